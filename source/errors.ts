@@ -1,0 +1,42 @@
+/** A failure that a user can act on: a stable code, the cause, and the next step. */
+export class ForklineError extends Error {
+	constructor(
+		readonly code: string,
+		message: string,
+		readonly hint: string,
+	) {
+		super(message);
+	}
+}
+
+export const usageError = (message: string, hint: string) => new ForklineError('usage', message, hint);
+
+export function errorCode(error: unknown): string | undefined {
+	return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+const systemErrors: Record<string, [code: string, cause: string, hint: string]> = {
+	ENOSPC: ['disk-full', 'the disk is full', 'free some space, then try again'],
+	EDQUOT: ['disk-full', 'the disk quota is used up', 'free some space, then try again'],
+	EFBIG: ['disk-full', 'a file has reached its size limit', 'free some space or raise the limit, then try again'],
+	EROFS: ['read-only', 'the disk is read-only', 'make it writable, or point FORKLINE_HOME at a folder that is'],
+	EACCES: ['permission', 'permission was denied', 'check its owner and mode, then try again'],
+	EPERM: ['permission', 'permission was denied', 'check its owner and mode, then try again'],
+	ENOENT: ['not-found', 'a file or folder does not exist', 'check the path, then try again'],
+	ENOTDIR: ['not-a-folder', 'a file stands where a folder is needed', 'move that file away, then try again'],
+	EEXIST: ['not-a-folder', 'a file stands where a folder is needed', 'move that file away, then try again'],
+	EISDIR: ['not-a-file', 'a folder stands where a file is needed', 'check the path, then try again'],
+	ENAMETOOLONG: ['too-long', 'a file name is too long', 'use a shorter one'],
+};
+
+/** Turns anything thrown into a cause and a hint. */
+export function explain(error: unknown): ForklineError {
+	if (error instanceof ForklineError) return error;
+	const known = systemErrors[errorCode(error) ?? ''];
+	if (known && error instanceof Error) {
+		const [code, cause, hint] = known;
+		return new ForklineError(code, 'path' in error ? `${cause}: ${error.path}` : cause, hint);
+	}
+	const message = error instanceof Error ? error.message : String(error);
+	return new ForklineError('unexpected', message.trim(), 'run `forkline doctor`; if it finds nothing, report this');
+}

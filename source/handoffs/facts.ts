@@ -1,0 +1,35 @@
+import * as z from 'zod/mini';
+import {idSchema as id} from '../store/ids.js';
+import {processSchema} from '../store/process.js';
+
+/** What the user asked for along with the fork. It is kept, so that a retry or a later `open` still does it. */
+const planSchema = z.object({
+	name: z.optional(z.string()),
+	args: z.optional(z.array(z.string())),
+	/** The source's run, to be stopped after the receipt. */
+	stopsRun: z.optional(id),
+});
+
+export const handoffFacts = [
+	z.object({
+		type: z.literal('handoff.created'),
+		handoff: id,
+		task: z.string(),
+		path: z.string(),
+		cwd: z.string(),
+		/** Forkline wrote the document, so `prune` may delete it. */
+		stored: z.boolean(),
+		source: z.optional(id),
+		goal: z.optional(z.string()),
+		plan: planSchema,
+	}),
+	z.object({type: z.literal('handoff.scribing'), handoff: id, worker: processSchema}),
+	z.object({type: z.literal('handoff.written'), handoff: id, generation: z.int()}),
+	z.object({type: z.literal('handoff.failed'), handoff: id, reason: z.string()}),
+	z.object({type: z.literal('handoff.delivered'), handoff: id, session: id}),
+	z.object({type: z.literal('handoff.archived'), handoff: id, archived: z.boolean()}),
+	z.object({type: z.literal('handoff.pruned'), handoff: id}),
+] as const;
+
+export type HandoffFact = z.infer<(typeof handoffFacts)[number]>;
+export type Plan = z.infer<typeof planSchema>;

@@ -1,0 +1,18 @@
+import type {Message} from './message.js';
+
+/** Claude Code swaps hook output of over 10,000 characters for a preview. */
+const batchLimit = 8000;
+
+export const markOf = (message: Message) => `[Forkline message ${message.id}`;
+
+/** The model takes this for a system notice, so it must say who is speaking. */
+export const envelope = (message: Message) => `${markOf(message)} from ${message.from.name}] ${message.text}`;
+
+/** As many of the oldest messages as one wake-up can carry; always at least one. */
+export function nextBatch(queued: readonly Message[]): Message[] {
+	let size = 0;
+	return queued.filter((message, index) => {
+		size += envelope(message).length + 1;
+		return index === 0 || size <= batchLimit;
+	});
+}

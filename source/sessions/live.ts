@@ -1,0 +1,34 @@
+import {join} from 'node:path';
+import * as z from 'zod/mini';
+import {readJson, writeWhole} from '../store/files.js';
+import {idSchema as id} from '../store/ids.js';
+import {processSchema} from '../store/process.js';
+
+/** What a run's hooks last saw. It spares them reading the journal, and is made anew from it if lost. */
+const liveSchema = z.looseObject({
+	v: z.literal(1),
+	at: z.number(),
+	run: id,
+	session: id,
+	conversation: z.string(),
+	process: processSchema,
+	status: z.enum(['working', 'waiting', 'idle']),
+	waitingFor: z.optional(z.string()),
+	signedOut: z.optional(z.boolean()),
+	prompted: z.boolean(),
+	/** The first line that has no receipt yet. */
+	expects: z.optional(z.object({handoff: id, line: z.string()})),
+});
+
+export type Live = z.infer<typeof liveSchema>;
+
+/** Everything disposable about a run lies in this folder under its id. */
+export const runFile = (store: string, run: string, kind: string) => join(store, 'live', `${run}.${kind}`);
+
+export const readLive = (store: string, run: string) => readJson(runFile(store, run, 'json'), liveSchema);
+
+export function writeLive(store: string, live: Live): Live {
+	const stamped = {...live, at: Date.now()};
+	writeWhole(runFile(store, live.run, 'json'), JSON.stringify(stamped));
+	return stamped;
+}

@@ -1,0 +1,72 @@
+import {
+	closeSync,
+	fdatasyncSync,
+	mkdirSync,
+	openSync,
+	readdirSync,
+	readFileSync,
+	readSync,
+	renameSync,
+	rmSync,
+	type Stats,
+	statSync,
+	writeFileSync,
+} from 'node:fs';
+import {basename, dirname, join} from 'node:path';
+import type * as z from 'zod/mini';
+import {newId} from './ids.js';
+
+export const makeFolder = (path: string) => mkdirSync(path, {recursive: true, mode: 0o700});
+
+/** Writes by rename, so that a reader sees the old file or the new one and never a part. */
+export function writeWhole(path: string, content: string | Uint8Array, {durable = false} = {}): void {
+	makeFolder(dirname(path));
+	const temporary = join(dirname(path), `.${basename(path)}.${newId()}.tmp`);
+	try {
+		const file = openSync(temporary, 'wx', 0o600);
+		try {
+			writeFileSync(file, content);
+			if (durable) fdatasyncSync(file);
+		} finally {
+			closeSync(file);
+		}
+		renameSync(temporary, path);
+	} catch (error) {
+		rmSync(temporary, {force: true});
+		throw error;
+	}
+}
+
+/** Runs a step whose failure must not stop its caller, such as saving a cache on a full disk. */
+export function attempt<T>(step: () => T): T | undefined {
+	try {
+		return step();
+	} catch {
+		return undefined;
+	}
+}
+
+export function parseJson<T>(text: string, schema: z.ZodMiniType<T>): T | undefined {
+	return attempt(() => schema.safeParse(JSON.parse(text)).data);
+}
+
+export const readText = (path: string) => attempt(() => readFileSync(path, 'utf8'));
+
+/** For disposable files: one that is missing or damaged reads as nothing. */
+export const readJson = <T>(path: string, schema: z.ZodMiniType<T>) => parseJson(readText(path) ?? '', schema);
+
+export const statOf = (path: string): Stats | undefined => attempt(() => statSync(path, {throwIfNoEntry: false}));
+
+export const namesIn = (folder: string) => attempt(() => readdirSync(folder)) ?? [];
+
+export const remove = (path: string) => rmSync(path, {recursive: true, force: true});
+
+export function readRange(path: string, start: number, end: number): Buffer {
+	const buffer = Buffer.allocUnsafe(Math.max(0, end - start));
+	const file = openSync(path, 'r');
+	try {
+		return buffer.subarray(0, readSync(file, buffer, 0, buffer.length, start));
+	} finally {
+		closeSync(file);
+	}
+}

@@ -1,0 +1,33 @@
+import * as z from 'zod/mini';
+import {build} from '../build.js';
+import {attempt, readJson, readRange, writeWhole} from './files.js';
+
+export type Reading<State> = {inode: number; offset: number; lines: number; damaged: number[]; state: State};
+
+// The state was checked record by record when it was folded, by this same build.
+const snapshotSchema = z.object({
+	build: z.literal(build),
+	tail: z.string(),
+	reading: z.object({
+		inode: z.number(),
+		offset: z.number(),
+		lines: z.number(),
+		damaged: z.array(z.number()),
+		state: z.looseObject({}),
+	}),
+});
+
+export const snapshotPath = (log: string) => `${log}.snapshot`;
+
+const tailOf = (log: string, offset: number) => readRange(log, Math.max(0, offset - 128), offset).toString('base64');
+
+/** A snapshot is a cache: it counts only for the build that made it, and while the log still ends as it did. */
+export function loadSnapshot<State>(log: string): Reading<State> | undefined {
+	const snapshot = readJson(snapshotPath(log), snapshotSchema);
+	if (!snapshot || snapshot.tail !== tailOf(log, snapshot.reading.offset)) return undefined;
+	return snapshot.reading as Reading<State>;
+}
+
+export function saveSnapshot<State>(log: string, reading: Reading<State>): void {
+	attempt(() => writeWhole(snapshotPath(log), JSON.stringify({build, tail: tailOf(log, reading.offset), reading})));
+}

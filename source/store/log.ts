@@ -1,0 +1,81 @@
+import {statSync} from 'node:fs';
+import type * as z from 'zod/mini';
+import {readRange} from './files.js';
+import {appendRecords, recordsOn} from './log-lines.js';
+import {loadSnapshot, type Reading, saveSnapshot} from './log-snapshot.js';
+import {refuseNewerFormat} from './project.js';
+
+export type Stamped<Fact> = Fact & {at: number};
+
+type Rules<Fact, State> = {
+	/** By record type. A type that is not here belongs to a later release: it is kept, and passed over. */
+	schemas: Readonly<Record<string, z.ZodMiniType<Fact>>>;
+	empty: () => State;
+	apply: (state: State, fact: Stamped<Fact>) => void;
+};
+
+/** Folding this many lines takes longer than loading a snapshot of them. */
+const linesPerSnapshot = 500;
+
+/** An append-only JSON Lines file and the state folded from it. Each read folds only what is new. */
+export function defineLog<Fact extends object, State>({schemas, empty, apply}: Rules<Fact, State>) {
+	const readings = new Map<string, Reading<State>>();
+	const start = (inode: number): Reading<State> => ({inode, offset: 0, lines: 0, damaged: [], state: empty()});
+
+	function foldLine(path: string, reading: Reading<State>, line: string): void {
+		let {records, damaged} = recordsOn(line);
+		reading.lines++;
+		for (const record of records) {
+			refuseNewerFormat(path, record.v);
+			if (!Object.hasOwn(schemas, record.type)) continue;
+			const fact = schemas[record.type]?.safeParse(record).data;
+			if (fact) apply(reading.state, Object.assign(fact, {at: record.at}));
+			else damaged = true;
+		}
+		if (damaged) reading.damaged.push(reading.lines);
+	}
+
+	function advance(path: string, reading: Reading<State>, size: number): Reading<State> {
+		if (size === reading.offset) return reading;
+		const bytes = readRange(path, reading.offset, size);
+		const end = bytes.lastIndexOf(0x0a) + 1;
+		for (const line of bytes.toString('utf8', 0, end).split('\n').slice(0, -1)) foldLine(path, reading, line);
+		reading.offset += end;
+		// A last line with no break is still being written, unless it is whole: an editor may have dropped the break.
+		const rest = bytes.toString('utf8', end);
+		if (rest !== '' && !recordsOn(rest).damaged) {
+			foldLine(path, reading, rest);
+			reading.lines--;
+			reading.offset += bytes.length - end;
+		}
+		return reading;
+	}
+
+	function read(path: string): Reading<State> {
+		const stat = statSync(path, {throwIfNoEntry: false});
+		if (!stat) return start(0);
+		const known = readings.get(path) ?? loadSnapshot<State>(path);
+		const reading = known?.inode === stat.ino && known.offset <= stat.size ? known : start(stat.ino);
+		const before = reading.lines;
+		// A fold that throws half-way must not be continued from.
+		readings.delete(path);
+		readings.set(path, advance(path, reading, stat.size));
+		if (reading.lines - before >= linesPerSnapshot) saveSnapshot(path, reading);
+		return reading;
+	}
+
+	/** Reads every line anew, trusting no snapshot. */
+	function audit(path: string): Reading<State> {
+		const size = statSync(path, {throwIfNoEntry: false})?.size ?? 0;
+		const reading = advance(path, start(0), size);
+		if (reading.offset < size) reading.damaged.push(reading.lines + 1);
+		return reading;
+	}
+
+	return {read, audit, append: (path: string, facts: readonly Fact[]) => appendRecords(path, facts)};
+}
+
+type FactSchema = z.ZodMiniObject<{type: z.ZodMiniLiteral<string>}>;
+
+export const byType = <Schema extends FactSchema>(schemas: readonly Schema[]): Record<string, Schema> =>
+	Object.fromEntries(schemas.map(schema => [schema.shape.type.def.values[0], schema]));

@@ -1,0 +1,70 @@
+import {realpathSync} from 'node:fs';
+import {basename, join} from 'node:path';
+import * as z from 'zod/mini';
+import {ForklineError} from '../errors.js';
+import {findCheckout} from './checkout.js';
+import {readJson, statOf, writeWhole} from './files.js';
+import {stateHome} from './home.js';
+import {withLock} from './lock.js';
+
+export const storeFormat = 1;
+
+export type Project = {
+	/** The real path of the main checkout; outside git, of the folder. */
+	root: string;
+	/** This project's folder in the state folder. */
+	store: string;
+};
+
+const versionSchema = z.object({v: z.number()});
+const markerSchema = z.object({v: z.number(), root: z.string(), inode: z.optional(z.number())});
+
+export const projectsFolder = () => join(stateHome(), 'projects');
+
+export const readMarker = (store: string) => readJson(join(store, 'project.json'), markerSchema);
+
+/** A readable name and FNV-1a of the path; loading node:crypto would cost every hook several milliseconds. */
+function keyOf(root: string): string {
+	let hash = 0xcbf29ce484222325n;
+	for (const byte of Buffer.from(root)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+	return `${basename(root).replace(/\W+/g, '_').slice(0, 32)}-${hash.toString(16).padStart(16, '0')}`;
+}
+
+export function refuseNewerFormat(path: string, found: number): void {
+	if (found <= storeFormat) return;
+	throw new ForklineError(
+		'newer-format',
+		`${path} has format ${found}, and this Forkline reads up to ${storeFormat}`,
+		'upgrade Forkline; nothing was changed',
+	);
+}
+
+export function projectAt(root: string, store: string): Project {
+	refuseNewerFormat(store, readJson(join(store, 'project.json'), versionSchema)?.v ?? storeFormat);
+	return {root, store};
+}
+
+export function rootOf(cwd: string): string {
+	const folder = realpathSync(cwd);
+	return findCheckout(folder)?.main ?? folder;
+}
+
+/** Opening creates nothing: a project has a store from its first record on. */
+export function openProject(cwd: string = process.cwd()): Project {
+	const root = rootOf(cwd);
+	return projectAt(root, join(projectsFolder(), keyOf(root)));
+}
+
+export function writeMarker({root, store}: Project): void {
+	const marker = {v: storeFormat, root, inode: statOf(root)?.ino};
+	writeWhole(join(store, 'project.json'), JSON.stringify(marker), {durable: true});
+}
+
+export function createStore(project: Project): void {
+	if (!readMarker(project.store)) writeMarker(project);
+}
+
+/** Runs a read-then-write step while no other process can run one under the same name. */
+export function exclusively<T>(project: Project, name: string, step: () => T | Promise<T>): Promise<T> {
+	return withLock(join(project.store, 'locks', name), step);
+}

@@ -1,0 +1,58 @@
+import {cpSync, readlinkSync, realpathSync, renameSync, symlinkSync} from 'node:fs';
+import {join} from 'node:path';
+import {build} from '../build.js';
+import {day} from '../text/time.js';
+import {installFolder} from './assets.js';
+import {findExecutables} from './executable.js';
+import {attempt, makeFolder, namesIn, remove, statOf} from './files.js';
+import {stateHome} from './home.js';
+import {newId} from './ids.js';
+
+export const runtimePath = (...parts: string[]) => join(stateHome(), 'runtime', ...parts);
+
+function point(link: string, target: string): void {
+	if (attempt(() => readlinkSync(link)) === target) return;
+	const temporary = `${link}.${newId()}`;
+	symlinkSync(target, temporary);
+	renameSync(temporary, link);
+}
+
+/** A link on PATH usually outlives an upgrade of Node; the file behind it does not. */
+const lastingNode = () =>
+	findExecutables('node').find(path => attempt(() => realpathSync(path)) === process.execPath) ?? process.execPath;
+
+function copyBuild(prepare: (folder: string) => void): void {
+	const temporary = runtimePath('builds', `.${newId()}`);
+	try {
+		makeFolder(temporary);
+		cpSync(installFolder(), temporary, {recursive: true, verbatimSymlinks: true});
+		prepare(temporary);
+		renameSync(temporary, runtimePath('builds', build));
+	} catch (error) {
+		remove(temporary);
+		// Another process may have put the same build there first.
+		if (!statOf(runtimePath('builds', build))) throw error;
+	}
+}
+
+function dropOldBuilds(): void {
+	const previous = attempt(() => readlinkSync(runtimePath('current')));
+	for (const name of namesIn(runtimePath('builds'))) {
+		const path = runtimePath('builds', name);
+		const old = Date.now() - (statOf(path)?.mtimeMs ?? 0) > 30 * day;
+		if (old && name !== build && join('builds', name) !== previous) remove(path);
+	}
+}
+
+/**
+ * Sessions call back into Forkline for as long as they live, through `runtime/current`: a copy of the build that
+ * was last used. So the installed package can be upgraded, moved or removed under them.
+ */
+export function installRuntime(prepare: (folder: string) => void): void {
+	if (!statOf(runtimePath('builds', build))) {
+		copyBuild(prepare);
+		dropOldBuilds();
+	}
+	point(runtimePath('current'), join('builds', build));
+	point(runtimePath('node'), lastingNode());
+}

@@ -1,0 +1,26 @@
+/** C0 and C1 controls, line separators, and the overrides that reorder text around them. */
+const controls = /[\u0000-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
+
+/** One line that a terminal shows and never obeys. */
+export function printable(text: string): string {
+	return text.replace(/\r\n|[\r\n]/g, '↵').replace(controls, character => (character === '\t' ? ' ' : '�'));
+}
+
+/** The same for text of many lines. */
+export function printableLines(text: string): string[] {
+	return text.split(/\r?\n/).map(line => printable(line.replaceAll('\t', '    ')));
+}
+
+/** JSON.stringify leaves C1 controls and overrides as they are. */
+export function printableJson(value: unknown): string {
+	return JSON.stringify(value).replace(
+		controls,
+		character => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+	);
+}
+
+export const hasLineBreak = (text: string) => /[\n\r\v\f\u0085\u2028\u2029]/.test(text);
+
+export const hasControl = (text: string) => text.replaceAll('\t', '').search(controls) >= 0;
+
+export const characterCount = (text: string) => [...text].length;

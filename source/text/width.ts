@@ -1,0 +1,28 @@
+import stringWidth from 'string-width';
+
+const segmenter = new Intl.Segmenter();
+const isPlain = (text: string) => /^[ -~]*$/.test(text);
+
+export const graphemes = (text: string) =>
+	isPlain(text) ? [...text] : Array.from(segmenter.segment(text), part => part.segment);
+
+export const widthOf = (text: string) => (isPlain(text) ? text.length : stringWidth(text));
+
+export function truncate(text: string, columns: number): string {
+	if (widthOf(text) <= columns) return text;
+	if (columns < 1) return '';
+	let kept = '';
+	let used = 0;
+	for (const grapheme of graphemes(text)) {
+		used += widthOf(grapheme);
+		if (used >= columns) break;
+		kept += grapheme;
+	}
+	return `${kept}…`;
+}
+
+/** Exactly `columns` wide, cut or padded. */
+export function fit(text: string, columns: number): string {
+	const cut = truncate(text, columns);
+	return cut + ' '.repeat(Math.max(0, columns - widthOf(cut)));
+}
