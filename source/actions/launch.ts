@@ -1,0 +1,101 @@
+import {basename, join} from 'node:path';
+import {launchEnvironment} from '../claude/environment.js';
+import {claudePath} from '../claude/executable.js';
+import {takeFlags} from '../claude/flags.js';
+import {installPlugin, pluginPath} from '../claude/plugin.js';
+import {loadSettingsFlag, readRule} from '../claude/settings.js';
+import {checkClaude} from '../claude/version.js';
+import {explain, ForklineError} from '../errors.js';
+import {handoffsFolder} from '../handoffs/folder.js';
+import {chosenHost} from '../hosts/choose.js';
+import type {Host} from '../hosts/host.js';
+import {runFile} from '../sessions/live.js';
+import type {Session} from '../sessions/session.js';
+import {statOf, writeWhole} from '../store/files.js';
+import {newId} from '../store/ids.js';
+import {findProcess, thisProcess} from '../store/process.js';
+import type {Project} from '../store/project.js';
+import {findSession} from '../tracker/find.js';
+import {type Fact, readJournal, record} from '../tracker/journal.js';
+import {endRun} from '../tracker/runs.js';
+
+/** Everything that can be found wrong before a session is recorded. */
+export async function readyHost(cwd: string): Promise<Host> {
+	const host = chosenHost();
+	await checkClaude();
+	if (!statOf(cwd)?.isDirectory()) {
+		throw new ForklineError(
+			'folder-gone',
+			`the session's folder is gone: ${cwd}`,
+			'make that folder again, then try again',
+		);
+	}
+	installPlugin();
+	return host;
+}
+
+/** To be recorded under the journal's lock, so that no two processes launch one session. */
+export const runStarted = (session: string): Fact => ({
+	type: 'run.started',
+	session,
+	run: newId(),
+	launcher: thisProcess(),
+});
+
+/** Writes the run's settings, and returns Claude's flags. */
+function flagsFor(project: Project, session: Session, run: string): string[] {
+	const {values, rest} = takeFlags(session.args, ['--settings']);
+	const own = loadSettingsFlag(values.get('--settings'), session.cwd);
+	const document = readJournal(project).handoffs[session.handoff ?? '']?.path;
+	const allow = [
+		...(own.permissions?.allow ?? []),
+		readRule(handoffsFolder(project), true),
+		...(document ? [readRule(document)] : []),
+	];
+	const settings = {
+		// Background mode would move a session to a worktree of Claude's own at its first edit.
+		worktree: {bgIsolation: 'none'},
+		...own,
+		env: {...own.env, FORKLINE_RUN: join(basename(project.store), run)},
+		permissions: {...own.permissions, allow},
+	};
+	const path = runFile(project.store, run, 'settings');
+	writeWhole(path, JSON.stringify(settings));
+	return [...rest, '--plugin-dir', pluginPath(), '--settings', path, `--name=${session.name}`];
+}
+
+/** Starts the process of a session's recorded run. */
+export async function launch(
+	project: Project,
+	host: Host,
+	id: string,
+	start: {prompt?: string; resume?: string},
+): Promise<Session> {
+	const session = findSession(readJournal(project), id);
+	const run = session.run?.id;
+	if (!run) return session;
+	try {
+		const args = [
+			...flagsFor(project, session, run),
+			...(start.resume ? ['--resume', start.resume] : []),
+			// After `--`, Claude still takes a lone word such as `update` for one of its own commands.
+			...(start.prompt ? ['--', /^[\w-]+$/.test(start.prompt) ? `${start.prompt} ` : start.prompt] : []),
+		];
+		const {name, cwd} = session;
+		const environment = launchEnvironment();
+		const {address, pid} = await host.start({
+			store: project.store,
+			run,
+			name,
+			cwd,
+			program: claudePath(),
+			args,
+			environment,
+		});
+		record(project, {type: 'run.placed', session: id, run, address, process: pid ? findProcess(pid) : undefined});
+	} catch (error) {
+		await endRun(project, id, run, {by: 'failure', reason: explain(error).message});
+		throw error;
+	}
+	return findSession(readJournal(project), id);
+}

@@ -1,0 +1,42 @@
+import {errorCode, ForklineError} from '../errors.js';
+import {liveConversation, type Run, type Session} from '../sessions/session.js';
+import type {Project} from '../store/project.js';
+import {shellWord} from '../text/template.js';
+import {findSession} from '../tracker/find.js';
+import {readJournal} from '../tracker/journal.js';
+import {refresh} from '../tracker/refresh.js';
+import {settleRuns} from '../tracker/runs.js';
+
+/** A name that is not known may be that of a session which was just started elsewhere. */
+export async function lookUpSession(project: Project, query: string): Promise<Session> {
+	try {
+		return findSession(readJournal(project), query);
+	} catch (error) {
+		if (errorCode(error) !== 'not-found') throw error;
+		await refresh(project, {force: true});
+		return findSession(readJournal(project), query);
+	}
+}
+
+/** The session that its process holds now: after `/clear`, the old name still leads to the live conversation. */
+export async function lookUpLive(project: Project, query: string): Promise<Session> {
+	await settleRuns(project);
+	const session = await lookUpSession(project, query);
+	return liveConversation(readJournal(project), session);
+}
+
+/** How to name a session in a hint's command. */
+export const argumentFor = ({id, name}: Session) => (name.startsWith('-') ? id : shellWord(name));
+
+export function runOf(session: Session, consequence: string, then = ''): Run {
+	if (session.run) return session.run;
+	const hint = `run \`forkline resume ${argumentFor(session)}\`${then}`;
+	throw new ForklineError('ended', `"${session.name}" has ended, so ${consequence}`, hint);
+}
+
+export const startedElsewhere = (session: Session, consequence: string) =>
+	new ForklineError(
+		'elsewhere',
+		`"${session.name}" was started outside Forkline, so ${consequence}`,
+		'use its own terminal, or fork it; or end it there and `forkline resume` it',
+	);

@@ -1,0 +1,69 @@
+import {ForklineError} from '../errors.js';
+import {raiseFlag, ring} from '../messages/doorbell.js';
+import {changeMessages, readMessages, recordMessages} from '../messages/log.js';
+import {checkMessageText, type Message, type Sender} from '../messages/message.js';
+import {runningSessions, type Session} from '../sessions/session.js';
+import {attempt} from '../store/files.js';
+import {newId} from '../store/ids.js';
+import type {Project} from '../store/project.js';
+import {match} from '../tracker/find.js';
+import {readJournal} from '../tracker/journal.js';
+import {lookUpLive, runOf, startedElsewhere} from './look-up.js';
+
+/** The session whose Claude process started this command, as from its Bash tool. */
+export function callingSession(project: Project, pid = Number(process.env.CLAUDE_PID)): Session | undefined {
+	return runningSessions(readJournal(project)).find(({run}) => run?.process?.pid === pid);
+}
+
+export function shellSender(project: Project): Sender {
+	const session = callingSession(project);
+	if (session) return {name: `session "${session.name}"`, session: session.id};
+	return {name: process.env.CLAUDECODE ? 'another Claude session' : 'the user, at a shell'};
+}
+
+function stored(project: Project, id: string): Message {
+	const message = readMessages(project).messages[id];
+	if (message) return message;
+	throw new ForklineError('not-found', `this project has no message "${id}"`, 'run `forkline messages` to see them');
+}
+
+export async function sendMessage(project: Project, query: string, text: string, from: Sender): Promise<Message> {
+	checkMessageText(text);
+	const session = await lookUpLive(project, query);
+	const run = runOf(session, 'it cannot take a message', ', then send it again');
+	if (run.bound && !run.hooked) throw startedElsewhere(session, 'it has no doorbell for messages');
+	const message = newId();
+	await changeMessages(project, () => {
+		raiseFlag(project.store, run.id);
+		recordMessages(project, {type: 'message.queued', message, to: session.id, run: run.id, from, text});
+	});
+	// The message is safe by now, and a ring that fails is made up for.
+	attempt(() => ring(project.store, run.id));
+	return stored(project, message);
+}
+
+export function matchMessage(project: Project, query: string): Message | undefined {
+	return match(Object.values(readMessages(project).messages), query, {
+		noun: 'message',
+		listing: 'forkline messages',
+		nameOf: message => message.id,
+		isPutAway: message => message.state !== 'queued',
+	});
+}
+
+export async function withdrawMessage(project: Project, id: string): Promise<Message> {
+	await changeMessages(project, () => {
+		const {state, claimedAt} = stored(project, id);
+		if (state !== 'queued' || claimedAt !== undefined) {
+			const cause =
+				state === 'failed' ? 'has failed' : state === 'delivered' ? 'was delivered' : 'is on its way into the session';
+			throw new ForklineError(
+				'not-queued',
+				`that message ${cause}, so it cannot be withdrawn`,
+				'send another to correct it',
+			);
+		}
+		recordMessages(project, {type: 'message.failed', message: id, reason: 'withdrawn'});
+	});
+	return stored(project, id);
+}

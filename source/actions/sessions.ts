@@ -1,0 +1,81 @@
+import {mergeFlags} from '../claude/flags.js';
+import {savedConversation} from '../claude/transcript-files.js';
+import {ForklineError, usageError} from '../errors.js';
+import {firstLine} from '../handoffs/first-line.js';
+import {documentExists} from '../handoffs/handoff.js';
+import {chosenName, freeName} from '../sessions/names.js';
+import type {Session} from '../sessions/session.js';
+import {newId} from '../store/ids.js';
+import type {Project} from '../store/project.js';
+import {readSettings} from '../store/settings.js';
+import {shortSlug} from '../text/slug.js';
+import {findSession, keptHandoffs} from '../tracker/find.js';
+import {changeJournal, type Journal, readJournal, record} from '../tracker/journal.js';
+import {settleRuns} from '../tracker/runs.js';
+import {launch, readyHost, runStarted} from './launch.js';
+import {lookUpSession} from './look-up.js';
+
+/** Systems limit one argument to 128 KiB. */
+const longestPrompt = 100_000;
+
+export type NewSession = {cwd: string; prompt?: string; name?: string; args?: string[]};
+
+export async function newSession(project: Project, {cwd, prompt, name, args: given}: NewSession): Promise<Session> {
+	if (prompt && (Buffer.byteLength(prompt) > longestPrompt || prompt.includes('\0'))) {
+		throw usageError('a prompt is text of at most 100,000 bytes', 'put it in a file, and run `forkline open FILE`');
+	}
+	const args = mergeFlags(readSettings().claudeArgs, given);
+	const host = await readyHost(cwd);
+	const id = newId();
+	await changeJournal(project, journal => {
+		const own =
+			name === undefined ? freeName(journal, shortSlug(prompt ?? '') || 'session') : chosenName(journal, name);
+		record(project, {type: 'session.created', session: id, name: own, cwd, args}, runStarted(id));
+	});
+	return launch(project, host, id, {prompt});
+}
+
+export function transcriptGone(journal: Journal, session: Session): ForklineError {
+	const handoffs = keptHandoffs(journal).filter(documentExists);
+	const handoff =
+		handoffs.findLast(({source}) => source === session.id) ?? handoffs.find(({id}) => id === session.handoff);
+	return new ForklineError(
+		'transcript-gone',
+		`the transcript of "${session.name}" is gone; Claude Code deletes old ones`,
+		handoff
+			? `go on from its handoff: \`forkline open ${handoff.id}\``
+			: 'it has no handoff either; start anew with `forkline new`',
+	);
+}
+
+export async function resumeSession(project: Project, query: string): Promise<Session> {
+	await settleRuns(project);
+	const {id, cwd} = await lookUpSession(project, query);
+	const host = await readyHost(cwd);
+	const start = await changeJournal(project, journal => {
+		const session = findSession(journal, id);
+		if (session.run)
+			throw new ForklineError('running', `"${session.name}" is running`, `run \`forkline attach ${id}\``);
+		const resume = savedConversation(session.conversations)?.id;
+		if (!resume && session.prompted) throw transcriptGone(journal, session);
+		record(project, runStarted(id));
+		const handoff = journal.handoffs[session.handoff ?? ''];
+		const owed = handoff && !handoff.receipts[id] && documentExists(handoff);
+		return {resume, prompt: owed ? firstLine(handoff) : undefined};
+	});
+	return launch(project, host, id, start);
+}
+
+export async function renameSession(project: Project, query: string, name: string): Promise<Session> {
+	const {id} = await lookUpSession(project, query);
+	await changeJournal(project, journal =>
+		record(project, {type: 'session.renamed', session: id, name: chosenName(journal, name, id)}),
+	);
+	return findSession(readJournal(project), id);
+}
+
+export async function hideSession(project: Project, query: string, hidden: boolean): Promise<Session> {
+	const {id} = await lookUpSession(project, query);
+	record(project, {type: 'session.hidden', session: id, hidden});
+	return findSession(readJournal(project), id);
+}

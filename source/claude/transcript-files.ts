@@ -1,0 +1,35 @@
+import {createReadStream} from 'node:fs';
+import {join} from 'node:path';
+import type {Conversation} from '../sessions/facts.js';
+import {namesIn, statOf} from '../store/files.js';
+import {claudeHome} from './home.js';
+
+/** The path that a hook gave; with none, a search by id, since a folder's name does not give the path. */
+export function findTranscript({id, transcript}: Conversation): string | undefined {
+	const projects = join(claudeHome(), 'projects');
+	const exists = (path: string) => Boolean(statOf(path)?.size);
+	if (transcript && exists(transcript)) return transcript;
+	return namesIn(projects)
+		.map(folder => join(projects, folder, `${id}.jsonl`))
+		.find(exists);
+}
+
+/** The newest of a session's conversations that Claude Code still has on disk. */
+export function savedConversation(conversations: readonly Conversation[]): Required<Conversation> | undefined {
+	for (const conversation of conversations) {
+		const transcript = findTranscript(conversation);
+		if (transcript) return {id: conversation.id, transcript};
+	}
+	return undefined;
+}
+
+/** Which of some plain ASCII marks occur in a transcript. */
+export async function marksIn(path: string, marks: readonly string[]): Promise<Set<string>> {
+	const found = new Set<string>();
+	let text = '';
+	for await (const chunk of createReadStream(path, {encoding: 'latin1', highWaterMark: 1 << 20})) {
+		text = text.slice(-100) + chunk;
+		for (const mark of marks) if (text.includes(mark)) found.add(mark);
+	}
+	return found;
+}

@@ -1,0 +1,87 @@
+import {writeSync} from 'node:fs';
+import {marksIn, savedConversation} from '../claude/transcript-files.js';
+import {courierLock, lowerFlag} from '../messages/doorbell.js';
+import {envelope, markOf, nextBatch} from '../messages/envelope.js';
+import {changeMessages, readMessages, recordMessages} from '../messages/log.js';
+import {type Message, type MessageFact, queuedFor} from '../messages/message.js';
+import {readLive} from '../sessions/live.js';
+import {type Session, sessionOfRun} from '../sessions/session.js';
+import {tryLock} from '../store/lock.js';
+import {findProcess} from '../store/process.js';
+import type {Project} from '../store/project.js';
+import {pause, until} from '../store/wait.js';
+import {isWithin} from '../text/time.js';
+import {readJournal} from '../tracker/journal.js';
+import {refreshCensus} from '../tracker/refresh.js';
+import {currentActivity} from '../tracker/runs.js';
+import type {Caller} from './caller.js';
+
+/** A session that stays idle for this many seconds after a batch was claimed is not going to take it. */
+const receiptAllowance = 8;
+
+/** A courier or a receipt hook was killed. The transcript tells which, so nothing is lost or sent twice. */
+async function recover(project: Project, session: Session, claimed: Message[]): Promise<void> {
+	const transcript = savedConversation(session.conversations)?.transcript;
+	const arrived = transcript ? await marksIn(transcript, claimed.map(markOf)) : new Set();
+	const facts = claimed.map(
+		(message): MessageFact =>
+			arrived.has(markOf(message))
+				? {type: 'message.delivered', message: message.id, to: session.id}
+				: {type: 'message.released', message: message.id},
+	);
+	await changeMessages(project, () => recordMessages(project, ...facts));
+}
+
+function claim(project: Project, run: string): Promise<Message[]> {
+	return changeMessages(project, state => {
+		const batch = nextBatch(queuedFor(state, run));
+		recordMessages(project, ...batch.map(({id}) => ({type: 'message.claimed', message: id}) as const));
+		if (batch.length === 0) lowerFlag(project.store, run);
+		return batch;
+	});
+}
+
+/**
+ * Messages are held here, not in Claude's own queue, until the session is idle and the batch before has its receipt.
+ * That keeps them in order, and lets one be withdrawn for as long as it waits.
+ */
+async function awaitBatch({project, run, pid}: Caller): Promise<Message[]> {
+	const began = process.uptime();
+	let busyAt = began;
+	while (findProcess(pid)) {
+		const session = sessionOfRun(readJournal(project), run);
+		if (!session) break;
+		const queued = queuedFor(readMessages(project), run);
+		const claimed = queued.filter(message => message.claimedAt !== undefined);
+		const idle = currentActivity(project, session).status === 'idle' && !isAwaitingFirstPrompt(project, session);
+		if (queued.length === 0 || (idle && claimed.length === 0)) return claim(project, run);
+		if (!idle) busyAt = process.uptime();
+		else if (process.uptime() - busyAt > receiptAllowance) await recover(project, session, claimed);
+		const long = process.uptime() - began > 1;
+		if (long) await refreshCensus(project);
+		await pause(long ? 200 : 30);
+	}
+	return [];
+}
+
+/** A receiver starts with its first line, so a message must not get ahead of that. */
+function isAwaitingFirstPrompt(project: Project, session: Session): boolean {
+	const live = session.run && readLive(project.store, session.run.id);
+	return Boolean(live?.expects && !live.prompted && isWithin(5000, live.at, Date.now()));
+}
+
+/** Runs in the background when the bell rings. Exit code 2 makes Claude wake with what is on standard error. */
+export async function carry(caller: Caller): Promise<void> {
+	const lock = courierLock(caller.project.store, caller.run);
+	// Another courier may be waiting, or just leaving; or two may have started at once and turned each other away.
+	const release = await until(() => tryLock(lock), 400, 20 + Math.random() * 40);
+	if (!release) return;
+	try {
+		const batch = await awaitBatch(caller);
+		if (batch.length === 0) return;
+		writeSync(2, `${batch.map(envelope).join('\n')}\n`);
+		process.exitCode = 2;
+	} finally {
+		release();
+	}
+}

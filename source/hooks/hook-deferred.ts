@@ -1,0 +1,2 @@
+export {startWorker} from '../actions/worker.js';
+export {carry} from './courier.js';

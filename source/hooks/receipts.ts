@@ -1,0 +1,40 @@
+import {holdsFirstLine} from '../handoffs/first-line.js';
+import {isFlagUp, lowerFlag} from '../messages/doorbell.js';
+import {markOf} from '../messages/envelope.js';
+import {changeMessages, recordMessages} from '../messages/log.js';
+import {queuedFor} from '../messages/message.js';
+import type {Live} from '../sessions/live.js';
+import type {Project} from '../store/project.js';
+import {printable} from '../text/printable.js';
+import {readJournal, record} from '../tracker/journal.js';
+import {deferred} from './deferred.js';
+
+async function receiveFirstLine(project: Project, session: string, handoff: string): Promise<void> {
+	record(project, {type: 'handoff.delivered', handoff, session});
+	const {handoffs, runs} = readJournal(project);
+	if (runs[handoffs[handoff]?.plan.stopsRun ?? ''])
+		(await deferred()).startWorker(project, {job: 'stop-source', handoff});
+}
+
+function receiveMessages(project: Project, live: Live, prompt: string): Promise<string> {
+	return changeMessages(project, state => {
+		const queued = queuedFor(state, live.run);
+		const seen = queued.filter(message => message.claimedAt !== undefined && prompt.includes(markOf(message)));
+		recordMessages(
+			project,
+			...seen.map(({id}) => ({type: 'message.delivered', message: id, to: live.session}) as const),
+		);
+		if (seen.length === queued.length) lowerFlag(project.store, live.run);
+		// Claude's screen does not show what woke it.
+		return seen.map(({from, text}) => printable(`Message from ${from.name}: ${text}`)).join('\n');
+	});
+}
+
+/** This is where "delivered" is written: the session's own hook has seen the text. */
+export async function takeReceipts(project: Project, live: Live, prompt: string) {
+	if (!live.prompted) record(project, {type: 'session.prompted', session: live.session});
+	const arrived = live.expects && holdsFirstLine(prompt, live.expects.line) ? live.expects : undefined;
+	if (arrived) await receiveFirstLine(project, live.session, arrived.handoff);
+	const notice = isFlagUp(project.store, live.run) ? await receiveMessages(project, live, prompt) : undefined;
+	return {notice, expects: arrived ? undefined : live.expects};
+}

@@ -1,0 +1,47 @@
+import {stripVTControlCharacters} from 'node:util';
+import {launchEnvironment} from '../claude/environment.js';
+import {claudePath} from '../claude/executable.js';
+import {runClaude} from '../claude/run.js';
+import {putEnvironmentIn, takeEnvironmentOut} from '../claude/settings.js';
+import {ForklineError} from '../errors.js';
+import type {Address} from '../sessions/facts.js';
+import {runFile} from '../sessions/live.js';
+import type {Host} from './host.js';
+import {isOfTheTerminal} from './surroundings.js';
+
+function refusal(said: string, cwd: string): ForklineError {
+	if (/not trusted/i.test(said)) {
+		return new ForklineError(
+			'needs-trust',
+			`Claude Code needs you to trust ${cwd}, and cannot ask in background mode`,
+			'run `claude` there once and answer its question, then try again',
+		);
+	}
+	return new ForklineError('launch-failed', `Claude Code did not start: ${said}`, 'run `forkline doctor`');
+}
+
+/** Claude Code's own `claude --bg`. */
+export const backgroundHost: Host<Extract<Address, {host: 'background'}>> = {
+	async start({store, run, cwd, args, environment}) {
+		// A session inherits from the supervisor, which an earlier shell may have started. Settings do reach it.
+		const settings = runFile(store, run, 'settings');
+		putEnvironmentIn(
+			settings,
+			Object.fromEntries(Object.entries(environment).filter(([name]) => !isOfTheTerminal(name))),
+		);
+		const {stdout, stderr} = await runClaude(['--bg', ...args], {cwd});
+		const job = /^backgrounded \S+ (\w+)/m.exec(stripVTControlCharacters(stdout))?.[1];
+		if (job) return {address: {host: 'background', job}};
+		takeEnvironmentOut(settings);
+		throw refusal(stderr.replace('Starting background service…', '').trim() || stdout, cwd);
+	},
+
+	async attach({job}) {
+		return {wayBack: 'ctrl+z', command: {program: claudePath(), args: ['attach', job], env: launchEnvironment()}};
+	},
+
+	// A signal would not do: the supervisor starts a killed session again.
+	async stop({job}) {
+		await runClaude(['stop', job]);
+	},
+};

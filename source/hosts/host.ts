@@ -1,0 +1,23 @@
+import type {Address} from '../sessions/facts.js';
+import type {Process} from '../store/process.js';
+
+export type Launch = {
+	store: string;
+	run: string;
+	name: string;
+	cwd: string;
+	program: string;
+	args: string[];
+	environment: Record<string, string>;
+};
+
+/** How to show a session in this terminal. With no `command`, the terminal has been switched to it already. */
+export type Attachment = {wayBack: string; command?: {program: string; args: string[]; env: NodeJS.ProcessEnv}};
+
+/** Keeps a Claude process alive when Forkline quits. */
+export type Host<Own extends Address = Address> = {
+	start(launch: Launch): Promise<{address: Own; pid?: number}>;
+	attach(address: Own): Promise<Attachment>;
+	/** Asks the process to end; the caller waits for it. */
+	stop(address: Own, process: Process | undefined): Promise<void>;
+};

@@ -1,0 +1,47 @@
+import {join} from 'node:path';
+import {type HandoffFact, handoffFacts} from '../handoffs/facts.js';
+import {addReceiver, applyHandoffFact, type Handoffs} from '../handoffs/handoff.js';
+import {type SessionFact, sessionFacts} from '../sessions/facts.js';
+import {applySessionFact, type Sessions} from '../sessions/session.js';
+import {byType, defineLog, type Stamped} from '../store/log.js';
+import {createStore, exclusively, type Project} from '../store/project.js';
+
+export type Fact = SessionFact | HandoffFact;
+export type Journal = Sessions & Handoffs;
+
+export const emptyJournal = (): Journal => ({sessions: {}, runs: {}, handoffs: {}});
+
+const isHandoffFact = (fact: Stamped<Fact>): fact is Stamped<HandoffFact> => fact.type.startsWith('handoff.');
+
+export function applyFact(journal: Journal, fact: Stamped<Fact>): void {
+	if (isHandoffFact(fact)) {
+		applyHandoffFact(journal, fact);
+		return;
+	}
+	applySessionFact(journal, fact);
+	if (fact.type === 'session.created') addReceiver(journal.handoffs[fact.handoff ?? ''], fact.session);
+}
+
+export const journalLog = defineLog<Fact, Journal>({
+	schemas: byType([...sessionFacts, ...handoffFacts]),
+	empty: emptyJournal,
+	apply: applyFact,
+});
+
+export const journalPath = (project: Project) => join(project.store, 'journal.jsonl');
+
+/** The result is this process's one fold of the journal: a later read updates it in place. */
+export const readJournal = (project: Project) => journalLog.read(journalPath(project)).state;
+
+export function record(project: Project, ...facts: Fact[]): void {
+	if (facts.length === 0) return;
+	createStore(project);
+	journalLog.append(journalPath(project), facts);
+}
+
+/** For a step that decides what to record from what is recorded. */
+export function changeJournal<T>(project: Project, step: (journal: Journal) => T | Promise<T>): Promise<T> {
+	// Read first, so that a newer store is refused before the lock touches it.
+	readJournal(project);
+	return exclusively(project, 'journal', () => step(readJournal(project)));
+}

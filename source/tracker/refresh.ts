@@ -1,0 +1,47 @@
+import {explain} from '../errors.js';
+import {rangLately, ring} from '../messages/doorbell.js';
+import {failQueued, readMessages} from '../messages/log.js';
+import {queuedMessages} from '../messages/message.js';
+import {runningSessions, sessionOfRun} from '../sessions/session.js';
+import type {Project} from '../store/project.js';
+import {isWithin} from '../text/time.js';
+import {adopt} from './adopt.js';
+import {isCensusDue, readCensus, takeCensus} from './census.js';
+import {readJournal} from './journal.js';
+import {currentActivity, settleRuns} from './runs.js';
+
+export async function refreshCensus(project: Project, force = false): Promise<void> {
+	let census = readCensus(project);
+	const running = runningSessions(readJournal(project));
+	const active = running.some(session => !['idle', 'ended'].includes(currentActivity(project, session, census).status));
+	if (force || isCensusDue(census, active)) {
+		census = await takeCensus(
+			project,
+			running.flatMap(({run}) => run?.process?.pid ?? []),
+		);
+	}
+	if (census) await adopt(project, census);
+}
+
+/** Mends what a killed sender, courier or hook can leave: a message with no ring, or with no session to go to. */
+export async function tendMessages(project: Project): Promise<void> {
+	const waiting = queuedMessages(readMessages(project));
+	const overdue = waiting.filter(message => !isWithin(1000, message.claimedAt ?? message.queuedAt, Date.now()));
+	for (const run of new Set(overdue.map(message => message.run))) {
+		const session = sessionOfRun(readJournal(project), run);
+		if (!session) await failQueued(project, run);
+		else if (currentActivity(project, session).status === 'idle' && !rangLately(project.store, run))
+			ring(project.store, run);
+	}
+}
+
+/** Brings the store up to date with the processes. Reading must go on working on a disk that takes no writes. */
+export async function refresh(project: Project, {force = false} = {}): Promise<void> {
+	try {
+		await settleRuns(project);
+		await refreshCensus(project, force);
+		await tendMessages(project);
+	} catch (error) {
+		if (!['disk-full', 'read-only', 'permission'].includes(explain(error).code)) throw error;
+	}
+}
