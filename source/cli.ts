@@ -1,0 +1,17 @@
+#!/usr/bin/env node
+import {errorCode} from './errors.js';
+
+for (const stream of [process.stdout, process.stderr]) {
+	stream.on('error', error => process.exit(errorCode(error) === 'EPIPE' ? process.exitCode : 1));
+}
+
+const args = process.argv.slice(2);
+try {
+	if (args.length === 0 && process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb') {
+		await (await import('./ui/screen.js')).showScreen();
+	} else {
+		await (await import('./commands/program.js')).runProgram(args);
+	}
+} catch (error) {
+	(await import('./commands/output.js')).printError(error);
+}

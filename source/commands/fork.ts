@@ -1,0 +1,55 @@
+import type {Command} from 'commander';
+import {editDocument, editorCommand} from '../actions/edit.js';
+import {createHandoff} from '../actions/fork.js';
+import {openHandoff} from '../actions/open.js';
+import {startScribe} from '../actions/scribe.js';
+import {errorCode, explain} from '../errors.js';
+import {openProject} from '../store/project.js';
+import {finishDelivery, follow} from './delivery.js';
+import {claudeFlags, type FlagOptions, type WaitOptions, withClaudeFlags, withWait} from './options.js';
+import {remark} from './output.js';
+import {handOver} from './terminal.js';
+
+type Options = FlagOptions &
+	WaitOptions & {
+		goal?: string;
+		task?: string;
+		name?: string;
+		from?: string;
+		edit?: boolean;
+		open: boolean;
+		stopSource?: boolean;
+	};
+
+async function fork(source: string, options: Options): Promise<void> {
+	const project = openProject();
+	const {edit, open} = options;
+	if (edit) editorCommand();
+	const {id, stored} = await createHandoff(project, {...options, source, args: claudeFlags(options)});
+	if (stored) await startScribe(project, id, open && !edit);
+	if (stored && !edit) return finishDelivery(project, id, open ? 'any' : undefined, options);
+	if (edit) {
+		await follow(project, id, options.timeout).catch(error => {
+			// With no scribe, the user can still write it.
+			if (errorCode(error) !== 'handoff-failed') throw error;
+			remark(explain(error).message);
+		});
+		await editDocument(project, id, handOver);
+	}
+	const receiver = open ? await openHandoff(project, id, {again: false}) : undefined;
+	return finishDelivery(project, id, receiver?.id, options);
+}
+
+export function define(command: Command): void {
+	command
+		.description('write a handoff from a session, and open a fresh session on it')
+		.argument('<session>')
+		.option('--goal <text>', 'what the next session is for')
+		.option('--task <slug>', "the handoff's name (default: from the goal, else the branch)")
+		.option('--name <name>', "the receiver's name (default: the task)")
+		.option('--from <file>', 'use this document where it lies, and run no scribe')
+		.option('--edit', 'edit the document before it is opened')
+		.option('--no-open', 'keep the handoff to open later')
+		.option('--stop-source', 'stop the source after the receipt');
+	withWait(withClaudeFlags(command)).action(fork);
+}

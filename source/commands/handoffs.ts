@@ -1,0 +1,29 @@
+import type {Command} from 'commander';
+import {listHandoffs} from '../actions/overview.js';
+import {openProject} from '../store/project.js';
+import {refresh} from '../tracker/refresh.js';
+import type {HandoffView} from '../tracker/views.js';
+import {handoffProgress} from '../tracker/wording.js';
+import {print} from './output.js';
+import {table} from './table.js';
+
+const row = (handoff: HandoffView) => [
+	handoff.task,
+	handoff.id,
+	handoff.archived ? `${handoff.state}, archived` : handoff.state,
+	handoff.documentExists ? 'document exists' : 'no document',
+	handoff.firstLineDelivered ? 'first line delivered' : 'not delivered',
+	handoff.failure ?? (handoffProgress(handoff, Date.now()) || handoff.path),
+];
+
+export function define(command: Command): void {
+	command
+		.description('list handoffs, each with its two facts')
+		.option('--all', 'include archived handoffs')
+		.action(async ({all}: {all?: boolean}) => {
+			const project = openProject();
+			await refresh(project);
+			const handoffs = listHandoffs(project).filter(handoff => all || !handoff.archived);
+			await print({handoffs}, () => table(handoffs.map(row), 'No handoffs. Make one with `forkline fork <session>`.'));
+		});
+}

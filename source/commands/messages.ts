@@ -1,0 +1,34 @@
+import type {Command} from 'commander';
+import {lookUpSession} from '../actions/look-up.js';
+import {listMessages} from '../actions/overview.js';
+import {openProject} from '../store/project.js';
+import {clock} from '../text/time.js';
+import {readJournal} from '../tracker/journal.js';
+import {refresh} from '../tracker/refresh.js';
+import type {MessageView} from '../tracker/views.js';
+import {print} from './output.js';
+import {table} from './table.js';
+
+export function define(command: Command): void {
+	command
+		.description('list messages, oldest first')
+		.argument('[session]', 'only those to this session, and to where it went on after /clear or /branch')
+		.action(async (query?: string) => {
+			const project = openProject();
+			await refresh(project);
+			const line = new Set(query === undefined ? [] : [(await lookUpSession(project, query)).id]);
+			const {sessions} = readJournal(project);
+			for (const id of line) line.add(sessions[id]?.successor ?? id);
+			const messages = listMessages(project).filter(message => query === undefined || line.has(message.to));
+			const row = ({id, queuedAt, from, to, state, reason, text}: MessageView) => [
+				id,
+				clock(queuedAt, Date.now()),
+				`${from} → ${sessions[to]?.name ?? to}`,
+				reason ? `${state}: ${reason}` : state,
+				text,
+			];
+			await print({messages}, () =>
+				table(messages.map(row), 'No messages. Send one with `forkline send <session> <text>`.'),
+			);
+		});
+}

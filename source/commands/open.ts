@@ -1,0 +1,21 @@
+import type {Command} from 'commander';
+import {handoffToOpen, openHandoff} from '../actions/open.js';
+import {openProject} from '../store/project.js';
+import {finishDelivery} from './delivery.js';
+import {claudeFlags, type FlagOptions, type WaitOptions, withClaudeFlags, withWait} from './options.js';
+
+type Options = FlagOptions & WaitOptions & {name?: string};
+
+export function define(command: Command): void {
+	command
+		.description('open a receiver on a handoff or a file; on a consumed handoff, one more')
+		.argument('<handoff-or-file>')
+		.option('--name <name>', "the receiver's name");
+	withWait(withClaudeFlags(command)).action(async (query: string, options: Options) => {
+		const project = openProject();
+		const {id, receipts} = await handoffToOpen(project, query, process.cwd());
+		const again = Object.keys(receipts).length > 0;
+		const receiver = await openHandoff(project, id, {name: options.name, args: claudeFlags(options), again});
+		await finishDelivery(project, id, receiver.id, options);
+	});
+}

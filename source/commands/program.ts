@@ -1,0 +1,75 @@
+import {Command, CommanderError} from 'commander';
+import {version} from '../build.js';
+import {usageError} from '../errors.js';
+
+type Loader = () => Promise<{define: (command: Command) => void}>;
+
+const commands: Record<string, Loader> = {
+	new: () => import('./new.js'),
+	list: () => import('./list.js'),
+	attach: () => import('./attach.js'),
+	stop: () => import('./stop.js'),
+	resume: () => import('./resume.js'),
+	rename: () => import('./rename.js'),
+	hide: () => import('./hide.js'),
+	fork: () => import('./fork.js'),
+	open: () => import('./open.js'),
+	retry: () => import('./retry.js'),
+	cancel: () => import('./cancel.js'),
+	handoffs: () => import('./handoffs.js'),
+	archive: () => import('./archive.js'),
+	unarchive: () => import('./unarchive.js'),
+	prune: () => import('./prune.js'),
+	send: () => import('./send.js'),
+	messages: () => import('./messages.js'),
+	config: () => import('./config.js'),
+	doctor: () => import('./doctor.js'),
+	worker: () => import('./worker.js'),
+};
+
+const unlisted = new Set(['worker']);
+
+function addJsonFlag(command: Command): void {
+	command.option('--json', 'print one JSON object');
+	command.commands.forEach(addJsonFlag);
+}
+
+/** Loads the one command that is named; with none, all of them. */
+export async function makeProgram(named?: string): Promise<Command> {
+	const program = new Command('forkline')
+		.description(
+			"Shows a project's Claude Code sessions as a tree, and hands work from one to the next.\nWith no command, it opens the screen.",
+		)
+		.version(version)
+		.enablePositionalOptions()
+		.exitOverride()
+		.configureOutput({outputError: () => undefined, writeErr: () => undefined});
+	const all = Object.entries(commands);
+	const wanted = all.filter(([name]) => name === named);
+	for (const [name, load] of wanted.length > 0 ? wanted : all) {
+		(await load()).define(program.command(name, {hidden: unlisted.has(name)}));
+	}
+	addJsonFlag(program);
+	return program;
+}
+
+export async function runProgram(given: string[]): Promise<void> {
+	const args = given.every(argument => argument === '--json') ? ['list', ...given] : given;
+	const named = args.find(argument => argument !== '--json');
+	const program = await makeProgram(named);
+	try {
+		await program.parseAsync(args, {from: 'user'});
+	} catch (error) {
+		if (!(error instanceof CommanderError)) throw error;
+		if (error.exitCode === 0) return;
+		const help = `run \`forkline ${named && Object.hasOwn(commands, named) ? `${named} ` : ''}--help\``;
+		const cause =
+			error.code === 'commander.help'
+				? 'a command is missing'
+				: error.message.replace(/^error: /, '').replace('\n', ' ');
+		throw usageError(
+			cause,
+			error.code === 'commander.unknownOption' ? `${help}; text that starts with a dash goes after \`--\`` : help,
+		);
+	}
+}

@@ -1,0 +1,17 @@
+import type {Command} from 'commander';
+import {orderSchema} from '../actions/worker.js';
+import {projectAt} from '../store/project.js';
+
+/** Not for users: the far side of `startWorker`. */
+export function define(command: Command): void {
+	command.argument('<order>').action(async (order: string) => {
+		const {root, store, work} = orderSchema.parse(JSON.parse(order));
+		const project = projectAt(root, store);
+		switch (work.job) {
+			case 'scribe':
+				return (await import('../actions/scribe.js')).runScribe(project, work.handoff, work.open);
+			case 'stop-source':
+				return (await import('../actions/stop.js')).stopSource(project, work.handoff);
+		}
+	});
+}

@@ -1,0 +1,34 @@
+import {Text} from 'ink';
+import type {Form} from '../state.js';
+import type {Span} from '../theme.js';
+import {wrap} from '../wrap.js';
+import {FieldValue} from './field-line.js';
+import {Lines} from './line.js';
+import {Panel} from './panel.js';
+
+export function FormDialog({form, width, height}: {form: Form; width: number; height: number}) {
+	const {fields, focus, error} = form;
+	const labelWidth = Math.max(...fields.map(({label}) => label.length)) + 4;
+	const problem: Span[][] = error
+		? [
+				[],
+				...wrap(error.text, width - 4).map(text => [{text, tone: 'bad'} as const]),
+				...wrap(error.hint ?? '', width - 4).map(text => [{text}]),
+			]
+		: [];
+	const room = Math.max(1, height - problem.length);
+	const first = Math.max(0, focus - room + 1);
+	return (
+		<Panel title={form.title} width={width} height={height}>
+			{fields.slice(first, first + room).map(field => (
+				<Text key={field.name} wrap="truncate">
+					<Text bold={field === fields[focus]}>
+						{`${field === fields[focus] ? '❯' : ' '} ${field.label}`.padEnd(labelWidth)}
+					</Text>
+					<FieldValue field={field} focused={field === fields[focus]} width={width - 4 - labelWidth} />
+				</Text>
+			))}
+			<Lines lines={problem} />
+		</Panel>
+	);
+}

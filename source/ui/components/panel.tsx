@@ -1,0 +1,38 @@
+import {Box} from 'ink';
+import type {ReactNode} from 'react';
+import {printable} from '../../text/printable.js';
+import {truncate, widthOf} from '../../text/width.js';
+import {Line} from './line.js';
+
+type Props = {title: string; note?: string; width: number; height: number; padded?: boolean; children: ReactNode};
+
+/** A frame with its title in the top edge. `height` is that of the inside. */
+export function Panel({title, note = '', width, height, padded = true, children}: Props) {
+	const right = note && width > note.length + 20 ? ` ${note} ` : '';
+	const name = ` ${truncate(printable(title), width - 4 - widthOf(right))} `;
+	const rule = '─'.repeat(Math.max(0, width - 2 - widthOf(name) - widthOf(right)));
+	return (
+		<Box flexDirection="column" width={width} flexShrink={0}>
+			<Line
+				spans={[
+					{text: '┌', tone: 'faint'},
+					{text: name, tone: 'strong'},
+					{text: `${rule}${right}┐`, tone: 'faint'},
+				]}
+			/>
+			<Box
+				flexDirection="column"
+				height={height + 1}
+				borderStyle="single"
+				borderTop={false}
+				borderDimColor
+				paddingX={padded ? 1 : 0}
+				overflowY="hidden"
+			>
+				<Box flexDirection="column" flexShrink={0}>
+					{children}
+				</Box>
+			</Box>
+		</Box>
+	);
+}

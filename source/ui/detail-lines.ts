@@ -1,0 +1,88 @@
+import {homedir} from 'node:os';
+import {statusWords} from '../sessions/status.js';
+import {clock} from '../text/time.js';
+import type {HandoffView, MessageView, SessionView} from '../tracker/views.js';
+import {handoffProgress} from '../tracker/wording.js';
+import {type Row, sessionNamed} from './rows.js';
+import type {ScreenState} from './state.js';
+import {marks, type Span, type Tone} from './theme.js';
+import {wrap} from './wrap.js';
+
+/** An entry with no value is left out. */
+type Entry = [label: string, value: string | null | undefined | false, tone?: Tone];
+
+const shortPath = (path: string) => (path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path);
+
+/** The two facts, each on a line of its own. For a receiver, the receipt is that receiver's. */
+function factEntries(handoff: HandoffView, {now}: ScreenState, receiver?: string): Entry[] {
+	const receipt = receiver ? handoff.receipts[receiver] : Object.values(handoff.receipts)[0];
+	const gone = handoff.firstLineDelivered || handoff.generation !== null;
+	return [
+		['Handoff', `${handoff.state}${handoff.archived ? ', archived' : ''}`, marks[handoff.state].tone],
+		handoff.documentExists
+			? ['Document', '✓ exists', 'good']
+			: ['Document', gone ? '✗ gone' : '✗ not written yet', gone ? 'bad' : 'faint'],
+		receipt ? ['First line', `✓ delivered ${clock(receipt, now)}`, 'good'] : ['First line', '✗ not delivered', 'faint'],
+		['Scribe', handoffProgress(handoff, now), 'busy'],
+		['Failed', handoff.failure, 'bad'],
+		['Goal', handoff.goal],
+	];
+}
+
+function sessionEntries(session: SessionView, handoff: HandoffView | undefined, state: ScreenState): Entry[] {
+	const {source, status} = session;
+	return [
+		['Status', statusWords[status], marks[status].tone],
+		['Waiting', session.waitingFor, 'attention'],
+		['Failed', !handoff?.failure && session.failure, 'bad'],
+		[
+			'From',
+			source &&
+				`${sessionNamed(state.overview, source.session)}, by ${source.via}, ${clock(session.createdAt, state.now)}`,
+		],
+		['Went on as', session.successor && sessionNamed(state.overview, session.successor)],
+		...(handoff ? factEntries(handoff, state, session.id) : []),
+		['Folder', shortPath(session.cwd)],
+		['Flags', session.claudeArgs.join(' ')],
+		['Runs in', status !== 'ended' && status !== 'starting' && (session.host ?? 'a terminal outside Forkline')],
+		['Id', session.id, 'faint'],
+	];
+}
+
+const handoffEntries = (handoff: HandoffView, state: ScreenState): Entry[] => [
+	...factEntries(handoff, state),
+	[
+		'From',
+		`${handoff.source ? sessionNamed(state.overview, handoff.source) : 'outside'}, ${clock(handoff.createdAt, state.now)}`,
+	],
+	['Receivers', handoff.receivers.map(id => sessionNamed(state.overview, id)).join(', ')],
+	['Path', shortPath(handoff.path)],
+	['Id', handoff.id, 'faint'],
+];
+
+const messageEntries = (message: MessageView, {overview, now}: ScreenState): Entry[] => [
+	['State', `${message.state} ${clock(message.settledAt ?? message.queuedAt, now)}`, marks[message.state].tone],
+	['Reason', message.reason, 'bad'],
+	['From', message.from],
+	['To', sessionNamed(overview, message.to)],
+	['Id', message.id, 'faint'],
+	['Text', message.text],
+];
+
+const labelWidth = 11;
+
+export function detailLines({session, handoff, message}: Row, state: ScreenState, width: number): Span[][] {
+	const entries = session
+		? sessionEntries(session, handoff, state)
+		: handoff
+			? handoffEntries(handoff, state)
+			: message
+				? messageEntries(message, state)
+				: [];
+	return entries.flatMap(([label, value, tone]) =>
+		(value ? wrap(value, width - labelWidth) : []).map((text, line): Span[] => [
+			{text: (line === 0 ? label : '').padEnd(labelWidth), tone: 'faint'},
+			{text, tone},
+		]),
+	);
+}

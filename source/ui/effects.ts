@@ -1,0 +1,125 @@
+import {homedir} from 'node:os';
+import {archiveConsumed, prunable, prune, setArchived} from '../actions/archive.js';
+import {attachSession} from '../actions/attach.js';
+import {editDocument, editorCommand} from '../actions/edit.js';
+import {createHandoff} from '../actions/fork.js';
+import {sendMessage, withdrawMessage} from '../actions/messages.js';
+import {openHandoff} from '../actions/open.js';
+import {cancelScribe, startScribe} from '../actions/scribe.js';
+import {hideSession, newSession, renameSession, resumeSession} from '../actions/sessions.js';
+import {stopSession} from '../actions/stop.js';
+import {ForklineError} from '../errors.js';
+import type {Handoff} from '../handoffs/handoff.js';
+import type {Project} from '../store/project.js';
+import {count} from '../text/template.js';
+import {readJournal} from '../tracker/journal.js';
+import {question} from './dialogs.js';
+import type {Intent, Move} from './state.js';
+import type {Terminal} from './terminal.js';
+
+const said = (text: string, move?: Move): Move => ({notice: {text, undoable: move?.undo !== undefined}, ...move});
+
+async function attach(project: Project, terminal: Terminal, query: string): Promise<Move> {
+	let lent = false;
+	try {
+		const {command, wayBack, session} = await attachSession(project, query);
+		if (!command) return said(`Attached. The way back is ${wayBack}`, {select: session});
+		lent = true;
+		if (await terminal.lendToSession(command)) return {select: session, notice: undefined};
+		throw new ForklineError(
+			'attach-failed',
+			'the session closed its view with an error',
+			'attach again if it still runs',
+		);
+	} finally {
+		terminal.keyboard.release({discard: !lent});
+	}
+}
+
+async function fork(project: Project, {fork, edit, open}: Extract<Intent, {type: 'fork'}>): Promise<Move> {
+	if (edit) editorCommand();
+	const {id, stored, task} = await createHandoff(project, {...fork, from: fork.from?.replace(/^~(?=\/)/, homedir())});
+	if (stored) await startScribe(project, id, open && !edit);
+	else if (open && !edit) await openHandoff(project, id, {again: false});
+	return said(`Forked into ${task}`, {select: id, ...(edit && {editAfter: {handoff: id, open}})});
+}
+
+function archived(handoffs: Handoff[], isArchived: boolean): Move {
+	if (handoffs.length === 0) return said('No consumed handoffs to archive');
+	const what = handoffs.length === 1 ? handoffs[0]?.task : count(handoffs.length, 'handoff');
+	if (!isArchived) return said(`Brought back ${what}`);
+	return said(`Archived ${what}`, {undo: {type: 'archive', handoffs: handoffs.map(({id}) => id), archived: false}});
+}
+
+function askToPrune(project: Project): Move {
+	const doomed = prunable(readJournal(project));
+	if (doomed.length === 0) return said('Nothing to prune');
+	const intent: Intent = {type: 'prune', handoffs: doomed.map(({id}) => id)};
+	return question(
+		`Delete ${count(doomed.length, 'document')} for good?`,
+		doomed.map(({path}) => path),
+		'Delete',
+		intent,
+		{careful: true},
+	);
+}
+
+/** Carries out an intent through `actions/`, and says what the screen should make of it. */
+export async function perform(project: Project, terminal: Terminal, intent: Intent): Promise<Move> {
+	switch (intent.type) {
+		case 'new': {
+			const {id, name} = await newSession(project, {...intent, cwd: process.cwd()});
+			return said(`Started ${name}`, {view: 'sessions', select: id});
+		}
+		case 'attach':
+			return attach(project, terminal, intent.session);
+		case 'resume':
+			return said(`Resumed ${(await resumeSession(project, intent.session)).name}`);
+		case 'stop':
+			return said(`Stopped ${(await stopSession(project, intent.session)).name}`);
+		case 'rename':
+			return said(`Renamed to ${(await renameSession(project, intent.session, intent.name)).name}`);
+		case 'hide': {
+			const {name} = await hideSession(project, intent.session, intent.hidden);
+			return intent.hidden ? said(`Hid ${name}`, {undo: {...intent, hidden: false}}) : said(`Showing ${name}`);
+		}
+		case 'fork':
+			return fork(project, intent);
+		case 'open':
+			return said(`Opened ${(await openHandoff(project, intent.handoff, intent)).name}`);
+		case 'retry':
+			await startScribe(project, intent.handoff, true);
+			return said('The scribe is trying again');
+		case 'cancel':
+			return said(`Stopped the scribe of ${(await cancelScribe(project, intent.handoff)).task}`);
+		case 'edit':
+			await editDocument(project, intent.handoff, terminal.lendToEditor);
+			return intent.open
+				? {intent: {type: 'open', handoff: intent.handoff, again: false}}
+				: said('The document is ready');
+		case 'archive':
+			return archived(setArchived(project, intent.handoffs, intent.archived), intent.archived);
+		case 'archive-consumed':
+			return archived(archiveConsumed(project), true);
+		case 'list-prunable':
+			return askToPrune(project);
+		case 'prune':
+			return said(`Deleted ${count((await prune(project, intent.handoffs)).length, 'document')}`, {undo: undefined});
+		case 'send':
+			return {
+				notice: {
+					text: '',
+					message: (await sendMessage(project, intent.session, intent.text, {name: "the user, at Forkline's screen"}))
+						.id,
+				},
+			};
+		case 'withdraw':
+			await withdrawMessage(project, intent.message);
+			return said('Withdrew the message');
+		case 'suspend':
+			terminal.suspend();
+			return {};
+		case 'quit':
+			return process.exit(0);
+	}
+}

@@ -1,0 +1,109 @@
+/** `name` is what bindings use, such as `j`, `enter` or `ctrl+c`. `text` is what the key types, if anything. */
+export type Key = {name: string; text?: string};
+
+const escapeByte = '\u001b';
+const pasteStart = '\u001b[200~';
+const pasteEnd = '\u001b[201~';
+
+const controls: Record<string, string> = {
+	'\r': 'enter',
+	'\n': 'enter',
+	'\t': 'tab',
+	'\u007f': 'backspace',
+	'\b': 'backspace',
+};
+const byLetter: Record<string, string> = {
+	A: 'up',
+	B: 'down',
+	C: 'right',
+	D: 'left',
+	H: 'home',
+	F: 'end',
+	Z: 'shift+tab',
+	M: 'enter',
+};
+const byNumber: Record<string, string> = {
+	1: 'home',
+	7: 'home',
+	4: 'end',
+	8: 'end',
+	3: 'delete',
+	5: 'pageup',
+	6: 'pagedown',
+};
+
+function plainKey(character: string): Key | undefined {
+	const code = character.codePointAt(0) ?? 0;
+	const name = controls[character];
+	if (name) return {name};
+	if (code >= 1 && code <= 26) return {name: `ctrl+${String.fromCharCode(code + 96)}`};
+	if (code < 0x20 || (code >= 0x80 && code < 0xa0)) return undefined;
+	return {name: character === ' ' ? 'space' : character, text: character};
+}
+
+function sequenceKey(parameters: string, final: string): Key | undefined {
+	if (!/^[\d;]*$/.test(parameters)) return undefined;
+	const [first = '', modifier] = parameters.split(';');
+	const name = final === '~' ? byNumber[first] : byLetter[final];
+	return name ? {name: (modifier === '5' ? 'ctrl+' : modifier === '3' ? 'alt+' : '') + name} : undefined;
+}
+
+/** The first key of the input and how long it is; nothing if more input is needed to tell. */
+function next(input: string): {length: number; key?: Key} | undefined {
+	const [first = '', second] = input.slice(0, 4);
+	if (first !== escapeByte) return {length: first.length, key: plainKey(first)};
+	if (second === undefined) return undefined;
+	if (input.startsWith(pasteStart)) {
+		const end = input.indexOf(pasteEnd);
+		return end < 0
+			? undefined
+			: {length: end + pasteEnd.length, key: {name: 'paste', text: input.slice(pasteStart.length, end)}};
+	}
+	if (second === '[' || second === 'O') {
+		const [whole = '', parameters = '', final] = /^..([ -?]*)([@-~])?/.exec(input) ?? [];
+		if (final) return {length: whole.length, key: sequenceKey(parameters, final)};
+		return whole.length === input.length ? undefined : {length: whole.length};
+	}
+	if (second === 'P' || second === ']') {
+		// A terminal's late answer to a question that an attached program asked.
+		const end = /\u0007|\u001b\\/.exec(input);
+		return end ? {length: end.index + end[0].length} : undefined;
+	}
+	if (second === '\u007f') return {length: 2, key: {name: 'alt+backspace'}};
+	// No binding uses Alt with a letter, so this is Esc and then a fast finger.
+	return {length: 1, key: {name: 'escape'}};
+}
+
+/** Turns terminal input into keys, however it is cut into pieces. */
+export class KeyParser {
+	private pending = '';
+
+	push(text: string): Key[] {
+		this.pending += text;
+		const keys: Key[] = [];
+		// A long paste arrives in many pieces, and only one that can end it is worth a look.
+		if (this.pasting && !text.includes('~')) return keys;
+		for (let found = this.pending && next(this.pending); found; found = this.pending && next(this.pending)) {
+			this.pending = this.pending.slice(found.length);
+			if (found.key) keys.push(found.key);
+		}
+		this.pasting = this.pending.startsWith(pasteStart);
+		return keys;
+	}
+
+	private pasting = false;
+
+	/** How many milliseconds of silence show that what is pending will not be completed. */
+	get patience(): number | undefined {
+		if (this.pending === '') return undefined;
+		return this.pasting ? 2000 : this.pending === escapeByte ? 30 : 500;
+	}
+
+	flush(): Key[] {
+		const {pending, pasting} = this;
+		this.pending = '';
+		this.pasting = false;
+		if (pasting) return [{name: 'paste', text: pending.slice(pasteStart.length)}];
+		return pending === escapeByte ? [{name: 'escape'}] : [];
+	}
+}

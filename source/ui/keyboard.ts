@@ -1,0 +1,47 @@
+import {openSync} from 'node:fs';
+import type {OnReadOpts, SocketConstructorOpts} from 'node:net';
+import {StringDecoder} from 'node:string_decoder';
+import {ReadStream} from 'node:tty';
+import {attempt} from '../store/files.js';
+import {type Key, KeyParser} from './key-parser.js';
+
+/**
+ * Reads keys one byte at a time, so that `hold` can stop at the very key that asks for an attach. Whatever was typed
+ * after it is still in the terminal, and goes to the attached session. Ink's own reader takes all that is there.
+ */
+export function openKeyboard(onKey: (key: Key) => void, onHangUp: () => void) {
+	const parser = new KeyParser();
+	const decoder = new StringDecoder('utf8');
+	const buffer = Buffer.alloc(1);
+	let timer: NodeJS.Timeout | undefined;
+	let held = false;
+	let deafUntil = 0;
+
+	function onByte(): boolean {
+		clearTimeout(timer);
+		if (process.uptime() < deafUntil) return true;
+		parser.push(decoder.write(buffer)).forEach(onKey);
+		if (parser.patience) timer = setTimeout(() => parser.flush().forEach(onKey), parser.patience);
+		return !held;
+	}
+
+	// A child makes the descriptors that it inherits blocking, so this is one of its own.
+	const terminal = attempt(() => openSync('/dev/tty', 'r')) ?? 0;
+	const options: SocketConstructorOpts & {onread: OnReadOpts} = {onread: {buffer, callback: onByte}};
+	const input = new ReadStream(terminal, options).on('end', onHangUp).on('error', onHangUp);
+	input.setRawMode(true).resume();
+
+	return {
+		setRaw: (raw: boolean) => void attempt(() => input.setRawMode(raw)),
+		hold() {
+			held = true;
+			input.pause();
+		},
+		/** With `discard`, what was typed meanwhile was meant for a session, and must not run as commands here. */
+		release({discard = false} = {}) {
+			held = false;
+			if (discard) deafUntil = process.uptime() + 0.02;
+			input.resume();
+		},
+	};
+}

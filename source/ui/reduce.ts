@@ -1,0 +1,69 @@
+import {moveFor} from './bindings.js';
+import {formKey, menuKey, readerKey} from './dialog-keys.js';
+import type {Key} from './key-parser.js';
+import {rowsOf} from './rows.js';
+import {bodyHeight, browse, type Intent, type Move, type ScreenState} from './state.js';
+
+export type Step = {state: ScreenState; intent?: Intent};
+
+const lens = ['overview', 'view', 'folds', 'showAll'] as const;
+
+function indexOfSelected({rows, index, selected, view}: ScreenState): number {
+	const id = selected[view];
+	if (rows[index]?.id === id) return index;
+	const own = rows.findIndex(row => row.id === id);
+	// In the tree, a handoff's row gives way to its receiver's.
+	return own >= 0 ? own : rows.findLastIndex(row => id !== undefined && row.handoff?.id === id);
+}
+
+/** Keeps the rows, the selection and the scroll position in step with the rest. */
+function settle(before: ScreenState | undefined, changed: ScreenState): ScreenState {
+	const rows = before && lens.every(part => before[part] === changed[part]) ? before.rows : rowsOf(changed);
+	const state = {...changed, rows};
+	const found = indexOfSelected(state);
+	const index =
+		found >= 0 ? found : before?.view === state.view ? Math.max(0, Math.min(state.index, rows.length - 1)) : 0;
+	const height = bodyHeight(state);
+	const top = Math.max(0, Math.min(Math.max(state.top, index - height + 1), index, rows.length - height));
+	return {...state, index, top, selected: {...state.selected, [state.view]: rows[index]?.id}};
+}
+
+export function initialState(
+	given: Pick<ScreenState, 'title' | 'size' | 'now' | 'overview'> & Partial<ScreenState>,
+): ScreenState {
+	return settle(undefined, {
+		view: 'sessions',
+		mode: browse,
+		rows: [],
+		index: 0,
+		top: 0,
+		selected: {},
+		folds: new Set(),
+		showAll: false,
+		...given,
+	});
+}
+
+function dueEdit({editAfter, overview, mode}: ScreenState): Intent | undefined {
+	const handoff = editAfter && overview.handoffs.find(({id}) => id === editAfter.handoff);
+	return editAfter && handoff && !handoff.scribe && mode.kind === 'browse' ? {type: 'edit', ...editAfter} : undefined;
+}
+
+export function applyMove(before: ScreenState, {intent, select, ...changes}: Move): Step {
+	const changed = {...before, ...changes};
+	const state = settle(
+		before,
+		select ? {...changed, selected: {...changed.selected, [changed.view]: select}} : changed,
+	);
+	if (intent?.type === 'cancel') return {state: {...state, editAfter: undefined}, intent};
+	const edit = intent ? undefined : dueEdit(state);
+	return edit ? {state: {...state, editAfter: undefined}, intent: edit} : {state, intent};
+}
+
+export function applyKey(state: ScreenState, key: Key): Step {
+	const {mode} = state;
+	if (mode.kind === 'browse') return applyMove(state, {notice: undefined, ...moveFor(state, key.name)});
+	if (key.name === 'escape' || key.name === 'ctrl+c') return applyMove(state, {mode: browse});
+	if (mode.kind === 'form') return applyMove(state, formKey(mode, key));
+	return applyMove(state, mode.kind === 'menu' ? menuKey(mode, key) : readerKey(mode, key, state));
+}

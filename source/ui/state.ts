@@ -1,0 +1,76 @@
+import type {Fork} from '../actions/fork.js';
+import type {Overview} from '../actions/overview.js';
+import type {Field} from './field.js';
+import type {Row} from './rows.js';
+
+export const views = ['sessions', 'handoffs', 'messages'] as const;
+export type View = (typeof views)[number];
+
+/** Something for `actions/` to do. The reducer only names it. */
+export type Intent =
+	| {type: 'quit' | 'suspend' | 'archive-consumed' | 'list-prunable'}
+	| {type: 'new'; name?: string; prompt?: string; args: string[]}
+	| {type: 'attach' | 'resume' | 'stop'; session: string}
+	| {type: 'rename'; session: string; name: string}
+	| {type: 'hide'; session: string; hidden: boolean}
+	| {type: 'fork'; fork: Fork; edit: boolean; open: boolean}
+	| {type: 'open'; handoff: string; again: boolean}
+	| {type: 'retry' | 'cancel'; handoff: string}
+	| {type: 'edit'; handoff: string; open: boolean}
+	| {type: 'archive'; handoffs: string[]; archived: boolean}
+	| {type: 'prune'; handoffs: string[]}
+	| {type: 'send'; session: string; text: string}
+	| {type: 'withdraw'; message: string};
+
+export type MenuItem = {label: string; key?: string; move: Move};
+
+export type Menu = {kind: 'menu'; title: string; lines: string[]; items: MenuItem[]; index: number};
+
+export type Form = {
+	kind: 'form';
+	title: string;
+	fields: Field[];
+	focus: number;
+	/** May throw a ForklineError, which the form then shows. */
+	submit: (value: (field: string) => string) => Intent;
+	error?: Notice;
+};
+
+export type Reader = {kind: 'reader'; title: string; lines: string[]; offset: number};
+
+export type Mode = {kind: 'browse'} | Menu | Form | Reader;
+
+/** With `message`, the notice follows that message from queued to its receipt. */
+export type Notice = {text: string; hint?: string; failed?: boolean; undoable?: boolean; message?: string};
+
+export type ScreenState = {
+	title: string;
+	size: {columns: number; rows: number};
+	now: number;
+	overview: Overview;
+	view: View;
+	mode: Mode;
+	/** The current view's rows, the selected one and the first in sight; kept in step by `settle`. */
+	rows: Row[];
+	index: number;
+	top: number;
+	/** The id selected in each view. It may name a row that is still to appear. */
+	selected: Partial<Record<View, string>>;
+	folds: ReadonlySet<string>;
+	/** Hidden sessions and archived handoffs are shown. */
+	showAll: boolean;
+	notice?: Notice;
+	undo?: Intent;
+	/** A fork whose document is to be edited once its scribe is done. */
+	editAfter?: {handoff: string; open: boolean};
+};
+
+/** What a key or a finished action leads to: changes to the state, and perhaps an intent. */
+export type Move = Partial<ScreenState> & {intent?: Intent; select?: string};
+
+export const browse = {kind: 'browse'} as const;
+
+export const selectedRow = (state: ScreenState): Row | undefined => state.rows[state.index];
+
+/** Rows inside the main panel: all but the header, two borders, the notice and the footer. */
+export const bodyHeight = ({size}: Pick<ScreenState, 'size'>) => Math.max(1, size.rows - 5);

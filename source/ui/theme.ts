@@ -1,0 +1,40 @@
+import type {HandoffState} from '../handoffs/handoff.js';
+import type {Status} from '../sessions/status.js';
+
+export type Tone = 'plain' | 'faint' | 'strong' | 'good' | 'busy' | 'attention' | 'bad' | 'accent';
+
+/** A piece of a line. Its text is printable. */
+export type Span = {text: string; tone?: Tone};
+
+/** The terminal's own sixteen colours, which its theme has made readable. */
+const colours: Partial<Record<Tone, string>> = {
+	good: 'green',
+	busy: 'cyan',
+	attention: 'yellow',
+	bad: 'red',
+	accent: 'magenta',
+};
+
+export function styleOf(tone: Tone = 'plain') {
+	return {
+		color: process.env.NO_COLOR ? undefined : colours[tone],
+		dimColor: tone === 'faint',
+		bold: tone === 'strong' || tone === 'attention',
+	};
+}
+
+/** Each state has a glyph as well as a colour, and a word beside it. */
+export const marks: Record<Status | HandoffState | 'queued' | 'delivered' | 'failed', Required<Span>> = {
+	starting: {text: '◌', tone: 'busy'},
+	working: {text: '●', tone: 'busy'},
+	waiting: {text: '◆', tone: 'attention'},
+	idle: {text: '○', tone: 'good'},
+	ended: {text: '·', tone: 'faint'},
+	pending: {text: '◌', tone: 'busy'},
+	ready: {text: '◇', tone: 'accent'},
+	consumed: {text: '✓', tone: 'good'},
+	missing: {text: '✗', tone: 'bad'},
+	queued: {text: '◌', tone: 'busy'},
+	delivered: {text: '✓', tone: 'good'},
+	failed: {text: '✗', tone: 'bad'},
+};
