@@ -5,6 +5,9 @@ for (const stream of [process.stdout, process.stderr]) {
 	stream.on('error', error => process.exit(errorCode(error) === 'EPIPE' ? process.exitCode : 1));
 }
 
+// A write past a file size limit is to fail like one on a full disk, and not to kill the process.
+process.on('SIGXFSZ', () => undefined);
+
 const args = process.argv.slice(2);
 try {
 	if (args.length === 0 && process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb') {

@@ -1,6 +1,6 @@
-import {join} from 'node:path';
+import {dirname, join} from 'node:path';
 import * as z from 'zod/mini';
-import {namesIn, parseJson, statOf} from '../store/files.js';
+import {namesIn, parseJson, readJson, statOf} from '../store/files.js';
 import {claudeHome} from './home.js';
 
 export const agentSchema = z.object({
@@ -16,6 +16,15 @@ export const agentSchema = z.object({
 });
 
 export type Agent = z.infer<typeof agentSchema>;
+
+const ownFile = (pid: number) => join(claudeHome(), 'sessions', `${pid}.json`);
+
+/** The list calls `claude -p`, a scribe included, interactive. Only the process's own file tells them apart. */
+export function isHeadlessAgent({pid}: Agent): boolean {
+	const own = readJson(ownFile(pid), z.object({entrypoint: z.optional(z.string())}));
+	// A file that has gone while others are there was that of a process on its way out.
+	return own ? own.entrypoint?.startsWith('sdk') === true : statOf(dirname(ownFile(pid))) !== undefined;
+}
 
 /** Every live Claude process of this user. With no working Claude Code there are none to see. */
 export async function listAgents(): Promise<Agent[]> {
@@ -34,7 +43,7 @@ export async function listAgents(): Promise<Agent[]> {
  */
 export function changeSign(pids: readonly number[], before = Number.POSITIVE_INFINITY): string | undefined {
 	const folder = join(claudeHome(), 'sessions');
-	const times = pids.map(pid => statOf(join(folder, `${pid}.json`))?.mtimeMs);
+	const times = pids.map(pid => statOf(ownFile(pid))?.mtimeMs);
 	if (times.includes(undefined)) return undefined;
 	const changed = statOf(folder)?.mtimeMs;
 	if (changed === undefined) return undefined;

@@ -26,7 +26,7 @@ export type HandoffState = 'pending' | 'ready' | 'consumed' | 'missing';
 /** The first fact. The tracker looks at the file's entry, never inside it. */
 export function documentExists({path}: Handoff): boolean {
 	const stat = statOf(path);
-	return stat !== undefined && stat.isFile() && stat.size > 0;
+	return stat?.isFile() === true && stat.size > 0;
 }
 
 /** The second fact. */

@@ -1,6 +1,6 @@
 import {join} from 'node:path';
 import * as z from 'zod/mini';
-import {agentSchema, changeSign, listAgents} from '../claude/agents.js';
+import {agentSchema, changeSign, isHeadlessAgent, listAgents} from '../claude/agents.js';
 import type {Run} from '../sessions/session.js';
 import type {Activity} from '../sessions/status.js';
 import {attempt, readJson, writeWhole} from '../store/files.js';
@@ -36,7 +36,10 @@ export function isCensusDue(census: Census | undefined, active: boolean, now = D
 export async function takeCensus(project: Project, ownPids: readonly number[]): Promise<Census> {
 	const at = Date.now();
 	const all = await listAgents();
-	const agents = all.filter(agent => ownPids.includes(agent.pid) || attempt(() => rootOf(agent.cwd)) === project.root);
+	const agents = all.filter(
+		agent =>
+			ownPids.includes(agent.pid) || (attempt(() => rootOf(agent.cwd)) === project.root && !isHeadlessAgent(agent)),
+	);
 	// A change while Claude was being asked may be missing from its answer, so it must not pass as seen.
 	const sign = changeSign(
 		agents.map(agent => agent.pid),
