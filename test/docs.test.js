@@ -1,0 +1,58 @@
+// The tables in these pages are made from the code. `npm test -- docs -u` writes them anew.
+import {readFileSync} from 'node:fs';
+import {join} from 'node:path';
+import {expect, test} from 'vitest';
+import {makeProgram} from '../source/commands/program.js';
+import {settingRules} from '../source/store/settings.js';
+import {bindings} from '../source/ui/bindings.js';
+import {checkout} from './support/world.js';
+
+const code = text => `\`${text}\``;
+const table = (head, rows) =>
+	[head, head.map(() => '---'), ...rows]
+		.map(row => `| ${row.map(cell => cell.replaceAll('|', '\\|')).join(' | ')} |`)
+		.join('\n');
+
+function holdsTable(page, text) {
+	const path = join(checkout, 'docs', page);
+	const [before, , after] = readFileSync(path, 'utf8').split(/<!-- (?:end )?generated -->/);
+	return expect(`${before}<!-- generated -->\n${text}\n<!-- end generated -->${after}`).toMatchFileSnapshot(path);
+}
+
+function commandRows(parent, path = []) {
+	return parent
+		.createHelp()
+		.visibleCommands(parent)
+		.filter(command => command.name() !== 'help')
+		.flatMap(command => {
+			const name = [...path, command.name()];
+			if (command.commands.length > 0) return commandRows(command, name);
+			const usage = [...name, command.usage().replace('[options]', '').trim()].join(' ').trim();
+			const options = command.options
+				.filter(({long}) => long !== '--json')
+				.map(option => `${code(option.flags)} ${option.description}`);
+			return [[code(usage), command.description(), options.join('<br>')]];
+		});
+}
+
+test('commands.md lists every command and flag', async () => {
+	await holdsTable('commands.md', table(['Command', 'Does', 'Flags'], commandRows(await makeProgram())));
+});
+
+test('keys.md lists every key', async () => {
+	const rows = bindings.map(({keys, help, command}) => [
+		keys.map(code).join(' '),
+		help,
+		command?.split(', ').map(code).join(', ') ?? '',
+	]);
+	await holdsTable('keys.md', table(['Keys', 'Does', 'Command'], rows));
+});
+
+test('settings.md lists every setting', async () => {
+	const rows = Object.entries(settingRules).map(([name, {fallback, expects}]) => [
+		code(name),
+		code(JSON.stringify(fallback)),
+		expects,
+	]);
+	await holdsTable('settings.md', table(['Setting', 'Default', 'Value'], rows));
+});

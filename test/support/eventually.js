@@ -1,0 +1,17 @@
+import {setTimeout} from 'node:timers/promises';
+
+/** Asks until `check` gives something true without throwing. The limit only ends a test that has failed. */
+export async function eventually(check, describe = () => String(check), limit = 40_000) {
+	const deadline = performance.now() + limit;
+	for (;;) {
+		let failure;
+		try {
+			const answer = await check();
+			if (answer) return answer;
+		} catch (error) {
+			failure = error;
+		}
+		if (performance.now() > deadline) throw new Error(`never happened: ${await describe()}`, {cause: failure});
+		await setTimeout(40);
+	}
+}

@@ -1,0 +1,16 @@
+import {lstatSync, readdirSync, readFileSync} from 'node:fs';
+import {join} from 'node:path';
+
+export function filesUnder(folder) {
+	return readdirSync(folder).flatMap(name => {
+		const path = join(folder, name);
+		const stat = lstatSync(path, {throwIfNoEntry: false});
+		return stat?.isDirectory() ? filesUnder(path) : stat?.isFile() ? [path] : [];
+	});
+}
+
+export const filesHolding = (folder, text) =>
+	filesUnder(folder).filter(path => readFileSync(path, 'utf8').includes(text));
+
+/** The folder of a world's one project in the state folder. */
+export const storeOf = app => join(app.state, 'projects', readdirSync(join(app.state, 'projects'))[0]);

@@ -1,0 +1,74 @@
+import {execa} from 'execa';
+import {eventually} from './eventually.js';
+
+let serial = 0;
+
+/** A real terminal: a pane of a tmux server that the program under test knows nothing of. */
+export async function openTerminal({socket, env, cwd, command, columns = 110, rows = 30}) {
+	const name = `terminal-${++serial}`;
+	const tmux = (args, options) =>
+		execa('tmux', ['-u', '-S', socket, '-f', '/dev/null', ...args], {
+			env: {PATH: process.env.PATH, LANG: env.LANG},
+			extendEnv: false,
+			cwd,
+			...options,
+		});
+	const variables = Object.entries(env)
+		.filter(([, value]) => value !== undefined)
+		.map(([key, value]) => `${key}=${value}`);
+	await tmux([
+		...['set-option', '-g', 'remain-on-exit', 'on', ';', 'set-option', '-g', 'status', 'off', ';'],
+		...[
+			'new-session',
+			'-d',
+			'-s',
+			name,
+			'-x',
+			String(columns),
+			'-y',
+			String(rows),
+			'--',
+			'env',
+			'-i',
+			...variables,
+			...command,
+		],
+	]);
+	const target = ['-t', `=${name}:`];
+	const paste = async (text, flags) => {
+		await tmux(['load-buffer', '-b', name, '-', ';', 'paste-buffer', '-d', '-r', ...flags, '-b', name, ...target], {
+			input: text,
+		});
+	};
+	const holds = (text, wanted) => (typeof wanted === 'string' ? text.includes(wanted) : wanted.test(text));
+
+	const terminal = {
+		text: async (...flags) => (await tmux(['capture-pane', '-p', ...flags, ...target])).stdout,
+		format: async format => (await tmux(['display-message', '-p', ...target, format])).stdout,
+		press: (...keys) => tmux(['send-keys', ...target, ...keys]),
+		type: text => paste(text, []),
+		paste: text => paste(text, ['-p']),
+		resize: (width, height) => tmux(['resize-window', ...target, '-x', String(width), '-y', String(height)]),
+		close: () => tmux(['kill-session', ...target]),
+		sees: (...wanted) =>
+			eventually(
+				async () => {
+					const text = await terminal.text();
+					return wanted.every(each => holds(text, each)) && text;
+				},
+				async () => `the screen showing ${wanted.join(' and ')}\n${await terminal.text()}`,
+			),
+		loses: wanted =>
+			eventually(
+				async () => !holds(await terminal.text(), wanted),
+				async () => `the screen losing ${wanted}\n${await terminal.text()}`,
+			),
+		/** Types a line into Claude's prompt and submits it. */
+		async say(line) {
+			await terminal.type(line);
+			await terminal.sees(line);
+			await terminal.press('Enter');
+		},
+	};
+	return terminal;
+}

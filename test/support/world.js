@@ -1,0 +1,167 @@
+import {mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
+import {dirname, join} from 'node:path';
+import {fileURLToPath} from 'node:url';
+import {execa} from 'execa';
+import {developmentClaude} from '../../.scripts/development-claude.js';
+import {eventually} from './eventually.js';
+import {startModel} from './model.js';
+import {which} from './programs.js';
+import {scriptTheJob} from './script.js';
+import {openTerminal} from './terminal.js';
+
+export const checkout = fileURLToPath(new URL('../..', import.meta.url));
+
+/** Nothing is inherited: a contributor's shell may itself be inside Claude Code or tmux. */
+function environment(root, model) {
+	return {
+		PATH: `${root}/bin:/usr/bin:/bin`,
+		HOME: join(root, 'home'),
+		TERM: 'xterm-256color',
+		LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
+		TMPDIR: join(root, 'tmp'),
+		TMUX_TMPDIR: join(root, 'tmp'),
+		CLAUDE_CODE_TMPDIR: join(root, 'tmp'),
+		ANTHROPIC_BASE_URL: model.url,
+		ANTHROPIC_AUTH_TOKEN: 'dummy',
+		CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+		DISABLE_AUTOUPDATER: '1',
+	};
+}
+
+/** Ends whatever still runs from this world's folder, such as a scribe that a test left waiting. */
+async function endStragglers(root) {
+	const {stdout} = await execa('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'args=']);
+	for (const line of stdout.split('\n').filter(row => row.includes(`${root}/`))) {
+		try {
+			process.kill(Number.parseInt(line, 10), 'SIGKILL');
+		} catch {
+			// It ended by itself in the meantime.
+		}
+	}
+}
+
+/** A scratch home with a git project, real Claude Code, tmux sockets of its own, and a scripted model. */
+export async function makeWorld({
+	host,
+	folder = 'shop',
+	trusted = true,
+	git = true,
+	cli = join(checkout, 'dist/cli.js'),
+} = {}) {
+	// Socket paths must be short, which the system's own temporary folder may not be.
+	const root = realpathSync(mkdtempSync('/tmp/fl-'));
+	const model = await startModel();
+	const env = {...environment(root, model), FORKLINE_HOST: host};
+	const project = join(env.HOME, folder);
+	for (const path of [project, env.TMPDIR, join(root, 'bin')]) mkdirSync(path, {recursive: true});
+	const programs = {claude: developmentClaude(), node: process.execPath, tmux: which('tmux'), git: which('git')};
+	for (const [name, path] of Object.entries(programs)) if (path) symlinkSync(path, join(root, 'bin', name));
+	const run = (program, args, options = {}) =>
+		execa(program, args, {
+			cwd: project,
+			extendEnv: false,
+			...(options.input === undefined && {stdin: 'ignore'}),
+			...options,
+			env: {...env, ...options.env},
+		});
+
+	const world = {
+		root,
+		env,
+		project,
+		model,
+		cli,
+		run,
+		state: join(env.HOME, '.local/state/forkline'),
+		git: async (...args) => (await run('git', args)).stdout,
+		tmux: async (...args) => (await run('tmux', ['-u', ...args])).stdout,
+		write(path, content, options) {
+			const full = path.startsWith('/') ? path : join(project, path);
+			mkdirSync(dirname(full), {recursive: true});
+			writeFileSync(full, content, options);
+			return full;
+		},
+		read: path => readFileSync(path.startsWith('/') ? path : join(project, path), 'utf8'),
+		async commit(path, content, subject = `Change ${path}`) {
+			world.write(path, content);
+			await world.git('add', '--', path);
+			await world.git('commit', '-m', subject);
+			return world.git('rev-parse', 'HEAD');
+		},
+		/** Runs the command, whatever its exit code. */
+		forkline: (args, options) => run(process.execPath, [world.cli, ...args], {reject: false, ...options}),
+		/** Runs a command that must succeed, and returns its object. */
+		async json(...args) {
+			const options = typeof args.at(-1) === 'object' ? args.pop() : {};
+			const {exitCode, stdout, stderr} = await world.forkline(['--json', ...args], options);
+			if (exitCode !== 0) throw new Error(`forkline ${args.join(' ')} exited with ${exitCode}: ${stdout}${stderr}`);
+			return JSON.parse(stdout);
+		},
+		/** Runs a command that must fail, and returns its error. */
+		async refusal(...args) {
+			const options = typeof args.at(-1) === 'object' ? args.pop() : {};
+			const {exitCode, stdout} = await world.forkline(['--json', ...args], options);
+			if (exitCode === 0) throw new Error(`forkline ${args.join(' ')} succeeded: ${stdout}`);
+			return {...JSON.parse(stdout).error, exitCode};
+		},
+		sessions: async () => (await world.json('list', '--all')).sessions,
+		handoffs: async () => (await world.json('handoffs', '--all')).handoffs,
+		messages: async () => (await world.json('messages')).messages,
+		session: (name, status) =>
+			eventually(
+				async () =>
+					(await world.sessions()).find(
+						each => (each.name === name || each.id === name) && (!status || each.status === status),
+					),
+				async () => `${name} being ${status} in ${JSON.stringify(await world.sessions())}`,
+			),
+		handoff: (id, test) =>
+			eventually(
+				async () =>
+					(await world.handoffs()).find(
+						each => each.id === id && (typeof test === 'string' ? each.state === test : test(each)),
+					),
+				async () => `${id} being ${test} in ${JSON.stringify(await world.handoffs())}`,
+			),
+		/** A session that has had one turn. */
+		async start(name, prompt = `Begin the work on ${name}.`, ...flags) {
+			const {session} = await world.json('new', `--name=${name}`, ...flags, '--', prompt);
+			await model.received(prompt);
+			return world.session(session.id, 'idle');
+		},
+		terminal: (command, options = {}) =>
+			openTerminal({socket: join(root, 'terminal'), cwd: project, command, ...options, env: {...env, ...options.env}}),
+		async screen(options) {
+			const screen = await world.terminal([process.execPath, world.cli], options);
+			await screen.sees('forkline');
+			return screen;
+		},
+		async attach(name, ready = /^❯/m) {
+			const terminal = await world.terminal([process.execPath, world.cli, 'attach', '--', name]);
+			await terminal.sees(ready);
+			return terminal;
+		},
+		async close() {
+			const quietly = {reject: false, cwd: root};
+			await run(programs.tmux ?? 'tmux', ['-S', join(root, 'terminal'), 'kill-server'], quietly);
+			await run(programs.tmux ?? 'tmux', ['kill-server'], quietly);
+			await run(programs.claude, ['daemon', 'stop', '--any'], quietly);
+			await endStragglers(root);
+			model.close();
+			await eventually(() => rmSync(root, {recursive: true, force: true}) ?? true);
+		},
+	};
+
+	const projects = trusted ? {[project]: {hasTrustDialogAccepted: true}} : {};
+	world.write(join(env.HOME, '.claude.json'), JSON.stringify({hasCompletedOnboarding: true, projects}));
+	world.write(
+		join(env.HOME, '.gitconfig'),
+		'[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',
+	);
+	if (git) {
+		await world.git('init');
+		await world.commit('cart.js', 'export const total = items => items.length;\n', 'Add the cart');
+	}
+	scriptTheJob(model);
+	return world;
+}

@@ -1,0 +1,52 @@
+import fc from 'fast-check';
+import stringWidth from 'string-width';
+import {expect, test} from 'vitest';
+import {decodeText} from '../../source/text/decode.js';
+import {printable, printableJson} from '../../source/text/printable.js';
+import {slug} from '../../source/text/slug.js';
+import {fill} from '../../source/text/template.js';
+import {fit} from '../../source/text/width.js';
+import {words} from '../../source/text/words.js';
+
+const anyText = fc.string({
+	unit: fc.oneof(fc.string({unit: 'binary', minLength: 1, maxLength: 1}), fc.constantFrom(...'\u001b\u009b\n/. -修')),
+});
+
+test('printable text and JSON hold no control character, and the JSON loses nothing', () => {
+	fc.assert(
+		fc.property(anyText, text => {
+			expect(printable(text) + printableJson(text)).not.toMatch(/\p{Cc}/u);
+			expect(JSON.parse(printableJson(text))).toBe(text);
+		}),
+	);
+});
+
+test('a slug is a safe file name, and its own slug', () => {
+	fc.assert(
+		fc.property(anyText, text => {
+			expect(slug(text)).not.toMatch(/^-|-$|[/.\s\p{Cc}]/u);
+			expect(Buffer.byteLength(slug(text))).toBeLessThan(200);
+			expect(slug(slug(text))).toBe(slug(text));
+		}),
+	);
+	expect(slug('feature/Refunds')).toBe('feature-refunds');
+});
+
+test('fit gives the exact width', () => {
+	const text = fc.string({unit: fc.constantFrom('a', '修', '🧑‍💻', 'e\u0301', ' ')});
+	fc.assert(fc.property(text, fc.nat(20), (given, columns) => stringWidth(fit(given, columns)) === columns));
+});
+
+test.each([
+	['a mark and CRLF', Buffer.from('\ufeffcafé “x”\r\n')],
+	['UTF-16 LE', Buffer.from('\ufeffcafé “x”\r\n', 'utf16le')],
+	['UTF-16 BE with no mark', Buffer.from('café “x”\n', 'utf16le').swap16()],
+	['Windows-1252 and CR', Buffer.from('caf\xe9 \x93x\x94\r', 'latin1')],
+])('%s reads like a clean file', (_, bytes) => {
+	expect(decodeText(bytes)).toBe('café “x”\n');
+});
+
+test('values and words stay text', () => {
+	expect(fill('{a} {b} {constructor}', {a: '{b} $&', b: '2'})).toBe('{b} $& 2 {constructor}');
+	expect(words(`--x 'a b' "Bash(git *)" $HOME *.md`)).toEqual(['--x', 'a b', 'Bash(git *)', '$HOME', '*.md']);
+});
