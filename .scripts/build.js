@@ -16,11 +16,14 @@ function fingerprint() {
 	return hash.digest('hex').slice(0, 12);
 }
 
-/** Ink's developer tools are never used, and would bring a WebSocket client along. */
+/** Ink's developer tools would bring a WebSocket client along, and secretlint's profiler keeps every mark for good. */
 const withoutDevtools = {
 	name: 'without-devtools',
 	setup(bundle) {
 		bundle.onLoad({filter: /ink\/build\/devtools\.js$/}, () => ({contents: ''}));
+		bundle.onLoad({filter: /@secretlint\/profiler\//}, () => ({
+			contents: 'export const secretLintProfiler = {mark() {}};',
+		}));
 	},
 };
 

@@ -16,7 +16,7 @@ async function main([role, state, settings]: string[]): Promise<void> {
 	if (role === 'report') {
 		writeSync(1, hookOutput(input.hook_event_name, await report(caller, input)));
 	} else if (isFlagUp(caller.project.store, caller.run)) {
-		await (await deferred()).carry(caller);
+		await (await deferred('courier')).carry(caller);
 	}
 }
 

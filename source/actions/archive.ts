@@ -2,7 +2,7 @@ import {dirname} from 'node:path';
 import {ForklineError} from '../errors.js';
 import {refuseLinks} from '../handoffs/folder.js';
 import {currentState, type Handoff} from '../handoffs/handoff.js';
-import {removeStoredFiles} from '../handoffs/stored-files.js';
+
 import type {Project} from '../store/project.js';
 import {findHandoff, keptHandoffs} from '../tracker/find.js';
 import {changeJournal, type Journal, readJournal, record} from '../tracker/journal.js';
@@ -53,12 +53,13 @@ export function prunable(journal: Journal): Handoff[] {
 }
 
 /** Deletes those of the listed handoffs that are still prunable. */
-export function prune(project: Project, listed: readonly string[]): Promise<Handoff[]> {
+export async function prune(project: Project, listed: readonly string[]): Promise<Handoff[]> {
+	const {removeStoredFiles} = await import('../documents/generations.js');
 	return changeJournal(project, journal => {
 		const doomed = prunable(journal).filter(({id}) => listed.includes(id));
 		for (const {path} of doomed) refuseLinks(project, dirname(path));
 		for (const handoff of doomed) {
-			removeStoredFiles(handoff);
+			removeStoredFiles(project, handoff);
 			record(project, {type: 'handoff.pruned', handoff: handoff.id});
 		}
 		return doomed;

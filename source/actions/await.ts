@@ -52,7 +52,7 @@ export async function awaitHandoff(project: Project, id: string, {seconds, recei
 		if (working || last?.run) return false;
 		const retry = handoff.documentExists
 			? `\`forkline retry ${id}\``
-			: `\`forkline retry ${id}\`, or write it yourself with \`--edit\``;
+			: `\`forkline retry ${id}\`, with \`--no-model\` for a draft or \`--edit\` to write it yourself`;
 		const cause = handoff.failure ?? last?.ended?.reason ?? 'it stopped before the first line was delivered';
 		throw new ForklineError('handoff-failed', `"${handoff.task}": ${cause}`, `run ${retry}`);
 	}, seconds * 1000);

@@ -1,5 +1,6 @@
-import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
+import {keepEdits} from '../documents/generations.js';
+import {readDocument} from '../documents/read.js';
 import {documentTemplate} from '../documents/template.js';
 import {ForklineError} from '../errors.js';
 import {documentExists} from '../handoffs/handoff.js';
@@ -7,7 +8,7 @@ import {findExecutable} from '../store/executable.js';
 import {remove, statOf, writeWhole} from '../store/files.js';
 import type {Project} from '../store/project.js';
 import {readSettings} from '../store/settings.js';
-import {decodeText} from '../text/decode.js';
+
 import {words} from '../text/words.js';
 import {findHandoff} from '../tracker/find.js';
 import {readJournal} from '../tracker/journal.js';
@@ -43,20 +44,20 @@ export async function editDocument(project: Project, id: string, handOver: Hando
 			`what you saved is kept; run \`forkline retry --edit ${handoff.id}\``,
 		);
 	};
-	if (documentExists(handoff)) return edit(handoff.path);
+	if (documentExists(handoff)) return edit(handoff.path).then(() => keepEdits(project, handoff));
 	sourceToWriteFrom(journal, handoff);
 	// The template is not a document, so it is edited elsewhere. It stays there until it has been stored.
 	const draft = join(project.store, 'drafts', `${handoff.id}.md`);
-	if (!statOf(draft)?.size) writeWhole(draft, documentTemplate());
+	if (!statOf(draft)?.size) writeWhole(draft, documentTemplate(project));
 	await edit(draft);
-	const text = decodeText(readFileSync(draft));
-	if (text.trim() === '' || text === documentTemplate()) {
+	const text = readDocument(draft);
+	if (text.trim() === '' || text === documentTemplate(project)) {
 		throw new ForklineError(
 			'not-written',
 			'nothing was written, so the handoff stays pending',
 			'edit it again, or retry the scribe',
 		);
 	}
-	await storeDocument(project, handoff.id, text);
+	await storeDocument(project, handoff.id, {author: 'given', text});
 	remove(draft);
 }

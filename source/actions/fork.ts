@@ -1,8 +1,10 @@
 import {checkFlags} from '../claude/flags.js';
 import {savedConversation} from '../claude/transcript-files.js';
+import {redact} from '../documents/secrets.js';
 import {ForklineError, usageError} from '../errors.js';
 import {newDocumentPath} from '../handoffs/folder.js';
 import type {Handoff} from '../handoffs/handoff.js';
+import {joinTask, namedTask, type TaskName} from '../handoffs/tasks.js';
 import {chosenName} from '../sessions/names.js';
 import type {Session} from '../sessions/session.js';
 import {branchAt} from '../store/checkout.js';
@@ -27,15 +29,26 @@ export type Fork = {
 	args?: string[];
 	/** A document that exists already, to be pointed at where it lies. */
 	from?: string;
+	notes?: string;
+	noModel?: boolean;
 	stopSource?: boolean;
 };
 
 const longestGoal = 4000;
 
-export function taskSlug(name: string): string {
-	const task = slug(name);
-	if (task === '') throw usageError(`the task name "${name}" has no letter or digit`, 'name it like `add-refunds`');
-	return task;
+/** The user's words go in the journal, so they are redacted first. */
+async function ownWords(text: string | undefined, what: string): Promise<string | undefined> {
+	if (!text?.trim()) return undefined;
+	if (characterCount(text) <= longestGoal) return redact(text.trim());
+	throw usageError(`${what} over 4,000 characters`, 'add the rest to the document with `--edit`');
+}
+
+function taskOf(fork: Fork, goal: string | undefined, file: string | undefined, source: Session): TaskName {
+	if (fork.task !== undefined) return namedTask(fork.task);
+	const fromGoal = shortSlug(goal ?? '');
+	if (fromGoal || file) return {task: fromGoal || taskOfFile(file ?? '')};
+	const branch = branchAt(source.cwd);
+	return branch && slug(branch) ? {task: slug(branch), title: branch} : {task: slug(source.name) || 'handoff'};
 }
 
 /** The conversation that a document can be written from. */
@@ -51,40 +64,40 @@ export function conversationOf(project: Project, source: Session) {
 }
 
 /** Claude writes its transcript a moment after the first prompt. */
-async function awaitConversation(project: Project, {id}: Session): Promise<void> {
+async function awaitConversation(project: Project, {id}: Session, needed: boolean): Promise<void> {
 	const source = () => findSession(readJournal(project), id);
 	const young = () => source().run && (source().prompted || isWithin(3000, source().changedAt, Date.now()));
 	await until(() => Boolean(savedConversation(source().conversations) || !young()), 5000);
-	conversationOf(project, source());
+	if (needed) conversationOf(project, source());
 }
 
 /** Records a handoff from a session. Its document, unless it is a file that exists, is still to be written. */
 export async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 	const source = await lookUpSession(project, fork.source);
-	const goal = fork.goal?.trim() || undefined;
-	if (goal && characterCount(goal) > longestGoal) {
-		throw usageError('the goal is over 4,000 characters', 'shorten it, and add the rest to the document with `--edit`');
-	}
+	const goal = await ownWords(fork.goal, 'the goal is');
+	const notes = await ownWords(fork.notes, 'the notes are');
 	checkFlags(fork.args ?? []);
 	const file = fork.from === undefined ? undefined : readableDocument(fork.from);
-	if (!file) await awaitConversation(project, source);
+	// A draft can do with git alone.
+	if (!file) await awaitConversation(project, source, !fork.noModel);
 	await readyHost(project.root);
-	const fallback = file ? taskOfFile(file) : slug(branchAt(source.cwd) ?? source.name);
-	const task = fork.task === undefined ? shortSlug(goal ?? '') || fallback || 'handoff' : taskSlug(fork.task);
+	const named = taskOf(fork, goal, file, source);
 	const handoff = newId();
 	await changeJournal(project, journal => {
 		const name = fork.name === undefined ? undefined : chosenName(journal, fork.name);
 		const plan = {name, args: fork.args, stopsRun: fork.stopSource ? source.run?.id : undefined};
-		const path = file ?? newDocumentPath(project, journal, task);
+		const task = file ? named : joinTask(journal, named);
+		const path = file ?? newDocumentPath(project, journal, named.task);
+		const place = {path, cwd: source.cwd, branch: branchAt(source.cwd)};
 		record(project, {
 			type: 'handoff.created',
 			handoff,
-			task,
-			path,
-			cwd: source.cwd,
+			...task,
+			...place,
 			stored: !file,
 			source: source.id,
 			goal,
+			notes,
 			plan,
 		});
 	});

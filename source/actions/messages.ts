@@ -1,3 +1,4 @@
+import {refuseSecrets} from '../documents/secrets.js';
 import {ForklineError} from '../errors.js';
 import {raiseFlag, ring} from '../messages/doorbell.js';
 import {changeMessages, readMessages, recordMessages} from '../messages/log.js';
@@ -29,6 +30,7 @@ function stored(project: Project, id: string): Message {
 
 export async function sendMessage(project: Project, query: string, text: string, from: Sender): Promise<Message> {
 	checkMessageText(text);
+	await refuseSecrets(text, 'the message');
 	const session = await lookUpLive(project, query);
 	const run = runOf(session, 'it cannot take a message', ', then send it again');
 	if (run.bound && !run.hooked) throw startedElsewhere(session, 'it has no doorbell for messages');

@@ -1,6 +1,7 @@
 import {accessSync, constants, realpathSync} from 'node:fs';
 import {basename, dirname, extname, resolve} from 'node:path';
 import {mergeFlags} from '../claude/flags.js';
+import {largestDocument, tooLarge} from '../documents/read.js';
 import {ForklineError} from '../errors.js';
 import {firstLine} from '../handoffs/first-line.js';
 import {documentExists, firstLineDelivered, type Handoff} from '../handoffs/handoff.js';
@@ -23,6 +24,7 @@ export function readableDocument(file: string): string {
 	const refuse = (cause: string, hint: string) => new ForklineError('bad-document', `${path} ${cause}`, hint);
 	if (!stat) throw refuse('does not exist', 'check the path');
 	if (!stat.isFile()) throw refuse('is not a regular file', 'name the document itself');
+	if (stat.size > largestDocument) throw tooLarge(path);
 	if (stat.size === 0) throw refuse('is empty', 'write the handoff in it first');
 	if (!attempt(() => accessSync(path, constants.R_OK) ?? true))
 		throw refuse('cannot be read', 'check its owner and mode');
@@ -34,12 +36,14 @@ export function taskOfFile(path: string): string {
 	return slug(name.toLowerCase() === 'handoff' ? basename(dirname(path)) : name) || 'handoff';
 }
 
+/** No id or task has a slash or a dot in it. */
+export const namesFile = (journal: Journal, query: string, cwd: string) =>
+	!Object.hasOwn(journal.handoffs, query) && (/[/.]/.test(query) || statOf(resolve(cwd, query))?.isFile() === true);
+
 /** The handoff that `query` names; or, for a file, the one that points at it, made if need be. */
 export function handoffToOpen(project: Project, query: string, cwd: string): Promise<Handoff> {
 	return changeJournal(project, journal => {
-		const isFile =
-			!Object.hasOwn(journal.handoffs, query) && (statOf(resolve(cwd, query))?.isFile() || /[/.]/.test(query));
-		if (!isFile) return findHandoff(journal, query);
+		if (!namesFile(journal, query, cwd)) return findHandoff(journal, query);
 		const path = readableDocument(resolve(cwd, query));
 		const known = keptHandoffs(journal).findLast(handoff => handoff.path === path && handoff.archivedAt === undefined);
 		if (known) return known;
@@ -58,7 +62,11 @@ export function checkOpenable(handoff: Handoff): void {
 	throw new ForklineError(
 		'no-document',
 		`the document of "${handoff.task}" ${unwritten ? 'has not been written' : `is gone: ${handoff.path}`}`,
-		unwritten ? `wait for its scribe, or run \`forkline retry ${handoff.id}\`` : 'put the file back, or fork again',
+		unwritten
+			? `wait for its scribe, or run \`forkline retry ${handoff.id}\``
+			: handoff.stored
+				? 'run `forkline handoff restore`'
+				: 'put the file back, or fork again',
 	);
 }
 

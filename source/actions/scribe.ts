@@ -1,9 +1,12 @@
 import {askScribe} from '../claude/scribe.js';
-import {scribePrompt, unwrapAnswer} from '../documents/template.js';
+import {withAllSections} from '../documents/markup.js';
+import {redact} from '../documents/secrets.js';
+import {projectTemplate, scribePrompt, unwrapAnswer} from '../documents/template.js';
 import {explain, ForklineError} from '../errors.js';
 import {documentExists, firstLineDelivered, type Handoff} from '../handoffs/handoff.js';
 import {clearProgress, writeProgress} from '../handoffs/progress.js';
 import type {Session} from '../sessions/session.js';
+import {statOf} from '../store/files.js';
 import {isAlive, signalGroup} from '../store/process.js';
 import type {Project} from '../store/project.js';
 import {until} from '../store/wait.js';
@@ -47,6 +50,13 @@ export function startScribe(project: Project, id: string, open: boolean): Promis
 	});
 }
 
+/** Writes the document with no model, for when the scribe cannot. */
+export function draftDocument(project: Project, id: string): Promise<void> {
+	const journal = readJournal(project);
+	sourceToWriteFrom(journal, findHandoff(journal, id));
+	return storeDocument(project, id, {author: 'draft'});
+}
+
 /** The worker's side of `startScribe`. */
 export async function runScribe(project: Project, id: string, open: boolean): Promise<void> {
 	// Taking the lock waits for the record that names this process. With none, its starter was killed first.
@@ -55,25 +65,32 @@ export async function runScribe(project: Project, id: string, open: boolean): Pr
 	if (handoff.worker?.process.pid !== process.pid || !source) return;
 	try {
 		let shownAt = 0;
+		const conversation = conversationOf(project, source);
+		const seen = {at: Date.now(), bytes: statOf(conversation.transcript)?.size ?? 0};
 		const answer = await askScribe({
-			conversation: conversationOf(project, source).id,
+			conversation: conversation.id,
 			cwd: receiverFolder(project, handoff),
 			args: source.args,
-			prompt: scribePrompt(handoff.goal),
+			prompt: scribePrompt(project, [handoff.goal, handoff.notes].filter(Boolean).join('\n') || undefined),
 			onProgress(characters) {
 				if (process.uptime() - shownAt < 0.25) return;
 				shownAt = process.uptime();
 				writeProgress(project, id, characters);
 			},
 		});
-		await storeDocument(project, id, unwrapAnswer(answer));
+		const text = unwrapAnswer(answer);
+		await storeDocument(project, id, {
+			author: 'scribe',
+			text: projectTemplate(project) ? text : withAllSections(text),
+			seen,
+		});
 		if (open) await openHandoff(project, id, {again: false});
 	} catch (error) {
 		const {code, message, hint} = explain(error);
 		record(project, {
 			type: 'handoff.failed',
 			handoff: id,
-			reason: code === 'scribe-failed' ? message : `${message}; ${hint}`,
+			reason: await redact(code === 'scribe-failed' ? message : `${message}; ${hint}`),
 		});
 	} finally {
 		clearProgress(project, id);

@@ -27,9 +27,10 @@ export async function newSession(project: Project, {cwd, prompt, name, args: giv
 	const args = mergeFlags(readSettings().claudeArgs, given);
 	const host = await readyHost(cwd);
 	const id = newId();
+	// The name goes in the journal, and a prompt may open with a secret.
+	const opening = prompt && name === undefined ? await (await import('../documents/secrets.js')).redact(prompt) : '';
 	await changeJournal(project, journal => {
-		const own =
-			name === undefined ? freeName(journal, shortSlug(prompt ?? '') || 'session') : chosenName(journal, name);
+		const own = name === undefined ? freeName(journal, shortSlug(opening) || 'session') : chosenName(journal, name);
 		record(project, {type: 'session.created', session: id, name: own, cwd, args}, runStarted(id));
 	});
 	return launch(project, host, id, {prompt});

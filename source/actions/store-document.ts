@@ -1,15 +1,43 @@
-import {dirname} from 'node:path';
-import {makeHandoffFolder} from '../handoffs/folder.js';
-import {writeWhole} from '../store/files.js';
+import {savedConversation} from '../claude/transcript-files.js';
+import {type Composition, compose, type Material} from '../documents/compose.js';
+import {copyPath, dropOldCopies, dropUnusedEvidence, keepEdits, placeCopy, saveCopy} from '../documents/generations.js';
+import type {Handoff} from '../handoffs/handoff.js';
+import {lastGeneration, lineageOf} from '../handoffs/tasks.js';
 import type {Project} from '../store/project.js';
 import {findHandoff} from '../tracker/find.js';
-import {changeJournal, record} from '../tracker/journal.js';
+import {changeJournal, readJournal, record} from '../tracker/journal.js';
+import {receiverFolder} from './open.js';
 
-export function storeDocument(project: Project, id: string, text: string): Promise<void> {
-	return changeJournal(project, journal => {
-		const handoff = findHandoff(journal, id);
-		makeHandoffFolder(project, dirname(handoff.path));
-		writeWhole(handoff.path, text, {durable: true});
-		record(project, {type: 'handoff.written', handoff: id, generation: (handoff.generation ?? 0) + 1});
+/** Makes a composition the handoff's next generation. Call it under the journal's lock. */
+export async function storeGeneration(project: Project, handoff: Handoff, composition: Composition): Promise<number> {
+	const generation = lastGeneration(readJournal(project), handoff) + 1;
+	const copy = copyPath(project, handoff, generation);
+	const {v, ...rest} = composition.sidecar;
+	await keepEdits(project, handoff);
+	saveCopy(copy, {...composition, sidecar: {v, task: handoff.task, generation, ...rest}});
+	placeCopy(project, copy, handoff);
+	record(project, {type: 'handoff.written', handoff: handoff.id, generation});
+	dropUnusedEvidence(project, handoff);
+	dropOldCopies(project, lineageOf(readJournal(project), handoff), generation);
+	return generation;
+}
+
+/** Writes the document of a fork's handoff, from its source's transcript and folder. */
+export async function storeDocument(
+	project: Project,
+	id: string,
+	given: Pick<Material, 'author' | 'text' | 'seen'>,
+): Promise<void> {
+	const handoff = findHandoff(readJournal(project), id);
+	const transcript = savedConversation(
+		readJournal(project).sessions[handoff.source ?? '']?.conversations ?? [],
+	)?.transcript;
+	const composition = await compose({
+		...given,
+		root: project.root,
+		cwd: receiverFolder(project, handoff),
+		notes: [handoff.goal, handoff.notes],
+		transcript,
 	});
+	await changeJournal(project, journal => storeGeneration(project, findHandoff(journal, id), composition));
 }

@@ -1,4 +1,3 @@
-import {createReadStream} from 'node:fs';
 import {join} from 'node:path';
 import type {Conversation} from '../sessions/facts.js';
 import {namesIn, statOf} from '../store/files.js';
@@ -21,15 +20,4 @@ export function savedConversation(conversations: readonly Conversation[]): Requi
 		if (transcript) return {id: conversation.id, transcript};
 	}
 	return undefined;
-}
-
-/** Which of some plain ASCII marks occur in a transcript. */
-export async function marksIn(path: string, marks: readonly string[]): Promise<Set<string>> {
-	const found = new Set<string>();
-	let text = '';
-	for await (const chunk of createReadStream(path, {encoding: 'latin1', highWaterMark: 1 << 20})) {
-		text = text.slice(-100) + chunk;
-		for (const mark of marks) if (text.includes(mark)) found.add(mark);
-	}
-	return found;
 }

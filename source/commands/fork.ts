@@ -2,8 +2,8 @@ import type {Command} from 'commander';
 import {editDocument, editorCommand} from '../actions/edit.js';
 import {createHandoff} from '../actions/fork.js';
 import {openHandoff} from '../actions/open.js';
-import {startScribe} from '../actions/scribe.js';
-import {errorCode, explain} from '../errors.js';
+import {draftDocument, startScribe} from '../actions/scribe.js';
+import {errorCode, explain, usageError} from '../errors.js';
 import {openProject} from '../store/project.js';
 import {finishDelivery, follow} from './delivery.js';
 import {claudeFlags, type FlagOptions, type WaitOptions, withClaudeFlags, withWait} from './options.js';
@@ -13,6 +13,7 @@ import {handOver} from './terminal.js';
 type Options = FlagOptions &
 	WaitOptions & {
 		goal?: string;
+		notes?: string;
 		task?: string;
 		name?: string;
 		from?: string;
@@ -25,9 +26,12 @@ async function fork(source: string, options: Options): Promise<void> {
 	const project = openProject();
 	const {edit, open} = options;
 	if (edit) editorCommand();
-	const {id, stored} = await createHandoff(project, {...options, source, args: claudeFlags(options)});
-	if (stored) await startScribe(project, id, open && !edit);
-	if (stored && !edit) return finishDelivery(project, id, open ? 'any' : undefined, options);
+	const noModel = options.model === false;
+	if (noModel && options.from !== undefined)
+		throw usageError('--no-model and --from both say where the document comes from', 'give one of them');
+	const {id, stored} = await createHandoff(project, {...options, source, noModel, args: claudeFlags(options)});
+	if (stored) await (noModel ? draftDocument(project, id) : startScribe(project, id, open && !edit));
+	if (stored && !noModel && !edit) return finishDelivery(project, id, open ? 'any' : undefined, options);
 	if (edit) {
 		await follow(project, id, options.timeout).catch(error => {
 			// With no scribe, the user can still write it.
@@ -48,8 +52,11 @@ export function define(command: Command): void {
 		.option('--task <slug>', "the handoff's name (default: from the goal, else the branch)")
 		.option('--name <name>', "the receiver's name (default: the task)")
 		.option('--from <file>', 'use this document where it lies, and run no scribe')
+		.option('--notes <text>', 'your own words, kept in the document as they are')
 		.option('--edit', 'edit the document before it is opened')
 		.option('--no-open', 'keep the handoff to open later')
 		.option('--stop-source', 'stop the source after the receipt');
-	withWait(withClaudeFlags(command)).action(fork);
+	withWait(withClaudeFlags(command))
+		.option('--no-model', 'draft the document from the transcript and git alone')
+		.action(fork);
 }

@@ -20,6 +20,7 @@ const commands: Record<string, Loader> = {
 	archive: () => import('./archive.js'),
 	unarchive: () => import('./unarchive.js'),
 	prune: () => import('./prune.js'),
+	handoff: () => import('./handoff/group.js'),
 	send: () => import('./send.js'),
 	messages: () => import('./messages.js'),
 	config: () => import('./config.js'),

@@ -1,10 +1,24 @@
+import {lstatSync} from 'node:fs';
+import {join} from 'node:path';
 import {readAsset} from '../store/assets.js';
+import {statOf} from '../store/files.js';
+import type {Project} from '../store/project.js';
 import {fill} from '../text/template.js';
+import {readDocument} from './read.js';
 
-export const documentTemplate = () => readAsset('templates/document.md');
+export function projectTemplate(project: Project): string | undefined {
+	const path = join(project.root, '.forkline', 'template.md');
+	// A link could make a cloned repository send any file of the user's to the model.
+	return statOf(path) && !lstatSync(path).isSymbolicLink() ? readDocument(path).trim() || undefined : undefined;
+}
 
-export function scribePrompt(goal: string | undefined): string {
-	return fill(readAsset('templates/scribe.md'), {goal: goal ?? 'to continue this work', template: documentTemplate()});
+export const documentTemplate = (project: Project) => projectTemplate(project) ?? readAsset('templates/document.md');
+
+export function scribePrompt(project: Project, goal: string | undefined): string {
+	return fill(readAsset('templates/scribe.md'), {
+		goal: goal ?? 'to continue this work',
+		template: documentTemplate(project),
+	});
 }
 
 /** Models sometimes put the whole answer in a code fence. */

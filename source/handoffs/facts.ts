@@ -21,6 +21,12 @@ export const handoffFacts = [
 		stored: z.boolean(),
 		source: z.optional(id),
 		goal: z.optional(z.string()),
+		notes: z.optional(z.string()),
+		/** The name that the task's slug was made from, if the user or a branch gave one. */
+		title: z.optional(z.string()),
+		branch: z.optional(z.string()),
+		/** The first handoff of those whose generations count on from one another; with none, this one. */
+		lineage: z.optional(id),
 		plan: planSchema,
 	}),
 	z.object({type: z.literal('handoff.scribing'), handoff: id, worker: processSchema}),

@@ -1,5 +1,6 @@
 import {writeSync} from 'node:fs';
-import {marksIn, savedConversation} from '../claude/transcript-files.js';
+import {marksIn} from '../claude/transcript.js';
+import {savedConversation} from '../claude/transcript-files.js';
 import {courierLock, lowerFlag} from '../messages/doorbell.js';
 import {envelope, markOf, nextBatch} from '../messages/envelope.js';
 import {changeMessages, readMessages, recordMessages} from '../messages/log.js';
@@ -22,7 +23,7 @@ const receiptAllowance = 8;
 /** A courier or a receipt hook was killed. The transcript tells which, so nothing is lost or sent twice. */
 async function recover(project: Project, session: Session, claimed: Message[]): Promise<void> {
 	const transcript = savedConversation(session.conversations)?.transcript;
-	const arrived = transcript ? await marksIn(transcript, claimed.map(markOf)) : new Set();
+	const arrived = transcript ? marksIn(transcript, claimed.map(markOf)) : new Set();
 	const facts = claimed.map(
 		(message): MessageFact =>
 			arrived.has(markOf(message))

@@ -1,2 +1,3 @@
-export {startWorker} from '../actions/worker.js';
-export {carry} from './courier.js';
+export const worker = () => import('../actions/worker.js');
+export const verdict = () => import('../actions/verdict.js');
+export const courier = () => import('./courier.js');

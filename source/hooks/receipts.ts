@@ -13,7 +13,7 @@ async function receiveFirstLine(project: Project, session: string, handoff: stri
 	record(project, {type: 'handoff.delivered', handoff, session});
 	const {handoffs, runs} = readJournal(project);
 	if (runs[handoffs[handoff]?.plan.stopsRun ?? ''])
-		(await deferred()).startWorker(project, {job: 'stop-source', handoff});
+		(await deferred('worker')).startWorker(project, {job: 'stop-source', handoff});
 }
 
 function receiveMessages(project: Project, live: Live, prompt: string): Promise<string> {

@@ -5,6 +5,7 @@ import type {Project} from '../store/project.js';
 import {endRun} from '../tracker/runs.js';
 import {bind} from './bind.js';
 import type {Caller} from './caller.js';
+import {deferred} from './deferred.js';
 import {takeReceipts} from './receipts.js';
 
 type Handler = (project: Project, live: Live, input: HookInput) => HookReply | Promise<HookReply>;
@@ -18,12 +19,14 @@ const handlers: Record<string, Handler> = {
 		return {watch: bellPath(project.store, live.run)};
 	},
 
-	async UserPromptSubmit(project, live, {prompt = ''}) {
+	async UserPromptSubmit(project, live, {prompt = '', cwd}) {
 		const {notice, expects} = await takeReceipts(project, live, prompt);
 		setStatus(project, live, 'working', {prompted: true, expects});
 		// A courier must be waiting when this turn ends, since no hook fires if it is interrupted.
 		if (isFlagUp(project.store, live.run)) ring(project.store, live.run);
-		return {notice};
+		if (!live.expects || expects) return {notice};
+		// The verdict is made at delivery, which may be long after the launch.
+		return {notice, context: await (await deferred('verdict')).receiverContext(project, live.expects.handoff, cwd)};
 	},
 
 	PermissionRequest(project, live, {tool_name: tool}) {

@@ -18,6 +18,8 @@ export const settingRules = {
 	host: setting(word('auto', 'tmux', 'background'), 'auto', 'auto, tmux or background'),
 	claudeArgs: setting(argv, [], 'a list of arguments, such as ["--model", "opus"]'),
 	editor: setting(argv, [], 'a list of a program and its arguments, such as ["code", "--wait"]'),
+	staleHours: setting(z.number().check(z.positive()), 24, 'the hours after which a handoff is stale'),
+	fallbackFile: setting(z.string(), '', 'a file that `pickup` reads when there is no handoff, such as HANDOFF.md'),
 };
 
 export type SettingName = keyof typeof settingRules;

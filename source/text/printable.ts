@@ -24,3 +24,6 @@ export const hasLineBreak = (text: string) => /[\n\r\v\f\u0085\u2028\u2029]/.tes
 export const hasControl = (text: string) => text.replaceAll('\t', '').search(controls) >= 0;
 
 export const characterCount = (text: string) => [...text].length;
+
+/** For text copied from a terminal. A colour code in the middle of a secret would also hide it from the scanner. */
+export const withoutColours = (text: string) => text.replace(/\u001b\[[\d;:]*[mK]/g, '');

@@ -1,5 +1,5 @@
 import {ForklineError} from '../errors.js';
-import type {Handoff} from '../handoffs/handoff.js';
+import {firstLineDelivered, type Handoff} from '../handoffs/handoff.js';
 import type {Session} from '../sessions/session.js';
 import type {Journal} from './journal.js';
 
@@ -9,6 +9,8 @@ type Kind<Item> = {
 	nameOf: (item: Item) => string;
 	/** Of several that fit, one that was put away gives way to one that was not. */
 	isPutAway: (item: Item) => boolean;
+	/** Several that fit may be stages of one thing, and then the last is meant. */
+	areOne?: (items: Item[]) => boolean;
 };
 
 /** An id, then a name, then a name in another case, then the start of either. */
@@ -25,7 +27,7 @@ export function match<Item extends {id: string}>(items: Item[], text: string, ki
 		const all = items.filter(test);
 		const current = all.filter(item => !kind.isPutAway(item));
 		const found = current.length > 0 ? current : all;
-		if (found.length === 1) return found[0];
+		if (found.length === 1 || (found.length > 1 && kind.areOne?.(found))) return found.at(-1);
 		if (found.length === 0) continue;
 		const listed = found.slice(0, 8).map(item => `${item.id} (${kind.nameOf(item)})`);
 		throw new ForklineError(
@@ -59,6 +61,7 @@ const handoffs: Kind<Handoff> = {
 	listing: 'forkline handoffs --all',
 	nameOf: handoff => handoff.task,
 	isPutAway: handoff => handoff.archivedAt !== undefined,
+	areOne: all => all.every(({task}) => task === all[0]?.task) && all.slice(0, -1).every(firstLineDelivered),
 };
 
 export const keptHandoffs = (journal: Journal) => Object.values(journal.handoffs).filter(handoff => !handoff.pruned);

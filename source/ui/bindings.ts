@@ -146,6 +146,14 @@ export const bindings: Binding[] = [
 		act: ({handoff}) => handoff && handoffMenu(handoff),
 	},
 	{
+		name: 'view',
+		keys: ['v'],
+		help: "Show the handoff's verdict and document",
+		command: 'handoff status, handoff show',
+		footer: 'view',
+		act: ({handoff}) => handoff?.documentExists && {intent: {type: 'view', handoff: handoff.id}},
+	},
+	{
 		name: 'rename',
 		keys: ['e'],
 		help: 'Rename the session',

@@ -14,7 +14,8 @@ type Entry = [label: string, value: string | null | undefined | false, tone?: To
 const shortPath = (path: string) => (path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path);
 
 /** The two facts, each on a line of its own. For a receiver, the receipt is that receiver's. */
-function factEntries(handoff: HandoffView, {now}: ScreenState, receiver?: string): Entry[] {
+function factEntries(handoff: HandoffView, {now, verdicts}: ScreenState, receiver?: string): Entry[] {
+	const judged = verdicts[handoff.id];
 	const receipt = receiver ? handoff.receipts[receiver] : Object.values(handoff.receipts)[0];
 	const gone = handoff.firstLineDelivered || handoff.generation !== null;
 	return [
@@ -23,6 +24,7 @@ function factEntries(handoff: HandoffView, {now}: ScreenState, receiver?: string
 			? ['Document', '✓ exists', 'good']
 			: ['Document', gone ? '✗ gone' : '✗ not written yet', gone ? 'bad' : 'faint'],
 		receipt ? ['First line', `✓ delivered ${clock(receipt, now)}`, 'good'] : ['First line', '✗ not delivered', 'faint'],
+		['Verdict', judged && `${judged.verdict}, at ${clock(judged.at, now)}`],
 		['Scribe', handoffProgress(handoff, now), 'busy'],
 		['Failed', handoff.failure, 'bad'],
 		['Goal', handoff.goal],

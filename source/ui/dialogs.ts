@@ -46,6 +46,7 @@ export const newSessionForm = () =>
 const documents = {
 	scribe: 'the scribe writes it',
 	edit: 'the scribe writes it, then I edit it',
+	draft: 'draft it with no model',
 	file: 'use the file below',
 };
 const receivers = {open: 'open it now', keep: 'keep the handoff to open later'};
@@ -73,6 +74,7 @@ export const forkForm = (source: SessionView) =>
 					goal: given(value('goal')),
 					task: given(value('task')),
 					from,
+					noModel: value('document') === documents.draft,
 					stopSource: value('source') === sources.stop,
 				},
 				edit: value('document') === documents.edit,
@@ -106,7 +108,7 @@ export function archiveMove({id, task, state, archived}: HandoffView): Move {
 	);
 }
 
-function waysOn({id: handoff, state, scribe, source}: HandoffView): MenuItem[] {
+function waysOn({id: handoff, state, scribe, source, generation}: HandoffView): MenuItem[] {
 	if (scribe) return [item('Cancel the scribe', {type: 'cancel', handoff})];
 	if (state === 'consumed') return [item('Open one more receiver', {type: 'open', handoff, again: true})];
 	if (state === 'ready') {
@@ -115,9 +117,11 @@ function waysOn({id: handoff, state, scribe, source}: HandoffView): MenuItem[] {
 			item('Edit the document', {type: 'edit', handoff, open: false}),
 		];
 	}
+	if (generation !== null) return [item('Restore the document', {type: 'restore', handoff})];
 	if (state === 'missing' || !source) return [];
 	return [
 		item('Try the scribe again', {type: 'retry', handoff}),
+		item('Draft it with no model', {type: 'draft', handoff}),
 		item('Write it in my editor', {type: 'edit', handoff, open: true}),
 	];
 }

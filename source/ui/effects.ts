@@ -4,16 +4,18 @@ import {attachSession} from '../actions/attach.js';
 import {editDocument, editorCommand} from '../actions/edit.js';
 import {createHandoff} from '../actions/fork.js';
 import {sendMessage, withdrawMessage} from '../actions/messages.js';
-import {openHandoff} from '../actions/open.js';
-import {cancelScribe, startScribe} from '../actions/scribe.js';
+import {restoreFiles} from '../actions/restore.js';
+import {cancelScribe, draftDocument, startScribe} from '../actions/scribe.js';
 import {hideSession, newSession, renameSession, resumeSession} from '../actions/sessions.js';
 import {stopSession} from '../actions/stop.js';
 import {ForklineError} from '../errors.js';
 import type {Handoff} from '../handoffs/handoff.js';
 import type {Project} from '../store/project.js';
 import {count} from '../text/template.js';
+import {findHandoff} from '../tracker/find.js';
 import {readJournal} from '../tracker/journal.js';
 import {question} from './dialogs.js';
+import {openOrAsk, viewDocument} from './document-effects.js';
 import type {Intent, Move} from './state.js';
 import type {Terminal} from './terminal.js';
 
@@ -39,9 +41,10 @@ async function attach(project: Project, terminal: Terminal, query: string): Prom
 async function fork(project: Project, {fork, edit, open}: Extract<Intent, {type: 'fork'}>): Promise<Move> {
 	if (edit) editorCommand();
 	const {id, stored, task} = await createHandoff(project, {...fork, from: fork.from?.replace(/^~(?=\/)/, homedir())});
-	if (stored) await startScribe(project, id, open && !edit);
-	else if (open && !edit) await openHandoff(project, id, {again: false});
-	return said(`Forked into ${task}`, {select: id, ...(edit && {editAfter: {handoff: id, open}})});
+	const byScribe = stored && !fork.noModel;
+	if (stored) await (byScribe ? startScribe(project, id, open && !edit) : draftDocument(project, id));
+	const intent = open && !edit && !byScribe ? ({type: 'open', handoff: id, again: false} as const) : undefined;
+	return said(`Forked into ${task}`, {select: id, intent, ...(edit && {editAfter: {handoff: id, open}})});
 }
 
 function archived(handoffs: Handoff[], isArchived: boolean): Move {
@@ -86,7 +89,16 @@ export async function perform(project: Project, terminal: Terminal, intent: Inte
 		case 'fork':
 			return fork(project, intent);
 		case 'open':
-			return said(`Opened ${(await openHandoff(project, intent.handoff, intent)).name}`);
+			return openOrAsk(project, intent);
+		case 'view':
+			return viewDocument(project, intent.handoff);
+		case 'draft':
+			await draftDocument(project, intent.handoff);
+			return {intent: {type: 'open', handoff: intent.handoff, again: false}};
+		case 'restore': {
+			const restored = await restoreFiles(project, [findHandoff(readJournal(project), intent.handoff)]);
+			return said(restored.length > 0 ? 'Restored the document' : 'Forkline has no copy of it');
+		}
 		case 'retry':
 			await startScribe(project, intent.handoff, true);
 			return said('The scribe is trying again');

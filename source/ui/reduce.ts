@@ -40,6 +40,7 @@ export function initialState(
 		selected: {},
 		folds: new Set(),
 		showAll: false,
+		verdicts: {},
 		...given,
 	});
 }
@@ -50,7 +51,7 @@ function dueEdit({editAfter, overview, mode}: ScreenState): Intent | undefined {
 }
 
 export function applyMove(before: ScreenState, {intent, select, ...changes}: Move): Step {
-	const changed = {...before, ...changes};
+	const changed = {...before, ...changes, verdicts: {...before.verdicts, ...changes.verdicts}};
 	const state = settle(
 		before,
 		select ? {...changed, selected: {...changed.selected, [changed.view]: select}} : changed,

@@ -14,8 +14,9 @@ export type Intent =
 	| {type: 'rename'; session: string; name: string}
 	| {type: 'hide'; session: string; hidden: boolean}
 	| {type: 'fork'; fork: Fork; edit: boolean; open: boolean}
-	| {type: 'open'; handoff: string; again: boolean}
-	| {type: 'retry' | 'cancel'; handoff: string}
+	/** Unless the user has `agreed`, a handoff whose verdict is bad is asked about first. */
+	| {type: 'open'; handoff: string; again: boolean; agreed?: boolean}
+	| {type: 'retry' | 'cancel' | 'draft' | 'view' | 'restore'; handoff: string}
 	| {type: 'edit'; handoff: string; open: boolean}
 	| {type: 'archive'; handoffs: string[]; archived: boolean}
 	| {type: 'prune'; handoffs: string[]}
@@ -61,6 +62,8 @@ export type ScreenState = {
 	showAll: boolean;
 	notice?: Notice;
 	undo?: Intent;
+	/** The verdicts that were asked for, by handoff. */
+	verdicts: Readonly<Record<string, {verdict: string; at: number}>>;
 	/** A fork whose document is to be edited once its scribe is done. */
 	editAfter?: {handoff: string; open: boolean};
 };

@@ -1,0 +1,125 @@
+import {basename} from 'node:path';
+import {savedConversation} from '../claude/transcript-files.js';
+import {type Composition, compose} from '../documents/compose.js';
+import {type Evidence, recordedEvidence} from '../documents/evidence.js';
+import {copyPath} from '../documents/generations.js';
+import {ForklineError} from '../errors.js';
+import {newDocumentPath} from '../handoffs/folder.js';
+import {firstLineDelivered, type Handoff} from '../handoffs/handoff.js';
+import {
+	currentHandoffs,
+	joinTask,
+	lastGeneration,
+	latestOfTask,
+	namedTask,
+	type TaskName,
+	taskSlug,
+	tasksOnBranch,
+} from '../handoffs/tasks.js';
+import type {Session} from '../sessions/session.js';
+import {branchAt, findCheckout} from '../store/checkout.js';
+import {newId} from '../store/ids.js';
+import {isAlive} from '../store/process.js';
+import type {Project} from '../store/project.js';
+import {slug} from '../text/slug.js';
+import {findHandoff} from '../tracker/find.js';
+import {changeJournal, type Journal, readJournal, record} from '../tracker/journal.js';
+import {storeGeneration} from './store-document.js';
+
+export type Writing = {
+	cwd: string;
+	text: string;
+	notes?: string;
+	task?: string;
+	/** The session that is writing, if one is. */
+	source?: Session;
+	transcript?: string;
+	evidence?: Evidence[];
+	replace?: boolean;
+	baseGeneration?: number;
+};
+
+function taskOf(project: Project, journal: Journal, {task, cwd, source}: Writing): TaskName {
+	if (task !== undefined) return namedTask(task);
+	const received = journal.handoffs[source?.handoff ?? ''];
+	if (received) return {task: received.task};
+	const branch = branchAt(cwd);
+	const tasks = tasksOnBranch(journal, branch);
+	const needsTask = (cause: string) => new ForklineError('needs-task', cause, 'name the task with `--task`');
+	if (!branch && findCheckout(cwd)) throw needsTask('HEAD is detached, so there is no branch to name the task after');
+	if (tasks.length > 1) throw needsTask(`this ${branch ? 'branch' : 'folder'} has several tasks: ${tasks.join(', ')}`);
+	return branch ? {task: taskSlug(branch), title: branch} : {task: slug(basename(project.root)) || 'handoff'};
+}
+
+/** A document may be replaced only while no receiver has been pointed at it, and no scribe is at work on it. */
+const isReplaceable = (handoff: Handoff) =>
+	handoff.archivedAt === undefined &&
+	handoff.receivers.length === 0 &&
+	!firstLineDelivered(handoff) &&
+	!(handoff.worker && isAlive(handoff.worker.process));
+
+type Target = Pick<Writing, 'cwd' | 'source' | 'replace' | 'baseGeneration'>;
+
+/** Stores the next generation of a task: in its handoff if that is still replaceable, else in a new one. Needs the lock. */
+export async function storeForTask(
+	project: Project,
+	name: TaskName,
+	{cwd, source, replace, baseGeneration}: Target,
+	composition: Composition,
+) {
+	const journal = readJournal(project);
+	const latest = latestOfTask(journal, name.task);
+	const current = lastGeneration(journal, latest);
+	if (baseGeneration !== undefined && baseGeneration !== current) {
+		throw new ForklineError(
+			'lost-update',
+			`"${name.task}" is at generation ${current}, not ${baseGeneration}`,
+			`read it with \`forkline handoff show ${name.task}\`, merge your changes, and write again`,
+		);
+	}
+	const joined = replace ? name : joinTask(journal, name);
+	const replaced = replace ? currentHandoffs(journal).filter(({task}) => task === name.task) : [];
+	const id = latest && !replace && isReplaceable(latest) ? latest.id : newId();
+	if (id !== latest?.id) {
+		const path = newDocumentPath(project, journal, name.task);
+		record(project, {
+			type: 'handoff.created',
+			handoff: id,
+			...joined,
+			path,
+			cwd,
+			branch: branchAt(cwd),
+			stored: true,
+			source: source?.id,
+			plan: {},
+		});
+	}
+	const generation = await storeGeneration(project, findHandoff(readJournal(project), id), composition);
+	record(project, ...replaced.map(old => ({type: 'handoff.archived', handoff: old.id, archived: true}) as const));
+	return {handoff: findHandoff(readJournal(project), id), generation, sidecar: composition.sidecar};
+}
+
+/** `nameOf` is asked again under the lock, since another writer may have got in between. */
+export async function writeHandoff(
+	project: Project,
+	writing: Writing,
+	nameOf = (journal: Journal) => taskOf(project, journal, writing),
+) {
+	const {cwd, text, source} = writing;
+	if (text.trim() === '')
+		throw new ForklineError('bad-document', 'the document is empty', 'give its text, `--file FILE`, or pipe it in');
+	const latest = latestOfTask(readJournal(project), nameOf(readJournal(project)).task);
+	// The checks of the generation before still count, so that refreshing a handoff does not downgrade them.
+	const earlier =
+		latest?.generation && !writing.replace ? recordedEvidence(copyPath(project, latest, latest.generation)) : [];
+	const composition = await compose({
+		root: project.root,
+		cwd,
+		author: 'given',
+		text,
+		notes: [writing.notes],
+		transcript: writing.transcript ?? savedConversation(source?.conversations ?? [])?.transcript,
+		evidence: [...earlier, ...(writing.evidence ?? [])],
+	});
+	return changeJournal(project, journal => storeForTask(project, nameOf(journal), writing, composition));
+}

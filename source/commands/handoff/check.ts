@@ -1,0 +1,21 @@
+import type {Command} from 'commander';
+import {findSubject} from '../../actions/subject.js';
+import {checkDocument} from '../../documents/check.js';
+import {openProject} from '../../store/project.js';
+import {print} from '../output.js';
+import {type SubjectOptions, wantedBy, withSubject} from './subject.js';
+
+export function define(command: Command): void {
+	withSubject(command)
+		.description('give advice on any Markdown handoff; it never fails for what it finds')
+		.action(async (query: string | undefined, options: SubjectOptions) => {
+			const {path} = findSubject(openProject(), wantedBy(query, options));
+			const {sections, findings} = await checkDocument(path, process.cwd());
+			await print({sections, findings}, () => [
+				`Sections: ${sections.join(', ') || 'none'}`,
+				...(findings.length > 0
+					? findings.map(({rule, line, message}) => `line ${line}: ${message} (${rule})`)
+					: ['No findings.']),
+			]);
+		});
+}

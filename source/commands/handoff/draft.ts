@@ -1,0 +1,49 @@
+import {resolve} from 'node:path';
+import type {Command} from 'commander';
+import {lookUpSession} from '../../actions/look-up.js';
+import {callingSession} from '../../actions/messages.js';
+import {savedConversation} from '../../claude/transcript-files.js';
+import {compose} from '../../documents/compose.js';
+import {ForklineError} from '../../errors.js';
+import {readRange, statOf} from '../../store/files.js';
+import {openProject, type Project} from '../../store/project.js';
+import {printableLines} from '../../text/printable.js';
+import {readJournal} from '../../tracker/journal.js';
+import {print} from '../output.js';
+
+export function transcriptFile(given: string): string {
+	const path = resolve(given);
+	const refuse = (cause: string) =>
+		new ForklineError('bad-transcript', `${path} ${cause}`, "name one of Claude Code's own .jsonl files");
+	if (!statOf(path)?.isFile()) throw refuse('is not a file');
+	if (readRange(path, 0, 4).includes(0)) throw refuse('is not UTF-8 text');
+	return path;
+}
+
+function latestSession(project: Project) {
+	const sessions = Object.values(readJournal(project).sessions).toSorted(
+		(one, other) => one.changedAt - other.changedAt,
+	);
+	return sessions.findLast(session => savedConversation(session.conversations));
+}
+
+export function define(command: Command): void {
+	command
+		.description('print a draft made without a model; it stores nothing')
+		.argument('[session]', 'default: the calling session, else the latest')
+		.option('--transcript <file>', 'draft from this transcript')
+		.action(async (query: string | undefined, {transcript: given}: {transcript?: string}) => {
+			const project = openProject();
+			const session = query
+				? await lookUpSession(project, query)
+				: given
+					? undefined
+					: (callingSession(project) ?? latestSession(project));
+			const transcript = given ? transcriptFile(given) : savedConversation(session?.conversations ?? [])?.transcript;
+			const cwd = session && statOf(session.cwd) ? session.cwd : process.cwd();
+			const {text, sidecar} = await compose({root: project.root, cwd, author: 'draft', transcript});
+			await print({document: text, redactions: sidecar.redactions, damagedLines: sidecar.damagedLines}, () =>
+				printableLines(text.trimEnd()),
+			);
+		});
+}

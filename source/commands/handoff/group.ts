@@ -1,0 +1,16 @@
+import type {Command} from 'commander';
+import * as check from './check.js';
+import * as draft from './draft.js';
+import * as history from './history.js';
+import * as pickup from './pickup.js';
+import * as restore from './restore.js';
+import * as show from './show.js';
+import * as status from './status.js';
+import * as track from './track.js';
+import * as write from './write.js';
+
+export function define(command: Command): void {
+	command.description('write, judge and read handoff documents');
+	for (const [name, each] of Object.entries({write, draft, check, status, pickup, show, history, track, restore}))
+		each.define(command.command(name));
+}

@@ -1,0 +1,39 @@
+import type {Command} from 'commander';
+import {restoreFiles, restoreGeneration} from '../../actions/restore.js';
+import {findSubject} from '../../actions/subject.js';
+import {ForklineError} from '../../errors.js';
+import {openProject} from '../../store/project.js';
+import {keptHandoffs} from '../../tracker/find.js';
+import {readJournal} from '../../tracker/journal.js';
+import {printHandoffs} from '../results.js';
+import {parseGeneration, type SubjectOptions, wantedBy, withSubject} from './subject.js';
+import {printWritten} from './write.js';
+
+async function restore(query: string | undefined, options: SubjectOptions & {generation?: number}): Promise<void> {
+	const project = openProject();
+	const subject =
+		(query ?? options.task ?? options.generation) === undefined
+			? undefined
+			: findSubject(project, wantedBy(query, options));
+	if (subject && !subject.handoff?.stored) {
+		throw new ForklineError(
+			'not-stored',
+			`Forkline did not write ${subject.path}, so it has no copy`,
+			'restore it from git or a backup',
+		);
+	}
+	if (subject && options.generation !== undefined)
+		return printWritten(project, await restoreGeneration(project, subject, options.generation));
+	const restored = await restoreFiles(
+		project,
+		subject?.handoff ? [subject.handoff] : keptHandoffs(readJournal(project)),
+	);
+	return printHandoffs(project, restored, 'Restored', 'Nothing is missing.');
+}
+
+export function define(command: Command): void {
+	withSubject(command)
+		.description('bring back deleted documents; with no name, all of them')
+		.option('--generation <n>', 'make this earlier generation the newest', parseGeneration)
+		.action(restore);
+}

@@ -1,0 +1,89 @@
+import {resolve} from 'node:path';
+import type {Command} from 'commander';
+import {callingSession} from '../../actions/messages.js';
+import {writeHandoff} from '../../actions/write.js';
+import {readGivenEvidence} from '../../documents/evidence.js';
+import {documentText, largestDocument, readDocument, tooLarge} from '../../documents/read.js';
+import {usageError} from '../../errors.js';
+import {openProject, type Project} from '../../store/project.js';
+import {count} from '../../text/template.js';
+import {readJournal} from '../../tracker/journal.js';
+import {handoffView} from '../../tracker/views.js';
+import {print} from '../output.js';
+import {transcriptFile} from './draft.js';
+import {parseGeneration} from './subject.js';
+
+type Options = {
+	file?: string;
+	task?: string;
+	notes?: string;
+	evidence?: string;
+	transcript?: string;
+	replace?: boolean;
+	baseGeneration?: number;
+};
+
+async function readInput(): Promise<string> {
+	if (process.stdin.isTTY)
+		throw usageError('there is no document to write', 'give its text, `--file FILE`, or pipe it in');
+	const chunks: Buffer[] = [];
+	let size = 0;
+	for await (const chunk of process.stdin) {
+		size += chunk.length;
+		if (size > largestDocument) throw tooLarge('the input');
+		chunks.push(chunk);
+	}
+	return documentText(Buffer.concat(chunks), 'the input');
+}
+
+export function printWritten(
+	project: Project,
+	{handoff, generation, sidecar}: Awaited<ReturnType<typeof writeHandoff>>,
+) {
+	const {redactions, downgraded} = sidecar;
+	const next = `forkline open ${handoff.id}`;
+	return print(
+		{handoff: handoffView(project, readJournal(project), handoff), generation, redactions, downgraded, continue: next},
+		() => [
+			`Wrote generation ${generation} of ${handoff.task} to ${handoff.path}`,
+			`Redacted ${count(redactions, 'secret')}`,
+			...downgraded.map(({reason}) => `Downgraded a claim to Reported: ${reason}`),
+			`Continue with \`${next}\`, or in a session with \`forkline handoff pickup --task ${handoff.task}\``,
+		],
+	);
+}
+
+async function write(given: string | undefined, options: Options): Promise<void> {
+	const project = openProject();
+	const {file} = options;
+	const text =
+		file === '-' || (file ?? given) === undefined || given === '-'
+			? await readInput()
+			: file === undefined
+				? (given ?? '')
+				: readDocument(resolve(file));
+	const written = await writeHandoff(project, {
+		...options,
+		cwd: process.cwd(),
+		text,
+		notes: [file === undefined ? undefined : given, options.notes].filter(Boolean).join('\n'),
+		source: callingSession(project),
+		transcript: options.transcript === undefined ? undefined : transcriptFile(options.transcript),
+		evidence: options.evidence === undefined ? [] : readGivenEvidence(options.evidence),
+	});
+	await printWritten(project, written);
+}
+
+export function define(command: Command): void {
+	command
+		.description('store a document from the text, a file or standard input')
+		.argument('[text]', 'the document; beside --file, your notes')
+		.option('--file <file>', 'read the document from this file')
+		.option('--task <slug>', 'its task (default: the branch)')
+		.option('--notes <text>', 'your own words, kept as they are')
+		.option('--evidence <file>', 'JSON runs of commands, to back Verified claims')
+		.option('--transcript <file>', "take the ledger from this transcript (default: the calling session's)")
+		.option('--replace', "archive the task's handoff, and start anew")
+		.option('--base-generation <n>', 'refuse unless the task is at this generation', parseGeneration)
+		.action(write);
+}

@@ -1,0 +1,108 @@
+export type Finding = {
+	start: number;
+	end: number;
+	kind: 'token' | 'key' | 'password' | 'credentials' | 'e-mail address';
+	replacement?: string;
+};
+
+type Pattern = {kind: Finding['kind']; pattern: RegExp; unless?: (secret: string, whole: string) => boolean};
+
+/** A reference to a secret, or a type, a call or a placeholder where one would stand. */
+const isNoValue = (value: string) =>
+	/^([$%<{[(*]|process\.env|os\.environ|env\.|(x{3,}|\.{3}|…|null|none|true|false|undefined|string|required|redacted|optional)\W*$)/i.test(
+		value,
+	) || /^[\w.]+\(/.test(value);
+
+const looksLikeProse = (value: string) => /^[a-zA-Z][a-z]*([-.][a-zA-Z]+)*[.!?:]?$/.test(value) && value.length < 20;
+
+/** In `name: word` and `name = word` a plain word is more often prose or code than a secret. */
+const isHarmless = (value: string, whole: string) =>
+	isNoValue(value) || (looksLikeProse(value) && !/\S=\S/.test(whole));
+
+const passwordName = '(?:password|passwd|passphrase|[_-]pass|[_-]pwd)';
+const tokenName =
+	'(?:secret|token|(?:api|access|secret|private|signing|encryption|account|master|secret_access)[_ -]?key|secret_key_base|[_-]auth)';
+const quoted = (name: string) =>
+	new RegExp(String.raw`${name}\\?["']?[ \t]{0,8}(?::|=>?)[ \t]{0,8}\\?(["'\x60])(?<secret>[^\n]{4,500}?)\\?\1`, 'dgi');
+const bare = (name: string, shortest: number) =>
+	new RegExp(
+		String.raw`${name}["'*]{0,2}[ \t]{0,8}[:=]\*{0,2}[ \t]{0,8}(?<secret>[^\s"'\x60=>][^\s"'\x60]{${shortest - 1},})`,
+		'dgi',
+	);
+
+/** What secretlint's rules leave out: secrets known by their place, not their shape, and shapes that it checks strictly. */
+const patterns: Pattern[] = [
+	{
+		kind: 'key',
+		pattern:
+			/(?<secret>-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:(?:\s|\\n|>)+(?:[A-Za-z0-9+/=]{16,}|[\w-]+: \S+))*(?:[\s\\A-Za-z0-9+/=>]{0,80}-----END [A-Z ]{0,50}-----)?)/dg,
+	},
+	{
+		kind: 'token',
+		pattern:
+			/(?<![A-Za-z0-9])(?<secret>gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|sk-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}|[sr]k_(?:live|test)_\w{12,}|whsec_\w{16,}|xox[a-z]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|(?:hf|npm)_[A-Za-z0-9]{30,}|pypi-[\w-]{40,}|eyJ[\w-]{8,2000}\.eyJ[\w-]{4,}\.[\w-]*)/dg,
+	},
+	{
+		kind: 'token',
+		pattern: /(?:authorization["']?: ?["']?\w{3,10}|\bbearer) (?<secret>[\w.~+/=-]{8,})/dgi,
+		unless: looksLikeProse,
+	},
+	{kind: 'password', pattern: quoted(passwordName), unless: isNoValue},
+	{kind: 'token', pattern: quoted(tokenName), unless: isNoValue},
+	{kind: 'password', pattern: bare(passwordName, 4), unless: isHarmless},
+	{kind: 'token', pattern: bare(tokenName, 8), unless: isHarmless},
+	{
+		kind: 'password',
+		pattern: /(?:\bpassword (?:is|was) |--(?:password|token|api-key) )["'`]?(?<secret>[^\s"'`-][^\s"'`]{3,})/dgi,
+		unless: isHarmless,
+	},
+	{
+		kind: 'credentials',
+		pattern: /\bcurl\b[^\n]{0,300}? (?:-u|--user) ?["']?(?<secret>[^\s:"']+:[^\s"']+)/dg,
+		unless: value => value.includes('$'),
+	},
+	{kind: 'password', pattern: /\bmysql\w{0,5} [^\n]{0,200}?(?<= )-p(?<secret>\S{4,})/dg, unless: isNoValue},
+	{
+		kind: 'e-mail address',
+		pattern:
+			/(?<![\p{L}\p{N}_.%+/-])(?<secret>[\p{L}\p{N}_.%+-]{1,64}@(?:[\p{L}\p{N}-]{1,63}\.){1,6}\p{L}{2,24})(?![\p{L}\p{N}]|:[\w~/])/dgu,
+		unless: address => /^git@|no-?reply|\.(png|jpe?g|svg|webp|gif|js|ts|json|css|tgz|patch|service)$/i.test(address),
+	},
+];
+
+const urls =
+	/(?<![a-z0-9+])(?<scheme>[a-z][a-z0-9+]{1,30}):\/\/(?<user>[^\s/:@"'`<>]{0,300}(?::(?!\d{1,5}\/)[^\s"'`<>]{0,300})?)@(?<rest>[\w.[\]:,%-]+(?:\/[\w.-]*)?)(?<query>\?[^\s"'`<>)]*)?/dgi;
+const databases = /^(postgres|mysql|mariadb|mongodb|rediss?|mssql|sqlserver|oracle|cockroachdb|clickhouse|amqps?)/i;
+
+function* inUrls(text: string): Generator<Finding> {
+	for (const match of text.matchAll(urls)) {
+		const {scheme = '', user = '', rest = ''} = match.groups ?? {};
+		const [start = 0, end = 0] = match.indices?.groups?.user ?? [];
+		const password = user.includes(':') ? user.slice(user.indexOf(':') + 1) : undefined;
+		if (
+			password === undefined
+				? /ssh|^git$/i.test(scheme) || isNoValue(user) || user === 'git'
+				: /^(\$\{?\w+\}?|<\w+>|\*+)$/.test(password)
+		)
+			continue;
+		// A database is named by host, port and name alone.
+		if (databases.test(scheme))
+			yield {
+				kind: 'credentials',
+				start: match.index,
+				end: match.index + match[0].length,
+				replacement: `${scheme}://${rest}`,
+			};
+		else yield {kind: 'credentials', start, end: end + 1, replacement: ''};
+	}
+}
+
+export function* findByPattern(text: string): Generator<Finding> {
+	yield* inUrls(text);
+	for (const {kind, pattern, unless} of patterns) {
+		for (const match of text.matchAll(pattern)) {
+			const [start = 0, end = 0] = match.indices?.groups?.secret ?? [];
+			if (!unless?.(text.slice(start, end), match[0])) yield {kind, start, end};
+		}
+	}
+}

@@ -1,0 +1,56 @@
+/** The eight sections, each with the headings that other people's handoffs give it. */
+export const sections = {
+	objective: {
+		heading: 'OBJECTIVE',
+		others:
+			/^(objectives?|goals?|purpose|mission|intent|aim|tasks?$|(current|original|primary) (task|goal|request)|summary|overview|context|background|problem|tl dr|what we (are|re|were) |scope|acceptance criteria|definition of done)/,
+	},
+	'key-decisions': {
+		heading: 'KEY DECISIONS',
+		others:
+			/^((\w+ ){0,2}decisions?|rationale|(key )?(learnings|findings)|lessons|failed approaches|what (worked|didn ?t|did not|failed|was tried)|dead ends)/,
+	},
+	'current-state': {
+		heading: 'CURRENT STATE',
+		others:
+			/^((current |project |work )?(state|status|progress)|done|completed|accomplish|work (done|completed)|what (was|s|is|has been|i|we) (done|did|completed)|where (we|things|i) |in progress|(recent )?changes)/,
+	},
+	references: {
+		heading: 'REFERENCES',
+		others: /^((\w+ )?(references?|files)|links|resources|sources|artifacts|pointers|read first|key locations)/,
+	},
+	constraints: {
+		heading: 'CONSTRAINTS & PRINCIPLES',
+		others:
+			/^((\w+ )?constraints?|principles|rules|conventions|guardrails|gotchas|warnings|caveats|pitfalls|(user )?preferences|do not|don ?t)/,
+	},
+	'open-threads': {
+		heading: 'OPEN THREADS',
+		others:
+			/^(open( |$)|(known )?(issues|gaps|problems)|blockers?|blocked|unresolved|outstanding|pending|remaining|not yet done|to ?dos?( |$)|risks|loose ends)/,
+	},
+	'immediate-next-step': {
+		heading: 'IMMEDIATE NEXT STEP',
+		others: /^((\w+ )?next( |$)|what s next|action items|(how to )?(resume|continue)|start here|follow ups?)/,
+	},
+	verification: {
+		heading: 'VERIFICATION',
+		others: /^(verif(y|ication)|validation|how to (verify|test)|testing|test plan|sanity checks?)/,
+	},
+};
+
+export type Section = keyof typeof sections;
+
+export const sectionNames = Object.keys(sections) as Section[];
+
+/** A heading without its case, numbering, emoji and punctuation. */
+export const plainHeading = (text: string) =>
+	text
+		.normalize('NFKC')
+		.toLowerCase()
+		.replace(/\p{Cf}/gu, '')
+		.replace(/[^\p{L}]+/gu, ' ')
+		.trim();
+
+export const sectionOf = (heading: string) =>
+	sectionNames.find(name => sections[name].others.test(plainHeading(heading)));

@@ -1,0 +1,72 @@
+import {readFileSync} from 'node:fs';
+import {basename, dirname, join} from 'node:path';
+import * as z from 'zod/mini';
+import {attempt, statOf} from '../store/files.js';
+import {decodeText} from '../text/decode.js';
+
+const commit = z.string().check(z.regex(/^[0-9a-f]{7,64}$/));
+const time = z.iso.datetime({offset: true});
+
+const checkSchema = z.looseObject({
+	command: z.string(),
+	at: time,
+	outcome: z.enum(['passed', 'failed']),
+	exitCode: z.nullable(z.int()),
+	head: z.nullable(commit),
+	/** Its output, relative to the document. */
+	evidence: z.string().check(z.regex(/^evidence\/[0-9a-f]{16}\.txt$/)),
+	/** Why it should be run again, if it should. */
+	recheck: z.nullable(z.string()),
+});
+
+/** `handoff.json`. assets/handoff.schema.json is made from this. */
+export const sidecarSchema = z.object({
+	v: z.literal(1),
+	task: z.string(),
+	generation: z.int(),
+	writtenAt: time,
+	author: z.enum(['scribe', 'draft', 'given']),
+	repository: z.nullable(
+		z.looseObject({
+			root: z.string(),
+			worktree: z.string(),
+			branch: z.nullable(z.string()),
+			head: z.nullable(commit),
+			upstream: z.nullable(z.string()),
+			rootCommits: z.array(commit),
+			recentCommits: z.array(z.string()),
+			dirty: z.array(z.looseObject({path: z.string(), status: z.string(), fingerprint: z.string()})),
+		}),
+	),
+	database: z.nullable(z.string()),
+	/** The source's transcript, its size and the time when the writer last saw it. */
+	source: z.nullable(z.looseObject({transcript: z.string(), bytes: z.int().check(z.nonnegative()), asOf: time})),
+	checks: z.array(checkSchema),
+	downgraded: z.array(z.looseObject({claim: z.string(), reason: z.string()})),
+	redactions: z.int(),
+	damagedLines: z.int(),
+});
+
+export type Sidecar = z.infer<typeof sidecarSchema>;
+export type Check = z.infer<typeof checkSchema>;
+
+export const sidecarPath = (document: string) => join(dirname(document), 'handoff.json');
+
+/** The sidecar of a document, or what is wrong with it; neither if it has none. */
+export function readSidecar(document: string): {sidecar?: Sidecar; fault?: string} {
+	const path = sidecarPath(document);
+	const stat = basename(document).toLowerCase() === 'handoff.md' ? statOf(path) : undefined;
+	if (!stat) return {};
+	if (!stat.isFile() || stat.size > 64 * 1024 * 1024) return {fault: 'handoff.json is not a file of a sensible size'};
+	const json: unknown = attempt(() => JSON.parse(decodeText(readFileSync(path))));
+	if (json === undefined) return {fault: 'handoff.json is not valid JSON'};
+	const parsed = sidecarSchema.safeParse(json);
+	if (parsed.success) return {sidecar: parsed.data};
+	const place = parsed.error.issues[0]?.path.join('.');
+	return {
+		fault:
+			place === 'v'
+				? 'handoff.json has no format version that this Forkline reads'
+				: `handoff.json has a missing or bad value at "${place}"`,
+	};
+}
