@@ -1,5 +1,8 @@
 #!/usr/bin/env node
 import {errorCode} from './errors.js';
+import {attempt} from './store/files.js';
+import {usePluginHomes} from './store/home.js';
+import {isRuntimeBehind} from './store/runtime.js';
 
 for (const stream of [process.stdout, process.stderr]) {
 	stream.on('error', error => process.exit(errorCode(error) === 'EPIPE' ? process.exitCode : 1));
@@ -10,6 +13,8 @@ process.on('SIGXFSZ', () => undefined);
 
 const args = process.argv.slice(2);
 try {
+	usePluginHomes();
+	if (isRuntimeBehind()) attempt((await import('./claude/plugin.js')).installPlugin);
 	if (args.length === 0 && process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb') {
 		await (await import('./ui/screen.js')).showScreen();
 	} else {

@@ -1,23 +1,27 @@
 // The entry of every hook. It must be quick, and must never fail a turn.
 import {readFileSync, writeSync} from 'node:fs';
-import {hookInputSchema, hookOutput, isHeadless} from './claude/hook-input.js';
-import {findCaller} from './hooks/caller.js';
+import {allowOwnTool, hookInputSchema, hookOutput, isHeadless} from './claude/hook-input.js';
 import {deferred} from './hooks/deferred.js';
 import {report} from './hooks/report.js';
-import {isFlagUp} from './messages/doorbell.js';
+import {isFlagUp, isWakeAsked} from './messages/doorbell.js';
 import {parseJson} from './store/files.js';
 import {useHomes} from './store/home.js';
+import {findCaller} from './tracker/caller.js';
 
-async function main([role, state, settings]: string[]): Promise<void> {
+async function main([role, state, settings]: string[]): Promise<unknown> {
 	const input = parseJson(readFileSync(0, 'utf8'), hookInputSchema);
 	if (!input || !state || !settings || isHeadless()) return;
+	if (role === 'allow') return writeSync(1, allowOwnTool(input));
 	useHomes(state, settings);
-	const caller = findCaller(input);
-	if (role === 'report') {
-		writeSync(1, hookOutput(input.hook_event_name, await report(caller, input)));
-	} else if (isFlagUp(caller.project.store, caller.run)) {
-		await (await deferred('courier')).carry(caller);
-	}
+	const caller = findCaller(input.cwd);
+	const {project, run, live} = caller;
+	if (role === 'report') return writeSync(1, hookOutput(input.hook_event_name, await report(caller, input)));
+	// This role runs in the background, so it also takes what a turn should not wait for.
+	return Promise.all([
+		input.hook_event_name === 'Stop' && live && deferred('context').then(({measure}) => measure(project, live, input)),
+		(isFlagUp(project.store, run) || isWakeAsked(project.store, run)) &&
+			deferred('courier').then(({carry}) => carry(caller)),
+	]);
 }
 
 main(process.argv.slice(2)).catch(error => process.stderr.write(`forkline: ${error}\n`));

@@ -11,7 +11,7 @@ import {findCheckout} from '../store/checkout.js';
 import {findExecutable} from '../store/executable.js';
 import {statOf} from '../store/files.js';
 import {openProject} from '../store/project.js';
-import {readSettings, readStoredSettings, settingNamed, settingsPath} from '../store/settings.js';
+import {contextBudget, readSettings, readStoredSettings, settingNamed, settingsPath} from '../store/settings.js';
 import {count} from '../text/template.js';
 import {journalLog, journalPath} from '../tracker/journal.js';
 
@@ -48,6 +48,7 @@ const checks: Record<string, () => Finding | Promise<Finding>> = {
 
 	settings() {
 		readSettings();
+		contextBudget();
 		const unknown = Object.keys(readStoredSettings()).filter(name => name !== 'v' && !settingNamed(name));
 		if (unknown.length > 0)
 			return warning(

@@ -1,5 +1,5 @@
 import {errorCode, ForklineError} from '../errors.js';
-import {liveConversation, type Run, type Session} from '../sessions/session.js';
+import {liveConversation, type Run, runningSessions, type Session} from '../sessions/session.js';
 import type {Project} from '../store/project.js';
 import {shellWord} from '../text/template.js';
 import {findSession} from '../tracker/find.js';
@@ -7,10 +7,16 @@ import {readJournal} from '../tracker/journal.js';
 import {refresh} from '../tracker/refresh.js';
 import {settleRuns} from '../tracker/runs.js';
 
-/** A name that is not known may be that of a session which was just started elsewhere. */
+/** The session whose Claude process started this command, as from its Bash tool. */
+export function callingSession(project: Project, pid = Number(process.env.CLAUDE_PID)): Session | undefined {
+	return runningSessions(readJournal(project)).find(({run}) => run?.process?.pid === pid);
+}
+
+/** `self` is the calling session. A name that is not known may be that of a session which was just started elsewhere. */
 export async function lookUpSession(project: Project, query: string): Promise<Session> {
+	const calling = query === 'self' ? callingSession(project) : undefined;
 	try {
-		return findSession(readJournal(project), query);
+		return calling ?? findSession(readJournal(project), query);
 	} catch (error) {
 		if (errorCode(error) !== 'not-found') throw error;
 		await refresh(project, {force: true});
@@ -38,5 +44,5 @@ export const startedElsewhere = (session: Session, consequence: string) =>
 	new ForklineError(
 		'elsewhere',
 		`"${session.name}" was started outside Forkline, so ${consequence}`,
-		'use its own terminal, or fork it; or end it there and `forkline resume` it',
+		'use its own terminal, or fork it; `forkline setup` gives later sessions the plugin',
 	);

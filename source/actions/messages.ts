@@ -3,24 +3,22 @@ import {ForklineError} from '../errors.js';
 import {raiseFlag, ring} from '../messages/doorbell.js';
 import {changeMessages, readMessages, recordMessages} from '../messages/log.js';
 import {checkMessageText, type Message, type Sender} from '../messages/message.js';
-import {runningSessions, type Session} from '../sessions/session.js';
+import {checkRate} from '../messages/rate.js';
+import type {Session} from '../sessions/session.js';
 import {attempt} from '../store/files.js';
 import {newId} from '../store/ids.js';
 import type {Project} from '../store/project.js';
 import {match} from '../tracker/find.js';
-import {readJournal} from '../tracker/journal.js';
-import {lookUpLive, runOf, startedElsewhere} from './look-up.js';
+import {callingSession, lookUpLive, runOf, startedElsewhere} from './look-up.js';
 
-/** The session whose Claude process started this command, as from its Bash tool. */
-export function callingSession(project: Project, pid = Number(process.env.CLAUDE_PID)): Session | undefined {
-	return runningSessions(readJournal(project)).find(({run}) => run?.process?.pid === pid);
-}
+export const modelSender = (session: Session | undefined): Sender => ({
+	name: session ? `session "${session.name}"` : 'another agent',
+	session: session?.id,
+	model: true,
+});
 
-export function shellSender(project: Project): Sender {
-	const session = callingSession(project);
-	if (session) return {name: `session "${session.name}"`, session: session.id};
-	return {name: process.env.CLAUDECODE ? 'another Claude session' : 'the user, at a shell'};
-}
+export const shellSender = (project: Project): Sender =>
+	process.env.CLAUDECODE ? modelSender(callingSession(project)) : {name: 'the user, at a shell'};
 
 function stored(project: Project, id: string): Message {
 	const message = readMessages(project).messages[id];
@@ -35,7 +33,8 @@ export async function sendMessage(project: Project, query: string, text: string,
 	const run = runOf(session, 'it cannot take a message', ', then send it again');
 	if (run.bound && !run.hooked) throw startedElsewhere(session, 'it has no doorbell for messages');
 	const message = newId();
-	await changeMessages(project, () => {
+	await changeMessages(project, state => {
+		checkRate(state, from, run.id, Date.now());
 		raiseFlag(project.store, run.id);
 		recordMessages(project, {type: 'message.queued', message, to: session.id, run: run.id, from, text});
 	});

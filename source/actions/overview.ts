@@ -1,4 +1,6 @@
 import {readMessages} from '../messages/log.js';
+import {branchAt} from '../store/checkout.js';
+import {statOf} from '../store/files.js';
 import type {Project} from '../store/project.js';
 import {readCensus} from '../tracker/census.js';
 import {keptHandoffs} from '../tracker/find.js';
@@ -11,8 +13,15 @@ import {
 	type SessionView,
 	sessionView,
 } from '../tracker/views.js';
+import {type WorkView, workView} from '../work/item.js';
+import {itemOnBranch, readItems} from '../work/store.js';
 
-export type Overview = {sessions: SessionView[]; handoffs: HandoffView[]; messages: MessageView[]};
+export type Overview = {
+	sessions: SessionView[];
+	handoffs: HandoffView[];
+	messages: MessageView[];
+	folders: Record<string, {branch?: string; work?: WorkView}>;
+};
 
 export function listSessions(project: Project): SessionView[] {
 	const census = readCensus(project);
@@ -28,5 +37,17 @@ export const listMessages = (project: Project) => Object.values(readMessages(pro
 
 /** All that the screen draws, oldest first. It starts no process and reads no document. */
 export function overviewOf(project: Project): Overview {
-	return {sessions: listSessions(project), handoffs: listHandoffs(project), messages: listMessages(project)};
+	const sessions = listSessions(project);
+	const items = readItems(project);
+	const folders = [...new Set(sessions.map(({cwd}) => cwd))].map(cwd => {
+		const branch = statOf(cwd) && branchAt(cwd);
+		const item = statOf(cwd) && itemOnBranch(items, branch);
+		return [cwd, {branch, work: item && workView(item)}];
+	});
+	return {
+		sessions,
+		handoffs: listHandoffs(project),
+		messages: listMessages(project),
+		folders: Object.fromEntries(folders),
+	};
 }

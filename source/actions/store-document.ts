@@ -7,6 +7,7 @@ import type {Project} from '../store/project.js';
 import {findHandoff} from '../tracker/find.js';
 import {changeJournal, readJournal, record} from '../tracker/journal.js';
 import {receiverFolder} from './open.js';
+import {workFacts} from './work-facts.js';
 
 /** Makes a composition the handoff's next generation. Call it under the journal's lock. */
 export async function storeGeneration(project: Project, handoff: Handoff, composition: Composition): Promise<number> {
@@ -32,10 +33,12 @@ export async function storeDocument(
 	const transcript = savedConversation(
 		readJournal(project).sessions[handoff.source ?? '']?.conversations ?? [],
 	)?.transcript;
+	const cwd = receiverFolder(project, handoff);
 	const composition = await compose({
 		...given,
+		...(await workFacts(project, cwd)),
 		root: project.root,
-		cwd: receiverFolder(project, handoff),
+		cwd,
 		notes: [handoff.goal, handoff.notes],
 		transcript,
 	});

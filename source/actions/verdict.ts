@@ -12,14 +12,21 @@ import {count, fill} from '../text/template.js';
 import {age} from '../text/time.js';
 import {findHandoff} from '../tracker/find.js';
 import {readJournal} from '../tracker/journal.js';
+import {phaseOf} from '../work/item.js';
+import {readItems} from '../work/store.js';
 import {findSubjects, noHandoff, type Subject, subjectOf, type Wanted} from './subject.js';
 
 /** The verdict on a document, for work in `cwd`. This is the object of `handoff status --json`. */
 export async function statusOf(project: Project, {path, task, handoff}: Subject, cwd: string) {
+	const phaseNow = (id: string) =>
+		readItems(project)
+			.filter(item => item.id === id)
+			.map(phaseOf)[0];
 	const {sidecar, writtenAt, branch, ...judgement} = await judge(project, {
 		path,
 		cwd,
 		stored: handoff?.stored === true,
+		phaseNow,
 	});
 	return {
 		...judgement,

@@ -21,10 +21,12 @@ import {branchAt, findCheckout} from '../store/checkout.js';
 import {newId} from '../store/ids.js';
 import {isAlive} from '../store/process.js';
 import type {Project} from '../store/project.js';
-import {slug} from '../text/slug.js';
+import {slug, unusedName} from '../text/slug.js';
 import {findHandoff} from '../tracker/find.js';
 import {changeJournal, type Journal, readJournal, record} from '../tracker/journal.js';
+import {openHolder, taskOfLine} from '../tracker/notes.js';
 import {storeGeneration} from './store-document.js';
+import {workFacts} from './work-facts.js';
 
 export type Writing = {
 	cwd: string;
@@ -39,10 +41,18 @@ export type Writing = {
 	baseGeneration?: number;
 };
 
+/** A session's own task. A new line of work takes a name that no other has, so none overwrites another. */
+function taskOfSession(journal: Journal, session: Session): TaskName {
+	const taken = new Set(Object.values(journal.handoffs).map(({task}) => task));
+	const branch = slug(branchAt(session.cwd) ?? '');
+	const fresh =
+		branch && !taken.has(branch) ? branch : unusedName(slug(session.name) || 'handoff', name => taken.has(name));
+	return {task: taskOfLine(journal, session) ?? fresh};
+}
+
 function taskOf(project: Project, journal: Journal, {task, cwd, source}: Writing): TaskName {
 	if (task !== undefined) return namedTask(task);
-	const received = journal.handoffs[source?.handoff ?? ''];
-	if (received) return {task: received.task};
+	if (source) return taskOfSession(journal, source);
 	const branch = branchAt(cwd);
 	const tasks = tasksOnBranch(journal, branch);
 	const needsTask = (cause: string) => new ForklineError('needs-task', cause, 'name the task with `--task`');
@@ -79,7 +89,9 @@ export async function storeForTask(
 	}
 	const joined = replace ? name : joinTask(journal, name);
 	const replaced = replace ? currentHandoffs(journal).filter(({task}) => task === name.task) : [];
-	const id = latest && !replace && isReplaceable(latest) ? latest.id : newId();
+	// What one session saves never takes the place of another's.
+	const isOwn = !source || (latest?.note && openHolder(journal, latest.source)?.id === source.id);
+	const id = latest && !replace && isOwn && isReplaceable(latest) ? latest.id : newId();
 	if (id !== latest?.id) {
 		const path = newDocumentPath(project, journal, name.task);
 		record(project, {
@@ -91,6 +103,7 @@ export async function storeForTask(
 			branch: branchAt(cwd),
 			stored: true,
 			source: source?.id,
+			note: true,
 			plan: {},
 		});
 	}
@@ -99,12 +112,9 @@ export async function storeForTask(
 	return {handoff: findHandoff(readJournal(project), id), generation, sidecar: composition.sidecar};
 }
 
-/** `nameOf` is asked again under the lock, since another writer may have got in between. */
-export async function writeHandoff(
-	project: Project,
-	writing: Writing,
-	nameOf = (journal: Journal) => taskOf(project, journal, writing),
-) {
+export async function writeHandoff(project: Project, writing: Writing) {
+	// The name is made again under the lock, since another writer may have got in between.
+	const nameOf = (journal: Journal) => taskOf(project, journal, writing);
 	const {cwd, text, source} = writing;
 	if (text.trim() === '')
 		throw new ForklineError('bad-document', 'the document is empty', 'give its text, `--file FILE`, or pipe it in');
@@ -115,6 +125,7 @@ export async function writeHandoff(
 	const composition = await compose({
 		root: project.root,
 		cwd,
+		...(await workFacts(project, cwd)),
 		author: 'given',
 		text,
 		notes: [writing.notes],

@@ -1,34 +1,39 @@
-import {cpSync, symlinkSync} from 'node:fs';
+import {chmodSync, cpSync} from 'node:fs';
 import {join} from 'node:path';
 import {build} from '../build.js';
-import {makeFolder, readText, remove, writeWhole} from '../store/files.js';
+import {installFolder, readAsset} from '../store/assets.js';
+import {remove, writeWhole} from '../store/files.js';
 import {settingsHome, stateHome} from '../store/home.js';
 import {installRuntime, runtimePath} from '../store/runtime.js';
-import {fill} from '../text/template.js';
+import {fill, shellWord} from '../text/template.js';
 
 export const pluginPath = () => runtimePath('current', 'plugin');
 
 /** Makes the plugin from its template. Its paths lead through `runtime/current`, and so to the newest build. */
-function writePlugin(folder: string): void {
+export function writePlugin(folder: string): void {
 	const plugin = join(folder, 'plugin');
+	const write = (file: string, values: Record<string, string>) =>
+		writeWhole(join(plugin, file), fill(readAsset(`plugin/${file}`), values));
 	remove(plugin);
-	cpSync(join(folder, 'assets', 'plugin'), plugin, {recursive: true});
-	const values = {
+	cpSync(join(installFolder(), 'assets', 'plugin'), plugin, {recursive: true});
+	const paths = {
 		node: runtimePath('node'),
 		runtime: runtimePath('current'),
 		state: stateHome(),
 		settings: settingsHome(),
 		build,
 	};
-	const escaped = Object.fromEntries(
-		Object.entries(values).map(([name, value]) => [name, JSON.stringify(value).slice(1, -1)]),
-	);
-	for (const file of ['hooks/hooks.json', '.claude-plugin/plugin.json']) {
-		writeWhole(join(plugin, file), fill(readText(join(plugin, file)) ?? '', escaped));
-	}
+	const quoted = (quote: (value: string) => string) =>
+		Object.fromEntries(Object.entries(paths).map(([name, value]) => [name, quote(value)]));
+	for (const file of ['hooks/hooks.json', '.claude-plugin/plugin.json', '.mcp.json'])
+		write(
+			file,
+			quoted(value => JSON.stringify(value).slice(1, -1)),
+		);
+	write('skills/handoff/SKILL.md', {template: readAsset('templates/document.md')});
 	// Claude Code puts a plugin's bin/ on its Bash tool's PATH.
-	makeFolder(join(plugin, 'bin'));
-	symlinkSync(runtimePath('current', 'cli.js'), join(plugin, 'bin', 'forkline'));
+	write('bin/forkline', quoted(shellWord));
+	chmodSync(join(plugin, 'bin/forkline'), 0o700);
 }
 
 export const installPlugin = () => installRuntime(writePlugin);

@@ -8,6 +8,7 @@ import {age} from '../text/time.js';
 import {journalLog, journalPath} from '../tracker/journal.js';
 import {refresh} from '../tracker/refresh.js';
 import type {SessionView} from '../tracker/views.js';
+import {contextUse} from '../tracker/wording.js';
 import {print, remark} from './output.js';
 
 async function tree(sessions: SessionView[], all: boolean): Promise<string[]> {
@@ -20,6 +21,7 @@ async function tree(sessions: SessionView[], all: boolean): Promise<string[]> {
 			prefix + node.name,
 			node.id,
 			statusWords[node.status],
+			contextUse(node),
 			age(node.changedAt, Date.now()),
 			notes.filter(Boolean).join('; '),
 		];

@@ -22,17 +22,15 @@ export const withWait = (command: Command) =>
 			parseSeconds,
 		);
 
+export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
 export type FlagOptions = {model?: string | boolean; permissionMode?: string; claudeArg?: string[]};
 
 export const withClaudeFlags = (command: Command) =>
 	command
 		.option('--model <model>', "Claude's model")
 		.option('--permission-mode <mode>', "Claude's permission mode")
-		.option(
-			'--claude-arg <argument>',
-			'one more argument for Claude Code; may be repeated',
-			(value, earlier: string[] = []) => [...earlier, value],
-		);
+		.option('--claude-arg <argument>', 'one more argument for Claude Code; may be repeated', repeated);
 
 export const claudeFlags = ({model, permissionMode, claudeArg = []}: FlagOptions) => [
 	...(typeof model === 'string' ? ['--model', model] : []),

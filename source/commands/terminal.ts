@@ -9,9 +9,11 @@ export const handOver: Handover = async ({program, args, env}) => {
 	return status === 0;
 };
 
+export const canAsk = () => Boolean(process.stdin.isTTY && process.stderr.isTTY) && !wantsJson();
+
 /** With no one at a terminal to ask, the answer is no. */
 export async function confirm(question: string): Promise<boolean> {
-	if (!process.stdin.isTTY || !process.stderr.isTTY || wantsJson()) return false;
+	if (!canAsk()) return false;
 	const {createInterface} = await import('node:readline/promises');
 	const dialog = createInterface({input: process.stdin, output: process.stderr});
 	const answer = await dialog.question(`${question} [y/N] `).catch(() => '');

@@ -16,7 +16,7 @@ import {Redactor} from './secrets.js';
 import type {Check, Sidecar} from './sidecar.js';
 import {type Backing, rule} from './verify.js';
 
-export type Material = {
+export type Material = Pick<Sidecar, 'work' | 'forge'> & {
 	root: string;
 	cwd: string;
 	author: Sidecar['author'];
@@ -92,7 +92,7 @@ async function repositoryOf(root: string, {snapshot, redactor}: Context): Promis
 }
 
 export async function compose(material: Material): Promise<Composition> {
-	const {root, cwd, transcript, author} = material;
+	const {root, cwd, transcript, author, work} = material;
 	const seen = material.seen ?? {at: Date.now(), bytes: statOf(transcript ?? '')?.size ?? 0};
 	const top = findCheckout(cwd)?.top ?? cwd;
 	const given = material.text && dropEmptyParts(withoutRecord(material.text));
@@ -112,11 +112,18 @@ export async function compose(material: Material): Promise<Composition> {
 		notes.length > 0
 			? addToSection(weighed.text, 'objective', marked('notes', ['### From the user', ...notes].join('\n\n')))
 			: weighed.text;
-	text = addToSection(text, 'current-state', stateRecord({root, snapshot, database, ledger}));
+	text = addToSection(
+		text,
+		'current-state',
+		stateRecord({root, snapshot, database, ledger, work, forge: material.forge}),
+	);
 	text = await context.redactor.clean(todos ? addToSection(text, 'open-threads', todos) : text);
 	if (Buffer.byteLength(text) > largestDocument) throw tooLarge("the document, with Forkline's record,");
 
 	const repository = await repositoryOf(root, context);
+	const pr = material.forge?.pr;
+	const failing = await Promise.all(pr?.failing.map(name => context.redactor.clean(name)) ?? []);
+	const forge = pr ? {...material.forge, pr: {...pr, failing}} : material.forge;
 	const source = transcript ? {transcript, bytes: seen.bytes, asOf: new Date(seen.at).toISOString()} : null;
 	const totals = {redactions: context.redactor.count, damagedLines: ledger.damagedLines};
 	return {
@@ -129,6 +136,8 @@ export async function compose(material: Material): Promise<Composition> {
 			repository,
 			database,
 			source,
+			work,
+			forge,
 			checks,
 			downgraded,
 			...totals,

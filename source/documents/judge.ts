@@ -20,6 +20,8 @@ export type Case = {
 	stored: boolean;
 	/** A branch that the fork itself made. */
 	ownBranch?: string;
+	/** The phase that a work item is in now. */
+	phaseNow: (item: string) => string | undefined;
 };
 
 function ageReasons(writtenAt: number, now: number): Reason[] {
@@ -78,6 +80,13 @@ export async function judge(project: Project, subject: Case, now = Date.now()) {
 		...(writtenAt === undefined ? [] : ageReasons(writtenAt, now)),
 		...(sidecar ? surroundingReasons(sidecar, cwd) : []),
 	];
+	const phase = sidecar?.work && subject.phaseNow(sidecar.work.id);
+	if (sidecar?.work && phase && phase !== sidecar.work.phase) {
+		reasons.push({
+			verdict: 'drifted',
+			text: `work item ${sidecar.work.id} has moved from ${sidecar.work.phase} to ${phase}`,
+		});
+	}
 	const restore = stored ? '; `forkline handoff restore` brings it back' : '';
 	if (!stat?.size) reasons.push({verdict: 'missing', text: `there is no document at ${path}${restore}`});
 	else if (fault || (stored && !sidecar))

@@ -1,8 +1,10 @@
 import {isAbsolute, relative} from 'node:path';
+import {pullRequestWords} from '../forge/facts.js';
 import type {Snapshot} from '../git/snapshot.js';
 import {count} from '../text/template.js';
 import {type CommandRun, clip, type Ledger, openTodos} from './ledger.js';
 import {code, marked} from './markup.js';
+import type {Sidecar} from './sidecar.js';
 
 export const nearPath = (path: string, top: string) =>
 	isAbsolute(path) && !relative(top, path).startsWith('..') ? relative(top, path) : path;
@@ -28,14 +30,24 @@ function repositoryFacts(root: string, snapshot: Snapshot | undefined): string[]
 	];
 }
 
-type Facts = {root: string; snapshot?: Snapshot; database: string | null; ledger: Ledger; more?: string[]};
+function workFacts({work, forge}: Pick<Sidecar, 'work' | 'forge'>): string[] {
+	const facts = [
+		work && `Work item: ${work.id}, in phase ${work.phase}`,
+		forge?.pr && `Pull request: ${pullRequestWords(forge.pr)}`,
+		forge?.issue && `Issue: #${forge.issue.number}, ${forge.issue.state.toLowerCase()}`,
+		forge?.unavailable && `Forge: unavailable, since ${forge.unavailable}`,
+	];
+	return facts.filter(fact => typeof fact === 'string');
+}
+
+type Facts = Pick<Sidecar, 'database' | 'work' | 'forge'> & {root: string; snapshot?: Snapshot; ledger: Ledger};
 
 /** What Forkline itself adds under CURRENT STATE, from git and the transcript. */
-export function stateRecord({root, snapshot, database, ledger, more = []}: Facts): string {
+export function stateRecord({root, snapshot, database, ledger, ...more}: Facts): string {
 	const facts = [
 		...repositoryFacts(root, snapshot),
 		...(database ? [`Database: ${code(database)}`] : []),
-		...more,
+		...workFacts(more),
 		...(ledger.damagedLines > 0
 			? [`${count(ledger.damagedLines, 'damaged line')} of the transcript could not be read`]
 			: []),

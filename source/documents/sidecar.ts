@@ -1,6 +1,7 @@
 import {readFileSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import * as z from 'zod/mini';
+import {forgeSchema} from '../forge/facts.js';
 import {attempt, statOf} from '../store/files.js';
 import {decodeText} from '../text/decode.js';
 
@@ -41,6 +42,8 @@ export const sidecarSchema = z.object({
 	database: z.nullable(z.string()),
 	/** The source's transcript, its size and the time when the writer last saw it. */
 	source: z.nullable(z.looseObject({transcript: z.string(), bytes: z.int().check(z.nonnegative()), asOf: time})),
+	work: z.optional(z.object({id: z.string(), phase: z.string()})),
+	forge: z.optional(forgeSchema),
 	checks: z.array(checkSchema),
 	downgraded: z.array(z.looseObject({claim: z.string(), reason: z.string()})),
 	redactions: z.int(),

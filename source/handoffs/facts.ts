@@ -27,6 +27,8 @@ export const handoffFacts = [
 		branch: z.optional(z.string()),
 		/** The first handoff of those whose generations count on from one another; with none, this one. */
 		lineage: z.optional(id),
+		/** It was saved, not forked: it is offered at `SessionStart`, and its receipt is a `handover_get`. */
+		note: z.optional(z.boolean()),
 		plan: planSchema,
 	}),
 	z.object({type: z.literal('handoff.scribing'), handoff: id, worker: processSchema}),

@@ -10,9 +10,10 @@ import {freeName} from '../sessions/names.js';
 import {runOfPid, type Session, sessionOfConversation, sessionOfRun} from '../sessions/session.js';
 import {newId} from '../store/ids.js';
 import {findProcess, isAlive, isSameProcess, type Process} from '../store/process.js';
+import {terminalVariables} from '../terminals/variables.js';
 import {printable} from '../text/printable.js';
+import type {Caller} from '../tracker/caller.js';
 import {changeJournal, type Fact, type Journal, readJournal, record} from '../tracker/journal.js';
-import type {Caller} from './caller.js';
 
 function ownAddress(): Address | undefined {
 	const {CLAUDE_JOB_DIR: job, TMUX_PANE: pane} = process.env;
@@ -86,6 +87,9 @@ export async function bind(caller: Caller, input: HookInput): Promise<Live | und
 			process,
 			status: 'idle',
 			prompted: Boolean(sessions[id]?.prompted),
+			nudged: sessions[id]?.nudged,
+			// In background mode these would be those of whatever terminal started Claude's supervisor.
+			terminal: ownAddress()?.host === 'background' ? {} : terminalVariables(),
 			expects: handoff && !handoff.receipts[id] ? {handoff: handoff.id, line: firstLine(handoff)} : undefined,
 		});
 	});

@@ -1,7 +1,7 @@
 import {writeSync} from 'node:fs';
 import {marksIn} from '../claude/transcript.js';
 import {savedConversation} from '../claude/transcript-files.js';
-import {courierLock, lowerFlag} from '../messages/doorbell.js';
+import {courierLock, dropWake, isWakeAsked, lowerFlag} from '../messages/doorbell.js';
 import {envelope, markOf, nextBatch} from '../messages/envelope.js';
 import {changeMessages, readMessages, recordMessages} from '../messages/log.js';
 import {type Message, type MessageFact, queuedFor} from '../messages/message.js';
@@ -12,13 +12,16 @@ import {findProcess} from '../store/process.js';
 import type {Project} from '../store/project.js';
 import {pause, until} from '../store/wait.js';
 import {isWithin} from '../text/time.js';
+import type {Caller} from '../tracker/caller.js';
 import {readJournal} from '../tracker/journal.js';
+import {startNotice} from '../tracker/notes.js';
 import {refreshCensus} from '../tracker/refresh.js';
 import {currentActivity} from '../tracker/runs.js';
-import type {Caller} from './caller.js';
 
 /** A session that stays idle for this many seconds after a batch was claimed is not going to take it. */
 const receiptAllowance = 8;
+
+const afterClear = `Auto-clear, which the user turned on, has cleared this conversation. ${startNotice} Then go on with the work.`;
 
 /** A courier or a receipt hook was killed. The transcript tells which, so nothing is lost or sent twice. */
 async function recover(project: Project, session: Session, claimed: Message[]): Promise<void> {
@@ -78,9 +81,11 @@ export async function carry(caller: Caller): Promise<void> {
 	const release = await until(() => tryLock(lock), 400, 20 + Math.random() * 40);
 	if (!release) return;
 	try {
-		const batch = await awaitBatch(caller);
-		if (batch.length === 0) return;
-		writeSync(2, `${batch.map(envelope).join('\n')}\n`);
+		const waking = isWakeAsked(caller.project.store, caller.run);
+		if (waking) dropWake(caller.project.store, caller.run);
+		const lines = waking ? [afterClear] : (await awaitBatch(caller)).map(envelope);
+		if (lines.length === 0) return;
+		writeSync(2, `${lines.join('\n')}\n`);
 		process.exitCode = 2;
 	} finally {
 		release();

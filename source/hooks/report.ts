@@ -1,10 +1,15 @@
 import type {HookInput, HookReply} from '../claude/hook-input.js';
 import {bellPath, isFlagUp, ring} from '../messages/doorbell.js';
 import {type Live, writeLive} from '../sessions/live.js';
+import {attempt} from '../store/files.js';
 import type {Project} from '../store/project.js';
+import {contextBudget} from '../store/settings.js';
+import {receiveMarker} from '../terminals/marker.js';
+import type {Caller} from '../tracker/caller.js';
+import {readJournal} from '../tracker/journal.js';
+import {isUnread, notesFor, startNotice} from '../tracker/notes.js';
 import {endRun} from '../tracker/runs.js';
 import {bind} from './bind.js';
-import type {Caller} from './caller.js';
 import {deferred} from './deferred.js';
 import {takeReceipts} from './receipts.js';
 
@@ -13,15 +18,26 @@ type Handler = (project: Project, live: Live, input: HookInput) => HookReply | P
 const setStatus = (project: Project, live: Live, status: Live['status'], more: Partial<Live> = {}) =>
 	writeLive(project.store, {...live, status, waitingFor: undefined, signedOut: undefined, ...more});
 
+function hasNoteWaiting(project: Project, live: Live, source = ''): boolean {
+	// A receiver has a handoff of its own to start from.
+	if (live.expects || !['startup', 'clear', 'compact'].includes(source)) return false;
+	const journal = readJournal(project);
+	const session = journal.sessions[live.session];
+	return session !== undefined && notesFor(journal, session).some(isUnread);
+}
+
 const handlers: Record<string, Handler> = {
-	SessionStart(project, live) {
+	SessionStart(project, live, {source}) {
+		const waiting = hasNoteWaiting(project, live, source);
+		if (waiting) writeLive(project.store, {...live, noticedAt: Date.now()});
 		ring(project.store, live.run);
-		return {watch: bellPath(project.store, live.run)};
+		return {watch: bellPath(project.store, live.run), context: waiting ? startNotice : undefined};
 	},
 
 	async UserPromptSubmit(project, live, {prompt = '', cwd}) {
+		if (receiveMarker(prompt)) return {block: "Forkline's auto-clear test arrived."};
 		const {notice, expects} = await takeReceipts(project, live, prompt);
-		setStatus(project, live, 'working', {prompted: true, expects});
+		setStatus(project, live, 'working', {prompted: true, promptedAt: Date.now(), nudging: undefined, expects});
 		// A courier must be waiting when this turn ends, since no hook fires if it is interrupted.
 		if (isFlagUp(project.store, live.run)) ring(project.store, live.run);
 		if (!live.expects || expects) return {notice};
@@ -36,9 +52,12 @@ const handlers: Record<string, Handler> = {
 		return {};
 	},
 
-	Stop(project, live) {
-		setStatus(project, live, 'idle');
-		return {};
+	async Stop(project, live, input) {
+		const budget = live.nudging || live.nudged === 2 ? undefined : attempt(contextBudget);
+		const nudge = budget && (await (await deferred('context')).nudge(project, live, input, budget));
+		if (nudge) setStatus(project, live, 'working', {nudged: nudge.level, nudging: true});
+		else setStatus(project, live, 'idle', {stoppedAt: Date.now(), nudging: undefined});
+		return {context: nudge?.context};
 	},
 
 	StopFailure(project, live, {error}) {

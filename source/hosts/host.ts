@@ -17,7 +17,8 @@ export type Attachment = {wayBack: string; command?: {program: string; args: str
 /** Keeps a Claude process alive when Forkline quits. */
 export type Host<Own extends Address = Address> = {
 	start(launch: Launch): Promise<{address: Own; pid?: number}>;
-	attach(address: Own): Promise<Attachment>;
+	/** `ours` is false for a session that the user started in a place of their own. */
+	attach(address: Own, ours: boolean): Promise<Attachment>;
 	/** Asks the process to end; the caller waits for it. */
 	stop(address: Own, process: Process | undefined): Promise<void>;
 };

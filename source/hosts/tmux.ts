@@ -61,17 +61,20 @@ export const tmuxHost: Host<Extract<Address, {host: 'tmux'}>> = {
 		}
 	},
 
-	async attach({socket, pane}) {
+	async attach({socket, pane}, ours) {
 		const inside = surroundingSocket() === socket;
 		const keys = await wayBack(socket, pane, inside ? 'switch-client -l' : 'detach-client');
-		await tmux(
-			socket,
+		const options = [
 			['set-option', '-t', pane, 'status', 'on'],
 			['set-option', '-t', pane, 'status-format[0]', ` Back to Forkline: ${keys.replace(/[#%]/g, '$&$&')}`],
 			// When Claude exits, a client that came from another tmux session returns there.
 			['set-option', '-t', pane, 'detach-on-destroy', inside ? 'off' : 'on'],
-			...(inside ? [['switch-client', '-t', pane]] : []),
-		);
+		];
+		const focus = [
+			['select-window', '-t', pane],
+			['select-pane', '-t', pane],
+		];
+		await tmux(socket, ...(ours ? options : []), ...(inside ? [['switch-client', '-t', pane]] : focus));
 		if (inside) return {wayBack: keys};
 		const args = ['-u', '-S', socket, 'attach-session', '-t', pane];
 		return {wayBack: keys, command: {program: 'tmux', args, env: {...process.env, TMUX: undefined}}};

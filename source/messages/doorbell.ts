@@ -25,4 +25,9 @@ export const raiseFlag = (store: string, run: string) => touch(store, run, 'flag
 export const lowerFlag = (store: string, run: string) => remove(inboxPath(store, run, 'flag'));
 export const isFlagUp = (store: string, run: string) => statOf(inboxPath(store, run, 'flag')) !== undefined;
 
+/** Asks for a turn that carries no message: the one after an auto-clear. */
+export const askWake = (store: string, run: string) => touch(store, run, 'wake');
+export const isWakeAsked = (store: string, run: string) => statOf(inboxPath(store, run, 'wake')) !== undefined;
+export const dropWake = (store: string, run: string) => remove(inboxPath(store, run, 'wake'));
+
 export const removeInbox = (store: string, run: string) => remove(inboxPath(store, run, ''));

@@ -5,7 +5,7 @@ import type {Stamped} from '../store/log.js';
 import {characterCount, hasControl, hasLineBreak} from '../text/printable.js';
 import {count} from '../text/template.js';
 
-const senderSchema = z.object({name: z.string(), session: z.optional(id)});
+const senderSchema = z.object({name: z.string(), session: z.optional(id), model: z.optional(z.boolean())});
 
 export const messageFacts = [
 	z.object({type: z.literal('message.queued'), message: id, to: id, run: id, from: senderSchema, text: z.string()}),

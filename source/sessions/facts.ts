@@ -28,6 +28,10 @@ export const sessionFacts = [
 	z.object({type: z.literal('session.renamed'), session: id, name: z.string()}),
 	z.object({type: z.literal('session.hidden'), session: id, hidden: z.boolean()}),
 	z.object({type: z.literal('session.prompted'), session: id}),
+	z.object({type: z.literal('session.measured'), session: id, tokens: z.number(), window: z.optional(z.number())}),
+	z.object({type: z.literal('session.nudged'), session: id, level: z.int()}),
+	z.object({type: z.literal('session.clearing'), session: id, handover: z.string(), worker: processSchema}),
+	z.object({type: z.literal('session.cleared'), session: id, typed: z.boolean(), outcome: z.string()}),
 	z.object({type: z.literal('run.started'), session: id, run: id, launcher: processSchema}),
 	z.object({
 		type: z.literal('run.placed'),

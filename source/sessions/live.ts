@@ -16,6 +16,15 @@ const liveSchema = z.looseObject({
 	waitingFor: z.optional(z.string()),
 	signedOut: z.optional(z.boolean()),
 	prompted: z.boolean(),
+	promptedAt: z.optional(z.number()),
+	stoppedAt: z.optional(z.number()),
+	/** When it was last told that a note is waiting. */
+	noticedAt: z.optional(z.number()),
+	nudged: z.optional(z.int()),
+	/** The turn is going on only because of a nudge. */
+	nudging: z.optional(z.boolean()),
+	/** The variables that say which terminal it runs in. */
+	terminal: z.optional(z.record(z.string(), z.string())),
 	/** The first line that has no receipt yet. */
 	expects: z.optional(z.object({handoff: id, line: z.string()})),
 });

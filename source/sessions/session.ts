@@ -35,6 +35,12 @@ export type Session = {
 	ended?: {run: string; by: 'user' | 'lost' | 'failure'; reason?: string; address?: Address};
 	/** The session that its process moved on to. */
 	successor?: string;
+	/** How much of its context window the last turn used. */
+	context?: {tokens: number; window?: number};
+	/** How far past its budget it has been told that it is: 1 for past it, 2 for a quarter over. */
+	nudged?: number;
+	/** The last auto-clear: of which handoff and generation, and what came of it. */
+	autoclear?: {handover: string; worker: Process; typed?: boolean; outcome?: string};
 };
 
 export type Sessions = {
@@ -108,6 +114,18 @@ export function applySessionFact(state: Sessions, fact: Stamped<SessionFact>): v
 			break;
 		case 'session.prompted':
 			session.prompted = true;
+			break;
+		case 'session.measured':
+			session.context = {tokens: fact.tokens, window: fact.window};
+			break;
+		case 'session.nudged':
+			session.nudged = fact.level;
+			break;
+		case 'session.clearing':
+			session.autoclear = {handover: fact.handover, worker: fact.worker};
+			break;
+		case 'session.cleared':
+			if (session.autoclear) Object.assign(session.autoclear, {typed: fact.typed, outcome: fact.outcome});
 			break;
 		case 'run.started':
 			if (!state.runs[fact.run]) setRun(state, session, {id: fact.run, startedAt: fact.at, launcher: fact.launcher});

@@ -18,3 +18,9 @@ export function useHomes(state: string, settings: string): void {
 	if (state !== stateHome()) process.env.XDG_STATE_HOME = dirname(state);
 	if (settings !== settingsHome()) process.env.XDG_CONFIG_HOME = dirname(settings);
 }
+
+/** The plugin's own `forkline` and MCP server say where their store is. */
+export function usePluginHomes(): void {
+	const {FORKLINE_PLUGIN_STATE: state, FORKLINE_PLUGIN_SETTINGS: settings} = process.env;
+	if (state && settings) useHomes(state, settings);
+}

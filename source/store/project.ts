@@ -24,7 +24,7 @@ export const projectsFolder = () => join(stateHome(), 'projects');
 export const readMarker = (store: string) => readJson(join(store, 'project.json'), markerSchema);
 
 /** A readable name and FNV-1a of the path; loading node:crypto would cost every hook several milliseconds. */
-function keyOf(root: string): string {
+export function keyOf(root: string): string {
 	let hash = 0xcbf29ce484222325n;
 	for (const byte of Buffer.from(root)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
 	return `${basename(root).replace(/\W+/g, '_').slice(0, 32)}-${hash.toString(16).padStart(16, '0')}`;

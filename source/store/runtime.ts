@@ -44,6 +44,12 @@ function dropOldBuilds(): void {
 	}
 }
 
+/** Whether sessions call an other build than this one, which is not itself a copy that they call. */
+export function isRuntimeBehind(): boolean {
+	const current = attempt(() => readlinkSync(runtimePath('current')));
+	return current !== undefined && current !== join('builds', build) && !installFolder().includes('/runtime/builds/');
+}
+
 /**
  * Sessions call back into Forkline for as long as they live, through `runtime/current`: a copy of the build that
  * was last used. So the installed package can be upgraded, moved or removed under them.

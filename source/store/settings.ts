@@ -2,6 +2,7 @@ import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {errorCode, ForklineError} from '../errors.js';
+import {budgetSchema, parseBudget} from '../text/budget.js';
 import {decodeText} from '../text/decode.js';
 import {settingsHome} from './home.js';
 import {refuseNewerFormat} from './project.js';
@@ -18,6 +19,7 @@ export const settingRules = {
 	host: setting(word('auto', 'tmux', 'background'), 'auto', 'auto, tmux or background'),
 	claudeArgs: setting(argv, [], 'a list of arguments, such as ["--model", "opus"]'),
 	editor: setting(argv, [], 'a list of a program and its arguments, such as ["code", "--wait"]'),
+	contextBudget: setting(budgetSchema, 'off', 'off, tokens such as 200k, or a share of the window such as 25%'),
 	staleHours: setting(z.number().check(z.positive()), 24, 'the hours after which a handoff is stale'),
 	fallbackFile: setting(z.string(), '', 'a file that `pickup` reads when there is no handoff, such as HANDOFF.md'),
 };
@@ -64,4 +66,17 @@ export function readSettings(): Settings {
 		);
 	});
 	return Object.fromEntries(entries) as Settings;
+}
+
+/** The budget in force, if there is one. */
+export function contextBudget() {
+	const given = process.env.FORKLINE_CONTEXT_BUDGET || readSettings().contextBudget;
+	const budget = parseBudget(given);
+	if (!budget)
+		throw new ForklineError(
+			'bad-settings',
+			`FORKLINE_CONTEXT_BUDGET is "${given}"`,
+			`set it to ${settingRules.contextBudget.expects}`,
+		);
+	return budget.tokens || budget.share ? budget : undefined;
 }

@@ -13,9 +13,19 @@ export const emptyJournal = (): Journal => ({sessions: {}, runs: {}, handoffs: {
 
 const isHandoffFact = (fact: Stamped<Fact>): fact is Stamped<HandoffFact> => fact.type.startsWith('handoff.');
 
+/** A session that fetched a note is its receiver from then on, and a fork of its saver if it was a root. */
+function joinReceiver({sessions, handoffs}: Journal, handoff: string, id: string): void {
+	const session = sessions[id];
+	const source = sessions[handoffs[handoff]?.source ?? ''];
+	if (!session || !handoffs[handoff] || session === source) return;
+	session.handoff ??= handoff;
+	if (source && source.createdAt < session.createdAt) session.source ??= {session: source.id, via: 'handoff'};
+}
+
 export function applyFact(journal: Journal, fact: Stamped<Fact>): void {
 	if (isHandoffFact(fact)) {
 		applyHandoffFact(journal, fact);
+		if (fact.type === 'handoff.delivered') joinReceiver(journal, fact.handoff, fact.session);
 		return;
 	}
 	applySessionFact(journal, fact);

@@ -1,5 +1,5 @@
 import {count} from '../text/template.js';
-import type {HandoffView} from './views.js';
+import type {HandoffView, SessionView} from './views.js';
 
 export function handoffProgress({scribe}: HandoffView, now: number): string {
 	if (!scribe) return '';
@@ -7,4 +7,12 @@ export function handoffProgress({scribe}: HandoffView, now: number): string {
 	return scribe.characters > 0
 		? `writing, ${count(scribe.characters, 'character')}, ${seconds} s`
 		: `reading the conversation, ${seconds} s`;
+}
+
+/** A share of the window where Claude has told its size, else thousands of tokens. */
+export function contextUse({context}: SessionView): string {
+	if (!context) return '';
+	return context.window
+		? `${Math.round((100 * context.tokens) / context.window)}%`
+		: `${Math.round(context.tokens / 1000)}k`;
 }

@@ -1,8 +1,10 @@
 import {homedir} from 'node:os';
 import {statusWords} from '../sessions/status.js';
+import {count} from '../text/template.js';
 import {clock} from '../text/time.js';
 import type {HandoffView, MessageView, SessionView} from '../tracker/views.js';
-import {handoffProgress} from '../tracker/wording.js';
+import {contextUse, handoffProgress} from '../tracker/wording.js';
+import type {WorkView} from '../work/item.js';
 import {type Row, sessionNamed} from './rows.js';
 import type {ScreenState} from './state.js';
 import {marks, type Span, type Tone} from './theme.js';
@@ -31,6 +33,14 @@ function factEntries(handoff: HandoffView, {now, verdicts}: ScreenState, receive
 	];
 }
 
+const workEntries = (work: WorkView | undefined): Entry[] =>
+	work
+		? [
+				['Work item', `${work.id} · ${work.phase}${work.pr ? ` · PR #${work.pr}` : ''}`],
+				['Pending', work.pending.join(', ')],
+			]
+		: [];
+
 function sessionEntries(session: SessionView, handoff: HandoffView | undefined, state: ScreenState): Entry[] {
 	const {source, status} = session;
 	return [
@@ -44,6 +54,9 @@ function sessionEntries(session: SessionView, handoff: HandoffView | undefined, 
 		],
 		['Went on as', session.successor && sessionNamed(state.overview, session.successor)],
 		...(handoff ? factEntries(handoff, state, session.id) : []),
+		['Context', session.context && `${count(session.context.tokens, 'token')}, ${contextUse(session)}`],
+		['Auto-clear', session.autoclear],
+		...workEntries(state.overview.folders[session.cwd]?.work),
 		['Folder', shortPath(session.cwd)],
 		['Flags', session.claudeArgs.join(' ')],
 		['Runs in', status !== 'ended' && status !== 'starting' && (session.host ?? 'a terminal outside Forkline')],

@@ -3,6 +3,7 @@ import {printable} from '../text/printable.js';
 import {age} from '../text/time.js';
 import {fit, widthOf} from '../text/width.js';
 import type {HandoffView} from '../tracker/views.js';
+import {contextUse} from '../tracker/wording.js';
 import {type Row, sessionNamed} from './rows.js';
 import type {ScreenState} from './state.js';
 import {marks, type Span} from './theme.js';
@@ -53,20 +54,23 @@ function cellsOf({session, handoff, message}: Row, state: ScreenState): Cells | 
 		mark: marks[status],
 		name,
 		word: statusWords[status],
-		extra: [{...edge, width: 8}],
+		extra: [
+			{...edge, width: 8},
+			{text: contextUse(session).padStart(4), tone: 'faint', width: 4},
+		],
 		since: session.changedAt,
 		faint: hidden || status === 'ended',
 	};
 }
 
-const narrowestName = 12;
+const narrowestName = 9;
 
 /** One row of a list, exactly `width` wide. */
 export function rowSpans(row: Row, state: ScreenState, width: number, selected: boolean): Span[] {
 	const cells = cellsOf(row, state);
 	if (!cells) return [];
 	const inTree = state.view === 'sessions';
-	const columns = [{text: cells.word, tone: cells.mark.tone, width: inTree && !row.session ? 18 : 9}, ...cells.extra];
+	const columns = [{text: cells.word, tone: cells.mark.tone, width: inTree && !row.session ? 23 : 9}, ...cells.extra];
 	const used = () => columns.reduce((sum, column) => sum + column.width + 1, 9);
 	while (columns.length > 1 && width - used() < narrowestName) columns.pop();
 	const room = Math.max(1, width - used());

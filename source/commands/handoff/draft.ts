@@ -1,7 +1,6 @@
 import {resolve} from 'node:path';
 import type {Command} from 'commander';
-import {lookUpSession} from '../../actions/look-up.js';
-import {callingSession} from '../../actions/messages.js';
+import {callingSession, lookUpSession} from '../../actions/look-up.js';
 import {savedConversation} from '../../claude/transcript-files.js';
 import {compose} from '../../documents/compose.js';
 import {ForklineError} from '../../errors.js';

@@ -1,6 +1,6 @@
 import {resolve} from 'node:path';
 import type {Command} from 'commander';
-import {callingSession} from '../../actions/messages.js';
+import {callingSession} from '../../actions/look-up.js';
 import {writeHandoff} from '../../actions/write.js';
 import {readGivenEvidence} from '../../documents/evidence.js';
 import {documentText, largestDocument, readDocument, tooLarge} from '../../documents/read.js';

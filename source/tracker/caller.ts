@@ -1,11 +1,11 @@
 import {join} from 'node:path';
-import type {HookInput} from '../claude/hook-input.js';
+
 import {type Live, readLive} from '../sessions/live.js';
 import {runOfPid} from '../sessions/session.js';
 import {isAlive} from '../store/process.js';
 import {openProject, type Project, projectAt, projectsFolder, readMarker} from '../store/project.js';
 
-/** The Claude process that runs a hook. */
+/** The Claude process that runs a hook or the MCP server. */
 export type Caller = {project: Project; run: string; pid: number; live?: Live};
 
 function launchedCaller(pid: number): Caller | undefined {
@@ -19,12 +19,9 @@ function launchedCaller(pid: number): Caller | undefined {
 	return {project: projectAt(root, store), run, pid, live};
 }
 
-export function findCaller(
-	input: Pick<HookInput, 'cwd'>,
-	pid = Number(process.env.CLAUDE_PID) || process.ppid,
-): Caller {
+export function findCaller(cwd: string, pid = Number(process.env.CLAUDE_PID) || process.ppid): Caller {
 	const launched = launchedCaller(pid);
 	if (launched) return launched;
-	const project = openProject(process.env.CLAUDE_PROJECT_DIR || input.cwd);
+	const project = openProject(process.env.CLAUDE_PROJECT_DIR || cwd);
 	return {project, run: runOfPid(pid), pid, live: readLive(project.store, runOfPid(pid))};
 }

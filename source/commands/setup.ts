@@ -1,0 +1,16 @@
+import type {Command} from 'commander';
+import {setUp, undoSetUp} from '../actions/setup.js';
+import {print} from './output.js';
+
+export function define(command: Command): void {
+	command
+		.description('install the plugin for sessions that are started without Forkline')
+		.option('--remove', 'undo that')
+		.action(async ({remove}: {remove?: boolean}) => {
+			const changes = await (remove ? undoSetUp() : setUp());
+			const unchanged = remove
+				? 'The plugin is not installed; nothing changed.'
+				: 'The plugin is installed already; nothing changed.';
+			await print({installed: !remove, changes}, () => (changes.length > 0 ? changes : [unchanged]));
+		});
+}

@@ -1,0 +1,66 @@
+import {armAutoclear} from '../actions/autoclear.js';
+import {callingSession} from '../actions/look-up.js';
+import {modelSender, sendMessage} from '../actions/messages.js';
+import {getNote, putNote} from '../actions/notes.js';
+import {listSessions} from '../actions/overview.js';
+import {explain} from '../errors.js';
+import {findCaller} from '../tracker/caller.js';
+import {refresh} from '../tracker/refresh.js';
+
+/** Asked at each call: the server outlives a `/clear`, and only its parent's pid stays true. */
+async function caller() {
+	const {project} = findCaller(process.cwd(), process.ppid);
+	if (!callingSession(project, process.ppid)) await refresh(project, {force: true});
+	const session = callingSession(project, process.ppid);
+	return {project, session, cwd: session?.cwd ?? process.cwd()};
+}
+
+export async function handoverPut(input: {text: string; notes?: string; clear?: boolean}): Promise<string> {
+	const {project, session, cwd} = await caller();
+	const {handoff, generation, sidecar} = await putNote(project, session, cwd, input);
+	const clearing =
+		input.clear &&
+		(await armAutoclear(project, session).then(
+			() => 'End your turn now. Forkline will clear this conversation, and the fresh one will go on from the note.',
+			error => `The conversation will not be cleared: ${explain(error).message}.`,
+		));
+	return [
+		`Saved revision ${generation} of "${handoff.task}" at ${handoff.path}`,
+		...(sidecar.redactions > 0 ? [`Redactions: ${sidecar.redactions}`] : []),
+		...sidecar.downgraded.map(({reason}) => `A Verified claim became Reported, since ${reason}.`),
+		clearing || `The user can go on from it with /clear, or with \`forkline open ${handoff.id}\`.`,
+	].join('\n');
+}
+
+export async function handoverGet({task}: {task?: string}): Promise<string> {
+	const {project, session, cwd} = await caller();
+	const found = await getNote(project, session, cwd, task);
+	if (!found) return 'There is no handover note for this session.';
+	return `${found.context}\nRevision ${found.note.generation ?? 1}, at ${found.note.path}:\n\n${found.text}`;
+}
+
+export async function sessions(): Promise<string> {
+	const {project, session} = await caller();
+	await refresh(project);
+	const shown = listSessions(project).filter(({hidden}) => !hidden);
+	const newest = [
+		...shown.filter(({status}) => status === 'ended').slice(-20),
+		...shown.filter(({status}) => status !== 'ended'),
+	];
+	return JSON.stringify({
+		sessions: newest.map(({id, name, status, cwd, source}) => ({
+			id,
+			name,
+			status,
+			cwd,
+			source,
+			self: id === session?.id,
+		})),
+	});
+}
+
+export async function send({to, text}: {to: string; text: string}): Promise<string> {
+	const {project, session} = await caller();
+	const {id, state} = await sendMessage(project, to, text, modelSender(session));
+	return `Message ${id} is ${state}. It arrives when that session is idle.`;
+}
