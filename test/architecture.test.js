@@ -22,8 +22,8 @@ function foldersReachedFrom(folder) {
 	return new Set([...reached].map(folderOf));
 }
 
-const entries = ['commands', 'ui', 'hooks'];
-const below = ['sessions', 'handoffs', 'messages', 'claude', 'hosts', 'git'];
+const entries = ['commands', 'ui', 'hooks', 'mcp'];
+const below = ['sessions', 'handoffs', 'messages', 'claude', 'hosts', 'git', 'terminals', 'forge'];
 
 test.each([
 	['handoffs', ['documents', 'messages']],
@@ -32,7 +32,7 @@ test.each([
 	['hooks', ['ui', 'commands']],
 	['actions', entries],
 	['store', [...below, 'documents', 'tracker', 'actions', ...entries]],
-	...[...below, 'documents'].map(folder => [folder, ['tracker', 'actions', ...entries]]),
+	...[...below, 'documents', 'work'].map(folder => [folder, ['tracker', 'actions', ...entries]]),
 ])('nothing in %s leads to %j', (folder, forbidden) => {
 	expect(forbidden.filter(other => foldersReachedFrom(folder).has(other))).toEqual([]);
 });

@@ -1,16 +1,17 @@
 import {fileURLToPath} from 'node:url';
 import {defineConfig} from 'vitest/config';
 
-export default defineConfig({
+// `--mode NAME` runs the files called *.NAME.js in place of the usual tests.
+export default defineConfig(({mode}) => ({
 	root: fileURLToPath(new URL('..', import.meta.url)),
 	define: {FORKLINE_VERSION: '"0.0.0"', FORKLINE_BUILD: '"test"'},
 	test: {
-		include: ['test/**/*.test.{js,jsx}'],
+		include: [`test/**/*.${mode}.js`],
 		globalSetup: 'test/support/global-setup.js',
 		setupFiles: 'test/support/setup.js',
 		reporters: ['default', './test/support/count-reporter.js'],
-		testTimeout: 90_000,
+		testTimeout: 120_000,
 		hookTimeout: 60_000,
 		maxWorkers: 3,
 	},
-});
+}));

@@ -1,7 +1,11 @@
 import {setTimeout} from 'node:timers/promises';
 
 /** Asks until `check` gives something true without throwing. The limit only ends a test that has failed. */
-export async function eventually(check, describe = () => String(check), limit = 40_000) {
+export async function eventually(
+	check,
+	describe = () => String(check),
+	limit = Number(process.env.PATIENCE ?? 40_000),
+) {
 	const deadline = performance.now() + limit;
 	for (;;) {
 		let failure;

@@ -47,3 +47,19 @@ export function scriptTheJob(model) {
 /** The texts of the messages in a conversation, in the order that the model saw them. */
 export const arrivals = request =>
 	[...request.all.matchAll(/\[Forkline message \w{8} from [^\]]*\] (.*)/g)].map(match => match[1]);
+
+export const noticeMark = 'A handover note is waiting';
+
+export const forklineTool = (name, input = {}) => ({tool: `mcp__plugin_forkline_forkline__${name}`, input});
+
+let serial = 0;
+
+/** Has a session make one tool call, by a message, and returns the result once the turn is over. */
+export async function callIn(app, name, call) {
+	const cue = `errand ${++serial}.`;
+	app.model.on(cue, call, {text: 'Done.'});
+	await app.json('send', name, cue);
+	const {result} = await app.model.received(request => request.all.includes(cue) && request.result !== undefined);
+	await app.session(name, 'idle');
+	return result;
+}

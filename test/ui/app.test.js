@@ -102,6 +102,7 @@ test("the selection moves from a handoff to its receiver's row", () => {
 	const {state} = typed(stateWith(family), 'G');
 	const overview = {
 		messages: [],
+		folders: {},
 		sessions: [...family.sessions, aFork('taker', 'checkout', {handoff: 'tax'}), aSession('newer')],
 		handoffs: [aHandoff('tax', {receivers: ['taker']})],
 	};
