@@ -2,6 +2,7 @@
 import {readFileSync, writeSync} from 'node:fs';
 import {allowOwnTool, hookInputSchema, hookOutput, isHeadless} from './claude/hook-input.js';
 import {deferred} from './hooks/deferred.js';
+import {takeAgentReceipt} from './hooks/receipts.js';
 import {report} from './hooks/report.js';
 import {isFlagUp, isWakeAsked} from './messages/doorbell.js';
 import {parseJson} from './store/files.js';
@@ -13,6 +14,7 @@ async function main([role, state, settings]: string[]): Promise<unknown> {
 	if (!input || !state || !settings || isHeadless()) return;
 	if (role === 'allow') return writeSync(1, allowOwnTool(input));
 	useHomes(state, settings);
+	if (role === 'receipt') return takeAgentReceipt(input.prompt ?? '');
 	const caller = findCaller(input.cwd);
 	const {project, run, live} = caller;
 	if (role === 'report') return writeSync(1, hookOutput(input.hook_event_name, await report(caller, input)));

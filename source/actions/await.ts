@@ -22,6 +22,12 @@ function timedOut(project: Project, handoff: HandoffView, seconds: number): Fork
 	const receiver = readJournal(project).sessions[handoff.receivers.at(-1) ?? ''];
 	const waitingFor = receiver && currentActivity(project, receiver).waitingFor;
 	const cause = `"${handoff.task}" ${handoff.documentExists ? 'has no receipt' : 'is still being written'} after ${seconds} s`;
+	if (receiver?.agent)
+		return new ForklineError(
+			'unconfirmed',
+			`${cause}: delivery to ${receiver.agent} is unconfirmed`,
+			`run \`forkline attach ${receiver.id}\` to look`,
+		);
 	return receiver && waitingFor
 		? new ForklineError(
 				'timeout',

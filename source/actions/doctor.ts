@@ -1,93 +1,114 @@
-import {accessSync, constants} from 'node:fs';
-import {dirname} from 'node:path';
+import {basename, join} from 'node:path';
+import {build} from '../build.js';
 import {claudePath} from '../claude/executable.js';
+import {installedPlugin, marketplaceFolder} from '../claude/marketplace.js';
+import {installPlugin} from '../claude/plugin.js';
 import {checkClaude} from '../claude/version.js';
 import {explain} from '../errors.js';
 import {gitVersion, headCommit} from '../git/git.js';
 import {chosenHostName} from '../hosts/choose.js';
 import {tmux} from '../hosts/tmux-command.js';
-import {messageLog, messageLogPath} from '../messages/log.js';
 import {findCheckout} from '../store/checkout.js';
 import {findExecutable} from '../store/executable.js';
-import {statOf} from '../store/files.js';
-import {openProject} from '../store/project.js';
+import {remove, statOf} from '../store/files.js';
+import {stateHome} from '../store/home.js';
+import {openProject, type Project} from '../store/project.js';
+import {runtimePath} from '../store/runtime.js';
 import {contextBudget, readSettings, readStoredSettings, settingNamed, settingsPath} from '../store/settings.js';
-import {count} from '../text/template.js';
-import {journalLog, journalPath} from '../tracker/journal.js';
+import {type Finding, ok, warning} from './finding.js';
+import {setUp} from './setup.js';
+import {backUpLogs, checkClock, checkDisk, checkHandoffs, checkLogs, checkPlace} from './store-checks.js';
 
-export type Finding = {status: 'ok' | 'warning' | 'problem'; detail: string; hint?: string};
+async function checkTmux(): Promise<Finding> {
+	const host = `new sessions run in ${chosenHostName() === 'tmux' ? 'tmux' : "Claude's background mode"}`;
+	return ok(`${findExecutable('tmux') ? await tmux(undefined, ['-V']) : 'not installed'}; ${host}`);
+}
 
-const ok = (detail: string): Finding => ({status: 'ok', detail});
-const warning = (detail: string, hint: string): Finding => ({status: 'warning', detail, hint});
-
-const checks: Record<string, () => Finding | Promise<Finding>> = {
-	claude: async () => ok(`Claude Code ${await checkClaude()} at ${claudePath()}`),
-
-	async tmux() {
-		const host = `new sessions run in ${chosenHostName() === 'tmux' ? 'tmux' : "Claude's background mode"}`;
-		return ok(`${findExecutable('tmux') ? await tmux(undefined, ['-V']) : 'not installed'}; ${host}`);
-	},
-
-	async git() {
-		const version = await gitVersion();
-		if (!version)
-			return warning('git was not found', 'install it; without it, handoffs record nothing of the repository');
-		const checkout = findCheckout(process.cwd());
-		if (!checkout)
-			return warning(
-				`git ${version}; this folder is not in a repository`,
-				'the folder is the project; `git init` makes it a repository',
-			);
-		if (!(await headCommit(checkout.top)))
-			return warning(
-				`git ${version}; the repository has no commits`,
-				'commit once, so that handoffs can name a commit',
-			);
-		return ok(`git ${version}; repository ${checkout.main}`);
-	},
-
-	settings() {
-		readSettings();
-		contextBudget();
-		const unknown = Object.keys(readStoredSettings()).filter(name => name !== 'v' && !settingNamed(name));
-		if (unknown.length > 0)
-			return warning(
-				`${settingsPath()} has unknown keys: ${unknown.join(', ')}`,
-				'they are ignored; `forkline config` lists the known ones',
-			);
-		return ok(statOf(settingsPath()) ? settingsPath() : 'the defaults');
-	},
-
-	store() {
-		const project = openProject();
-		let folder = project.store;
-		while (!statOf(folder)) folder = dirname(folder);
-		accessSync(folder, constants.W_OK);
-		const logs = [
-			{path: journalPath(project), ...journalLog.audit(journalPath(project))},
-			{path: messageLogPath(project), ...messageLog.audit(messageLogPath(project))},
-		];
-		const damage = logs
-			.filter(log => log.damaged.length > 0)
-			.map(log => `${log.path} is damaged at line ${log.damaged.slice(0, 10).join(', ')}`);
-		if (damage.length > 0) return warning(damage.join('; '), 'those lines are skipped, and all others are read');
-		return ok(
-			`${project.store}; ${count(
-				logs.reduce((sum, log) => sum + log.lines, 0),
-				'record',
-			)}`,
+async function checkGit(): Promise<Finding> {
+	const version = await gitVersion();
+	if (!version)
+		return warning('git was not found', 'install it; without it, handoffs record nothing of the repository');
+	const checkout = findCheckout(process.cwd());
+	if (!checkout)
+		return warning(
+			`git ${version}; this folder is not in a repository`,
+			'the folder is the project; `git init` makes it a repository',
 		);
-	},
+	return (await headCommit(checkout.top))
+		? ok(`git ${version}`)
+		: warning(`git ${version}; the repository has no commits`, 'commit once, so that handoffs can name a commit');
+}
+
+function checkSettings(): Finding {
+	readSettings();
+	contextBudget();
+	const unknown = Object.keys(readStoredSettings()).filter(name => name !== 'v' && !settingNamed(name));
+	if (unknown.length > 0)
+		return warning(
+			`${settingsPath()} has unknown keys: ${unknown.join(', ')}`,
+			'they are ignored; `forkline config` lists the known ones',
+		);
+	return ok(statOf(settingsPath()) ? settingsPath() : 'the defaults');
+}
+
+async function checkHooks(): Promise<Finding> {
+	if (!statOf(runtimePath())) return ok('no session has been started yet');
+	const gone = ['node', 'current/hook.cjs', 'current/cli.js', 'current/plugin'].find(
+		part => !statOf(runtimePath(part)),
+	);
+	if (gone) {
+		return warning(
+			`live sessions call ${runtimePath(gone)}, which is gone`,
+			'until it is back, they give no status and no receipts',
+			() => {
+				if (gone !== 'node') remove(runtimePath('builds', build));
+				installPlugin();
+			},
+		);
+	}
+	const installed = statOf(marketplaceFolder()) && (await installedPlugin());
+	if (installed && installed.version !== build)
+		return warning(
+			`the plugin that \`setup\` installed is of ${installed.version}`,
+			'its hooks follow upgrades, and its skills do not',
+			setUp,
+		);
+	return ok(`live sessions call this build, ${build}`);
+}
+
+// The place comes first among the project's checks: repairing it changes which store the others look at.
+const checks: Record<string, (project: () => Project) => Finding | Promise<Finding>> = {
+	claude: async () => ok(`Claude Code ${await checkClaude()} at ${claudePath()}`),
+	tmux: checkTmux,
+	git: checkGit,
+	settings: checkSettings,
+	hooks: checkHooks,
+	project: project => checkPlace(project()),
+	disk: project => checkDisk(project()),
+	store: project => checkLogs(project()),
+	handoffs: project => checkHandoffs(project()),
+	clock: project => checkClock(project()),
 };
 
-export function examine(): Promise<(Finding & {name: string})[]> {
-	const run = async ([name, check]: [string, () => Finding | Promise<Finding>]) => {
+/** With `repair`, each thing that can be mended is, after one backup of the logs. */
+export async function examine(repair: boolean) {
+	const findings = [];
+	let backup: string | undefined;
+	for (const [name, check] of Object.entries(checks)) {
 		try {
-			return {name, ...(await check())};
+			const {repair: mend, ...finding} = await check(openProject);
+			if (repair && mend) {
+				if (!backup) {
+					backup = join(stateHome(), 'backups', `${basename(openProject().store)}-${Date.now()}`);
+					backUpLogs(openProject(), backup);
+				}
+				await mend(backup);
+			}
+			findings.push({name, ...finding, repairable: Boolean(mend), repaired: Boolean(repair && mend)});
 		} catch (error) {
 			const {message, hint} = explain(error);
-			return {name, status: 'problem', detail: message, hint} as const;
+			findings.push({name, status: 'problem' as const, detail: message, hint, repairable: false, repaired: false});
 		}
-	};
-	return Promise.all(Object.entries(checks).map(run));
+	}
+	return {checks: findings, backup: backup ?? null};
 }

@@ -1,7 +1,9 @@
+import {chosenAgent} from '../agents/agents.js';
 import {checkFlags} from '../claude/flags.js';
 import {savedConversation} from '../claude/transcript-files.js';
 import {redact} from '../documents/secrets.js';
 import {ForklineError, usageError} from '../errors.js';
+import {worktreeFor} from '../git/worktrees.js';
 import {newDocumentPath} from '../handoffs/folder.js';
 import type {Handoff} from '../handoffs/handoff.js';
 import {joinTask, namedTask, type TaskName} from '../handoffs/tasks.js';
@@ -32,6 +34,9 @@ export type Fork = {
 	notes?: string;
 	noModel?: boolean;
 	stopSource?: boolean;
+	worktree?: string;
+	withChanges?: boolean;
+	agent?: string;
 };
 
 const longestGoal = 4000;
@@ -82,10 +87,19 @@ export async function createHandoff(project: Project, fork: Fork): Promise<Hando
 	if (!file) await awaitConversation(project, source, !fork.noModel);
 	await readyHost(project.root);
 	const named = taskOf(fork, goal, file, source);
+	if (fork.withChanges && fork.worktree === undefined)
+		throw usageError('changes can be taken along only to a worktree', 'name its branch too');
+	const agent = chosenAgent(fork.agent);
+	// What can refuse the fork is asked before a worktree is made for it.
+	if (fork.name !== undefined) chosenName(readJournal(project), fork.name);
+	if (!file) joinTask(readJournal(project), named);
+	const worktree =
+		fork.worktree === undefined ? undefined : await worktreeFor(source.cwd, fork.worktree, fork.withChanges);
 	const handoff = newId();
 	await changeJournal(project, journal => {
 		const name = fork.name === undefined ? undefined : chosenName(journal, fork.name);
-		const plan = {name, args: fork.args, stopsRun: fork.stopSource ? source.run?.id : undefined};
+		const inWorktree = {cwd: worktree?.path, madeBranch: worktree?.madeBranch ? fork.worktree : undefined};
+		const plan = {name, args: fork.args, agent, stopsRun: fork.stopSource ? source.run?.id : undefined, ...inWorktree};
 		const task = file ? named : joinTask(journal, named);
 		const path = file ?? newDocumentPath(project, journal, named.task);
 		const place = {path, cwd: source.cwd, branch: branchAt(source.cwd)};

@@ -1,4 +1,5 @@
 import {basename, join} from 'node:path';
+import {agentCommand} from '../agents/agents.js';
 import {launchEnvironment} from '../claude/environment.js';
 import {claudePath} from '../claude/executable.js';
 import {takeFlags} from '../claude/flags.js';
@@ -7,7 +8,7 @@ import {loadSettingsFlag, readRule} from '../claude/settings.js';
 import {checkClaude} from '../claude/version.js';
 import {explain, ForklineError} from '../errors.js';
 import {handoffsFolder} from '../handoffs/folder.js';
-import {chosenHost} from '../hosts/choose.js';
+import {chosenHost, chosenHostName} from '../hosts/choose.js';
 import type {Host} from '../hosts/host.js';
 import {runFile} from '../sessions/live.js';
 import type {Session} from '../sessions/session.js';
@@ -20,9 +21,15 @@ import {type Fact, readJournal, record} from '../tracker/journal.js';
 import {endRun} from '../tracker/runs.js';
 
 /** Everything that can be found wrong before a session is recorded. */
-export async function readyHost(cwd: string): Promise<Host> {
+export async function readyHost(cwd: string, agent?: string): Promise<Host> {
 	const host = chosenHost();
-	await checkClaude();
+	if (!agent) await checkClaude();
+	else if (chosenHostName() !== 'tmux')
+		throw new ForklineError(
+			'tmux-missing',
+			`${agent} needs tmux, since background mode is Claude's own`,
+			'install tmux, and make it the host',
+		);
 	if (!statOf(cwd)?.isDirectory()) {
 		throw new ForklineError(
 			'folder-gone',
@@ -64,33 +71,36 @@ function flagsFor(project: Project, session: Session, run: string): string[] {
 	return [...rest, '--plugin-dir', pluginPath(), '--settings', path, `--name=${session.name}`];
 }
 
+type Start = {prompt?: string; resume?: string};
+
+function commandOf(project: Project, session: Session, run: string, {prompt, resume}: Start) {
+	if (session.agent) {
+		const document = readJournal(project).handoffs[session.handoff ?? '']?.path ?? '';
+		const environment = {...launchEnvironment(), FORKLINE_RECEIVER: join(basename(project.store), session.id)};
+		return {...agentCommand(session.agent, prompt ?? '', document), environment};
+	}
+	const args = [
+		...flagsFor(project, session, run),
+		...(resume ? ['--resume', resume] : []),
+		// After `--`, Claude still takes a lone word such as `update` for one of its own commands.
+		...(prompt ? ['--', /^[\w-]+$/.test(prompt) ? `${prompt} ` : prompt] : []),
+	];
+	return {program: claudePath(), args, environment: launchEnvironment()};
+}
+
 /** Starts the process of a session's recorded run. */
-export async function launch(
-	project: Project,
-	host: Host,
-	id: string,
-	start: {prompt?: string; resume?: string},
-): Promise<Session> {
+export async function launch(project: Project, host: Host, id: string, start: Start): Promise<Session> {
 	const session = findSession(readJournal(project), id);
 	const run = session.run?.id;
 	if (!run) return session;
 	try {
-		const args = [
-			...flagsFor(project, session, run),
-			...(start.resume ? ['--resume', start.resume] : []),
-			// After `--`, Claude still takes a lone word such as `update` for one of its own commands.
-			...(start.prompt ? ['--', /^[\w-]+$/.test(start.prompt) ? `${start.prompt} ` : start.prompt] : []),
-		];
 		const {name, cwd} = session;
-		const environment = launchEnvironment();
 		const {address, pid} = await host.start({
 			store: project.store,
 			run,
 			name,
 			cwd,
-			program: claudePath(),
-			args,
-			environment,
+			...commandOf(project, session, run, start),
 		});
 		record(project, {type: 'run.placed', session: id, run, address, process: pid ? findProcess(pid) : undefined});
 	} catch (error) {

@@ -12,7 +12,7 @@ export function callingSession(project: Project, pid = Number(process.env.CLAUDE
 	return runningSessions(readJournal(project)).find(({run}) => run?.process?.pid === pid);
 }
 
-/** `self` is the calling session. A name that is not known may be that of a session which was just started elsewhere. */
+/** `self` is the calling session. A name that is not known may be that of a session which was just started elsewhere, or of a past one. */
 export async function lookUpSession(project: Project, query: string): Promise<Session> {
 	const calling = query === 'self' ? callingSession(project) : undefined;
 	try {
@@ -20,6 +20,7 @@ export async function lookUpSession(project: Project, query: string): Promise<Se
 	} catch (error) {
 		if (errorCode(error) !== 'not-found') throw error;
 		await refresh(project, {force: true});
+		await (await import('./past.js')).importPast(project);
 		return findSession(readJournal(project), query);
 	}
 }

@@ -30,6 +30,13 @@ export async function sendMessage(project: Project, query: string, text: string,
 	checkMessageText(text);
 	await refuseSecrets(text, 'the message');
 	const session = await lookUpLive(project, query);
+	if (session.agent) {
+		throw new ForklineError(
+			'no-messages',
+			`messages are not available for ${session.agent}: it has no doorbell, and Forkline never types them`,
+			'attach, and say it there',
+		);
+	}
 	const run = runOf(session, 'it cannot take a message', ', then send it again');
 	if (run.bound && !run.hooked) throw startedElsewhere(session, 'it has no doorbell for messages');
 	const message = newId();

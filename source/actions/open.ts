@@ -1,5 +1,6 @@
 import {accessSync, constants, realpathSync} from 'node:fs';
 import {basename, dirname, extname, resolve} from 'node:path';
+import {chosenAgent} from '../agents/agents.js';
 import {mergeFlags} from '../claude/flags.js';
 import {largestDocument, tooLarge} from '../documents/read.js';
 import {ForklineError} from '../errors.js';
@@ -73,13 +74,18 @@ export function checkOpenable(handoff: Handoff): void {
 export type Opening = {
 	name?: string;
 	args?: string[];
+	agent?: string;
 	/** Add a receiver even if the first line has been delivered. */
 	again: boolean;
 };
 
 /** The source's folder; or the main checkout, if that was a worktree and has been removed. */
-export const receiverFolder = (project: Project, handoff: Handoff) =>
-	statOf(handoff.cwd) ? handoff.cwd : project.root;
+export const sourceFolder = (project: Project, handoff: Handoff) => (statOf(handoff.cwd) ? handoff.cwd : project.root);
+
+export function receiverFolder(project: Project, handoff: Handoff): string {
+	const {cwd} = handoff.plan;
+	return cwd && statOf(cwd) ? cwd : sourceFolder(project, handoff);
+}
 
 function receiverCreated(
 	project: Project,
@@ -98,21 +104,30 @@ function receiverCreated(
 				? freeName(journal, handoff.plan.name ?? handoff.task)
 				: chosenName(journal, opening.name),
 		cwd: receiverFolder(project, handoff),
-		args: mergeFlags(mergeFlags(inherited, handoff.plan.args), opening.args),
+		agent: opening.agent,
+		args: opening.agent ? [] : mergeFlags(mergeFlags(inherited, handoff.plan.args), opening.args),
 		source: source && {session: source.id, via: 'handoff'},
 		handoff: handoff.id,
 	};
 }
 
 /** Opens a receiver. While one is owed its first line, that one is waited for or started again, and none is added. */
-export async function openHandoff(project: Project, id: string, opening: Opening): Promise<Session> {
+export async function openHandoff(project: Project, id: string, given: Opening): Promise<Session> {
 	await settleRuns(project);
-	checkOpenable(findHandoff(readJournal(project), id));
-	const host = await readyHost(receiverFolder(project, findHandoff(readJournal(project), id)));
+	const known = findHandoff(readJournal(project), id);
+	checkOpenable(known);
+	const last = readJournal(project).sessions[known.receivers.at(-1) ?? ''];
+	const opening = {
+		...given,
+		agent: chosenAgent(given.agent ?? (given.again ? undefined : (last?.agent ?? known.plan.agent))),
+	};
+	const host = await readyHost(receiverFolder(project, known), opening.agent);
 	const {receiver, prompt} = await changeJournal(project, journal => {
 		const handoff = findHandoff(journal, id);
 		const receivers = handoff.receivers.flatMap(session => journal.sessions[session] ?? []);
-		const owed = receivers.findLast(session => !handoff.receipts[session.id] && (session.run || !session.prompted));
+		const owed = receivers.findLast(
+			session => session.agent === opening.agent && !handoff.receipts[session.id] && (session.run || !session.prompted),
+		);
 		const done = firstLineDelivered(handoff) && !opening.again ? receivers.at(-1) : undefined;
 		const standing = owed?.run ? owed : done;
 		if (standing) return {receiver: standing.id};

@@ -1,10 +1,10 @@
-import {readMessages} from '../messages/log.js';
+import {messageLog, messageLogPath} from '../messages/log.js';
 import {branchAt} from '../store/checkout.js';
 import {statOf} from '../store/files.js';
 import type {Project} from '../store/project.js';
 import {readCensus} from '../tracker/census.js';
 import {keptHandoffs} from '../tracker/find.js';
-import {readJournal} from '../tracker/journal.js';
+import {journalLog, journalPath, readJournal} from '../tracker/journal.js';
 import {
 	type HandoffView,
 	handoffView,
@@ -23,9 +23,24 @@ export type Overview = {
 	folders: Record<string, {branch?: string; work?: WorkView}>;
 };
 
+const derived = new WeakMap<object, {offset: number; value: unknown}>();
+
+/** The screen asks every second, and what follows from a log alone is made again only when the log has grown. */
+function sinceLastRecord<T>({state, offset}: {state: object; offset: number}, make: () => T): T {
+	if (derived.get(state)?.offset !== offset) derived.set(state, {offset, value: make()});
+	return derived.get(state)?.value as T;
+}
+
 export function listSessions(project: Project): SessionView[] {
 	const census = readCensus(project);
-	return Object.values(readJournal(project).sessions).map(session => sessionView(project, session, census));
+	const reading = journalLog.read(journalPath(project));
+	const known = sinceLastRecord(reading, () =>
+		Object.values(reading.state.sessions).map(session => ({
+			session,
+			ended: session.run ? undefined : sessionView(project, session),
+		})),
+	);
+	return known.map(({session, ended}) => ended ?? sessionView(project, session, census));
 }
 
 export function listHandoffs(project: Project): HandoffView[] {
@@ -33,15 +48,18 @@ export function listHandoffs(project: Project): HandoffView[] {
 	return keptHandoffs(journal).map(handoff => handoffView(project, journal, handoff));
 }
 
-export const listMessages = (project: Project) => Object.values(readMessages(project).messages).map(messageView);
+export function listMessages(project: Project): MessageView[] {
+	const reading = messageLog.read(messageLogPath(project));
+	return sinceLastRecord(reading, () => Object.values(reading.state.messages).map(messageView));
+}
 
 /** All that the screen draws, oldest first. It starts no process and reads no document. */
 export function overviewOf(project: Project): Overview {
 	const sessions = listSessions(project);
 	const items = readItems(project);
-	const folders = [...new Set(sessions.map(({cwd}) => cwd))].map(cwd => {
-		const branch = statOf(cwd) && branchAt(cwd);
-		const item = statOf(cwd) && itemOnBranch(items, branch);
+	const folders = [...new Set(sessions.map(({cwd}) => cwd))].filter(statOf).map(cwd => {
+		const branch = branchAt(cwd);
+		const item = itemOnBranch(items, branch);
 		return [cwd, {branch, work: item && workView(item)}];
 	});
 	return {

@@ -13,7 +13,7 @@ import {until} from '../store/wait.js';
 import {findHandoff} from '../tracker/find.js';
 import {changeJournal, type Journal, readJournal, record} from '../tracker/journal.js';
 import {conversationOf} from './fork.js';
-import {openHandoff, receiverFolder} from './open.js';
+import {openHandoff, sourceFolder} from './open.js';
 import {storeDocument} from './store-document.js';
 import {startWorker} from './worker.js';
 
@@ -69,7 +69,7 @@ export async function runScribe(project: Project, id: string, open: boolean): Pr
 		const seen = {at: Date.now(), bytes: statOf(conversation.transcript)?.size ?? 0};
 		const answer = await askScribe({
 			conversation: conversation.id,
-			cwd: receiverFolder(project, handoff),
+			cwd: sourceFolder(project, handoff),
 			args: source.args,
 			prompt: scribePrompt(project, [handoff.goal, handoff.notes].filter(Boolean).join('\n') || undefined),
 			onProgress(characters) {

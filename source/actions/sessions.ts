@@ -1,10 +1,10 @@
 import {mergeFlags} from '../claude/flags.js';
 import {savedConversation} from '../claude/transcript-files.js';
-import {ForklineError, usageError} from '../errors.js';
+import {explain, ForklineError, usageError} from '../errors.js';
 import {firstLine} from '../handoffs/first-line.js';
 import {documentExists} from '../handoffs/handoff.js';
 import {chosenName, freeName} from '../sessions/names.js';
-import type {Session} from '../sessions/session.js';
+import {type Session, wasCutOff} from '../sessions/session.js';
 import {newId} from '../store/ids.js';
 import type {Project} from '../store/project.js';
 import {readSettings} from '../store/settings.js';
@@ -18,20 +18,29 @@ import {lookUpSession} from './look-up.js';
 /** Systems limit one argument to 128 KiB. */
 const longestPrompt = 100_000;
 
-export type NewSession = {cwd: string; prompt?: string; name?: string; args?: string[]};
+export type NewSession = {cwd: string; prompt?: string; name?: string; args?: string[]; worktree?: string};
 
-export async function newSession(project: Project, {cwd, prompt, name, args: given}: NewSession): Promise<Session> {
+export async function newSession(
+	project: Project,
+	{cwd: here, prompt, name, args: given, worktree}: NewSession,
+): Promise<Session> {
 	if (prompt && (Buffer.byteLength(prompt) > longestPrompt || prompt.includes('\0'))) {
 		throw usageError('a prompt is text of at most 100,000 bytes', 'put it in a file, and run `forkline open FILE`');
 	}
 	const args = mergeFlags(readSettings().claudeArgs, given);
-	const host = await readyHost(cwd);
+	const host = await readyHost(here);
+	if (name !== undefined) chosenName(readJournal(project), name);
+	const cwd =
+		worktree === undefined ? here : (await (await import('../git/worktrees.js')).worktreeFor(here, worktree)).path;
 	const id = newId();
-	// The name goes in the journal, and a prompt may open with a secret.
-	const opening = prompt && name === undefined ? await (await import('../documents/secrets.js')).redact(prompt) : '';
+	// Its start goes in the journal, to name and find the session by.
+	const opening = prompt ? (await (await import('../documents/secrets.js')).redact(prompt)).slice(0, 200) : undefined;
 	await changeJournal(project, journal => {
-		const own = name === undefined ? freeName(journal, shortSlug(opening) || 'session') : chosenName(journal, name);
-		record(project, {type: 'session.created', session: id, name: own, cwd, args}, runStarted(id));
+		const own =
+			name === undefined
+				? freeName(journal, shortSlug(opening ?? worktree ?? '') || 'session')
+				: chosenName(journal, name);
+		record(project, {type: 'session.created', session: id, name: own, cwd, args, opening}, runStarted(id));
 	});
 	return launch(project, host, id, {prompt});
 }
@@ -51,7 +60,13 @@ export function transcriptGone(journal: Journal, session: Session): ForklineErro
 
 export async function resumeSession(project: Project, query: string): Promise<Session> {
 	await settleRuns(project);
-	const {id, cwd} = await lookUpSession(project, query);
+	const {id, cwd, agent, handoff: received} = await lookUpSession(project, query);
+	if (agent)
+		throw new ForklineError(
+			'no-resume',
+			`Forkline cannot resume ${agent}`,
+			`use its own resume, or \`forkline open ${received} --agent ${agent}\``,
+		);
 	const host = await readyHost(cwd);
 	const start = await changeJournal(project, journal => {
 		const session = findSession(journal, id);
@@ -65,6 +80,20 @@ export async function resumeSession(project: Project, query: string): Promise<Se
 		return {resume, prompt: owed ? firstLine(handoff) : undefined};
 	});
 	return launch(project, host, id, start);
+}
+
+/** Resumes every session that was cut off. One that cannot be does not hold up the others. */
+export async function resumeAll(project: Project) {
+	await settleRuns(project);
+	const resumed: Session[] = [];
+	const failures: {session: string; message: string; hint: string}[] = [];
+	for (const {id} of Object.values(readJournal(project).sessions).filter(wasCutOff)) {
+		await resumeSession(project, id).then(
+			session => resumed.push(session),
+			error => failures.push({session: id, message: explain(error).message, hint: explain(error).hint}),
+		);
+	}
+	return {resumed, failures};
 }
 
 export async function renameSession(project: Project, query: string, name: string): Promise<Session> {

@@ -1,4 +1,5 @@
 import {join} from 'node:path';
+import {geminiExtension, hasGeminiExtension, installGeminiExtension, removeGeminiExtension} from '../agents/gemini.js';
 import {build} from '../build.js';
 import {claudeHome} from '../claude/home.js';
 import {
@@ -33,4 +34,15 @@ export async function undoSetUp(): Promise<string[]> {
 	return before
 		? [`Had Claude Code remove ${pluginId} and its marketplace from ${places()}`, 'Sessions and handoffs are kept']
 		: [];
+}
+
+export function setUpGemini(undo: boolean): string[] {
+	const before = hasGeminiExtension();
+	if (undo) {
+		removeGeminiExtension();
+		return before ? [`Removed ${geminiExtension()}`] : [];
+	}
+	installPlugin();
+	installGeminiExtension();
+	return before ? [] : [`Wrote a Gemini extension with one hook, for receipts, to ${geminiExtension()}`];
 }

@@ -6,7 +6,7 @@ import {isAlive, type Process, signal} from '../store/process.js';
 import type {Project} from '../store/project.js';
 import {until} from '../store/wait.js';
 import {findSession} from '../tracker/find.js';
-import {readJournal} from '../tracker/journal.js';
+import {readJournal, record} from '../tracker/journal.js';
 import {endRun} from '../tracker/runs.js';
 import {lookUpLive} from './look-up.js';
 
@@ -21,7 +21,10 @@ async function awaitExit(session: Session, process: Process): Promise<void> {
 export async function stopSession(project: Project, query: string): Promise<Session> {
 	const session = await lookUpLive(project, query);
 	const {run} = session;
-	if (!run) return session;
+	// Stopping one that was cut off says that it is not to be brought back with the others.
+	if (!run && session.ended?.by === 'lost')
+		record(project, {type: 'run.ended', session: session.id, run: session.ended.run, by: 'user'});
+	if (!run) return findSession(readJournal(project), session.id);
 	const placed = () => Boolean(findSession(readJournal(project), session.id).run?.address ?? !session.run);
 	if (run.launcher) await until(placed, 10_000);
 	const {address, process} = session.run ?? run;

@@ -6,7 +6,7 @@ import {lastGeneration, lineageOf} from '../handoffs/tasks.js';
 import type {Project} from '../store/project.js';
 import {findHandoff} from '../tracker/find.js';
 import {changeJournal, readJournal, record} from '../tracker/journal.js';
-import {receiverFolder} from './open.js';
+import {sourceFolder} from './open.js';
 import {workFacts} from './work-facts.js';
 
 /** Makes a composition the handoff's next generation. Call it under the journal's lock. */
@@ -33,7 +33,7 @@ export async function storeDocument(
 	const transcript = savedConversation(
 		readJournal(project).sessions[handoff.source ?? '']?.conversations ?? [],
 	)?.transcript;
-	const cwd = receiverFolder(project, handoff);
+	const cwd = sourceFolder(project, handoff);
 	const composition = await compose({
 		...given,
 		...(await workFacts(project, cwd)),

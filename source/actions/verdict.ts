@@ -26,6 +26,7 @@ export async function statusOf(project: Project, {path, task, handoff}: Subject,
 		path,
 		cwd,
 		stored: handoff?.stored === true,
+		ownBranch: handoff?.plan.madeBranch,
 		phaseNow,
 	});
 	return {

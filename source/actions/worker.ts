@@ -11,6 +11,7 @@ import type {Project} from '../store/project.js';
 const jobSchema = z.union([
 	z.object({job: z.literal('scribe'), handoff: id, open: z.boolean()}),
 	z.object({job: z.literal('stop-source'), handoff: id}),
+	z.object({job: z.literal('past')}),
 	z.object({job: z.literal('autoclear'), session: id, savedAt: z.number()}),
 	z.object({job: z.literal('autoclear-test'), session: id, askedAt: z.number()}),
 ]);

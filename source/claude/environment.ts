@@ -2,7 +2,7 @@ import {resolve} from 'node:path';
 
 /** What a Claude process sets for its children. A Claude that inherits them takes itself for a part of that one. */
 const parentMarks =
-	/^(CLAUDECODE|AI_AGENT|FORKLINE_(RUN|PLUGIN_.*)|CLAUDE_(PID|EFFORT|JOB_DIR|PROJECT_DIR|ENV_FILE|BG_.*|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|HOST_SHORT_TEMP_DIRS|SESSION_(ID|ATTENDED|KIND)|(CHILD|MESSAGING|STARTER|PERSONS)_.*))$/;
+	/^(CLAUDECODE|AI_AGENT|FORKLINE_(RUN|RECEIVER|PLUGIN_.*)|CLAUDE_(PID|EFFORT|JOB_DIR|PROJECT_DIR|ENV_FILE|BG_.*|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|HOST_SHORT_TEMP_DIRS|SESSION_(ID|ATTENDED|KIND)|(CHILD|MESSAGING|STARTER|PERSONS)_.*))$/;
 
 /** This process's environment, as a Claude that it starts should have it. */
 export function launchEnvironment(): Record<string, string> {

@@ -30,7 +30,7 @@ export async function finishDelivery(project: Project, id: string, receiver: str
 		`Document ${handoff.path}`,
 		...(opened
 			? [
-					`Receiver ${opened.name} (${opened.id}): ${handoff.receipts[opened.id] ? 'first line delivered' : 'no receipt yet'}`,
+					`Receiver ${opened.name} (${opened.id}): ${handoff.receipts[opened.id] ? 'first line delivered' : opened.agent ? 'delivery unconfirmed' : 'no receipt yet'}`,
 				]
 			: []),
 	]);

@@ -1,6 +1,6 @@
 import type {Command} from 'commander';
 import {editDocument, editorCommand} from '../actions/edit.js';
-import {createHandoff} from '../actions/fork.js';
+import {createHandoff, type Fork} from '../actions/fork.js';
 import {openHandoff} from '../actions/open.js';
 import {draftDocument, startScribe} from '../actions/scribe.js';
 import {errorCode, explain, usageError} from '../errors.js';
@@ -10,17 +10,7 @@ import {claudeFlags, type FlagOptions, type WaitOptions, withClaudeFlags, withWa
 import {remark} from './output.js';
 import {handOver} from './terminal.js';
 
-type Options = FlagOptions &
-	WaitOptions & {
-		goal?: string;
-		notes?: string;
-		task?: string;
-		name?: string;
-		from?: string;
-		edit?: boolean;
-		open: boolean;
-		stopSource?: boolean;
-	};
+type Options = FlagOptions & WaitOptions & Omit<Fork, 'source'> & {edit?: boolean; open: boolean};
 
 async function fork(source: string, options: Options): Promise<void> {
 	const project = openProject();
@@ -54,6 +44,9 @@ export function define(command: Command): void {
 		.option('--from <file>', 'use this document where it lies, and run no scribe')
 		.option('--notes <text>', 'your own words, kept in the document as they are')
 		.option('--edit', 'edit the document before it is opened')
+		.option('--worktree <branch>', "the receiver works in this branch's worktree, made if need be")
+		.option('--with-changes', "copy the source's uncommitted changes to that worktree")
+		.option('--agent <agent>', 'the receiver is codex, gemini or one from the settings')
 		.option('--no-open', 'keep the handoff to open later')
 		.option('--stop-source', 'stop the source after the receipt');
 	withWait(withClaudeFlags(command))

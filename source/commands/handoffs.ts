@@ -3,7 +3,7 @@ import {listHandoffs} from '../actions/overview.js';
 import {openProject} from '../store/project.js';
 import {refresh} from '../tracker/refresh.js';
 import type {HandoffView} from '../tracker/views.js';
-import {handoffProgress} from '../tracker/wording.js';
+import {deliveryWords, handoffProgress} from '../tracker/wording.js';
 import {print} from './output.js';
 import {table} from './table.js';
 
@@ -12,7 +12,7 @@ const row = (handoff: HandoffView) => [
 	handoff.id,
 	handoff.archived ? `${handoff.state}, archived` : handoff.state,
 	handoff.documentExists ? 'document exists' : 'no document',
-	handoff.firstLineDelivered ? 'first line delivered' : 'not delivered',
+	deliveryWords(handoff),
 	handoff.failure ?? (handoffProgress(handoff, Date.now()) || handoff.path),
 ];
 

@@ -1,49 +1,79 @@
-import type {Command} from 'commander';
+import {type Command, Option} from 'commander';
 import {listSessions} from '../actions/overview.js';
-import {statusWords} from '../sessions/status.js';
-import {layOut, withSources} from '../sessions/tree.js';
+import {statuses} from '../sessions/status.js';
 import {openProject, type Project} from '../store/project.js';
 import {count} from '../text/template.js';
-import {age} from '../text/time.js';
-import {journalLog, journalPath} from '../tracker/journal.js';
+import type {Filter} from '../tracker/filter.js';
+import {journalLog, journalPath, readJournal} from '../tracker/journal.js';
 import {refresh} from '../tracker/refresh.js';
 import type {SessionView} from '../tracker/views.js';
-import {contextUse} from '../tracker/wording.js';
 import {print, remark} from './output.js';
 
-async function tree(sessions: SessionView[], all: boolean): Promise<string[]> {
-	const {table} = await import('./table.js');
-	const nodes = sessions.map(session => ({...session, parent: session.source?.session}));
-	const rows = layOut(withSources(nodes, node => all || !node.hidden)).map(({node, prefix}) => {
-		if (node.hidden && !all) return [`${prefix}(hidden)`];
-		const notes = [node.source && `via ${node.source.via}`, node.hidden && 'hidden', node.waitingFor, node.failure];
-		return [
-			prefix + node.name,
-			node.id,
-			statusWords[node.status],
-			contextUse(node),
-			age(node.changedAt, Date.now()),
-			notes.filter(Boolean).join('; '),
-		];
-	});
-	return table(rows, 'No sessions yet. Start one with `forkline new`.');
+type Options = Omit<Filter, 'text'> & {
+	all?: boolean;
+	find?: string;
+	past?: boolean;
+	allProjects?: boolean;
+	mermaid?: boolean;
+};
+
+async function chosen(project: Project, sessions: SessionView[], options: Options): Promise<SessionView[]> {
+	const visible = sessions.filter(session => options.all || !session.hidden);
+	if (!options.find && !options.status && !options.hideEnded) return visible;
+	const [{sessionFit}, {branchAt}] = await Promise.all([
+		import('../tracker/filter.js'),
+		import('../store/checkout.js'),
+	]);
+	const {handoffs} = readJournal(project);
+	return visible.filter(
+		session =>
+			sessionFit(
+				{...options, text: options.find},
+				session,
+				handoffs[session.handoff ?? '']?.goal,
+				branchAt(session.cwd),
+			) > 0,
+	);
 }
 
-function reportDamage(project: Project): void {
-	const {damaged} = journalLog.read(journalPath(project));
+async function list(options: Options): Promise<void> {
+	const here = openProject();
+	await refresh(here);
+	const isNew = listSessions(here).length === 0;
+	const moved = isNew && (await import('../actions/moved.js')).movedFrom(here);
+	if (moved) remark(`warning: this project seems to have moved from ${moved.root}; run \`forkline doctor\``);
+	else if (options.past || options.find || isNew) await (await import('../actions/past.js')).importPast(here);
+	const {damaged} = journalLog.read(journalPath(here));
 	if (damaged.length > 0)
 		remark(`warning: skipped ${count(damaged.length, 'damaged line')} of the journal; run \`forkline doctor\``);
+
+	const everywhere = options.allProjects ? await import('../actions/projects.js') : undefined;
+	await everywhere?.refreshProjects();
+	const groups = await Promise.all(
+		(everywhere?.allProjects() ?? [here]).map(async project => {
+			const all = listSessions(project);
+			return {root: project.root, all, shown: await chosen(project, all, options)};
+		}),
+	);
+	const sessions = groups.flatMap(({root, shown}) =>
+		everywhere ? shown.map(session => ({...session, project: root})) : shown,
+	);
+	await print({sessions}, async () => {
+		const {mermaidLines, treeLines} = await import('./tree-text.js');
+		if (options.mermaid) return mermaidLines(groups);
+		return groups.flatMap(group => [...(everywhere ? ['', group.root] : []), ...treeLines(group)]);
+	});
 }
 
 export function define(command: Command): void {
 	command
 		.description("list this project's sessions as a tree")
 		.option('--all', 'include hidden sessions')
-		.action(async ({all = false}: {all?: boolean}) => {
-			const project = openProject();
-			await refresh(project);
-			const sessions = listSessions(project);
-			reportDamage(project);
-			await print({sessions: sessions.filter(session => all || !session.hidden)}, () => tree(sessions, all));
-		});
+		.option('--find <text>', 'only those whose name, goal or branch fits, loosely')
+		.addOption(new Option('--status <status>', 'only those in this status').choices(statuses))
+		.option('--hide-ended', 'leave out ended sessions')
+		.option('--past', 'first look for past conversations that Forkline has not seen')
+		.option('--all-projects', 'every project on this machine')
+		.option('--mermaid', 'print the tree as a Mermaid flowchart')
+		.action(list);
 }

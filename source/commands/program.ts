@@ -12,11 +12,15 @@ const commands: Record<string, Loader> = {
 	resume: () => import('./resume.js'),
 	rename: () => import('./rename.js'),
 	hide: () => import('./hide.js'),
+	preview: () => import('./preview.js'),
+	diff: () => import('./diff.js'),
+	worktree: () => import('./worktree.js'),
 	fork: () => import('./fork.js'),
 	open: () => import('./open.js'),
 	retry: () => import('./retry.js'),
 	cancel: () => import('./cancel.js'),
 	handoffs: () => import('./handoffs.js'),
+	copy: () => import('./copy.js'),
 	archive: () => import('./archive.js'),
 	unarchive: () => import('./unarchive.js'),
 	prune: () => import('./prune.js'),
@@ -29,10 +33,12 @@ const commands: Record<string, Loader> = {
 	mcp: () => import('./mcp.js'),
 	config: () => import('./config.js'),
 	doctor: () => import('./doctor.js'),
+	completion: () => import('./completion.js'),
+	complete: () => import('./complete.js'),
 	worker: () => import('./worker.js'),
 };
 
-const unlisted = new Set(['worker']);
+const unlisted = new Set(['complete', 'worker']);
 
 function addJsonFlag(command: Command): void {
 	command.option('--json', 'print one JSON object');

@@ -1,13 +1,14 @@
 import type {Command} from 'commander';
-import {setUp, undoSetUp} from '../actions/setup.js';
+import {setUp, setUpGemini, undoSetUp} from '../actions/setup.js';
 import {print} from './output.js';
 
 export function define(command: Command): void {
 	command
 		.description('install the plugin for sessions that are started without Forkline')
+		.option('--gemini', 'in its place, install the Gemini extension that gives receipts')
 		.option('--remove', 'undo that')
-		.action(async ({remove}: {remove?: boolean}) => {
-			const changes = await (remove ? undoSetUp() : setUp());
+		.action(async ({remove = false, gemini}: {remove?: boolean; gemini?: boolean}) => {
+			const changes = await (gemini ? setUpGemini(remove) : remove ? undoSetUp() : setUp());
 			const unchanged = remove
 				? 'The plugin is not installed; nothing changed.'
 				: 'The plugin is installed already; nothing changed.';

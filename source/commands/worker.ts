@@ -18,6 +18,8 @@ export function define(command: Command): void {
 				const {testInSession} = await import('../actions/autoclear-setup.js');
 				return void (await testInSession(project, findSession(readJournal(project), work.session), work.askedAt));
 			}
+			case 'past':
+				return (await import('../actions/past.js')).importPast(project);
 			case 'stop-source':
 				return (await import('../actions/stop.js')).stopSource(project, work.handoff);
 		}

@@ -8,13 +8,13 @@ import {readDocument} from './read.js';
 import {redact} from './secrets.js';
 import {readSidecar, sidecarPath} from './sidecar.js';
 
-const copiesOf = (project: Project, {id}: Handoff) => join(project.store, 'generations', id);
+const copiesOf = (project: Project, {id}: Pick<Handoff, 'id'>) => join(project.store, 'generations', id);
 
 /** The state folder has a copy of each generation, out of reach of `git clean`. */
-export const copyPath = (project: Project, handoff: Handoff, generation: number) =>
+export const copyPath = (project: Project, handoff: Pick<Handoff, 'id'>, generation: number) =>
 	join(copiesOf(project, handoff), String(generation), 'HANDOFF.md');
 
-export const keptGenerations = (project: Project, handoff: Handoff) =>
+export const keptGenerations = (project: Project, handoff: Pick<Handoff, 'id'>) =>
 	namesIn(copiesOf(project, handoff))
 		.map(Number)
 		.filter(generation => statOf(copyPath(project, handoff, generation)))

@@ -15,10 +15,3 @@ export async function defaultBranch(folder: string): Promise<string | undefined>
 	for (const name of ['main', 'master', 'trunk']) if (await branchExists(folder, name)) return name;
 	return undefined;
 }
-
-/** The worktree that has a branch checked out. */
-export async function worktreeOn(folder: string, branch: string): Promise<string | undefined> {
-	const lines = (await gitLines(folder, ['worktree', 'list', '--porcelain'])) ?? [];
-	const at = lines.indexOf(`branch refs/heads/${branch}`);
-	return lines.findLast((line, index) => index < at && line.startsWith('worktree '))?.slice('worktree '.length);
-}

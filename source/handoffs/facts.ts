@@ -8,6 +8,10 @@ const planSchema = z.object({
 	args: z.optional(z.array(z.string())),
 	/** The source's run, to be stopped after the receipt. */
 	stopsRun: z.optional(id),
+	/** The worktree that the receiver is to work in, and the branch that the fork made for it. */
+	cwd: z.optional(z.string()),
+	madeBranch: z.optional(z.string()),
+	agent: z.optional(z.string()),
 });
 
 export const handoffFacts = [

@@ -72,6 +72,7 @@ export async function bind(caller: Caller, input: HookInput): Promise<Live | und
 			process,
 			conversation,
 			hooked: true,
+			cwd: input.cwd,
 			address: ownAddress(),
 		};
 		record(project, ...(typeof place === 'string' ? [bound] : [place, bound]));

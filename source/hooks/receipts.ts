@@ -1,4 +1,4 @@
-import {holdsFirstLine} from '../handoffs/first-line.js';
+import {firstLine, holdsFirstLine} from '../handoffs/first-line.js';
 import {isFlagUp, lowerFlag} from '../messages/doorbell.js';
 import {markOf} from '../messages/envelope.js';
 import {changeMessages, recordMessages} from '../messages/log.js';
@@ -6,6 +6,7 @@ import {queuedFor} from '../messages/message.js';
 import type {Live} from '../sessions/live.js';
 import type {Project} from '../store/project.js';
 import {printable} from '../text/printable.js';
+import {launchedAs} from '../tracker/caller.js';
 import {readJournal, record} from '../tracker/journal.js';
 import {deferred} from './deferred.js';
 
@@ -14,6 +15,16 @@ async function receiveFirstLine(project: Project, session: string, handoff: stri
 	const {handoffs, runs} = readJournal(project);
 	if (runs[handoffs[handoff]?.plan.stopsRun ?? ''])
 		(await deferred('worker')).startWorker(project, {job: 'stop-source', handoff});
+}
+
+/** The receipt of another agent, whose hook gives the prompt as Claude's does. */
+export async function takeAgentReceipt(prompt: string): Promise<void> {
+	const receiver = launchedAs(process.env.FORKLINE_RECEIVER);
+	if (!receiver) return;
+	const {sessions, handoffs} = readJournal(receiver.project);
+	const handoff = handoffs[sessions[receiver.id]?.handoff ?? ''];
+	if (handoff && !handoff.receipts[receiver.id] && holdsFirstLine(prompt, firstLine(handoff)))
+		await receiveFirstLine(receiver.project, receiver.id, handoff.id);
 }
 
 function receiveMessages(project: Project, live: Live, prompt: string): Promise<string> {

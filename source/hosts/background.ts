@@ -40,6 +40,11 @@ export const backgroundHost: Host<Extract<Address, {host: 'background'}>> = {
 		return {wayBack: 'ctrl+z', command: {program: claudePath(), args: ['attach', job], env: launchEnvironment()}};
 	},
 
+	async preview({job}) {
+		const [{stdout}, {replay}] = await Promise.all([runClaude(['logs', job]), import('./replay.js')]);
+		return replay(stdout);
+	},
+
 	// A signal would not do: the supervisor starts a killed session again.
 	async stop({job}) {
 		await runClaude(['stop', job]);

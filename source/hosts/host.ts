@@ -19,6 +19,8 @@ export type Host<Own extends Address = Address> = {
 	start(launch: Launch): Promise<{address: Own; pid?: number}>;
 	/** `ours` is false for a session that the user started in a place of their own. */
 	attach(address: Own, ours: boolean): Promise<Attachment>;
+	/** The session's screen, with its colours. */
+	preview(address: Own): Promise<string>;
 	/** Asks the process to end; the caller waits for it. */
 	stop(address: Own, process: Process | undefined): Promise<void>;
 };

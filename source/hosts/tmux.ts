@@ -80,6 +80,8 @@ export const tmuxHost: Host<Extract<Address, {host: 'tmux'}>> = {
 		return {wayBack: keys, command: {program: 'tmux', args, env: {...process.env, TMUX: undefined}}};
 	},
 
+	preview: ({socket, pane}) => tmux(socket, ['capture-pane', '-p', '-e', '-t', pane]),
+
 	async stop(_address, process) {
 		if (process) signal(process, 'SIGTERM');
 	},

@@ -24,6 +24,10 @@ export const sessionFacts = [
 		source: z.optional(sourceSchema),
 		handoff: z.optional(id),
 		conversation: z.optional(conversationSchema),
+		/** Another agent than Claude. */
+		agent: z.optional(z.string()),
+		/** The start of its first prompt, redacted. */
+		opening: z.optional(z.string()),
 	}),
 	z.object({type: z.literal('session.renamed'), session: id, name: z.string()}),
 	z.object({type: z.literal('session.hidden'), session: id, hidden: z.boolean()}),
@@ -47,6 +51,8 @@ export const sessionFacts = [
 		process: processSchema,
 		conversation: conversationSchema,
 		hooked: z.boolean(),
+		/** With this, the session outlives damage to the record that created it. */
+		cwd: z.optional(z.string()),
 		address: z.optional(addressSchema),
 	}),
 	z.object({

@@ -27,6 +27,8 @@ export type Session = {
 	source?: Source;
 	/** The handoff that it receives. */
 	handoff?: string;
+	agent?: string;
+	opening?: string;
 	hidden?: boolean;
 	prompted?: boolean;
 	/** Newest first. A resume in background mode goes on in a copy with a new id. */
@@ -70,6 +72,10 @@ export function liveConversation(state: Sessions, session: Session): Session {
 	return next?.run ? next : session;
 }
 
+/** It was running in a host, and nobody ended it: a reboot, a dead tmux server, a kill. */
+export const wasCutOff = ({ended, hidden, agent}: Session) =>
+	ended?.by === 'lost' && ended.address !== undefined && !hidden && !agent;
+
 function setRun(state: Sessions, session: Session, run: Run | undefined): void {
 	if (session.run) delete state.runs[session.run.id];
 	session.run = run;
@@ -97,10 +103,20 @@ function bind(state: Sessions, session: Session, fact: Stamped<Extract<SessionFa
 
 export function applySessionFact(state: Sessions, fact: Stamped<SessionFact>): void {
 	if (fact.type === 'session.created') {
-		const {session: id, name, cwd, args, source, handoff, conversation, at} = fact;
+		const {type, session: id, conversation, at, ...given} = fact;
 		const conversations = conversation ? [conversation] : [];
-		state.sessions[id] ??= {id, name, cwd, args, source, handoff, conversations, createdAt: at, changedAt: at};
+		state.sessions[id] ??= {id, ...given, conversations, createdAt: at, changedAt: at};
 		return;
+	}
+	if (fact.type === 'run.bound' && fact.cwd && !state.sessions[fact.session]) {
+		applySessionFact(state, {
+			type: 'session.created',
+			session: fact.session,
+			name: `recovered-${fact.session}`,
+			cwd: fact.cwd,
+			args: [],
+			at: fact.at,
+		});
 	}
 	const session = state.sessions[fact.session];
 	if (!session) return;

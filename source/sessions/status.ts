@@ -2,7 +2,8 @@ import {isWithin} from '../text/time.js';
 import type {Live} from './live.js';
 import type {Run} from './session.js';
 
-export type Status = 'starting' | 'working' | 'waiting' | 'idle' | 'ended';
+export const statuses = ['starting', 'working', 'waiting', 'idle', 'ended'] as const;
+export type Status = (typeof statuses)[number];
 
 export type Activity = {status: Status; waitingFor?: string; at: number};
 

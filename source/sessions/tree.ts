@@ -1,4 +1,4 @@
-export type TreeNode = {id: string; parent?: string};
+export type TreeNode = {id: string; parent?: string; createdAt?: number};
 
 export type TreeRow<Node> = {
 	node: Node;
@@ -36,6 +36,8 @@ export function layOut<Node extends TreeNode>(nodes: readonly Node[], folds: Rea
 		else stack.push({node, lead: '', joint: '', onlyFork: false});
 		forks.set(node.id, []);
 	}
+	// A past conversation is recorded later than it was held.
+	stack.sort((one, other) => (one.node.createdAt ?? 0) - (other.node.createdAt ?? 0));
 	const rows: TreeRow<Node>[] = [];
 	for (let place = stack.pop(); place; place = stack.pop()) {
 		const {node, lead, joint} = place;
@@ -55,6 +57,7 @@ export function layOut<Node extends TreeNode>(nodes: readonly Node[], folds: Rea
 
 /** The nodes that pass, with every source above them, so that forks keep their place. */
 export function withSources<Node extends TreeNode>(nodes: readonly Node[], passes: (node: Node) => boolean): Node[] {
+	if (nodes.every(passes)) return [...nodes];
 	const needed = new Set<string | undefined>();
 	for (const node of nodes.toReversed()) {
 		if (needed.has(node.id) || passes(node)) needed.add(node.id).add(node.parent);

@@ -1,6 +1,6 @@
 import {realpathSync} from 'node:fs';
 import {basename, dirname, join, resolve} from 'node:path';
-import {attempt, readText, statOf} from './files.js';
+import {attempt, namesIn, readText, statOf} from './files.js';
 
 export type Checkout = {
 	/** The top folder of this worktree. */
@@ -29,6 +29,12 @@ export function findCheckout(cwd: string): Checkout | undefined {
 		const checkout = checkoutAt(folder);
 		if (checkout || folder === dirname(folder)) return checkout;
 	}
+}
+
+export function worktreeFolders(main: string): string[] {
+	const records = join(main, '.git', 'worktrees');
+	const entries = namesIn(records).flatMap(name => readText(join(records, name, 'gitdir'))?.trim() ?? []);
+	return entries.map(dirname);
 }
 
 /** The branch that a folder is on; nothing outside git or on a detached HEAD. */

@@ -17,7 +17,12 @@ export type Project = {
 };
 
 const versionSchema = z.object({v: z.number()});
-const markerSchema = z.object({v: z.number(), root: z.string(), inode: z.optional(z.number())});
+const markerSchema = z.object({
+	v: z.number(),
+	root: z.string(),
+	inode: z.optional(z.number()),
+	born: z.optional(z.number()),
+});
 
 export const projectsFolder = () => join(stateHome(), 'projects');
 
@@ -56,7 +61,7 @@ export function openProject(cwd: string = process.cwd()): Project {
 }
 
 export function writeMarker({root, store}: Project): void {
-	const marker = {v: storeFormat, root, inode: statOf(root)?.ino};
+	const marker = {v: storeFormat, root, inode: statOf(root)?.ino, born: statOf(root)?.birthtimeMs};
 	writeWhole(join(store, 'project.json'), JSON.stringify(marker), {durable: true});
 }
 

@@ -20,6 +20,25 @@ export const settingRules = {
 	claudeArgs: setting(argv, [], 'a list of arguments, such as ["--model", "opus"]'),
 	editor: setting(argv, [], 'a list of a program and its arguments, such as ["code", "--wait"]'),
 	contextBudget: setting(budgetSchema, 'off', 'off, tokens such as 200k, or a share of the window such as 25%'),
+	agents: setting(
+		z.record(z.string(), argv.check(z.minLength(1))),
+		{},
+		'other receivers by name, such as {"mine": ["mine", "--ask", "{prompt}"]}',
+	),
+	notify: setting(
+		word('bell', 'desktop', 'off'),
+		'bell',
+		'bell, desktop or off: what the screen does when a session needs you',
+	),
+	keys: setting(
+		z.record(z.string(), z.union([z.string(), argv])),
+		{},
+		'keys by the name of their action, such as {"fork": ["F", "ctrl+f"]}',
+	),
+	mouse: setting(z.boolean(), true, 'true or false: whether the screen takes the mouse wheel'),
+	hideEnded: setting(z.boolean(), false, 'true or false: whether the screen starts with ended sessions left out'),
+	glyphs: setting(word('auto', 'unicode', 'ascii'), 'auto', 'auto, unicode or ascii'),
+	theme: setting(word('auto', 'dark', 'light'), 'auto', 'auto, dark or light'),
 	staleHours: setting(z.number().check(z.positive()), 24, 'the hours after which a handoff is stale'),
 	fallbackFile: setting(z.string(), '', 'a file that `pickup` reads when there is no handoff, such as HANDOFF.md'),
 };
@@ -79,4 +98,14 @@ export function contextBudget() {
 			`set it to ${settingRules.contextBudget.expects}`,
 		);
 	return budget.tokens || budget.share ? budget : undefined;
+}
+
+/** A locale that names another encoding cannot show the glyphs. The bare C locale usually sits in a terminal that can. */
+export function wantsAscii(): boolean {
+	const {LC_ALL, LC_CTYPE, LANG, TERM, FORKLINE_ASCII} = process.env;
+	const {glyphs} = readSettings();
+	if (FORKLINE_ASCII) return FORKLINE_ASCII !== '0';
+	return glyphs === 'auto'
+		? /\.(?!utf-?8)/i.test(LC_ALL || LC_CTYPE || LANG || '') || /^(linux|vt\d+)$/.test(TERM ?? '')
+		: glyphs === 'ascii';
 }

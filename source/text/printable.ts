@@ -27,3 +27,14 @@ export const characterCount = (text: string) => [...text].length;
 
 /** For text copied from a terminal. A colour code in the middle of a secret would also hide it from the scanner. */
 export const withoutColours = (text: string) => text.replace(/\u001b\[[\d;:]*[mK]/g, '');
+
+/** A line of another program's screen. Its colours stay, unless NO_COLOR is set, and every other sequence goes. */
+export function printableInColour(line: string): string {
+	const pieces = line
+		.replace(/\u001b\][^\u0007\u001b]*(\u0007|\u001b\\)/g, '')
+		.split(/(\u001b\[[\d;]*m)|\u001b\[[\d;:]*m/);
+	const text = pieces
+		.map((piece = '', index) => (index % 2 === 0 ? printable(piece) : process.env.NO_COLOR ? '' : piece))
+		.join('');
+	return text.includes('\u001b') ? `${text}\u001b[0m` : text;
+}

@@ -8,15 +8,21 @@ import {openProject, type Project, projectAt, projectsFolder, readMarker} from '
 /** The Claude process that runs a hook or the MCP server. */
 export type Caller = {project: Project; run: string; pid: number; live?: Live};
 
-function launchedCaller(pid: number): Caller | undefined {
-	const [, key, run] = /^([\w-]+)\/([a-z0-9]{8})$/.exec(process.env.FORKLINE_RUN ?? '') ?? [];
-	if (!key || !run) return undefined;
+/** Reads a variable that a launch has set: a project's store, and an id in it. */
+export function launchedAs(variable: string | undefined): {project: Project; id: string} | undefined {
+	const [, key = '', id] = /^([\w-]+)\/([a-z0-9]{8})$/.exec(variable ?? '') ?? [];
 	const store = join(projectsFolder(), key);
-	const root = readMarker(store)?.root;
-	const live = readLive(store, run);
+	const root = id && readMarker(store)?.root;
+	return id && root ? {project: projectAt(root, store), id} : undefined;
+}
+
+function launchedCaller(pid: number): Caller | undefined {
+	const launched = launchedAs(process.env.FORKLINE_RUN);
+	if (!launched) return undefined;
+	const {project, id: run} = launched;
+	const live = readLive(project.store, run);
 	// A Claude that the session itself started inherits the variable, and must not pass for the session.
-	if (!root || (live && live.process.pid !== pid && isAlive(live.process))) return undefined;
-	return {project: projectAt(root, store), run, pid, live};
+	return live && live.process.pid !== pid && isAlive(live.process) ? undefined : {project, run, pid, live};
 }
 
 export function findCaller(cwd: string, pid = Number(process.env.CLAUDE_PID) || process.ppid): Caller {

@@ -1,6 +1,6 @@
 import {ForklineError} from '../errors.js';
 import {firstLineDelivered, type Handoff} from '../handoffs/handoff.js';
-import type {Session} from '../sessions/session.js';
+import {type Session, sessionOfConversation} from '../sessions/session.js';
 import type {Journal} from './journal.js';
 
 type Kind<Item> = {
@@ -66,7 +66,8 @@ const handoffs: Kind<Handoff> = {
 
 export const keptHandoffs = (journal: Journal) => Object.values(journal.handoffs).filter(handoff => !handoff.pruned);
 
-export const findSession = (journal: Journal, text: string) => find(journal.sessions, text, sessions);
+export const findSession = (journal: Journal, text: string) =>
+	(text.length === 36 && sessionOfConversation(journal, text)) || find(journal.sessions, text, sessions);
 
 export const matchHandoff = (journal: Journal, text: string) => match(keptHandoffs(journal), text, handoffs);
 

@@ -1,4 +1,5 @@
 import {join} from 'node:path';
+import * as z from 'zod/mini';
 import {type HandoffFact, handoffFacts} from '../handoffs/facts.js';
 import {addReceiver, applyHandoffFact, type Handoffs} from '../handoffs/handoff.js';
 import {type SessionFact, sessionFacts} from '../sessions/facts.js';
@@ -6,7 +7,9 @@ import {applySessionFact, type Sessions} from '../sessions/session.js';
 import {byType, defineLog, type Stamped} from '../store/log.js';
 import {createStore, exclusively, type Project} from '../store/project.js';
 
-export type Fact = SessionFact | HandoffFact;
+const movedSchema = z.object({type: z.literal('project.moved'), from: z.string(), to: z.string()});
+
+export type Fact = SessionFact | HandoffFact | z.infer<typeof movedSchema>;
 export type Journal = Sessions & Handoffs;
 
 export const emptyJournal = (): Journal => ({sessions: {}, runs: {}, handoffs: {}});
@@ -22,7 +25,18 @@ function joinReceiver({sessions, handoffs}: Journal, handoff: string, id: string
 	if (source && source.createdAt < session.createdAt) session.source ??= {session: source.id, via: 'handoff'};
 }
 
+function movePaths({sessions, handoffs}: Journal, from: string, to: string): void {
+	const moved = (path: string) => (`${path}/`.startsWith(`${from}/`) ? to + path.slice(from.length) : path);
+	for (const session of Object.values(sessions)) session.cwd = moved(session.cwd);
+	for (const handoff of Object.values(handoffs))
+		Object.assign(handoff, {cwd: moved(handoff.cwd), path: moved(handoff.path)});
+}
+
 export function applyFact(journal: Journal, fact: Stamped<Fact>): void {
+	if (fact.type === 'project.moved') {
+		movePaths(journal, fact.from, fact.to);
+		return;
+	}
 	if (isHandoffFact(fact)) {
 		applyHandoffFact(journal, fact);
 		if (fact.type === 'handoff.delivered') joinReceiver(journal, fact.handoff, fact.session);
@@ -33,7 +47,7 @@ export function applyFact(journal: Journal, fact: Stamped<Fact>): void {
 }
 
 export const journalLog = defineLog<Fact, Journal>({
-	schemas: byType([...sessionFacts, ...handoffFacts]),
+	schemas: byType([...sessionFacts, ...handoffFacts, movedSchema]),
 	empty: emptyJournal,
 	apply: applyFact,
 });

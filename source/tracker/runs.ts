@@ -24,6 +24,8 @@ export function currentActivity(project: Project, session: Session, census?: Cen
 	if (!run) return {status: 'ended', at: session.changedAt};
 	const seen = census ?? readCensus(project);
 	if (!isRunAlive(run, seen)) return {status: 'ended', at: session.changedAt};
+	// Another agent tells nothing of what it is doing.
+	if (session.agent) return {status: 'idle', at: run.startedAt};
 	return activityOf(run, readLive(project.store, run.id), seenActivity(seen, run), Date.now());
 }
 
@@ -43,12 +45,12 @@ export async function endRun(
 	removeInbox(project.store, run);
 }
 
-function endingOf(project: Project, run: Run) {
+function endingOf(project: Project, {agent}: Session, run: Run) {
 	if (run.bound) return {by: 'lost'} as const;
 	const said = readText(runFile(project.store, run.id, 'stderr'))
 		?.trim()
 		.slice(0, 500);
-	return {by: 'failure', reason: said || 'it exited before its conversation began'} as const;
+	return {by: 'failure', reason: said || (agent ? undefined : 'it exited before its conversation began')} as const;
 }
 
 /** Ends the runs whose process is gone. No hook fires on `kill -9` or a power cut. */
@@ -62,7 +64,8 @@ export async function settleRuns(project: Project): Promise<void> {
 	await changeJournal(project, async journal => {
 		for (const {id} of dead) {
 			const session = sessionOfRun(journal, id);
-			if (session && isDead(session.run)) await endRun(project, session.id, id, endingOf(project, session.run));
+			if (session && isDead(session.run))
+				await endRun(project, session.id, id, endingOf(project, session, session.run));
 		}
 	});
 }

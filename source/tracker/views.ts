@@ -1,7 +1,7 @@
 import {documentExists, firstLineDelivered, type Handoff, stateOf} from '../handoffs/handoff.js';
 import {readProgress} from '../handoffs/progress.js';
 import type {Message} from '../messages/message.js';
-import type {Session} from '../sessions/session.js';
+import {type Session, wasCutOff} from '../sessions/session.js';
 import {isAlive} from '../store/process.js';
 import type {Project} from '../store/project.js';
 import type {Census} from './census.js';
@@ -23,7 +23,10 @@ export function sessionView(project: Project, session: Session, census?: Census)
 		status,
 		waitingFor: waitingFor ?? null,
 		host: run?.address?.host ?? null,
-		takesMessages: Boolean(run && (run.hooked || !run.bound)),
+		agent: session.agent ?? 'claude',
+		takesMessages: Boolean(run && !session.agent && (run.hooked || !run.bound)),
+		cutOff: wasCutOff(session),
+		opening: session.opening ?? null,
 		handoff: session.handoff ?? null,
 		successor: session.successor ?? null,
 		claudeArgs: session.args,
@@ -39,7 +42,7 @@ export function sessionView(project: Project, session: Session, census?: Census)
 function failureOf(journal: Journal, handoff: Handoff, working: boolean): string | undefined {
 	if (working || firstLineDelivered(handoff)) return undefined;
 	const receiver = journal.sessions[handoff.receivers.at(-1) ?? ''];
-	if (receiver?.run) return undefined;
+	if (receiver?.run || (receiver?.agent && !receiver.ended?.reason)) return undefined;
 	if (receiver) return `the receiver ended before the first line: ${receiver.ended?.reason ?? 'it was stopped'}`;
 	return handoff.failure ?? (handoff.worker && !handoff.worker.wrote ? 'the scribe was killed' : undefined);
 }
@@ -63,6 +66,8 @@ export function handoffView(project: Project, journal: Journal, handoff: Handoff
 		goal: handoff.goal ?? null,
 		generation: handoff.generation ?? null,
 		receipts: {...handoff.receipts},
+		/** Another agent was started with the first line, and has given no receipt. */
+		unconfirmed: !delivered && handoff.receivers.some(id => journal.sessions[id]?.agent),
 		scribe: scribing ? {startedAt: worker.startedAt, characters: readProgress(project, handoff.id)} : null,
 		failure: failureOf(journal, handoff, scribing) ?? null,
 		createdAt: handoff.createdAt,

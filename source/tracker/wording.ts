@@ -1,3 +1,4 @@
+import {statusWords} from '../sessions/status.js';
 import {count} from '../text/template.js';
 import type {HandoffView, SessionView} from './views.js';
 
@@ -16,3 +17,9 @@ export function contextUse({context}: SessionView): string {
 		? `${Math.round((100 * context.tokens) / context.window)}%`
 		: `${Math.round(context.tokens / 1000)}k`;
 }
+
+export const statusWord = ({status, agent, cutOff}: SessionView) =>
+	cutOff ? 'cut off' : agent !== 'claude' && status !== 'ended' ? 'running' : statusWords[status];
+
+export const deliveryWords = ({firstLineDelivered, unconfirmed}: HandoffView) =>
+	firstLineDelivered ? 'first line delivered' : unconfirmed ? 'delivery unconfirmed' : 'not delivered';

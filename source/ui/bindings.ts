@@ -1,17 +1,9 @@
-import {
-	archiveMove,
-	endedMenu,
-	forkForm,
-	handoffMenu,
-	menu,
-	messageForm,
-	newSessionForm,
-	question,
-	reader,
-	renameForm,
-} from './dialogs.js';
+import {firstLine} from '../handoffs/first-line.js';
+import {archiveMove, forkForm, handoffMenu, messageForm, newSessionForm, renameForm, statusMenu} from './dialogs.js';
+import {textField} from './field.js';
+import {copyPath, enter, goTo, nextWaiting, setFold, step, stop, viewAfter} from './moves.js';
 import type {Row} from './rows.js';
-import {bodyHeight, type Move, type ScreenState, selectedRow, views} from './state.js';
+import {bodyHeight, browse, type Move, type ScreenState, views} from './state.js';
 
 export type Binding = {
 	name: string;
@@ -21,51 +13,9 @@ export type Binding = {
 	command?: string;
 	/** Its word in the footer, if it has a place there. */
 	footer?: string | ((row: Partial<Row>, state: ScreenState) => string);
-	/** Nothing, where the key does not apply. */
-	act: (row: Partial<Row>, state: ScreenState) => Move | undefined | false;
+	/** It gives nothing where the key does not apply. Two keys show this table itself. */
+	act: ((row: Partial<Row>, state: ScreenState) => Move | undefined | false) | 'actions' | 'help';
 };
-
-const goTo = (state: ScreenState, index: number): Move => ({
-	select: state.rows[Math.max(0, Math.min(state.rows.length - 1, index))]?.id,
-});
-
-const step = (by: (state: ScreenState) => number) => (_: unknown, state: ScreenState) =>
-	goTo(state, state.index + by(state));
-
-const viewAfter = (state: ScreenState, by: number) =>
-	views.at((views.indexOf(state.view) + by) % views.length) ?? state.view;
-
-function setFold({id, hasForks, folded}: Partial<Row>, {folds}: ScreenState, fold: boolean): Move | undefined {
-	if (!id || !hasForks || fold === Boolean(folded)) return undefined;
-	return {folds: new Set(fold ? [...folds, id] : [...folds].filter(other => other !== id))};
-}
-
-function enter({session, handoff}: Partial<Row>): Move | undefined {
-	if (!session) return handoff && handoffMenu(handoff);
-	return session.status === 'ended' ? endedMenu(session) : {intent: {type: 'attach', session: session.id}};
-}
-
-function stop({session, handoff, message}: Partial<Row>): Move | undefined {
-	if (message?.state === 'queued') return {intent: {type: 'withdraw', message: message.id}};
-	if (!session) return handoff?.scribe ? {intent: {type: 'cancel', handoff: handoff.id}} : undefined;
-	if (session.status === 'ended') return undefined;
-	return question(`Stop ${session.name}?`, ['Its conversation is kept, and can be resumed.'], 'Stop it', {
-		type: 'stop',
-		session: session.id,
-	});
-}
-
-function actionsMenu(row: Partial<Row>, state: ScreenState): Move {
-	const items = bindings
-		.filter(binding => binding.command)
-		.flatMap(({help, keys, act}) => {
-			const move = act(row, state);
-			return move ? [{label: help, key: keys[0] === 'enter' ? undefined : keys[0], move}] : [];
-		});
-	return menu('Actions', [], items);
-}
-
-export const helpLines = () => bindings.map(({keys, help}) => `${keys.join(' ').padEnd(18)}${help}`);
 
 /** The one table of keys. It feeds dispatch, the footer, the actions menu, help and docs/keys.md. */
 export const bindings: Binding[] = [
@@ -77,14 +27,21 @@ export const bindings: Binding[] = [
 		footer: ({session}) => (session ? (session.status === 'ended' ? 'resume' : 'attach') : 'open'),
 		act: enter,
 	},
-	{name: 'new', keys: ['n'], help: 'Start a session', command: 'new', footer: 'new', act: newSessionForm},
+	{
+		name: 'new',
+		keys: ['n'],
+		help: 'Start a session',
+		command: 'new',
+		footer: 'new',
+		act: (_, {view}) => ({...newSessionForm(), view: view === 'projects' ? view : 'sessions'}),
+	},
 	{
 		name: 'fork',
 		keys: ['f'],
 		help: 'Fork the session into a handoff',
 		command: 'fork',
 		footer: 'fork',
-		act: ({session}) => session && forkForm(session),
+		act: ({session}, {agents}) => session && forkForm(session, agents),
 	},
 	{
 		name: 'message',
@@ -174,9 +131,83 @@ export const bindings: Binding[] = [
 		command: 'list --all, handoffs --all',
 		act: (_, {showAll}) => ({showAll: !showAll}),
 	},
-	{name: 'actions', keys: ['space'], help: 'List what can be done with the row', act: actionsMenu},
-	{name: 'down', keys: ['j', 'down'], help: 'Move down', act: step(() => 1)},
-	{name: 'up', keys: ['k', 'up'], help: 'Move up', act: step(() => -1)},
+	{
+		name: 'nextWaiting',
+		keys: ['w'],
+		help: 'Go to the next session that needs you',
+		command: 'list --status waiting',
+		footer: 'needs you',
+		act: nextWaiting,
+	},
+	{
+		name: 'find',
+		keys: ['/'],
+		help: 'Find by name, goal or branch',
+		command: 'list --find',
+		footer: 'find',
+		act: (_, {filter}) => ({
+			mode: {kind: 'find', field: textField('text', 'Find', 'a name, a goal or a branch', filter.text)},
+		}),
+	},
+	{
+		name: 'status',
+		keys: ['s'],
+		help: 'Show only one status',
+		command: 'list --status',
+		act: (_, {filter}) => statusMenu(filter),
+	},
+	{
+		name: 'hideEnded',
+		keys: ['E'],
+		help: 'Leave out ended sessions, or show them',
+		command: 'list --hide-ended',
+		act: (_, {filter}) => ({filter: {...filter, hideEnded: !filter.hideEnded}}),
+	},
+	{
+		name: 'clear',
+		keys: ['escape'],
+		help: 'Drop the find and the status filter',
+		act: (_, {filter}) => ({filter: {hideEnded: filter.hideEnded}}),
+	},
+	{
+		name: 'preview',
+		keys: ['p'],
+		help: "Fill the screen with the session's preview",
+		command: 'preview',
+		act: ({session}, {mode}) => (mode.kind === 'preview' ? {mode: browse} : session && {mode: {kind: 'preview'}}),
+	},
+	{
+		name: 'diff',
+		keys: ['D'],
+		help: "Show the session's uncommitted changes",
+		command: 'diff',
+		act: ({session}) => session && {intent: {type: 'diff', session: session.id}},
+	},
+	{name: 'copyPath', keys: ['y'], help: "Copy the document's or the folder's path", command: 'copy', act: copyPath},
+	{
+		name: 'copyFirstLine',
+		keys: ['Y'],
+		help: "Copy the handoff's first line",
+		command: 'copy --first-line',
+		act: ({handoff}) => handoff && {intent: {type: 'copy', text: firstLine(handoff), what: 'the first line'}},
+	},
+	{
+		name: 'resumeAll',
+		keys: ['R'],
+		help: 'Resume every session that was cut off',
+		command: 'resume --all',
+		act: () => ({intent: {type: 'resume-all'}}),
+	},
+	{
+		name: 'removeWorktree',
+		keys: ['W'],
+		help: "Remove the ended session's worktree",
+		command: 'worktree remove',
+		act: ({session}) => session && {intent: {type: 'remove-worktree', path: session.cwd}},
+	},
+	{name: 'actions', keys: ['space'], help: 'List what can be done with the row', act: 'actions'},
+	{name: 'down', keys: ['j', 'down', 'wheeldown'], help: 'Move down', act: step(() => 1)},
+	{name: 'up', keys: ['k', 'up', 'wheelup'], help: 'Move up', act: step(() => -1)},
 	{name: 'pageDown', keys: ['pagedown', 'ctrl+d'], help: 'Move a page down', act: step(bodyHeight)},
 	{name: 'pageUp', keys: ['pageup', 'ctrl+u'], help: 'Move a page up', act: step(state => -bodyHeight(state))},
 	{name: 'first', keys: ['g', 'home'], help: 'Go to the first row', act: (_, state) => goTo(state, 0)},
@@ -207,7 +238,7 @@ export const bindings: Binding[] = [
 		help: `Go to the ${view}`,
 		act: () => ({view}),
 	})),
-	{name: 'help', keys: ['?'], help: 'Show these keys', footer: 'help', act: () => reader('Keys', helpLines())},
+	{name: 'help', keys: ['?'], help: 'Show these keys', footer: 'help', act: 'help'},
 	{name: 'suspend', keys: ['ctrl+z'], help: 'Suspend the screen', act: () => ({intent: {type: 'suspend'}})},
 	{
 		name: 'quit',
@@ -217,17 +248,3 @@ export const bindings: Binding[] = [
 		act: () => ({intent: {type: 'quit'}}),
 	},
 ];
-
-export function moveFor(state: ScreenState, key: string): Move | undefined {
-	return bindings.find(({keys}) => keys.includes(key))?.act(selectedRow(state) ?? {}, state) || undefined;
-}
-
-/** The keys that apply now, each with its word. */
-export function footerHints(state: ScreenState): [key: string, word: string][] {
-	const row = selectedRow(state) ?? {};
-	return bindings.flatMap(({keys: [key], footer, act}) =>
-		key && footer && act(row, state)
-			? [[key, typeof footer === 'string' ? footer : footer(row, state)] as [string, string]]
-			: [],
-	);
-}

@@ -1,11 +1,13 @@
 import {Writable} from 'node:stream';
 import {stripVTControlCharacters} from 'node:util';
+import {toAscii} from '../text/ascii.js';
 import {widthOf} from '../text/width.js';
 
 const csi = '\u001b[';
 /** The alternate screen, no wrapping at the right edge, marked pastes, no cursor. */
 const setUp = `${csi}?1049h${csi}?7l${csi}?2004h${csi}?25l`;
-const tearDown = `${csi}0m${csi}?2004l${csi}?7h${csi}?25h${csi}?1049l`;
+const takeMouse = `${csi}?1000h${csi}?1006h`;
+const tearDown = `${csi}?1006l${csi}?1000l${csi}0m${csi}?2004l${csi}?7h${csi}?25h${csi}?1049l`;
 const inverse = `${csi}7m`;
 
 export const terminalSize = () => ({columns: process.stdout.columns || 80, rows: process.stdout.rows || 24});
@@ -17,11 +19,13 @@ function caretAt(lines: string[]): string {
 	return before === undefined ? '' : `${csi}${row + 1};${widthOf(stripVTControlCharacters(before)) + 1}H${csi}?25h`;
 }
 
+export type CanvasOptions = {isTyping: () => boolean; mouse: boolean; ascii: boolean};
+
 /**
  * Paints Ink's frames by row, and only the rows that changed. Ink's own painter moves the cursor by counting lines,
  * which clears the scrollback at full height, leaves scraps after a resize, and draws nothing when CI is set.
  */
-export function openCanvas(isTyping: () => boolean) {
+export function openCanvas({isTyping, mouse, ascii}: CanvasOptions) {
 	let frame: string[] = [];
 	let shown: string[] = [];
 	let active = false;
@@ -39,7 +43,7 @@ export function openCanvas(isTyping: () => boolean) {
 	const stream = new Writable({
 		decodeStrings: false,
 		write(chunk: string, _encoding, done) {
-			frame = String(chunk).split('\n');
+			frame = (ascii ? toAscii(chunk) : chunk).split('\n');
 			paint();
 			done();
 		},
@@ -55,7 +59,7 @@ export function openCanvas(isTyping: () => boolean) {
 		enter() {
 			active = true;
 			shown = [];
-			process.stdout.write(setUp);
+			process.stdout.write(mouse ? setUp + takeMouse : setUp);
 			paint();
 		},
 		leave() {

@@ -1,9 +1,9 @@
 import {homedir} from 'node:os';
-import {statusWords} from '../sessions/status.js';
 import {count} from '../text/template.js';
 import {clock} from '../text/time.js';
+import {truncate} from '../text/width.js';
 import type {HandoffView, MessageView, SessionView} from '../tracker/views.js';
-import {contextUse, handoffProgress} from '../tracker/wording.js';
+import {contextUse, handoffProgress, statusWord} from '../tracker/wording.js';
 import type {WorkView} from '../work/item.js';
 import {type Row, sessionNamed} from './rows.js';
 import type {ScreenState} from './state.js';
@@ -16,7 +16,8 @@ type Entry = [label: string, value: string | null | undefined | false, tone?: To
 const shortPath = (path: string) => (path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path);
 
 /** The two facts, each on a line of its own. For a receiver, the receipt is that receiver's. */
-function factEntries(handoff: HandoffView, {now, verdicts}: ScreenState, receiver?: string): Entry[] {
+function factEntries(handoff: HandoffView, {now, verdicts}: ScreenState, session?: SessionView): Entry[] {
+	const [receiver, agent] = [session?.id, session && session.agent !== 'claude'];
 	const judged = verdicts[handoff.id];
 	const receipt = receiver ? handoff.receipts[receiver] : Object.values(handoff.receipts)[0];
 	const gone = handoff.firstLineDelivered || handoff.generation !== null;
@@ -25,7 +26,9 @@ function factEntries(handoff: HandoffView, {now, verdicts}: ScreenState, receive
 		handoff.documentExists
 			? ['Document', '✓ exists', 'good']
 			: ['Document', gone ? '✗ gone' : '✗ not written yet', gone ? 'bad' : 'faint'],
-		receipt ? ['First line', `✓ delivered ${clock(receipt, now)}`, 'good'] : ['First line', '✗ not delivered', 'faint'],
+		receipt
+			? ['First line', `✓ delivered ${clock(receipt, now)}`, 'good']
+			: ['First line', handoff.unconfirmed || agent ? '? unconfirmed' : '✗ not delivered', 'faint'],
 		['Verdict', judged && `${judged.verdict}, at ${clock(judged.at, now)}`],
 		['Scribe', handoffProgress(handoff, now), 'busy'],
 		['Failed', handoff.failure, 'bad'],
@@ -43,8 +46,16 @@ const workEntries = (work: WorkView | undefined): Entry[] =>
 
 function sessionEntries(session: SessionView, handoff: HandoffView | undefined, state: ScreenState): Entry[] {
 	const {source, status} = session;
+	const {branch, work} = state.overview.folders[session.cwd] ?? {};
+	const {dirty, lastReply} = state.glance?.session === session.id ? state.glance : {};
 	return [
-		['Status', statusWords[status], marks[status].tone],
+		[
+			'Status',
+			session.agent === 'claude'
+				? statusWord(session)
+				: `${statusWord(session)}: ${session.agent}, which takes no messages`,
+			marks[status].tone,
+		],
 		['Waiting', session.waitingFor, 'attention'],
 		['Failed', !handoff?.failure && session.failure, 'bad'],
 		[
@@ -53,13 +64,25 @@ function sessionEntries(session: SessionView, handoff: HandoffView | undefined, 
 				`${sessionNamed(state.overview, source.session)}, by ${source.via}, ${clock(session.createdAt, state.now)}`,
 		],
 		['Went on as', session.successor && sessionNamed(state.overview, session.successor)],
-		...(handoff ? factEntries(handoff, state, session.id) : []),
+		...(handoff ? factEntries(handoff, state, session) : []),
 		['Context', session.context && `${count(session.context.tokens, 'token')}, ${contextUse(session)}`],
 		['Auto-clear', session.autoclear],
-		...workEntries(state.overview.folders[session.cwd]?.work),
+		...workEntries(work),
+		[
+			'Branch',
+			[branch, dirty === undefined ? '' : dirty > 0 ? count(dirty, 'dirty file') : 'clean'].filter(Boolean).join(', '),
+		],
+		['Last reply', lastReply && truncate(lastReply, 120)],
+		['Began with', status === 'ended' && session.opening],
 		['Folder', shortPath(session.cwd)],
 		['Flags', session.claudeArgs.join(' ')],
-		['Runs in', status !== 'ended' && status !== 'starting' && (session.host ?? 'a terminal outside Forkline')],
+		[
+			'Runs in',
+			status !== 'ended' &&
+				status !== 'starting' &&
+				session.host !== 'tmux' &&
+				(session.host ?? 'a terminal outside Forkline'),
+		],
 		['Id', session.id, 'faint'],
 	];
 }
@@ -86,15 +109,14 @@ const messageEntries = (message: MessageView, {overview, now}: ScreenState): Ent
 
 const labelWidth = 11;
 
-export function detailLines({session, handoff, message}: Row, state: ScreenState, width: number): Span[][] {
-	const entries = session
-		? sessionEntries(session, handoff, state)
-		: handoff
-			? handoffEntries(handoff, state)
-			: message
-				? messageEntries(message, state)
-				: [];
-	return entries.flatMap(([label, value, tone]) =>
+function entriesOf({session, handoff, message, project}: Row, state: ScreenState): Entry[] {
+	if (session) return sessionEntries(session, handoff, state);
+	if (handoff) return handoffEntries(handoff, state);
+	return message ? messageEntries(message, state) : [['Folder', project && shortPath(project.root)]];
+}
+
+export function detailLines(row: Row, state: ScreenState, width: number): Span[][] {
+	return entriesOf(row, state).flatMap(([label, value, tone]) =>
 		(value ? wrap(value, width - labelWidth) : []).map((text, line): Span[] => [
 			{text: (line === 0 ? label : '').padEnd(labelWidth), tone: 'faint'},
 			{text, tone},

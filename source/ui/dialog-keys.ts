@@ -4,6 +4,7 @@ import type {Key} from './key-parser.js';
 import {
 	bodyHeight,
 	browse,
+	type Find,
 	type Form,
 	type Menu,
 	type Move,
@@ -40,6 +41,15 @@ export function formKey(form: Form, key: Key): Move {
 	}
 }
 
+/** Enter keeps the filter, and Esc drops it. */
+export function findKey(find: Find, key: Key, {filter, rows, index}: ScreenState): Move {
+	if (key.name === 'enter') return {mode: browse};
+	if (key.name === 'escape' || key.name === 'ctrl+c') return {mode: browse, filter: {...filter, text: undefined}};
+	if (key.name === 'down' || key.name === 'up') return {select: rows[index + (key.name === 'up' ? -1 : 1)]?.id};
+	const field = editField(find.field, key);
+	return {mode: {...find, field}, filter: {...filter, text: field.value}};
+}
+
 export function menuKey(menu: Menu, {name}: Key): Move {
 	const {items, index} = menu;
 	if (name === 'j' || name === 'down' || name === 'tab')
@@ -57,6 +67,8 @@ export function readerKey(reader: Reader, {name}: Key, state: ScreenState): Move
 	const steps: Record<string, number> = {
 		j: 1,
 		down: 1,
+		wheeldown: 3,
+		wheelup: -3,
 		k: -1,
 		up: -1,
 		space: page,

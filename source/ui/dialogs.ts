@@ -1,6 +1,8 @@
 import {usageError} from '../errors.js';
 import {checkMessageText} from '../messages/message.js';
+import {statuses, statusWords} from '../sessions/status.js';
 import {words} from '../text/words.js';
+import type {Filter} from '../tracker/filter.js';
 import type {HandoffView, SessionView} from '../tracker/views.js';
 import {choiceField, type Field, textField} from './field.js';
 import type {Form, Intent, MenuItem, Move} from './state.js';
@@ -39,8 +41,15 @@ export const newSessionForm = () =>
 			textField('name', 'Name', 'optional'),
 			textField('prompt', 'First prompt', 'optional'),
 			textField('flags', 'Claude flags', 'optional, such as --model opus'),
+			textField('worktree', 'Worktree', 'optional: a branch to work on, in a folder of its own'),
 		],
-		value => ({type: 'new', name: given(value('name')), prompt: given(value('prompt')), args: words(value('flags'))}),
+		value => ({
+			type: 'new',
+			name: given(value('name')),
+			prompt: given(value('prompt')),
+			args: words(value('flags')),
+			worktree: given(value('worktree')),
+		}),
 	);
 
 const documents = {
@@ -52,7 +61,9 @@ const documents = {
 const receivers = {open: 'open it now', keep: 'keep the handoff to open later'};
 const sources = {run: 'keeps running', stop: 'stops after the receipt'};
 
-export const forkForm = (source: SessionView) =>
+const changes = {leave: 'stay with the source', copy: 'are copied to the worktree'};
+
+export const forkForm = (source: SessionView, agents: string[]) =>
 	form(
 		`Fork ${source.name}: what is the next session for?`,
 		[
@@ -62,6 +73,9 @@ export const forkForm = (source: SessionView) =>
 			textField('file', 'File', 'optional: a document that exists'),
 			choiceField('receiver', 'Receiver', Object.values(receivers)),
 			choiceField('source', 'Source', Object.values(sources)),
+			textField('worktree', 'Worktree', 'optional: a branch to work on, in a folder of its own'),
+			choiceField('changes', 'Uncommitted changes', Object.values(changes)),
+			choiceField('agent', 'Agent', agents),
 		],
 		value => {
 			const from = given(value('file'));
@@ -75,6 +89,9 @@ export const forkForm = (source: SessionView) =>
 					task: given(value('task')),
 					from,
 					noModel: value('document') === documents.draft,
+					worktree: given(value('worktree')),
+					withChanges: value('changes') === changes.copy,
+					agent: value('agent'),
 					stopSource: value('source') === sources.stop,
 				},
 				edit: value('document') === documents.edit,
@@ -134,8 +151,18 @@ export function handoffMenu(handoff: HandoffView): Move {
 	]);
 }
 
-export const endedMenu = (session: SessionView) =>
+export const statusMenu = (filter: Filter) =>
+	menu(
+		'Show sessions that are',
+		[],
+		[undefined, ...statuses].map(status => ({
+			label: status ? statusWords[status] : 'in any status',
+			move: {filter: {...filter, status}},
+		})),
+	);
+
+export const endedMenu = (session: SessionView, agents: string[]) =>
 	menu(`${session.name} has ended`, session.failure ? [session.failure] : [], [
 		item('Resume it', {type: 'resume', session: session.id}),
-		{label: 'Fork it', move: forkForm(session)},
+		{label: 'Fork it', move: forkForm(session, agents)},
 	]);

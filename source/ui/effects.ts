@@ -6,16 +6,18 @@ import {createHandoff} from '../actions/fork.js';
 import {sendMessage, withdrawMessage} from '../actions/messages.js';
 import {restoreFiles} from '../actions/restore.js';
 import {cancelScribe, draftDocument, startScribe} from '../actions/scribe.js';
-import {hideSession, newSession, renameSession, resumeSession} from '../actions/sessions.js';
+import {hideSession, newSession, renameSession, resumeAll, resumeSession} from '../actions/sessions.js';
 import {stopSession} from '../actions/stop.js';
 import {ForklineError} from '../errors.js';
 import type {Handoff} from '../handoffs/handoff.js';
 import type {Project} from '../store/project.js';
+import {copyText} from '../terminals/desktop.js';
 import {count} from '../text/template.js';
 import {findHandoff} from '../tracker/find.js';
 import {readJournal} from '../tracker/journal.js';
 import {question} from './dialogs.js';
 import {openOrAsk, viewDocument} from './document-effects.js';
+import {removeOrAsk, viewDiff} from './git-effects.js';
 import type {Intent, Move} from './state.js';
 import type {Terminal} from './terminal.js';
 
@@ -68,16 +70,36 @@ function askToPrune(project: Project): Move {
 }
 
 /** Carries out an intent through `actions/`, and says what the screen should make of it. */
-export async function perform(project: Project, terminal: Terminal, intent: Intent): Promise<Move> {
+export async function perform(
+	{project, cwd, terminal}: {project: Project; cwd: string; terminal: Terminal},
+	intent: Intent,
+): Promise<Move> {
 	switch (intent.type) {
 		case 'new': {
-			const {id, name} = await newSession(project, {...intent, cwd: process.cwd()});
-			return said(`Started ${name}`, {view: 'sessions', select: id});
+			const {id, name} = await newSession(project, {...intent, cwd});
+			return said(`Started ${name}`, {select: id});
 		}
 		case 'attach':
 			return attach(project, terminal, intent.session);
 		case 'resume':
 			return said(`Resumed ${(await resumeSession(project, intent.session)).name}`);
+		case 'resume-all': {
+			const {
+				resumed,
+				failures: [failure],
+			} = await resumeAll(project);
+			const text = `Resumed ${count(resumed.length, 'session')}`;
+			return failure ? {notice: {text: `${text}; ${failure.message}`, hint: failure.hint, failed: true}} : said(text);
+		}
+		case 'diff':
+			return viewDiff(project, intent.session);
+		case 'remove-worktree':
+			return removeOrAsk(project, intent);
+		case 'copy':
+			await copyText(intent.text, process.stdout);
+			return said(`Copied ${intent.what}`);
+		case 'switch-project':
+			return {view: 'sessions', filter: {}};
 		case 'stop':
 			return said(`Stopped ${(await stopSession(project, intent.session)).name}`);
 		case 'rename':

@@ -42,6 +42,7 @@ function plainKey(character: string): Key | undefined {
 }
 
 function sequenceKey(parameters: string, final: string): Key | undefined {
+	if (/^<6[45];/.test(parameters) && final === 'M') return {name: parameters[2] === '4' ? 'wheelup' : 'wheeldown'};
 	if (!/^[\d;]*$/.test(parameters)) return undefined;
 	const [first = '', modifier] = parameters.split(';');
 	const name = final === '~' ? byNumber[first] : byLetter[final];

@@ -1,26 +1,31 @@
-import {moveFor} from './bindings.js';
-import {formKey, menuKey, readerKey} from './dialog-keys.js';
+import {findKey, formKey, menuKey, readerKey} from './dialog-keys.js';
 import type {Key} from './key-parser.js';
-import {rowsOf} from './rows.js';
+import {moveFor} from './keymap.js';
+import {lens, rowsOf} from './rows.js';
 import {bodyHeight, browse, type Intent, type Move, type ScreenState} from './state.js';
 
 export type Step = {state: ScreenState; intent?: Intent};
 
-const lens = ['overview', 'view', 'folds', 'showAll'] as const;
-
 function indexOfSelected({rows, index, selected, view}: ScreenState): number {
 	const id = selected[view];
+	if (id === undefined) return -1;
 	if (rows[index]?.id === id) return index;
 	const own = rows.findIndex(row => row.id === id);
 	// In the tree, a handoff's row gives way to its receiver's.
-	return own >= 0 ? own : rows.findLastIndex(row => id !== undefined && row.handoff?.id === id);
+	return own >= 0 ? own : rows.findLastIndex(row => row.handoff?.id === id);
 }
 
 /** Keeps the rows, the selection and the scroll position in step with the rest. */
 function settle(before: ScreenState | undefined, changed: ScreenState): ScreenState {
 	const rows = before && lens.every(part => before[part] === changed[part]) ? before.rows : rowsOf(changed);
 	const state = {...changed, rows};
-	const found = indexOfSelected(state);
+	const sought =
+		before &&
+		(before.filter.text !== state.filter.text || before.filter.status !== state.filter.status) &&
+		(state.filter.text || state.filter.status);
+	const found = sought
+		? rows.reduce((best, row, at) => (row.fit > (rows[best]?.fit ?? 0) ? at : best), 0)
+		: indexOfSelected(state);
 	const index =
 		found >= 0 ? found : before?.view === state.view ? Math.max(0, Math.min(state.index, rows.length - 1)) : 0;
 	const height = bodyHeight(state);
@@ -41,6 +46,10 @@ export function initialState(
 		folds: new Set(),
 		showAll: false,
 		verdicts: {},
+		filter: {},
+		projects: [],
+		keymap: {},
+		agents: ['claude'],
 		...given,
 	});
 }
@@ -64,7 +73,11 @@ export function applyMove(before: ScreenState, {intent, select, ...changes}: Mov
 export function applyKey(state: ScreenState, key: Key): Step {
 	const {mode} = state;
 	if (mode.kind === 'browse') return applyMove(state, {notice: undefined, ...moveFor(state, key.name)});
+	if (mode.kind === 'find') return applyMove(state, findKey(mode, key, state));
 	if (key.name === 'escape' || key.name === 'ctrl+c') return applyMove(state, {mode: browse});
+	if (mode.kind === 'preview')
+		return applyMove(state, key.name === 'q' ? {mode: browse} : (moveFor(state, key.name) ?? {}));
 	if (mode.kind === 'form') return applyMove(state, formKey(mode, key));
-	return applyMove(state, mode.kind === 'menu' ? menuKey(mode, key) : readerKey(mode, key, state));
+	if (mode.kind === 'reader') return applyMove(state, readerKey(mode, key, state));
+	return applyMove(state, mode.kind === 'menu' ? menuKey(mode, key) : {});
 }

@@ -1,91 +1,93 @@
-import {statusWords} from '../sessions/status.js';
+import {basename} from 'node:path';
 import {printable} from '../text/printable.js';
 import {age} from '../text/time.js';
-import {fit, widthOf} from '../text/width.js';
-import type {HandoffView} from '../tracker/views.js';
-import {contextUse} from '../tracker/wording.js';
+import {fit, truncate, widthOf} from '../text/width.js';
+import type {HandoffView, SessionView} from '../tracker/views.js';
+import {contextUse, statusWord} from '../tracker/wording.js';
 import {type Row, sessionNamed} from './rows.js';
 import type {ScreenState} from './state.js';
 import {marks, type Span} from './theme.js';
 
-/** `extra` columns are dropped from the right where there is no room. */
-type Cells = {
-	mark: Span;
-	name: string;
-	word: string;
-	extra: (Span & {width: number})[];
-	since: number;
-	faint?: boolean;
-};
+type Column = Span & {width: number};
 
-const fact = (holds: boolean, label: string) =>
-	({text: `${holds ? '✓' : '✗'} ${label}`, tone: holds ? 'good' : 'faint', width: label.length + 2}) as const;
+/** The first of `columns` is the state's word. */
+type Cells = {mark: Span; name: string; columns: Column[]; since?: number; faint?: boolean};
 
-function handoffCells(handoff: HandoffView, inTree: boolean): Cells {
+const wordColumn = (text: string, {tone}: Span, width = 9): Column => ({text, tone, width});
+
+const factColumn = (holds: boolean, label: string): Column => ({
+	text: `${holds ? '✓' : '✗'} ${label}`,
+	tone: holds ? 'good' : 'faint',
+	width: label.length + 2,
+});
+
+/** In a tree, what follows the name is as wide in every row. Columns go from the right as the room shrinks. */
+const treeWidths = (width: number) => [9, 4, 8, 16].slice(0, width >= 66 ? 4 : width >= 47 ? 3 : width >= 34 ? 2 : 1);
+
+const spanOf = (widths: number[]) => widths.reduce((sum, each) => sum + each + 1, -1);
+
+function handoffCells(handoff: HandoffView, {view}: ScreenState, width: number): Cells {
 	const mark = handoff.failure ? marks.failed : marks[handoff.state];
 	const cells = {mark, name: handoff.task, since: handoff.createdAt, faint: handoff.archived};
-	if (inTree)
-		return {
-			...cells,
-			word: handoff.scribe ? 'scribe writing' : handoff.failure ? 'handoff failed' : `handoff ${handoff.state}`,
-			extra: [],
-		};
-	const word = handoff.archived ? 'archived' : handoff.state;
+	const inTree = handoff.scribe
+		? 'scribe writing'
+		: `${handoff.note ? 'note' : 'handoff'} ${handoff.failure ? 'failed' : handoff.state}`;
+	if (view === 'sessions') return {...cells, columns: [wordColumn(inTree, mark, spanOf(treeWidths(width)))]};
+	const facts = [factColumn(handoff.documentExists, 'document'), factColumn(handoff.firstLineDelivered, 'first line')];
 	return {
 		...cells,
-		word,
-		extra: [fact(handoff.documentExists, 'document'), fact(handoff.firstLineDelivered, 'first line')],
+		columns: [wordColumn(handoff.archived ? 'archived' : handoff.state, mark), ...(width >= 50 ? facts : [])],
 	};
 }
 
-function cellsOf({session, handoff, message}: Row, state: ScreenState): Cells | undefined {
-	if (message) {
-		const to = {text: `to ${sessionNamed(state.overview, message.to)}`, width: 18};
-		return {mark: marks[message.state], name: message.text, word: message.state, extra: [to], since: message.queuedAt};
-	}
-	if (!session) return handoff && handoffCells(handoff, state.view === 'sessions');
+function sessionCells(session: SessionView, row: Row, {showAll, overview}: ScreenState, width: number): Cells {
 	const {status, hidden, source} = session;
-	const open = handoff && !handoff.archived ? handoff : undefined;
-	const edge = open
-		? {text: open.state, tone: marks[open.state].tone}
-		: ({text: source?.via ?? '', tone: 'faint'} as const);
-	const name = hidden ? (state.showAll ? `${session.name} (hidden)` : '(hidden)') : session.name;
+	const open = row.handoff?.archived ? undefined : row.handoff;
+	const texts: Span[] = [
+		{text: statusWord(session), tone: session.cutOff ? 'bad' : marks[status].tone},
+		{text: contextUse(session).padStart(4), tone: 'faint'},
+		open ? {text: open.state, tone: marks[open.state].tone} : {text: source?.via ?? '', tone: 'faint'},
+		{text: overview.folders[session.cwd]?.branch ?? '', tone: 'faint'},
+	];
 	return {
 		mark: marks[status],
-		name,
-		word: statusWords[status],
-		extra: [
-			{...edge, width: 8},
-			{text: contextUse(session).padStart(4), tone: 'faint', width: 4},
-		],
+		name: hidden ? (showAll ? `${session.name} (hidden)` : '(hidden)') : session.name,
+		columns: treeWidths(width).map((each, index) => ({text: '', ...texts[index], width: each})),
 		since: session.changedAt,
-		faint: hidden || status === 'ended',
+		faint: status === 'ended' || row.fit === 0,
 	};
 }
 
-const narrowestName = 9;
+function cellsOf(row: Row, state: ScreenState, width: number): Cells {
+	const {session, handoff, message, project} = row;
+	if (session) return sessionCells(session, row, state, width);
+	if (handoff) return handoffCells(handoff, state, width);
+	if (!message) return {mark: {text: '▸', tone: 'accent'}, name: basename(project?.root ?? ''), columns: []};
+	const to = width >= 50 ? [{text: `to ${sessionNamed(state.overview, message.to)}`, width: 15}] : [];
+	return {
+		mark: marks[message.state],
+		name: message.text,
+		columns: [wordColumn(message.state, marks[message.state]), ...to],
+		since: message.queuedAt,
+	};
+}
 
 /** One row of a list, exactly `width` wide. */
 export function rowSpans(row: Row, state: ScreenState, width: number, selected: boolean): Span[] {
-	const cells = cellsOf(row, state);
-	if (!cells) return [];
-	const inTree = state.view === 'sessions';
-	const columns = [{text: cells.word, tone: cells.mark.tone, width: inTree && !row.session ? 23 : 9}, ...cells.extra];
-	const used = () => columns.reduce((sum, column) => sum + column.width + 1, 9);
-	while (columns.length > 1 && width - used() < narrowestName) columns.pop();
-	const room = Math.max(1, width - used());
+	const {mark, name, columns, since, faint} = cellsOf(row, state, width);
+	const room = Math.max(1, width - 9 - spanOf(columns.map(column => column.width)));
 	const prefix = row.prefix.slice(Math.max(0, row.prefix.length - Math.floor(room / 2)));
 	const fold = row.folded > 0 ? ` +${row.folded}` : '';
-	const name = fit(printable(cells.name), room - widthOf(prefix) - fold.length);
+	const nameWidth = room - widthOf(prefix);
 	return [
 		{text: selected ? '❯ ' : '  ', tone: 'strong'},
 		{text: prefix, tone: 'faint'},
-		{...cells.mark, text: `${cells.mark.text} `},
+		{...mark, text: `${mark.text} `},
 		{
-			text: fit(name.trimEnd() + fold, room - widthOf(prefix)),
-			tone: selected ? 'strong' : cells.faint ? 'faint' : 'plain',
+			text: fit(truncate(printable(name.slice(0, 400)), nameWidth - fold.length) + fold, nameWidth),
+			tone: selected ? 'strong' : faint ? 'faint' : 'plain',
 		},
-		...columns.map(({text, tone, width}) => ({text: ` ${fit(printable(text), width)}`, tone})),
-		{text: age(cells.since, state.now).padStart(5), tone: 'faint'},
+		...columns.map(column => ({text: ` ${fit(printable(column.text), column.width)}`, tone: column.tone})),
+		{text: fit((since === undefined ? '' : age(since, state.now)).padStart(4), 4), tone: 'faint'},
 	];
 }

@@ -1,36 +1,46 @@
-import {basename} from 'node:path';
-import {isDeepStrictEqual} from 'node:util';
 import chalk from 'chalk';
 import {render} from 'ink';
 import {overviewOf} from '../actions/overview.js';
-import {branchAt} from '../store/checkout.js';
+import {refreshProjects} from '../actions/projects.js';
 import {openProject} from '../store/project.js';
-import {readSettings} from '../store/settings.js';
-import {minute} from '../text/time.js';
+import {readSettings, wantsAscii} from '../store/settings.js';
 import {terminalSize} from './canvas.js';
 import {App} from './components/app.js';
 import {failureNotice} from './dialog-keys.js';
+import {watchSelection} from './glance.js';
+import {keymapOf} from './keymap.js';
+import {announcer, newsSince, titleOf} from './news.js';
 import {applyKey, applyMove, initialState, type Step} from './reduce.js';
-import type {Intent, Mode, Move} from './state.js';
+import {type Intent, type Move, type ScreenState, selectedRow} from './state.js';
 import {takeTerminal} from './terminal.js';
+import {applyTheme} from './theme.js';
 import {watchProject} from './watch.js';
 
 /** Wires the terminal, the reducer, the actions and the store together, and runs until the user quits. */
 export async function showScreen(): Promise<void> {
-	const project = openProject();
-	const cwd = process.cwd();
-	readSettings();
-	// Ink turns styles off where it suspects CI, and the caret is drawn with one.
-	chalk.level ||= 1;
-	const title = () => [basename(project.root), branchAt(cwd)].filter(Boolean).join(' · ');
-	let state = initialState({title: title(), size: terminalSize(), now: Date.now(), overview: overviewOf(project)});
+	const settings = readSettings();
+	let project = openProject();
+	let state = initialState({
+		title: titleOf(project),
+		size: terminalSize(),
+		now: Date.now(),
+		overview: overviewOf(project),
+		keymap: keymapOf(settings.keys),
+		filter: {hideEnded: settings.hideEnded},
+		agents: [...new Set(['claude', 'codex', 'gemini', ...Object.keys(settings.agents)])],
+	});
 	let drawing = false;
 	const running = new Set<Promise<void>>();
+	// Ink turns styles off where it suspects CI, and the caret is drawn with one.
+	chalk.level ||= 1;
+	applyTheme(settings.theme);
 
 	const terminal = takeTerminal({
 		onKey: key => take(applyKey(state, key)),
 		onResize: size => move({size}),
-		isTyping: () => state.mode.kind === 'form',
+		isTyping: () => state.mode.kind === 'form' || state.mode.kind === 'find',
+		mouse: settings.mouse,
+		ascii: wantsAscii(),
 	});
 	// In debug mode Ink writes each whole frame and moves no cursor, which leaves the painting to the canvas.
 	const ink = render(<App state={state} />, {
@@ -41,51 +51,68 @@ export async function showScreen(): Promise<void> {
 	});
 
 	const move = (next: Move) => take(applyMove(state, next));
+	const complain = (error: unknown) => move({notice: failureNotice(error)});
+	const projectOf = (at: ScreenState) => selectedRow(at)?.project ?? project;
+	const announce = announcer(state, settings.notify);
+	const followSelection = watchSelection(
+		() => ({state, project: projectOf(state)}),
+		glance => move({glance}),
+	);
 
 	function take(step: Step): void {
-		const {mode} = state;
+		const before = state;
 		state = step.state;
 		if (step.intent?.type === 'attach') terminal.keyboard.hold();
 		if (step.intent) {
-			const work = carryOut(step.intent, mode).finally(() => running.delete(work));
+			const work = carryOut(step.intent, before).finally(() => running.delete(work));
 			running.add(work);
 		}
+		if (state.view === 'projects' && before.view !== 'projects') look();
 		if (drawing) return;
 		drawing = true;
 		setImmediate(() => {
 			drawing = false;
 			ink.rerender(<App state={state} />);
+			followSelection();
 		});
 	}
 
-	async function carryOut(intent: Intent, from: Mode): Promise<void> {
+	async function carryOut(intent: Intent, from: ScreenState): Promise<void> {
 		try {
 			// A key typed just before `q` must still have its effect.
 			if (intent.type === 'quit') await Promise.all(running);
+			if (intent.type === 'switch-project') {
+				process.chdir(projectOf(from).root);
+				unwatch();
+				project = projectOf(from);
+				unwatch = watch();
+			}
+			const cwd = projectOf(from).root === project.root ? process.cwd() : projectOf(from).root;
 			const {perform} = await import('./effects.js');
-			const outcome = await perform(project, terminal, intent);
-			move({...news(), ...outcome});
+			const outcome = await perform({project: projectOf(from), cwd, terminal}, intent);
+			move({...newsSince(state, project), ...outcome});
+			if (intent.type === 'attach') followSelection(true);
 		} catch (error) {
-			const notice = failureNotice(error);
 			// What was typed into a form is not lost to a refusal.
-			move(from.kind === 'form' && state.mode.kind === 'browse' ? {mode: {...from, error: notice}} : {notice});
+			if (from.mode.kind === 'form' && state.mode.kind === 'browse')
+				move({mode: {...from.mode, error: failureNotice(error)}});
+			else complain(error);
 		}
 	}
 
-	function news(): Move | undefined {
-		const now = Date.now();
-		const overview = overviewOf(project);
-		if (!isDeepStrictEqual(overview, state.overview)) return {overview, now, title: title()};
-		const ticking = overview.handoffs.some(handoff => handoff.scribe) || Math.abs(now - state.now) > minute / 2;
-		return ticking || title() !== state.title ? {now, title: title()} : undefined;
+	function look(): void {
+		const news = newsSince(state, project);
+		if (news) move(news);
+		announce(state);
 	}
 
-	watchProject(
-		project,
-		() => {
-			const changes = news();
-			if (changes) move(changes);
-		},
-		error => move({notice: failureNotice(error)}),
-	);
+	const watch = () =>
+		watchProject(project, {
+			onChange: look,
+			onError: complain,
+			onTick: async () => state.view === 'projects' && refreshProjects(),
+			onNotice: notice => move({notice}),
+		});
+	let unwatch = watch();
+	followSelection();
 }

@@ -1,16 +1,21 @@
 import type {Fork} from '../actions/fork.js';
 import type {Overview} from '../actions/overview.js';
+import type {Project} from '../store/project.js';
+import type {Filter} from '../tracker/filter.js';
+import type {SessionView} from '../tracker/views.js';
 import type {Field} from './field.js';
 import type {Row} from './rows.js';
 
-export const views = ['sessions', 'handoffs', 'messages'] as const;
+export const views = ['sessions', 'handoffs', 'messages', 'projects'] as const;
 export type View = (typeof views)[number];
 
 /** Something for `actions/` to do. The reducer only names it. */
 export type Intent =
-	| {type: 'quit' | 'suspend' | 'archive-consumed' | 'list-prunable'}
-	| {type: 'new'; name?: string; prompt?: string; args: string[]}
-	| {type: 'attach' | 'resume' | 'stop'; session: string}
+	| {type: 'quit' | 'suspend' | 'archive-consumed' | 'list-prunable' | 'resume-all' | 'switch-project'}
+	| {type: 'new'; name?: string; prompt?: string; args: string[]; worktree?: string}
+	| {type: 'attach' | 'resume' | 'stop' | 'diff'; session: string}
+	| {type: 'copy'; text: string; what: string}
+	| {type: 'remove-worktree'; path: string; agreed?: boolean}
 	| {type: 'rename'; session: string; name: string}
 	| {type: 'hide'; session: string; hidden: boolean}
 	| {type: 'fork'; fork: Fork; edit: boolean; open: boolean}
@@ -39,7 +44,12 @@ export type Form = {
 
 export type Reader = {kind: 'reader'; title: string; lines: string[]; offset: number};
 
-export type Mode = {kind: 'browse'} | Menu | Form | Reader;
+export type Find = {kind: 'find'; field: Field};
+
+export type Mode = {kind: 'browse' | 'preview'} | Menu | Form | Reader | Find;
+
+/** What is dear to know of a session, and so is fetched for the selected one alone. */
+export type Glance = {session: string; preview?: string[]; dirty?: number; lastReply?: string};
 
 /** With `message`, the notice follows that message from queued to its receipt. */
 export type Notice = {text: string; hint?: string; failed?: boolean; undoable?: boolean; message?: string};
@@ -60,6 +70,14 @@ export type ScreenState = {
 	folds: ReadonlySet<string>;
 	/** Hidden sessions and archived handoffs are shown. */
 	showAll: boolean;
+	filter: Filter;
+	glance?: Glance;
+	/** Every project's sessions, while that view is open. */
+	projects: {project: Project; sessions: SessionView[]}[];
+	/** The user's own keys, by the name of their binding. */
+	keymap: Readonly<Record<string, string[]>>;
+	/** The agents that a fork can go to. */
+	agents: string[];
 	notice?: Notice;
 	undo?: Intent;
 	/** The verdicts that were asked for, by handoff. */

@@ -1,21 +1,20 @@
 import {spawnSync} from 'node:child_process';
 import type {Handover} from '../actions/edit.js';
 import {attempt} from '../store/files.js';
-import {openCanvas, terminalSize} from './canvas.js';
+import {type CanvasOptions, openCanvas, terminalSize} from './canvas.js';
 import type {Key} from './key-parser.js';
 import {openKeyboard} from './keyboard.js';
 
-type Listeners = {
+type Options = CanvasOptions & {
 	onKey: (key: Key) => void;
 	onResize: (size: ReturnType<typeof terminalSize>) => void;
-	isTyping: () => boolean;
 };
 
 const exitCodes = {SIGHUP: 129, SIGINT: 130, SIGQUIT: 131, SIGTERM: 143};
 
 /** Takes the terminal for the screen, and gives it back as it was on every way out. */
-export function takeTerminal({onKey, onResize, isTyping}: Listeners) {
-	const canvas = openCanvas(isTyping);
+export function takeTerminal({onKey, onResize, ...options}: Options) {
+	const canvas = openCanvas(options);
 	const keyboard = openKeyboard(onKey, () => process.exit(exitCodes.SIGHUP));
 	let lent = false;
 

@@ -15,6 +15,12 @@ const colours: Partial<Record<Tone, string>> = {
 	accent: 'magenta',
 };
 
+/** Yellow and cyan are hard to read on white. COLORFGBG, where a terminal sets it, ends in the background's colour. */
+export function applyTheme(theme: 'auto' | 'dark' | 'light'): void {
+	const light = theme === 'auto' ? /;(7|15)$/.test(process.env.COLORFGBG ?? '') : theme === 'light';
+	if (light) Object.assign(colours, {busy: 'blue', attention: 'magenta', accent: 'blue'});
+}
+
 export function styleOf(tone: Tone = 'plain') {
 	return {
 		color: process.env.NO_COLOR ? undefined : colours[tone],

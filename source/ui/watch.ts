@@ -2,15 +2,37 @@ import {type FSWatcher, watch} from 'node:fs';
 import {join} from 'node:path';
 import {attempt} from '../store/files.js';
 import type {Project} from '../store/project.js';
+import {readJournal} from '../tracker/journal.js';
 import {refresh} from '../tracker/refresh.js';
+import type {Notice} from './state.js';
 
 const tick = 1000;
+
+type Listeners = {
+	onChange: () => void;
+	onError: (error: unknown) => void;
+	onTick: () => Promise<unknown>;
+	onNotice: (notice: Notice) => void;
+};
+
+/** Past conversations are read by a process of their own, so that they delay neither the first frame nor a key. */
+async function lookBack(project: Project, onNotice: Listeners['onNotice']): Promise<void> {
+	const isNew = Object.keys(readJournal(project).sessions).length === 0;
+	const moved = isNew && (await import('../actions/moved.js')).movedFrom(project);
+	if (moved)
+		onNotice({
+			text: `This project seems to have moved from ${moved.root}`,
+			hint: 'quit, and run `forkline doctor --repair`',
+			failed: true,
+		});
+	else (await import('../actions/worker.js')).startWorker(project, {job: 'past'});
+}
 
 /**
  * Calls `onChange` soon after anything is written to the store, and once a second for what no write announces: a
  * process that was killed, a document that was deleted.
  */
-export function watchProject(project: Project, onChange: () => void, onError: (error: unknown) => void): () => void {
+export function watchProject(project: Project, {onChange, onError, onTick, onNotice}: Listeners): () => void {
 	const watchers = new Map<string, FSWatcher>();
 	let soon: NodeJS.Timeout | undefined;
 	let refreshing = false;
@@ -43,12 +65,16 @@ export function watchProject(project: Project, onChange: () => void, onError: (e
 		if (refreshing) return;
 		refreshing = true;
 		refresh(project)
+			.then(onTick)
 			.catch(onError)
 			.finally(() => (refreshing = false));
 	}
 
 	const timer = setInterval(poll, tick);
-	setImmediate(poll);
+	setImmediate(() => {
+		poll();
+		lookBack(project, onNotice).catch(onError);
+	});
 	return () => {
 		clearInterval(timer);
 		clearTimeout(soon);

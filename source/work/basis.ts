@@ -1,10 +1,10 @@
 import {join} from 'node:path';
 import {databaseTarget} from '../documents/database.js';
-import {tipOf, worktreeOn} from '../git/branches.js';
+import {tipOf} from '../git/branches.js';
 import {contentsOfBranch, contentsOfWorktree} from '../git/contents.js';
 import {digest, fingerprintOf} from '../git/snapshot.js';
+import {listWorktrees} from '../git/worktrees.js';
 import {findCheckout} from '../store/checkout.js';
-import {statOf} from '../store/files.js';
 import type {Basis, WorkItem} from './item.js';
 
 const dependencies =
@@ -17,8 +17,7 @@ const aspectOf = (path: string) => (dependencies.test(path) ? 'dependencies' : c
 /** What evidence would rest on now: the item's branch as it is checked out, or as it is committed if it is not. */
 export async function basisOf({branch, base}: Pick<WorkItem, 'branch' | 'base'>, cwd: string): Promise<Basis> {
 	const here = findCheckout(cwd)?.top;
-	const found = here && branch ? await worktreeOn(here, branch) : here;
-	const worktree = found && statOf(found) ? found : undefined;
+	const worktree = here && branch ? (await listWorktrees(here)).find(each => each.branch === branch)?.path : here;
 	const contents = worktree
 		? await contentsOfWorktree(worktree)
 		: here && branch

@@ -1,5 +1,5 @@
 import {Box} from 'ink';
-import {bodyHeight, type ScreenState} from '../state.js';
+import {bodyHeight, type ScreenState, selectedRow} from '../state.js';
 import {readerLines} from '../wrap.js';
 import {Footer, Header, noticeLines} from './bars.js';
 import {Browser} from './browser.js';
@@ -7,13 +7,16 @@ import {FormDialog} from './form-dialog.js';
 import {Line, Lines} from './line.js';
 import {MenuDialog} from './menu-dialog.js';
 import {Panel} from './panel.js';
+import {Preview} from './preview.js';
 
 function Body({state}: {state: ScreenState}) {
 	const {mode} = state;
 	const box = {width: state.size.columns, height: bodyHeight(state)};
-	if (mode.kind === 'browse') return <Browser state={state} />;
+	if (mode.kind === 'preview')
+		return <Preview state={state} title={selectedRow(state)?.session?.name ?? 'Preview'} {...box} />;
 	if (mode.kind === 'form') return <FormDialog form={mode} {...box} />;
 	if (mode.kind === 'menu') return <MenuDialog menu={mode} {...box} />;
+	if (mode.kind !== 'reader') return <Browser state={state} />;
 	const lines = readerLines(mode, box.width);
 	const end = Math.min(lines.length, mode.offset + box.height);
 	return (

@@ -1,12 +1,14 @@
-import {Box} from 'ink';
+import {Box, Text} from 'ink';
 import {statusWords} from '../../sessions/status.js';
 import {printable} from '../../text/printable.js';
+import {count} from '../../text/template.js';
 import {fit, truncate, widthOf} from '../../text/width.js';
-import {footerHints} from '../bindings.js';
+import {footerHints, keyFor} from '../keymap.js';
 import {sessionNamed} from '../rows.js';
 import type {ScreenState} from '../state.js';
 import {marks, type Span} from '../theme.js';
 import {wrap} from '../wrap.js';
+import {FieldValue} from './field-line.js';
 import {Line, Lines} from './line.js';
 
 export function Header({state}: {state: ScreenState}) {
@@ -24,8 +26,21 @@ export function Header({state}: {state: ScreenState}) {
 }
 
 /** An error takes as many lines as its cause and hint need. */
-export function noticeLines({notice, overview, size, undo}: ScreenState): Span[][] {
-	if (!notice) return [[]];
+export function noticeLines(state: ScreenState): Span[][] {
+	const {notice, overview, size, undo} = state;
+	if (!notice) {
+		const cutOff = overview.sessions.filter(session => session.cutOff).length;
+		return [
+			cutOff > 0
+				? [
+						{
+							text: `${count(cutOff, 'session was', 'sessions were')} cut off. Press ${keyFor(state, 'resumeAll')} to resume`,
+							tone: 'attention',
+						},
+					]
+				: [],
+		];
+	}
 	const message = overview.messages.findLast(({id}) => id === notice.message);
 	if (message) {
 		const text = `Message to ${sessionNamed(overview, message.to)}: ${message.state}${message.reason ? `, ${message.reason}` : ''}`;
@@ -36,7 +51,7 @@ export function noticeLines({notice, overview, size, undo}: ScreenState): Span[]
 			[
 				{
 					text: truncate(
-						printable(notice.text + (notice.undoable && undo ? '. Press u to undo' : '')),
+						printable(notice.text + (notice.undoable && undo ? `. Press ${keyFor(state, 'undo')} to undo` : '')),
 						size.columns - 2,
 					),
 				},
@@ -51,7 +66,11 @@ export function noticeLines({notice, overview, size, undo}: ScreenState): Span[]
 
 function hintsOf(state: ScreenState): [string, string][] {
 	const {mode} = state;
-	if (mode.kind === 'browse') return footerHints(state);
+	if (mode.kind === 'find')
+		return [
+			['enter', 'keep'],
+			['esc', 'clear'],
+		];
 	if (mode.kind === 'menu')
 		return [
 			['j k', 'move'],
@@ -64,6 +83,8 @@ function hintsOf(state: ScreenState): [string, string][] {
 			['space', 'page'],
 			['esc', 'back'],
 		];
+	if (mode.kind !== 'form')
+		return mode.kind === 'preview' ? [['esc', 'back'], ...footerHints(state)] : footerHints(state);
 	const hints: [string, string][] = [
 		['enter', 'done'],
 		['esc', 'cancel'],
@@ -87,7 +108,14 @@ export function Footer({state, notice}: {state: ScreenState; notice: Span[][]}) 
 	]);
 	return (
 		<Box flexDirection="column" paddingLeft={1}>
-			<Lines lines={[...notice, spans]} />
+			{state.mode.kind === 'find' ? (
+				<Text>
+					Find <FieldValue field={state.mode.field} focused width={state.size.columns - 8} />
+				</Text>
+			) : (
+				<Lines lines={notice} />
+			)}
+			<Line spans={spans} />
 		</Box>
 	);
 }

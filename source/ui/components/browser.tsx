@@ -1,45 +1,93 @@
 import {Box} from 'ink';
+import {statusWords} from '../../sessions/status.js';
 import {detailLines} from '../detail-lines.js';
+import {keyFor} from '../keymap.js';
 import {rowSpans} from '../row-spans.js';
+import type {Row} from '../rows.js';
 import {bodyHeight, type ScreenState, selectedRow, type View} from '../state.js';
 import {wrap} from '../wrap.js';
 import {Lines} from './line.js';
 import {Panel} from './panel.js';
+import {Preview, previewLines} from './preview.js';
 
-const titles: Record<View, string> = {sessions: 'Sessions', handoffs: 'Handoffs', messages: 'Messages'};
-
-const lessons: Record<View, string[]> = {
-	sessions: [
-		'No sessions in this project yet.',
-		'Press n to start a Claude session, and enter to attach to it.',
-		'When its conversation has grown long, press f to fork it: a fresh session goes on from a handoff document.',
-	],
-	handoffs: ['No handoffs.', 'Press f on a session to make one. Press . to see the archived.'],
-	messages: ['No messages.', 'Press m on a session to send it one line.'],
+const titles: Record<View, string> = {
+	sessions: 'Sessions',
+	handoffs: 'Handoffs',
+	messages: 'Messages',
+	projects: 'Projects',
 };
+
+function titleOf({view, showAll, filter}: ScreenState): string {
+	const ofSessions = view === 'sessions' || view === 'projects';
+	const parts = [
+		showAll && view !== 'messages' && 'all',
+		ofSessions && (filter.status ? statusWords[filter.status] : filter.hideEnded && 'not ended'),
+		filter.text && `"${filter.text}"`,
+	];
+	return [titles[view], ...parts].filter(Boolean).join(', ');
+}
+
+function lessonOf(state: ScreenState): string[] {
+	const key = (name: string) => keyFor(state, name);
+	const {view, filter, overview} = state;
+	if (filter.text || (filter.status && view === 'sessions'))
+		return ['Nothing fits.', `Press ${key('clear')} to show everything.`];
+	if (view === 'handoffs')
+		return [
+			'No handoffs.',
+			`Press ${key('fork')} on a session to make one. Press ${key('showAll')} to see the archived.`,
+		];
+	if (view === 'messages') return ['No messages.', `Press ${key('message')} on a session to send it one line.`];
+	if (view === 'sessions' && overview.sessions.length > 0)
+		return [
+			'Every session is hidden or left out.',
+			`Press ${key('showAll')} for the hidden, or ${key('hideEnded')} for the ended.`,
+		];
+	return [
+		'No sessions yet.',
+		`Press ${key('new')} to start a Claude session, and ${key('enter')} to attach to it.`,
+		`When its conversation has grown long, press ${key('fork')} to fork it: a fresh session goes on from a handoff document.`,
+	];
+}
+
+const shortestPreview = 5;
+
+function Detail({row, state, width, height}: {row: Row; state: ScreenState; width: number; height: number}) {
+	const all = detailLines(row, state, width - 4);
+	// The last details give way to the preview, but never the first ten lines, which hold the two facts.
+	const lines = previewLines(state) && height >= 17 ? all.slice(0, Math.max(10, Math.floor(height / 2))) : all;
+	const title = row.session?.name ?? row.handoff?.task ?? (row.message ? 'Message' : 'Project');
+	const room = previewLines(state) ? height - lines.length - 2 : 0;
+	return (
+		<Box flexDirection="column">
+			<Panel title={title} width={width} height={room >= shortestPreview ? lines.length : height}>
+				<Lines lines={lines.slice(0, height)} />
+			</Panel>
+			{room >= shortestPreview && <Preview state={state} title="Preview" width={width} height={room} />}
+		</Box>
+	);
+}
 
 /** Under this width there is no room for the detail pane. */
 const narrow = 80;
 
 export function Browser({state}: {state: ScreenState}) {
-	const {rows, top, index, view, size} = state;
+	const {rows, top, index, size} = state;
 	const height = bodyHeight(state);
 	const row = selectedRow(state);
-	const title = titles[view] + (state.showAll && view !== 'messages' ? ', all' : '');
 	if (!row) {
-		const lines = lessons[view].flatMap(lesson => ['', ...wrap(lesson, size.columns - 4)]);
+		const lines = lessonOf(state).flatMap(lesson => ['', ...wrap(lesson, size.columns - 4)]);
 		return (
-			<Panel title={title} width={size.columns} height={height}>
+			<Panel title={titleOf(state)} width={size.columns} height={height}>
 				<Lines lines={lines.map(text => [{text}])} />
 			</Panel>
 		);
 	}
-	const left = size.columns < narrow ? size.columns : Math.min(72, Math.round(size.columns * 0.56));
-	const right = size.columns - left;
+	const left = size.columns < narrow ? size.columns : Math.min(76, Math.max(46, Math.round(size.columns * 0.52)));
 	return (
 		<Box>
 			<Panel
-				title={title}
+				title={titleOf(state)}
 				note={rows.length > height ? `${index + 1}/${rows.length}` : ''}
 				width={left}
 				height={height}
@@ -47,11 +95,7 @@ export function Browser({state}: {state: ScreenState}) {
 			>
 				<Lines lines={rows.slice(top, top + height).map(each => rowSpans(each, state, left - 3, each === row))} />
 			</Panel>
-			{right > 0 && (
-				<Panel title={row.session?.name ?? row.handoff?.task ?? 'Message'} width={right} height={height}>
-					<Lines lines={detailLines(row, state, right - 4).slice(0, height)} />
-				</Panel>
-			)}
+			{left < size.columns && <Detail row={row} state={state} width={size.columns - left} height={height} />}
 		</Box>
 	);
 }

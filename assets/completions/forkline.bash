@@ -1,0 +1,8 @@
+_forkline() {
+  local candidate
+  COMPREPLY=()
+  while IFS= read -r candidate; do
+    COMPREPLY+=("$(printf %q "$candidate")")
+  done < <(forkline complete -- "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
+}
+complete -o default -F _forkline forkline

@@ -1,0 +1,59 @@
+import {lastEvent} from '../claude/transcript.js';
+import {savedConversation} from '../claude/transcript-files.js';
+import {ForklineError} from '../errors.js';
+import {gitLines} from '../git/git.js';
+import {outsideOwnFolder, readStatus} from '../git/snapshot.js';
+import {hostAt} from '../hosts/choose.js';
+import type {Session} from '../sessions/session.js';
+import {findCheckout} from '../store/checkout.js';
+import {attempt, statOf} from '../store/files.js';
+import {isAlive} from '../store/process.js';
+import {printableInColour, withoutColours} from '../text/printable.js';
+
+/** The session's screen, without its runs of blank lines; nothing if it has none that a host can show. */
+export async function previewOf({run}: Session): Promise<string[] | undefined> {
+	// A pane's id may be another's once its process is gone.
+	if (!run?.address || !run.process || !isAlive(run.process)) return undefined;
+	const lines = (await hostAt(run.address).preview(run.address)).split('\n').map(printableInColour);
+	const isBlank = (index: number) => withoutColours(lines[index] ?? '').trim() === '';
+	return lines.filter((_, index) => !isBlank(index) || !isBlank(index + 1));
+}
+
+export function lastReplyOf({conversations}: Session): string | undefined {
+	const transcript = savedConversation(conversations)?.transcript;
+	const event = transcript ? attempt(() => lastEvent(transcript, ({kind}) => kind === 'reply')) : undefined;
+	return event?.kind === 'reply' ? event.text.slice(0, 400).replace(/\s+/g, ' ').trim() : undefined;
+}
+
+const topOf = ({cwd}: Session) => (statOf(cwd) ? findCheckout(cwd)?.top : undefined);
+
+export async function dirtyCountOf(session: Session): Promise<number | undefined> {
+	const top = topOf(session);
+	return top ? (await readStatus(top).catch(() => undefined))?.dirty.length : undefined;
+}
+
+const emptyTree = async (top: string) => (await gitLines(top, ['hash-object', '-t', 'tree', '/dev/null']))?.[0] ?? '';
+
+/** The uncommitted changes in a session's worktree, as lines of a patch. New files are named, since git has no patch for them. */
+export async function diffOf(session: Session): Promise<string[]> {
+	const top = topOf(session);
+	const status = top ? await readStatus(top).catch(() => undefined) : undefined;
+	if (!top || !status)
+		throw new ForklineError(
+			'no-git',
+			`"${session.name}" is not in a repository that git can read`,
+			'run `forkline doctor`',
+		);
+	const patch = await gitLines(top, [
+		'diff',
+		'--no-color',
+		'--no-ext-diff',
+		'--no-textconv',
+		status.head ?? (await emptyTree(top)),
+		...outsideOwnFolder,
+	]);
+	return [
+		...status.dirty.filter(file => file.status === '??').map(({path}) => `new file, not added: ${path}`),
+		...(patch ?? []),
+	];
+}

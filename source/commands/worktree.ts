@@ -1,0 +1,36 @@
+import type {Command} from 'commander';
+import {removableWorktree, removeOwnWorktree} from '../actions/worktrees.js';
+import {ForklineError} from '../errors.js';
+import {listWorktrees} from '../git/worktrees.js';
+import {openProject} from '../store/project.js';
+import {print} from './output.js';
+import {table} from './table.js';
+import {confirm} from './terminal.js';
+
+export function define(command: Command): void {
+	command.description('list worktrees, and remove those that Forkline made');
+	command
+		.command('list', {isDefault: true})
+		.description("list the project's worktrees")
+		.action(async () => {
+			const worktrees = await listWorktrees(openProject().root);
+			await print({worktrees}, () =>
+				table(
+					worktrees.map(({path, branch, ours}) => [branch ?? '(detached)', path, ours ? 'made by Forkline' : '']),
+					'This folder is not in a repository.',
+				),
+			);
+		});
+	command
+		.command('remove <branch-or-path>')
+		.description('remove one, unless it holds unsaved or unmerged work; its branch stays')
+		.option('-y, --yes', 'do not ask')
+		.action(async (query: string, {yes}: {yes?: boolean}) => {
+			const project = openProject();
+			const worktree = await removableWorktree(project, query);
+			if (!yes && !(await confirm(`Remove ${worktree.path}?`)))
+				throw new ForklineError('not-confirmed', `${worktree.path} was not removed`, 'answer yes, or add `--yes`');
+			await removeOwnWorktree(project, worktree.path);
+			await print({worktree}, `Removed ${worktree.path}`);
+		});
+}

@@ -1,0 +1,46 @@
+import chalk from 'chalk';
+import {diffOf} from '../actions/glance.js';
+import {removableWorktree, removeOwnWorktree} from '../actions/worktrees.js';
+import {findCheckout} from '../store/checkout.js';
+import type {Project} from '../store/project.js';
+import {printableLines} from '../text/printable.js';
+import {findSession} from '../tracker/find.js';
+import {readJournal} from '../tracker/journal.js';
+import {question, reader} from './dialogs.js';
+import type {Intent, Move} from './state.js';
+
+const mostLines = 20_000;
+
+function coloured(line: string): string {
+	if (/^(diff --git|new file, not added)/.test(line)) return chalk.bold(line);
+	if (/^(@@|index |--- |\+\+\+ )/.test(line)) return chalk.dim(line);
+	if (process.env.NO_COLOR) return line;
+	return line.startsWith('+') ? chalk.green(line) : line.startsWith('-') ? chalk.red(line) : line;
+}
+
+export async function viewDiff(project: Project, id: string): Promise<Move> {
+	const session = findSession(readJournal(project), id);
+	const patch = await diffOf(session);
+	if (patch.length === 0) return {notice: {text: 'No uncommitted changes'}};
+	const lines = patch
+		.slice(0, mostLines)
+		.flatMap(line => printableLines(line.length > 1000 ? `${line.slice(0, 1000)}…` : line.replace(/\r$/, '')));
+	return reader(`Changes of ${session.name}`, [
+		...lines.map(coloured),
+		...(patch.length > mostLines ? ['… `forkline diff` prints the rest'] : []),
+	]);
+}
+
+export async function removeOrAsk(project: Project, intent: Extract<Intent, {type: 'remove-worktree'}>): Promise<Move> {
+	const {path} = await removableWorktree(project, findCheckout(intent.path)?.top ?? intent.path);
+	if (!intent.agreed)
+		return question(
+			'Remove this worktree?',
+			[path, 'It holds no unsaved or unmerged work. Its branch stays.'],
+			'Remove it',
+			{...intent, agreed: true},
+			{careful: true},
+		);
+	await removeOwnWorktree(project, path);
+	return {notice: {text: `Removed ${path}`}};
+}

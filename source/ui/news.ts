@@ -1,0 +1,48 @@
+import {basename} from 'node:path';
+import {isDeepStrictEqual} from 'node:util';
+import {listSessions, overviewOf} from '../actions/overview.js';
+import {allProjects} from '../actions/projects.js';
+import {branchAt} from '../store/checkout.js';
+import type {Project} from '../store/project.js';
+import type {Settings} from '../store/settings.js';
+import {minute} from '../text/time.js';
+import type {Move, ScreenState} from './state.js';
+
+export const titleOf = (project: Project) =>
+	[basename(project.root), branchAt(process.cwd())].filter(Boolean).join(' · ');
+
+/** What has changed in the store since a state was made; nothing, if the screen would look the same. */
+export function newsSince(state: ScreenState, project: Project): Move | undefined {
+	const now = Date.now();
+	const fresh = {
+		overview: overviewOf(project),
+		projects:
+			state.view === 'projects' ? allProjects().map(each => ({project: each, sessions: listSessions(each)})) : [],
+		title: titleOf(project),
+	};
+	const changed = Object.entries(fresh).filter(
+		([part, value]) => !isDeepStrictEqual(value, state[part as keyof typeof fresh]),
+	);
+	const ticking = fresh.overview.handoffs.some(handoff => handoff.scribe) || Math.abs(now - state.now) > minute / 2;
+	return changed.length > 0 || ticking ? {...Object.fromEntries(changed), now} : undefined;
+}
+
+const waitingIn = ({overview, projects}: Pick<ScreenState, 'overview' | 'projects'>) =>
+	[overview, ...projects].flatMap(({sessions}) =>
+		sessions.filter(({status, hidden}) => status === 'waiting' && !hidden),
+	);
+
+/** Makes a function that tells the user, once, of each session that has come to need them. */
+export function announcer(first: ScreenState, notify: Settings['notify']): (state: ScreenState) => void {
+	let known = new Set(waitingIn(first).map(({id}) => id));
+	return state => {
+		const waiting = waitingIn(state);
+		const fresh = waiting.find(({id}) => !known.has(id));
+		known = new Set(waiting.map(({id}) => id));
+		if (fresh && notify === 'bell') process.stdout.write('\u0007');
+		if (fresh && notify === 'desktop')
+			void import('../terminals/desktop.js').then(({notifyDesktop}) =>
+				notifyDesktop(`${fresh.name} needs you`, process.stdout),
+			);
+	};
+}
