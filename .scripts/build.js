@@ -1,7 +1,9 @@
 import {createHash} from 'node:crypto';
-import {chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {build} from 'esbuild';
+import {asMembers, fromLibraries, libraries, libraryEntry} from './libraries.js';
+import {standIns} from './stand-ins.js';
 
 const {version} = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -16,28 +18,21 @@ function fingerprint() {
 	return hash.digest('hex').slice(0, 12);
 }
 
-/** Ink's developer tools would bring a WebSocket client along, and secretlint's profiler keeps every mark for good. */
-const withoutDevtools = {
-	name: 'without-devtools',
-	setup(bundle) {
-		bundle.onLoad({filter: /ink\/build\/devtools\.js$/}, () => ({contents: ''}));
-		bundle.onLoad({filter: /@secretlint\/profiler\//}, () => ({
-			contents: 'export const secretLintProfiler = {mark() {}};',
-		}));
-	},
-};
-
 const shared = {
 	bundle: true,
 	platform: 'node',
 	target: 'node20',
-	minify: true,
+	format: 'cjs',
+	supported: {'dynamic-import': false},
+	minify: !process.env.READABLE,
 	metafile: true,
 	legalComments: 'none',
 	logLevel: 'warning',
-	plugins: [withoutDevtools],
+	plugins: [standIns],
 	define: {
 		'process.env.NODE_ENV': '"production"',
+		'process.env.DEV': '"false"',
+		'import.meta.url': '"file:///"',
 		FORKLINE_VERSION: JSON.stringify(version),
 		FORKLINE_BUILD: JSON.stringify(`${version}-${fingerprint()}`),
 	},
@@ -53,26 +48,30 @@ function notices(results) {
 	});
 }
 
+/** The loader runs a bundle as a script, and reads it a byte a character. */
+async function bundle(name, options) {
+	const result = await build({...shared, ...options, write: false});
+	const code = result.outputFiles[0].text.replace(
+		/[^\0-\x7f]/g,
+		unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+	);
+	writeFileSync(`dist/bundles/${name}.js`, `(function(module,require,__dirname,loadBundle){${code}})`);
+	return result;
+}
+
 rmSync('dist', {recursive: true, force: true});
+mkdirSync('dist/bundles', {recursive: true});
 const results = await Promise.all([
-	build({
-		...shared,
-		entryPoints: {cli: 'source/cli.ts', 'hook-deferred': 'source/hooks/hook-deferred.ts'},
-		outdir: 'dist',
-		format: 'esm',
-		splitting: true,
-		banner: {js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);"},
-	}),
-	// The hook runs at every turn, and Node starts one CommonJS file faster than a graph of modules.
-	build({
-		...shared,
-		entryPoints: ['source/hook.ts'],
-		outfile: 'dist/hook.cjs',
-		format: 'cjs',
-		external: ['./hook-deferred.js'],
-	}),
+	build({...shared, entryPoints: ['source/cli.ts'], outfile: 'dist/cli.js'}),
+	build({...shared, entryPoints: ['source/hook.ts'], outfile: 'dist/hook.cjs'}),
+	...['commands', 'hooks'].map(name =>
+		bundle(name, {entryPoints: [`source/${name}/main.ts`], plugins: [fromLibraries, standIns]}),
+	),
+	...Object.keys(libraries).map(name =>
+		bundle(name, {stdin: {contents: libraryEntry(name), resolveDir: '.'}, plugins: [asMembers, standIns]}),
+	),
 ]);
 cpSync('assets', 'dist/assets', {recursive: true, filter: path => !path.includes('pictures')});
-writeFileSync('dist/package.json', '{"type": "module"}\n');
+writeFileSync('dist/package.json', '{"type": "commonjs"}\n');
 writeFileSync('dist/THIRD-PARTY.md', `# Bundled packages\n\n${notices(results).join('\n')}`);
 chmodSync('dist/cli.js', 0o755);

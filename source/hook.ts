@@ -1,29 +1,5 @@
-// The entry of every hook. It must be quick, and must never fail a turn.
-import {readFileSync, writeSync} from 'node:fs';
-import {allowOwnTool, hookInputSchema, hookOutput, isHeadless} from './claude/hook-input.js';
-import {deferred} from './hooks/deferred.js';
-import {takeAgentReceipt} from './hooks/receipts.js';
-import {report} from './hooks/report.js';
-import {isFlagUp, isWakeAsked} from './messages/doorbell.js';
-import {parseJson} from './store/files.js';
-import {useHomes} from './store/home.js';
-import {findCaller} from './tracker/caller.js';
+import {loadProgram} from './store/program-loader.js';
 
-async function main([role, state, settings]: string[]): Promise<unknown> {
-	const input = parseJson(readFileSync(0, 'utf8'), hookInputSchema);
-	if (!input || !state || !settings || isHeadless()) return;
-	if (role === 'allow') return writeSync(1, allowOwnTool(input));
-	useHomes(state, settings);
-	if (role === 'receipt') return takeAgentReceipt(input.prompt ?? '');
-	const caller = findCaller(input.cwd);
-	const {project, run, live} = caller;
-	if (role === 'report') return writeSync(1, hookOutput(input.hook_event_name, await report(caller, input)));
-	// This role runs in the background, so it also takes what a turn should not wait for.
-	return Promise.all([
-		input.hook_event_name === 'Stop' && live && deferred('context').then(({measure}) => measure(project, live, input)),
-		(isFlagUp(project.store, run) || isWakeAsked(project.store, run)) &&
-			deferred('courier').then(({carry}) => carry(caller)),
-	]);
-}
+const args = process.argv.slice(2);
 
-main(process.argv.slice(2)).catch(error => process.stderr.write(`forkline: ${error}\n`));
+void loadProgram('hooks', args[1] ?? '', args[0] ?? '', true).main(args);

@@ -50,7 +50,7 @@ export const runStarted = (session: string): Fact => ({
 });
 
 /** Writes the run's settings, and returns Claude's flags. */
-function flagsFor(project: Project, session: Session, run: string): string[] {
+function flagsFor(project: Project, session: Session, run: string, isReceiver: boolean): string[] {
 	const {values, rest} = takeFlags(session.args, ['--settings']);
 	const own = loadSettingsFlag(values.get('--settings'), session.cwd);
 	const document = readJournal(project).handoffs[session.handoff ?? '']?.path;
@@ -68,7 +68,7 @@ function flagsFor(project: Project, session: Session, run: string): string[] {
 	};
 	const path = runFile(project.store, run, 'settings');
 	writeWhole(path, JSON.stringify(settings));
-	return [...rest, '--plugin-dir', pluginPath(), '--settings', path, `--name=${session.name}`];
+	return [...rest, '--plugin-dir', pluginPath(isReceiver), '--settings', path, `--name=${session.name}`];
 }
 
 type Start = {prompt?: string; resume?: string};
@@ -80,7 +80,7 @@ function commandOf(project: Project, session: Session, run: string, {prompt, res
 		return {...agentCommand(session.agent, prompt ?? '', document), environment};
 	}
 	const args = [
-		...flagsFor(project, session, run),
+		...flagsFor(project, session, run, Boolean(session.handoff && prompt)),
 		...(resume ? ['--resume', resume] : []),
 		// After `--`, Claude still takes a lone word such as `update` for one of its own commands.
 		...(prompt ? ['--', /^[\w-]+$/.test(prompt) ? `${prompt} ` : prompt] : []),

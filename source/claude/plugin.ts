@@ -1,5 +1,5 @@
-import {chmodSync, cpSync} from 'node:fs';
-import {join} from 'node:path';
+import {chmodSync, cpSync, readFileSync} from 'node:fs';
+import {dirname, join} from 'node:path';
 import {build} from '../build.js';
 import {installFolder, readAsset} from '../store/assets.js';
 import {remove, writeWhole} from '../store/files.js';
@@ -7,7 +7,8 @@ import {settingsHome, stateHome} from '../store/home.js';
 import {installRuntime, runtimePath} from '../store/runtime.js';
 import {fill, shellWord} from '../text/template.js';
 
-export const pluginPath = () => runtimePath('current', 'plugin');
+/** Claude waits for the MCP server as it starts. A receiver has a document to read first, so its copy does not. */
+export const pluginPath = (forReceiver: boolean) => runtimePath('current', forReceiver ? 'receiver-plugin' : 'plugin');
 
 /** Makes the plugin from its template. Its paths lead through `runtime/current`, and so to the newest build. */
 export function writePlugin(folder: string): void {
@@ -36,4 +37,12 @@ export function writePlugin(folder: string): void {
 	chmodSync(join(plugin, 'bin/forkline'), 0o700);
 }
 
-export const installPlugin = () => installRuntime(writePlugin);
+function writeBoth(folder: string): void {
+	writePlugin(folder);
+	const servers = join(folder, 'receiver-plugin', '.mcp.json');
+	remove(dirname(servers));
+	cpSync(join(folder, 'plugin'), dirname(servers), {recursive: true});
+	writeWhole(servers, readFileSync(servers, 'utf8').replace('"alwaysLoad": true', '"alwaysLoad": false'));
+}
+
+export const installPlugin = () => installRuntime(writeBoth);

@@ -8,13 +8,12 @@ import type {Project} from '../store/project.js';
 import {printable} from '../text/printable.js';
 import {launchedAs} from '../tracker/caller.js';
 import {readJournal, record} from '../tracker/journal.js';
-import {deferred} from './deferred.js';
 
 async function receiveFirstLine(project: Project, session: string, handoff: string): Promise<void> {
 	record(project, {type: 'handoff.delivered', handoff, session});
 	const {handoffs, runs} = readJournal(project);
 	if (runs[handoffs[handoff]?.plan.stopsRun ?? ''])
-		(await deferred('worker')).startWorker(project, {job: 'stop-source', handoff});
+		(await import('../actions/worker.js')).startWorker(project, {job: 'stop-source', handoff});
 }
 
 /** The receipt of another agent, whose hook gives the prompt as Claude's does. */

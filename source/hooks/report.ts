@@ -6,43 +6,50 @@ import type {Project} from '../store/project.js';
 import {contextBudget} from '../store/settings.js';
 import {receiveMarker} from '../terminals/marker.js';
 import type {Caller} from '../tracker/caller.js';
-import {readJournal} from '../tracker/journal.js';
-import {isUnread, notesFor, startNotice} from '../tracker/notes.js';
-import {endRun} from '../tracker/runs.js';
-import {bind} from './bind.js';
-import {deferred} from './deferred.js';
-import {takeReceipts} from './receipts.js';
+
+// Most hooks need the live file alone, so whatever reads the journal is imported where it is used.
 
 type Handler = (project: Project, live: Live, input: HookInput) => HookReply | Promise<HookReply>;
 
 const setStatus = (project: Project, live: Live, status: Live['status'], more: Partial<Live> = {}) =>
 	writeLive(project.store, {...live, status, waitingFor: undefined, signedOut: undefined, ...more});
 
-function hasNoteWaiting(project: Project, live: Live, source = ''): boolean {
+async function noticeFor(project: Project, live: Live, source = ''): Promise<string | undefined> {
 	// A receiver has a handoff of its own to start from.
-	if (live.expects || !['startup', 'clear', 'compact'].includes(source)) return false;
+	if (live.expects || !['startup', 'clear', 'compact'].includes(source)) return undefined;
+	const [{readJournal}, {isUnread, notesFor, startNotice}] = await Promise.all([
+		import('../tracker/journal.js'),
+		import('../tracker/notes.js'),
+	]);
 	const journal = readJournal(project);
 	const session = journal.sessions[live.session];
-	return session !== undefined && notesFor(journal, session).some(isUnread);
+	return session && notesFor(journal, session).some(isUnread) ? startNotice : undefined;
 }
 
 const handlers: Record<string, Handler> = {
-	SessionStart(project, live, {source}) {
-		const waiting = hasNoteWaiting(project, live, source);
-		if (waiting) writeLive(project.store, {...live, noticedAt: Date.now()});
+	async SessionStart(project, live, {source}) {
+		const context = await noticeFor(project, live, source);
+		if (context) writeLive(project.store, {...live, noticedAt: Date.now()});
+		// This also makes the bell's file, which must exist to be watched.
 		ring(project.store, live.run);
-		return {watch: bellPath(project.store, live.run), context: waiting ? startNotice : undefined};
+		return {watch: bellPath(project.store, live.run), context};
 	},
 
 	async UserPromptSubmit(project, live, {prompt = '', cwd}) {
 		if (receiveMarker(prompt)) return {block: "Forkline's auto-clear test arrived."};
-		const {notice, expects} = await takeReceipts(project, live, prompt);
+		const mayBeReceipt = !live.prompted || live.expects || isFlagUp(project.store, live.run);
+		const {notice, expects} = mayBeReceipt
+			? await (await import('./receipts.js')).takeReceipts(project, live, prompt)
+			: {};
 		setStatus(project, live, 'working', {prompted: true, promptedAt: Date.now(), nudging: undefined, expects});
 		// A courier must be waiting when this turn ends, since no hook fires if it is interrupted.
 		if (isFlagUp(project.store, live.run)) ring(project.store, live.run);
 		if (!live.expects || expects) return {notice};
 		// The verdict is made at delivery, which may be long after the launch.
-		return {notice, context: await (await deferred('verdict')).receiverContext(project, live.expects.handoff, cwd)};
+		return {
+			notice,
+			context: await (await import('../actions/verdict.js')).receiverContext(project, live.expects.handoff, cwd),
+		};
 	},
 
 	PermissionRequest(project, live, {tool_name: tool}) {
@@ -54,7 +61,7 @@ const handlers: Record<string, Handler> = {
 
 	async Stop(project, live, input) {
 		const budget = live.nudging || live.nudged === 2 ? undefined : attempt(contextBudget);
-		const nudge = budget && (await (await deferred('context')).nudge(project, live, input, budget));
+		const nudge = budget && (await (await import('./context.js')).nudge(project, live, input, budget));
 		if (nudge) setStatus(project, live, 'working', {nudged: nudge.level, nudging: true});
 		else setStatus(project, live, 'idle', {stoppedAt: Date.now(), nudging: undefined});
 		return {context: nudge?.context};
@@ -68,7 +75,9 @@ const handlers: Record<string, Handler> = {
 	async SessionEnd(project, live, {reason}) {
 		// After these two, the same process goes on with another conversation.
 		if (reason === 'clear' || reason === 'resume') return {};
-		await endRun(project, live.session, live.run, {by: reason === 'other' ? 'lost' : 'user'});
+		await (await import('../tracker/runs.js')).endRun(project, live.session, live.run, {
+			by: reason === 'other' ? 'lost' : 'user',
+		});
 		return {};
 	},
 };
@@ -79,6 +88,6 @@ export async function report(caller: Caller, input: HookInput): Promise<HookRepl
 	const same = caller.live?.process.pid === caller.pid && caller.live.conversation === input.session_id;
 	const starting = event === 'SessionStart' && input.source !== 'compact';
 	if (event === 'SessionEnd' && !same) return {};
-	const live = same && !starting ? caller.live : await bind(caller, input);
+	const live = same && !starting ? caller.live : await (await import('./bind.js')).bind(caller, input);
 	return (live && (await handlers[event]?.(caller.project, live, input))) ?? {};
 }

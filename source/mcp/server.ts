@@ -10,6 +10,9 @@ type Tools = typeof import('./tools.js');
 const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
 	schema.check(z.describe(description));
 
+/** Keeps a tool in the model's sight, so that it need not search for it first. */
+const _meta = {'anthropic/alwaysLoad': true};
+
 /** Claude waits for this server as it starts, so the actions are loaded at the first call. */
 async function answer(step: (tools: Tools) => Promise<string>) {
 	try {
@@ -25,6 +28,7 @@ export async function serve(): Promise<void> {
 	server.registerTool(
 		'handover_put',
 		{
+			_meta,
 			description:
 				"Save this line of work's handover note, for a fresh conversation to go on from. It replaces the earlier note. Use the headings OBJECTIVE, KEY DECISIONS, CURRENT STATE, REFERENCES, CONSTRAINTS & PRINCIPLES, OPEN THREADS, IMMEDIATE NEXT STEP and VERIFICATION.",
 			inputSchema: {
@@ -41,6 +45,7 @@ export async function serve(): Promise<void> {
 	server.registerTool(
 		'handover_get',
 		{
+			_meta,
 			description:
 				'Fetch the handover note that is waiting for this session, with its verdict. It marks the note read and deletes nothing.',
 			inputSchema: {task: described(z.optional(z.string()), 'The task or id of another handoff to read')},

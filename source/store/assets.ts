@@ -1,8 +1,7 @@
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {fileURLToPath} from 'node:url';
 
-/** Every bundled module lies directly in this folder. */
-export const installFolder = () => fileURLToPath(new URL('.', import.meta.url));
+/** The folder of the bundle. */
+export const installFolder = () => __dirname;
 
 export const readAsset = (name: string) => readFileSync(join(installFolder(), 'assets', name), 'utf8');

@@ -14,14 +14,13 @@ import {
 } from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import type * as z from 'zod/mini';
-import {newId} from './ids.js';
 
 export const makeFolder = (path: string) => mkdirSync(path, {recursive: true, mode: 0o700});
 
 /** Writes by rename, so that a reader sees the old file or the new one and never a part. */
 export function writeWhole(path: string, content: string | Uint8Array, {durable = false} = {}): void {
 	makeFolder(dirname(path));
-	const temporary = join(dirname(path), `.${basename(path)}.${newId()}.tmp`);
+	const temporary = join(dirname(path), `.${basename(path)}.${Math.random().toString(36).slice(2)}.tmp`);
 	try {
 		const file = openSync(temporary, 'wx', 0o600);
 		try {

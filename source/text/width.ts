@@ -1,10 +1,13 @@
 import stringWidth from 'string-width';
 
-const segmenter = new Intl.Segmenter();
+let segmenter: Intl.Segmenter | undefined;
 const isPlain = (text: string) => /^[ -~]*$/.test(text);
 
-export const graphemes = (text: string) =>
-	isPlain(text) ? [...text] : Array.from(segmenter.segment(text), part => part.segment);
+export function graphemes(text: string): string[] {
+	if (isPlain(text)) return [...text];
+	segmenter ??= new Intl.Segmenter();
+	return Array.from(segmenter.segment(text), part => part.segment);
+}
 
 export const widthOf = (text: string) => (isPlain(text) ? text.length : stringWidth(text));
 

@@ -115,4 +115,6 @@ export async function showScreen(): Promise<void> {
 		});
 	let unwatch = watch();
 	followSelection();
+	// This settles only if drawing fails.
+	await ink.waitUntilExit();
 }

@@ -1,3 +1,4 @@
+import chalk, {type ForegroundColorName} from 'chalk';
 import type {HandoffState} from '../handoffs/handoff.js';
 import type {Status} from '../sessions/status.js';
 
@@ -7,7 +8,7 @@ export type Tone = 'plain' | 'faint' | 'strong' | 'good' | 'busy' | 'attention' 
 export type Span = {text: string; tone?: Tone};
 
 /** The terminal's own sixteen colours, which its theme has made readable. */
-const colours: Partial<Record<Tone, string>> = {
+const colours: Partial<Record<Tone, ForegroundColorName>> = {
 	good: 'green',
 	busy: 'cyan',
 	attention: 'yellow',
@@ -21,12 +22,12 @@ export function applyTheme(theme: 'auto' | 'dark' | 'light'): void {
 	if (light) Object.assign(colours, {busy: 'blue', attention: 'magenta', accent: 'blue'});
 }
 
-export function styleOf(tone: Tone = 'plain') {
-	return {
-		color: process.env.NO_COLOR ? undefined : colours[tone],
-		dimColor: tone === 'faint',
-		bold: tone === 'strong' || tone === 'attention',
-	};
+export function styled({text, tone = 'plain'}: Span): string {
+	const colour = process.env.NO_COLOR ? undefined : colours[tone];
+	const weight = tone === 'faint' ? chalk.dim : tone === 'strong' || tone === 'attention' ? chalk.bold : chalk;
+	// Styles on the padding would cost Ink time, and show nothing.
+	const shown = text.trimEnd();
+	return (colour ? weight[colour] : weight)(shown) + text.slice(shown.length);
 }
 
 /** Each state has a glyph as well as a colour, and a word beside it. */

@@ -1,18 +1,11 @@
 import {Text} from 'ink';
-import {type Span, styleOf} from '../theme.js';
+import {memo} from 'react';
+import {type Span, styled} from '../theme.js';
 
-export function Line({spans}: {spans: readonly Span[]}) {
-	return (
-		<Text wrap="truncate">
-			{spans.every(({text}) => text === '') && ' '}
-			{spans.map(({text, tone}, index) => (
-				<Text key={index} {...styleOf(tone)}>
-					{text}
-				</Text>
-			))}
-		</Text>
-	);
-}
+/** One node for a line, and no work for a line that has not changed. */
+const StyledLine = memo(({text}: {text: string}) => <Text wrap="truncate">{text || ' '}</Text>);
+
+export const Line = ({spans}: {spans: readonly Span[]}) => <StyledLine text={spans.map(styled).join('')} />;
 
 export const Lines = ({lines}: {lines: readonly (readonly Span[])[]}) =>
 	lines.map((spans, index) => <Line key={index} spans={spans} />);

@@ -1,0 +1,27 @@
+import {attempt} from '../store/files.js';
+import {usePluginHomes} from '../store/home.js';
+import {isRuntimeBehind} from '../store/runtime.js';
+import {printError} from './output.js';
+
+export async function main(args: string[]): Promise<void> {
+	// A write past a file size limit is to fail like one on a full disk, and not to kill the process.
+	process.on('SIGXFSZ', () => undefined);
+	try {
+		usePluginHomes();
+		if (isRuntimeBehind()) attempt((await import('../claude/plugin.js')).installPlugin);
+		if (args.length === 0 && process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb') {
+			const loading = (await import('../ui/yoga.js')).loadLayoutEngine();
+			const {showScreen} = await import('../ui/screen.js');
+			await loading;
+			await showScreen().catch(error => {
+				// The screen's own exit handler was added first, so the terminal is back before this is printed.
+				process.on('exit', () => printError(error));
+				process.exit(1);
+			});
+		} else {
+			await (await import('./program.js')).runProgram(args);
+		}
+	} catch (error) {
+		printError(error);
+	}
+}
