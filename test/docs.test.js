@@ -40,12 +40,13 @@ test('commands.md lists every command and flag', async () => {
 });
 
 test('keys.md lists every key', async () => {
-	const rows = bindings.map(({keys, help, command}) => [
+	const rows = bindings.map(({name, keys, help, command}) => [
 		keys.map(code).join(' '),
 		help,
+		code(name),
 		command?.split(', ').map(code).join(', ') ?? '',
 	]);
-	await holdsTable('keys.md', table(['Keys', 'Does', 'Command'], rows));
+	await holdsTable('keys.md', table(['Keys', 'Does', 'Action', 'Command'], rows));
 });
 
 test('settings.md lists every setting', async () => {

@@ -1,4 +1,4 @@
-import xterm, {type IBufferCell} from '@xterm/headless';
+import {type IBufferCell, Terminal} from '@xterm/headless';
 
 function styleOf(cell: IBufferCell): string {
 	const colour = cell.getFgColor();
@@ -12,7 +12,7 @@ function styleOf(cell: IBufferCell): string {
 
 /** The screen that some terminal output leaves. It is wider and taller than a session's, so nothing wraps. */
 export async function replay(output: string): Promise<string> {
-	const terminal = new xterm.Terminal({cols: 300, rows: 100, scrollback: 0, allowProposedApi: true});
+	const terminal = new Terminal({cols: 300, rows: 100, scrollback: 0, allowProposedApi: true});
 	await new Promise<void>(done => terminal.write(output, done));
 	const lines = Array.from({length: terminal.rows}, (_, row) => {
 		const line = terminal.buffer.active.getLine(row);

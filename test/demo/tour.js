@@ -22,7 +22,7 @@ export async function tour(app, screen, show) {
 	await show('A read-only copy of the conversation writes the handoff');
 	answer({text: sampleDocument});
 	await app.model.received(request => request.result?.includes('floats drifted'));
-	await screen.sees(/add-refunds +idle +consumed/);
+	await screen.sees(/add-refunds +idle .*consumed/);
 	await show('The receiver has its first line, and has read the document');
 
 	await screen.type('mPartial refunds are in scope.\r');

@@ -17,7 +17,7 @@ export async function doTheMainJob(app, wayBack) {
 	await screen.sees(/checkout +idle/);
 
 	await screen.type('fadd refunds\r');
-	await screen.sees(/add-refunds +idle +consumed/, /Document +✓ exists/, /First line ✓ delivered/);
+	await screen.sees(/add-refunds +idle .*consumed/, /Document +✓ exists/, /First line ✓ delivered/);
 	const [handoff] = await app.handoffs();
 	const scribe = await model.received(scribeMark);
 	expect(scribe.all).toContain('heliotrope');

@@ -10,6 +10,7 @@ export const aSession = (id, more) => ({
 	status: 'idle',
 	waitingFor: null,
 	host: 'tmux',
+	agent: 'claude',
 	takesMessages: true,
 	handoff: null,
 	successor: null,

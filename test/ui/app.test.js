@@ -1,7 +1,10 @@
+import chalk from 'chalk';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
-import {expect, test} from 'vitest';
+import {expect, test, vi} from 'vitest';
+import {keymapOf} from '../../source/ui/keymap.js';
 import {applyMove} from '../../source/ui/reduce.js';
+import {applyTheme} from '../../source/ui/theme.js';
 import {frameOf, rawFrameOf, stateWith, typed} from '../support/reducer.jsx';
 import {aFork, aHandoff, aSession} from '../support/views.js';
 
@@ -28,6 +31,46 @@ test('folding hides forks and counts them', () => {
 	expect(frameOf(state)).toContain('checkout +3');
 	expect(frameOf(state)).not.toContain('api');
 	expect(typed(state, 'l').state.rows).toHaveLength(4);
+});
+
+test('a view that was never opened starts at its first row', () => {
+	expect(frameOf(typed(stateWith(family), 'G2').state)).toContain('❯ ◇ tax');
+});
+
+test('find is loose, covers goals and branches, keeps sources, and selects the best fit', () => {
+	const overview = {
+		sessions: [
+			aSession('checkout'),
+			aFork('api', 'checkout', {handoff: 'h'}),
+			aSession('docs', {cwd: '/side', status: 'ended'}),
+		],
+		handoffs: [aHandoff('h', {receivers: ['api'], goal: 'add partial refunds'})],
+		folders: {'/side': {branch: 'feature/glossary'}},
+	};
+	const shown = keys => typed(stateWith(overview), keys).state;
+	expect([shown('h/refnds').rows.map(({id}) => id), shown('/refnds\r').selected.sessions]).toEqual([
+		['checkout', 'api'],
+		'api',
+	]);
+	expect(shown('/gloss').rows.map(({id}) => id)).toEqual(['docs']);
+	expect(frameOf(shown('/zzz\r'))).toContain('Nothing fits');
+	expect([shown('/zzz\r\u001b').rows.length, shown('E').rows.length, shown('sk\r').rows.length]).toEqual([3, 2, 1]);
+});
+
+test('a rebound key is taken from its old action, and a bad one is refused', () => {
+	const state = stateWith(family, {keymap: keymapOf({fork: ['j', 'Ctrl+F']})});
+	expect(['j', '\u0006', 'f'].map(key => typed(state, key).state.mode.kind)).toEqual(['form', 'form', 'browse']);
+	expect(frameOf(state)).toContain('j fork');
+	for (const keys of [{nosuch: 'x'}, {fork: 'hyper+x'}, {fork: 'x', new: 'x'}])
+		expect(() => keymapOf(keys)).toThrow('the keys setting');
+});
+
+test('a light terminal gets no yellow or cyan', () => {
+	chalk.level = 1;
+	vi.stubEnv('NO_COLOR', '');
+	expect(rawFrameOf(stateWith(family))).toMatch(/\[3[36]m/);
+	applyTheme('light');
+	expect(rawFrameOf(stateWith(family))).not.toMatch(/\[3[36]m/);
 });
 
 test('a long list scrolls with the selection', () => {

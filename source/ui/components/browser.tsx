@@ -1,4 +1,5 @@
 import {Box} from 'ink';
+import {memo} from 'react';
 import {statusWords} from '../../sessions/status.js';
 import {detailLines} from '../detail-lines.js';
 import {keyFor} from '../keymap.js';
@@ -6,7 +7,7 @@ import {rowSpans} from '../row-spans.js';
 import type {Row} from '../rows.js';
 import {bodyHeight, type ScreenState, selectedRow, type View} from '../state.js';
 import {wrap} from '../wrap.js';
-import {Lines} from './line.js';
+import {Line, Lines} from './line.js';
 import {Panel} from './panel.js';
 import {Preview, previewLines} from './preview.js';
 
@@ -49,6 +50,18 @@ function lessonOf(state: ScreenState): string[] {
 		`When its conversation has grown long, press ${key('fork')} to fork it: a fresh session goes on from a handoff document.`,
 	];
 }
+
+type RowProps = {row: Row; state: ScreenState; width: number; selected: boolean};
+
+/** Rows are made anew when anything that they show changes, the time aside. */
+const RowLine = memo(
+	({row, state, width, selected}: RowProps) => <Line spans={rowSpans(row, state, width, selected)} />,
+	(one, other) =>
+		one.row === other.row &&
+		one.width === other.width &&
+		one.selected === other.selected &&
+		one.state.now === other.state.now,
+);
 
 const shortestPreview = 5;
 
@@ -93,7 +106,9 @@ export function Browser({state}: {state: ScreenState}) {
 				height={height}
 				padded={false}
 			>
-				<Lines lines={rows.slice(top, top + height).map(each => rowSpans(each, state, left - 3, each === row))} />
+				{rows.slice(top, top + height).map(each => (
+					<RowLine key={each.id} row={each} state={state} width={left - 3} selected={each === row} />
+				))}
 			</Panel>
 			{left < size.columns && <Detail row={row} state={state} width={size.columns - left} height={height} />}
 		</Box>

@@ -1,0 +1,42 @@
+import {spawn} from 'node:child_process';
+import {once} from 'node:events';
+import {readFileSync} from 'node:fs';
+import {stripVTControlCharacters} from 'node:util';
+
+/** Runs a program on a pseudo-terminal of util-linux's `script`, so that output is seen the moment it is written. */
+export function onTerminal(app, argv, cwd = app.project) {
+	const words = Object.fromEntries(argv.map((word, index) => [`WORD${index}`, word]));
+	const line = `stty cols 120 rows 40; echo "pid $$"; exec ${Object.keys(words)
+		.map(name => `"$${name}"`)
+		.join(' ')}`;
+	const child = spawn('script', ['-qfc', line, '/dev/null'], {cwd, env: {...app.env, ...words, SHELL: '/bin/sh'}});
+	let output = '';
+	let pid;
+	child.stdout.setEncoding('utf8').on('data', chunk => {
+		output = (output + chunk).slice(-100_000);
+		pid ??= Number(/pid (\d+)/.exec(output)?.[1]) || undefined;
+	});
+	return {
+		pid: () => pid,
+		async shows(text) {
+			while (!stripVTControlCharacters(output).includes(text))
+				await once(child.stdout, 'data', {signal: AbortSignal.timeout(30_000)});
+		},
+		type(keys) {
+			output = '';
+			child.stdin.write(keys);
+		},
+		async close() {
+			process.kill(pid, 'SIGKILL');
+			await once(child, 'exit');
+		},
+	};
+}
+
+export const megabytesOf = pid => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+
+/** Seconds of processor time of a process, and of the children that it has waited for. */
+export function secondsOf(pid) {
+	const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
+	return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / 100;
+}
