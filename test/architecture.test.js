@@ -23,7 +23,7 @@ function foldersReachedFrom(folder) {
 }
 
 const entries = ['commands', 'ui', 'hooks', 'mcp'];
-const below = ['sessions', 'handoffs', 'messages', 'claude', 'hosts', 'git', 'terminals', 'forge'];
+const below = ['sessions', 'handoffs', 'messages', 'claude', 'hosts', 'git', 'terminals', 'forge', 'agents'];
 
 test.each([
 	['handoffs', ['documents', 'messages']],

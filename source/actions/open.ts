@@ -15,6 +15,7 @@ import {readSettings} from '../store/settings.js';
 import {slug} from '../text/slug.js';
 import {findHandoff, findSession, keptHandoffs} from '../tracker/find.js';
 import {changeJournal, type Fact, type Journal, readJournal, record} from '../tracker/journal.js';
+import {recoverReceipts} from '../tracker/lost-receipts.js';
 import {settleRuns} from '../tracker/runs.js';
 import {launch, readyHost, runStarted} from './launch.js';
 
@@ -114,6 +115,7 @@ function receiverCreated(
 /** Opens a receiver. While one is owed its first line, that one is waited for or started again, and none is added. */
 export async function openHandoff(project: Project, id: string, given: Opening): Promise<Session> {
 	await settleRuns(project);
+	recoverReceipts(project, id);
 	const known = findHandoff(readJournal(project), id);
 	checkOpenable(known);
 	const last = readJournal(project).sessions[known.receivers.at(-1) ?? ''];

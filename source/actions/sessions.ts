@@ -11,6 +11,7 @@ import {readSettings} from '../store/settings.js';
 import {shortSlug} from '../text/slug.js';
 import {findSession, keptHandoffs} from '../tracker/find.js';
 import {changeJournal, type Journal, readJournal, record} from '../tracker/journal.js';
+import {recoverReceipts} from '../tracker/lost-receipts.js';
 import {settleRuns} from '../tracker/runs.js';
 import {launch, readyHost, runStarted} from './launch.js';
 import {lookUpSession} from './look-up.js';
@@ -67,6 +68,7 @@ export async function resumeSession(project: Project, query: string): Promise<Se
 			`Forkline cannot resume ${agent}`,
 			`use its own resume, or \`forkline open ${received} --agent ${agent}\``,
 		);
+	recoverReceipts(project, received);
 	const host = await readyHost(cwd);
 	const start = await changeJournal(project, journal => {
 		const session = findSession(journal, id);

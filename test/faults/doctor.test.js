@@ -38,6 +38,19 @@ test('a damaged line anywhere is explained, and repaired after a backup', {timeo
 	}
 });
 
+test('a first line whose receipt was lost is not sent again', async () => {
+	const app = await startApp();
+	const {handoff, session} = await app.json('open', app.write('plan.md', 'The plan.'), '--wait');
+	await app.model.received(request => request.result);
+	await app.json('stop', session.id);
+	const journal = join(storeOf(app), 'journal.jsonl');
+	app.write(journal, app.read(journal).replace(/.*(handoff\.delivered|session\.prompted).*\n/g, ''));
+	expect(await app.json('retry', handoff.id)).toMatchObject({
+		handoff: {state: 'consumed', receivers: [session.id]},
+		session: {status: 'ended'},
+	});
+});
+
 test('a full disk is explained', async () => {
 	const app = await startApp();
 	await app.json('handoff', 'write', 'The first.');
