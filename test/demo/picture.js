@@ -3,7 +3,7 @@ import {checkout, makeWorld} from '../support/world.js';
 import {svgOf} from './svg.js';
 import {tour} from './tour.js';
 
-const [columns, rows] = [100, 18];
+const [columns, rows] = [110, 24];
 const app = await makeWorld({host: 'tmux'});
 try {
 	const screen = await app.screen({columns, rows});

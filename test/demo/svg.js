@@ -1,6 +1,6 @@
 import xterm from '@xterm/headless';
 
-const cell = {width: 8.4, height: 17};
+const cell = {width: 8.43, height: 17};
 const margin = 12;
 const palette = ['#484f58', '#ff7b72', '#56d364', '#e3b341', '#79c0ff', '#d2a8ff', '#56d4dd', '#e6edf3'];
 const escaped = text => text.replace(/[&<>]/g, character => `&#${character.charCodeAt(0)};`);
@@ -10,28 +10,24 @@ function colourOf(at) {
 	return at.isFgPalette() && at.getFgColor() < 16 ? palette[at.getFgColor() % 8] : '#e6edf3';
 }
 
-/** Each character is placed on the grid, so the picture lines up in any monospace font. */
+/** Each word is placed on the grid, so the picture lines up in any monospace font. */
 async function drawn(capture, columns, rows) {
 	const terminal = new xterm.Terminal({cols: columns, rows, allowProposedApi: true});
 	await new Promise(done => terminal.write(capture.replaceAll('\n', '\r\n'), done));
 	return Array.from({length: rows}, (_, row) => {
-		const runs = new Map();
+		const words = [];
 		for (let column = 0; column < columns; column++) {
 			const at = terminal.buffer.active.getLine(row).getCell(column);
 			if (at.getChars().trim() === '') continue;
 			const style = `fill="${colourOf(at)}"${at.isBold() ? ' font-weight="bold"' : ''}`;
-			runs.set(style, [
-				...(runs.get(style) ?? []),
-				{x: +(margin + column * cell.width).toFixed(1), text: at.getChars()},
-			]);
+			const last = words.at(-1);
+			if (last?.style === style && last.end === column)
+				Object.assign(last, {text: last.text + at.getChars(), end: column + at.getWidth()});
+			else words.push({style, text: at.getChars(), start: column, end: column + at.getWidth()});
 		}
-		const y = margin + (row + 0.8) * cell.height;
-		return [...runs]
-			.map(
-				([style, run]) =>
-					`<text y="${y.toFixed(1)}" x="${run.map(({x}) => x).join(' ')}" ${style}>${escaped(run.map(({text}) => text).join(''))}</text>`,
-			)
-			.join('');
+		const place = ({start, end}) =>
+			`x="${(margin + start * cell.width).toFixed(1)}" y="${(margin + (row + 0.8) * cell.height).toFixed(1)}" textLength="${((end - start) * cell.width).toFixed(1)}"`;
+		return words.map(word => `<text ${place(word)} ${word.style}>${escaped(word.text)}</text>`).join('');
 	}).join('\n');
 }
 
