@@ -31,9 +31,8 @@ function sinceLastRecord<T>({state, offset}: {state: object; offset: number}, ma
 	return derived.get(state)?.value as T;
 }
 
-export function listSessions(project: Project): SessionView[] {
+export function listSessions(project: Project, reading = journalLog.read(journalPath(project))): SessionView[] {
 	const census = readCensus(project);
-	const reading = journalLog.read(journalPath(project));
 	const known = sinceLastRecord(reading, () =>
 		Object.values(reading.state.sessions).map(session => ({
 			session,
@@ -43,8 +42,7 @@ export function listSessions(project: Project): SessionView[] {
 	return known.map(({session, ended}) => ended ?? sessionView(project, session, census));
 }
 
-export function listHandoffs(project: Project): HandoffView[] {
-	const journal = readJournal(project);
+export function listHandoffs(project: Project, journal = readJournal(project)): HandoffView[] {
 	return keptHandoffs(journal).map(handoff => handoffView(project, journal, handoff));
 }
 
@@ -53,9 +51,13 @@ export function listMessages(project: Project): MessageView[] {
 	return sinceLastRecord(reading, () => Object.values(reading.state.messages).map(messageView));
 }
 
-/** All that the screen draws, oldest first. It starts no process and reads no document. */
-export function overviewOf(project: Project): Overview {
-	const sessions = listSessions(project);
+/**
+ * All that the screen draws, oldest first. It starts no process and reads no document. The first frame needs only
+ * the recent part, and no messages.
+ */
+export function overviewOf(project: Project, {firstFrame = false} = {}): Overview {
+	const reading = journalLog[firstFrame ? 'readRecent' : 'read'](journalPath(project));
+	const sessions = listSessions(project, reading);
 	const items = readItems(project);
 	const folders = [...new Set(sessions.map(({cwd}) => cwd))].filter(statOf).map(cwd => {
 		const branch = branchAt(cwd);
@@ -64,8 +66,8 @@ export function overviewOf(project: Project): Overview {
 	});
 	return {
 		sessions,
-		handoffs: listHandoffs(project),
-		messages: listMessages(project),
+		handoffs: listHandoffs(project, reading.state),
+		messages: firstFrame ? [] : listMessages(project),
 		folders: Object.fromEntries(folders),
 	};
 }

@@ -9,7 +9,7 @@ import {makeFolder, namesIn, readText, remove, statOf, writeWhole} from '../stor
 import {newId} from '../store/ids.js';
 import {appendRecords, recordsOn} from '../store/log-lines.js';
 import {blankDamage} from '../store/log-repair.js';
-import {snapshotPath} from '../store/log-snapshot.js';
+import {dropSnapshots} from '../store/log-snapshot.js';
 import type {Project} from '../store/project.js';
 import {count} from '../text/template.js';
 import {age, minute} from '../text/time.js';
@@ -47,7 +47,7 @@ export function checkLogs(project: Project): Finding {
 	return warning(detail, 'those lines are skipped, and all others are read', () => {
 		for (const log of damaged) {
 			blankDamage(log.path, log.damaged);
-			remove(snapshotPath(log.path));
+			dropSnapshots(log.path);
 		}
 	});
 }

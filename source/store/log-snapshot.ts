@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import {build} from '../build.js';
-import {attempt, readJson, readRange, writeWhole} from './files.js';
+import {attempt, readJson, readRange, remove, writeWhole} from './files.js';
 
 export type Reading<State> = {inode: number; offset: number; lines: number; damaged: number[]; state: State};
 
@@ -17,17 +17,26 @@ const snapshotSchema = z.object({
 	}),
 });
 
-export const snapshotPath = (log: string) => `${log}.snapshot`;
+/** `recent` is a small part of the whole, for a reader that cannot wait. */
+type Kind = 'whole' | 'recent';
+
+const snapshotPath = (log: string, kind: Kind) => `${log}.${kind}.snapshot`;
+
+export function dropSnapshots(log: string): void {
+	for (const kind of ['whole', 'recent'] as const) remove(snapshotPath(log, kind));
+}
 
 const tailOf = (log: string, offset: number) => readRange(log, Math.max(0, offset - 128), offset).toString('base64');
 
 /** A snapshot is a cache: it counts only for the build that made it, and while the log still ends as it did. */
-export function loadSnapshot<State>(log: string): Reading<State> | undefined {
-	const snapshot = readJson(snapshotPath(log), snapshotSchema);
+export function loadSnapshot<State>(log: string, kind: Kind): Reading<State> | undefined {
+	const snapshot = readJson(snapshotPath(log, kind), snapshotSchema);
 	if (!snapshot || snapshot.tail !== tailOf(log, snapshot.reading.offset)) return undefined;
 	return snapshot.reading as Reading<State>;
 }
 
-export function saveSnapshot<State>(log: string, reading: Reading<State>): void {
-	attempt(() => writeWhole(snapshotPath(log), JSON.stringify({build, tail: tailOf(log, reading.offset), reading})));
+export function saveSnapshot<State>(log: string, kind: Kind, reading: Reading<State>): void {
+	attempt(() =>
+		writeWhole(snapshotPath(log, kind), JSON.stringify({build, tail: tailOf(log, reading.offset), reading})),
+	);
 }

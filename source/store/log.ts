@@ -12,13 +12,15 @@ type Rules<Fact, State> = {
 	schemas: Readonly<Record<string, z.ZodMiniType<Fact>>>;
 	empty: () => State;
 	apply: (state: State, fact: Stamped<Fact>) => void;
+	/** The part of a state that `readRecent` starts from. */
+	recent?: (state: State) => State;
 };
 
 /** Folding this many lines takes longer than loading a snapshot of them. */
 const linesPerSnapshot = 500;
 
 /** An append-only JSON Lines file and the state folded from it. Each read folds only what is new. */
-export function defineLog<Fact extends object, State>({schemas, empty, apply}: Rules<Fact, State>) {
+export function defineLog<Fact extends object, State>({schemas, empty, apply, recent}: Rules<Fact, State>) {
 	const readings = new Map<string, Reading<State>>();
 	const start = (inode: number): Reading<State> => ({inode, offset: 0, lines: 0, damaged: [], state: empty()});
 
@@ -54,14 +56,23 @@ export function defineLog<Fact extends object, State>({schemas, empty, apply}: R
 	function read(path: string): Reading<State> {
 		const stat = statSync(path, {throwIfNoEntry: false});
 		if (!stat) return start(0);
-		const known = readings.get(path) ?? loadSnapshot<State>(path);
+		const known = readings.get(path) ?? loadSnapshot<State>(path, 'whole');
 		const reading = known?.inode === stat.ino && known.offset <= stat.size ? known : start(stat.ino);
 		const before = reading.lines;
 		// A fold that throws half-way must not be continued from.
 		readings.delete(path);
 		readings.set(path, advance(path, reading, stat.size));
-		if (reading.lines - before >= linesPerSnapshot) saveSnapshot(path, reading);
+		if (reading.lines - before < linesPerSnapshot) return reading;
+		saveSnapshot(path, 'whole', reading);
+		if (recent) saveSnapshot(path, 'recent', {...reading, state: recent(reading.state)});
 		return reading;
+	}
+
+	/** The recent part of the state, brought up to date with the log. It takes the same time however long that is. */
+	function readRecent(path: string): Reading<State> {
+		const stat = statSync(path, {throwIfNoEntry: false});
+		const known = stat && loadSnapshot<State>(path, 'recent');
+		return stat && known?.inode === stat.ino ? advance(path, known, stat.size) : read(path);
 	}
 
 	/** Reads every line anew, trusting no snapshot. */
@@ -72,7 +83,7 @@ export function defineLog<Fact extends object, State>({schemas, empty, apply}: R
 		return reading;
 	}
 
-	return {read, audit, append: (path: string, facts: readonly Fact[]) => appendRecords(path, facts)};
+	return {read, readRecent, audit, append: (path: string, facts: readonly Fact[]) => appendRecords(path, facts)};
 }
 
 type FactSchema = z.ZodMiniObject<{type: z.ZodMiniLiteral<string>}>;

@@ -46,10 +46,26 @@ export function applyFact(journal: Journal, fact: Stamped<Fact>): void {
 	if (fact.type === 'session.created') addReceiver(journal.handoffs[fact.handoff ?? ''], fact.session);
 }
 
+const screenful = 200;
+
+/** The newest sessions and all that run, with their sources and handoffs. */
+function recentPart({sessions, runs, handoffs}: Journal): Journal {
+	const wanted = new Set([...Object.keys(sessions).slice(-screenful), ...Object.values(runs)]);
+	for (const id of wanted) wanted.add(sessions[id]?.source?.session ?? id);
+	const received = new Set([
+		...Object.keys(handoffs).slice(-screenful),
+		...[...wanted].map(id => sessions[id]?.handoff),
+	]);
+	const only = <Item>(items: Record<string, Item>, ids: ReadonlySet<unknown>) =>
+		Object.fromEntries(Object.entries(items).filter(([id]) => ids.has(id)));
+	return {sessions: only(sessions, wanted), runs, handoffs: only(handoffs, received)};
+}
+
 export const journalLog = defineLog<Fact, Journal>({
 	schemas: byType([...sessionFacts, ...handoffFacts, movedSchema]),
 	empty: emptyJournal,
 	apply: applyFact,
+	recent: recentPart,
 });
 
 export const journalPath = (project: Project) => join(project.store, 'journal.jsonl');

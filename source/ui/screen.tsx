@@ -24,7 +24,7 @@ export async function showScreen(): Promise<void> {
 		title: titleOf(project),
 		size: terminalSize(),
 		now: Date.now(),
-		overview: overviewOf(project),
+		overview: overviewOf(project, {firstFrame: true}),
 		keymap: keymapOf(settings.keys),
 		filter: {hideEnded: settings.hideEnded},
 		agents: [...new Set(['claude', 'codex', 'gemini', ...Object.keys(settings.agents)])],

@@ -71,7 +71,8 @@ export function watchProject(project: Project, {onChange, onError, onTick, onNot
 	}
 
 	const timer = setInterval(poll, tick);
-	setImmediate(() => {
+	// This comes before any key is read, so that keys act on the whole store and not on the first frame's part of it.
+	process.nextTick(() => {
 		poll();
 		lookBack(project, onNotice).catch(onError);
 	});

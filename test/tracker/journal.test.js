@@ -91,6 +91,25 @@ test('a line torn anywhere costs that record alone, and is reported', () => {
 	);
 });
 
+test('the recent part of a long journal is current, and has the sources of what it holds', () => {
+	const path = join(scratchFolder(), 'journal');
+	const id = index => `s${String(index).padStart(7, '0')}`;
+	const created = index => ({
+		type: 'session.created',
+		session: id(index),
+		name: 'old',
+		cwd: '/',
+		args: [],
+		source: index === 999 ? {session: id(0), via: 'clear'} : undefined,
+	});
+	writeFileSync(path, Array.from({length: 1000}, (_, index) => lineOf(created(index))).join(''));
+	journalLog.read(path);
+	appendFileSync(path, lineOf({type: 'session.renamed', session: id(999), name: 'new'}));
+	const {sessions} = journalLog.readRecent(path).state;
+	expect([Object.keys(sessions).length, sessions[id(0)].name, sessions[id(999)].name]).toEqual([201, 'old', 'new']);
+	expect(journalLog.read(path).state.sessions).toMatchObject(sessions);
+});
+
 test('a record of a newer format is refused, and the file is untouched', () => {
 	const path = join(scratchFolder(), 'journal');
 	writeFileSync(path, '{"v":2,"at":1,"type":"session.created"}\n');

@@ -1,3 +1,4 @@
+import {withoutColours} from '../../text/printable.js';
 import type {ScreenState} from '../state.js';
 import {selectedRow} from '../state.js';
 import {Lines} from './line.js';
@@ -20,7 +21,10 @@ export function Preview({
 	width: number;
 	height: number;
 }) {
-	const lines = previewLines(state) ?? ['This row has no screen to show.'];
+	const all = previewLines(state) ?? ['This row has no screen to show.'];
+	// Where there is little room, it goes to lines that show something within the pane's width.
+	const lines =
+		all.length > height ? all.filter(line => /[^\s─╌]/.test(withoutColours(line).slice(0, width - 4))) : all;
 	return (
 		<Panel title={title} width={width} height={height}>
 			<Lines lines={lines.slice(-height).map(text => [{text}])} />
