@@ -27,3 +27,15 @@ export async function wayBack(socket: string, pane: string, command: string): Pr
 	).split('\n');
 	return keysFor(command, prefix, bindings.join('\n'));
 }
+
+/** Whether a client is looking at the tmux session that this process runs in. */
+export async function isPaneInSight(): Promise<boolean> {
+	const clients = await tmux(undefined, [
+		'display-message',
+		'-p',
+		'-t',
+		process.env.TMUX_PANE ?? '',
+		'#{session_attached}',
+	]).catch(() => '');
+	return Number(clients) > 0;
+}

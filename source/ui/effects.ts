@@ -10,6 +10,7 @@ import {hideSession, newSession, renameSession, resumeAll, resumeSession} from '
 import {stopSession} from '../actions/stop.js';
 import {ForklineError} from '../errors.js';
 import type {Handoff} from '../handoffs/handoff.js';
+import {isPaneInSight} from '../hosts/tmux-way-back.js';
 import type {Project} from '../store/project.js';
 import {copyText} from '../terminals/desktop.js';
 import {count} from '../text/template.js';
@@ -24,20 +25,21 @@ import type {Terminal} from './terminal.js';
 const said = (text: string, move?: Move): Move => ({notice: {text, undoable: move?.undo !== undefined}, ...move});
 
 async function attach(project: Project, terminal: Terminal, query: string): Promise<Move> {
-	let lent = false;
-	try {
-		const {command, wayBack, session} = await attachSession(project, query);
-		if (!command) return said(`Attached. The way back is ${wayBack}`, {select: session});
-		lent = true;
-		if (await terminal.lendToSession(command)) return {select: session, notice: undefined};
-		throw new ForklineError(
-			'attach-failed',
-			'the session closed its view with an error',
-			'attach again if it still runs',
-		);
-	} finally {
-		terminal.keyboard.release({discard: !lent});
+	const {command, wayBack, session} = await attachSession(project, query).catch(async error => {
+		await terminal.keyboard.sift(async () => false);
+		throw error;
+	});
+	if (!command) {
+		// Keys are for this screen only if the user has already come back to it.
+		await terminal.keyboard.sift(isPaneInSight);
+		return said(`Attached. The way back is ${wayBack}`);
 	}
+	if (await terminal.lendToSession(command)) return {select: session, notice: undefined};
+	throw new ForklineError(
+		'attach-failed',
+		'the session closed its view with an error',
+		'attach again if it still runs',
+	);
 }
 
 async function fork(project: Project, {fork, edit, open}: Extract<Intent, {type: 'fork'}>): Promise<Move> {

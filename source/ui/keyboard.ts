@@ -3,6 +3,7 @@ import type {OnReadOpts, SocketConstructorOpts} from 'node:net';
 import {StringDecoder} from 'node:string_decoder';
 import {ReadStream} from 'node:tty';
 import {attempt} from '../store/files.js';
+import {pause} from '../store/wait.js';
 import {type Key, KeyParser} from './key-parser.js';
 
 /**
@@ -15,13 +16,12 @@ export function openKeyboard(onKey: (key: Key) => void, onHangUp: () => void) {
 	const buffer = Buffer.alloc(1);
 	let timer: NodeJS.Timeout | undefined;
 	let held = false;
-	let deafUntil = 0;
+	let deliver = onKey;
 
 	function onByte(): boolean {
 		clearTimeout(timer);
-		if (process.uptime() < deafUntil) return true;
-		parser.push(decoder.write(buffer)).forEach(onKey);
-		if (parser.patience) timer = setTimeout(() => parser.flush().forEach(onKey), parser.patience);
+		parser.push(decoder.write(buffer)).forEach(deliver);
+		if (parser.patience) timer = setTimeout(() => parser.flush().forEach(deliver), parser.patience);
 		return !held;
 	}
 
@@ -37,11 +37,21 @@ export function openKeyboard(onKey: (key: Key) => void, onHangUp: () => void) {
 			held = true;
 			input.pause();
 		},
-		/** With `discard`, what was typed meanwhile was meant for a session, and must not run as commands here. */
-		release({discard = false} = {}) {
+		release() {
 			held = false;
-			if (discard) deafUntil = process.uptime() + 0.02;
 			input.resume();
+		},
+		/** What was typed during the hold may have been meant for a session. It runs here only if `isForUs`, asked afterwards. */
+		async sift(isForUs: () => Promise<boolean>) {
+			const keys: Key[] = [];
+			deliver = key => void keys.push(key);
+			this.release();
+			await pause(20);
+			this.hold();
+			deliver = onKey;
+			const kept = keys.length > 0 && (await isForUs());
+			this.release();
+			for (const key of kept ? keys : []) if (!held) onKey(key);
 		},
 	};
 }

@@ -42,10 +42,12 @@ test('inside tmux, attach switches the client, and the way back is shown', async
 	await app.start('checkout');
 	const screen = await app.terminal(['tmux', 'new-session', process.execPath, app.cli]);
 	await screen.sees(/checkout +idle/);
-	await screen.press('Enter');
-	await screen.sees('Back to Forkline: ctrl+b L', 'Done.');
-	await screen.press('C-b', 'L');
-	await screen.sees('┌ Sessions');
+	for (let trip = 0; trip < 20; trip++) {
+		await screen.press('Enter');
+		await screen.sees('Back to Forkline: ctrl+b L', 'Done.');
+		await screen.press('C-b', 'L');
+		await screen.sees('┌ Sessions');
+	}
 	await screen.press('Enter');
 	await screen.sees('Back to Forkline');
 	await screen.say('/exit');
