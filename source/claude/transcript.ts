@@ -178,6 +178,18 @@ export function lastEvent(path: string, passes: (event: TranscriptEvent) => bool
 	return undefined;
 }
 
+/** Marks that Claude has queued, and those that it has attached to a turn, for which no prompt hook fires. */
+export function marksBesideTurns(path: string, marks: readonly string[]) {
+	const found = {queued: new Set<string>(), attached: new Set<string>()};
+	for (const {text = ''} of linesOf(path)) {
+		const here = marks.filter(mark => text.includes(mark));
+		const type = here.length > 0 && typeSchema.safeParse(attempt(() => JSON.parse(text))).data?.type;
+		const set = type === 'attachment' ? found.attached : type === 'queue-operation' ? found.queued : undefined;
+		for (const mark of here) set?.add(mark);
+	}
+	return found;
+}
+
 /** Which of some marks the conversation has taken in as a prompt or a notice. */
 export function marksIn(path: string, marks: readonly string[]): Set<string> {
 	const found = new Set<string>();

@@ -1,5 +1,5 @@
 import {writeSync} from 'node:fs';
-import {marksIn} from '../claude/transcript.js';
+import {marksBesideTurns, marksIn} from '../claude/transcript.js';
 import {savedConversation} from '../claude/transcript-files.js';
 import {courierLock, dropWake, isWakeAsked, lowerFlag} from '../messages/doorbell.js';
 import {envelope, markOf, nextBatch} from '../messages/envelope.js';
@@ -23,17 +23,30 @@ const receiptAllowance = 8;
 
 const afterClear = `Auto-clear, which the user turned on, has cleared this conversation. ${startNotice} Then go on with the work.`;
 
-/** A courier or a receipt hook was killed. The transcript tells which, so nothing is lost or sent twice. */
-async function recover(project: Project, session: Session, claimed: Message[]): Promise<void> {
+const flushing = 'A message that was sent earlier comes with this notice.';
+
+/**
+ * A batch has no receipt. The transcript tells whether it arrived, whether Claude still holds it, or whether a courier
+ * was killed before handing it over. Only then is it sent again. Returns whether Claude needs a turn to take it in.
+ */
+async function recover(project: Project, session: Session, claimed: Message[]): Promise<boolean> {
 	const transcript = savedConversation(session.conversations)?.transcript;
-	const arrived = transcript ? marksIn(transcript, claimed.map(markOf)) : new Set();
-	const facts = claimed.map(
-		(message): MessageFact =>
-			arrived.has(markOf(message))
-				? {type: 'message.delivered', message: message.id, to: session.id}
-				: {type: 'message.released', message: message.id},
-	);
+	const marks = claimed.map(markOf);
+	const beside = transcript ? marksBesideTurns(transcript, marks) : undefined;
+	const arrived = new Set([...(transcript ? marksIn(transcript, marks) : []), ...(beside?.attached ?? [])]);
+	const facts = claimed.flatMap((message): MessageFact[] => {
+		if (arrived.has(markOf(message))) return [{type: 'message.delivered', message: message.id, to: session.id}];
+		return beside?.queued.has(markOf(message)) ? [] : [{type: 'message.released', message: message.id}];
+	});
 	await changeMessages(project, () => recordMessages(project, ...facts));
+	if (facts.length === claimed.length) return false;
+	// If a turn has not brought it in, the sender is told, and later messages go on.
+	const overdue = claimed.filter(({claimedAt = 0}) => !isWithin(3000 * receiptAllowance, claimedAt, Date.now()));
+	const reason = 'Claude Code took it, and gave no receipt';
+	await changeMessages(project, () =>
+		recordMessages(project, ...overdue.map(({id}) => ({type: 'message.failed', message: id, reason}) as const)),
+	);
+	return overdue.length === 0;
 }
 
 function claim(project: Project, run: string): Promise<Message[]> {
@@ -49,7 +62,7 @@ function claim(project: Project, run: string): Promise<Message[]> {
  * Messages are held here, not in Claude's own queue, until the session is idle and the batch before has its receipt.
  * That keeps them in order, and lets one be withdrawn for as long as it waits.
  */
-async function awaitBatch({project, run, pid}: Caller): Promise<Message[]> {
+async function awaitBatch({project, run, pid}: Caller): Promise<string[]> {
 	const began = process.uptime();
 	let busyAt = began;
 	while (findProcess(pid)) {
@@ -58,9 +71,10 @@ async function awaitBatch({project, run, pid}: Caller): Promise<Message[]> {
 		const queued = queuedFor(readMessages(project), run);
 		const claimed = queued.filter(message => message.claimedAt !== undefined);
 		const idle = currentActivity(project, session).status === 'idle' && !isAwaitingFirstPrompt(project, session);
-		if (queued.length === 0 || (idle && claimed.length === 0)) return claim(project, run);
+		if (queued.length === 0 || (idle && claimed.length === 0)) return (await claim(project, run)).map(envelope);
 		if (!idle) busyAt = process.uptime();
-		else if (process.uptime() - busyAt > receiptAllowance) await recover(project, session, claimed);
+		else if (process.uptime() - busyAt > receiptAllowance && (await recover(project, session, claimed)))
+			return [flushing];
 		const long = process.uptime() - began > 1;
 		if (long) await refreshCensus(project);
 		await pause(long ? 200 : 30);
@@ -83,7 +97,7 @@ export async function carry(caller: Caller): Promise<void> {
 	try {
 		const waking = isWakeAsked(caller.project.store, caller.run);
 		if (waking) dropWake(caller.project.store, caller.run);
-		const lines = waking ? [afterClear] : (await awaitBatch(caller)).map(envelope);
+		const lines = waking ? [afterClear] : await awaitBatch(caller);
 		if (lines.length === 0) return;
 		writeSync(2, `${lines.join('\n')}\n`);
 		process.exitCode = 2;

@@ -38,10 +38,12 @@ const handlers: Record<string, Handler> = {
 	async UserPromptSubmit(project, live, {prompt = '', cwd}) {
 		if (receiveMarker(prompt)) return {block: "Forkline's auto-clear test arrived."};
 		const mayBeReceipt = !live.prompted || live.expects || isFlagUp(project.store, live.run);
+		// The status comes first: a courier that saw a receipt while it was still idle would send into this turn.
+		const working = setStatus(project, live, 'working', {prompted: true, promptedAt: Date.now(), nudging: undefined});
 		const {notice, expects} = mayBeReceipt
 			? await (await import('./receipts.js')).takeReceipts(project, live, prompt)
 			: {};
-		setStatus(project, live, 'working', {prompted: true, promptedAt: Date.now(), nudging: undefined, expects});
+		if (live.expects && !expects) writeLive(project.store, {...working, expects});
 		// A courier must be waiting when this turn ends, since no hook fires if it is interrupted.
 		if (isFlagUp(project.store, live.run)) ring(project.store, live.run);
 		if (!live.expects || expects) return {notice};

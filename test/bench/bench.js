@@ -179,7 +179,6 @@ const measures = {
 	async idle(app) {
 		const other = await makeWorld();
 		try {
-			for (let index = 0; index < 20; index++) await app.start(`idle-${index}`);
 			for (let index = 1; index < 20; index++)
 				await other.git('worktree', 'add', '-b', `idle-${index}`, join(other.project, `.trees/${index}`));
 			const theirs = onTerminal(other, peer);
@@ -188,14 +187,15 @@ const measures = {
 				await setTimeout(1000);
 				for (let step = 0; step < index; step++) await setTimeout(40, theirs.type('\u001b[B'));
 				theirs.type('\r');
-				await theirs.shows('auto mode');
+				await theirs.shows('v2.1.');
 				theirs.type('\u0005');
 			}
 			const running = JSON.parse((await other.run('claude', ['agents', '--json'])).stdout).length;
 			if (running !== 20) throw new Error(`ccmanager has ${running} sessions`);
+			for (let index = 0; index < 20; index++) await app.start(`idle-${index}`);
 			const ours = onTerminal(app, screenOf(app));
 			await ours.shows('Preview');
-			await setTimeout(15_000);
+			await setTimeout(8000);
 			const seconds = 125;
 			const before = [ours, theirs].map(({pid}) => secondsOf(pid()));
 			await setTimeout(seconds * 1000);

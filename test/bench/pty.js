@@ -20,7 +20,9 @@ export function onTerminal(app, argv, cwd = app.project) {
 		pid: () => pid,
 		async shows(text) {
 			while (!stripVTControlCharacters(output).includes(text))
-				await once(child.stdout, 'data', {signal: AbortSignal.timeout(30_000)});
+				await once(child.stdout, 'data', {signal: AbortSignal.timeout(15_000)}).catch(() => {
+					throw new Error(`never showed "${text}": ${stripVTControlCharacters(output).slice(-700)}`);
+				});
 		},
 		type(keys) {
 			output = '';

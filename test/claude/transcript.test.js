@@ -2,7 +2,7 @@ import {mkdirSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {eventsOf, marksIn} from '../../source/claude/transcript.js';
+import {eventsOf, marksBesideTurns, marksIn} from '../../source/claude/transcript.js';
 import {abridged, linesOf} from '../../source/claude/transcript-lines.js';
 import {openTodos, readLedger} from '../../source/documents/ledger.js';
 import {scratchFolder} from '../support/scratch.js';
@@ -122,4 +122,17 @@ test('a message that is only in the queue has not arrived', () => {
 		transcript().raw('{"type":"queue-operation","content":"[one]"}').prompt('<task-notification> [two]').text(),
 	);
 	expect(marksIn(path, ['[one]', '[two]'])).toEqual(new Set(['[two]']));
+});
+
+test('a message that Claude holds, or attached to a turn, is told from one that it never got', () => {
+	const path = saved(
+		transcript()
+			.raw('{"type":"queue-operation","content":"[one] [two]"}')
+			.raw('{"type":"attachment","attachment":{"prompt":"[two]"}}')
+			.text(),
+	);
+	expect(marksBesideTurns(path, ['[one]', '[two]', '[three]'])).toEqual({
+		queued: new Set(['[one]', '[two]']),
+		attached: new Set(['[two]']),
+	});
 });
