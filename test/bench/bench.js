@@ -184,8 +184,13 @@ const measures = {
 			const theirs = onTerminal(other, peer);
 			for (let index = 0; index < 20; index++) {
 				await theirs.shows('Select a worktree');
-				await setTimeout(1000);
-				for (let step = 0; step < index; step++) await setTimeout(40, theirs.type('\u001b[B'));
+				await setTimeout(600);
+				for (let step = 0; step < index; step++) {
+					theirs.type('\u001b[B');
+					await theirs.shows('Controls');
+					await setTimeout(30);
+				}
+				await setTimeout(300);
 				theirs.type('\r');
 				await theirs.shows('v2.1.');
 				theirs.type('\u0005');
