@@ -3,6 +3,7 @@ import {spawnSync} from 'node:child_process';
 import {existsSync, rmSync, statSync} from 'node:fs';
 import {join} from 'node:path';
 import {setTimeout} from 'node:timers/promises';
+import {eventually} from '../support/eventually.js';
 import {storeOf} from '../support/files.js';
 import {outsidePackage} from '../support/outside-package.js';
 import {sampleDocument} from '../support/script.js';
@@ -191,8 +192,8 @@ const measures = {
 					await setTimeout(30);
 				}
 				await setTimeout(300);
-				theirs.type('\r');
-				await theirs.shows('v2.1.');
+				// It drops an Enter that comes while it reads the worktrees again.
+				await eventually(() => theirs.type('\r') ?? theirs.shows('v2.1.', 4000).then(() => true), undefined, 12_000);
 				theirs.type('\u0005');
 			}
 			const running = JSON.parse((await other.run('claude', ['agents', '--json'])).stdout).length;

@@ -18,9 +18,9 @@ export function onTerminal(app, argv, cwd = app.project) {
 	});
 	return {
 		pid: () => pid,
-		async shows(text) {
+		async shows(text, limit = 30_000) {
 			while (!stripVTControlCharacters(output).includes(text))
-				await once(child.stdout, 'data', {signal: AbortSignal.timeout(15_000)}).catch(() => {
+				await once(child.stdout, 'data', {signal: AbortSignal.timeout(limit)}).catch(() => {
 					throw new Error(`never showed "${text}": ${stripVTControlCharacters(output).slice(-700)}`);
 				});
 		},
