@@ -28,7 +28,7 @@ function change(step: (conf: Conf) => void): Promise<void> {
 export async function writeSetting(name: SettingName, text: string): Promise<unknown> {
 	const {schema, expects} = settingRules[name];
 	const parsed = [attempt<unknown>(() => JSON.parse(text)), text]
-		.map(candidate => schema.safeParse(candidate))
+		.map(candidate => schema().safeParse(candidate))
 		.find(result => result.success);
 	if (!parsed) throw usageError(`"${text}" is not a value for ${name}`, `give ${expects}`);
 	await change(conf => conf.set(name, parsed.data));

@@ -7,40 +7,49 @@ import {decodeText} from '../text/decode.js';
 import {settingsHome} from './home.js';
 import {refuseNewerFormat} from './project.js';
 
-const setting = <T>(schema: z.ZodMiniType<T>, fallback: NoInfer<T>, expects: string) => ({schema, fallback, expects});
+/** A schema is made only for a setting that is set, since each `Stop` hook reads the settings. */
+const setting = <T>(schema: () => z.ZodMiniType<T>, fallback: NoInfer<T>, expects: string) => ({
+	schema,
+	fallback,
+	expects,
+});
 
 /** One of a few words, in any letter case. */
 const word = <const Word extends string>(...words: Word[]) =>
 	z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(words));
 
-const argv = z.array(z.string());
+const argv = () => z.array(z.string());
 
 export const settingRules = {
-	host: setting(word('auto', 'tmux', 'background'), 'auto', 'auto, tmux or background'),
+	host: setting(() => word('auto', 'tmux', 'background'), 'auto', 'auto, tmux or background'),
 	claudeArgs: setting(argv, [], 'a list of arguments, such as ["--model", "opus"]'),
 	editor: setting(argv, [], 'a list of a program and its arguments, such as ["code", "--wait"]'),
 	contextBudget: setting(budgetSchema, 'off', 'off, tokens such as 200k, or a share of the window such as 25%'),
 	agents: setting(
-		z.record(z.string(), argv.check(z.minLength(1))),
+		() => z.record(z.string(), argv().check(z.minLength(1))),
 		{},
 		'other receivers by name, such as {"mine": ["mine", "--ask", "{prompt}"]}',
 	),
 	notify: setting(
-		word('bell', 'desktop', 'off'),
+		() => word('bell', 'desktop', 'off'),
 		'bell',
 		'bell, desktop or off: what the screen does when a session needs you',
 	),
 	keys: setting(
-		z.record(z.string(), z.union([z.string(), argv])),
+		() => z.record(z.string(), z.union([z.string(), argv()])),
 		{},
 		'keys by the name of their action, such as {"fork": ["F", "ctrl+f"]}',
 	),
-	mouse: setting(z.boolean(), true, 'true or false: whether the screen takes the mouse wheel'),
-	hideEnded: setting(z.boolean(), false, 'true or false: whether the screen starts with ended sessions left out'),
-	glyphs: setting(word('auto', 'unicode', 'ascii'), 'auto', 'auto, unicode or ascii'),
-	theme: setting(word('auto', 'dark', 'light'), 'auto', 'auto, dark or light'),
-	staleHours: setting(z.number().check(z.positive()), 24, 'the hours after which a handoff is stale'),
-	fallbackFile: setting(z.string(), '', 'a file that `pickup` reads when there is no handoff, such as HANDOFF.md'),
+	mouse: setting(() => z.boolean(), true, 'true or false: whether the screen takes the mouse wheel'),
+	hideEnded: setting(() => z.boolean(), false, 'true or false: whether the screen starts with ended sessions left out'),
+	glyphs: setting(() => word('auto', 'unicode', 'ascii'), 'auto', 'auto, unicode or ascii'),
+	theme: setting(() => word('auto', 'dark', 'light'), 'auto', 'auto, dark or light'),
+	staleHours: setting(() => z.number().check(z.positive()), 24, 'the hours after which a handoff is stale'),
+	fallbackFile: setting(
+		() => z.string(),
+		'',
+		'a file that `pickup` reads when there is no handoff, such as HANDOFF.md',
+	),
 };
 
 export type SettingName = keyof typeof settingRules;
@@ -77,7 +86,7 @@ export function readSettings(): Settings {
 	const entries = settingNames.map(name => {
 		const {schema, fallback, expects} = settingRules[name];
 		if (stored[name] === undefined) return [name, fallback];
-		const parsed = schema.safeParse(stored[name]);
+		const parsed = schema().safeParse(stored[name]);
 		if (parsed.success) return [name, parsed.data];
 		throw damaged(
 			`has a bad "${name}": it must be ${expects}`,

@@ -16,9 +16,8 @@ export function parseBudget(given: string | number): {tokens?: number; share?: n
 	return tokens >= 1 ? {tokens} : undefined;
 }
 
-export const budgetSchema = z
-	.union([z.string(), z.number()])
-	.check(z.refine(given => parseBudget(given) !== undefined));
+export const budgetSchema = () =>
+	z.union([z.string(), z.number()]).check(z.refine(given => parseBudget(given) !== undefined));
 
 /** 0 within the budget, 1 past it, 2 at a quarter over. */
 export function budgetLevel(
