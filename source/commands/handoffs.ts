@@ -1,5 +1,5 @@
 import type {Command} from 'commander';
-import {listHandoffs} from '../actions/overview.js';
+import {listHandoffs} from '../actions/lists.js';
 import {openProject} from '../store/project.js';
 import {refresh} from '../tracker/refresh.js';
 import type {HandoffView} from '../tracker/views.js';

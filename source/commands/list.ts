@@ -1,5 +1,5 @@
 import {type Command, Option} from 'commander';
-import {listSessions} from '../actions/overview.js';
+import {listSessions} from '../actions/lists.js';
 import {statuses} from '../sessions/status.js';
 import {openProject, type Project} from '../store/project.js';
 import {count} from '../text/template.js';

@@ -1,6 +1,6 @@
 import type {Command} from 'commander';
+import {listMessages} from '../actions/lists.js';
 import {lookUpSession} from '../actions/look-up.js';
-import {listMessages} from '../actions/overview.js';
 import {openProject} from '../store/project.js';
 import {clock} from '../text/time.js';
 import {readJournal} from '../tracker/journal.js';

@@ -24,7 +24,7 @@ export type Handoffs = {handoffs: Record<string, Handoff>};
 export type HandoffState = 'pending' | 'ready' | 'consumed' | 'missing';
 
 /** The first fact. The tracker looks at the file's entry, never inside it. */
-export function documentExists({path}: Handoff): boolean {
+export function documentExists({path}: Pick<Handoff, 'path'>): boolean {
 	const stat = statOf(path);
 	return stat?.isFile() === true && stat.size > 0;
 }

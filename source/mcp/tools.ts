@@ -1,8 +1,8 @@
 import {armAutoclear} from '../actions/autoclear.js';
+import {listSessions} from '../actions/lists.js';
 import {callingSession} from '../actions/look-up.js';
 import {modelSender, sendMessage} from '../actions/messages.js';
 import {getNote, putNote} from '../actions/notes.js';
-import {listSessions} from '../actions/overview.js';
 import {explain} from '../errors.js';
 import {findCaller} from '../tracker/caller.js';
 import {refresh} from '../tracker/refresh.js';

@@ -8,7 +8,7 @@ import {isWithin} from '../text/time.js';
 import {adopt} from './adopt.js';
 import {isCensusDue, readCensus, takeCensus} from './census.js';
 import {readJournal} from './journal.js';
-import {currentActivity, settleRuns} from './runs.js';
+import {currentActivity, isUnsettled, settleRuns} from './runs.js';
 
 export async function refreshCensus(project: Project, force = false): Promise<void> {
 	let census = readCensus(project);
@@ -33,6 +33,16 @@ export async function tendMessages(project: Project): Promise<void> {
 		else if (currentActivity(project, session).status === 'idle' && !rangLately(project.store, run))
 			ring(project.store, run);
 	}
+}
+
+/** Whether `refresh` may find something, for a caller that asks every second. It reads no session's status. */
+export function isRefreshDue(project: Project): boolean {
+	const census = readCensus(project);
+	return (
+		runningSessions(readJournal(project)).some(({run}) => run && isUnsettled(run)) ||
+		readMessages(project).queued.length > 0 ||
+		isCensusDue(census, census?.sign === undefined)
+	);
 }
 
 /** Brings the store up to date with the processes. Reading must go on working on a disk that takes no writes. */

@@ -19,6 +19,10 @@ function isRunAlive(run: Run, census: Census | undefined): boolean {
 	return isWithin(launchAllowance, run.startedAt, Date.now()) || agentOf(census, run) !== undefined;
 }
 
+/** Its process is gone or unknown, or it is so young that its status can change with time alone. */
+export const isUnsettled = ({process, bound, startedAt}: Run) =>
+	!process || !isAlive(process) || (!bound && isWithin(launchAllowance, startedAt, Date.now()));
+
 export function currentActivity(project: Project, session: Session, census?: Census): Activity {
 	const {run} = session;
 	if (!run) return {status: 'ended', at: session.changedAt};

@@ -1,11 +1,14 @@
 import {basename} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
-import {listSessions, overviewOf} from '../actions/overview.js';
+import {listSessions} from '../actions/lists.js';
+import {overviewOf} from '../actions/overview.js';
 import {allProjects} from '../actions/projects.js';
+import {documentExists} from '../handoffs/handoff.js';
 import {branchAt} from '../store/checkout.js';
 import type {Project} from '../store/project.js';
 import type {Settings} from '../store/settings.js';
 import {minute} from '../text/time.js';
+import {isRefreshDue} from '../tracker/refresh.js';
 import type {Move, ScreenState} from './state.js';
 
 export const titleOf = (project: Project) =>
@@ -26,6 +29,14 @@ export function newsSince(state: ScreenState, project: Project): Move | undefine
 	const ticking = fresh.overview.handoffs.some(handoff => handoff.scribe) || Math.abs(now - state.now) > minute / 2;
 	return changed.length > 0 || ticking ? {...Object.fromEntries(changed), now} : undefined;
 }
+
+/** Whether something that no write announces may have changed what the screen shows. It is cheap to ask. */
+export const mayHaveNews = ({view, overview}: ScreenState, project: Project) =>
+	view === 'projects' ||
+	overview.handoffs.some(
+		handoff => handoff.scribe || (!handoff.archived && documentExists(handoff) !== handoff.documentExists),
+	) ||
+	isRefreshDue(project);
 
 const waitingIn = ({overview, projects}: Pick<ScreenState, 'overview' | 'projects'>) =>
 	[overview, ...projects].flatMap(({sessions}) =>

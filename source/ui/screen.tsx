@@ -9,7 +9,7 @@ import {App} from './components/app.js';
 import {failureNotice} from './dialog-keys.js';
 import {watchSelection} from './glance.js';
 import {keymapOf} from './keymap.js';
-import {announcer, newsSince, titleOf} from './news.js';
+import {announcer, mayHaveNews, newsSince, titleOf} from './news.js';
 import {applyKey, applyMove, initialState, type Step} from './reduce.js';
 import {type Intent, type Move, type ScreenState, selectedRow} from './state.js';
 import {takeTerminal} from './terminal.js';
@@ -108,6 +108,7 @@ export async function showScreen(): Promise<void> {
 
 	const watch = () =>
 		watchProject(project, {
+			isDue: () => mayHaveNews(state, project),
 			onChange: look,
 			onError: complain,
 			onTick: async () => state.view === 'projects' && refreshProjects(),

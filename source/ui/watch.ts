@@ -6,9 +6,11 @@ import {readJournal} from '../tracker/journal.js';
 import {refresh} from '../tracker/refresh.js';
 import type {Notice} from './state.js';
 
-const tick = 1000;
+/** The most seconds between two looks. Only what is of little moment, such as a branch's name, waits that long. */
+const longestRest = 10;
 
 type Listeners = {
+	isDue: () => boolean;
 	onChange: () => void;
 	onError: (error: unknown) => void;
 	onTick: () => Promise<unknown>;
@@ -29,13 +31,15 @@ async function lookBack(project: Project, onNotice: Listeners['onNotice']): Prom
 }
 
 /**
- * Calls `onChange` soon after anything is written to the store, and once a second for what no write announces: a
- * process that was killed, a document that was deleted.
+ * Calls `onChange` soon after anything is written to the store. Once a second it asks `isDue` about what no write
+ * announces: a process that was killed, a document that was deleted.
  */
-export function watchProject(project: Project, {onChange, onError, onTick, onNotice}: Listeners): () => void {
+export function watchProject(project: Project, {isDue, onChange, onError, onTick, onNotice}: Listeners): () => void {
+	const folders = [project.store, join(project.store, 'live')];
 	const watchers = new Map<string, FSWatcher>();
 	let soon: NodeJS.Timeout | undefined;
 	let refreshing = false;
+	let rested = 0;
 
 	function look(): void {
 		try {
@@ -53,7 +57,8 @@ export function watchProject(project: Project, {onChange, onError, onTick, onNot
 	}
 
 	function poll(): void {
-		for (const folder of [project.store, join(project.store, 'live')]) {
+		rested = 0;
+		for (const folder of folders) {
 			const watcher = watchers.has(folder) ? undefined : attempt(() => watch(folder, lookSoon));
 			if (watcher)
 				watchers.set(
@@ -70,7 +75,10 @@ export function watchProject(project: Project, {onChange, onError, onTick, onNot
 			.finally(() => (refreshing = false));
 	}
 
-	const timer = setInterval(poll, tick);
+	const timer = setInterval(() => {
+		// Where asking fails, the look meets the same error and reports it.
+		if (++rested >= longestRest || watchers.size < folders.length || attempt(isDue) !== false) poll();
+	}, 1000);
 	// This comes before any key is read, so that keys act on the whole store and not on the first frame's part of it.
 	process.nextTick(() => {
 		poll();
