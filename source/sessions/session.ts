@@ -101,6 +101,9 @@ function bind(state: Sessions, session: Session, fact: Stamped<Extract<SessionFa
 	session.conversations = [{...known, ...fact.conversation}, ...others];
 }
 
+/** The name of a session whose first record is lost. */
+export const recoveredName = (id: string) => `recovered-${id}`;
+
 export function applySessionFact(state: Sessions, fact: Stamped<SessionFact>): void {
 	if (fact.type === 'session.created') {
 		const {type, session: id, conversation, at, ...given} = fact;
@@ -112,7 +115,7 @@ export function applySessionFact(state: Sessions, fact: Stamped<SessionFact>): v
 		applySessionFact(state, {
 			type: 'session.created',
 			session: fact.session,
-			name: `recovered-${fact.session}`,
+			name: recoveredName(fact.session),
 			cwd: fact.cwd,
 			args: [],
 			at: fact.at,

@@ -14,13 +14,15 @@ type Rules<Fact, State> = {
 	apply: (state: State, fact: Stamped<Fact>) => void;
 	/** The part of a state that `readRecent` starts from. */
 	recent?: (state: State) => State;
+	/** What holds of a state that was folded from the end of the log alone; nothing if that is too little. */
+	ending?: (state: State) => State | undefined;
 };
 
 /** Folding this many lines takes longer than loading a snapshot of them. */
 const linesPerSnapshot = 500;
 
 /** An append-only JSON Lines file and the state folded from it. Each read folds only what is new. */
-export function defineLog<Fact extends object, State>({schemas, empty, apply, recent}: Rules<Fact, State>) {
+export function defineLog<Fact extends object, State>({schemas, empty, apply, recent, ending}: Rules<Fact, State>) {
 	const readings = new Map<string, Reading<State>>();
 	const start = (inode: number): Reading<State> => ({inode, offset: 0, lines: 0, damaged: [], state: empty()});
 
@@ -68,11 +70,22 @@ export function defineLog<Fact extends object, State>({schemas, empty, apply, re
 		return reading;
 	}
 
+	/** With no snapshot, as after an upgrade, ever longer ends of the log are folded until one holds enough. */
+	function readEnd(path: string, size: number): Reading<State> | undefined {
+		for (let span = 128 * 1024; ending && span < size / 2; span *= 4) {
+			const reading = advance(path, {...start(0), offset: size - span}, size);
+			const state = ending(reading.state);
+			if (state) return {...reading, state};
+		}
+		return undefined;
+	}
+
 	/** The recent part of the state, brought up to date with the log. It takes the same time however long that is. */
 	function readRecent(path: string): Reading<State> {
 		const stat = statSync(path, {throwIfNoEntry: false});
-		const known = stat && loadSnapshot<State>(path, 'recent');
-		return stat && known?.inode === stat.ino ? advance(path, known, stat.size) : read(path);
+		if (!stat) return start(0);
+		const known = loadSnapshot<State>(path, 'recent');
+		return known?.inode === stat.ino ? advance(path, known, stat.size) : (readEnd(path, stat.size) ?? read(path));
 	}
 
 	/** Reads every line anew, trusting no snapshot. */

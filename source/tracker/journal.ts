@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import {type HandoffFact, handoffFacts} from '../handoffs/facts.js';
 import {addReceiver, applyHandoffFact, type Handoffs} from '../handoffs/handoff.js';
 import {type SessionFact, sessionFacts} from '../sessions/facts.js';
-import {applySessionFact, type Sessions} from '../sessions/session.js';
+import {applySessionFact, recoveredName, type Sessions} from '../sessions/session.js';
 import {byType, defineLog, type Stamped} from '../store/log.js';
 import {createStore, exclusively, type Project} from '../store/project.js';
 
@@ -61,11 +61,20 @@ function recentPart({sessions, runs, handoffs}: Journal): Journal {
 	return {sessions: only(sessions, wanted), runs, handoffs: only(handoffs, received)};
 }
 
+const fewestToShow = 40;
+
+/** A session that was created before the end that was folded has only a made-up name there, and is left out. */
+function createdAtTheEnd({sessions, runs, handoffs}: Journal): Journal | undefined {
+	const named = Object.entries(sessions).filter(([id, {name}]) => name !== recoveredName(id));
+	return named.length < fewestToShow ? undefined : {sessions: Object.fromEntries(named), runs, handoffs};
+}
+
 export const journalLog = defineLog<Fact, Journal>({
 	schemas: byType([...sessionFacts, ...handoffFacts, movedSchema]),
 	empty: emptyJournal,
 	apply: applyFact,
 	recent: recentPart,
+	ending: createdAtTheEnd,
 });
 
 export const journalPath = (project: Project) => join(project.store, 'journal.jsonl');

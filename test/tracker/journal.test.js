@@ -110,6 +110,28 @@ test('the recent part of a long journal is current, and has the sources of what 
 	expect(journalLog.read(path).state.sessions).toMatchObject(sessions);
 });
 
+test('with no snapshot, the recent part comes from the end of the journal, and holds no made-up name', () => {
+	const path = join(scratchFolder(), 'journal');
+	const id = index => `s${String(index).padStart(7, '0')}`;
+	const bound = {run: 'runners0', process: {pid: 1, started: 's'}, conversation: {id: 'c'}, hooked: true, cwd: '/'};
+	const all = [
+		...Array.from({length: 20_000}, (_, index) => ({
+			type: 'session.created',
+			session: id(index),
+			name: `修复 ${index}`,
+			cwd: '/',
+			args: [],
+		})),
+		{type: 'run.bound', session: id(0), ...bound},
+		...Array.from({length: 2000}, (_, tokens) => ({type: 'session.measured', session: id(19_999), tokens})),
+	];
+	writeFileSync(path, all.map(lineOf).join(''));
+	const {sessions} = journalLog.readRecent(path).state;
+	expect(Object.keys(sessions).length).toBeLessThan(5000);
+	expect([sessions[id(0)], sessions[id(19_999)].context.tokens]).toEqual([undefined, 1999]);
+	expect(journalLog.read(path).state.sessions).toMatchObject(sessions);
+});
+
 test('a record of a newer format is refused, and the file is untouched', () => {
 	const path = join(scratchFolder(), 'journal');
 	writeFileSync(path, '{"v":2,"at":1,"type":"session.created"}\n');
