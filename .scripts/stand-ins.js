@@ -28,10 +28,21 @@ const edits = [
 			'let made; const $1 = {segment: text => (made ??= new Intl.Segmenter()).segment(text)}',
 		],
 	],
-	// Most characters have the style of the one before.
+	// Most characters have the style of the one before, so they share one list, and nothing is worked out between them.
 	[
-		/ansi-tokenize\/build\/diff\.js$/,
-		['function diffAnsiCodes(from, to) {', '$& if (from === to || from.length + to.length === 0) return [];'],
+		/ansi-tokenize\/build\/styledChars\.js$/,
+		['styles: [...codes]', 'styles: codes'],
+		[
+			/else \{(?=\s+ret \+= ansiCodesToString\(diff)/,
+			'else if (chars[i - 1].styles !== char.styles && chars[i - 1].styles.length + char.styles.length > 0) {',
+		],
+	],
+
+	// Claude waits for the MCP server. Ajv, a third of its code, checks forms, which it never asks a user to fill in.
+	[
+		/sdk\/dist\/esm\/server\/index\.js$/,
+		[/import \{ AjvJsonSchemaValidator \}.*/, ''],
+		[' ?? new AjvJsonSchemaValidator()', ''],
 	],
 	// secretlint's profiler keeps every mark for good.
 	[/@secretlint\/profiler\//, [/[\s\S]*/, 'export const secretLintProfiler = {mark() {}};']],

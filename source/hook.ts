@@ -2,4 +2,7 @@ import {loadProgram} from './store/program-loader.js';
 
 const args = process.argv.slice(2);
 
-void loadProgram('hooks', args[1] ?? '', args[0] ?? '', true).main(args);
+const [role, state = '', , event] = args;
+
+// Each event runs other code, so each has its own cache.
+void loadProgram('hooks', state, [role, event].filter(Boolean).join('.'), true).main(args);

@@ -39,7 +39,7 @@ async function knownMarketplace() {
 
 /** Installs the plugin by Claude Code's own commands, from a marketplace that is a folder of Forkline's. */
 export async function installForAllSessions(): Promise<void> {
-	writePlugin(marketplaceFolder());
+	writePlugin(join(marketplaceFolder(), 'plugin'));
 	writeWhole(join(marketplaceFolder(), '.claude-plugin', 'marketplace.json'), readAsset('marketplace.json'));
 	if ((await knownMarketplace())?.path !== marketplaceFolder()) await plugin('marketplace', 'add', marketplaceFolder());
 	const installed = await installedPlugin();

@@ -1,5 +1,5 @@
-import {chmodSync, cpSync, readFileSync} from 'node:fs';
-import {dirname, join} from 'node:path';
+import {chmodSync, cpSync} from 'node:fs';
+import {join} from 'node:path';
 import {build} from '../build.js';
 import {installFolder, readAsset} from '../store/assets.js';
 import {remove, writeWhole} from '../store/files.js';
@@ -7,14 +7,21 @@ import {settingsHome, stateHome} from '../store/home.js';
 import {installRuntime, runtimePath} from '../store/runtime.js';
 import {fill, shellWord} from '../text/template.js';
 
-/** Claude waits for the MCP server as it starts. A receiver has a document to read first, so its copy does not. */
 export const pluginPath = (forReceiver: boolean) => runtimePath('current', forReceiver ? 'receiver-plugin' : 'plugin');
 
+/**
+ * What a receiver's copy does without, to get to its first line sooner: waiting for the MCP server, since it has a
+ * document to read first; and a courier at start-up, since the hook of its first prompt rings for one.
+ */
+const lighten = (text: string) =>
+	text.replace('"alwaysLoad": true', '"alwaysLoad": false').replace('"matcher": "startup|', '"matcher": "');
+
 /** Makes the plugin from its template. Its paths lead through `runtime/current`, and so to the newest build. */
-export function writePlugin(folder: string): void {
-	const plugin = join(folder, 'plugin');
-	const write = (file: string, values: Record<string, string>) =>
-		writeWhole(join(plugin, file), fill(readAsset(`plugin/${file}`), values));
+export function writePlugin(plugin: string, forReceiver = false): void {
+	function write(file: string, values: Record<string, string>): void {
+		const template = readAsset(`plugin/${file}`);
+		writeWhole(join(plugin, file), fill(forReceiver ? lighten(template) : template, values));
+	}
 	remove(plugin);
 	cpSync(join(installFolder(), 'assets', 'plugin'), plugin, {recursive: true});
 	const paths = {
@@ -37,12 +44,8 @@ export function writePlugin(folder: string): void {
 	chmodSync(join(plugin, 'bin/forkline'), 0o700);
 }
 
-function writeBoth(folder: string): void {
-	writePlugin(folder);
-	const servers = join(folder, 'receiver-plugin', '.mcp.json');
-	remove(dirname(servers));
-	cpSync(join(folder, 'plugin'), dirname(servers), {recursive: true});
-	writeWhole(servers, readFileSync(servers, 'utf8').replace('"alwaysLoad": true', '"alwaysLoad": false'));
-}
-
-export const installPlugin = () => installRuntime(writeBoth);
+export const installPlugin = () =>
+	installRuntime(folder => {
+		writePlugin(join(folder, 'plugin'));
+		writePlugin(join(folder, 'receiver-plugin'), true);
+	});

@@ -18,6 +18,9 @@ export async function main(args: string[]): Promise<void> {
 				process.on('exit', () => printError(error));
 				process.exit(1);
 			});
+		} else if (args.join() === 'mcp') {
+			// Each Claude session starts this, and it has no flags to parse.
+			await (await import('../mcp/server.js')).serve();
 		} else {
 			await (await import('./program.js')).runProgram(args);
 		}
