@@ -1,10 +1,10 @@
 // Linux alone: the peer's binary is for it, and processor time is read from /proc. Arguments choose measures by name.
 import {spawnSync} from 'node:child_process';
-import {existsSync, rmSync, statSync} from 'node:fs';
+import {rmSync, statSync} from 'node:fs';
 import {join} from 'node:path';
 import {setTimeout} from 'node:timers/promises';
 import {eventually} from '../support/eventually.js';
-import {storeOf} from '../support/files.js';
+import {filesUnder, storeOf} from '../support/files.js';
 import {outsidePackage} from '../support/outside-package.js';
 import {sampleDocument} from '../support/script.js';
 import {makeWorld} from '../support/world.js';
@@ -15,9 +15,10 @@ import {projectWith} from './stores.js';
 const peer = [join(await outsidePackage('@kodaikabasawa/ccmanager-linux-x64', '4.4.3'), 'bin/ccmanager')];
 const screenOf = app => [process.execPath, app.cli];
 
+/** `ours` and `theirs` have a value for each round. The ratio is the median of the rounds' own ratios. */
 function report(measure, ours, theirs, against, unit, target) {
-	const figure = value => `${value.toFixed(value < 10 ? 2 : 0)} ${unit}`;
-	const ratio = ours / theirs;
+	const figure = values => `${median(values).toFixed(median(values) < 10 ? 2 : 0)} ${unit}`;
+	const ratio = median(ours.map((value, round) => value / theirs[round]));
 	console.log(
 		`| ${measure} | ${figure(ours)} | ${figure(theirs)}, ${against} | ${ratio.toFixed(2)} | ${target} | ${ratio <= target ? 'yes' : 'no'} |`,
 	);
@@ -71,7 +72,7 @@ const measures = {
 		};
 		report(
 			'Memory of the open screen',
-			...(await inTurn(1, memory(screenOf(app), 'Preview'), memory(peer, '(main)'))),
+			...(await inTurn(3, memory(screenOf(app), 'Preview'), memory(peer, '(main)'))),
 			'ccmanager',
 			'MB',
 			1,
@@ -85,6 +86,7 @@ const measures = {
 			'report',
 			app.state,
 			join(app.env.HOME, '.config/forkline'),
+			'Stop',
 		];
 		const live = (
 			await app.run('grep', ['-l', claudeSessionId, '-r', join(storeOf(app), 'live'), '--exclude=census.json'])
@@ -93,7 +95,7 @@ const measures = {
 		const input = JSON.stringify({hook_event_name: 'Stop', session_id: claudeSessionId, cwd: app.project});
 		const before = statSync(live).mtimeMs;
 		const [bare, ofHook, ofList] = await inTurn(
-			41,
+			101,
 			runs(app, ['-e', '0']),
 			runs(app, hook, {env, input}),
 			runs(app, [app.cli, 'list', '--json']),
@@ -124,57 +126,60 @@ const measures = {
 		};
 		report(
 			'Key to frame, 1,000 sessions',
-			...(await inTurn(3, keyToFrame(thousand), keyToFrame(ten))),
+			...(await inTurn(5, keyToFrame(thousand), keyToFrame(ten))),
 			'10 sessions',
 			'ms',
 			1.5,
 		);
-		const first = await launch(app, screenOf(app), 'session-', huge)();
-		const [full, none] = await inTurn(
+		const snapshots = () => filesUnder(app.state).filter(path => /with10000-.*\.snapshot$/.test(path));
+		const [first, full, none] = await inTurn(
 			9,
+			async () => {
+				for (const path of snapshots()) rmSync(path);
+				const time = await launch(app, screenOf(app), 'session-', huge)();
+				await app.json('handoffs', {cwd: huge});
+				if (snapshots().length === 0) throw new Error('no snapshot was made');
+				return time;
+			},
 			launch(app, screenOf(app), 'session-', huge),
 			launch(app, screenOf(app), 'No sessions', empty),
 		);
 		report('Launch, 10,000 sessions and 100,000 records', full, none, 'an empty project', 'ms', 2);
-		report('The same, once, with no snapshot', first, none, 'an empty project', 'ms', 2);
+		report('The same, with no snapshot', first, none, 'an empty project', 'ms', 2);
 	},
 
 	async open(app) {
-		// Both sides are timed to the same hook: one of the user's own, which runs beside Forkline's receipt.
+		// Each side's `UserPromptSubmit` hook notes the time: Forkline's in the receipt, the other in a file.
 		const seen = join(app.root, 'seen');
-		const hooks = {
-			UserPromptSubmit: [
-				{
-					hooks: [
-						{type: 'command', command: process.execPath, args: ['-e', 'fs.writeFileSync(process.argv[1], "")', seen]},
-					],
-				},
-			],
-		};
-		app.write(join(app.env.HOME, '.claude/settings.json'), JSON.stringify({hooks}));
+		const note = ['-e', 'fs.writeFileSync(process.argv[1], String(Date.now()))', seen];
+		const hooks = {UserPromptSubmit: [{hooks: [{type: 'command', command: process.execPath, args: note}]}]};
+		const settings = app.write(join(app.root, 'bare.json'), JSON.stringify({hooks}));
 		await app.tmux('new-session', '-d', '-s', 'kept', 'sleep', '600');
 		const file = app.write('plan.md', sampleDocument);
-		const untilSeen = (start, stop) => async () => {
-			rmSync(seen, {force: true});
-			let started;
-			const time = await timed(async () => {
-				started = start();
-				while (!existsSync(seen)) await setTimeout(2);
-			});
-			await setTimeout(1500);
-			await stop(await started);
+		const untilHook = (start, finish) => async () => {
+			const [began, earlier] = [Date.now(), app.model.requests.length];
+			const started = await start();
+			await app.model.received(request => app.model.requests.indexOf(request) >= earlier);
+			await setTimeout(1000);
+			const hookAt = await finish(started);
 			await setTimeout(500);
-			return time;
+			return hookAt - began;
 		};
-		const ours = untilSeen(
+		const ours = untilHook(
 			() => app.json('open', file),
-			({session}) => app.json('stop', session.id),
+			async ({session}) => {
+				await app.json('stop', session.id);
+				return (await app.handoffs())[0].receipts[session.id];
+			},
 		);
-		const bare = untilSeen(
-			() => app.tmux('new-session', '-d', '-s', 'bare', 'claude', 'Read the plan.'),
-			() => app.tmux('kill-session', '-t', 'bare'),
+		const bare = untilHook(
+			() => app.tmux('new-session', '-d', '-s', 'bare', 'claude', '--settings', settings, 'Read the plan.'),
+			async () => {
+				await app.tmux('kill-session', '-t', 'bare');
+				return Number(app.read(seen));
+			},
 		);
-		report('`open` to receipt', ...(await inTurn(7, ours, bare)), '`claude PROMPT`', 'ms', 1.5);
+		report('`open` to receipt', ...(await inTurn(15, ours, bare)), '`claude PROMPT`', 'ms', 1.5);
 	},
 
 	async idle(app) {
@@ -205,10 +210,10 @@ const measures = {
 			const seconds = 125;
 			const before = [ours, theirs].map(({pid}) => secondsOf(pid()));
 			await setTimeout(seconds * 1000);
-			const shares = [ours, theirs].map(({pid}, index) => (100 * (secondsOf(pid()) - before[index])) / seconds);
+			const shares = [ours, theirs].map(({pid}, index) => [(100 * (secondsOf(pid()) - before[index])) / seconds]);
 			report('Idle processor use, 20 sessions', ...shares, 'ccmanager', '%', 1);
-			report('The same', shares[0], 1, 'of a core', '%', 1);
-			report('Memory after that', ...[ours, theirs].map(({pid}) => megabytesOf(pid())), 'ccmanager', 'MB', 1);
+			report('The same', shares[0], [1], 'of a core', '%', 1);
+			report('Memory after that', ...[ours, theirs].map(({pid}) => [megabytesOf(pid())]), 'ccmanager', 'MB', 1);
 			await Promise.all([ours.close(), theirs.close()]);
 		} finally {
 			await other.close();

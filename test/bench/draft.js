@@ -2,7 +2,7 @@ import {appendFileSync, statSync} from 'node:fs';
 import {join} from 'node:path';
 import {transcript} from '../support/transcripts.js';
 import {makeWorld} from '../support/world.js';
-import {inTurn, machine, timed} from './measure.js';
+import {inTurn, machine, median, timed} from './measure.js';
 
 const megabyte = 1_000_000;
 
@@ -45,7 +45,7 @@ try {
 				peaks[index] = Math.max(peaks[index], (Number(stderr) * 1024) / megabyte);
 			});
 	});
-	const times = await inTurn(3, ...sides);
+	const times = (await inTurn(3, ...sides)).map(median);
 	console.log(`${machine()}\n\n| Transcript | Time | Per MB | Peak memory |\n|---|---|---|---|`);
 	for (const [index, size] of sizes.entries()) {
 		console.log(

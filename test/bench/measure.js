@@ -8,13 +8,13 @@ export async function timed(step) {
 	return performance.now() - start;
 }
 
-/** Runs each side in turn, after a warm-up, so that a machine that drifts treats them alike. Gives each one's median. */
+/** Runs each side in turn, after a warm-up, so that a machine that drifts treats them alike. Gives each one's values. */
 export async function inTurn(rounds, ...sides) {
 	const results = sides.map(() => []);
 	for (let round = 0; round <= rounds; round++) {
 		for (const [index, side] of sides.entries()) results[index].push(await side());
 	}
-	return results.map(values => median(values.slice(1)));
+	return results.map(values => values.slice(1));
 }
 
 export const machine = () =>
