@@ -1,8 +1,8 @@
 // The format of transcripts is undocumented and changes between releases. This file alone knows it.
 import {join} from 'node:path';
 import * as z from 'zod/mini';
-import {attempt, namesIn, statOf} from '../store/files.js';
-import {linesOf} from './transcript-lines.js';
+import {attempt, namesIn, parseJson, statOf} from '../store/files.js';
+import {type Line, linesOf} from './transcript-lines.js';
 
 const maybe = <T>(schema: z.ZodMiniType<T>) => z.catch(z.optional(schema), undefined);
 const [text, flag, number] = [maybe(z.string()), maybe(z.boolean()), maybe(z.number())];
@@ -135,29 +135,26 @@ function* happeningsOf(entry: Entry): Generator<Happening> {
 
 const typeSchema = z.object({type: text, data: maybe(z.object({type: text, message: z.optional(z.unknown())}))});
 
+function* eventsOn({text: line, start: offset}: Line): Generator<TranscriptEvent> {
+	if (line?.trim() === '') return;
+	const raw: unknown = attempt(() => JSON.parse(line?.trim() ?? ''));
+	const outer = typeSchema.safeParse(raw).data;
+	// Some releases relay a subagent's messages inside progress records.
+	const relayed = outer?.data?.type === 'agent_progress';
+	if (outer && !relayed && outer.type !== 'user' && outer.type !== 'assistant') return;
+	const entry = entrySchema.safeParse(relayed ? outer?.data?.message : raw).data;
+	if (!entry) {
+		if (!relayed) yield {kind: 'damage', at: 0, offset};
+		return;
+	}
+	const where = {cwd: entry.cwd, branch: entry.gitBranch, headless: entry.entrypoint?.startsWith('sdk') === true};
+	const common = {at: Date.parse(entry.timestamp ?? '') || 0, offset, bySubagent: relayed || entry.isSidechain, where};
+	for (const happening of happeningsOf(entry)) yield Object.assign(happening, common);
+}
+
 /** What happened in a conversation, as a stream. Started inside a line, it reports that line as damage. */
 export function* eventsOf(path: string, from = 0, longestText?: number): Generator<TranscriptEvent> {
-	for (const {text: line, start: offset} of linesOf(path, from, longestText)) {
-		if (line?.trim() === '') continue;
-		const raw: unknown = attempt(() => JSON.parse(line?.trim() ?? ''));
-		const outer = typeSchema.safeParse(raw).data;
-		// Some releases relay a subagent's messages inside progress records.
-		const relayed = outer?.data?.type === 'agent_progress';
-		if (outer && !relayed && outer.type !== 'user' && outer.type !== 'assistant') continue;
-		const entry = entrySchema.safeParse(relayed ? outer?.data?.message : raw).data;
-		if (!entry) {
-			if (!relayed) yield {kind: 'damage', at: 0, offset};
-			continue;
-		}
-		const where = {cwd: entry.cwd, branch: entry.gitBranch, headless: entry.entrypoint?.startsWith('sdk') === true};
-		const common = {
-			at: Date.parse(entry.timestamp ?? '') || 0,
-			offset,
-			bySubagent: relayed || entry.isSidechain,
-			where,
-		};
-		for (const happening of happeningsOf(entry)) yield Object.assign(happening, common);
-	}
+	for (const line of linesOf(path, from, longestText)) yield* eventsOn(line);
 }
 
 export function subagentTranscripts(path: string): string[] {
@@ -178,24 +175,18 @@ export function lastEvent(path: string, passes: (event: TranscriptEvent) => bool
 	return undefined;
 }
 
-/** Marks that Claude has queued, and those that it has attached to a turn, for which no prompt hook fires. */
-export function marksBesideTurns(path: string, marks: readonly string[]) {
-	const found = {queued: new Set<string>(), attached: new Set<string>()};
-	for (const {text = ''} of linesOf(path)) {
-		const here = marks.filter(mark => text.includes(mark));
-		const type = here.length > 0 && typeSchema.safeParse(attempt(() => JSON.parse(text))).data?.type;
-		const set = type === 'attachment' ? found.attached : type === 'queue-operation' ? found.queued : undefined;
-		for (const mark of here) set?.add(mark);
-	}
-	return found;
-}
-
-/** Which of some marks the conversation has taken in as a prompt or a notice. */
-export function marksIn(path: string, marks: readonly string[]): Set<string> {
-	const found = new Set<string>();
-	for (const event of eventsOf(path)) {
-		if (event.kind !== 'prompt' && event.kind !== 'notice') continue;
-		for (const mark of marks) if (event.text.includes(mark)) found.add(mark);
+/** For each mark that is there: it has `arrived`, as a prompt or within a turn, or is only `held` in Claude's queue. */
+export function findMarks(path: string, marks: readonly string[]): Map<string, 'arrived' | 'held'> {
+	const found = new Map<string, 'arrived' | 'held'>();
+	for (const line of linesOf(path)) {
+		const {text = ''} = line;
+		for (const mark of marks.filter(each => text.includes(JSON.stringify(each).slice(1, -1)))) {
+			const type = parseJson(text, typeSchema)?.type;
+			const isSaid = (event: TranscriptEvent) =>
+				(event.kind === 'prompt' || event.kind === 'notice') && event.text.includes(mark);
+			if (type === 'attachment' || [...eventsOn(line)].some(isSaid)) found.set(mark, 'arrived');
+			else if (type === 'queue-operation' && !found.has(mark)) found.set(mark, 'held');
+		}
 	}
 	return found;
 }

@@ -1,12 +1,13 @@
 import {writeSync} from 'node:fs';
-import {marksBesideTurns, marksIn} from '../claude/transcript.js';
+import {findMarks} from '../claude/transcript.js';
 import {savedConversation} from '../claude/transcript-files.js';
-import {courierLock, dropWake, isWakeAsked, lowerFlag} from '../messages/doorbell.js';
+import {courierLock, dropWake, isWakeAsked, lowerFlag, setHandedOver, wasHandedOver} from '../messages/doorbell.js';
 import {envelope, markOf, nextBatch} from '../messages/envelope.js';
 import {changeMessages, readMessages, recordMessages} from '../messages/log.js';
 import {type Message, type MessageFact, queuedFor} from '../messages/message.js';
 import {readLive} from '../sessions/live.js';
 import {type Session, sessionOfRun} from '../sessions/session.js';
+import {attempt} from '../store/files.js';
 import {tryLock} from '../store/lock.js';
 import {findProcess} from '../store/process.js';
 import type {Project} from '../store/project.js';
@@ -18,40 +19,39 @@ import {startNotice} from '../tracker/notes.js';
 import {refreshCensus} from '../tracker/refresh.js';
 import {currentActivity} from '../tracker/runs.js';
 
-/** A session that stays idle for this many seconds after a batch was claimed is not going to take it. */
+/** After a session has been idle for this many seconds with no receipt for a batch, its transcript is asked. */
 const receiptAllowance = 8;
+/** How long Claude may take over a batch that it was handed, in milliseconds. A machine that swaps can stall it. */
+const stallAllowance = 30_000;
 
 const afterClear = `Auto-clear, which the user turned on, has cleared this conversation. ${startNotice} Then go on with the work.`;
 
 const flushing = 'A message that was sent earlier comes with this notice.';
 
 /**
- * A batch has no receipt. The transcript tells whether it arrived, whether Claude still holds it, or whether a courier
- * was killed before handing it over. Only then is it sent again. Returns whether Claude needs a turn to take it in.
+ * Settles a batch that has no receipt. It is sent again only if the transcript has no trace of it, and its courier was
+ * killed or Claude has had time enough. Returns whether Claude holds it, and needs a turn to take it in.
  */
-async function recover(project: Project, session: Session, claimed: Message[]): Promise<boolean> {
+async function recover({project, run}: Caller, session: Session, claimed: Message[]): Promise<boolean> {
 	const transcript = savedConversation(session.conversations)?.transcript;
-	const marks = claimed.map(markOf);
-	const beside = transcript ? marksBesideTurns(transcript, marks) : undefined;
-	const arrived = new Set([...(transcript ? marksIn(transcript, marks) : []), ...(beside?.attached ?? [])]);
-	const facts = claimed.flatMap((message): MessageFact[] => {
-		if (arrived.has(markOf(message))) return [{type: 'message.delivered', message: message.id, to: session.id}];
-		return beside?.queued.has(markOf(message)) ? [] : [{type: 'message.released', message: message.id}];
+	const traces = transcript ? findMarks(transcript, claimed.map(markOf)) : undefined;
+	const overdue = claimed.some(({claimedAt = 0}) => !isWithin(stallAllowance, claimedAt, Date.now()));
+	const facts = claimed.flatMap((each): MessageFact[] => {
+		const [message, trace] = [each.id, traces?.get(markOf(each))];
+		if (trace === 'arrived') return [{type: 'message.delivered', message, to: session.id}];
+		// The sender is told, and later messages go on.
+		if (trace === 'held')
+			return overdue ? [{type: 'message.failed', message, reason: 'Claude Code took it, and gave no receipt'}] : [];
+		return overdue || !wasHandedOver(project.store, run) ? [{type: 'message.released', message}] : [];
 	});
 	await changeMessages(project, () => recordMessages(project, ...facts));
-	if (facts.length === claimed.length) return false;
-	// If a turn has not brought it in, the sender is told, and later messages go on.
-	const overdue = claimed.filter(({claimedAt = 0}) => !isWithin(3000 * receiptAllowance, claimedAt, Date.now()));
-	const reason = 'Claude Code took it, and gave no receipt';
-	await changeMessages(project, () =>
-		recordMessages(project, ...overdue.map(({id}) => ({type: 'message.failed', message: id, reason}) as const)),
-	);
-	return overdue.length === 0;
+	return !overdue && [...(traces?.values() ?? [])].includes('held');
 }
 
 function claim(project: Project, run: string): Promise<Message[]> {
 	return changeMessages(project, state => {
 		const batch = nextBatch(queuedFor(state, run));
+		setHandedOver(project.store, run, false);
 		recordMessages(project, ...batch.map(({id}) => ({type: 'message.claimed', message: id}) as const));
 		if (batch.length === 0) lowerFlag(project.store, run);
 		return batch;
@@ -62,7 +62,8 @@ function claim(project: Project, run: string): Promise<Message[]> {
  * Messages are held here, not in Claude's own queue, until the session is idle and the batch before has its receipt.
  * That keeps them in order, and lets one be withdrawn for as long as it waits.
  */
-async function awaitBatch({project, run, pid}: Caller): Promise<string[]> {
+async function awaitBatch(caller: Caller): Promise<string[]> {
+	const {project, run, pid} = caller;
 	const began = process.uptime();
 	let busyAt = began;
 	while (findProcess(pid)) {
@@ -73,8 +74,10 @@ async function awaitBatch({project, run, pid}: Caller): Promise<string[]> {
 		const idle = currentActivity(project, session).status === 'idle' && !isAwaitingFirstPrompt(project, session);
 		if (queued.length === 0 || (idle && claimed.length === 0)) return (await claim(project, run)).map(envelope);
 		if (!idle) busyAt = process.uptime();
-		else if (process.uptime() - busyAt > receiptAllowance && (await recover(project, session, claimed)))
-			return [flushing];
+		else if (process.uptime() - busyAt > receiptAllowance) {
+			if (await recover(caller, session, claimed)) return [flushing];
+			busyAt = process.uptime();
+		}
 		const long = process.uptime() - began > 1;
 		if (long) await refreshCensus(project);
 		await pause(long ? 200 : 30);
@@ -101,6 +104,7 @@ export async function carry(caller: Caller): Promise<void> {
 		if (lines.length === 0) return;
 		writeSync(2, `${lines.join('\n')}\n`);
 		process.exitCode = 2;
+		attempt(() => setHandedOver(caller.project.store, caller.run, true));
 	} finally {
 		release();
 	}

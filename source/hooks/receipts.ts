@@ -1,7 +1,7 @@
 import {firstLine, holdsFirstLine} from '../handoffs/first-line.js';
-import {isFlagUp, lowerFlag} from '../messages/doorbell.js';
-import {markOf} from '../messages/envelope.js';
-import {changeMessages, recordMessages} from '../messages/log.js';
+import {lowerFlag} from '../messages/doorbell.js';
+import {markedIn} from '../messages/envelope.js';
+import {changeMessages, readMessages, recordMessages} from '../messages/log.js';
 import {queuedFor} from '../messages/message.js';
 import type {Live} from '../sessions/live.js';
 import type {Project} from '../store/project.js';
@@ -28,13 +28,14 @@ export async function takeAgentReceipt(prompt: string): Promise<void> {
 
 function receiveMessages(project: Project, live: Live, prompt: string): Promise<string> {
 	return changeMessages(project, state => {
-		const queued = queuedFor(state, live.run);
-		const seen = queued.filter(message => message.claimedAt !== undefined && prompt.includes(markOf(message)));
+		const seen = [...new Set(markedIn(prompt))]
+			.flatMap(id => state.messages[id] ?? [])
+			.filter(({run, wasClaimed, state}) => run === live.run && wasClaimed && state !== 'delivered');
 		recordMessages(
 			project,
 			...seen.map(({id}) => ({type: 'message.delivered', message: id, to: live.session}) as const),
 		);
-		if (seen.length === queued.length) lowerFlag(project.store, live.run);
+		if (queuedFor(readMessages(project), live.run).length === 0) lowerFlag(project.store, live.run);
 		// Claude's screen does not show what woke it.
 		return seen.map(({from, text}) => printable(`Message from ${from.name}: ${text}`)).join('\n');
 	});
@@ -45,6 +46,6 @@ export async function takeReceipts(project: Project, live: Live, prompt: string)
 	if (!live.prompted) record(project, {type: 'session.prompted', session: live.session});
 	const arrived = live.expects && holdsFirstLine(prompt, live.expects.line) ? live.expects : undefined;
 	if (arrived) await receiveFirstLine(project, live.session, arrived.handoff);
-	const notice = isFlagUp(project.store, live.run) ? await receiveMessages(project, live, prompt) : undefined;
+	const notice = markedIn(prompt).length > 0 ? await receiveMessages(project, live, prompt) : undefined;
 	return {notice, expects: arrived ? undefined : live.expects};
 }

@@ -1,5 +1,6 @@
 import type {HookInput, HookReply} from '../claude/hook-input.js';
 import {bellPath, isFlagUp, ring} from '../messages/doorbell.js';
+import {markedIn} from '../messages/envelope.js';
 import {type Live, writeLive} from '../sessions/live.js';
 import {attempt} from '../store/files.js';
 import type {Project} from '../store/project.js';
@@ -37,7 +38,7 @@ const handlers: Record<string, Handler> = {
 
 	async UserPromptSubmit(project, live, {prompt = '', cwd}) {
 		if (receiveMarker(prompt)) return {block: "Forkline's auto-clear test arrived."};
-		const mayBeReceipt = !live.prompted || live.expects || isFlagUp(project.store, live.run);
+		const mayBeReceipt = !live.prompted || live.expects || markedIn(prompt).length > 0;
 		// The status comes first: a courier that saw a receipt while it was still idle would send into this turn.
 		const working = setStatus(project, live, 'working', {prompted: true, promptedAt: Date.now(), nudging: undefined});
 		const {notice, expects} = mayBeReceipt

@@ -25,6 +25,11 @@ export const raiseFlag = (store: string, run: string) => touch(store, run, 'flag
 export const lowerFlag = (store: string, run: string) => remove(inboxPath(store, run, 'flag'));
 export const isFlagUp = (store: string, run: string) => statOf(inboxPath(store, run, 'flag')) !== undefined;
 
+/** Whether the courier that claimed the last batch lived to print it. */
+export const wasHandedOver = (store: string, run: string) => statOf(inboxPath(store, run, 'handed')) !== undefined;
+export const setHandedOver = (store: string, run: string, handed: boolean) =>
+	handed ? touch(store, run, 'handed') : remove(inboxPath(store, run, 'handed'));
+
 /** Asks for a turn that carries no message: the one after an auto-clear. */
 export const askWake = (store: string, run: string) => touch(store, run, 'wake');
 export const isWakeAsked = (store: string, run: string) => statOf(inboxPath(store, run, 'wake')) !== undefined;

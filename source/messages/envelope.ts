@@ -5,6 +5,10 @@ const batchLimit = 8000;
 
 export const markOf = (message: Message) => `[Forkline message ${message.id}`;
 
+/** The ids of the messages whose marks a prompt holds. */
+export const markedIn = (prompt: string) =>
+	[...prompt.matchAll(/\[Forkline message (\w{8})/g)].map(([, id = '']) => id);
+
 /** The model takes this for a system notice, so it must say who is speaking. */
 export const envelope = (message: Message) => `${markOf(message)} from ${message.from.name}] ${message.text}`;
 

@@ -29,6 +29,8 @@ export type Message = {
 	queuedAt: number;
 	/** When the courier handed it to Claude. From then on it cannot be withdrawn. */
 	claimedAt?: number;
+	/** It has been claimed at some time, so a receipt can still come after it was released or given up on. */
+	wasClaimed?: boolean;
 	settledAt?: number;
 	reason?: string;
 };
@@ -53,6 +55,7 @@ export function applyMessageFact(state: Messages, fact: Stamped<MessageFact>): v
 	} else if (fact.type === 'message.failed') {
 		Object.assign(message, {state: 'failed', settledAt: fact.at, reason: fact.reason});
 	} else {
+		message.wasClaimed = true;
 		message.claimedAt = fact.type === 'message.claimed' ? fact.at : undefined;
 		return;
 	}

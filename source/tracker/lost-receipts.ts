@@ -1,4 +1,4 @@
-import {marksIn} from '../claude/transcript.js';
+import {findMarks} from '../claude/transcript.js';
 import {savedConversation} from '../claude/transcript-files.js';
 import {firstLine} from '../handoffs/first-line.js';
 import type {Project} from '../store/project.js';
@@ -13,7 +13,7 @@ export function recoverReceipts(project: Project, id: string | undefined): void 
 	const handoff = handoffs[id ?? ''];
 	for (const session of handoff?.receivers.filter(receiver => !handoff.receipts[receiver]) ?? []) {
 		const transcript = savedConversation(sessions[session]?.conversations ?? [])?.transcript;
-		if (handoff && transcript && marksIn(transcript, [firstLine(handoff)]).size > 0)
+		if (handoff && transcript && [...findMarks(transcript, [firstLine(handoff)]).values()].includes('arrived'))
 			record(project, {type: 'handoff.delivered', handoff: handoff.id, session});
 	}
 }

@@ -2,7 +2,7 @@ import {mkdirSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {eventsOf, marksBesideTurns, marksIn} from '../../source/claude/transcript.js';
+import {eventsOf, findMarks} from '../../source/claude/transcript.js';
 import {abridged, linesOf} from '../../source/claude/transcript-lines.js';
 import {openTodos, readLedger} from '../../source/documents/ledger.js';
 import {scratchFolder} from '../support/scratch.js';
@@ -117,22 +117,17 @@ test('the ledger sees through compaction, subagents, huge lines and damage', () 
 	expect(openTodos(ledger).map(({content}) => content)).toEqual(['Open one', 'Task two']);
 });
 
-test('a message that is only in the queue has not arrived', () => {
-	const path = saved(
-		transcript().raw('{"type":"queue-operation","content":"[one]"}').prompt('<task-notification> [two]').text(),
-	);
-	expect(marksIn(path, ['[one]', '[two]'])).toEqual(new Set(['[two]']));
-});
-
-test('a message that Claude holds, or attached to a turn, is told from one that it never got', () => {
+test('a message that has arrived is told from one that Claude holds, and from one that it only read about', () => {
 	const path = saved(
 		transcript()
-			.raw('{"type":"queue-operation","content":"[one] [two]"}')
-			.raw('{"type":"attachment","attachment":{"prompt":"[two]"}}')
+			.raw('{"type":"queue-operation","content":"[held] [attached] [prompted]"}')
+			.raw('{"type":"attachment","attachment":{"prompt":"[attached]"}}')
+			.prompt('<task-notification> [prompted] and "修复" in C:\\')
+			.raw('{"type":"queue-operation","operation":"remove","content":"[attached]"}')
+			.raw('{"type":"assistant","message":{"content":"[quoted]"}}')
 			.text(),
 	);
-	expect(marksBesideTurns(path, ['[one]', '[two]', '[three]'])).toEqual({
-		queued: new Set(['[one]', '[two]']),
-		attached: new Set(['[two]']),
-	});
+	const marks = ['[held]', '[attached]', '[prompted]', '"修复" in C:\\', '[quoted]', '[absent]'];
+	const found = findMarks(path, marks);
+	expect(marks.map(mark => found.get(mark))).toEqual(['held', 'arrived', 'arrived', 'arrived', undefined, undefined]);
 });
