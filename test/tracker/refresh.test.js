@@ -1,0 +1,72 @@
+import {spawn} from 'node:child_process';
+import {once} from 'node:events';
+import {utimesSync} from 'node:fs';
+import {join} from 'node:path';
+import {expect, onTestFinished, test, vi} from 'vitest';
+import {changeSign} from '../../source/claude/agents.js';
+import {recordMessages} from '../../source/messages/log.js';
+import {writeWhole} from '../../source/store/files.js';
+import {findProcess} from '../../source/store/process.js';
+import {record} from '../../source/tracker/journal.js';
+import {isRefreshDue} from '../../source/tracker/refresh.js';
+import {scratchFolder} from '../support/scratch.js';
+
+/** One live session, and a census of five seconds ago that nothing has outdated. */
+function atRest() {
+	const root = scratchFolder();
+	const project = {root, store: join(root, 'store')};
+	const child = spawn('sleep', ['600']);
+	vi.stubEnv('CLAUDE_CONFIG_DIR', root);
+	onTestFinished(() => {
+		child.kill();
+		vi.unstubAllEnvs();
+	});
+	const statusFile = join(root, 'sessions', `${child.pid}.json`);
+	writeWhole(statusFile, '{}');
+	const process = findProcess(child.pid);
+	record(project, {
+		type: 'run.bound',
+		session: 'session0',
+		run: 'runners0',
+		process,
+		conversation: {id: 'c'},
+		hooked: true,
+		cwd: root,
+	});
+	const census = {
+		v: 1,
+		at: Date.now() - 5000,
+		agents: [{pid: child.pid, cwd: root, startedAt: 0}],
+		sign: changeSign([child.pid]),
+	};
+	writeWhole(join(project.store, 'live/census.json'), JSON.stringify(census));
+	return {project, child, statusFile, process};
+}
+
+test.each([
+	['a process is killed', ({child}) => child.kill('SIGKILL') && once(child, 'exit')],
+	['Claude notes a change of status', ({statusFile}) => utimesSync(statusFile, 1, 1)],
+	['a Claude starts elsewhere', ({project}) => writeWhole(join(project.root, 'sessions/1.json'), '{}')],
+	[
+		'a message waits',
+		({project}) =>
+			recordMessages(project, {
+				type: 'message.queued',
+				message: 'message0',
+				to: 'session0',
+				run: 'runners0',
+				from: {name: 'a'},
+				text: 'b',
+			}),
+	],
+	[
+		'a session is starting',
+		({project, process}) =>
+			record(project, {type: 'run.started', session: 'session0', run: 'runners1', launcher: process}),
+	],
+])('a resting screen refreshes at once when %s', async (_, happen) => {
+	const rest = atRest();
+	expect(isRefreshDue(rest.project)).toBe(false);
+	await happen(rest);
+	expect(isRefreshDue(rest.project)).toBe(true);
+});
