@@ -26,7 +26,7 @@ export function newsSince(state: ScreenState, project: Project): Move | undefine
 	const changed = Object.entries(fresh).filter(
 		([part, value]) => !isDeepStrictEqual(value, state[part as keyof typeof fresh]),
 	);
-	const ticking = fresh.overview.handoffs.some(handoff => handoff.scribe) || Math.abs(now - state.now) > minute / 2;
+	const ticking = fresh.overview.handoffs.some(handoff => handoff.scribe) || Math.abs(now - state.now) >= minute;
 	return changed.length > 0 || ticking ? {...Object.fromEntries(changed), now} : undefined;
 }
 

@@ -109,6 +109,7 @@ export async function showScreen(): Promise<void> {
 	const watch = () =>
 		watchProject(project, {
 			isDue: () => mayHaveNews(state, project),
+			isCalm: () => state.overview.sessions.every(({status}) => status === 'idle' || status === 'ended'),
 			onChange: look,
 			onError: complain,
 			onTick: async () => state.view === 'projects' && refreshProjects(),

@@ -7,10 +7,12 @@ import {refresh} from '../tracker/refresh.js';
 import type {Notice} from './state.js';
 
 /** The most seconds between two looks. Only what is of little moment, such as a branch's name, waits that long. */
-const longestRest = 10;
+const longestRest = 15;
 
 type Listeners = {
 	isDue: () => boolean;
+	/** No session works or waits, so no status can be wrong but by a kill. */
+	isCalm: () => boolean;
 	onChange: () => void;
 	onError: (error: unknown) => void;
 	onTick: () => Promise<unknown>;
@@ -31,15 +33,17 @@ async function lookBack(project: Project, onNotice: Listeners['onNotice']): Prom
 }
 
 /**
- * Calls `onChange` soon after anything is written to the store. Once a second it asks `isDue` about what no write
- * announces: a process that was killed, a document that was deleted.
+ * Calls `onChange` soon after anything is written to the store. Every second, or two while all is calm, it asks
+ * `isDue` about what no write announces: a process that was killed, a document that was deleted.
  */
-export function watchProject(project: Project, {isDue, onChange, onError, onTick, onNotice}: Listeners): () => void {
+export function watchProject(project: Project, listeners: Listeners): () => void {
+	const {isDue, isCalm, onChange, onError, onTick, onNotice} = listeners;
 	const folders = [project.store, join(project.store, 'live')];
 	const watchers = new Map<string, FSWatcher>();
 	let soon: NodeJS.Timeout | undefined;
 	let refreshing = false;
-	let rested = 0;
+	let polledAt = 0;
+	let timer = setTimeout(tick, 1000);
 
 	function look(): void {
 		try {
@@ -57,7 +61,7 @@ export function watchProject(project: Project, {isDue, onChange, onError, onTick
 	}
 
 	function poll(): void {
-		rested = 0;
+		polledAt = process.uptime();
 		for (const folder of folders) {
 			const watcher = watchers.has(folder) ? undefined : attempt(() => watch(folder, lookSoon));
 			if (watcher)
@@ -75,17 +79,20 @@ export function watchProject(project: Project, {isDue, onChange, onError, onTick
 			.finally(() => (refreshing = false));
 	}
 
-	const timer = setInterval(() => {
-		// Where asking fails, the look meets the same error and reports it.
-		if (++rested >= longestRest || watchers.size < folders.length || attempt(isDue) !== false) poll();
-	}, 1000);
+	function tick(): void {
+		// Where asking fails, the poll meets the same error and reports it.
+		const due = watchers.size < folders.length || attempt(isDue) !== false;
+		if (due || process.uptime() - polledAt >= longestRest) poll();
+		timer = setTimeout(tick, !due && isCalm() ? 2000 : 1000);
+	}
+
 	// This comes before any key is read, so that keys act on the whole store and not on the first frame's part of it.
 	process.nextTick(() => {
 		poll();
 		lookBack(project, onNotice).catch(onError);
 	});
 	return () => {
-		clearInterval(timer);
+		clearTimeout(timer);
 		clearTimeout(soon);
 		for (const watcher of watchers.values()) watcher.close();
 	};
