@@ -25,10 +25,10 @@ export function lastReplyOf({conversations}: Session): string | undefined {
 	return event?.kind === 'reply' ? event.text.slice(0, 400).replace(/\s+/g, ' ').trim() : undefined;
 }
 
-const topOf = ({cwd}: Session) => (statOf(cwd) ? findCheckout(cwd)?.top : undefined);
+const worktreeOf = ({cwd}: Session) => (statOf(cwd) ? findCheckout(cwd)?.top : undefined);
 
 export async function dirtyCountOf(session: Session): Promise<number | undefined> {
-	const top = topOf(session);
+	const top = worktreeOf(session);
 	return top ? (await readStatus(top).catch(() => undefined))?.dirty.length : undefined;
 }
 
@@ -36,7 +36,7 @@ const emptyTree = async (top: string) => (await gitLines(top, ['hash-object', '-
 
 /** The uncommitted changes in a session's worktree, as lines of a patch. New files are named, since git has no patch for them. */
 export async function diffOf(session: Session): Promise<string[]> {
-	const top = topOf(session);
+	const top = worktreeOf(session);
 	const status = top ? await readStatus(top).catch(() => undefined) : undefined;
 	if (!top || !status)
 		throw new ForklineError(

@@ -4,7 +4,7 @@ import {ForklineError} from '../errors.js';
 import {handoffsFolder, refuseLinks} from '../handoffs/folder.js';
 import type {Handoff} from '../handoffs/handoff.js';
 import {currentHandoffs} from '../handoffs/tasks.js';
-import {branchAt, findCheckout} from '../store/checkout.js';
+import {branchAt, topOf} from '../store/checkout.js';
 import {namesIn, statOf} from '../store/files.js';
 import type {Project} from '../store/project.js';
 import {readSettings} from '../store/settings.js';
@@ -72,7 +72,7 @@ export function findSubjects(project: Project, wanted: Wanted): Subject[] {
 
 export function fallbackSubject(cwd: string): Subject | undefined {
 	const {fallbackFile} = readSettings();
-	const path = resolve(findCheckout(cwd)?.top ?? cwd, fallbackFile);
+	const path = resolve(topOf(cwd), fallbackFile);
 	return fallbackFile !== '' && statOf(path)?.isFile() ? subjectOfFile(path) : undefined;
 }
 

@@ -1,5 +1,5 @@
 import {digest, type Snapshot, takeSnapshot} from '../git/snapshot.js';
-import {findCheckout} from '../store/checkout.js';
+import {topOf} from '../store/checkout.js';
 import {statOf} from '../store/files.js';
 import {withoutColours} from '../text/printable.js';
 import {claimsIn} from './claims.js';
@@ -94,7 +94,7 @@ async function repositoryOf(root: string, {snapshot, redactor}: Context): Promis
 export async function compose(material: Material): Promise<Composition> {
 	const {root, cwd, transcript, author, work} = material;
 	const seen = material.seen ?? {at: Date.now(), bytes: statOf(transcript ?? '')?.size ?? 0};
-	const top = findCheckout(cwd)?.top ?? cwd;
+	const top = topOf(cwd);
 	const given = material.text && dropEmptyParts(withoutRecord(material.text));
 	const claimed = claimsIn(outlineOf(given ?? '')).flatMap(({spans}) => spans.map(plainCommand));
 	const ledger = readLedger(transcript, new Set(claimed));

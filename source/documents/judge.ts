@@ -1,5 +1,5 @@
 import {takeSnapshot} from '../git/snapshot.js';
-import {findCheckout} from '../store/checkout.js';
+import {findCheckout, topOf} from '../store/checkout.js';
 import {attempt, statOf} from '../store/files.js';
 import type {Project} from '../store/project.js';
 import {readSettings} from '../store/settings.js';
@@ -44,7 +44,7 @@ async function trustReasons(project: Project, {path, stored}: Case, hasSidecar: 
 
 function surroundingReasons({database, source}: Sidecar, cwd: string): Reason[] {
 	const reasons: Reason[] = [];
-	const current = databaseTarget(findCheckout(cwd)?.top ?? cwd);
+	const current = databaseTarget(topOf(cwd));
 	if (database && current && database !== current)
 		reasons.push({verdict: 'conflict', text: `its database was ${database}, and this one is ${current}`});
 	const work =

@@ -31,6 +31,9 @@ export function findCheckout(cwd: string): Checkout | undefined {
 	}
 }
 
+/** The top folder of the worktree that a folder is in; outside git, the folder. */
+export const topOf = (cwd: string) => findCheckout(cwd)?.top ?? cwd;
+
 export function worktreeFolders(main: string): string[] {
 	const records = join(main, '.git', 'worktrees');
 	const entries = namesIn(records).flatMap(name => readText(join(records, name, 'gitdir'))?.trim() ?? []);

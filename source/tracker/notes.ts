@@ -1,7 +1,7 @@
 import {documentExists, firstLineDelivered, type Handoff} from '../handoffs/handoff.js';
 import {currentHandoffs} from '../handoffs/tasks.js';
 import {liveConversation, type Session} from '../sessions/session.js';
-import {findCheckout} from '../store/checkout.js';
+import {topOf} from '../store/checkout.js';
 import {isAlive} from '../store/process.js';
 import type {Journal} from './journal.js';
 
@@ -15,8 +15,6 @@ export function openHolder(journal: Journal, id: string | undefined): Session | 
 	const holder = session && liveConversation(journal, session);
 	return holder?.run?.process && isAlive(holder.run.process) ? holder : undefined;
 }
-
-const topOf = (cwd: string) => findCheckout(cwd)?.top ?? cwd;
 
 /** A note is its saver's own while that is open; after that it is for its folder. One from a shell is for anyone. */
 function isFor(journal: Journal, note: Handoff, reader: Pick<Session, 'cwd'> & {id?: string}): boolean {

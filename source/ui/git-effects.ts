@@ -1,7 +1,7 @@
 import chalk from 'chalk';
 import {diffOf} from '../actions/glance.js';
 import {removableWorktree, removeOwnWorktree} from '../actions/worktrees.js';
-import {findCheckout} from '../store/checkout.js';
+import {topOf} from '../store/checkout.js';
 import type {Project} from '../store/project.js';
 import {printableLines} from '../text/printable.js';
 import {findSession} from '../tracker/find.js';
@@ -32,7 +32,7 @@ export async function viewDiff(project: Project, id: string): Promise<Move> {
 }
 
 export async function removeOrAsk(project: Project, intent: Extract<Intent, {type: 'remove-worktree'}>): Promise<Move> {
-	const {path} = await removableWorktree(project, findCheckout(intent.path)?.top ?? intent.path);
+	const {path} = await removableWorktree(project, topOf(intent.path));
 	if (!intent.agreed)
 		return question(
 			'Remove this worktree?',
