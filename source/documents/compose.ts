@@ -63,7 +63,7 @@ async function weighClaims(text: string, context: Context) {
 	const lines = text.split('\n');
 	const checks = new Map<string, Check>();
 	const outputs = new Map<string, string>();
-	const downgraded: Sidecar['downgraded'] = [];
+	const doubted: Sidecar['downgraded'] = [];
 	const evidenceFor = (command: string) => {
 		const run = context.ledger.commands.get(command);
 		const all = [...context.given.filter(each => each.command === command), ...(run ? [evidenceOfRun(run)] : [])];
@@ -76,19 +76,19 @@ async function weighClaims(text: string, context: Context) {
 		}
 		const remarks = backing.flatMap(({evidence}) => checks.get(evidence.command) ?? []).map(remarkOn);
 		annotate(lines, claim, reason ? `downgraded, since ${reason}` : remarks.join('; '), reason !== undefined);
-		if (reason)
-			downgraded.push({claim: await context.redactor.clean(claim.text), reason: await context.redactor.clean(reason)});
+		if (reason) doubted.push({claim: claim.text, reason});
 	}
+	const reasons = await context.redactor.cleanAll(doubted.map(({reason}) => reason));
+	const claims = await context.redactor.cleanAll(doubted.map(({claim}) => claim));
+	const downgraded = claims.map((claim, index) => ({claim, reason: reasons[index] ?? ''}));
 	return {text: lines.join('\n'), checks: [...checks.values()], outputs, downgraded};
 }
 
 async function repositoryOf(root: string, {snapshot, redactor}: Context): Promise<Sidecar['repository']> {
 	if (!snapshot) return null;
-	const cleanAll = async (texts: string[]) =>
-		(await redactor.clean(texts.join('\n\0\n'))).split('\n\0\n').slice(0, texts.length);
-	const paths = await cleanAll(snapshot.dirty.map(({path}) => path));
+	const paths = await redactor.cleanAll(snapshot.dirty.map(({path}) => path));
 	const dirty = snapshot.dirty.map((file, index) => ({...file, path: paths[index] ?? ''}));
-	return {root, ...snapshot, dirty, recentCommits: await cleanAll(snapshot.recentCommits)};
+	return {root, ...snapshot, dirty, recentCommits: await redactor.cleanAll(snapshot.recentCommits)};
 }
 
 export async function compose(material: Material): Promise<Composition> {
@@ -122,7 +122,7 @@ export async function compose(material: Material): Promise<Composition> {
 
 	const repository = await repositoryOf(root, context);
 	const pr = material.forge?.pr;
-	const failing = await Promise.all(pr?.failing.map(name => context.redactor.clean(name)) ?? []);
+	const failing = await context.redactor.cleanAll(pr?.failing ?? []);
 	const forge = pr ? {...material.forge, pr: {...pr, failing}} : material.forge;
 	const source = transcript ? {transcript, bytes: seen.bytes, asOf: new Date(seen.at).toISOString()} : null;
 	const totals = {redactions: context.redactor.count, damagedLines: ledger.damagedLines};

@@ -36,6 +36,8 @@ export async function findSecrets(text: string): Promise<Finding[]> {
 	return merged;
 }
 
+const between = '\n\0\n';
+
 /** Redacts texts, and counts the different secrets that it has seen in all of them. */
 export class Redactor {
 	private readonly seen = new Set<string>();
@@ -53,6 +55,13 @@ export class Redactor {
 			position = end;
 		}
 		return result + text.slice(position);
+	}
+
+	/** Many short texts in one scan, since each scan has a cost of its own. */
+	async cleanAll(texts: readonly string[]): Promise<string[]> {
+		const pieces = (await this.clean(texts.join(between))).split(between);
+		// What passed for one secret may have reached from one text into the next.
+		return pieces.length === texts.length ? pieces : Promise.all(texts.map(text => this.clean(text)));
 	}
 }
 

@@ -67,3 +67,12 @@ test('a secret is found among any other words', async () => {
 		}),
 	);
 });
+
+test('texts that are cleaned in one scan come out as each does alone', async () => {
+	const text = fc.constantFrom(...secrets.map(([sample]) => sample), '', 'password =', 'plain words', 'a\n\0\nb');
+	await fc.assert(
+		fc.asyncProperty(fc.array(text, {maxLength: 6}), async texts => {
+			expect(await new Redactor().cleanAll(texts)).toEqual(await Promise.all(texts.map(redact)));
+		}),
+	);
+});
