@@ -2,7 +2,7 @@ import {chosenAgent} from '../agents/agents.js';
 import {checkFlags} from '../claude/flags.js';
 import {savedConversation} from '../claude/transcript-files.js';
 import {redact} from '../documents/secrets.js';
-import {ForklineError, usageError} from '../errors.js';
+import {usageError} from '../errors.js';
 import {worktreeFor} from '../git/worktrees.js';
 import {newDocumentPath} from '../handoffs/folder.js';
 import type {Handoff} from '../handoffs/handoff.js';
@@ -18,10 +18,12 @@ import {shortSlug, slug} from '../text/slug.js';
 import {isWithin} from '../text/time.js';
 import {findHandoff, findSession} from '../tracker/find.js';
 import {changeJournal, readJournal, record} from '../tracker/journal.js';
+import {editorCommand} from './edit.js';
 import {readyHost} from './launch.js';
 import {lookUpSession} from './look-up.js';
 import {readableDocument, taskOfFile} from './open.js';
-import {transcriptGone} from './sessions.js';
+import {draftDocument, startScribe} from './scribe.js';
+import {conversationOf} from './sessions.js';
 
 export type Fork = {
 	source: string;
@@ -37,6 +39,9 @@ export type Fork = {
 	worktree?: string;
 	withChanges?: boolean;
 	agent?: string;
+	/** The user edits the document before it is opened. */
+	edit?: boolean;
+	open: boolean;
 };
 
 const longestGoal = 4000;
@@ -56,18 +61,6 @@ function taskOf(fork: Fork, goal: string | undefined, file: string | undefined, 
 	return branch && slug(branch) ? {task: slug(branch), title: branch} : {task: slug(source.name) || 'handoff'};
 }
 
-/** The conversation that a document can be written from. */
-export function conversationOf(project: Project, source: Session) {
-	const conversation = savedConversation(source.conversations);
-	if (conversation) return conversation;
-	if (source.prompted && !source.run) throw transcriptGone(readJournal(project), source);
-	throw new ForklineError(
-		'no-conversation',
-		`"${source.name}" has no conversation to hand off yet`,
-		'give it a prompt first, or fork it with `--from FILE`',
-	);
-}
-
 /** Claude writes its transcript a moment after the first prompt. */
 async function awaitConversation(project: Project, {id}: Session, needed: boolean): Promise<void> {
 	const source = () => findSession(readJournal(project), id);
@@ -76,8 +69,7 @@ async function awaitConversation(project: Project, {id}: Session, needed: boolea
 	if (needed) conversationOf(project, source());
 }
 
-/** Records a handoff from a session. Its document, unless it is a file that exists, is still to be written. */
-export async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
+async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 	const source = await lookUpSession(project, fork.source);
 	const goal = await ownWords(fork.goal, 'the goal is');
 	const notes = await ownWords(fork.notes, 'the notes are');
@@ -116,4 +108,23 @@ export async function createHandoff(project: Project, fork: Fork): Promise<Hando
 		});
 	});
 	return findHandoff(readJournal(project), handoff);
+}
+
+/**
+ * Records a handoff from a session, and sets its document on the way. `next` is the step that is left to the caller,
+ * since it may need the terminal; with none, the scribe's process sees the fork through, or it is to be kept.
+ */
+export async function startFork(project: Project, fork: Fork): Promise<{handoff: Handoff; next?: 'edit' | 'open'}> {
+	const {edit, open, noModel} = fork;
+	if (noModel && fork.from !== undefined)
+		throw usageError(
+			'a draft and a file both say where the document comes from',
+			'give one of `--no-model` and `--from`',
+		);
+	if (edit) editorCommand();
+	const handoff = await createHandoff(project, fork);
+	const byScribe = handoff.stored && !noModel;
+	if (handoff.stored)
+		await (byScribe ? startScribe(project, handoff.id, open && !edit) : draftDocument(project, handoff.id));
+	return {handoff, next: edit ? 'edit' : open && !byScribe ? 'open' : undefined};
 }

@@ -12,8 +12,8 @@ import type {Project} from '../store/project.js';
 import {until} from '../store/wait.js';
 import {findHandoff} from '../tracker/find.js';
 import {changeJournal, type Journal, readJournal, record} from '../tracker/journal.js';
-import {conversationOf} from './fork.js';
 import {openHandoff, sourceFolder} from './open.js';
+import {conversationOf} from './sessions.js';
 import {storeDocument} from './store-document.js';
 import {startWorker} from './worker.js';
 

@@ -46,7 +46,7 @@ export async function newSession(
 	return launch(project, host, id, {prompt});
 }
 
-export function transcriptGone(journal: Journal, session: Session): ForklineError {
+function transcriptGone(journal: Journal, session: Session): ForklineError {
 	const handoffs = keptHandoffs(journal).filter(documentExists);
 	const handoff =
 		handoffs.findLast(({source}) => source === session.id) ?? handoffs.find(({id}) => id === session.handoff);
@@ -110,4 +110,16 @@ export async function hideSession(project: Project, query: string, hidden: boole
 	const {id} = await lookUpSession(project, query);
 	record(project, {type: 'session.hidden', session: id, hidden});
 	return findSession(readJournal(project), id);
+}
+
+/** The conversation that a document can be written from. */
+export function conversationOf(project: Project, source: Session) {
+	const conversation = savedConversation(source.conversations);
+	if (conversation) return conversation;
+	if (source.prompted && !source.run) throw transcriptGone(readJournal(project), source);
+	throw new ForklineError(
+		'no-conversation',
+		`"${source.name}" has no conversation to hand off yet`,
+		'give it a prompt first, or fork it with `--from FILE`',
+	);
 }

@@ -4,7 +4,6 @@ import {openProject} from '../store/project.js';
 import {settingNames} from '../store/settings.js';
 import {readJournal} from '../tracker/journal.js';
 import {print} from './output.js';
-import {makeProgram} from './program.js';
 
 function namesFor(command: Command, argument = ''): string[] {
 	const journal = readJournal(openProject());
@@ -19,8 +18,8 @@ function namesFor(command: Command, argument = ''): string[] {
 	return argument === 'name' && command.parent?.name() === 'config' ? settingNames : [];
 }
 
-async function candidates(before: string[], current: string): Promise<readonly string[]> {
-	let command = await makeProgram(before[0]);
+function candidates(program: Command, before: string[], current: string): readonly string[] {
+	let command = program;
 	let given = 0;
 	const optionOf = (word?: string) => command.options.find(({long, required}) => long === word && required);
 	for (const [index, word] of before.entries()) {
@@ -41,10 +40,12 @@ async function candidates(before: string[], current: string): Promise<readonly s
 }
 
 /** Not for users: the completion scripts call it with the words so far, the unfinished one last. */
-export function define(command: Command): void {
+export function define(command: Command, makeProgram: (named?: string) => Promise<Command>): void {
 	command.argument('[words...]').action(async (words: string[]) => {
 		const current = words.pop() ?? '';
-		const fitting = [...new Set(await candidates(words, current))].filter(candidate => candidate.startsWith(current));
+		const fitting = [...new Set(candidates(await makeProgram(words[0]), words, current))].filter(candidate =>
+			candidate.startsWith(current),
+		);
 		await print({candidates: fitting}, () => fitting);
 	});
 }

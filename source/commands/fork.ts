@@ -1,28 +1,28 @@
 import type {Command} from 'commander';
-import {editDocument, editorCommand} from '../actions/edit.js';
-import {createHandoff, type Fork} from '../actions/fork.js';
+import {editDocument} from '../actions/edit.js';
+import {type Fork, startFork} from '../actions/fork.js';
 import {openHandoff} from '../actions/open.js';
-import {draftDocument, startScribe} from '../actions/scribe.js';
-import {errorCode, explain, usageError} from '../errors.js';
+import {errorCode, explain} from '../errors.js';
 import {openProject} from '../store/project.js';
 import {finishDelivery, follow} from './delivery.js';
 import {claudeFlags, type FlagOptions, type WaitOptions, withClaudeFlags, withWait} from './options.js';
 import {remark} from './output.js';
 import {handOver} from './terminal.js';
 
-type Options = FlagOptions & WaitOptions & Omit<Fork, 'source'> & {edit?: boolean; open: boolean};
+type Options = FlagOptions & WaitOptions & Omit<Fork, 'source'>;
 
 async function fork(source: string, options: Options): Promise<void> {
 	const project = openProject();
-	const {edit, open} = options;
-	if (edit) editorCommand();
-	const noModel = options.model === false;
-	if (noModel && options.from !== undefined)
-		throw usageError('--no-model and --from both say where the document comes from', 'give one of them');
-	const {id, stored} = await createHandoff(project, {...options, source, noModel, args: claudeFlags(options)});
-	if (stored) await (noModel ? draftDocument(project, id) : startScribe(project, id, open && !edit));
-	if (stored && !noModel && !edit) return finishDelivery(project, id, open ? 'any' : undefined, options);
-	if (edit) {
+	const {open} = options;
+	const {handoff, next} = await startFork(project, {
+		...options,
+		source,
+		noModel: options.model === false,
+		args: claudeFlags(options),
+	});
+	const {id} = handoff;
+	if (!next) return finishDelivery(project, id, open ? 'any' : undefined, options);
+	if (next === 'edit') {
 		await follow(project, id, options.timeout).catch(error => {
 			// With no scribe, the user can still write it.
 			if (errorCode(error) !== 'handoff-failed') throw error;

@@ -2,7 +2,7 @@ import {Command, CommanderError} from 'commander';
 import {version} from '../build.js';
 import {usageError} from '../errors.js';
 
-type Loader = () => Promise<{define: (command: Command) => void}>;
+type Loader = () => Promise<{define: (command: Command, make: typeof makeProgram) => void}>;
 
 const commands: Record<string, Loader> = {
 	new: () => import('./new.js'),
@@ -58,7 +58,7 @@ export async function makeProgram(named?: string): Promise<Command> {
 	const all = Object.entries(commands);
 	const wanted = all.filter(([name]) => name === named);
 	for (const [name, load] of wanted.length > 0 ? wanted : all) {
-		(await load()).define(program.command(name, {hidden: unlisted.has(name)}));
+		(await load()).define(program.command(name, {hidden: unlisted.has(name)}), makeProgram);
 	}
 	addJsonFlag(program);
 	return program;

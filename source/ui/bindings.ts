@@ -2,8 +2,8 @@ import {firstLine} from '../handoffs/first-line.js';
 import {archiveMove, forkForm, handoffMenu, messageForm, newSessionForm, renameForm, statusMenu} from './dialogs.js';
 import {textField} from './field.js';
 import {copyPath, enter, goTo, nextWaiting, setFold, step, stop, viewAfter} from './moves.js';
-import type {Row} from './rows.js';
-import {bodyHeight, browse, type Move, type ScreenState, views} from './state.js';
+import {type Row, views} from './rows.js';
+import {bodyHeight, browse, type Move, type ScreenState} from './state.js';
 
 export type Binding = {
 	name: string;

@@ -93,9 +93,9 @@ export const forkForm = (source: SessionView, agents: string[]) =>
 					withChanges: value('changes') === changes.copy,
 					agent: value('agent'),
 					stopSource: value('source') === sources.stop,
+					edit: value('document') === documents.edit,
+					open: value('receiver') === receivers.open,
 				},
-				edit: value('document') === documents.edit,
-				open: value('receiver') === receivers.open,
 			};
 		},
 	);

@@ -1,8 +1,8 @@
 import {homedir} from 'node:os';
 import {archiveConsumed, prunable, prune, setArchived} from '../actions/archive.js';
 import {attachSession} from '../actions/attach.js';
-import {editDocument, editorCommand} from '../actions/edit.js';
-import {createHandoff} from '../actions/fork.js';
+import {editDocument} from '../actions/edit.js';
+import {type Fork, startFork} from '../actions/fork.js';
 import {sendMessage, withdrawMessage} from '../actions/messages.js';
 import {restoreFiles} from '../actions/restore.js';
 import {cancelScribe, draftDocument, startScribe} from '../actions/scribe.js';
@@ -42,13 +42,13 @@ async function attach(project: Project, terminal: Terminal, query: string): Prom
 	);
 }
 
-async function fork(project: Project, {fork, edit, open}: Extract<Intent, {type: 'fork'}>): Promise<Move> {
-	if (edit) editorCommand();
-	const {id, stored, task} = await createHandoff(project, {...fork, from: fork.from?.replace(/^~(?=\/)/, homedir())});
-	const byScribe = stored && !fork.noModel;
-	if (stored) await (byScribe ? startScribe(project, id, open && !edit) : draftDocument(project, id));
-	const intent = open && !edit && !byScribe ? ({type: 'open', handoff: id, again: false} as const) : undefined;
-	return said(`Forked into ${task}`, {select: id, intent, ...(edit && {editAfter: {handoff: id, open}})});
+async function fork(project: Project, given: Fork): Promise<Move> {
+	const {handoff, next} = await startFork(project, {...given, from: given.from?.replace(/^~(?=\/)/, homedir())});
+	return said(`Forked into ${handoff.task}`, {
+		select: handoff.id,
+		...(next === 'open' && {intent: {type: 'open', handoff: handoff.id, again: false}}),
+		...(next === 'edit' && {editAfter: {handoff: handoff.id, open: given.open}}),
+	});
 }
 
 function archived(handoffs: Handoff[], isArchived: boolean): Move {
@@ -111,7 +111,7 @@ export async function perform(
 			return intent.hidden ? said(`Hid ${name}`, {undo: {...intent, hidden: false}}) : said(`Showing ${name}`);
 		}
 		case 'fork':
-			return fork(project, intent);
+			return fork(project, intent.fork);
 		case 'open':
 			return openOrAsk(project, intent);
 		case 'view':

@@ -1,7 +1,7 @@
 // What the keys do that take more than a line of the table in bindings.ts.
 import {endedMenu, handoffMenu, question} from './dialogs.js';
-import type {Row} from './rows.js';
-import {type Move, type ScreenState, views} from './state.js';
+import {type Row, views} from './rows.js';
+import type {Move, ScreenState} from './state.js';
 
 export const goTo = (state: ScreenState, index: number): Move => ({
 	select: state.rows[Math.max(0, Math.min(state.rows.length - 1, index))]?.id,

@@ -3,7 +3,6 @@ import {layOut, withSources} from '../sessions/tree.js';
 import type {Project} from '../store/project.js';
 import {type Filter, fitOf, sessionFit} from '../tracker/filter.js';
 import type {HandoffView, MessageView, SessionView} from '../tracker/views.js';
-import type {ScreenState} from './state.js';
 
 /** A receiver's row has both its session and the handoff that it came from. */
 type Subject = {
@@ -21,8 +20,22 @@ type Subject = {
 
 export type Row = Subject & {prefix: string; folded: number; hasForks: boolean};
 
-export const lens = ['overview', 'view', 'folds', 'showAll', 'filter', 'projects'] as const;
-type Lens = Pick<ScreenState, (typeof lens)[number]>;
+export const views = ['sessions', 'handoffs', 'messages', 'projects'] as const;
+export type View = (typeof views)[number];
+
+/** The part of the screen's state that its rows follow from. */
+export type Lens = {
+	overview: Overview;
+	view: View;
+	folds: ReadonlySet<string>;
+	/** Hidden sessions and archived handoffs are shown. */
+	showAll: boolean;
+	filter: Filter;
+	/** Every project's sessions, while that view is open. */
+	projects: {project: Project; sessions: SessionView[]}[];
+};
+
+export const lens: (keyof Lens)[] = ['overview', 'view', 'folds', 'showAll', 'filter', 'projects'];
 
 const textFit = ({text}: Filter, ...texts: (string | null)[]) => (text?.trim() ? fitOf(text, texts) : 1);
 

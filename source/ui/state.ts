@@ -1,13 +1,6 @@
 import type {Fork} from '../actions/fork.js';
-import type {Overview} from '../actions/overview.js';
-import type {Project} from '../store/project.js';
-import type {Filter} from '../tracker/filter.js';
-import type {SessionView} from '../tracker/views.js';
 import type {Field} from './field.js';
-import type {Row} from './rows.js';
-
-export const views = ['sessions', 'handoffs', 'messages', 'projects'] as const;
-export type View = (typeof views)[number];
+import type {Lens, Row, View} from './rows.js';
 
 /** Something for `actions/` to do. The reducer only names it. */
 export type Intent =
@@ -18,7 +11,7 @@ export type Intent =
 	| {type: 'remove-worktree'; path: string; agreed?: boolean}
 	| {type: 'rename'; session: string; name: string}
 	| {type: 'hide'; session: string; hidden: boolean}
-	| {type: 'fork'; fork: Fork; edit: boolean; open: boolean}
+	| {type: 'fork'; fork: Fork}
 	/** Unless the user has `agreed`, a handoff whose verdict is bad is asked about first. */
 	| {type: 'open'; handoff: string; again: boolean; agreed?: boolean}
 	| {type: 'retry' | 'cancel' | 'draft' | 'view' | 'restore'; handoff: string}
@@ -54,12 +47,11 @@ export type Glance = {session: string; preview?: string[]; dirty?: number; lastR
 /** With `message`, the notice follows that message from queued to its receipt. */
 export type Notice = {text: string; hint?: string; failed?: boolean; undoable?: boolean; message?: string};
 
-export type ScreenState = {
+export type ScreenState = Lens & {
 	title: string;
 	size: {columns: number; rows: number};
 	now: number;
-	overview: Overview;
-	view: View;
+
 	mode: Mode;
 	/** The current view's rows, the selected one and the first in sight; kept in step by `settle`. */
 	rows: Row[];
@@ -67,13 +59,9 @@ export type ScreenState = {
 	top: number;
 	/** The id selected in each view. It may name a row that is still to appear. */
 	selected: Partial<Record<View, string>>;
-	folds: ReadonlySet<string>;
-	/** Hidden sessions and archived handoffs are shown. */
-	showAll: boolean;
-	filter: Filter;
+
 	glance?: Glance;
-	/** Every project's sessions, while that view is open. */
-	projects: {project: Project; sessions: SessionView[]}[];
+
 	/** The user's own keys, by the name of their binding. */
 	keymap: Readonly<Record<string, string[]>>;
 	/** The agents that a fork can go to. */

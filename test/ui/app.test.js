@@ -120,7 +120,7 @@ test('control sequences in any text are shown, not obeyed', () => {
 
 test('keys that arrive at once pass through a form and a menu', () => {
 	expect(typed(stateWith(family), 'jfadd refunds\tpay\r').intents).toMatchObject([
-		{type: 'fork', fork: {source: 'api', goal: 'add refunds', task: 'pay'}, open: true},
+		{type: 'fork', fork: {source: 'api', goal: 'add refunds', task: 'pay', open: true}},
 	]);
 	expect(typed(stateWith(family), 'Gak\r').intents).toEqual([{type: 'archive', handoffs: ['tax'], archived: true}]);
 	expect(typed(stateWith(family), 'Ga\r').intents).toEqual([]);
