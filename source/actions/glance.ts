@@ -1,8 +1,8 @@
 import {lastEvent} from '../claude/transcript.js';
 import {savedConversation} from '../claude/transcript-files.js';
 import {ForklineError} from '../errors.js';
-import {gitLines} from '../git/git.js';
-import {outsideOwnFolder, readStatus} from '../git/snapshot.js';
+import {branchPatch, uncommittedPatch} from '../git/patches.js';
+import {readStatus} from '../git/snapshot.js';
 import {hostAt} from '../hosts/choose.js';
 import type {Session} from '../sessions/session.js';
 import {findCheckout} from '../store/checkout.js';
@@ -32,28 +32,14 @@ export async function dirtyCountOf(session: Session): Promise<number | undefined
 	return top ? (await readStatus(top).catch(() => undefined))?.dirty.length : undefined;
 }
 
-const emptyTree = async (top: string) => (await gitLines(top, ['hash-object', '-t', 'tree', '/dev/null']))?.[0] ?? '';
-
-/** The uncommitted changes in a session's worktree, as lines of a patch. New files are named, since git has no patch for them. */
-export async function diffOf(session: Session): Promise<string[]> {
+/** The changes in a session's worktree, as lines of patches: those not committed, and with `committed` its branch's too. */
+export async function diffOf(session: Session, committed: boolean) {
 	const top = worktreeOf(session);
-	const status = top ? await readStatus(top).catch(() => undefined) : undefined;
-	if (!top || !status)
-		throw new ForklineError(
-			'no-git',
-			`"${session.name}" is not in a repository that git can read`,
-			'run `forkline doctor`',
-		);
-	const patch = await gitLines(top, [
-		'diff',
-		'--no-color',
-		'--no-ext-diff',
-		'--no-textconv',
-		status.head ?? (await emptyTree(top)),
-		...outsideOwnFolder,
-	]);
-	return [
-		...status.dirty.filter(file => file.status === '??').map(({path}) => `new file, not added: ${path}`),
-		...(patch ?? []),
-	];
+	const lines = top && (await uncommittedPatch(top).catch(() => undefined));
+	if (top && lines) return {lines, branch: committed ? await branchPatch(top) : undefined};
+	throw new ForklineError(
+		'no-git',
+		`"${session.name}" is not in a repository that git can read`,
+		'run `forkline doctor`',
+	);
 }

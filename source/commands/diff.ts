@@ -8,8 +8,13 @@ export function define(command: Command): void {
 	command
 		.description("print the uncommitted changes in a session's worktree")
 		.argument('<session>')
-		.action(async (query: string) => {
-			const lines = await diffOf(await lookUpSession(openProject(), query));
-			await print({diff: lines.join('\n')}, () => (lines.length > 0 ? lines : ['No uncommitted changes.']));
+		.option('--committed', 'also print what its branch has committed since it left its base')
+		.action(async (query: string, options: {committed?: boolean}) => {
+			const {lines, branch} = await diffOf(await lookUpSession(openProject(), query), options.committed === true);
+			const committed = branch ? {base: branch.base, diff: branch.lines.join('\n')} : null;
+			await print({diff: lines.join('\n'), ...(options.committed && {committed})}, () => [
+				...(lines.length > 0 ? lines : ['No uncommitted changes.']),
+				...(branch ? ['', `Committed since ${branch.base}:`, ...branch.lines] : []),
+			]);
 		});
 }

@@ -14,6 +14,9 @@ const markSchema = z.object({v: z.literal(1), base: z.optional(z.string())});
 /** The mark lies in git's own record of the worktree, so one that the user makes at the same path later has none. */
 const markPath = (path: string) => join(findCheckout(path)?.gitFolder ?? path, 'forkline.json');
 
+/** The branch that a worktree of Forkline's was made from. */
+export const baseOf = (path: string) => readJson(markPath(path), markSchema)?.base;
+
 export type Worktree = {path: string; branch: string | null; ours: boolean};
 
 export async function listWorktrees(root: string): Promise<Worktree[]> {
@@ -117,7 +120,7 @@ export async function workIn(root: string, path: string): Promise<string | undef
 		?.filter(entry => !(entry.startsWith('!!') && rebuilt.test(entry.slice(3))))
 		.map(entry => entry.slice(3));
 	if (unsaved?.length !== 0) return `unsaved work: ${unsaved?.slice(0, 5).join(', ') ?? 'git cannot read it'}`;
-	const base = readJson(markPath(path), markSchema)?.base;
+	const base = baseOf(path);
 	const targets = await Promise.all([
 		tipOf(root, 'HEAD'),
 		base && tipOf(root, `refs/heads/${base}`),

@@ -179,8 +179,8 @@ export const bindings: Binding[] = [
 	{
 		name: 'diff',
 		keys: ['D'],
-		help: "Show the session's uncommitted changes",
-		command: 'diff',
+		help: "Show the session's changes, committed or not",
+		command: 'diff --committed',
 		act: ({session}) => session && {intent: {type: 'diff', session: session.id}},
 	},
 	{name: 'copyPath', keys: ['y'], help: "Copy the document's or the folder's path", command: 'copy', act: copyPath},

@@ -115,11 +115,19 @@ function entriesOf({session, handoff, message, project}: Row, state: ScreenState
 	return message ? messageEntries(message, state) : [['Folder', project && shortPath(project.root)]];
 }
 
-export function detailLines(row: Row, state: ScreenState, width: number): Span[][] {
-	return entriesOf(row, state).flatMap(([label, value, tone]) =>
-		(value ? wrap(value, width - labelWidth) : []).map((text, line): Span[] => [
-			{text: (line === 0 ? label : '').padEnd(labelWidth), tone: 'faint'},
-			{text, tone},
-		]),
-	);
+/** At most `room` lines. An entry that is cut short says so. */
+export function detailLines(row: Row, state: ScreenState, width: number, room: number): Span[][] {
+	const lines: Span[][] = [];
+	for (const [label, value, tone] of entriesOf(row, state)) {
+		const texts = value ? wrap(value, width - labelWidth) : [];
+		const kept = texts.slice(0, room - lines.length);
+		for (const [line, text] of kept.entries()) {
+			const isCut = line === kept.length - 1 && kept.length < texts.length;
+			lines.push([
+				{text: (line === 0 ? label : '').padEnd(labelWidth), tone: 'faint'},
+				{text: isCut ? `${truncate(text, width - labelWidth - 1).replace(/…$/, '')}…` : text, tone},
+			]);
+		}
+	}
+	return lines;
 }

@@ -12,7 +12,7 @@ import type {Intent, Move} from './state.js';
 const mostLines = 20_000;
 
 function coloured(line: string): string {
-	if (/^(diff --git|new file, not added)/.test(line)) return chalk.bold(line);
+	if (/^(diff --git|new file, not added|Not committed|Committed since)/.test(line)) return chalk.bold(line);
 	if (/^(@@|index |--- |\+\+\+ )/.test(line)) return chalk.dim(line);
 	if (process.env.NO_COLOR) return line;
 	return line.startsWith('+') ? chalk.green(line) : line.startsWith('-') ? chalk.red(line) : line;
@@ -20,14 +20,18 @@ function coloured(line: string): string {
 
 export async function viewDiff(project: Project, id: string): Promise<Move> {
 	const session = findSession(readJournal(project), id);
-	const patch = await diffOf(session);
-	if (patch.length === 0) return {notice: {text: 'No uncommitted changes'}};
+	const {lines: uncommitted, branch} = await diffOf(session, true);
+	const patch = [
+		...(uncommitted.length > 0 ? ['Not committed:', ...uncommitted, ''] : []),
+		...(branch ? [`Committed since ${branch.base}:`, ...branch.lines] : []),
+	];
+	if (patch.length === 0) return {notice: {text: 'No changes'}};
 	const lines = patch
 		.slice(0, mostLines)
 		.flatMap(line => printableLines(line.length > 1000 ? `${line.slice(0, 1000)}…` : line.replace(/\r$/, '')));
 	return reader(`Changes of ${session.name}`, [
 		...lines.map(coloured),
-		...(patch.length > mostLines ? ['… `forkline diff` prints the rest'] : []),
+		...(patch.length > mostLines ? ['… `forkline diff --committed` prints the rest'] : []),
 	]);
 }
 

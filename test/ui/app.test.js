@@ -26,6 +26,18 @@ test('the tree shows each state as a glyph and a word', () => {
 	expect(frame).toContain('Waiting    permission: Bash');
 });
 
+test('the preview runs under both panes while the tree is short, and beside a long one', () => {
+	const previewEdge = (count, columns) => {
+		const sessions = Array.from({length: count}, (_, index) => aSession(`s${index}`));
+		const {state} = applyMove(stateWith({sessions}), {size: {columns, rows: 24}});
+		return frameOf(state)
+			.split('\n')
+			.find(line => line.includes('Preview'))
+			.indexOf('┌ Preview');
+	};
+	expect([previewEdge(10, 80), previewEdge(11, 80), previewEdge(3, 200)]).toEqual([0, 46, 76]);
+});
+
 test('folding hides forks and counts them', () => {
 	const {state} = typed(stateWith(family), 'h');
 	expect(frameOf(state)).toContain('checkout +3');

@@ -9,7 +9,7 @@ import {bodyHeight, type ScreenState, selectedRow} from '../state.js';
 import {wrap} from '../wrap.js';
 import {Line, Lines} from './line.js';
 import {Panel} from './panel.js';
-import {Preview, previewLines} from './preview.js';
+import {hasScreen, Preview} from './preview.js';
 
 const titles: Record<View, string> = {
 	sessions: 'Sessions',
@@ -51,6 +51,9 @@ function lessonOf(state: ScreenState): string[] {
 	];
 }
 
+const nameOf = ({session, handoff, message}: Row) =>
+	session?.name ?? handoff?.task ?? (message ? 'Message' : 'Project');
+
 type RowProps = {row: Row; state: ScreenState; width: number; selected: boolean};
 
 /** Rows are made anew when anything that they show changes, the time aside. */
@@ -63,26 +66,13 @@ const RowLine = memo(
 		one.state.now === other.state.now,
 );
 
-const shortestPreview = 5;
-
-function Detail({row, state, width, height}: {row: Row; state: ScreenState; width: number; height: number}) {
-	const all = detailLines(row, state, width - 4);
-	// The last details give way to the preview, but never the first ten lines, which hold the two facts.
-	const lines = previewLines(state) && height >= 17 ? all.slice(0, Math.max(10, Math.floor(height / 2))) : all;
-	const title = row.session?.name ?? row.handoff?.task ?? (row.message ? 'Message' : 'Project');
-	const room = previewLines(state) ? height - lines.length - 2 : 0;
-	return (
-		<Box flexDirection="column">
-			<Panel title={title} width={width} height={room >= shortestPreview ? lines.length : height}>
-				<Lines lines={lines.slice(0, height)} />
-			</Panel>
-			{room >= shortestPreview && <Preview state={state} title="Preview" width={width} height={room} />}
-		</Box>
-	);
-}
-
 /** Under this width there is no room for the detail pane. */
 const narrow = 80;
+/** Under this width a preview cuts off much of a session's screen. */
+const wideEnough = 100;
+
+/** The last details give way to the preview, but never the first ten lines, which hold the two facts. */
+const detailRoom = (height: number) => Math.max(10, Math.floor(height / 2));
 
 export function Browser({state}: {state: ScreenState}) {
 	const {rows, top, index, size} = state;
@@ -97,20 +87,45 @@ export function Browser({state}: {state: ScreenState}) {
 		);
 	}
 	const left = size.columns < narrow ? size.columns : Math.min(76, Math.max(46, Math.round(size.columns * 0.52)));
+	const right = size.columns - left;
+	const previewed = right > 0 && height >= 17 && hasScreen(row.session);
+	const details = right > 0 ? detailLines(row, state, right - 4, previewed ? detailRoom(height) : height) : [];
+	// A short tree leaves its room to the preview, which then runs under both panes.
+	const across = previewed && right < wideEnough && rows.length <= detailRoom(height);
+	const upper = across ? Math.max(rows.length, details.length) : previewed ? details.length : height;
+	const preview = previewed && (
+		<Preview
+			state={state}
+			title="Preview"
+			note={`${keyFor(state, 'preview')} enlarge, ${keyFor(state, 'diff')} diff`}
+			width={across ? size.columns : right}
+			height={height - upper - 2}
+		/>
+	);
 	return (
-		<Box>
-			<Panel
-				title={titleOf(state)}
-				note={rows.length > height ? `${index + 1}/${rows.length}` : ''}
-				width={left}
-				height={height}
-				padded={false}
-			>
-				{rows.slice(top, top + height).map(each => (
-					<RowLine key={each.id} row={each} state={state} width={left - 3} selected={each === row} />
-				))}
-			</Panel>
-			{left < size.columns && <Detail row={row} state={state} width={size.columns - left} height={height} />}
+		<Box flexDirection="column">
+			<Box>
+				<Panel
+					title={titleOf(state)}
+					note={rows.length > height ? `${index + 1}/${rows.length}` : ''}
+					width={left}
+					height={across ? upper : height}
+					padded={false}
+				>
+					{rows.slice(top, top + height).map(each => (
+						<RowLine key={each.id} row={each} state={state} width={left - 3} selected={each === row} />
+					))}
+				</Panel>
+				{right > 0 && (
+					<Box flexDirection="column">
+						<Panel title={nameOf(row)} width={right} height={upper}>
+							<Lines lines={details} />
+						</Panel>
+						{!across && preview}
+					</Box>
+				)}
+			</Box>
+			{across && preview}
 		</Box>
 	);
 }

@@ -1,0 +1,51 @@
+import {lstatSync, readFileSync} from 'node:fs';
+import {join} from 'node:path';
+import {attempt} from '../store/files.js';
+import {decodeText} from '../text/decode.js';
+import {defaultBranch, tipOf} from './branches.js';
+import {gitLines} from './git.js';
+import {outsideOwnFolder, readStatus} from './snapshot.js';
+import {baseOf} from './worktrees.js';
+
+/** Past these, a new file is only named: a folder of generated files may not be ignored yet. */
+const [largestShown, mostShown] = [256 * 1024, 200];
+
+async function patchOf(top: string, revision: string): Promise<string[]> {
+	return (
+		(await gitLines(top, ['diff', '--no-color', '--no-ext-diff', '--no-textconv', revision, ...outsideOwnFolder])) ?? []
+	);
+}
+
+function addedLines(path: string): string[] {
+	const stat = attempt(() => lstatSync(path));
+	const text = stat?.isFile() && stat.size <= largestShown && attempt(() => decodeText(readFileSync(path)));
+	if (!text || text.includes('\0')) return [];
+	return text
+		.replace(/\n$/, '')
+		.split('\n')
+		.map(line => `+${line}`);
+}
+
+/** Git has no patch for a file that is not added, and adding it would change the index under a session. */
+export async function uncommittedPatch(top: string): Promise<string[]> {
+	const {head, dirty} = await readStatus(top);
+	const fresh = dirty
+		.filter(({status}) => status === '??')
+		.flatMap(({path}, index) => [
+			`new file, not added: ${path}`,
+			...(index < mostShown ? addedLines(join(top, path)) : []),
+		]);
+	const start = head ?? (await gitLines(top, ['hash-object', '-t', 'tree', '/dev/null']))?.[0] ?? '';
+	return [...fresh, ...(await patchOf(top, start))];
+}
+
+/** What has been committed since the branch left its base: the one that its worktree came from, else the default. */
+export async function branchPatch(top: string): Promise<{base: string; lines: string[]} | undefined> {
+	for (const base of [baseOf(top), await defaultBranch(top)]) {
+		const tip = base && ((await tipOf(top, `refs/heads/${base}`)) ?? (await tipOf(top, `refs/remotes/origin/${base}`)));
+		if (!base || !tip) continue;
+		const lines = await patchOf(top, `${tip}...HEAD`);
+		return lines.length > 0 ? {base, lines} : undefined;
+	}
+	return undefined;
+}
