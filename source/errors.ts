@@ -35,7 +35,9 @@ export function explain(error: unknown): ForklineError {
 	const known = systemErrors[errorCode(error) ?? ''];
 	if (known && error instanceof Error) {
 		const [code, cause, hint] = known;
-		return new ForklineError(code, 'path' in error ? `${cause}: ${error.path}` : cause, hint);
+		const isTarget = 'dest' in error && (code === 'disk-full' || code === 'read-only');
+		const path = isTarget ? error.dest : 'path' in error && error.path;
+		return new ForklineError(code, path ? `${cause}: ${path}` : cause, hint);
 	}
 	const message = error instanceof Error ? error.message : String(error);
 	return new ForklineError('unexpected', message.trim(), 'run `forkline doctor`; if it finds nothing, report this');

@@ -10,7 +10,7 @@ import {chosenHostName} from '../hosts/choose.js';
 import {tmux} from '../hosts/tmux-command.js';
 import {findCheckout} from '../store/checkout.js';
 import {findExecutable} from '../store/executable.js';
-import {remove, statOf} from '../store/files.js';
+import {namesIn, remove, statOf} from '../store/files.js';
 import {stateHome} from '../store/home.js';
 import {openProject, type Project} from '../store/project.js';
 import {runtimePath} from '../store/runtime.js';
@@ -52,7 +52,8 @@ function checkSettings(): Finding {
 }
 
 async function checkHooks(): Promise<Finding> {
-	if (!statOf(runtimePath())) return ok('no session has been started yet');
+	// A first launch that could not copy the build leaves `builds` alone, and no links.
+	if (namesIn(runtimePath()).every(name => name === 'builds')) return ok('no session has been started yet');
 	const gone = ['node', 'current/hook.cjs', 'current/cli.js', 'current/plugin'].find(
 		part => !statOf(runtimePath(part)),
 	);

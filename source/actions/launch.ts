@@ -34,7 +34,7 @@ export async function readyHost(cwd: string, agent?: string): Promise<Host> {
 		throw new ForklineError(
 			'folder-gone',
 			`the session's folder is gone: ${cwd}`,
-			'make that folder again, then try again',
+			'make that folder again; or fork the session, to go on in the main checkout',
 		);
 	}
 	installPlugin();

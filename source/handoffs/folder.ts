@@ -1,7 +1,7 @@
-import {lstatSync, mkdirSync} from 'node:fs';
+import {lstatSync} from 'node:fs';
 import {dirname, isAbsolute, join, relative} from 'node:path';
 import {ForklineError} from '../errors.js';
-import {statOf, writeWhole} from '../store/files.js';
+import {makeFolder, statOf, writeWhole} from '../store/files.js';
 import type {Project} from '../store/project.js';
 import {unusedName} from '../text/slug.js';
 import {localDate} from '../text/time.js';
@@ -28,7 +28,7 @@ export function refuseLinks(project: Project, path: string): void {
 /** Makes a folder under `.forkline/`, which ignores itself so that the repository's own .gitignore is left alone. */
 export function makeHandoffFolder(project: Project, folder: string): void {
 	refuseLinks(project, folder);
-	mkdirSync(folder, {recursive: true});
+	makeFolder(folder, 0o777);
 	const ignore = join(project.root, '.forkline', '.gitignore');
 	if (!statOf(ignore)) writeWhole(ignore, '*\n');
 }

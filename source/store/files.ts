@@ -15,7 +15,17 @@ import {
 import {basename, dirname, join} from 'node:path';
 import type * as z from 'zod/mini';
 
-export const makeFolder = (path: string) => mkdirSync(path, {recursive: true, mode: 0o700});
+/** Node's own `recursive` reports a read-only or full disk as a path that does not exist. */
+export function makeFolder(path: string, mode = 0o700): void {
+	if (statOf(path)?.isDirectory()) return;
+	if (dirname(path) !== path) makeFolder(dirname(path), mode);
+	try {
+		mkdirSync(path, {mode});
+	} catch (error) {
+		// Another process may have made it in the meantime.
+		if (!statOf(path)?.isDirectory()) throw error;
+	}
+}
 
 /** Writes by rename, so that a reader sees the old file or the new one and never a part. */
 export function writeWhole(path: string, content: string | Uint8Array, {durable = false} = {}): void {

@@ -44,7 +44,8 @@ export async function notifyDesktop(message: string, terminal: NodeJS.WriteStrea
 	const shown =
 		!isRemote() &&
 		(await runFirst([
-			['notify-send', '--', 'Forkline', text.replace(/[<&\\]/g, ' ')],
+			// A notice's body is read as markup, and its summary is not.
+			['notify-send', '--app-name=Forkline', '--', text],
 			['osascript', ...script, '--', text],
 		]));
 	if (!shown) terminal.write(`\u001b]9;Forkline: ${text}\u0007\u0007`);
