@@ -1,6 +1,7 @@
 # Windows Terminal has no command that sends input to a pane, so this presses keys, and only while it is in front.
 param([string]$Session, [string]$Text)
 
+$ErrorActionPreference = 'Stop'
 if ($Text -notmatch '^[/a-z0-9-]+$') { throw 'SendKeys would read that text as key names' }
 Add-Type -AssemblyName System.Windows.Forms
 Add-Type -Namespace Forkline -Name Desktop -MemberDefinition @'
