@@ -3,7 +3,8 @@ import {dirname, resolve} from 'node:path';
 import * as z from 'zod/mini';
 import {eventsOf, type Outcome} from '../claude/transcript.js';
 import {ForklineError} from '../errors.js';
-import {attempt, readRange, statOf} from '../store/files.js';
+import {readRange, statOf} from '../store/files.js';
+import {readUsersJson} from '../store/users-json.js';
 import {decodeText} from '../text/decode.js';
 import {type CommandRun, plainCommand} from './ledger.js';
 import {readSidecar} from './sidecar.js';
@@ -84,9 +85,7 @@ export function readGivenEvidence(path: string): Evidence[] {
 		);
 	const stat = statOf(path);
 	if (!stat?.isFile() || stat.size > 16 * largestOutput) throw refuse('is not a file of at most 32 MiB');
-	const json: unknown = attempt(() => JSON.parse(decodeText(readFileSync(path))));
-	if (json === undefined) throw refuse('is not valid JSON');
-	const parsed = z.array(givenSchema).safeParse([json].flat());
+	const parsed = z.array(givenSchema).safeParse([readUsersJson(path, refuse)].flat());
 	if (!parsed.success) throw refuse(`has a missing or bad value at ${parsed.error.issues[0]?.path.join('.')}`);
 	return parsed.data.map(({command, at, exitCode, output, outputFile, head}) => ({
 		command: plainCommand(command),

@@ -1,11 +1,11 @@
-import {readFileSync} from 'node:fs';
+import {statSync} from 'node:fs';
 import {join} from 'node:path';
 import * as z from 'zod/mini';
-import {errorCode, ForklineError} from '../errors.js';
+import {ForklineError} from '../errors.js';
 import {budgetSchema, parseBudget} from '../text/budget.js';
-import {decodeText} from '../text/decode.js';
 import {settingsHome} from './home.js';
 import {refuseNewerFormat} from './project.js';
+import {readUsersJson} from './users-json.js';
 
 /** A schema is made only for a setting that is set, since each `Stop` hook reads the settings. */
 const setting = <T>(schema: () => z.ZodMiniType<T>, fallback: NoInfer<T>, expects: string) => ({
@@ -67,18 +67,14 @@ const damaged = (cause: string, hint: string) => new ForklineError('bad-settings
 
 /** The file as it stands, with the keys of later releases. */
 export function readStoredSettings(): Record<string, unknown> {
-	try {
-		const text = decodeText(readFileSync(settingsPath()));
-		const entries = Object.entries(z.record(z.string(), z.unknown()).parse(JSON.parse(text.trim() || '{}')));
-		const stored = Object.fromEntries(entries.map(([name, value]) => [settingNamed(name) ?? name, value]));
-		refuseNewerFormat(settingsPath(), Number(stored.v ?? 1));
-		return stored;
-	} catch (error) {
-		if (errorCode(error) === 'ENOENT') return {};
-		if (errorCode(error)) throw error;
-		const cause = error instanceof SyntaxError ? `is not valid JSON (${error.message})` : 'does not hold an object';
-		throw damaged(cause, 'mend it in an editor, or run `forkline config reset`, which keeps a copy');
-	}
+	if (!statSync(settingsPath(), {throwIfNoEntry: false})) return {};
+	const refuse = (cause: string) =>
+		damaged(cause, 'mend it in an editor, or run `forkline config reset`, which keeps a copy');
+	const given = z.record(z.string(), z.unknown()).safeParse(readUsersJson(settingsPath(), refuse, {})).data;
+	if (!given) throw refuse('does not hold an object');
+	const stored = Object.fromEntries(Object.entries(given).map(([name, value]) => [settingNamed(name) ?? name, value]));
+	refuseNewerFormat(settingsPath(), Number(stored.v ?? 1));
+	return stored;
 }
 
 export function readSettings(): Settings {

@@ -1,8 +1,7 @@
-import {readFileSync} from 'node:fs';
 import * as z from 'zod/mini';
 import {ForklineError} from '../errors.js';
-import {attempt, parseJson, statOf} from '../store/files.js';
-import {decodeText} from '../text/decode.js';
+import {statOf} from '../store/files.js';
+import {readUsersJson} from '../store/users-json.js';
 
 const argv = z.array(z.string()).check(z.minLength(1));
 
@@ -24,18 +23,12 @@ const fileSchema = z.union([
 ]);
 
 export function readTemplateFile(path: string): Template {
-	const text = statOf(path)?.isFile() ? attempt(() => decodeText(readFileSync(path))) : undefined;
-	const template = parseJson(text ?? '', fileSchema);
+	const hint = 'write it like {"type": ["program", "{text}"], "submit": ["program", "Enter"]}';
+	const refuse = (cause: string) => new ForklineError('bad-template', `${path} ${cause}`, hint);
+	if (!statOf(path)?.isFile()) throw refuse('is not a file');
+	const template = fileSchema.safeParse(readUsersJson(path, refuse)).data;
 	if (template?.type.some(argument => argument.includes('{text}'))) return template;
-	const cause =
-		text === undefined
-			? 'cannot be read'
-			: template
-				? 'has no {text} to type'
-				: 'is not a template: commands are JSON lists of arguments, never one string';
-	throw new ForklineError(
-		'bad-template',
-		`${path} ${cause}`,
-		'write it like {"type": ["program", "{text}"], "submit": ["program", "Enter"]}',
+	throw refuse(
+		template ? 'has no {text} to type' : 'is not a template: commands are JSON lists of arguments, never one string',
 	);
 }

@@ -1,9 +1,8 @@
-import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError} from '../errors.js';
-import {parseJson, statOf} from '../store/files.js';
-import {decodeText} from '../text/decode.js';
+import {statOf} from '../store/files.js';
+import {readUsersJson} from '../store/users-json.js';
 
 export const aspects = ['code', 'dependencies', 'config', 'environment', 'base branch'] as const;
 export type Aspect = (typeof aspects)[number];
@@ -39,18 +38,21 @@ const fileSchema = z
 export function phasesOf(root: string): Phase[] {
 	const path = join(root, '.forkline', 'phases.json');
 	if (!statOf(path)?.isFile()) return usualPhases;
-	const phases = parseJson(decodeText(readFileSync(path)), fileSchema)?.map((entry): Phase => {
+	const refuse = (cause: string) =>
+		new ForklineError('bad-phases', `${path} ${cause}`, 'write it like ["plan", {"name": "qa", "staleOn": ["code"]}]');
+	const {data, error} = fileSchema.safeParse(readUsersJson(path, refuse));
+	const [entry] = error?.issues[0]?.path ?? [];
+	if (!data)
+		throw refuse(entry === undefined ? 'is not a list of phases' : `has a bad phase at place ${Number(entry) + 1}`);
+	const phases = data.map((entry): Phase => {
 		const name = phaseName(typeof entry === 'string' ? entry : entry.name);
 		const given = typeof entry === 'string' ? undefined : entry.staleOn;
 		return {name, staleOn: given ?? usualPhases.find(usual => usual.name === name)?.staleOn ?? [...aspects]};
 	});
-	const names = new Set(
-		phases?.map(({name}) => name).filter(name => /^[\p{L}\p{N}_]+$/u.test(name) && name !== 'DONE'),
+	const names = phases.map(({name}) => name);
+	const bad = names.find(
+		(name, index) => !/^[\p{L}\p{N}_]+$/u.test(name) || name === 'DONE' || names.indexOf(name) < index,
 	);
-	if (phases && names.size === phases.length) return phases;
-	throw new ForklineError(
-		'bad-phases',
-		`${path} is not a JSON list of different one-word phases`,
-		'write it like ["plan", {"name": "qa", "staleOn": ["code"]}]',
-	);
+	if (bad === undefined) return phases;
+	throw refuse(`has the phase "${bad}"; each needs a name of its own, of letters and digits, other than DONE`);
 }
