@@ -28,16 +28,21 @@ function environment(root, model) {
 	};
 }
 
-/** Ends whatever still runs from this world's folder, such as a scribe that a test left waiting. */
-async function endStragglers(root) {
-	const {stdout} = await execa('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'args=']);
-	for (const line of stdout.split('\n').filter(row => row.includes(`${root}/`))) {
+/** Each line starts with a pid. A Claude that is only hung up on writes to its home as it exits. */
+function killAll(lines) {
+	for (const line of lines.filter(Boolean)) {
 		try {
 			process.kill(Number.parseInt(line, 10), 'SIGKILL');
 		} catch {
 			// It ended by itself in the meantime.
 		}
 	}
+}
+
+/** Ends whatever still runs from this world's folder, such as a scribe that a test left waiting. */
+async function endStragglers(root) {
+	const {stdout} = await execa('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'args=']);
+	killAll(stdout.split('\n').filter(row => row.includes(`${root}/`)));
 }
 
 /** A scratch home with a git project, real Claude Code, tmux sockets of its own, and a scripted model. */
@@ -143,8 +148,12 @@ export async function makeWorld({
 		},
 		async close() {
 			const quietly = {reject: false, cwd: root};
-			await run(programs.tmux ?? 'tmux', ['-S', join(root, 'terminal'), 'kill-server'], quietly);
-			await run(programs.tmux ?? 'tmux', ['kill-server'], quietly);
+			for (const server of [['-S', join(root, 'terminal')], []]) {
+				const tmux = (...args) => run(programs.tmux ?? 'tmux', [...server, ...args], quietly);
+				const {stdout = ''} = await tmux('list-panes', '-a', '-F', '#{?pane_dead,,#{pane_pid}}');
+				killAll(stdout.split('\n'));
+				await tmux('kill-server');
+			}
 			await run(programs.claude, ['daemon', 'stop', '--any'], quietly);
 			await endStragglers(root);
 			model.close();
