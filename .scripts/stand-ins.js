@@ -2,11 +2,19 @@ import {readFileSync} from 'node:fs';
 import {resolve} from 'node:path';
 
 const quickText = JSON.stringify(resolve('.scripts/quick-text.js'));
+const quickOutput = JSON.stringify(resolve('.scripts/quick-output.js'));
 
 /** Changes to bundled packages. The build fails if one no longer applies. */
 const edits = [
 	// Ink's developer tools would bring a WebSocket client and a top-level await along.
 	[/ink\/build\/reconciler\.js$/, ["await import('./devtools.js')", ''], ['? await loadPackageJson()', '? undefined']],
+	[
+		/ink\/build\/renderer\.js$/,
+		[
+			"import Output from './output.js';",
+			`import Whole from './output.js'; import {rowByRow} from ${quickOutput}; const Output = rowByRow(Whole);`,
+		],
+	],
 	// Ink forgets after each frame how it split each line, though few lines change.
 	[
 		/ink\/build\/output\.js$/,
