@@ -1,4 +1,13 @@
-import {mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
+import {
+	mkdirSync,
+	mkdtempSync,
+	readFileSync,
+	readlinkSync,
+	realpathSync,
+	rmSync,
+	symlinkSync,
+	writeFileSync,
+} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {fileURLToPath} from 'node:url';
 import {execa} from 'execa';
@@ -39,10 +48,20 @@ function killAll(lines) {
 	}
 }
 
-/** Ends whatever still runs from this world's folder, such as a scribe that a test left waiting. */
+/** Where a process works. Empty once it has ended, and on a system with no /proc. */
+function folderOf(row) {
+	try {
+		return readlinkSync(`/proc/${Number.parseInt(row, 10)}/cwd`);
+	} catch {
+		return '';
+	}
+}
+
+/** Ends whatever still runs from this world's folder: a scribe left waiting, or a Claude that saves its settings as it exits. */
 async function endStragglers(root) {
 	const {stdout} = await execa('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'args=']);
-	killAll(stdout.split('\n').filter(row => row.includes(`${root}/`)));
+	const isOurs = row => row.includes(`${root}/`) || (row.includes('claude') && folderOf(row).startsWith(`${root}/`));
+	killAll(stdout.split('\n').filter(isOurs));
 }
 
 /** A scratch home with a git project, real Claude Code, tmux sockets of its own, and a scripted model. */
