@@ -178,13 +178,17 @@ export function lastEvent(path: string, passes: (event: TranscriptEvent) => bool
 /** For each mark that is there: it has `arrived`, as a prompt or within a turn, or is only `held` in Claude's queue. */
 export function findMarks(path: string, marks: readonly string[]): Map<string, 'arrived' | 'held'> {
 	const found = new Map<string, 'arrived' | 'held'>();
+	const sought = marks.map(mark => ({mark, inJson: JSON.stringify(mark).slice(1, -1)}));
 	for (const line of linesOf(path)) {
 		const {text = ''} = line;
-		for (const mark of marks.filter(each => text.includes(JSON.stringify(each).slice(1, -1)))) {
-			const type = parseJson(text, typeSchema)?.type;
-			const isSaid = (event: TranscriptEvent) =>
-				(event.kind === 'prompt' || event.kind === 'notice') && event.text.includes(mark);
-			if (type === 'attachment' || [...eventsOn(line)].some(isSaid)) found.set(mark, 'arrived');
+		const present = sought.filter(({inJson}) => text.includes(inJson));
+		if (present.length === 0) continue;
+		const type = parseJson(text, typeSchema)?.type;
+		const said = [...eventsOn(line)].flatMap(event =>
+			event.kind === 'prompt' || event.kind === 'notice' ? event.text : [],
+		);
+		for (const {mark} of present) {
+			if (type === 'attachment' || said.some(words => words.includes(mark))) found.set(mark, 'arrived');
 			else if (type === 'queue-operation' && !found.has(mark)) found.set(mark, 'held');
 		}
 	}

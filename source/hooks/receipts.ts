@@ -26,9 +26,9 @@ export async function takeAgentReceipt(prompt: string): Promise<void> {
 		await receiveFirstLine(receiver.project, receiver.id, handoff.id);
 }
 
-function receiveMessages(project: Project, live: Live, prompt: string): Promise<string> {
+function receiveMessages(project: Project, live: Live, ids: string[]): Promise<string> {
 	return changeMessages(project, state => {
-		const seen = [...new Set(markedIn(prompt))]
+		const seen = [...new Set(ids)]
 			.flatMap(id => state.messages[id] ?? [])
 			.filter(({run, wasClaimed, state}) => run === live.run && wasClaimed && state !== 'delivered');
 		recordMessages(
@@ -46,6 +46,7 @@ export async function takeReceipts(project: Project, live: Live, prompt: string)
 	if (!live.prompted) record(project, {type: 'session.prompted', session: live.session});
 	const arrived = live.expects && holdsFirstLine(prompt, live.expects.line) ? live.expects : undefined;
 	if (arrived) await receiveFirstLine(project, live.session, arrived.handoff);
-	const notice = markedIn(prompt).length > 0 ? await receiveMessages(project, live, prompt) : undefined;
+	const marked = markedIn(prompt);
+	const notice = marked.length > 0 ? await receiveMessages(project, live, marked) : undefined;
 	return {notice, expects: arrived ? undefined : live.expects};
 }
