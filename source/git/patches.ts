@@ -39,13 +39,16 @@ export async function uncommittedPatch(top: string): Promise<string[]> {
 	return [...fresh, ...(await patchOf(top, start))];
 }
 
+async function withTip(top: string, base: string | undefined): Promise<{base: string; tip: string} | undefined> {
+	if (!base) return undefined;
+	const tip = (await tipOf(top, `refs/heads/${base}`)) ?? (await tipOf(top, `refs/remotes/origin/${base}`));
+	return tip ? {base, tip} : undefined;
+}
+
 /** What has been committed since the branch left its base: the one that its worktree came from, else the default. */
 export async function branchPatch(top: string): Promise<{base: string; lines: string[]} | undefined> {
-	for (const base of [baseOf(top), await defaultBranch(top)]) {
-		const tip = base && ((await tipOf(top, `refs/heads/${base}`)) ?? (await tipOf(top, `refs/remotes/origin/${base}`)));
-		if (!base || !tip) continue;
-		const lines = await patchOf(top, `${tip}...HEAD`);
-		return lines.length > 0 ? {base, lines} : undefined;
-	}
-	return undefined;
+	const from = (await withTip(top, baseOf(top))) ?? (await withTip(top, await defaultBranch(top)));
+	if (!from) return undefined;
+	const lines = await patchOf(top, `${from.tip}...HEAD`);
+	return lines.length > 0 ? {base: from.base, lines} : undefined;
 }
