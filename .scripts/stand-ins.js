@@ -8,6 +8,7 @@ const quickOutput = JSON.stringify(resolve('.scripts/quick-output.js'));
 const edits = [
 	// Ink's developer tools would bring a WebSocket client and a top-level await along.
 	[/ink\/build\/reconciler\.js$/, ["await import('./devtools.js')", ''], ['? await loadPackageJson()', '? undefined']],
+	// Ink draws every row of each frame anew.
 	[
 		/ink\/build\/renderer\.js$/,
 		[

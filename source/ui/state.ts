@@ -51,7 +51,6 @@ export type ScreenState = Lens & {
 	title: string;
 	size: {columns: number; rows: number};
 	now: number;
-
 	mode: Mode;
 	/** The current view's rows, the selected one and the first in sight; kept in step by `settle`. */
 	rows: Row[];
@@ -59,9 +58,7 @@ export type ScreenState = Lens & {
 	top: number;
 	/** The id selected in each view. It may name a row that is still to appear. */
 	selected: Partial<Record<View, string>>;
-
 	glance?: Glance;
-
 	/** The user's own keys, by the name of their binding. */
 	keymap: Readonly<Record<string, string[]>>;
 	/** The agents that a fork can go to. */
