@@ -8,7 +8,7 @@ export const libraries = {
 		'chalk',
 		'wrap-ansi',
 		'fuzzysort',
-		'./source/ui/yoga.ts',
+		'./source/ui/terminal/yoga.ts',
 	],
 	execa: ['execa'],
 	git: ['simple-git'],
@@ -40,7 +40,7 @@ export const fromLibraries = {
 	setup(bundle) {
 		const libraryOf = member => Object.keys(libraries).find(name => libraries[name].includes(member));
 		bundle.onResolve({filter: /./}, ({path, namespace}) => {
-			const member = path.endsWith('/yoga.js') ? './source/ui/yoga.ts' : path;
+			const member = path.endsWith('/yoga.js') ? './source/ui/terminal/yoga.ts' : path;
 			return libraryOf(member) && {path: member, namespace: namespace === 'library' ? 'fetched' : 'library'};
 		});
 		bundle.onLoad({filter: /./, namespace: 'library'}, ({path}) => ({

@@ -78,7 +78,7 @@ export const standIns = {
 	setup(bundle) {
 		const standIn = path => ({path, namespace: 'stand-in'});
 		for (const [filter, ...changes] of edits) bundle.onLoad({filter}, ({path}) => ({contents: edited(path, changes)}));
-		bundle.onResolve({filter: /^yoga-layout$/}, () => ({path: resolve('source/ui/yoga.ts')}));
+		bundle.onResolve({filter: /^yoga-layout$/}, () => ({path: resolve('source/ui/terminal/yoga.ts')}));
 		bundle.onResolve({filter: /^string-width$/, namespace: 'file'}, () => standIn('string-width'));
 		// These two import child_process for what they seldom do, and loading it takes a fifth of a hook's time.
 		bundle.onResolve({filter: /^node:child_process$/}, ({importer}) =>

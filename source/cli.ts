@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import {stateHome} from './store/home.js';
-import {loadProgram} from './store/program-loader.js';
+import {loadProgram} from './boot/program-loader.js';
+import {stateHome} from './system/home.js';
 
 const args = process.argv.slice(2);
 const name = args.length === 0 ? 'screen' : (args.find(argument => argument !== '--json') ?? 'list');

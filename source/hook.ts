@@ -1,4 +1,4 @@
-import {loadProgram} from './store/program-loader.js';
+import {loadProgram} from './boot/program-loader.js';
 
 const args = process.argv.slice(2);
 

@@ -4,7 +4,7 @@ import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {makeProgram} from '../source/commands/program.js';
 import {settingRules} from '../source/store/settings.js';
-import {bindings} from '../source/ui/bindings.js';
+import {bindings} from '../source/ui/keys/bindings.js';
 import {checkout} from './support/world.js';
 
 const code = text => `\`${text}\``;

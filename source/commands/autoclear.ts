@@ -1,5 +1,7 @@
 import {type Command, Option} from 'commander';
-import {armAutoclear, awaitAutoclear, saverIn} from '../actions/autoclear.js';
+import {ForklineError} from '../errors.js';
+import {armAutoclear, awaitAutoclear, saverIn} from '../features/autoclear/clear.js';
+import {isActive, readOptIn} from '../features/autoclear/opt-in.js';
 import {
 	optInToTest,
 	sessionsIn,
@@ -7,18 +9,16 @@ import {
 	testInThisTerminal,
 	turnOff,
 	turnOn,
-} from '../actions/autoclear-setup.js';
-import {callingSession, lookUpLive} from '../actions/look-up.js';
-import {startWorker} from '../actions/worker.js';
-import {ForklineError} from '../errors.js';
+} from '../features/autoclear/setup.js';
+import {missingVariable} from '../features/autoclear/terminal-driver.js';
+import {type TerminalName, terminalNames} from '../features/autoclear/terminals.js';
+import {callingSession, lookUpLive} from '../features/sessions/look-up.js';
+import {readJournal} from '../model/journal.js';
+import {startWorker} from '../store/jobs.js';
 import {openProject, type Project} from '../store/project.js';
-import {type TerminalName, terminalNames} from '../terminals/built-in.js';
-import {isActive, readOptIn} from '../terminals/opt-in.js';
-import {missingVariable} from '../terminals/typist.js';
-import {terminalVariables} from '../terminals/variables.js';
-import {readJournal} from '../tracker/journal.js';
+import {terminalVariables} from '../system/terminal-variables.js';
 import {settleRuns} from '../tracker/runs.js';
-import {print} from './output.js';
+import {print} from './shared/output.js';
 
 /** From a session's Bash tool, the folder is the session's, wherever its shell has gone. */
 const folderOf = (project: Project) => callingSession(project)?.cwd ?? process.cwd();

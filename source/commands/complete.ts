@@ -1,9 +1,9 @@
 import type {Command} from 'commander';
-import {currentHandoffs} from '../handoffs/tasks.js';
+import {currentHandoffs} from '../model/handoffs/tasks.js';
+import {readJournal} from '../model/journal.js';
 import {openProject} from '../store/project.js';
 import {settingNames} from '../store/settings.js';
-import {readJournal} from '../tracker/journal.js';
-import {print} from './output.js';
+import {print} from './shared/output.js';
 
 function namesFor(command: Command, argument = ''): string[] {
 	const journal = readJournal(openProject());

@@ -1,6 +1,6 @@
 import {Argument, type Command} from 'commander';
-import {readAsset} from '../store/assets.js';
-import {print} from './output.js';
+import {readAsset} from '../system/assets.js';
+import {print} from './shared/output.js';
 
 export function define(command: Command): void {
 	command

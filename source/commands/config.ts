@@ -9,8 +9,8 @@ import {
 	settingsPath,
 } from '../store/settings.js';
 import {resetSettings, unsetSetting, writeSetting} from '../store/settings-writer.js';
-import {print} from './output.js';
-import {table} from './table.js';
+import {print} from './shared/output.js';
+import {table} from './shared/table.js';
 
 function known(text: string): SettingName {
 	const name = settingNamed(text);

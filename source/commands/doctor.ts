@@ -1,7 +1,7 @@
 import type {Command} from 'commander';
-import {examine} from '../actions/doctor.js';
-import {print} from './output.js';
-import {table} from './table.js';
+import {examine} from '../features/doctor/doctor.js';
+import {print} from './shared/output.js';
+import {table} from './shared/table.js';
 
 export function define(command: Command): void {
 	command

@@ -1,16 +1,16 @@
-import {attempt} from '../store/files.js';
-import {usePluginHomes} from '../store/home.js';
 import {isRuntimeBehind} from '../store/runtime.js';
-import {printError} from './output.js';
+import {attempt} from '../system/files.js';
+import {usePluginHomes} from '../system/home.js';
+import {printError} from './shared/output.js';
 
 export async function main(args: string[]): Promise<void> {
 	// A write past a file size limit is to fail like one on a full disk, and not to kill the process.
 	process.on('SIGXFSZ', () => undefined);
 	try {
 		usePluginHomes();
-		if (isRuntimeBehind()) attempt((await import('../claude/plugin.js')).installPlugin);
+		if (isRuntimeBehind()) attempt((await import('../agents/claude/plugin.js')).installPlugin);
 		if (args.length === 0 && process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb') {
-			const loading = (await import('../ui/yoga.js')).loadLayoutEngine();
+			const loading = (await import('../ui/terminal/yoga.js')).loadLayoutEngine();
 			const {showScreen} = await import('../ui/screen.js');
 			await loading;
 			await showScreen().catch(error => {

@@ -1,13 +1,13 @@
 import type {Command} from 'commander';
-import {listMessages} from '../actions/lists.js';
-import {lookUpSession} from '../actions/look-up.js';
+import {lookUpSession} from '../features/sessions/look-up.js';
+import {readJournal} from '../model/journal.js';
 import {openProject} from '../store/project.js';
 import {clock} from '../text/time.js';
-import {readJournal} from '../tracker/journal.js';
+import {listMessages} from '../tracker/lists.js';
 import {refresh} from '../tracker/refresh.js';
 import type {MessageView} from '../tracker/views.js';
-import {print} from './output.js';
-import {table} from './table.js';
+import {print} from './shared/output.js';
+import {table} from './shared/table.js';
 
 export function define(command: Command): void {
 	command

@@ -1,10 +1,10 @@
 import type {Command} from 'commander';
-import {awaitMessage} from '../actions/await.js';
-import {sendMessage, shellSender} from '../actions/messages.js';
+import {awaitMessage} from '../features/fork/wait.js';
+import {sendMessage, shellSender} from '../features/messages/send.js';
 import {openProject} from '../store/project.js';
 import {messageView} from '../tracker/views.js';
-import {defaultTimeout, type WaitOptions, withWait} from './options.js';
-import {print} from './output.js';
+import {defaultTimeout, type WaitOptions, withWait} from './shared/options.js';
+import {print} from './shared/output.js';
 
 export function define(command: Command): void {
 	command

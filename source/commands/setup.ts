@@ -1,6 +1,6 @@
 import type {Command} from 'commander';
-import {setUp, setUpGemini, undoSetUp} from '../actions/setup.js';
-import {print} from './output.js';
+import {setUp, setUpGemini, undoSetUp} from '../features/doctor/setup.js';
+import {print} from './shared/output.js';
 
 export function define(command: Command): void {
 	command

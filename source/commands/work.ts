@@ -1,13 +1,13 @@
 import type {Command} from 'commander';
-import {type Advance, advanceWork, findItem, startWork} from '../actions/work.js';
-import {inspectionLines, inspectWork, resumeWork, watchChecks} from '../actions/work-resume.js';
 import {usageError} from '../errors.js';
-import {pullRequestWords} from '../forge/facts.js';
+import {type Advance, advanceWork, findItem, startWork} from '../features/work/advance.js';
+import {phaseOf, summaryLine, workView} from '../features/work/item.js';
+import {inspectionLines, inspectWork, resumeWork, watchChecks} from '../features/work/resume.js';
+import {pullRequestWords} from '../git/pull-request.js';
 import {openProject} from '../store/project.js';
-import {phaseOf, summaryLine, workView} from '../work/item.js';
-import {defaultTimeout, parseSeconds, repeated} from './options.js';
-import {print, remark} from './output.js';
-import {canAsk, confirm} from './terminal.js';
+import {defaultTimeout, parseSeconds, repeated} from './shared/options.js';
+import {print, remark} from './shared/output.js';
+import {canAsk, confirm} from './shared/terminal.js';
 
 function parseNumber(text: string): number {
 	if (/^#?[1-9]\d{0,9}$/.test(text)) return Number(text.replace('#', ''));

@@ -1,11 +1,11 @@
 import type {Command} from 'commander';
-import {removableWorktree, removeOwnWorktree} from '../actions/worktrees.js';
 import {ForklineError} from '../errors.js';
+import {removableWorktree, removeOwnWorktree} from '../features/worktrees/remove.js';
 import {listWorktrees} from '../git/worktrees.js';
 import {openProject} from '../store/project.js';
-import {print} from './output.js';
-import {table} from './table.js';
-import {confirm} from './terminal.js';
+import {print} from './shared/output.js';
+import {table} from './shared/table.js';
+import {confirm} from './shared/terminal.js';
 
 export function define(command: Command): void {
 	command.description('list worktrees, and remove those that Forkline made');

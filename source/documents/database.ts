@@ -1,6 +1,6 @@
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {attempt, statOf} from '../store/files.js';
+import {attempt, statOf} from '../system/files.js';
 import {decodeText} from '../text/decode.js';
 
 const usualPorts: Record<string, string> = {

@@ -1,8 +1,8 @@
 import {readFileSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import * as z from 'zod/mini';
-import {forgeSchema} from '../forge/facts.js';
-import {attempt, statOf} from '../store/files.js';
+import {forgeSchema} from '../git/pull-request.js';
+import {attempt, statOf} from '../system/files.js';
 import {decodeText} from '../text/decode.js';
 
 const commit = z.string().check(z.regex(/^[0-9a-f]{7,64}$/));

@@ -1,5 +1,5 @@
 import {join} from 'node:path';
-import {statOf} from '../store/files.js';
+import {statOf} from '../system/files.js';
 import {gitLines} from './git.js';
 import {fingerprintOf, readStatus} from './snapshot.js';
 

@@ -1,6 +1,6 @@
 import {lstatSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {attempt} from '../store/files.js';
+import {attempt} from '../system/files.js';
 import {decodeText} from '../text/decode.js';
 import {defaultBranch, tipOf} from './branches.js';
 import {gitLines} from './git.js';

@@ -1,8 +1,8 @@
 import {createHash} from 'node:crypto';
 import {lstatSync, readlinkSync} from 'node:fs';
 import {join} from 'node:path';
-import {findCheckout} from '../store/checkout.js';
-import {attempt, readRange} from '../store/files.js';
+import {attempt, readRange} from '../system/files.js';
+import {findCheckout} from './checkout.js';
 import {gitIn, gitLines} from './git.js';
 
 export type DirtyFile = {path: string; status: string; fingerprint: string};

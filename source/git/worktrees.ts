@@ -2,10 +2,10 @@ import {cpSync, lstatSync} from 'node:fs';
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError} from '../errors.js';
-import {findCheckout} from '../store/checkout.js';
-import {readJson, remove, statOf, writeWhole} from '../store/files.js';
+import {readJson, remove, statOf, writeWhole} from '../system/files.js';
 import {slug, unusedName} from '../text/slug.js';
 import {branchExists, tipOf} from './branches.js';
+import {findCheckout} from './checkout.js';
 import {gitIn, gitLines} from './git.js';
 import {readStatus} from './snapshot.js';
 

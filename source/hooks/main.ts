@@ -1,9 +1,9 @@
 // The entry of every hook. It must be quick, and must never fail a turn.
 import {readFileSync, writeSync} from 'node:fs';
-import {allowOwnTool, hookInputSchema, hookOutput, isHeadless} from '../claude/hook-input.js';
-import {isFlagUp, isWakeAsked} from '../messages/doorbell.js';
-import {parseJson} from '../store/files.js';
-import {useHomes} from '../store/home.js';
+import {allowOwnTool, hookInputSchema, hookOutput, isHeadless} from '../agents/claude/hooks.js';
+import {isFlagUp, isWakeAsked} from '../model/messages/inbox.js';
+import {parseJson} from '../system/files.js';
+import {useHomes} from '../system/home.js';
 import {findCaller} from '../tracker/caller.js';
 
 async function runHook([role, state, settings]: string[]): Promise<unknown> {
@@ -11,7 +11,7 @@ async function runHook([role, state, settings]: string[]): Promise<unknown> {
 	if (!input || !state || !settings || isHeadless()) return;
 	if (role === 'allow') return writeSync(1, allowOwnTool(input));
 	useHomes(state, settings);
-	if (role === 'receipt') return (await import('./receipts.js')).takeAgentReceipt(input.prompt ?? '');
+	if (role === 'receipt') return (await import('../features/fork/receipts.js')).takeAgentReceipt(input.prompt ?? '');
 	const caller = findCaller(input.cwd);
 	const {project, run, live} = caller;
 	if (role === 'report')
@@ -20,9 +20,9 @@ async function runHook([role, state, settings]: string[]): Promise<unknown> {
 	return Promise.all([
 		input.hook_event_name === 'Stop' &&
 			live &&
-			import('./context.js').then(({measure}) => measure(project, live, input)),
+			import('../features/autoclear/budget.js').then(({measure}) => measure(project, live, input)),
 		(isFlagUp(project.store, run) || isWakeAsked(project.store, run)) &&
-			import('./courier.js').then(({carry}) => carry(caller)),
+			import('../features/messages/deliver.js').then(({carry}) => carry(caller)),
 	]);
 }
 

@@ -1,11 +1,11 @@
-import type {HookInput, HookReply} from '../claude/hook-input.js';
-import {bellPath, isFlagUp, ring} from '../messages/doorbell.js';
-import {markedIn} from '../messages/envelope.js';
-import {type Live, writeLive} from '../sessions/live.js';
-import {attempt} from '../store/files.js';
+import type {HookInput, HookReply} from '../agents/claude/hooks.js';
+import {receiveMarker} from '../features/autoclear/test-marker.js';
+import {markedIn} from '../model/messages/envelope.js';
+import {bellPath, isFlagUp, ring} from '../model/messages/inbox.js';
+import {type Live, writeLive} from '../model/sessions/run-status.js';
 import type {Project} from '../store/project.js';
 import {contextBudget} from '../store/settings.js';
-import {receiveMarker} from '../terminals/marker.js';
+import {attempt} from '../system/files.js';
 import type {Caller} from '../tracker/caller.js';
 
 // Most hooks need the live file alone, so whatever reads the journal is imported where it is used.
@@ -19,7 +19,7 @@ async function noticeFor(project: Project, live: Live, source = ''): Promise<str
 	// A receiver has a handoff of its own to start from.
 	if (live.expects || !['startup', 'clear', 'compact'].includes(source)) return undefined;
 	const [{readJournal}, {isUnread, notesFor, startNotice}] = await Promise.all([
-		import('../tracker/journal.js'),
+		import('../model/journal.js'),
 		import('../tracker/notes.js'),
 	]);
 	const journal = readJournal(project);
@@ -42,7 +42,7 @@ const handlers: Record<string, Handler> = {
 		// The status comes first: a courier that saw a receipt while it was still idle would send into this turn.
 		const working = setStatus(project, live, 'working', {prompted: true, promptedAt: Date.now(), nudging: undefined});
 		const {notice, expects} = mayBeReceipt
-			? await (await import('./receipts.js')).takeReceipts(project, live, prompt)
+			? await (await import('../features/fork/receipts.js')).takeReceipts(project, live, prompt)
 			: {};
 		if (live.expects && !expects) writeLive(project.store, {...working, expects});
 		// A courier must be waiting when this turn ends, since no hook fires if it is interrupted.
@@ -51,7 +51,11 @@ const handlers: Record<string, Handler> = {
 		// The verdict is made at delivery, which may be long after the launch.
 		return {
 			notice,
-			context: await (await import('../actions/verdict.js')).receiverContext(project, live.expects.handoff, cwd),
+			context: await (await import('../features/handoffs/verdict.js')).receiverContext(
+				project,
+				live.expects.handoff,
+				cwd,
+			),
 		};
 	},
 
@@ -64,7 +68,8 @@ const handlers: Record<string, Handler> = {
 
 	async Stop(project, live, input) {
 		const budget = live.nudging || live.nudged === 2 ? undefined : attempt(contextBudget);
-		const nudge = budget && (await (await import('./context.js')).nudge(project, live, input, budget));
+		const nudge =
+			budget && (await (await import('../features/autoclear/budget.js')).nudge(project, live, input, budget));
 		if (nudge) setStatus(project, live, 'working', {nudged: nudge.level, nudging: true});
 		else setStatus(project, live, 'idle', {stoppedAt: Date.now(), nudging: undefined});
 		return {context: nudge?.context};
@@ -91,6 +96,7 @@ export async function report(caller: Caller, input: HookInput): Promise<HookRepl
 	const same = caller.live?.process.pid === caller.pid && caller.live.conversation === input.session_id;
 	const starting = event === 'SessionStart' && input.source !== 'compact';
 	if (event === 'SessionEnd' && !same) return {};
-	const live = same && !starting ? caller.live : await (await import('./bind.js')).bind(caller, input);
+	const live =
+		same && !starting ? caller.live : await (await import('../features/sessions/bind.js')).bind(caller, input);
 	return (live && (await handlers[event]?.(caller.project, live, input))) ?? {};
 }

@@ -1,5 +1,5 @@
-import type {Address} from '../sessions/facts.js';
-import type {Process} from '../store/process.js';
+import type {Address} from '../model/sessions/facts.js';
+import type {Process} from '../system/process.js';
 
 export type Launch = {
 	store: string;

@@ -3,7 +3,7 @@ import {StdioServerTransport} from '@modelcontextprotocol/sdk/server/stdio.js';
 import * as z from 'zod/mini';
 import {version} from '../build.js';
 import {explain} from '../errors.js';
-import {messagesPerMinute} from '../messages/rate.js';
+import {messagesPerMinute} from '../model/messages/rate.js';
 
 type Tools = typeof import('./tools.js');
 

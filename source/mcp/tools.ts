@@ -1,10 +1,10 @@
-import {armAutoclear} from '../actions/autoclear.js';
-import {listSessions} from '../actions/lists.js';
-import {callingSession} from '../actions/look-up.js';
-import {modelSender, sendMessage} from '../actions/messages.js';
-import {getNote, putNote} from '../actions/notes.js';
 import {explain} from '../errors.js';
+import {armAutoclear} from '../features/autoclear/clear.js';
+import {getNote, putNote} from '../features/handoffs/notes.js';
+import {modelSender, sendMessage} from '../features/messages/send.js';
+import {callingSession} from '../features/sessions/look-up.js';
 import {findCaller} from '../tracker/caller.js';
+import {listSessions} from '../tracker/lists.js';
 import {refresh} from '../tracker/refresh.js';
 
 /** Asked at each call: the server outlives a `/clear`, and only its parent's pid stays true. */

@@ -1,6 +1,6 @@
 import {closeSync, fdatasyncSync, fstatSync, openSync, readSync, writeSync} from 'node:fs';
 import * as z from 'zod/mini';
-import {attempt} from './files.js';
+import {attempt} from '../system/files.js';
 import {storeFormat} from './project.js';
 
 const envelopeSchema = z.object({v: z.number(), at: z.number(), type: z.string()});

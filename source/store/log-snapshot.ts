@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import {build} from '../build.js';
-import {attempt, readJson, readRange, remove, writeWhole} from './files.js';
+import {attempt, readJson, readRange, remove, writeWhole} from '../system/files.js';
 
 export type Reading<State> = {inode: number; offset: number; lines: number; damaged: number[]; state: State};
 

@@ -1,6 +1,6 @@
 import {statSync} from 'node:fs';
 import type * as z from 'zod/mini';
-import {readRange} from './files.js';
+import {readRange} from '../system/files.js';
 import {appendRecords, recordsOn} from './log-lines.js';
 import {loadSnapshot, type Reading, saveSnapshot} from './log-snapshot.js';
 import {refuseNewerFormat} from './project.js';

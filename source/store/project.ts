@@ -2,10 +2,10 @@ import {realpathSync} from 'node:fs';
 import {basename, join} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError} from '../errors.js';
-import {findCheckout} from './checkout.js';
-import {readJson, statOf, writeWhole} from './files.js';
-import {stateHome} from './home.js';
-import {withLock} from './lock.js';
+import {findCheckout} from '../git/checkout.js';
+import {readJson, statOf, writeWhole} from '../system/files.js';
+import {stateHome} from '../system/home.js';
+import {withLock} from '../system/lock.js';
 
 export const storeFormat = 1;
 

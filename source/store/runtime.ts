@@ -1,12 +1,12 @@
 import {cpSync, readlinkSync, realpathSync, renameSync, symlinkSync} from 'node:fs';
 import {join} from 'node:path';
 import {build} from '../build.js';
+import {installFolder} from '../system/assets.js';
+import {findExecutables} from '../system/executable.js';
+import {attempt, makeFolder, namesIn, remove, statOf} from '../system/files.js';
+import {stateHome} from '../system/home.js';
+import {newId} from '../system/ids.js';
 import {day} from '../text/time.js';
-import {installFolder} from './assets.js';
-import {findExecutables} from './executable.js';
-import {attempt, makeFolder, namesIn, remove, statOf} from './files.js';
-import {stateHome} from './home.js';
-import {newId} from './ids.js';
 
 export const runtimePath = (...parts: string[]) => join(stateHome(), 'runtime', ...parts);
 

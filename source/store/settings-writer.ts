@@ -3,9 +3,9 @@ import {join} from 'node:path';
 import Conf from 'conf';
 import {version} from '../build.js';
 import {usageError} from '../errors.js';
-import {attempt, makeFolder, statOf} from './files.js';
-import {settingsHome, stateHome} from './home.js';
-import {withLock} from './lock.js';
+import {attempt, makeFolder, statOf} from '../system/files.js';
+import {settingsHome, stateHome} from '../system/home.js';
+import {withLock} from '../system/lock.js';
 import {storeFormat} from './project.js';
 import {readStoredSettings, type SettingName, settingRules, settingsPath} from './settings.js';
 

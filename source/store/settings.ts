@@ -2,10 +2,10 @@ import {statSync} from 'node:fs';
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError} from '../errors.js';
-import {budgetSchema, parseBudget} from '../text/budget.js';
-import {settingsHome} from './home.js';
+import {settingsHome} from '../system/home.js';
+import {readUsersJson} from '../system/json-file.js';
+import {budgetSchema, parseBudget} from './budget-setting.js';
 import {refuseNewerFormat} from './project.js';
-import {readUsersJson} from './users-json.js';
 
 /** A schema is made only for a setting that is set, since each `Stop` hook reads the settings. */
 const setting = <T>(schema: () => z.ZodMiniType<T>, fallback: NoInfer<T>, expects: string) => ({

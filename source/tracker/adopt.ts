@@ -1,14 +1,14 @@
 import {basename} from 'node:path';
-import type {Agent} from '../claude/agents.js';
-import {freeName} from '../sessions/names.js';
-import {runningSessions, runOfPid, sessionOfConversation} from '../sessions/session.js';
-import {newId} from '../store/ids.js';
-import {findProcess} from '../store/process.js';
+import type {Agent} from '../agents/claude/running.js';
+import {changeJournal, type Fact, type Journal, readJournal, record} from '../model/journal.js';
+import {freeName} from '../model/sessions/names.js';
+import {runningSessions, runOfPid, sessionOfConversation} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
+import {newId} from '../system/ids.js';
+import {findProcess} from '../system/process.js';
 import {printable} from '../text/printable.js';
 import {isWithin} from '../text/time.js';
-import {agentOf, type Census} from './census.js';
-import {changeJournal, type Fact, type Journal, readJournal, record} from './journal.js';
+import {agentOf, type Census} from './running-cache.js';
 
 /** How long a run of ours may take to say through its own hook who it is. */
 const bindAllowance = 10_000;

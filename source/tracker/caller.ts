@@ -1,9 +1,9 @@
 import {join} from 'node:path';
 
-import {type Live, readLive} from '../sessions/live.js';
-import {runOfPid} from '../sessions/session.js';
-import {isAlive} from '../store/process.js';
+import {type Live, readLive} from '../model/sessions/run-status.js';
+import {runOfPid} from '../model/sessions/session.js';
 import {openProject, type Project, projectAt, projectsFolder, readMarker} from '../store/project.js';
+import {isAlive} from '../system/process.js';
 
 /** The Claude process that runs a hook or the MCP server. */
 export type Caller = {project: Project; run: string; pid: number; live?: Live};

@@ -1,8 +1,8 @@
-import {findMarks} from '../claude/transcript.js';
-import {savedConversation} from '../claude/transcript-files.js';
-import {firstLine} from '../handoffs/first-line.js';
+import {findMarks} from '../agents/claude/transcript.js';
+import {savedConversation} from '../agents/claude/transcript-files.js';
+import {firstLine} from '../model/handoffs/first-line.js';
+import {readJournal, record} from '../model/journal.js';
 import type {Project} from '../store/project.js';
-import {readJournal, record} from './journal.js';
 
 /**
  * A hook that was killed leaves a first line that arrived, with no receipt. The receiver's own transcript then stands

@@ -1,9 +1,9 @@
-import {documentExists, firstLineDelivered, type Handoff} from '../handoffs/handoff.js';
-import {currentHandoffs} from '../handoffs/tasks.js';
-import {liveConversation, type Session} from '../sessions/session.js';
-import {topOf} from '../store/checkout.js';
-import {isAlive} from '../store/process.js';
-import type {Journal} from './journal.js';
+import {topOf} from '../git/checkout.js';
+import {documentExists, firstLineDelivered, type Handoff} from '../model/handoffs/handoff.js';
+import {currentHandoffs} from '../model/handoffs/tasks.js';
+import type {Journal} from '../model/journal.js';
+import {liveConversation, type Session} from '../model/sessions/session.js';
+import {isAlive} from '../system/process.js';
 
 /** It is fixed, so that nothing of a note reaches a session that has not asked for it. */
 export const startNotice =

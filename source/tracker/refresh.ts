@@ -1,13 +1,13 @@
 import {explain} from '../errors.js';
-import {rangLately, ring} from '../messages/doorbell.js';
-import {failQueued, readMessages} from '../messages/log.js';
-import {queuedMessages} from '../messages/message.js';
-import {runningSessions, sessionOfRun} from '../sessions/session.js';
+import {readJournal} from '../model/journal.js';
+import {rangLately, ring} from '../model/messages/inbox.js';
+import {failQueued, readMessages} from '../model/messages/log.js';
+import {queuedMessages} from '../model/messages/message.js';
+import {runningSessions, sessionOfRun} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {isWithin} from '../text/time.js';
 import {adopt} from './adopt.js';
-import {isCensusDue, readCensus, takeCensus} from './census.js';
-import {readJournal} from './journal.js';
+import {isCensusDue, readCensus, takeCensus} from './running-cache.js';
 import {currentActivity, isUnsettled, settleRuns} from './runs.js';
 
 export async function refreshCensus(project: Project, force = false): Promise<void> {

@@ -1,14 +1,14 @@
-import {removeInbox} from '../messages/doorbell.js';
-import {failQueued} from '../messages/log.js';
-import {readLive, runFile} from '../sessions/live.js';
-import {type Run, runningSessions, type Session, sessionOfRun} from '../sessions/session.js';
-import {type Activity, activityOf} from '../sessions/status.js';
-import {readText, remove} from '../store/files.js';
-import {isAlive} from '../store/process.js';
+import {changeJournal, readJournal, record} from '../model/journal.js';
+import {removeInbox} from '../model/messages/inbox.js';
+import {failQueued} from '../model/messages/log.js';
+import {readLive, runFile} from '../model/sessions/run-status.js';
+import {type Run, runningSessions, type Session, sessionOfRun} from '../model/sessions/session.js';
+import {type Activity, activityOf} from '../model/sessions/status.js';
 import type {Project} from '../store/project.js';
+import {readText, remove} from '../system/files.js';
+import {isAlive} from '../system/process.js';
 import {isWithin} from '../text/time.js';
-import {agentOf, type Census, readCensus, seenActivity} from './census.js';
-import {changeJournal, readJournal, record} from './journal.js';
+import {agentOf, type Census, readCensus, seenActivity} from './running-cache.js';
 
 /** A launcher that was killed may have started Claude all the same; its hook will say so within this time. */
 const launchAllowance = 10_000;

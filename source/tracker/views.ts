@@ -1,11 +1,11 @@
-import {documentExists, firstLineDelivered, type Handoff, stateOf} from '../handoffs/handoff.js';
-import {readProgress} from '../handoffs/progress.js';
-import type {Message} from '../messages/message.js';
-import {type Session, wasCutOff} from '../sessions/session.js';
-import {isAlive} from '../store/process.js';
+import {documentExists, firstLineDelivered, type Handoff, stateOf} from '../model/handoffs/handoff.js';
+import {readProgress} from '../model/handoffs/progress.js';
+import type {Journal} from '../model/journal.js';
+import type {Message} from '../model/messages/message.js';
+import {type Session, wasCutOff} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
-import type {Census} from './census.js';
-import type {Journal} from './journal.js';
+import {isAlive} from '../system/process.js';
+import type {Census} from './running-cache.js';
 import {currentActivity} from './runs.js';
 
 // These are the objects of `--json`: fields may be added, and never renamed or removed.

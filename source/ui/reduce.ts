@@ -1,8 +1,8 @@
-import {findKey, formKey, menuKey, readerKey} from './dialog-keys.js';
-import type {Key} from './key-parser.js';
-import {moveFor} from './keymap.js';
-import {lens, rowsOf} from './rows.js';
-import {bodyHeight, browse, type Intent, type Move, type ScreenState} from './state.js';
+import {findKey, formKey, menuKey, readerKey} from './keys/dialog-keys.js';
+import {moveFor} from './keys/keymap.js';
+import {lens, rowsOf} from './state/rows.js';
+import {bodyHeight, browse, type Intent, type Move, type ScreenState} from './state/state.js';
+import type {Key} from './terminal/key-parser.js';
 
 export type Step = {state: ScreenState; intent?: Intent};
 

@@ -1,20 +1,20 @@
 import chalk from 'chalk';
 import {render} from 'ink';
-import {overviewOf} from '../actions/overview.js';
-import {refreshProjects} from '../actions/projects.js';
+import {overviewOf} from '../api/overview.js';
+import {watchProject} from '../api/watch.js';
 import {openProject} from '../store/project.js';
 import {readSettings, wantsAscii} from '../store/settings.js';
-import {terminalSize} from './canvas.js';
+import {refreshProjects} from '../tracker/projects.js';
 import {App} from './components/app.js';
-import {failureNotice} from './dialog-keys.js';
-import {watchSelection} from './glance.js';
-import {keymapOf} from './keymap.js';
-import {announcer, mayHaveNews, newsSince, titleOf} from './news.js';
+import {applyTheme} from './components/theme.js';
+import {announcer, mayHaveNews, newsSince, titleOf} from './effects/changes.js';
+import {watchSelection} from './effects/selection.js';
+import {failureNotice} from './keys/dialog-keys.js';
+import {keymapOf} from './keys/keymap.js';
 import {applyKey, applyMove, initialState, type Step} from './reduce.js';
-import {type Intent, type Move, type ScreenState, selectedRow} from './state.js';
-import {takeTerminal} from './terminal.js';
-import {applyTheme} from './theme.js';
-import {watchProject} from './watch.js';
+import {type Intent, type Move, type ScreenState, selectedRow} from './state/state.js';
+import {terminalSize} from './terminal/canvas.js';
+import {takeTerminal} from './terminal/terminal.js';
 
 /** Wires the terminal, the reducer, the actions and the store together, and runs until the user quits. */
 export async function showScreen(): Promise<void> {
@@ -88,7 +88,7 @@ export async function showScreen(): Promise<void> {
 				unwatch = watch();
 			}
 			const cwd = projectOf(from).root === project.root ? process.cwd() : projectOf(from).root;
-			const {perform} = await import('./effects.js');
+			const {perform} = await import('./effects/perform.js');
 			const outcome = await perform({project: projectOf(from), cwd, terminal}, intent);
 			move({...newsSince(state, project), ...outcome});
 			if (intent.type === 'attach') followSelection(true);

@@ -1,8 +1,8 @@
 import {stripVTControlCharacters} from 'node:util';
 import {render} from 'ink-testing-library';
 import {App} from '../../source/ui/components/app.js';
-import {KeyParser} from '../../source/ui/key-parser.js';
 import {applyKey, initialState} from '../../source/ui/reduce.js';
+import {KeyParser} from '../../source/ui/terminal/key-parser.js';
 import {now} from './views.js';
 
 export const stateWith = (overview, more) =>

@@ -3,11 +3,11 @@ import {once} from 'node:events';
 import {utimesSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {changeSign} from '../../source/claude/agents.js';
-import {recordMessages} from '../../source/messages/log.js';
-import {writeWhole} from '../../source/store/files.js';
-import {findProcess} from '../../source/store/process.js';
-import {record} from '../../source/tracker/journal.js';
+import {changeSign} from '../../source/agents/claude/running.js';
+import {record} from '../../source/model/journal.js';
+import {recordMessages} from '../../source/model/messages/log.js';
+import {writeWhole} from '../../source/system/files.js';
+import {findProcess} from '../../source/system/process.js';
 import {isRefreshDue} from '../../source/tracker/refresh.js';
 import {scratchFolder} from '../support/scratch.js';
 

@@ -2,9 +2,9 @@ import chalk from 'chalk';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import {expect, test, vi} from 'vitest';
-import {keymapOf} from '../../source/ui/keymap.js';
+import {applyTheme} from '../../source/ui/components/theme.js';
+import {keymapOf} from '../../source/ui/keys/keymap.js';
 import {applyMove} from '../../source/ui/reduce.js';
-import {applyTheme} from '../../source/ui/theme.js';
 import {frameOf, rawFrameOf, stateWith, typed} from '../support/reducer.jsx';
 import {aFork, aHandoff, aSession} from '../support/views.js';
 

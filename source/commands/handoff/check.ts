@@ -1,9 +1,9 @@
 import type {Command} from 'commander';
-import {findSubject} from '../../actions/subject.js';
-import {checkDocument} from '../../documents/check.js';
+import {checkDocument} from '../../documents/verdict/check.js';
+import {findSubject} from '../../features/handoffs/find-document.js';
 import {openProject} from '../../store/project.js';
-import {print} from '../output.js';
-import {type SubjectOptions, wantedBy, withSubject} from './subject.js';
+import {print} from '../shared/output.js';
+import {type SubjectOptions, wantedBy, withSubject} from './document-argument.js';
 
 export function define(command: Command): void {
 	withSubject(command)

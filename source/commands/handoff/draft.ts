@@ -1,14 +1,14 @@
 import {resolve} from 'node:path';
 import type {Command} from 'commander';
-import {callingSession, lookUpSession} from '../../actions/look-up.js';
-import {savedConversation} from '../../claude/transcript-files.js';
-import {compose} from '../../documents/compose.js';
+import {savedConversation} from '../../agents/claude/transcript-files.js';
+import {compose} from '../../documents/write/compose.js';
 import {ForklineError} from '../../errors.js';
-import {readRange, statOf} from '../../store/files.js';
+import {callingSession, lookUpSession} from '../../features/sessions/look-up.js';
+import {readJournal} from '../../model/journal.js';
 import {openProject, type Project} from '../../store/project.js';
+import {readRange, statOf} from '../../system/files.js';
 import {printableLines} from '../../text/printable.js';
-import {readJournal} from '../../tracker/journal.js';
-import {print} from '../output.js';
+import {print} from '../shared/output.js';
 
 export function transcriptFile(given: string): string {
 	const path = resolve(given);

@@ -1,11 +1,11 @@
 import type {Command} from 'commander';
-import {historyOf} from '../../actions/restore.js';
-import {findSubject} from '../../actions/subject.js';
+import {findSubject} from '../../features/handoffs/find-document.js';
+import {historyOf} from '../../features/handoffs/restore.js';
 import {openProject} from '../../store/project.js';
 import {clock} from '../../text/time.js';
-import {print} from '../output.js';
-import {table} from '../table.js';
-import {type SubjectOptions, wantedBy, withSubject} from './subject.js';
+import {print} from '../shared/output.js';
+import {table} from '../shared/table.js';
+import {type SubjectOptions, wantedBy, withSubject} from './document-argument.js';
 
 export function define(command: Command): void {
 	withSubject(command)

@@ -1,9 +1,9 @@
 import type {Command} from 'commander';
-import {finishPickup, pickUp, pickupLines} from '../../actions/pickup.js';
+import {finishPickup, pickUp, pickupLines} from '../../features/handoffs/pickup.js';
 import {openProject} from '../../store/project.js';
-import {print} from '../output.js';
-import {printHandoffs} from '../results.js';
-import {type SubjectOptions, wantedBy, withSubject} from './subject.js';
+import {print} from '../shared/output.js';
+import {printHandoffs} from '../shared/results.js';
+import {type SubjectOptions, wantedBy, withSubject} from './document-argument.js';
 
 export function define(command: Command): void {
 	withSubject(command)

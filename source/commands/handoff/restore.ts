@@ -1,12 +1,12 @@
 import type {Command} from 'commander';
-import {restoreFiles, restoreGeneration} from '../../actions/restore.js';
-import {findSubject} from '../../actions/subject.js';
 import {ForklineError} from '../../errors.js';
+import {findSubject} from '../../features/handoffs/find-document.js';
+import {restoreFiles, restoreGeneration} from '../../features/handoffs/restore.js';
+import {keptHandoffs} from '../../model/find.js';
+import {readJournal} from '../../model/journal.js';
 import {openProject} from '../../store/project.js';
-import {keptHandoffs} from '../../tracker/find.js';
-import {readJournal} from '../../tracker/journal.js';
-import {printHandoffs} from '../results.js';
-import {parseGeneration, type SubjectOptions, wantedBy, withSubject} from './subject.js';
+import {printHandoffs} from '../shared/results.js';
+import {parseGeneration, type SubjectOptions, wantedBy, withSubject} from './document-argument.js';
 import {printWritten} from './write.js';
 
 async function restore(query: string | undefined, options: SubjectOptions & {generation?: number}): Promise<void> {

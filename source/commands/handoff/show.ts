@@ -1,12 +1,12 @@
 import type {Command} from 'commander';
-import {generationPath} from '../../actions/restore.js';
-import {findSubject} from '../../actions/subject.js';
-import {readDocument} from '../../documents/read.js';
-import {renderDocument} from '../../documents/render.js';
+import {readDocument} from '../../documents/parse/read.js';
+import {findSubject} from '../../features/handoffs/find-document.js';
+import {generationPath} from '../../features/handoffs/restore.js';
 import {openProject} from '../../store/project.js';
 import {printableLines} from '../../text/printable.js';
-import {print, wantsJson} from '../output.js';
-import {parseGeneration, type SubjectOptions, wantedBy, withSubject} from './subject.js';
+import {renderDocument} from '../../wording/document.js';
+import {print, wantsJson} from '../shared/output.js';
+import {parseGeneration, type SubjectOptions, wantedBy, withSubject} from './document-argument.js';
 
 export function define(command: Command): void {
 	withSubject(command)

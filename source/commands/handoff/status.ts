@@ -1,8 +1,8 @@
 import type {Command} from 'commander';
-import {statusFor, statusLines} from '../../actions/verdict.js';
+import {statusFor, statusLines} from '../../features/handoffs/verdict.js';
 import {openProject} from '../../store/project.js';
-import {print} from '../output.js';
-import {type SubjectOptions, wantedBy, withSubject} from './subject.js';
+import {print} from '../shared/output.js';
+import {type SubjectOptions, wantedBy, withSubject} from './document-argument.js';
 
 export function define(command: Command): void {
 	withSubject(command)

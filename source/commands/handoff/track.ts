@@ -1,10 +1,10 @@
 import type {Command} from 'commander';
-import {findSubject} from '../../actions/subject.js';
-import {readDocument} from '../../documents/read.js';
-import {track} from '../../documents/trust.js';
+import {readDocument} from '../../documents/parse/read.js';
+import {track} from '../../documents/verdict/trust.js';
+import {findSubject} from '../../features/handoffs/find-document.js';
 import {openProject} from '../../store/project.js';
-import {print} from '../output.js';
-import {type SubjectOptions, wantedBy, withSubject} from './subject.js';
+import {print} from '../shared/output.js';
+import {type SubjectOptions, wantedBy, withSubject} from './document-argument.js';
 
 export function define(command: Command): void {
 	withSubject(command)

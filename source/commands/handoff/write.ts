@@ -1,17 +1,17 @@
 import {resolve} from 'node:path';
 import type {Command} from 'commander';
-import {callingSession} from '../../actions/look-up.js';
-import {writeHandoff} from '../../actions/write.js';
-import {readGivenEvidence} from '../../documents/evidence.js';
-import {documentText, largestDocument, readDocument, tooLarge} from '../../documents/read.js';
+import {documentText, largestDocument, readDocument, tooLarge} from '../../documents/parse/read.js';
+import {readGivenEvidence} from '../../documents/write/evidence.js';
 import {usageError} from '../../errors.js';
+import {writeHandoff} from '../../features/handoffs/write.js';
+import {callingSession} from '../../features/sessions/look-up.js';
+import {readJournal} from '../../model/journal.js';
 import {openProject, type Project} from '../../store/project.js';
 import {count} from '../../text/template.js';
-import {readJournal} from '../../tracker/journal.js';
 import {handoffView} from '../../tracker/views.js';
-import {print} from '../output.js';
+import {print} from '../shared/output.js';
+import {parseGeneration} from './document-argument.js';
 import {transcriptFile} from './draft.js';
-import {parseGeneration} from './subject.js';
 
 type Options = {
 	file?: string;

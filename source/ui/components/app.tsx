@@ -1,6 +1,6 @@
 import {Box} from 'ink';
-import {bodyHeight, type ScreenState, selectedRow} from '../state.js';
-import {readerLines} from '../wrap.js';
+import {bodyHeight, type ScreenState, selectedRow} from '../state/state.js';
+import {readerLines} from '../state/wrap.js';
 import {Footer, Header, noticeLines} from './bars.js';
 import {Browser} from './browser.js';
 import {FormDialog} from './form-dialog.js';

@@ -1,15 +1,15 @@
 import {Box, Text} from 'ink';
-import {statusWords} from '../../sessions/status.js';
+import {statusWords} from '../../model/sessions/status.js';
 import {printable} from '../../text/printable.js';
 import {count} from '../../text/template.js';
 import {fit, truncate, widthOf} from '../../text/width.js';
-import {footerHints, keyFor} from '../keymap.js';
-import {sessionNamed} from '../rows.js';
-import type {ScreenState} from '../state.js';
-import {marks, type Span} from '../theme.js';
-import {wrap} from '../wrap.js';
+import {footerHints, keyFor} from '../keys/keymap.js';
+import {sessionNamed} from '../state/rows.js';
+import type {ScreenState} from '../state/state.js';
+import {wrap} from '../state/wrap.js';
 import {FieldValue} from './field-line.js';
 import {Line, Lines} from './line.js';
+import {marks, type Span} from './theme.js';
 
 export function Header({state}: {state: ScreenState}) {
 	const counts = (['waiting', 'working'] as const)

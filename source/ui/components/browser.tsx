@@ -1,15 +1,15 @@
 import {Box} from 'ink';
 import {memo} from 'react';
-import {statusWords} from '../../sessions/status.js';
-import {detailLines} from '../detail-lines.js';
-import {keyFor} from '../keymap.js';
-import {rowSpans} from '../row-spans.js';
-import type {Row, View} from '../rows.js';
-import {bodyHeight, type ScreenState, selectedRow} from '../state.js';
-import {wrap} from '../wrap.js';
+import {statusWords} from '../../model/sessions/status.js';
+import {keyFor} from '../keys/keymap.js';
+import type {Row, View} from '../state/rows.js';
+import {bodyHeight, type ScreenState, selectedRow} from '../state/state.js';
+import {wrap} from '../state/wrap.js';
+import {detailLines} from './detail-lines.js';
 import {Line, Lines} from './line.js';
 import {Panel} from './panel.js';
 import {hasScreen, Preview} from './preview.js';
+import {rowSpans} from './row-spans.js';
 
 const titles: Record<View, string> = {
 	sessions: 'Sessions',

@@ -1,7 +1,7 @@
 import {Text} from 'ink';
 import {printable} from '../../text/printable.js';
 import {graphemes, truncate, widthOf} from '../../text/width.js';
-import type {Field} from '../field.js';
+import type {Field} from '../state/field.js';
 
 /** The end of `text` that fits. */
 function tail(text: string, columns: number): string {

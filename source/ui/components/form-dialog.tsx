@@ -1,10 +1,10 @@
 import {Text} from 'ink';
-import type {Form} from '../state.js';
-import type {Span} from '../theme.js';
-import {wrap} from '../wrap.js';
+import type {Form} from '../state/state.js';
+import {wrap} from '../state/wrap.js';
 import {FieldValue} from './field-line.js';
 import {Lines} from './line.js';
 import {Panel} from './panel.js';
+import type {Span} from './theme.js';
 
 export function FormDialog({form, width, height}: {form: Form; width: number; height: number}) {
 	const {fields, focus, error} = form;

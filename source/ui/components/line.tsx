@@ -1,6 +1,6 @@
 import {Text} from 'ink';
 import {memo} from 'react';
-import {type Span, styled} from '../theme.js';
+import {type Span, styled} from './theme.js';
 
 /** One node for a line, and no work for a line that has not changed. */
 const StyledLine = memo(({text}: {text: string}) => <Text wrap="truncate">{text || ' '}</Text>);

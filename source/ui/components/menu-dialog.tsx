@@ -1,8 +1,8 @@
 import {Text} from 'ink';
 import SelectInput, {type IndicatorProps, type ItemProps} from 'ink-select-input';
 import {printable} from '../../text/printable.js';
-import type {Menu} from '../state.js';
-import {wrap} from '../wrap.js';
+import type {Menu} from '../state/state.js';
+import {wrap} from '../state/wrap.js';
 import {Lines} from './line.js';
 import {Panel} from './panel.js';
 

@@ -1,6 +1,6 @@
 import {withoutColours} from '../../text/printable.js';
 import type {SessionView} from '../../tracker/views.js';
-import {type ScreenState, selectedRow} from '../state.js';
+import {type ScreenState, selectedRow} from '../state/state.js';
 import {Lines} from './line.js';
 import {Panel} from './panel.js';
 

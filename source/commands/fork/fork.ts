@@ -1,0 +1,55 @@
+import type {Command} from 'commander';
+import {errorCode, explain} from '../../errors.js';
+import {editDocument} from '../../features/fork/edit.js';
+import {type Fork, startFork} from '../../features/fork/fork.js';
+import {openHandoff} from '../../features/fork/open.js';
+import {openProject} from '../../store/project.js';
+import {claudeFlags, type FlagOptions, type WaitOptions, withClaudeFlags, withWait} from '../shared/options.js';
+import {remark} from '../shared/output.js';
+import {handOver} from '../shared/terminal.js';
+import {finishDelivery, follow} from './delivery.js';
+
+type Options = FlagOptions & WaitOptions & Omit<Fork, 'source'>;
+
+async function fork(source: string, options: Options): Promise<void> {
+	const project = openProject();
+	const {open} = options;
+	const {handoff, next} = await startFork(project, {
+		...options,
+		source,
+		noModel: options.model === false,
+		args: claudeFlags(options),
+	});
+	const {id} = handoff;
+	if (!next) return finishDelivery(project, id, open ? 'any' : undefined, options);
+	if (next === 'edit') {
+		await follow(project, id, options.timeout).catch(error => {
+			// With no scribe, the user can still write it.
+			if (errorCode(error) !== 'handoff-failed') throw error;
+			remark(explain(error).message);
+		});
+		await editDocument(project, id, handOver);
+	}
+	const receiver = open ? await openHandoff(project, id, {again: false}) : undefined;
+	return finishDelivery(project, id, receiver?.id, options);
+}
+
+export function define(command: Command): void {
+	command
+		.description('write a handoff from a session, and open a fresh session on it')
+		.argument('<session>')
+		.option('--goal <text>', 'what the next session is for')
+		.option('--task <slug>', "the handoff's name (default: from the goal, else the branch)")
+		.option('--name <name>', "the receiver's name (default: the task)")
+		.option('--from <file>', 'use this document where it lies, and run no scribe')
+		.option('--notes <text>', 'your own words, kept in the document as they are')
+		.option('--edit', 'edit the document before it is opened')
+		.option('--worktree <branch>', "the receiver works in this branch's worktree, made if need be")
+		.option('--with-changes', "copy the source's uncommitted changes to that worktree")
+		.option('--agent <agent>', 'the receiver is codex, gemini or one from the settings')
+		.option('--no-open', 'keep the handoff to open later')
+		.option('--stop-source', 'stop the source after the receipt');
+	withWait(withClaudeFlags(command))
+		.option('--no-model', 'draft the document from the transcript and git alone')
+		.action(fork);
+}

@@ -1,0 +1,37 @@
+import type {Command} from 'commander';
+import {prunable, prune} from '../../features/handoffs/archive.js';
+import {readJournal} from '../../model/journal.js';
+import {openProject} from '../../store/project.js';
+import {count} from '../../text/template.js';
+import {handoffView} from '../../tracker/views.js';
+import {print, remark} from '../shared/output.js';
+import {confirm} from '../shared/terminal.js';
+
+export function define(command: Command): void {
+	command
+		.description('list the archived documents that Forkline stored, then delete them for good')
+		.option('-y, --yes', 'delete without asking')
+		.option('--force', 'the same as --yes')
+		.action(async ({yes, force}: {yes?: boolean; force?: boolean}) => {
+			const project = openProject();
+			const journal = readJournal(project);
+			const handoffs = prunable(journal).map(handoff => handoffView(project, journal, handoff));
+			if (handoffs.length === 0) return print({handoffs, deleted: []}, 'Nothing to prune.');
+			for (const {path} of handoffs) remark(path);
+			const agreed = yes || force || (await confirm(`Delete ${count(handoffs.length, 'document')} for good?`));
+			const deleted = agreed
+				? (
+						await prune(
+							project,
+							handoffs.map(({id}) => id),
+						)
+					).map(({id}) => id)
+				: [];
+			return print(
+				{handoffs, deleted},
+				agreed
+					? `Deleted ${count(deleted.length, 'document')}.`
+					: 'Nothing was deleted. To delete these, run `forkline prune --yes`.',
+			);
+		});
+}

@@ -1,0 +1,38 @@
+import type {Command} from 'commander';
+import {editDocument} from '../../features/fork/edit.js';
+import {openHandoff} from '../../features/fork/open.js';
+import {draftDocument, startScribe} from '../../features/fork/scribe.js';
+import {findHandoff} from '../../model/find.js';
+import {documentExists} from '../../model/handoffs/handoff.js';
+import {readJournal} from '../../model/journal.js';
+import {openProject} from '../../store/project.js';
+import {type WaitOptions, withWait} from '../shared/options.js';
+import {handOver} from '../shared/terminal.js';
+import {finishDelivery} from './delivery.js';
+
+async function retry(
+	query: string,
+	options: WaitOptions & {edit?: boolean; open: boolean; model: boolean},
+): Promise<void> {
+	const project = openProject();
+	const handoff = findHandoff(readJournal(project), query);
+	const {id} = handoff;
+	if (!options.model && !documentExists(handoff)) await draftDocument(project, id);
+	if (options.edit) await editDocument(project, id, handOver);
+	if (!documentExists(handoff)) {
+		await startScribe(project, id, options.open);
+		return finishDelivery(project, id, options.open ? 'any' : undefined, options);
+	}
+	const receiver = options.open ? await openHandoff(project, id, {again: false}) : undefined;
+	return finishDelivery(project, id, receiver?.id, options);
+}
+
+export function define(command: Command): void {
+	command
+		.description('go on with a fork from where it stopped; never adds a second receiver')
+		.argument('<handoff>')
+		.option('--edit', 'write or change the document in your editor')
+		.option('--no-model', 'draft the document from the transcript and git alone')
+		.option('--no-open', 'stop once the document exists');
+	withWait(command).action(retry);
+}

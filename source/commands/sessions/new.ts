@@ -1,0 +1,26 @@
+import type {Command} from 'commander';
+import {newSession} from '../../features/sessions/lifecycle.js';
+import {openProject} from '../../store/project.js';
+import {claudeFlags, type FlagOptions, withClaudeFlags} from '../shared/options.js';
+import {printSession} from '../shared/results.js';
+
+export function define(command: Command): void {
+	command
+		.description('start a root session')
+		.argument('[prompt]', 'its first prompt')
+		.option('--name <name>', 'its name')
+		.option('--worktree <branch>', "work in this branch's worktree, made if need be");
+	withClaudeFlags(command).action(
+		async (prompt: string | undefined, options: FlagOptions & {name?: string; worktree?: string}) => {
+			const project = openProject();
+			const session = await newSession(project, {
+				cwd: process.cwd(),
+				prompt,
+				name: options.name,
+				worktree: options.worktree,
+				args: claudeFlags(options),
+			});
+			await printSession(project, session, 'Started');
+		},
+	);
+}

@@ -1,0 +1,22 @@
+import type {Command} from 'commander';
+import {lookUpLive} from '../../features/sessions/look-up.js';
+import {dirtyCountOf, lastReplyOf, previewOf} from '../../features/sessions/preview.js';
+import {openProject} from '../../store/project.js';
+import {withoutColours} from '../../text/printable.js';
+import {print, wantsJson} from '../shared/output.js';
+
+export function define(command: Command): void {
+	command
+		.description("print a session's screen; if it has none, its last reply")
+		.argument('<session>')
+		.action(async (query: string) => {
+			const session = await lookUpLive(openProject(), query);
+			const lines = await previewOf(session);
+			if (lines && process.stdout.isTTY && !wantsJson()) return void process.stdout.write(`${lines.join('\n')}\n`);
+			const [screen, lastReply] = [lines?.map(withoutColours) ?? null, lastReplyOf(session) ?? null];
+			return print(
+				{screen, lastReply, dirty: (await dirtyCountOf(session)) ?? null},
+				() => screen ?? [lastReply ?? 'It has no screen, and no reply was found.'],
+			);
+		});
+}

@@ -1,0 +1,57 @@
+import {layOut, withSources} from '../../model/sessions/tree.js';
+import {wantsAscii} from '../../store/settings.js';
+import {attempt} from '../../system/files.js';
+import {toAscii} from '../../text/ascii.js';
+import {age} from '../../text/time.js';
+import type {SessionView} from '../../tracker/views.js';
+import {contextUse, statusWord} from '../../wording/states.js';
+import {table} from '../shared/table.js';
+
+type Group = {all: SessionView[]; shown: SessionView[]};
+
+function nodesOf({all, shown}: Group) {
+	const ids = new Set(shown.map(({id}) => id));
+	const nodes = all.map(session => ({
+		...session,
+		parent: session.source?.session,
+		masked: session.hidden && !ids.has(session.id),
+	}));
+	return withSources(nodes, ({id}) => ids.has(id));
+}
+
+export function treeLines(group: Group): string[] {
+	const ascii = attempt(wantsAscii);
+	const rows = layOut(nodesOf(group)).map(({node, prefix: lines}) => {
+		const prefix = ascii ? toAscii(lines) : lines;
+		if (node.masked) return [`${prefix}(hidden)`];
+		const notes = [
+			node.source && `via ${node.source.via}`,
+			node.agent !== 'claude' && node.agent,
+			node.hidden && 'hidden',
+			node.waitingFor,
+			node.failure,
+		];
+		return [
+			prefix + node.name,
+			node.id,
+			statusWord(node),
+			contextUse(node),
+			age(node.changedAt, Date.now()),
+			notes.filter(Boolean).join('; '),
+		];
+	});
+	return table(rows, group.all.length > 0 ? 'No session fits.' : 'No sessions yet. Start one with `forkline new`.');
+}
+
+/** Mermaid reads `#code;` as a character, which keeps a name from being read as syntax or HTML. */
+const label = (text: string) => text.replace(/[^\p{L}\p{M}\p{N} _.-]/gu, character => `#${character.codePointAt(0)};`);
+
+export function mermaidLines(groups: readonly Group[]): string[] {
+	const lines = groups
+		.flatMap(nodesOf)
+		.flatMap(node => [
+			`  ${node.id}["${node.masked ? 'hidden' : `${label(node.name)}: ${statusWord(node)}`}"]`,
+			...(node.source ? [`  ${node.source.session} -->|${node.source.via}| ${node.id}`] : []),
+		]);
+	return ['flowchart TD', ...lines];
+}

@@ -1,0 +1,16 @@
+import type {Handoff} from '../../model/handoffs/handoff.js';
+import {readJournal} from '../../model/journal.js';
+import type {Session} from '../../model/sessions/session.js';
+import type {Project} from '../../store/project.js';
+import {handoffView, sessionView} from '../../tracker/views.js';
+import {print} from './output.js';
+
+export const printSession = (project: Project, session: Session, verb: string) =>
+	print({session: sessionView(project, session)}, `${verb} ${session.name} (${session.id})`);
+
+export function printHandoffs(project: Project, handoffs: Handoff[], verb: string, none = '') {
+	const views = handoffs.map(handoff => handoffView(project, readJournal(project), handoff));
+	return print({handoffs: views}, () =>
+		views.length > 0 ? views.map(({id, task}) => `${verb} ${task} (${id})`) : [none],
+	);
+}

@@ -1,0 +1,22 @@
+import {spawnSync} from 'node:child_process';
+import type {Handover} from '../../features/fork/edit.js';
+import {wantsJson} from './output.js';
+
+export const handOver: Handover = async ({program, args, env}) => {
+	// Under --json, standard output is for the one object.
+	const {status, error} = spawnSync(program, args, {env, stdio: [0, wantsJson() ? 2 : 1, 2]});
+	if (error) throw error;
+	return status === 0;
+};
+
+export const canAsk = () => Boolean(process.stdin.isTTY && process.stderr.isTTY) && !wantsJson();
+
+/** With no one at a terminal to ask, the answer is no. */
+export async function confirm(question: string): Promise<boolean> {
+	if (!canAsk()) return false;
+	const {createInterface} = await import('node:readline/promises');
+	const dialog = createInterface({input: process.stdin, output: process.stderr});
+	const answer = await dialog.question(`${question} [y/N] `).catch(() => '');
+	dialog.close();
+	return /^y(es)?$/i.test(answer.trim());
+}

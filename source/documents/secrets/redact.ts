@@ -1,0 +1,82 @@
+import {lintSource} from '@secretlint/core';
+import {rules} from '@secretlint/secretlint-rule-preset-recommend';
+import {ForklineError} from '../../errors.js';
+import {type Finding, findByPattern} from './patterns.js';
+
+// A comment in the text must not be able to turn the scanner off, and credentials in URLs have a finer rule here.
+const leftOut = /filter-comments|basicauth|database-connection-string/;
+const config = {rules: rules.filter(rule => !leftOut.test(rule.meta.id)).map(rule => ({id: rule.meta.id, rule}))};
+
+async function findByScanner(content: string): Promise<Finding[]> {
+	const {messages} = await lintSource({
+		source: {content, filePath: 'text.txt', ext: '.txt', contentType: 'text'},
+		options: {config, noPhysicFilePath: true},
+	});
+	return messages.flatMap(({range: [start, end], data, ruleId}): Finding[] => {
+		// Some rules give the place of the whole match with the length of the secret alone.
+		const value = Object.values(data ?? {}).find(each => typeof each === 'string' && each.length === end - start);
+		const at = typeof value === 'string' ? content.indexOf(value, start) : -1;
+		const shift = at < 0 ? 0 : at - start;
+		return [{kind: ruleId.includes('privatekey') ? 'key' : 'token', start: start + shift, end: end + shift}];
+	});
+}
+
+/** Secrets and personal e-mail addresses, in order, with those that overlap made one. */
+export async function findSecrets(text: string): Promise<Finding[]> {
+	const all = [...findByPattern(text), ...(await findByScanner(text))].sort(
+		(one, other) => one.start - other.start || other.end - one.end,
+	);
+	const merged: Finding[] = [];
+	for (const finding of all) {
+		const last = merged.at(-1);
+		if (!last || finding.start >= last.end) merged.push({...finding});
+		// `user:password@host` also reads as an address, and the host is to stay.
+		else if (finding.kind !== 'e-mail address') last.end = Math.max(last.end, finding.end);
+	}
+	return merged;
+}
+
+const between = '\n\0\n';
+
+/** Redacts texts, and counts the different secrets that it has seen in all of them. */
+export class Redactor {
+	private readonly seen = new Set<string>();
+
+	get count(): number {
+		return this.seen.size;
+	}
+
+	async clean(text: string): Promise<string> {
+		let result = '';
+		let position = 0;
+		for (const {start, end, kind, replacement} of await findSecrets(text)) {
+			this.seen.add(text.slice(start, end));
+			result += text.slice(position, start) + (replacement ?? `[redacted ${kind}]`);
+			position = end;
+		}
+		return result + text.slice(position);
+	}
+
+	/** Many short texts in one scan, since each scan has a cost of its own. */
+	async cleanAll(texts: readonly string[]): Promise<string[]> {
+		const pieces = (await this.clean(texts.join(between))).split(between);
+		// What passed for one secret may have reached from one text into the next.
+		return pieces.length === texts.length ? pieces : Promise.all(texts.map(text => this.clean(text)));
+	}
+}
+
+export const redact = (text: string) => new Redactor().clean(text);
+
+export const lineAt = (text: string, offset: number) => text.slice(0, offset).split('\n').length;
+
+/** The refusal names the kind and the place, and never repeats the secret. */
+export async function refuseSecrets(text: string, what: string): Promise<void> {
+	const found = (await findSecrets(text)).find(({kind}) => kind !== 'e-mail address');
+	if (!found) return;
+	const place = text.includes('\n') ? `on line ${lineAt(text, found.start)}` : `at character ${found.start + 1}`;
+	throw new ForklineError(
+		'secret',
+		`${what} holds a secret (${found.kind}) ${place}`,
+		'take it out or say where it is kept, then try again',
+	);
+}

@@ -1,0 +1,88 @@
+import {readFileSync, rmdirSync} from 'node:fs';
+import {dirname, join, relative} from 'node:path';
+import {makeHandoffFolder, refuseLinks} from '../../model/handoffs/folder.js';
+import {documentExists, type Handoff} from '../../model/handoffs/handoff.js';
+import type {Project} from '../../store/project.js';
+import {attempt, namesIn, readText, remove, statOf, writeWhole} from '../../system/files.js';
+import {readDocument} from '../parse/read.js';
+import {redact} from '../secrets/redact.js';
+import {readSidecar, sidecarPath} from '../sidecar.js';
+
+const copiesOf = (project: Project, {id}: Pick<Handoff, 'id'>) => join(project.store, 'generations', id);
+
+/** The state folder has a copy of each generation, out of reach of `git clean`. */
+export const copyPath = (project: Project, handoff: Pick<Handoff, 'id'>, generation: number) =>
+	join(copiesOf(project, handoff), String(generation), 'HANDOFF.md');
+
+export const keptGenerations = (project: Project, handoff: Pick<Handoff, 'id'>) =>
+	namesIn(copiesOf(project, handoff))
+		.map(Number)
+		.filter(generation => statOf(copyPath(project, handoff, generation)))
+		.sort((one, other) => one - other);
+
+const evidenceIn = (document: string) =>
+	namesIn(join(dirname(document), 'evidence'))
+		.filter(name => /^[0-9a-f]{16}\.txt$/.test(name))
+		.map(name => join(dirname(document), 'evidence', name));
+
+/** The files that Forkline writes for a document. The document comes last, since it is the one that counts. */
+const filesOf = (document: string) => [...evidenceIn(document), sidecarPath(document), document];
+
+export function saveCopy(document: string, files: {text: string; sidecar: object; outputs: Map<string, string>}): void {
+	remove(dirname(document));
+	for (const [name, output] of files.outputs) writeWhole(join(dirname(document), name), output);
+	writeWhole(sidecarPath(document), `${JSON.stringify(files.sidecar, undefined, '\t')}\n`, {durable: true});
+	writeWhole(document, files.text, {durable: true});
+}
+
+/** Puts a copy's files in the handoff's folder: all of them, or with `wanted` only some. Returns those that it wrote. */
+export function placeCopy(
+	project: Project,
+	copy: string,
+	handoff: Handoff,
+	wanted: (path: string) => boolean = () => true,
+): string[] {
+	const folder = dirname(handoff.path);
+	const places = filesOf(copy).map(from => ({from, to: join(folder, relative(dirname(copy), from))}));
+	for (const {to} of places) refuseLinks(project, to);
+	makeHandoffFolder(project, folder);
+	const chosen = places.filter(({to}) => wanted(to));
+	for (const {from, to} of chosen) writeWhole(to, readFileSync(from), {durable: true});
+	return chosen.map(({to}) => to);
+}
+
+export function dropUnusedEvidence(project: Project, {path}: Handoff): void {
+	const used = readSidecar(path).sidecar?.checks.map(({evidence}) => join(dirname(path), evidence));
+	refuseLinks(project, join(dirname(path), 'evidence'));
+	for (const file of used ? evidenceIn(path) : []) if (!used?.includes(file)) remove(file);
+}
+
+const generationsKept = 5;
+
+/** Keeps the last five generations of a task, and the last of each handoff: that is the one that was delivered. */
+export function dropOldCopies(project: Project, lineage: readonly Handoff[], newest: number): void {
+	for (const handoff of lineage) {
+		for (const generation of keptGenerations(project, handoff)) {
+			if (generation <= newest - generationsKept && generation !== handoff.generation)
+				remove(dirname(copyPath(project, handoff, generation)));
+		}
+	}
+}
+
+/** Deletes what Forkline wrote for a handoff. Anything that the user put beside it stays, and so does its folder. */
+export function removeStoredFiles(project: Project, handoff: Handoff): void {
+	const folder = dirname(handoff.path);
+	refuseLinks(project, join(folder, 'evidence'));
+	filesOf(handoff.path).forEach(remove);
+	for (const empty of [join(folder, 'evidence'), folder]) attempt(() => rmdirSync(empty));
+	remove(copiesOf(project, handoff));
+}
+
+/** Takes edits made by hand into the copy, so that neither a new generation nor `git clean` loses them. */
+export async function keepEdits(project: Project, handoff: Handoff): Promise<void> {
+	if (!handoff.generation || !documentExists(handoff)) return;
+	refuseLinks(project, handoff.path);
+	const copy = copyPath(project, handoff, handoff.generation);
+	const text = readDocument(handoff.path);
+	if (text !== readText(copy)) writeWhole(copy, await redact(text), {durable: true});
+}

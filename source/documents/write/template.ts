@@ -1,0 +1,28 @@
+import {lstatSync} from 'node:fs';
+import {join} from 'node:path';
+import type {Project} from '../../store/project.js';
+import {readAsset} from '../../system/assets.js';
+import {statOf} from '../../system/files.js';
+import {fill} from '../../text/template.js';
+import {readDocument} from '../parse/read.js';
+
+export function projectTemplate(project: Project): string | undefined {
+	const path = join(project.root, '.forkline', 'template.md');
+	// A link could make a cloned repository send any file of the user's to the model.
+	return statOf(path) && !lstatSync(path).isSymbolicLink() ? readDocument(path).trim() || undefined : undefined;
+}
+
+export const documentTemplate = (project: Project) => projectTemplate(project) ?? readAsset('templates/document.md');
+
+export function scribePrompt(project: Project, goal: string | undefined): string {
+	return fill(readAsset('templates/scribe.md'), {
+		goal: goal ?? 'to continue this work',
+		template: documentTemplate(project),
+	});
+}
+
+/** Models sometimes put the whole answer in a code fence. */
+export function unwrapAnswer(answer: string): string {
+	const text = answer.trim();
+	return `${/^(`{3,})(?:markdown|md)?\n([\s\S]*)\n\1$/.exec(text)?.[2] ?? text}\n`;
+}

@@ -1,0 +1,119 @@
+import {askScribe} from '../../agents/claude/scribe.js';
+import {redact} from '../../documents/secrets/redact.js';
+import {withAllSections} from '../../documents/write/markup.js';
+import {projectTemplate, scribePrompt, unwrapAnswer} from '../../documents/write/template.js';
+import {explain, ForklineError} from '../../errors.js';
+import {findHandoff} from '../../model/find.js';
+import {documentExists, firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
+import {clearProgress, writeProgress} from '../../model/handoffs/progress.js';
+import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
+import type {Session} from '../../model/sessions/session.js';
+import {startWorker} from '../../store/jobs.js';
+import type {Project} from '../../store/project.js';
+import {statOf} from '../../system/files.js';
+import {isAlive, signalGroup} from '../../system/process.js';
+import {until} from '../../system/wait.js';
+import {conversationOf} from '../sessions/lifecycle.js';
+import {openHandoff, sourceFolder} from './open.js';
+import {storeDocument} from './store-document.js';
+
+const runningScribe = ({worker}: Handoff) =>
+	worker && !worker.wrote && isAlive(worker.process) ? worker.process : undefined;
+
+/** The source of a handoff whose document may be written now. */
+export function sourceToWriteFrom(journal: Journal, handoff: Handoff): Session {
+	const source = journal.sessions[handoff.source ?? ''];
+	if (runningScribe(handoff)) {
+		throw new ForklineError(
+			'running',
+			`the scribe of "${handoff.task}" is still writing`,
+			`wait, or run \`forkline cancel ${handoff.id}\``,
+		);
+	}
+	if (source && handoff.stored && !firstLineDelivered(handoff) && !documentExists(handoff)) return source;
+	throw new ForklineError(
+		'not-pending',
+		`"${handoff.task}" is not waiting for a document`,
+		'fork again to make a new one',
+	);
+}
+
+/** Starts the scribe in a process of its own, which goes on to open the receiver if `open` is set. */
+export function startScribe(project: Project, id: string, open: boolean): Promise<void> {
+	return changeJournal(project, journal => {
+		conversationOf(project, sourceToWriteFrom(journal, findHandoff(journal, id)));
+		record(project, {
+			type: 'handoff.scribing',
+			handoff: id,
+			worker: startWorker(project, {job: 'scribe', handoff: id, open}),
+		});
+	});
+}
+
+/** Writes the document with no model, for when the scribe cannot. */
+export function draftDocument(project: Project, id: string): Promise<void> {
+	const journal = readJournal(project);
+	sourceToWriteFrom(journal, findHandoff(journal, id));
+	return storeDocument(project, id, {author: 'draft'});
+}
+
+/** The worker's side of `startScribe`. */
+export async function runScribe(project: Project, id: string, open: boolean): Promise<void> {
+	// Taking the lock waits for the record that names this process. With none, its starter was killed first.
+	const handoff = await changeJournal(project, journal => findHandoff(journal, id));
+	const source = readJournal(project).sessions[handoff.source ?? ''];
+	if (handoff.worker?.process.pid !== process.pid || !source) return;
+	try {
+		let shownAt = 0;
+		const conversation = conversationOf(project, source);
+		const seen = {at: Date.now(), bytes: statOf(conversation.transcript)?.size ?? 0};
+		const answer = await askScribe({
+			conversation: conversation.id,
+			cwd: sourceFolder(project, handoff),
+			args: source.args,
+			prompt: scribePrompt(project, [handoff.goal, handoff.notes].filter(Boolean).join('\n') || undefined),
+			onProgress(characters) {
+				if (process.uptime() - shownAt < 0.25) return;
+				shownAt = process.uptime();
+				writeProgress(project, id, characters);
+			},
+		});
+		const text = unwrapAnswer(answer);
+		await storeDocument(project, id, {
+			author: 'scribe',
+			text: projectTemplate(project) ? text : withAllSections(text),
+			seen,
+		});
+		if (open) await openHandoff(project, id, {again: false});
+	} catch (error) {
+		const {code, message, hint} = explain(error);
+		record(project, {
+			type: 'handoff.failed',
+			handoff: id,
+			reason: await redact(code === 'scribe-failed' ? message : `${message}; ${hint}`),
+		});
+	} finally {
+		clearProgress(project, id);
+	}
+}
+
+/** Stops a running scribe. The handoff stays pending, and can be retried or archived. */
+export async function cancelScribe(project: Project, id: string): Promise<Handoff> {
+	await changeJournal(project, async journal => {
+		const handoff = findHandoff(journal, id);
+		const scribe = runningScribe(handoff);
+		if (!scribe) {
+			throw new ForklineError(
+				'not-running',
+				`no scribe is writing "${handoff.task}"`,
+				`to put it away, run \`forkline archive --force ${handoff.id}\``,
+			);
+		}
+		// A document is stored under this same lock, so the scribe cannot be half-way through that.
+		signalGroup(scribe, 'SIGKILL');
+		await until(() => !isAlive(scribe), 3000);
+		record(project, {type: 'handoff.failed', handoff: handoff.id, reason: 'cancelled'});
+		clearProgress(project, handoff.id);
+	});
+	return findHandoff(readJournal(project), id);
+}

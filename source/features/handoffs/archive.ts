@@ -1,0 +1,66 @@
+import {dirname} from 'node:path';
+import {ForklineError} from '../../errors.js';
+import {findHandoff, keptHandoffs} from '../../model/find.js';
+import {refuseLinks} from '../../model/handoffs/folder.js';
+import {currentState, type Handoff} from '../../model/handoffs/handoff.js';
+import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
+import type {Project} from '../../store/project.js';
+
+export function setArchived(project: Project, ids: readonly string[], archived: boolean): Handoff[] {
+	record(project, ...ids.map(handoff => ({type: 'handoff.archived', handoff, archived}) as const));
+	return ids.map(id => findHandoff(readJournal(project), id));
+}
+
+/** Archiving is a record. It never moves or deletes the document. */
+export function archiveHandoff(project: Project, query: string, force = false): Handoff[] {
+	const handoff = findHandoff(readJournal(project), query);
+	const state = currentState(handoff);
+	if (state !== 'consumed' && !force && handoff.archivedAt === undefined) {
+		throw new ForklineError(
+			'not-consumed',
+			`"${handoff.task}" is ${state}, not consumed`,
+			`to archive it all the same, run \`forkline archive --force ${handoff.id}\``,
+		);
+	}
+	return setArchived(project, [handoff.id], true);
+}
+
+export function archiveConsumed(project: Project): Handoff[] {
+	const consumed = keptHandoffs(readJournal(project)).filter(
+		handoff => handoff.archivedAt === undefined && currentState(handoff) === 'consumed',
+	);
+	return setArchived(
+		project,
+		consumed.map(({id}) => id),
+		true,
+	);
+}
+
+export function unarchiveHandoff(project: Project, query: string): Handoff[] {
+	const journal = readJournal(project);
+	const archived = keptHandoffs(journal).filter(handoff => handoff.archivedAt !== undefined);
+	// A task's name may also be that of a newer handoff.
+	const named = archived.findLast(handoff => handoff.task === query) ?? findHandoff(journal, query);
+	return setArchived(project, [named.id], false);
+}
+
+/** Archived handoffs whose documents Forkline stored, unless one that is not archived points at the same file. */
+export function prunable(journal: Journal): Handoff[] {
+	const handoffs = keptHandoffs(journal);
+	const needed = new Set(handoffs.filter(({archivedAt}) => archivedAt === undefined).map(({path}) => dirname(path)));
+	return handoffs.filter(({stored, path}) => stored && !needed.has(dirname(path)));
+}
+
+/** Deletes those of the listed handoffs that are still prunable. */
+export async function prune(project: Project, listed: readonly string[]): Promise<Handoff[]> {
+	const {removeStoredFiles} = await import('../../documents/write/generations.js');
+	return changeJournal(project, journal => {
+		const doomed = prunable(journal).filter(({id}) => listed.includes(id));
+		for (const {path} of doomed) refuseLinks(project, dirname(path));
+		for (const handoff of doomed) {
+			removeStoredFiles(project, handoff);
+			record(project, {type: 'handoff.pruned', handoff: handoff.id});
+		}
+		return doomed;
+	});
+}

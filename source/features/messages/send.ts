@@ -1,0 +1,77 @@
+import {refuseSecrets} from '../../documents/secrets/redact.js';
+import {ForklineError} from '../../errors.js';
+import {match} from '../../model/find.js';
+import {raiseFlag, ring} from '../../model/messages/inbox.js';
+import {changeMessages, readMessages, recordMessages} from '../../model/messages/log.js';
+import {checkMessageText, type Message, type Sender} from '../../model/messages/message.js';
+import {checkRate} from '../../model/messages/rate.js';
+import type {Session} from '../../model/sessions/session.js';
+import type {Project} from '../../store/project.js';
+import {attempt} from '../../system/files.js';
+import {newId} from '../../system/ids.js';
+import {callingSession, lookUpLive, runOf, startedElsewhere} from '../sessions/look-up.js';
+
+export const modelSender = (session: Session | undefined): Sender => ({
+	name: session ? `session "${session.name}"` : 'another agent',
+	session: session?.id,
+	model: true,
+});
+
+export const shellSender = (project: Project): Sender =>
+	process.env.CLAUDECODE ? modelSender(callingSession(project)) : {name: 'the user, at a shell'};
+
+function stored(project: Project, id: string): Message {
+	const message = readMessages(project).messages[id];
+	if (message) return message;
+	throw new ForklineError('not-found', `this project has no message "${id}"`, 'run `forkline messages` to see them');
+}
+
+export async function sendMessage(project: Project, query: string, text: string, from: Sender): Promise<Message> {
+	checkMessageText(text);
+	await refuseSecrets(text, 'the message');
+	const session = await lookUpLive(project, query);
+	if (session.agent) {
+		throw new ForklineError(
+			'no-messages',
+			`messages are not available for ${session.agent}: it has no doorbell, and Forkline never types them`,
+			'attach, and say it there',
+		);
+	}
+	const run = runOf(session, 'it cannot take a message', ', then send it again');
+	if (run.bound && !run.hooked) throw startedElsewhere(session, 'it has no doorbell for messages');
+	const message = newId();
+	await changeMessages(project, state => {
+		checkRate(state, from, run.id, Date.now());
+		raiseFlag(project.store, run.id);
+		recordMessages(project, {type: 'message.queued', message, to: session.id, run: run.id, from, text});
+	});
+	// The message is safe by now, and a ring that fails is made up for.
+	attempt(() => ring(project.store, run.id));
+	return stored(project, message);
+}
+
+export function matchMessage(project: Project, query: string): Message | undefined {
+	return match(Object.values(readMessages(project).messages), query, {
+		noun: 'message',
+		listing: 'forkline messages',
+		nameOf: message => message.id,
+		isPutAway: message => message.state !== 'queued',
+	});
+}
+
+export async function withdrawMessage(project: Project, id: string): Promise<Message> {
+	await changeMessages(project, () => {
+		const {state, claimedAt} = stored(project, id);
+		if (state !== 'queued' || claimedAt !== undefined) {
+			const cause =
+				state === 'failed' ? 'has failed' : state === 'delivered' ? 'was delivered' : 'is on its way into the session';
+			throw new ForklineError(
+				'not-queued',
+				`that message ${cause}, so it cannot be withdrawn`,
+				'send another to correct it',
+			);
+		}
+		recordMessages(project, {type: 'message.failed', message: id, reason: 'withdrawn'});
+	});
+	return stored(project, id);
+}

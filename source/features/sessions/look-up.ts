@@ -1,0 +1,49 @@
+import {errorCode, ForklineError} from '../../errors.js';
+import {findSession} from '../../model/find.js';
+import {readJournal} from '../../model/journal.js';
+import {liveConversation, type Run, runningSessions, type Session} from '../../model/sessions/session.js';
+import type {Project} from '../../store/project.js';
+import {shellWord} from '../../text/template.js';
+import {refresh} from '../../tracker/refresh.js';
+import {settleRuns} from '../../tracker/runs.js';
+
+/** The session whose Claude process started this command, as from its Bash tool. */
+export function callingSession(project: Project, pid = Number(process.env.CLAUDE_PID)): Session | undefined {
+	return runningSessions(readJournal(project)).find(({run}) => run?.process?.pid === pid);
+}
+
+/** `self` is the calling session. A name that is not known may be that of a session which was just started elsewhere, or of a past one. */
+export async function lookUpSession(project: Project, query: string): Promise<Session> {
+	const calling = query === 'self' ? callingSession(project) : undefined;
+	try {
+		return calling ?? findSession(readJournal(project), query);
+	} catch (error) {
+		if (errorCode(error) !== 'not-found') throw error;
+		await refresh(project, {force: true});
+		await (await import('./import-past.js')).importPast(project);
+		return findSession(readJournal(project), query);
+	}
+}
+
+/** The session that its process holds now: after `/clear`, the old name still leads to the live conversation. */
+export async function lookUpLive(project: Project, query: string): Promise<Session> {
+	await settleRuns(project);
+	const session = await lookUpSession(project, query);
+	return liveConversation(readJournal(project), session);
+}
+
+/** How to name a session in a hint's command. */
+export const argumentFor = ({id, name}: Session) => (name.startsWith('-') ? id : shellWord(name));
+
+export function runOf(session: Session, consequence: string, then = ''): Run {
+	if (session.run) return session.run;
+	const hint = `run \`forkline resume ${argumentFor(session)}\`${then}`;
+	throw new ForklineError('ended', `"${session.name}" has ended, so ${consequence}`, hint);
+}
+
+export const startedElsewhere = (session: Session, consequence: string) =>
+	new ForklineError(
+		'elsewhere',
+		`"${session.name}" was started outside Forkline, so ${consequence}`,
+		'use its own terminal, or fork it; `forkline setup` gives later sessions the plugin',
+	);

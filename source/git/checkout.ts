@@ -1,0 +1,49 @@
+import {realpathSync} from 'node:fs';
+import {basename, dirname, join, resolve} from 'node:path';
+import {attempt, namesIn, readText, statOf} from '../system/files.js';
+
+export type Checkout = {
+	/** The top folder of this worktree. */
+	top: string;
+	/** The top folder of the repository's main checkout. */
+	main: string;
+	gitFolder: string;
+};
+
+function checkoutAt(top: string): Checkout | undefined {
+	const entry = join(top, '.git');
+	if (statOf(join(entry, 'HEAD'))) return {top, main: top, gitFolder: entry};
+	const pointer = /^gitdir: (.+?)\r?$/m.exec(readText(entry) ?? '')?.[1];
+	if (!pointer) return undefined;
+	const gitFolder = resolve(top, pointer);
+	const shared = readText(join(gitFolder, 'commondir'))?.trim();
+	const common = shared && attempt(() => realpathSync(resolve(gitFolder, shared)));
+	if (!common) return {top, main: top, gitFolder};
+	// The worktrees of a bare repository have no main checkout; the repository stands in.
+	return {top, main: basename(common) === '.git' ? dirname(common) : common, gitFolder};
+}
+
+/** Finds the repository from its files (gitrepository-layout), since hooks and the first frame cannot wait for git. */
+export function findCheckout(cwd: string): Checkout | undefined {
+	for (let folder = cwd; ; folder = dirname(folder)) {
+		const checkout = checkoutAt(folder);
+		if (checkout || folder === dirname(folder)) return checkout;
+	}
+}
+
+/** The top folder of the worktree that a folder is in; outside git, the folder. */
+export const topOf = (cwd: string) => findCheckout(cwd)?.top ?? cwd;
+
+export function worktreeFolders(main: string): string[] {
+	const records = join(main, '.git', 'worktrees');
+	const entries = namesIn(records).flatMap(name => readText(join(records, name, 'gitdir'))?.trim() ?? []);
+	return entries.map(dirname);
+}
+
+/** The branch that a folder is on; nothing outside git or on a detached HEAD. */
+export function branchAt(cwd: string): string | undefined {
+	const checkout = findCheckout(cwd);
+	const head = checkout && readText(join(checkout.gitFolder, 'HEAD'));
+	// A repository that keeps its references in a reftable has this placeholder in HEAD.
+	return /^ref: refs\/heads\/(?!\.invalid)(.+)$/m.exec(head ?? '')?.[1];
+}

@@ -1,0 +1,75 @@
+import {ForklineError} from '../errors.js';
+import {firstLineDelivered, type Handoff} from './handoffs/handoff.js';
+import type {Journal} from './journal.js';
+import {type Session, sessionOfConversation} from './sessions/session.js';
+
+type Kind<Item> = {
+	noun: string;
+	listing: string;
+	nameOf: (item: Item) => string;
+	/** Of several that fit, one that was put away gives way to one that was not. */
+	isPutAway: (item: Item) => boolean;
+	/** Several that fit may be stages of one thing, and then the last is meant. */
+	areOne?: (items: Item[]) => boolean;
+};
+
+/** An id, then a name, then a name in another case, then the start of either. */
+export function match<Item extends {id: string}>(items: Item[], text: string, kind: Kind<Item>): Item | undefined {
+	const query = text.normalize();
+	const lower = query.toLowerCase();
+	const tests: ((item: Item) => boolean)[] = [
+		item => item.id === query,
+		item => kind.nameOf(item) === query,
+		item => kind.nameOf(item).toLowerCase() === lower,
+		item => query !== '' && (item.id.startsWith(lower) || kind.nameOf(item).toLowerCase().startsWith(lower)),
+	];
+	for (const test of tests) {
+		const all = items.filter(test);
+		const current = all.filter(item => !kind.isPutAway(item));
+		const found = current.length > 0 ? current : all;
+		if (found.length === 1 || (found.length > 1 && kind.areOne?.(found))) return found.at(-1);
+		if (found.length === 0) continue;
+		const listed = found.slice(0, 8).map(item => `${item.id} (${kind.nameOf(item)})`);
+		throw new ForklineError(
+			'ambiguous',
+			`"${text}" fits ${found.length} ${kind.noun}s: ${listed.join(', ')}`,
+			'use one of those ids',
+		);
+	}
+	return undefined;
+}
+
+function find<Item extends {id: string}>(items: Record<string, Item>, text: string, kind: Kind<Item>): Item {
+	const found = Object.hasOwn(items, text) ? items[text] : match(Object.values(items), text, kind);
+	if (found) return found;
+	throw new ForklineError(
+		'not-found',
+		`this project has no ${kind.noun} "${text}"`,
+		`run \`${kind.listing}\` to see them`,
+	);
+}
+
+const sessions: Kind<Session> = {
+	noun: 'session',
+	listing: 'forkline list --all',
+	nameOf: session => session.name,
+	isPutAway: session => Boolean(session.hidden),
+};
+
+const handoffs: Kind<Handoff> = {
+	noun: 'handoff',
+	listing: 'forkline handoffs --all',
+	nameOf: handoff => handoff.task,
+	isPutAway: handoff => handoff.archivedAt !== undefined,
+	areOne: all => all.every(({task}) => task === all[0]?.task) && all.slice(0, -1).every(firstLineDelivered),
+};
+
+export const keptHandoffs = (journal: Journal) => Object.values(journal.handoffs).filter(handoff => !handoff.pruned);
+
+export const findSession = (journal: Journal, text: string) =>
+	(text.length === 36 && sessionOfConversation(journal, text)) || find(journal.sessions, text, sessions);
+
+export const matchHandoff = (journal: Journal, text: string) => match(keptHandoffs(journal), text, handoffs);
+
+export const findHandoff = (journal: Journal, text: string) =>
+	find(Object.fromEntries(keptHandoffs(journal).map(handoff => [handoff.id, handoff])), text, handoffs);

@@ -1,0 +1,47 @@
+import * as z from 'zod/mini';
+import {idSchema as id} from '../../system/ids.js';
+import {processSchema} from '../../system/process.js';
+
+/** What the user asked for along with the fork. It is kept, so that a retry or a later `open` still does it. */
+const planSchema = z.object({
+	name: z.optional(z.string()),
+	args: z.optional(z.array(z.string())),
+	/** The source's run, to be stopped after the receipt. */
+	stopsRun: z.optional(id),
+	/** The worktree that the receiver is to work in, and the branch that the fork made for it. */
+	cwd: z.optional(z.string()),
+	madeBranch: z.optional(z.string()),
+	agent: z.optional(z.string()),
+});
+
+export const handoffFacts = [
+	z.object({
+		type: z.literal('handoff.created'),
+		handoff: id,
+		task: z.string(),
+		path: z.string(),
+		cwd: z.string(),
+		/** Forkline wrote the document, so `prune` may delete it. */
+		stored: z.boolean(),
+		source: z.optional(id),
+		goal: z.optional(z.string()),
+		notes: z.optional(z.string()),
+		/** The name that the task's slug was made from, if the user or a branch gave one. */
+		title: z.optional(z.string()),
+		branch: z.optional(z.string()),
+		/** The first handoff of those whose generations count on from one another; with none, this one. */
+		lineage: z.optional(id),
+		/** It was saved, not forked: it is offered at `SessionStart`, and its receipt is a `handover_get`. */
+		note: z.optional(z.boolean()),
+		plan: planSchema,
+	}),
+	z.object({type: z.literal('handoff.scribing'), handoff: id, worker: processSchema}),
+	z.object({type: z.literal('handoff.written'), handoff: id, generation: z.int()}),
+	z.object({type: z.literal('handoff.failed'), handoff: id, reason: z.string()}),
+	z.object({type: z.literal('handoff.delivered'), handoff: id, session: id}),
+	z.object({type: z.literal('handoff.archived'), handoff: id, archived: z.boolean()}),
+	z.object({type: z.literal('handoff.pruned'), handoff: id}),
+] as const;
+
+export type HandoffFact = z.infer<(typeof handoffFacts)[number]>;
+export type Plan = z.infer<typeof planSchema>;

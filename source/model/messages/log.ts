@@ -1,0 +1,31 @@
+import {join} from 'node:path';
+import {byType, defineLog} from '../../store/log.js';
+import {exclusively, type Project} from '../../store/project.js';
+import {applyMessageFact, type MessageFact, type Messages, messageFacts, queuedFor} from './message.js';
+
+export const messageLog = defineLog<MessageFact, Messages>({
+	schemas: byType(messageFacts),
+	empty: () => ({messages: {}, queued: []}),
+	apply: applyMessageFact,
+});
+
+export const messageLogPath = (project: Project) => join(project.store, 'messages.jsonl');
+
+export const readMessages = (project: Project) => messageLog.read(messageLogPath(project)).state;
+
+export function recordMessages(project: Project, ...facts: MessageFact[]): void {
+	if (facts.length > 0) messageLog.append(messageLogPath(project), facts);
+}
+
+export const changeMessages = <T>(project: Project, step: (state: Messages) => T) =>
+	exclusively(project, 'messages', () => step(readMessages(project)));
+
+export function failQueued(project: Project, run: string): Promise<void> {
+	const reason = 'the session ended before it was delivered';
+	return changeMessages(project, state =>
+		recordMessages(
+			project,
+			...queuedFor(state, run).map(({id}) => ({type: 'message.failed', message: id, reason}) as const),
+		),
+	);
+}

@@ -1,0 +1,81 @@
+import * as z from 'zod/mini';
+import {ForklineError} from '../../errors.js';
+import type {Stamped} from '../../store/log.js';
+import {idSchema as id} from '../../system/ids.js';
+import {characterCount, hasControl, hasLineBreak} from '../../text/printable.js';
+import {count} from '../../text/template.js';
+
+const senderSchema = z.object({name: z.string(), session: z.optional(id), model: z.optional(z.boolean())});
+
+export const messageFacts = [
+	z.object({type: z.literal('message.queued'), message: id, to: id, run: id, from: senderSchema, text: z.string()}),
+	z.object({type: z.literal('message.claimed'), message: id}),
+	z.object({type: z.literal('message.released'), message: id}),
+	z.object({type: z.literal('message.delivered'), message: id, to: id}),
+	z.object({type: z.literal('message.failed'), message: id, reason: z.string()}),
+] as const;
+
+export type MessageFact = z.infer<(typeof messageFacts)[number]>;
+export type Sender = z.infer<typeof senderSchema>;
+
+export type Message = {
+	id: string;
+	to: string;
+	/** Messages wait for the process, not the session, so that they follow it through `/clear` and `/branch`. */
+	run: string;
+	from: Sender;
+	text: string;
+	state: 'queued' | 'delivered' | 'failed';
+	queuedAt: number;
+	/** When the courier handed it to Claude. From then on it cannot be withdrawn. */
+	claimedAt?: number;
+	/** It has been claimed at some time, so a receipt can still come after it was released or given up on. */
+	wasClaimed?: boolean;
+	settledAt?: number;
+	reason?: string;
+};
+
+export type Messages = {messages: Record<string, Message>; queued: string[]};
+
+export function applyMessageFact(state: Messages, fact: Stamped<MessageFact>): void {
+	const message = state.messages[fact.message];
+	if (fact.type === 'message.queued') {
+		if (message) return;
+		const {message: id, to, run, from, text, at} = fact;
+		state.messages[id] = {id, to, run, from, text, state: 'queued', queuedAt: at};
+		state.queued.push(id);
+		return;
+	}
+	// A receipt is the last word, even after the message was given up on.
+	if (!message || message.state === 'delivered') return;
+	if (fact.type === 'message.delivered') {
+		Object.assign(message, {state: 'delivered', to: fact.to, settledAt: fact.at, reason: undefined});
+	} else if (message.state === 'failed') {
+		return;
+	} else if (fact.type === 'message.failed') {
+		Object.assign(message, {state: 'failed', settledAt: fact.at, reason: fact.reason});
+	} else {
+		message.wasClaimed = true;
+		message.claimedAt = fact.type === 'message.claimed' ? fact.at : undefined;
+		return;
+	}
+	state.queued = state.queued.filter(other => other !== message.id);
+}
+
+export const queuedMessages = (state: Messages) => state.queued.flatMap(queued => state.messages[queued] ?? []);
+
+export const queuedFor = (state: Messages, run: string) => queuedMessages(state).filter(message => message.run === run);
+
+const longestMessage = 2000;
+
+export function checkMessageText(text: string): void {
+	const refuse = (cause: string, hint = 'send one line; for more, write a handoff with `forkline fork`') => {
+		throw new ForklineError('bad-message', cause, hint);
+	};
+	if (text.trim() === '') refuse('the message is empty');
+	if (hasLineBreak(text)) refuse('the message has more than one line');
+	if (characterCount(text) > longestMessage) {
+		refuse(`the message has ${count(characterCount(text), 'character')}, and the limit is 2,000`);
+	}
+	if (hasControl(text)) refuse('the message holds a control character', 'take it out, then send it again');
+}

@@ -1,0 +1,70 @@
+import * as z from 'zod/mini';
+import {idSchema as id} from '../../system/ids.js';
+import {processSchema} from '../../system/process.js';
+
+export const sourceSchema = z.object({session: id, via: z.enum(['handoff', 'branch', 'clear'])});
+
+export const addressSchema = z.union([
+	z.object({host: z.literal('tmux'), socket: z.string(), pane: z.string().check(z.regex(/^%\d+$/))}),
+	z.object({host: z.literal('background'), job: z.string().check(z.regex(/^\w+$/))}),
+]);
+
+const conversationSchema = z.object({
+	id: z.string().check(z.regex(/^\w[\w-]*$/)),
+	transcript: z.optional(z.string()),
+});
+
+export const sessionFacts = [
+	z.object({
+		type: z.literal('session.created'),
+		session: id,
+		name: z.string(),
+		cwd: z.string(),
+		args: z.array(z.string()),
+		source: z.optional(sourceSchema),
+		handoff: z.optional(id),
+		conversation: z.optional(conversationSchema),
+		/** Another agent than Claude. */
+		agent: z.optional(z.string()),
+		/** The start of its first prompt, redacted. */
+		opening: z.optional(z.string()),
+	}),
+	z.object({type: z.literal('session.renamed'), session: id, name: z.string()}),
+	z.object({type: z.literal('session.hidden'), session: id, hidden: z.boolean()}),
+	z.object({type: z.literal('session.prompted'), session: id}),
+	z.object({type: z.literal('session.measured'), session: id, tokens: z.number(), window: z.optional(z.number())}),
+	z.object({type: z.literal('session.nudged'), session: id, level: z.int()}),
+	z.object({type: z.literal('session.clearing'), session: id, handover: z.string(), worker: processSchema}),
+	z.object({type: z.literal('session.cleared'), session: id, typed: z.boolean(), outcome: z.string()}),
+	z.object({type: z.literal('run.started'), session: id, run: id, launcher: processSchema}),
+	z.object({
+		type: z.literal('run.placed'),
+		session: id,
+		run: id,
+		address: addressSchema,
+		process: z.optional(processSchema),
+	}),
+	z.object({
+		type: z.literal('run.bound'),
+		session: id,
+		run: id,
+		process: processSchema,
+		conversation: conversationSchema,
+		hooked: z.boolean(),
+		/** With this, the session outlives damage to the record that created it. */
+		cwd: z.optional(z.string()),
+		address: z.optional(addressSchema),
+	}),
+	z.object({
+		type: z.literal('run.ended'),
+		session: id,
+		run: id,
+		by: z.enum(['user', 'lost', 'failure']),
+		reason: z.optional(z.string()),
+	}),
+] as const;
+
+export type SessionFact = z.infer<(typeof sessionFacts)[number]>;
+export type Source = z.infer<typeof sourceSchema>;
+export type Address = z.infer<typeof addressSchema>;
+export type Conversation = z.infer<typeof conversationSchema>;

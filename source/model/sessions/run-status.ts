@@ -1,0 +1,43 @@
+import {join} from 'node:path';
+import * as z from 'zod/mini';
+import {readJson, writeWhole} from '../../system/files.js';
+import {idSchema as id} from '../../system/ids.js';
+import {processSchema} from '../../system/process.js';
+
+/** What a run's hooks last saw. It spares them reading the journal, and is made anew from it if lost. */
+const liveSchema = z.looseObject({
+	v: z.literal(1),
+	at: z.number(),
+	run: id,
+	session: id,
+	conversation: z.string(),
+	process: processSchema,
+	status: z.enum(['working', 'waiting', 'idle']),
+	waitingFor: z.optional(z.string()),
+	signedOut: z.optional(z.boolean()),
+	prompted: z.boolean(),
+	promptedAt: z.optional(z.number()),
+	stoppedAt: z.optional(z.number()),
+	/** When it was last told that a note is waiting. */
+	noticedAt: z.optional(z.number()),
+	nudged: z.optional(z.int()),
+	/** The turn is going on only because of a nudge. */
+	nudging: z.optional(z.boolean()),
+	/** The variables that say which terminal it runs in. */
+	terminal: z.optional(z.record(z.string(), z.string())),
+	/** The first line that has no receipt yet. */
+	expects: z.optional(z.object({handoff: id, line: z.string()})),
+});
+
+export type Live = z.infer<typeof liveSchema>;
+
+/** Everything disposable about a run lies in this folder under its id. */
+export const runFile = (store: string, run: string, kind: string) => join(store, 'live', `${run}.${kind}`);
+
+export const readLive = (store: string, run: string) => readJson(runFile(store, run, 'json'), liveSchema);
+
+export function writeLive(store: string, live: Live): Live {
+	const stamped = {...live, at: Date.now()};
+	writeWhole(runFile(store, live.run, 'json'), JSON.stringify(stamped));
+	return stamped;
+}

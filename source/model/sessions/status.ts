@@ -1,0 +1,35 @@
+import {isWithin} from '../../text/time.js';
+import type {Live} from './run-status.js';
+import type {Run} from './session.js';
+
+export const statuses = ['starting', 'working', 'waiting', 'idle', 'ended'] as const;
+export type Status = (typeof statuses)[number];
+
+export type Activity = {status: Status; waitingFor?: string; at: number};
+
+/** Claude reaches its first hook well within this, unless a dialog holds it. No hook fires before that is answered. */
+const startAllowance = 3000;
+
+export const heldAtStart = 'a start-up dialog, such as folder trust or sign-in';
+
+/** The status of a run whose process is alive, from its hooks and from the census, whichever looked last. */
+export function activityOf(run: Run, live: Live | undefined, seen: Activity | undefined, now: number): Activity {
+	if (live?.signedOut) return {status: 'waiting', waitingFor: 'sign-in: run /login in it', at: live.at};
+	if (live) {
+		const corrected = seen && seen.status !== live.status && (seen.at > live.at || live.at > now);
+		return corrected ? seen : {status: live.status, waitingFor: live.waitingFor, at: live.at};
+	}
+	if (seen) return {...seen, at: run.startedAt};
+	if (run.bound) return {status: 'idle', at: run.startedAt};
+	return isWithin(startAllowance, run.startedAt, now)
+		? {status: 'starting', at: run.startedAt}
+		: {status: 'waiting', waitingFor: heldAtStart, at: run.startedAt};
+}
+
+export const statusWords: Record<Status, string> = {
+	starting: 'starting',
+	working: 'working',
+	waiting: 'needs you',
+	idle: 'idle',
+	ended: 'ended',
+};

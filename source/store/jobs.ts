@@ -1,0 +1,29 @@
+import {spawn} from 'node:child_process';
+import {join} from 'node:path';
+import * as z from 'zod/mini';
+import {ForklineError} from '../errors.js';
+import {installFolder} from '../system/assets.js';
+import {launchEnvironment} from '../system/environment.js';
+import {idSchema as id} from '../system/ids.js';
+import {findProcess, type Process} from '../system/process.js';
+import type {Project} from './project.js';
+
+const jobSchema = z.union([
+	z.object({job: z.literal('scribe'), handoff: id, open: z.boolean()}),
+	z.object({job: z.literal('stop-source'), handoff: id}),
+	z.object({job: z.literal('past')}),
+	z.object({job: z.literal('autoclear'), session: id, savedAt: z.number()}),
+	z.object({job: z.literal('autoclear-test'), session: id, askedAt: z.number()}),
+]);
+
+export const orderSchema = z.object({root: z.string(), store: z.string(), work: jobSchema});
+
+/** Starts a job in a process group of its own, which outlives the screen or the command that asked for it. */
+export function startWorker({root, store}: Project, work: z.infer<typeof jobSchema>): Process {
+	const args = [join(installFolder(), 'cli.js'), 'worker', JSON.stringify({root, store, work})];
+	const child = spawn(process.execPath, args, {detached: true, stdio: 'ignore', env: launchEnvironment()});
+	child.on('error', () => undefined).unref();
+	const started = child.pid && findProcess(child.pid);
+	if (started) return started;
+	throw new ForklineError('launch-failed', 'a new process could not be started', 'close some programs, then try again');
+}

@@ -1,0 +1,117 @@
+import type {Overview} from '../../api/overview.js';
+import {layOut, withSources} from '../../model/sessions/tree.js';
+import type {Project} from '../../store/project.js';
+import type {HandoffView, MessageView, SessionView} from '../../tracker/views.js';
+import {type Filter, fitOf, sessionFit} from '../../wording/filter.js';
+
+/** A receiver's row has both its session and the handoff that it came from. */
+type Subject = {
+	id: string;
+	parent?: string;
+	createdAt?: number;
+	session?: SessionView;
+	handoff?: HandoffView;
+	message?: MessageView;
+	/** In the view of all projects. */
+	project?: Project;
+	/** How well it fits the filter. At 0 it is drawn only as the source of one that does. */
+	fit: number;
+};
+
+export type Row = Subject & {prefix: string; folded: number; hasForks: boolean};
+
+export const views = ['sessions', 'handoffs', 'messages', 'projects'] as const;
+export type View = (typeof views)[number];
+
+/** The part of the screen's state that its rows follow from. */
+export type Lens = {
+	overview: Overview;
+	view: View;
+	folds: ReadonlySet<string>;
+	/** Hidden sessions and archived handoffs are shown. */
+	showAll: boolean;
+	filter: Filter;
+	/** Every project's sessions, while that view is open. */
+	projects: {project: Project; sessions: SessionView[]}[];
+};
+
+export const lens: (keyof Lens)[] = ['overview', 'view', 'folds', 'showAll', 'filter', 'projects'];
+
+const textFit = ({text}: Filter, ...texts: (string | null)[]) => (text?.trim() ? fitOf(text, texts) : 1);
+
+function sessionSubjects(
+	{filter, showAll, overview}: Lens,
+	sessions: SessionView[],
+	handoffs: HandoffView[],
+): Subject[] {
+	const byId = new Map(handoffs.map(handoff => [handoff.id, handoff]));
+	return sessions.map(session => {
+		const handoff = byId.get(session.handoff ?? '');
+		const fit =
+			session.hidden && !showAll
+				? 0
+				: sessionFit(filter, session, handoff?.goal, overview.folders[session.cwd]?.branch);
+		return {id: session.id, parent: session.source?.session, createdAt: session.createdAt, session, handoff, fit};
+	});
+}
+
+function treeSubjects(state: Lens): Subject[] {
+	const {overview, filter} = state;
+	const unopened = overview.handoffs.filter(
+		handoff => handoff.receivers.length === 0 && !handoff.archived && !filter.status,
+	);
+	return [
+		...sessionSubjects(state, overview.sessions, overview.handoffs),
+		...unopened.map(handoff => ({
+			id: handoff.id,
+			parent: handoff.source ?? undefined,
+			createdAt: handoff.createdAt,
+			handoff,
+			fit: textFit(filter, handoff.task, handoff.goal),
+		})),
+	];
+}
+
+/** Each project with the sessions that run in it, or that a filter asks for. */
+function projectSubjects(state: Lens): Subject[] {
+	const filter = {...state.filter, hideEnded: !state.filter.text};
+	return state.projects.flatMap(({project, sessions}) => [
+		{
+			id: project.store,
+			createdAt: sessions.at(-1)?.createdAt,
+			project,
+			fit: filter.status ? 0 : textFit(filter, project.root),
+		},
+		...sessionSubjects({...state, filter}, sessions, []).map(subject => ({...subject, parent: project.store, project})),
+	]);
+}
+
+function listSubjects({overview, view, filter, showAll}: Lens): Subject[] {
+	if (view === 'messages')
+		return overview.messages.map(message => ({
+			id: message.id,
+			message,
+			fit: textFit(filter, message.text, message.from),
+		}));
+	return overview.handoffs
+		.filter(handoff => showAll || !handoff.archived)
+		.map(handoff => ({id: handoff.id, handoff, fit: textFit(filter, handoff.task, handoff.goal)}));
+}
+
+export function rowsOf(state: Lens): Row[] {
+	const subjects =
+		state.view === 'sessions'
+			? treeSubjects(state)
+			: state.view === 'projects'
+				? projectSubjects(state)
+				: listSubjects(state);
+	// A fold must not hide what is looked for.
+	const folds = state.filter.text || state.filter.status ? undefined : state.folds;
+	return layOut(
+		withSources(subjects, ({fit}) => fit > 0),
+		folds,
+	).map(({node, prefix, folded, hasForks}) => Object.assign(node, {prefix, folded, hasForks}));
+}
+
+export const sessionNamed = ({sessions}: Overview, id: string | null | undefined) =>
+	sessions.findLast(session => session.id === id)?.name ?? 'unknown';

@@ -1,0 +1,57 @@
+import {openSync} from 'node:fs';
+import type {OnReadOpts, SocketConstructorOpts} from 'node:net';
+import {StringDecoder} from 'node:string_decoder';
+import {ReadStream} from 'node:tty';
+import {attempt} from '../../system/files.js';
+import {pause} from '../../system/wait.js';
+import {type Key, KeyParser} from './key-parser.js';
+
+/**
+ * Reads keys one byte at a time, so that `hold` can stop at the very key that asks for an attach. Whatever was typed
+ * after it is still in the terminal, and goes to the attached session. Ink's own reader takes all that is there.
+ */
+export function openKeyboard(onKey: (key: Key) => void, onHangUp: () => void) {
+	const parser = new KeyParser();
+	const decoder = new StringDecoder('utf8');
+	const buffer = Buffer.alloc(1);
+	let timer: NodeJS.Timeout | undefined;
+	let held = false;
+	let deliver = onKey;
+
+	function onByte(): boolean {
+		clearTimeout(timer);
+		parser.push(decoder.write(buffer)).forEach(deliver);
+		if (parser.patience) timer = setTimeout(() => parser.flush().forEach(deliver), parser.patience);
+		return !held;
+	}
+
+	// A child makes the descriptors that it inherits blocking, so this is one of its own.
+	const terminal = attempt(() => openSync('/dev/tty', 'r')) ?? 0;
+	const options: SocketConstructorOpts & {onread: OnReadOpts} = {onread: {buffer, callback: onByte}};
+	const input = new ReadStream(terminal, options).on('end', onHangUp).on('error', onHangUp);
+	input.setRawMode(true).resume();
+
+	return {
+		setRaw: (raw: boolean) => void attempt(() => input.setRawMode(raw)),
+		hold() {
+			held = true;
+			input.pause();
+		},
+		release() {
+			held = false;
+			input.resume();
+		},
+		/** What was typed during the hold may have been meant for a session. It runs here only if `isForUs`, asked afterwards. */
+		async sift(isForUs: () => Promise<boolean>) {
+			const keys: Key[] = [];
+			deliver = key => void keys.push(key);
+			this.release();
+			await pause(20);
+			this.hold();
+			deliver = onKey;
+			const kept = keys.length > 0 && (await isForUs());
+			this.release();
+			for (const key of kept ? keys : []) if (!held) onKey(key);
+		},
+	};
+}

@@ -1,0 +1,133 @@
+import {mkdirSync, writeFileSync} from 'node:fs';
+import {join} from 'node:path';
+import fc from 'fast-check';
+import {expect, test} from 'vitest';
+import {eventsOf, findMarks} from '../../../source/agents/claude/transcript.js';
+import {abridged, linesOf} from '../../../source/agents/json-lines.js';
+import {openTodos, readLedger} from '../../../source/documents/write/transcript-summary.js';
+import {scratchFolder} from '../../support/scratch.js';
+import {transcript} from '../../support/transcripts.js';
+
+function saved(content) {
+	const path = join(scratchFolder(), 'session.jsonl');
+	writeFileSync(path, content);
+	return path;
+}
+
+test('lines come out whole, with their offsets, across any buffer edge', () => {
+	const path = saved('');
+	fc.assert(
+		fc.property(fc.array(fc.oneof(fc.nat(50), fc.nat(200_000)), {maxLength: 6}), lengths => {
+			const lines = [...lengths.map(length => '修'.repeat(length)), 'last'];
+			writeFileSync(path, lines.join('\n'));
+			const read = [...linesOf(path)];
+			expect(read.map(({text}) => text.length)).toEqual(lines.map(line => line.length));
+			expect([...linesOf(path, read.at(-1).start)]).toMatchObject([{text: 'last'}]);
+		}),
+		{numRuns: 40},
+	);
+});
+
+test('an abridged line is still JSON, with the start of each string', () => {
+	const text = fc.string({unit: fc.constantFrom(...'a "\\\n修\u0001'), maxLength: 60, size: 'max'});
+	fc.assert(
+		fc.property(fc.array(text), texts => {
+			const cut = JSON.parse(abridged(Buffer.from(JSON.stringify(texts)), 20));
+			expect(cut.map((each, index) => each.length <= 22 && texts[index].startsWith(each.replace(/ …$/, '')))).toEqual(
+				texts.map(() => true),
+			);
+		}),
+	);
+});
+
+test('any JSON at all is read without throwing', () => {
+	const path = saved('');
+	const block = fc.record({
+		type: fc.constantFrom('text', 'tool_use', 'tool_result'),
+		text: fc.jsonValue(),
+		input: fc.jsonValue(),
+		content: fc.jsonValue(),
+	});
+	const entry = fc.oneof(
+		fc.jsonValue(),
+		fc.record({
+			type: fc.constantFrom('user', 'assistant'),
+			message: fc.record({content: fc.oneof(fc.jsonValue(), fc.array(block))}),
+		}),
+	);
+	fc.assert(
+		fc.property(fc.array(entry), entries => {
+			writeFileSync(
+				path,
+				transcript()
+					.raw(entries.map(each => JSON.stringify(each)).join('\n'))
+					.prompt('the end')
+					.text(),
+			);
+			expect([...eventsOf(path)].at(-1)).toMatchObject({kind: 'prompt', text: 'the end'});
+		}),
+		{numRuns: 60},
+	);
+});
+
+test('the ledger sees through compaction, subagents, huge lines and damage', () => {
+	const relayed = transcript()
+		.bash('make old', 'ok')
+		.text()
+		.trim()
+		.split('\n')
+		.map(line => `{"type":"progress","data":{"type":"agent_progress","message":${line}}}`);
+	const path = saved(
+		transcript()
+			.prompt('<command-message>init…</command-message>\n<command-name>/init</command-name>')
+			.prompt('A subagent was told this.', {isSidechain: true})
+			.tool('TodoWrite', {
+				todos: [
+					{content: 'Done one', status: 'completed'},
+					{content: 'Open one', status: 'pending'},
+				],
+			})
+			.tool('TaskCreate', {subject: 'Task one'}, 'Task #1 created')
+			.tool('TaskCreate', {subject: 'Task two'}, 'Task #2 created')
+			.tool('TaskUpdate', {taskId: '1', status: 'completed'})
+			.raw('{"type":"user","mess')
+			.bash('cat big', 'x'.repeat(12_000_000))
+			.raw('y'.repeat(30_000_000))
+			.prompt('We chose cents.', {isCompactSummary: true})
+			.tool('Write', {file_path: '/refused'}, "The user doesn't want to proceed", {failed: true})
+			.bash('npm test', 'ok')
+			.bash('npm  test', 'no', 1)
+			.raw(relayed.join('\n'))
+			.text(),
+	);
+	const folder = path.replace('.jsonl', '/subagents');
+	mkdirSync(folder, {recursive: true});
+	writeFileSync(
+		join(folder, 'agent-1.jsonl'),
+		transcript().prompt('Not the user.').tool('Edit', {file_path: '/by-subagent'}).text(),
+	);
+	const ledger = readLedger(path);
+	expect(ledger).toMatchObject({firstPrompt: '/init', laterPrompts: [], summary: 'We chose cents.', damagedLines: 2});
+	expect([...ledger.files.keys()]).toEqual(['/by-subagent']);
+	expect([...ledger.commands.values()].map(({command, exitCode}) => [command, exitCode])).toEqual([
+		['cat big', 0],
+		['npm test', 1],
+		['make old', 0],
+	]);
+	expect(openTodos(ledger).map(({content}) => content)).toEqual(['Open one', 'Task two']);
+});
+
+test('a message that has arrived is told from one that Claude holds, and from one that it only read about', () => {
+	const path = saved(
+		transcript()
+			.raw('{"type":"queue-operation","content":"[held] [attached] [prompted]"}')
+			.raw('{"type":"attachment","attachment":{"prompt":"[attached]"}}')
+			.prompt('<task-notification> [prompted] and "修复" in C:\\')
+			.raw('{"type":"queue-operation","operation":"remove","content":"[attached]"}')
+			.raw('{"type":"assistant","message":{"content":"[quoted]"}}')
+			.text(),
+	);
+	const marks = ['[held]', '[attached]', '[prompted]', '"修复" in C:\\', '[quoted]', '[absent]'];
+	const found = findMarks(path, marks);
+	expect(marks.map(mark => found.get(mark))).toEqual(['held', 'arrived', 'arrived', 'arrived', undefined, undefined]);
+});

@@ -1,0 +1,97 @@
+import fc from 'fast-check';
+import {expect, test} from 'vitest';
+import {claimsIn} from '../../../source/documents/parse/claims.js';
+import {outlineOf, sectionsIn} from '../../../source/documents/parse/outline.js';
+import {annotate} from '../../../source/documents/write/markup.js';
+import {rule} from '../../../source/documents/write/verify.js';
+
+const claimsOf = text => claimsIn(outlineOf(text));
+
+test.each([
+	'- Verified: `make` passes',
+	'1. **Verified** `make` passes',
+	'* [VERIFIED] `make` passes',
+	'- `make` passes (verified)',
+	'- `make` passes\n  on this machine — Verified',
+	'Verified by `make`',
+	'| Check | Label |\n|---|---|\n| `make` | Verified |',
+	'### Verified\n\n- `make` passes',
+])('%j is a Verified claim, and can be downgraded', text => {
+	const claim = claimsOf(text).at(-1);
+	expect(claim).toMatchObject({label: 'Verified', spans: ['make']});
+	const lines = text.split('\n');
+	annotate(lines, claim, 'downgraded, since no run', true);
+	expect(claimsOf(lines.join('\n')).map(({label}) => label)).toEqual(['Reported']);
+});
+
+test.each([
+	'- Not verified: `make`',
+	'We verified nothing.',
+	'```\nVerified: x\n```',
+	'- `Verified: x`',
+	'- UNKNOWN: a gap',
+])('%j is no claim', text => {
+	expect(claimsOf(text)).toEqual([]);
+});
+
+const runs = {
+	'npm test': {outcome: 'passed', output: '12 passed'},
+	'npm run lint': {outcome: 'failed', exitCode: 2, output: '3 problems'},
+	'npm test | tail': {outcome: 'passed', output: '2 failed'},
+	'npm start': {outcome: 'unfinished'},
+	'npm ci': {outcome: 'passed', output: '', at: 0},
+};
+
+test.each([
+	['`npm test` passes, 12 tests, 0 failed; see `cart.js:1`', undefined],
+	['`npm run lint` fails', undefined],
+	['`npm run lint` does not pass', undefined],
+	['`npm test` fails', /passed/],
+	['`npm test`: 13 passed', /13 is not in the output/],
+	['`npm run lint` has no errors', /exit code 2/],
+	['the failing `npm run lint` now passes', /exit code 2/],
+	['`npm test -- cart` passes', /no run of/],
+	['`npm test` and `pytest` pass', /no run of `pytest`/],
+	['`npm test | tail` passes', /by its output/],
+	['`npm start` works', /no outcome/],
+	['`npm ci` works', /time/],
+	['all tests pass', /names no command/],
+])('Verified: %s', (text, reason) => {
+	const ruling = rule(
+		claimsOf(`Verified: ${text}`)[0],
+		command => runs[command] && {command, at: 1, ...runs[command], output: () => runs[command].output},
+	);
+	expect(ruling.reason).toEqual(reason && expect.stringMatching(reason));
+});
+
+test('sections are found under other names, levels and case, and not in code or front matter', () => {
+	const text =
+		'---\ngoal: x\n---\n\nGOALS\n=====\n\n#### 2. 🧭 where we left off\n\n**Next steps:** ship\n\nBlockers:\n- none\n\n```\n## Verification\n```\n';
+	expect(sectionsIn(outlineOf(text))).toEqual(['objective', 'current-state', 'immediate-next-step', 'open-threads']);
+});
+
+test('with no evidence, no Verified claim survives, whatever stands around it', () => {
+	const line = fc.constantFrom(
+		'',
+		'## Goal',
+		'### Verified',
+		'- Verified: `a b`',
+		'  more text',
+		'> **Verified** x',
+		'```',
+		'| a | Verified |',
+		'|---|---|',
+		'x (Verified)',
+		'**State:** Verified: y',
+		'- Verified: x (Verified)',
+	);
+	fc.assert(
+		fc.property(fc.array(line, {maxLength: 10}), lines => {
+			const edited = [...lines];
+			for (const claim of claimsOf(lines.join('\n')))
+				if (claim.label === 'Verified') annotate(edited, claim, 'downgraded', true);
+			expect(claimsOf(edited.join('\n')).filter(({label}) => label === 'Verified')).toEqual([]);
+		}),
+		{numRuns: 1000},
+	);
+});
