@@ -4,12 +4,12 @@ import {runtimePath} from '../store/runtime.js';
 import {readSettings} from '../store/settings.js';
 import {findExecutable} from '../system/executable.js';
 import {settingsHome, stateHome} from '../system/home.js';
-import {fill, shellWord} from '../text/template.js';
+import {fill, quoteForShell} from '../text/template.js';
 
 /** Other agents take a hook as a line for a shell. It holds Forkline's own paths alone, and is the same for every session. */
 export const receiptCommand = () =>
 	[runtimePath('node'), runtimePath('current', 'hook.cjs'), 'receipt', stateHome(), settingsHome()]
-		.map(shellWord)
+		.map(quoteForShell)
 		.join(' ');
 
 const builtIn = (): Record<string, string[]> => ({

@@ -37,7 +37,7 @@ export function abridged(json: Buffer, longest: number): string {
 }
 
 /** The lines of a JSON Lines file from a byte offset on, in constant memory. */
-export function* linesOf(path: string, from = 0, longestString = 64 * 1024): Generator<Line> {
+export function* readLines(path: string, from = 0, longestString = 64 * 1024): Generator<Line> {
 	const file = openSync(path, 'r');
 	let buffer = Buffer.allocUnsafe(256 * 1024);
 	// `base` is the file offset of the buffer's first byte, `start` that of the line being read.

@@ -1,9 +1,9 @@
 import {type WorkView, workView} from '../features/work/item.js';
 import {itemOnBranch, readItems} from '../features/work/store.js';
-import {branchAt} from '../git/checkout.js';
+import {readBranch} from '../git/checkout.js';
 import {journalLog, journalPath} from '../model/journal.js';
 import type {Project} from '../store/project.js';
-import {statOf} from '../system/files.js';
+import {tryStat} from '../system/files.js';
 import {listHandoffs, listMessages, listSessions} from '../tracker/lists.js';
 import type {HandoffView, MessageView, SessionView} from '../tracker/views.js';
 
@@ -18,12 +18,12 @@ export type Overview = {
  * All that the screen draws, oldest first. It starts no process and reads no document. The first frame needs only
  * the recent part, and no messages.
  */
-export function overviewOf(project: Project, {firstFrame = false} = {}): Overview {
+export function readOverview(project: Project, {firstFrame = false} = {}): Overview {
 	const reading = journalLog[firstFrame ? 'readRecent' : 'read'](journalPath(project));
 	const sessions = listSessions(project, reading);
 	const items = readItems(project);
-	const folders = [...new Set(sessions.map(({cwd}) => cwd))].filter(statOf).map(cwd => {
-		const branch = branchAt(cwd);
+	const folders = [...new Set(sessions.map(({cwd}) => cwd))].filter(tryStat).map(cwd => {
+		const branch = readBranch(cwd);
 		const item = itemOnBranch(items, branch);
 		return [cwd, {branch, work: item && workView(item)}];
 	});

@@ -3,7 +3,7 @@ import {join} from 'node:path';
 import {Script} from 'node:vm';
 import {build} from '../build.js';
 
-import {attempt, namesIn, remove, statOf, writeWhole} from '../system/files.js';
+import {attempt, listFolder, remove, tryStat, writeWhole} from '../system/files.js';
 
 type Program = {main: (args: string[]) => Promise<void>};
 
@@ -18,8 +18,8 @@ export function loadProgram(program: 'commands' | 'hooks', state: string, kind: 
 	function saveLater(cache: string, script: Script): void {
 		const save = () =>
 			attempt(() => {
-				if (!statOf(state)) return;
-				for (const name of namesIn(folder)) if (!name.startsWith(build)) remove(join(folder, name));
+				if (!tryStat(state)) return;
+				for (const name of listFolder(folder)) if (!name.startsWith(build)) remove(join(folder, name));
 				writeWhole(cache, script.createCachedData(), {durable: true});
 			});
 		process.on('exit', save);

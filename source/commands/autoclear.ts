@@ -1,6 +1,6 @@
 import {type Command, Option} from 'commander';
 import {ForklineError} from '../errors.js';
-import {armAutoclear, awaitAutoclear, saverIn} from '../features/autoclear/clear.js';
+import {armAutoclear, awaitAutoclear, findSaver} from '../features/autoclear/clear.js';
 import {isActive, readOptIn} from '../features/autoclear/opt-in.js';
 import {
 	optInToTest,
@@ -63,7 +63,7 @@ async function now(query?: string): Promise<void> {
 	const calling = callingSession(project);
 	const saver = await armAutoclear(
 		project,
-		query === undefined ? (calling ?? saverIn(project, process.cwd())) : await lookUpLive(project, query),
+		query === undefined ? (calling ?? findSaver(project, process.cwd())) : await lookUpLive(project, query),
 	);
 	if (saver === calling)
 		return print(

@@ -1,5 +1,5 @@
 import type {Command} from 'commander';
-import {awaitMessage} from '../features/fork/wait.js';
+import {waitForMessage} from '../features/fork/wait.js';
 import {sendMessage, shellSender} from '../features/messages/send.js';
 import {openProject} from '../store/project.js';
 import {messageView} from '../tracker/views.js';
@@ -14,7 +14,7 @@ export function define(command: Command): void {
 	withWait(command).action(async (query: string, text: string, {wait, timeout = defaultTimeout}: WaitOptions) => {
 		const project = openProject();
 		const sent = await sendMessage(project, query, text, shellSender(project));
-		const message = wait ? await awaitMessage(project, sent.id, timeout) : sent;
+		const message = wait ? await waitForMessage(project, sent.id, timeout) : sent;
 		await print({message: messageView(message)}, `Message ${message.id}: ${message.state}`);
 	});
 }

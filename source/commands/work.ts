@@ -1,7 +1,7 @@
 import type {Command} from 'commander';
 import {usageError} from '../errors.js';
 import {type Advance, advanceWork, findItem, startWork} from '../features/work/advance.js';
-import {phaseOf, summaryLine, workView} from '../features/work/item.js';
+import {currentPhase, summaryLine, workView} from '../features/work/item.js';
 import {inspectionLines, inspectWork, resumeWork, watchChecks} from '../features/work/resume.js';
 import {pullRequestWords} from '../git/pull-request.js';
 import {openProject} from '../store/project.js';
@@ -52,7 +52,7 @@ async function resume(
 	const result = {
 		item: workView(item),
 		resumed,
-		resumesAt: phaseOf(next),
+		resumesAt: currentPhase(next),
 		stale,
 		branchGone,
 		forge: watched ?? inspection.forge,
@@ -60,7 +60,7 @@ async function resume(
 	};
 	await print(result, () => [
 		...lines,
-		resumed ? `Resumed at ${phaseOf(next)}.` : 'Nothing was changed. To resume, run `forkline work resume --yes`.',
+		resumed ? `Resumed at ${currentPhase(next)}.` : 'Nothing was changed. To resume, run `forkline work resume --yes`.',
 	]);
 }
 

@@ -1,6 +1,6 @@
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {attempt, statOf} from '../system/files.js';
+import {attempt, tryStat} from '../system/files.js';
 import {decodeText} from '../text/decode.js';
 
 const usualPorts: Record<string, string> = {
@@ -12,7 +12,7 @@ const usualPorts: Record<string, string> = {
 };
 
 function fromFile(path: string): string | undefined {
-	const text = statOf(path)?.isFile() ? attempt(() => decodeText(readFileSync(path))) : undefined;
+	const text = tryStat(path)?.isFile() ? attempt(() => decodeText(readFileSync(path))) : undefined;
 	return [...(text ?? '').matchAll(/^\s*(?:export\s+)?DATABASE_URL\s*=\s*["']?([^\s"']+)/gm)].at(-1)?.[1];
 }
 

@@ -2,7 +2,7 @@ import {readFileSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import * as z from 'zod/mini';
 import {forgeSchema} from '../git/pull-request.js';
-import {attempt, statOf} from '../system/files.js';
+import {attempt, tryStat} from '../system/files.js';
 import {decodeText} from '../text/decode.js';
 
 const commit = z.string().check(z.regex(/^[0-9a-f]{7,64}$/));
@@ -58,7 +58,7 @@ export const sidecarPath = (document: string) => join(dirname(document), 'handof
 /** The sidecar of a document, or what is wrong with it; neither if it has none. */
 export function readSidecar(document: string): {sidecar?: Sidecar; fault?: string} {
 	const path = sidecarPath(document);
-	const stat = basename(document).toLowerCase() === 'handoff.md' ? statOf(path) : undefined;
+	const stat = basename(document).toLowerCase() === 'handoff.md' ? tryStat(path) : undefined;
 	if (!stat) return {};
 	if (!stat.isFile() || stat.size > 64 * 1024 * 1024) return {fault: 'handoff.json is not a file of a sensible size'};
 	const json: unknown = attempt(() => JSON.parse(decodeText(readFileSync(path))));

@@ -1,10 +1,10 @@
 import {gitLines} from './git.js';
 
-export const tipOf = async (folder: string, reference: string) =>
+export const resolveCommit = async (folder: string, reference: string) =>
 	(await gitLines(folder, ['rev-parse', '--verify', '--quiet', `${reference}^{commit}`]))?.[0];
 
 export const branchExists = async (folder: string, branch: string) =>
-	(await tipOf(folder, `refs/heads/${branch}`)) !== undefined;
+	(await resolveCommit(folder, `refs/heads/${branch}`)) !== undefined;
 
 export async function defaultBranch(folder: string): Promise<string | undefined> {
 	const remote = (await gitLines(folder, ['symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD']))?.[0]?.replace(

@@ -1,6 +1,6 @@
 import {realpathSync} from 'node:fs';
 import {basename, dirname, join, resolve} from 'node:path';
-import {attempt, namesIn, readText, statOf} from '../system/files.js';
+import {attempt, listFolder, readText, tryStat} from '../system/files.js';
 
 export type Checkout = {
 	/** The top folder of this worktree. */
@@ -12,7 +12,7 @@ export type Checkout = {
 
 function checkoutAt(top: string): Checkout | undefined {
 	const entry = join(top, '.git');
-	if (statOf(join(entry, 'HEAD'))) return {top, main: top, gitFolder: entry};
+	if (tryStat(join(entry, 'HEAD'))) return {top, main: top, gitFolder: entry};
 	const pointer = /^gitdir: (.+?)\r?$/m.exec(readText(entry) ?? '')?.[1];
 	if (!pointer) return undefined;
 	const gitFolder = resolve(top, pointer);
@@ -32,16 +32,16 @@ export function findCheckout(cwd: string): Checkout | undefined {
 }
 
 /** The top folder of the worktree that a folder is in; outside git, the folder. */
-export const topOf = (cwd: string) => findCheckout(cwd)?.top ?? cwd;
+export const findTopFolder = (cwd: string) => findCheckout(cwd)?.top ?? cwd;
 
 export function worktreeFolders(main: string): string[] {
 	const records = join(main, '.git', 'worktrees');
-	const entries = namesIn(records).flatMap(name => readText(join(records, name, 'gitdir'))?.trim() ?? []);
+	const entries = listFolder(records).flatMap(name => readText(join(records, name, 'gitdir'))?.trim() ?? []);
 	return entries.map(dirname);
 }
 
 /** The branch that a folder is on; nothing outside git or on a detached HEAD. */
-export function branchAt(cwd: string): string | undefined {
+export function readBranch(cwd: string): string | undefined {
 	const checkout = findCheckout(cwd);
 	const head = checkout && readText(join(checkout.gitFolder, 'HEAD'));
 	// A repository that keeps its references in a reftable has this placeholder in HEAD.

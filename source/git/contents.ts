@@ -1,7 +1,7 @@
 import {join} from 'node:path';
-import {statOf} from '../system/files.js';
+import {tryStat} from '../system/files.js';
 import {gitLines} from './git.js';
-import {fingerprintOf, readStatus} from './snapshot.js';
+import {fingerprintFile, readStatus} from './snapshot.js';
 
 async function treeOf(folder: string, commit: string): Promise<Map<string, string>> {
 	const entries = (await gitLines(folder, ['ls-tree', '-r', '-z', '--full-tree', commit], '\0')) ?? [];
@@ -14,12 +14,12 @@ export const contentsOfBranch = (folder: string, branch: string) => treeOf(folde
 export async function contentsOfWorktree(top: string): Promise<Map<string, string>> {
 	const contents = await treeOf(top, 'HEAD');
 	const dirty = (await readStatus(top)).dirty.map(({path}) => path);
-	const files = dirty.filter(path => statOf(join(top, path))?.isFile());
+	const files = dirty.filter(path => tryStat(join(top, path))?.isFile());
 	for (const path of dirty) contents.delete(path);
 	for (let start = 0; start < files.length; start += 200) {
 		const batch = files.slice(start, start + 200);
 		const ids = await gitLines(top, ['hash-object', '--', ...batch]);
-		for (const [index, path] of batch.entries()) contents.set(path, ids?.[index] ?? fingerprintOf(join(top, path)));
+		for (const [index, path] of batch.entries()) contents.set(path, ids?.[index] ?? fingerprintFile(join(top, path)));
 	}
 	return contents;
 }

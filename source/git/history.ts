@@ -26,7 +26,7 @@ export async function headAt(top: string, time: number): Promise<string | undefi
 }
 
 /** The ids that git gives a file's content: as it lies, and as it is in the index, if it is there. */
-export async function blobsOf(path: string): Promise<{working?: string; committed?: string}> {
+export async function readBlobIds(path: string): Promise<{working?: string; committed?: string}> {
 	const [working, staged] = await Promise.all([
 		gitLines(dirname(path), ['hash-object', '--', path]),
 		gitLines(dirname(path), ['ls-files', '--stage', '--', `:(literal)${basename(path)}`]),

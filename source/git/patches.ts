@@ -2,10 +2,10 @@ import {lstatSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {attempt} from '../system/files.js';
 import {decodeText} from '../text/decode.js';
-import {defaultBranch, tipOf} from './branches.js';
+import {defaultBranch, resolveCommit} from './branches.js';
 import {gitLines} from './git.js';
 import {outsideOwnFolder, readStatus} from './snapshot.js';
-import {baseOf} from './worktrees.js';
+import {readBaseBranch} from './worktrees.js';
 
 /** Past these, a new file is only named: a folder of generated files may not be ignored yet. */
 const [largestShown, mostShown] = [256 * 1024, 200];
@@ -41,13 +41,14 @@ export async function uncommittedPatch(top: string): Promise<string[]> {
 
 async function withTip(top: string, base: string | undefined): Promise<{base: string; tip: string} | undefined> {
 	if (!base) return undefined;
-	const tip = (await tipOf(top, `refs/heads/${base}`)) ?? (await tipOf(top, `refs/remotes/origin/${base}`));
+	const tip =
+		(await resolveCommit(top, `refs/heads/${base}`)) ?? (await resolveCommit(top, `refs/remotes/origin/${base}`));
 	return tip ? {base, tip} : undefined;
 }
 
 /** What has been committed since the branch left its base: the one that its worktree came from, else the default. */
 export async function branchPatch(top: string): Promise<{base: string; lines: string[]} | undefined> {
-	const from = (await withTip(top, baseOf(top))) ?? (await withTip(top, await defaultBranch(top)));
+	const from = (await withTip(top, readBaseBranch(top))) ?? (await withTip(top, await defaultBranch(top)));
 	if (!from) return undefined;
 	const lines = await patchOf(top, `${from.tip}...HEAD`);
 	return lines.length > 0 ? {base: from.base, lines} : undefined;

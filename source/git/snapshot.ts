@@ -22,7 +22,7 @@ const largestHashed = 8 * 1024 * 1024;
 export const digest = (content: string | Uint8Array) => createHash('sha256').update(content).digest('hex').slice(0, 16);
 
 /** Changes when the file's content does, so that a second edit to a dirty file shows. A large file is judged by its time. */
-export function fingerprintOf(path: string): string {
+export function fingerprintFile(path: string): string {
 	const stat = attempt(() => lstatSync(path));
 	if (!stat) return 'absent';
 	if (stat.isSymbolicLink()) return digest(readlinkSync(path));
@@ -59,6 +59,6 @@ export async function takeSnapshot(cwd: string): Promise<Snapshot | undefined> {
 		gitLines(worktree, ['rev-list', '--max-parents=0', 'HEAD', '--']),
 		gitLines(worktree, ['log', '-5', '--no-show-signature', '--format=%h %s', 'HEAD', '--']),
 	]);
-	const dirty = status?.dirty.map(file => ({...file, fingerprint: fingerprintOf(join(worktree, file.path))}));
+	const dirty = status?.dirty.map(file => ({...file, fingerprint: fingerprintFile(join(worktree, file.path))}));
 	return status && dirty && {...status, worktree, rootCommits, recentCommits, dirty};
 }

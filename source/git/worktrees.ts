@@ -2,9 +2,9 @@ import {cpSync, lstatSync} from 'node:fs';
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError} from '../errors.js';
-import {readJson, remove, statOf, writeWhole} from '../system/files.js';
+import {readJson, remove, tryStat, writeWhole} from '../system/files.js';
 import {slug, unusedName} from '../text/slug.js';
-import {branchExists, tipOf} from './branches.js';
+import {branchExists, resolveCommit} from './branches.js';
 import {findCheckout} from './checkout.js';
 import {gitIn, gitLines} from './git.js';
 import {readStatus} from './snapshot.js';
@@ -15,7 +15,7 @@ const markSchema = z.object({v: z.literal(1), base: z.optional(z.string())});
 const markPath = (path: string) => join(findCheckout(path)?.gitFolder ?? path, 'forkline.json');
 
 /** The branch that a worktree of Forkline's was made from. */
-export const baseOf = (path: string) => readJson(markPath(path), markSchema)?.base;
+export const readBaseBranch = (path: string) => readJson(markPath(path), markSchema)?.base;
 
 export type Worktree = {path: string; branch: string | null; ours: boolean};
 
@@ -23,7 +23,7 @@ export async function listWorktrees(root: string): Promise<Worktree[]> {
 	const entries = (await gitLines(root, ['worktree', 'list', '--porcelain'], '\n\n')) ?? [];
 	return entries.flatMap(entry => {
 		const path = /^worktree (.+)$/m.exec(entry)?.[1];
-		if (!path || !statOf(path)) return [];
+		if (!path || !tryStat(path)) return [];
 		const ours =
 			findCheckout(path)?.top === path && path !== root && readJson(markPath(path), markSchema) !== undefined;
 		return [{path, branch: /^branch refs\/heads\/(.+)$/m.exec(entry)?.[1] ?? null, ours}];
@@ -53,13 +53,13 @@ async function copyChanges(from: string, to: string): Promise<void> {
 }
 
 /** The worktree of a branch: the one that it has, or a new one beside the main checkout, on a new branch if need be. */
-export async function worktreeFor(
+export async function ensureWorktree(
 	cwd: string,
 	branch: string,
 	withChanges = false,
 ): Promise<{path: string; madeBranch: boolean}> {
 	const checkout = findCheckout(cwd);
-	const head = checkout && (await tipOf(checkout.top, 'HEAD'));
+	const head = checkout && (await resolveCommit(checkout.top, 'HEAD'));
 	if (!checkout || !head)
 		throw new ForklineError(
 			'no-commits',
@@ -83,8 +83,9 @@ export async function worktreeFor(
 		);
 	const existing = (await listWorktrees(main)).find(worktree => worktree.branch === branch);
 	if (existing) return {path: existing.path, madeBranch};
-	const path = unusedName(join(`${main}.worktrees`, slug(branch) || 'branch'), taken => statOf(taken) !== undefined);
-	const remote = !withChanges && (await tipOf(top, `refs/remotes/origin/${branch}`)) ? `origin/${branch}` : undefined;
+	const path = unusedName(join(`${main}.worktrees`, slug(branch) || 'branch'), taken => tryStat(taken) !== undefined);
+	const remote =
+		!withChanges && (await resolveCommit(top, `refs/remotes/origin/${branch}`)) ? `origin/${branch}` : undefined;
 	await git(top, [
 		'worktree',
 		'add',
@@ -102,7 +103,7 @@ const rebuilt =
 	/(^|\/)(node_modules|dist|build|target|coverage|\.next|\.venv|__pycache__|\.\w*_?cache)\/$|(\.pyc|\.tsbuildinfo|\.DS_Store)$/;
 
 /** What removing a worktree would lose, if anything. What git cannot vouch for counts as work. */
-export async function workIn(root: string, path: string): Promise<string | undefined> {
+export async function findUnsavedWork(root: string, path: string): Promise<string | undefined> {
 	const entries = await gitLines(
 		path,
 		[
@@ -120,11 +121,11 @@ export async function workIn(root: string, path: string): Promise<string | undef
 		?.filter(entry => !(entry.startsWith('!!') && rebuilt.test(entry.slice(3))))
 		.map(entry => entry.slice(3));
 	if (unsaved?.length !== 0) return `unsaved work: ${unsaved?.slice(0, 5).join(', ') ?? 'git cannot read it'}`;
-	const base = baseOf(path);
+	const base = readBaseBranch(path);
 	const targets = await Promise.all([
-		tipOf(root, 'HEAD'),
-		base && tipOf(root, `refs/heads/${base}`),
-		tipOf(root, 'refs/remotes/origin/HEAD'),
+		resolveCommit(root, 'HEAD'),
+		base && resolveCommit(root, `refs/heads/${base}`),
+		resolveCommit(root, 'refs/remotes/origin/HEAD'),
 	]);
 	const unmerged = await gitLines(path, [
 		'log',

@@ -22,7 +22,7 @@ async function runHook([role, state, settings]: string[]): Promise<unknown> {
 			live &&
 			import('../features/autoclear/budget.js').then(({measure}) => measure(project, live, input)),
 		(isFlagUp(project.store, run) || isWakeAsked(project.store, run)) &&
-			import('../features/messages/deliver.js').then(({carry}) => carry(caller)),
+			import('../features/messages/deliver.js').then(({deliverMessages}) => deliverMessages(caller)),
 	]);
 }
 

@@ -1,8 +1,8 @@
 import type {HookInput, HookReply} from '../agents/claude/hooks.js';
 import {receiveMarker} from '../features/autoclear/test-marker.js';
-import {markedIn} from '../model/messages/envelope.js';
+import {findMarkedIds} from '../model/messages/envelope.js';
 import {bellPath, isFlagUp, ring} from '../model/messages/inbox.js';
-import {type Live, writeLive} from '../model/sessions/run-status.js';
+import {type RunStatus, writeRunStatus} from '../model/sessions/run-status.js';
 import type {Project} from '../store/project.js';
 import {contextBudget} from '../store/settings.js';
 import {attempt} from '../system/files.js';
@@ -10,12 +10,12 @@ import type {Caller} from '../tracker/caller.js';
 
 // Most hooks need the live file alone, so whatever reads the journal is imported where it is used.
 
-type Handler = (project: Project, live: Live, input: HookInput) => HookReply | Promise<HookReply>;
+type Handler = (project: Project, live: RunStatus, input: HookInput) => HookReply | Promise<HookReply>;
 
-const setStatus = (project: Project, live: Live, status: Live['status'], more: Partial<Live> = {}) =>
-	writeLive(project.store, {...live, status, waitingFor: undefined, signedOut: undefined, ...more});
+const setStatus = (project: Project, live: RunStatus, status: RunStatus['status'], more: Partial<RunStatus> = {}) =>
+	writeRunStatus(project.store, {...live, status, waitingFor: undefined, signedOut: undefined, ...more});
 
-async function noticeFor(project: Project, live: Live, source = ''): Promise<string | undefined> {
+async function noticeFor(project: Project, live: RunStatus, source = ''): Promise<string | undefined> {
 	// A receiver has a handoff of its own to start from.
 	if (live.expects || !['startup', 'clear', 'compact'].includes(source)) return undefined;
 	const [{readJournal}, {isUnread, notesFor, startNotice}] = await Promise.all([
@@ -30,7 +30,7 @@ async function noticeFor(project: Project, live: Live, source = ''): Promise<str
 const handlers: Record<string, Handler> = {
 	async SessionStart(project, live, {source}) {
 		const context = await noticeFor(project, live, source);
-		if (context) writeLive(project.store, {...live, noticedAt: Date.now()});
+		if (context) writeRunStatus(project.store, {...live, noticedAt: Date.now()});
 		// This also makes the bell's file, which must exist to be watched.
 		ring(project.store, live.run);
 		return {watch: bellPath(project.store, live.run), context};
@@ -38,13 +38,13 @@ const handlers: Record<string, Handler> = {
 
 	async UserPromptSubmit(project, live, {prompt = '', cwd}) {
 		if (receiveMarker(prompt)) return {block: "Forkline's auto-clear test arrived."};
-		const mayBeReceipt = !live.prompted || live.expects || markedIn(prompt).length > 0;
+		const mayBeReceipt = !live.prompted || live.expects || findMarkedIds(prompt).length > 0;
 		// The status comes first: a courier that saw a receipt while it was still idle would send into this turn.
 		const working = setStatus(project, live, 'working', {prompted: true, promptedAt: Date.now(), nudging: undefined});
 		const {notice, expects} = mayBeReceipt
 			? await (await import('../features/fork/receipts.js')).takeReceipts(project, live, prompt)
 			: {};
-		if (live.expects && !expects) writeLive(project.store, {...working, expects});
+		if (live.expects && !expects) writeRunStatus(project.store, {...working, expects});
 		// A courier must be waiting when this turn ends, since no hook fires if it is interrupted.
 		if (isFlagUp(project.store, live.run)) ring(project.store, live.run);
 		if (!live.expects || expects) return {notice};
@@ -97,6 +97,8 @@ export async function report(caller: Caller, input: HookInput): Promise<HookRepl
 	const starting = event === 'SessionStart' && input.source !== 'compact';
 	if (event === 'SessionEnd' && !same) return {};
 	const live =
-		same && !starting ? caller.live : await (await import('../features/sessions/bind.js')).bind(caller, input);
+		same && !starting
+			? caller.live
+			: await (await import('../features/sessions/bind.js')).bindConversation(caller, input);
 	return (live && (await handlers[event]?.(caller.project, live, input))) ?? {};
 }

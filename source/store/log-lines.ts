@@ -17,7 +17,7 @@ function parse(text: string): Envelope | undefined {
  * The records on one line, and whether it held anything else. A writer that was cut off leaves no line break, so
  * the next record may share its line. `{"v":` starts every record and cannot occur inside a JSON string.
  */
-export function recordsOn(line: string): {records: Envelope[]; damaged: boolean} {
+export function parseLogLine(line: string): {records: Envelope[]; damaged: boolean} {
 	if (line.trim() === '') return {records: [], damaged: false};
 	const whole = parse(line.trim());
 	if (whole) return {records: [whole], damaged: false};

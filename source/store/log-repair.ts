@@ -1,5 +1,5 @@
 import {closeSync, fdatasyncSync, openSync, readFileSync, writeSync} from 'node:fs';
-import {recordsOn} from './log-lines.js';
+import {parseLogLine} from './log-lines.js';
 
 /**
  * Overwrites the damage on some lines with spaces, and gives each record that shared such a line its own. No byte
@@ -12,10 +12,10 @@ export function blankDamage(path: string, numbers: readonly number[]): void {
 		// Latin-1 has a character for each byte, whatever the damage is.
 		for (const [index, line] of readFileSync(path, 'latin1').split('\n').entries()) {
 			if (numbers.includes(index + 1)) {
-				const shared = recordsOn(line).damaged;
+				const shared = parseLogLine(line).damaged;
 				const pieces = line
 					.split(/(?=\{"v":)/)
-					.map(piece => (shared && !recordsOn(piece).damaged ? piece : `${' '.repeat(piece.length - 1)}\n`));
+					.map(piece => (shared && !parseLogLine(piece).damaged ? piece : `${' '.repeat(piece.length - 1)}\n`));
 				writeSync(file, pieces.join(''), offset, 'latin1');
 			}
 			offset += line.length + 1;

@@ -1,7 +1,7 @@
 import {statSync} from 'node:fs';
 import type * as z from 'zod/mini';
 import {readRange} from '../system/files.js';
-import {appendRecords, recordsOn} from './log-lines.js';
+import {appendRecords, parseLogLine} from './log-lines.js';
 import {loadSnapshot, type Reading, saveSnapshot} from './log-snapshot.js';
 import {refuseNewerFormat} from './project.js';
 
@@ -27,7 +27,7 @@ export function defineLog<Fact extends object, State>({schemas, empty, apply, re
 	const start = (inode: number): Reading<State> => ({inode, offset: 0, lines: 0, damaged: [], state: empty()});
 
 	function foldLine(path: string, reading: Reading<State>, line: string): void {
-		let {records, damaged} = recordsOn(line);
+		let {records, damaged} = parseLogLine(line);
 		reading.lines++;
 		for (const record of records) {
 			refuseNewerFormat(path, record.v);
@@ -47,7 +47,7 @@ export function defineLog<Fact extends object, State>({schemas, empty, apply, re
 		reading.offset += end;
 		// A last line with no break is still being written, unless it is whole: an editor may have dropped the break.
 		const rest = bytes.toString('utf8', end);
-		if (rest !== '' && !recordsOn(rest).damaged) {
+		if (rest !== '' && !parseLogLine(rest).damaged) {
 			foldLine(path, reading, rest);
 			reading.lines--;
 			reading.offset += bytes.length - end;

@@ -3,7 +3,7 @@ import {basename, join} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError} from '../errors.js';
 import {findCheckout} from '../git/checkout.js';
-import {readJson, statOf, writeWhole} from '../system/files.js';
+import {readJson, tryStat, writeWhole} from '../system/files.js';
 import {stateHome} from '../system/home.js';
 import {withLock} from '../system/lock.js';
 
@@ -29,7 +29,7 @@ export const projectsFolder = () => join(stateHome(), 'projects');
 export const readMarker = (store: string) => readJson(join(store, 'project.json'), markerSchema);
 
 /** A readable name and FNV-1a of the path; loading node:crypto would cost every hook several milliseconds. */
-export function keyOf(root: string): string {
+export function folderKey(root: string): string {
 	let hash = 0xcbf29ce484222325n;
 	for (const byte of Buffer.from(root)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
 	return `${basename(root).replace(/\W+/g, '_').slice(0, 32)}-${hash.toString(16).padStart(16, '0')}`;
@@ -49,19 +49,19 @@ export function projectAt(root: string, store: string): Project {
 	return {root, store};
 }
 
-export function rootOf(cwd: string): string {
+export function findProjectRoot(cwd: string): string {
 	const folder = realpathSync(cwd);
 	return findCheckout(folder)?.main ?? folder;
 }
 
 /** Opening creates nothing: a project has a store from its first record on. */
 export function openProject(cwd: string = process.cwd()): Project {
-	const root = rootOf(cwd);
-	return projectAt(root, join(projectsFolder(), keyOf(root)));
+	const root = findProjectRoot(cwd);
+	return projectAt(root, join(projectsFolder(), folderKey(root)));
 }
 
 export function writeMarker({root, store}: Project): void {
-	const marker = {v: storeFormat, root, inode: statOf(root)?.ino, born: statOf(root)?.birthtimeMs};
+	const marker = {v: storeFormat, root, inode: tryStat(root)?.ino, born: tryStat(root)?.birthtimeMs};
 	writeWhole(join(store, 'project.json'), JSON.stringify(marker), {durable: true});
 }
 

@@ -3,7 +3,7 @@ import {join} from 'node:path';
 import {build} from '../build.js';
 import {installFolder} from '../system/assets.js';
 import {findExecutables} from '../system/executable.js';
-import {attempt, makeFolder, namesIn, remove, statOf} from '../system/files.js';
+import {attempt, listFolder, makeFolder, remove, tryStat} from '../system/files.js';
 import {stateHome} from '../system/home.js';
 import {newId} from '../system/ids.js';
 import {day} from '../text/time.js';
@@ -31,15 +31,15 @@ function copyBuild(prepare: (folder: string) => void): void {
 	} catch (error) {
 		remove(temporary);
 		// Another process may have put the same build there first.
-		if (!statOf(runtimePath('builds', build))) throw error;
+		if (!tryStat(runtimePath('builds', build))) throw error;
 	}
 }
 
 function dropOldBuilds(): void {
 	const previous = attempt(() => readlinkSync(runtimePath('current')));
-	for (const name of namesIn(runtimePath('builds'))) {
+	for (const name of listFolder(runtimePath('builds'))) {
 		const path = runtimePath('builds', name);
-		const old = Date.now() - (statOf(path)?.mtimeMs ?? 0) > 30 * day;
+		const old = Date.now() - (tryStat(path)?.mtimeMs ?? 0) > 30 * day;
 		if (old && name !== build && join('builds', name) !== previous) remove(path);
 	}
 }
@@ -55,7 +55,7 @@ export function isRuntimeBehind(): boolean {
  * was last used. So the installed package can be upgraded, moved or removed under them.
  */
 export function installRuntime(prepare: (folder: string) => void): void {
-	if (!statOf(runtimePath('builds', build))) {
+	if (!tryStat(runtimePath('builds', build))) {
 		copyBuild(prepare);
 		dropOldBuilds();
 	}

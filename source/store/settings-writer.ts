@@ -3,7 +3,7 @@ import {join} from 'node:path';
 import Conf from 'conf';
 import {version} from '../build.js';
 import {usageError} from '../errors.js';
-import {attempt, makeFolder, statOf} from '../system/files.js';
+import {attempt, makeFolder, tryStat} from '../system/files.js';
 import {settingsHome, stateHome} from '../system/home.js';
 import {withLock} from '../system/lock.js';
 import {storeFormat} from './project.js';
@@ -39,7 +39,7 @@ export const unsetSetting = (name: SettingName) => change(conf => conf.delete(na
 
 /** Moves the file aside, and returns where to. */
 export function resetSettings(): string | undefined {
-	if (!statOf(settingsPath())) return undefined;
+	if (!tryStat(settingsPath())) return undefined;
 	const copy = `${settingsPath()}.${Date.now()}.bak`;
 	renameSync(settingsPath(), copy);
 	return copy;

@@ -1,9 +1,9 @@
 import {accessSync, constants} from 'node:fs';
 import {delimiter, resolve} from 'node:path';
-import {attempt, statOf} from './files.js';
+import {attempt, tryStat} from './files.js';
 
 function isExecutable(path: string): boolean {
-	return Boolean(statOf(path)?.isFile() && attempt(() => accessSync(path, constants.X_OK) ?? true));
+	return Boolean(tryStat(path)?.isFile() && attempt(() => accessSync(path, constants.X_OK) ?? true));
 }
 
 /** Every place on PATH that has the program, in order; a name with a slash is taken as a path. */

@@ -17,13 +17,13 @@ import type * as z from 'zod/mini';
 
 /** Node's own `recursive` reports a read-only or full disk as a path that does not exist. */
 export function makeFolder(path: string, mode = 0o700): void {
-	if (statOf(path)?.isDirectory()) return;
+	if (tryStat(path)?.isDirectory()) return;
 	if (dirname(path) !== path) makeFolder(dirname(path), mode);
 	try {
 		mkdirSync(path, {mode});
 	} catch (error) {
 		// Another process may have made it in the meantime.
-		if (!statOf(path)?.isDirectory()) throw error;
+		if (!tryStat(path)?.isDirectory()) throw error;
 	}
 }
 
@@ -64,9 +64,9 @@ export const readText = (path: string) => attempt(() => readFileSync(path, 'utf8
 /** For disposable files: one that is missing or damaged reads as nothing. */
 export const readJson = <T>(path: string, schema: z.ZodMiniType<T>) => parseJson(readText(path) ?? '', schema);
 
-export const statOf = (path: string): Stats | undefined => attempt(() => statSync(path, {throwIfNoEntry: false}));
+export const tryStat = (path: string): Stats | undefined => attempt(() => statSync(path, {throwIfNoEntry: false}));
 
-export const namesIn = (folder: string) => attempt(() => readdirSync(folder)) ?? [];
+export const listFolder = (folder: string) => attempt(() => readdirSync(folder)) ?? [];
 
 export const remove = (path: string) => rmSync(path, {recursive: true, force: true});
 

@@ -4,7 +4,7 @@ import {ForklineError} from '../errors.js';
 import {makeFolder} from './files.js';
 import {newId} from './ids.js';
 import {isAlive, thisProcess} from './process.js';
-import {pause, until} from './wait.js';
+import {pause, waitUntil} from './wait.js';
 
 const patience = 30_000;
 
@@ -32,7 +32,11 @@ export function tryLock(folder: string): (() => void) | undefined {
 
 export async function withLock<T>(folder: string, step: () => T | Promise<T>): Promise<T> {
 	// A random pause keeps two contenders from turning each other away for ever.
-	const release = await until(() => tryLock(folder) ?? pause(Math.random() * 15).then(() => undefined), patience, 0);
+	const release = await waitUntil(
+		() => tryLock(folder) ?? pause(Math.random() * 15).then(() => undefined),
+		patience,
+		0,
+	);
 	if (!release) {
 		throw new ForklineError(
 			'busy',

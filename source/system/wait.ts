@@ -1,7 +1,7 @@
 export const pause = (milliseconds: number) => new Promise<void>(resolve => setTimeout(resolve, milliseconds));
 
 /** Asks until `check` has an answer or `timeout` milliseconds have passed, on a clock that cannot jump. */
-export async function until<T>(
+export async function waitUntil<T>(
 	check: () => T | undefined | false | Promise<T | undefined | false>,
 	timeout: number,
 	interval = 20,

@@ -9,5 +9,5 @@ export const count = (amount: number, noun: string, plural = `${noun}s`) =>
 	`${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
 
 /** A word as it must be typed at a shell, for a hint that shows a command. */
-export const shellWord = (word: string) =>
+export const quoteForShell = (word: string) =>
 	/^[\p{L}\p{N}_./@:=+-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

@@ -9,15 +9,15 @@ export function graphemes(text: string): string[] {
 	return Array.from(segmenter.segment(text), part => part.segment);
 }
 
-export const widthOf = (text: string) => (isPlain(text) ? text.length : stringWidth(text));
+export const textWidth = (text: string) => (isPlain(text) ? text.length : stringWidth(text));
 
 export function truncate(text: string, columns: number): string {
-	if (widthOf(text) <= columns) return text;
+	if (textWidth(text) <= columns) return text;
 	if (columns < 1) return '';
 	let kept = '';
 	let used = 0;
 	for (const grapheme of graphemes(text)) {
-		used += widthOf(grapheme);
+		used += textWidth(grapheme);
 		if (used >= columns) break;
 		kept += grapheme;
 	}
@@ -27,5 +27,5 @@ export function truncate(text: string, columns: number): string {
 /** Exactly `columns` wide, cut or padded. */
 export function fit(text: string, columns: number): string {
 	const cut = truncate(text, columns);
-	return cut + ' '.repeat(Math.max(0, columns - widthOf(cut)));
+	return cut + ' '.repeat(Math.max(0, columns - textWidth(cut)));
 }

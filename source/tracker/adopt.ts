@@ -1,5 +1,5 @@
 import {basename} from 'node:path';
-import type {Agent} from '../agents/claude/running.js';
+import type {RunningProcess} from '../agents/claude/running.js';
 import {changeJournal, type Fact, type Journal, readJournal, record} from '../model/journal.js';
 import {freeName} from '../model/sessions/names.js';
 import {runningSessions, runOfPid, sessionOfConversation} from '../model/sessions/session.js';
@@ -8,12 +8,12 @@ import {newId} from '../system/ids.js';
 import {findProcess} from '../system/process.js';
 import {printable} from '../text/printable.js';
 import {isWithin} from '../text/time.js';
-import {agentOf, type Census} from './running-cache.js';
+import {agentOf, type RunningCache} from './running-cache.js';
 
 /** How long a run of ours may take to say through its own hook who it is. */
 const bindAllowance = 10_000;
 
-function factsFor(journal: Journal, census: Census, agent: Agent): Fact[] {
+function factsFor(journal: Journal, census: RunningCache, agent: RunningProcess): Fact[] {
 	const process = findProcess(agent.pid);
 	if (!process || !agent.sessionId) return [];
 	const conversation = {id: agent.sessionId};
@@ -37,7 +37,7 @@ function factsFor(journal: Journal, census: Census, agent: Agent): Fact[] {
 }
 
 /** Records the live sessions that no hook has reported: those started elsewhere, or with hooks turned off. */
-export async function adopt(project: Project, census: Census): Promise<void> {
+export async function adopt(project: Project, census: RunningCache): Promise<void> {
 	const journal = readJournal(project);
 	if (!census.agents.some(agent => factsFor(journal, census, agent).length > 0)) return;
 	await changeJournal(project, () => {

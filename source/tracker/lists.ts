@@ -2,7 +2,7 @@ import {keptHandoffs} from '../model/find.js';
 import {journalLog, journalPath, readJournal} from '../model/journal.js';
 import {messageLog, messageLogPath} from '../model/messages/log.js';
 import type {Project} from '../store/project.js';
-import {readCensus} from './running-cache.js';
+import {readRunningCache} from './running-cache.js';
 import {type HandoffView, handoffView, type MessageView, messageView, type SessionView, sessionView} from './views.js';
 
 const derived = new WeakMap<object, {offset: number; value: unknown}>();
@@ -14,7 +14,7 @@ function sinceLastRecord<T>({state, offset}: {state: object; offset: number}, ma
 }
 
 export function listSessions(project: Project, reading = journalLog.read(journalPath(project))): SessionView[] {
-	const census = readCensus(project);
+	const census = readRunningCache(project);
 	const known = sinceLastRecord(reading, () =>
 		Object.values(reading.state.sessions).map(session => ({
 			session,

@@ -1,4 +1,4 @@
-import {topOf} from '../git/checkout.js';
+import {findTopFolder} from '../git/checkout.js';
 import {documentExists, firstLineDelivered, type Handoff} from '../model/handoffs/handoff.js';
 import {currentHandoffs} from '../model/handoffs/tasks.js';
 import type {Journal} from '../model/journal.js';
@@ -20,7 +20,7 @@ export function openHolder(journal: Journal, id: string | undefined): Session | 
 function isFor(journal: Journal, note: Handoff, reader: Pick<Session, 'cwd'> & {id?: string}): boolean {
 	if (!note.source) return true;
 	const holder = openHolder(journal, note.source);
-	return holder ? holder.id === reader.id : topOf(note.cwd) === topOf(reader.cwd);
+	return holder ? holder.id === reader.id : findTopFolder(note.cwd) === findTopFolder(reader.cwd);
 }
 
 /** The newest note of each task that a reader may have, the best last: its own, then the unread, then the newest. */

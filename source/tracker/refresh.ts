@@ -7,14 +7,14 @@ import {runningSessions, sessionOfRun} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {isWithin} from '../text/time.js';
 import {adopt} from './adopt.js';
-import {isCensusDue, readCensus, takeCensus} from './running-cache.js';
+import {isRunningCacheDue, readRunningCache, takeCensus} from './running-cache.js';
 import {currentActivity, isUnsettled, settleRuns} from './runs.js';
 
-export async function refreshCensus(project: Project, force = false): Promise<void> {
-	let census = readCensus(project);
+export async function refreshRunning(project: Project, force = false): Promise<void> {
+	let census = readRunningCache(project);
 	const running = runningSessions(readJournal(project));
 	const active = running.some(session => !['idle', 'ended'].includes(currentActivity(project, session, census).status));
-	if (force || isCensusDue(census, active)) {
+	if (force || isRunningCacheDue(census, active)) {
 		census = await takeCensus(
 			project,
 			running.flatMap(({run}) => run?.process?.pid ?? []),
@@ -24,7 +24,7 @@ export async function refreshCensus(project: Project, force = false): Promise<vo
 }
 
 /** Mends what a killed sender, courier or hook can leave: a message with no ring, or with no session to go to. */
-export async function tendMessages(project: Project): Promise<void> {
+export async function recoverMessages(project: Project): Promise<void> {
 	const waiting = queuedMessages(readMessages(project));
 	const overdue = waiting.filter(message => !isWithin(1000, message.claimedAt ?? message.queuedAt, Date.now()));
 	for (const run of new Set(overdue.map(message => message.run))) {
@@ -37,11 +37,11 @@ export async function tendMessages(project: Project): Promise<void> {
 
 /** Whether `refresh` may find something, for a caller that asks every second. It reads no session's status. */
 export function isRefreshDue(project: Project): boolean {
-	const census = readCensus(project);
+	const census = readRunningCache(project);
 	return (
 		runningSessions(readJournal(project)).some(({run}) => run && isUnsettled(run)) ||
 		readMessages(project).queued.length > 0 ||
-		isCensusDue(census, census?.sign === undefined)
+		isRunningCacheDue(census, census?.sign === undefined)
 	);
 }
 
@@ -49,8 +49,8 @@ export function isRefreshDue(project: Project): boolean {
 export async function refresh(project: Project, {force = false} = {}): Promise<void> {
 	try {
 		await settleRuns(project);
-		await refreshCensus(project, force);
-		await tendMessages(project);
+		await refreshRunning(project, force);
+		await recoverMessages(project);
 	} catch (error) {
 		if (!['disk-full', 'read-only', 'permission'].includes(explain(error).code)) throw error;
 	}

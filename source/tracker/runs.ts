@@ -1,19 +1,19 @@
 import {changeJournal, readJournal, record} from '../model/journal.js';
 import {removeInbox} from '../model/messages/inbox.js';
 import {failQueued} from '../model/messages/log.js';
-import {readLive, runFile} from '../model/sessions/run-status.js';
+import {readRunStatus, runFile} from '../model/sessions/run-status.js';
 import {type Run, runningSessions, type Session, sessionOfRun} from '../model/sessions/session.js';
-import {type Activity, activityOf} from '../model/sessions/status.js';
+import {type Activity, decideActivity} from '../model/sessions/status.js';
 import type {Project} from '../store/project.js';
 import {readText, remove} from '../system/files.js';
 import {isAlive} from '../system/process.js';
 import {isWithin} from '../text/time.js';
-import {agentOf, type Census, readCensus, seenActivity} from './running-cache.js';
+import {agentOf, type RunningCache, readRunningCache, seenActivity} from './running-cache.js';
 
 /** A launcher that was killed may have started Claude all the same; its hook will say so within this time. */
 const launchAllowance = 10_000;
 
-function isRunAlive(run: Run, census: Census | undefined): boolean {
+function isRunAlive(run: Run, census: RunningCache | undefined): boolean {
 	if (run.process) return isAlive(run.process);
 	if (!run.address && run.launcher && isAlive(run.launcher)) return true;
 	return isWithin(launchAllowance, run.startedAt, Date.now()) || agentOf(census, run) !== undefined;
@@ -23,14 +23,14 @@ function isRunAlive(run: Run, census: Census | undefined): boolean {
 export const isUnsettled = ({process, bound, startedAt}: Run) =>
 	!process || !isAlive(process) || (!bound && isWithin(launchAllowance, startedAt, Date.now()));
 
-export function currentActivity(project: Project, session: Session, census?: Census): Activity {
+export function currentActivity(project: Project, session: Session, census?: RunningCache): Activity {
 	const {run} = session;
 	if (!run) return {status: 'ended', at: session.changedAt};
-	const seen = census ?? readCensus(project);
+	const seen = census ?? readRunningCache(project);
 	if (!isRunAlive(run, seen)) return {status: 'ended', at: session.changedAt};
 	// Another agent tells nothing of what it is doing.
 	if (session.agent) return {status: 'idle', at: run.startedAt};
-	return activityOf(run, readLive(project.store, run.id), seenActivity(seen, run), Date.now());
+	return decideActivity(run, readRunStatus(project.store, run.id), seenActivity(seen, run), Date.now());
 }
 
 /** Records the end, fails what was queued, and clears away the run's files. */
@@ -59,7 +59,7 @@ function endingOf(project: Project, {agent}: Session, run: Run) {
 
 /** Ends the runs whose process is gone. No hook fires on `kill -9` or a power cut. */
 export async function settleRuns(project: Project): Promise<void> {
-	const census = readCensus(project);
+	const census = readRunningCache(project);
 	const isDead = (run?: Run): run is Run => run !== undefined && !isRunAlive(run, census);
 	const dead = runningSessions(readJournal(project))
 		.map(({run}) => run)

@@ -1,16 +1,16 @@
-import {documentExists, firstLineDelivered, type Handoff, stateOf} from '../model/handoffs/handoff.js';
+import {documentExists, firstLineDelivered, type Handoff, handoffState} from '../model/handoffs/handoff.js';
 import {readProgress} from '../model/handoffs/progress.js';
 import type {Journal} from '../model/journal.js';
 import type {Message} from '../model/messages/message.js';
 import {type Session, wasCutOff} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {isAlive} from '../system/process.js';
-import type {Census} from './running-cache.js';
+import type {RunningCache} from './running-cache.js';
 import {currentActivity} from './runs.js';
 
 // These are the objects of `--json`: fields may be added, and never renamed or removed.
 
-export function sessionView(project: Project, session: Session, census?: Census) {
+export function sessionView(project: Project, session: Session, census?: RunningCache) {
 	const {status, waitingFor, at} = currentActivity(project, session, census);
 	const run = status === 'ended' ? undefined : session.run;
 	return {
@@ -60,7 +60,7 @@ export function handoffView(project: Project, journal: Journal, handoff: Handoff
 		receivers: [...handoff.receivers],
 		documentExists: exists,
 		firstLineDelivered: delivered,
-		state: stateOf(exists, delivered),
+		state: handoffState(exists, delivered),
 		archived: handoff.archivedAt !== undefined,
 		note: Boolean(handoff.note),
 		goal: handoff.goal ?? null,

@@ -1,7 +1,7 @@
 import {findKey, formKey, menuKey, readerKey} from './keys/dialog-keys.js';
 import {moveFor} from './keys/keymap.js';
-import {lens, rowsOf} from './state/rows.js';
-import {bodyHeight, browse, type Intent, type Move, type ScreenState} from './state/state.js';
+import {buildRows, rowInputs} from './state/rows.js';
+import {bodyHeight, browse, type Intent, type ScreenState, type StatePatch} from './state/state.js';
 import type {Key} from './terminal/key-parser.js';
 
 export type Step = {state: ScreenState; intent?: Intent};
@@ -17,7 +17,7 @@ function indexOfSelected({rows, index, selected, view}: ScreenState): number {
 
 /** Keeps the rows, the selection and the scroll position in step with the rest. */
 function settle(before: ScreenState | undefined, changed: ScreenState): ScreenState {
-	const rows = before && lens.every(part => before[part] === changed[part]) ? before.rows : rowsOf(changed);
+	const rows = before && rowInputs.every(part => before[part] === changed[part]) ? before.rows : buildRows(changed);
 	const state = {...changed, rows};
 	const sought =
 		before &&
@@ -59,7 +59,7 @@ function dueEdit({editAfter, overview, mode}: ScreenState): Intent | undefined {
 	return editAfter && handoff && !handoff.scribe && mode.kind === 'browse' ? {type: 'edit', ...editAfter} : undefined;
 }
 
-export function applyMove(before: ScreenState, {intent, select, ...changes}: Move): Step {
+export function applyPatch(before: ScreenState, {intent, select, ...changes}: StatePatch): Step {
 	const changed = {...before, ...changes, verdicts: {...before.verdicts, ...changes.verdicts}};
 	const state = settle(
 		before,
@@ -72,12 +72,12 @@ export function applyMove(before: ScreenState, {intent, select, ...changes}: Mov
 
 export function applyKey(state: ScreenState, key: Key): Step {
 	const {mode} = state;
-	if (mode.kind === 'browse') return applyMove(state, {notice: undefined, ...moveFor(state, key.name)});
-	if (mode.kind === 'find') return applyMove(state, findKey(mode, key, state));
-	if (key.name === 'escape' || key.name === 'ctrl+c') return applyMove(state, {mode: browse});
+	if (mode.kind === 'browse') return applyPatch(state, {notice: undefined, ...moveFor(state, key.name)});
+	if (mode.kind === 'find') return applyPatch(state, findKey(mode, key, state));
+	if (key.name === 'escape' || key.name === 'ctrl+c') return applyPatch(state, {mode: browse});
 	if (mode.kind === 'preview')
-		return applyMove(state, key.name === 'q' ? {mode: browse} : (moveFor(state, key.name) ?? {}));
-	if (mode.kind === 'form') return applyMove(state, formKey(mode, key));
-	if (mode.kind === 'reader') return applyMove(state, readerKey(mode, key, state));
-	return applyMove(state, mode.kind === 'menu' ? menuKey(mode, key) : {});
+		return applyPatch(state, key.name === 'q' ? {mode: browse} : (moveFor(state, key.name) ?? {}));
+	if (mode.kind === 'form') return applyPatch(state, formKey(mode, key));
+	if (mode.kind === 'reader') return applyPatch(state, readerKey(mode, key, state));
+	return applyPatch(state, mode.kind === 'menu' ? menuKey(mode, key) : {});
 }

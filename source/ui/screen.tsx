@@ -1,18 +1,18 @@
 import chalk from 'chalk';
 import {render} from 'ink';
-import {overviewOf} from '../api/overview.js';
+import {readOverview} from '../api/overview.js';
 import {watchProject} from '../api/watch.js';
 import {openProject} from '../store/project.js';
 import {readSettings, wantsAscii} from '../store/settings.js';
 import {refreshProjects} from '../tracker/projects.js';
 import {App} from './components/app.js';
 import {applyTheme} from './components/theme.js';
-import {announcer, mayHaveNews, newsSince, titleOf} from './effects/changes.js';
+import {announcer, findChanges, mayHaveChanged, readTitle} from './effects/changes.js';
 import {watchSelection} from './effects/selection.js';
 import {failureNotice} from './keys/dialog-keys.js';
-import {keymapOf} from './keys/keymap.js';
-import {applyKey, applyMove, initialState, type Step} from './reduce.js';
-import {type Intent, type Move, type ScreenState, selectedRow} from './state/state.js';
+import {buildKeymap} from './keys/keymap.js';
+import {applyKey, applyPatch, initialState, type Step} from './reduce.js';
+import {type Intent, type ScreenState, type StatePatch, selectedRow} from './state/state.js';
 import {terminalSize} from './terminal/canvas.js';
 import {takeTerminal} from './terminal/terminal.js';
 
@@ -21,11 +21,11 @@ export async function showScreen(): Promise<void> {
 	const settings = readSettings();
 	let project = openProject();
 	let state = initialState({
-		title: titleOf(project),
+		title: readTitle(project),
 		size: terminalSize(),
 		now: Date.now(),
-		overview: overviewOf(project, {firstFrame: true}),
-		keymap: keymapOf(settings.keys),
+		overview: readOverview(project, {firstFrame: true}),
+		keymap: buildKeymap(settings.keys),
 		filter: {hideEnded: settings.hideEnded},
 		agents: [...new Set(['claude', 'codex', 'gemini', ...Object.keys(settings.agents)])],
 	});
@@ -50,7 +50,7 @@ export async function showScreen(): Promise<void> {
 		exitOnCtrlC: false,
 	});
 
-	const move = (next: Move) => take(applyMove(state, next));
+	const move = (next: StatePatch) => take(applyPatch(state, next));
 	const complain = (error: unknown) => move({notice: failureNotice(error)});
 	const projectOf = (at: ScreenState) => selectedRow(at)?.project ?? project;
 	const announce = announcer(state, settings.notify);
@@ -90,7 +90,7 @@ export async function showScreen(): Promise<void> {
 			const cwd = projectOf(from).root === project.root ? process.cwd() : projectOf(from).root;
 			const {perform} = await import('./effects/perform.js');
 			const outcome = await perform({project: projectOf(from), cwd, terminal}, intent);
-			move({...newsSince(state, project), ...outcome});
+			move({...findChanges(state, project), ...outcome});
 			if (intent.type === 'attach') followSelection(true);
 		} catch (error) {
 			// What was typed into a form is not lost to a refusal.
@@ -101,14 +101,14 @@ export async function showScreen(): Promise<void> {
 	}
 
 	function look(): void {
-		const news = newsSince(state, project);
+		const news = findChanges(state, project);
 		if (news) move(news);
 		announce(state);
 	}
 
 	const watch = () =>
 		watchProject(project, {
-			isDue: () => mayHaveNews(state, project),
+			isDue: () => mayHaveChanged(state, project),
 			isCalm: () => state.overview.sessions.every(({status}) => status === 'idle' || status === 'ended'),
 			onChange: look,
 			onError: complain,

@@ -1,5 +1,5 @@
 import chalk from 'chalk';
-import {type Block, blockText, inlineTokens, outlineOf} from '../documents/parse/outline.js';
+import {type Block, blockText, inlineTokens, parseOutline} from '../documents/parse/outline.js';
 import {printableLines} from '../text/printable.js';
 
 function styled(text: string): string {
@@ -29,7 +29,7 @@ function linesOfBlock(block: Block): string[] {
 
 /** A document as styled lines. The only control sequences in them are these styles. */
 export function renderDocument(text: string): string[] {
-	const outline = outlineOf(printableLines(text).join('\n'));
+	const outline = parseOutline(printableLines(text).join('\n'));
 	return outline.flatMap((block, index) => {
 		const before = outline[index - 1];
 		const tight = !before || (block.depth > 0 && before.depth > 0) || (block.kind === 'row' && before.kind === 'row');

@@ -8,17 +8,17 @@ export type Filter = {text?: string; status?: Status; hideEnded?: boolean};
 const weakestMatch = 0.25;
 
 /** How well some texts fit what is looked for, from 0 for not at all to 1. */
-export function fitOf(query: string, texts: readonly (string | null | undefined)[]): number {
+export function matchScore(query: string, texts: readonly (string | null | undefined)[]): number {
 	const best = Math.max(0, ...texts.map(text => (text ? (fuzzysort.single(query, text)?.score ?? 0) : 0)));
 	return best >= weakestMatch ? best : 0;
 }
 
 /** A session is looked for by its name, its first prompt, and `more`: its goal and its branch. */
-export function sessionFit(
+export function sessionScore(
 	{text, status, hideEnded}: Filter,
 	session: SessionView,
 	...more: (string | null | undefined)[]
 ): number {
 	if ((status && session.status !== status) || (hideEnded && !status && session.status === 'ended')) return 0;
-	return text?.trim() ? fitOf(text, [session.name, session.opening, ...more]) : 1;
+	return text?.trim() ? matchScore(text, [session.name, session.opening, ...more]) : 1;
 }

@@ -1,7 +1,7 @@
 import {cpSync, readdirSync, renameSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
-import {keyOf} from '../../source/store/project.js';
+import {folderKey} from '../../source/store/project.js';
 import {startApp} from '../support/app.js';
 import {filesUnder} from '../support/files.js';
 import {checkout} from '../support/world.js';
@@ -14,7 +14,7 @@ test.each(readdirSync(fixtures))('a store written by %s opens whole, and can be 
 	const copy = join(app.root, 'fixture');
 	cpSync(join(fixtures, release), copy, {recursive: true});
 	for (const path of filesUnder(copy)) app.write(path, app.read(path).replaceAll('/scratch', app.root));
-	cpSync(join(copy, 'store'), join(app.state, 'projects', keyOf(app.project)), {recursive: true});
+	cpSync(join(copy, 'store'), join(app.state, 'projects', folderKey(app.project)), {recursive: true});
 	cpSync(join(copy, 'config.json'), join(app.env.HOME, '.config/forkline/config.json'));
 	renameSync(join(copy, 'documents'), join(app.project, '.forkline'));
 
@@ -26,5 +26,5 @@ test.each(readdirSync(fixtures))('a store written by %s opens whole, and can be 
 });
 
 test("a project's store keeps its name", () => {
-	expect(keyOf('/home/user/shop')).toBe('shop-8b61146cd510587a');
+	expect(folderKey('/home/user/shop')).toBe('shop-8b61146cd510587a');
 });

@@ -2,7 +2,7 @@ import {appendFileSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {stateOf} from '../../source/model/handoffs/handoff.js';
+import {handoffState} from '../../source/model/handoffs/handoff.js';
 import {applyFact, emptyJournal, journalLog} from '../../source/model/journal.js';
 import {liveConversation} from '../../source/model/sessions/session.js';
 import {scratchFolder} from '../support/scratch.js';
@@ -140,10 +140,10 @@ test('a record of a newer format is refused, and the file is untouched', () => {
 });
 
 test("a handoff's state follows from its two facts", () => {
-	expect([stateOf(false, false), stateOf(true, false), stateOf(true, true), stateOf(false, true)]).toEqual([
-		'pending',
-		'ready',
-		'consumed',
-		'missing',
-	]);
+	expect([
+		handoffState(false, false),
+		handoffState(true, false),
+		handoffState(true, true),
+		handoffState(false, true),
+	]).toEqual(['pending', 'ready', 'consumed', 'missing']);
 });

@@ -6,7 +6,7 @@ import {printable, printableJson} from '../../source/text/printable.js';
 import {slug} from '../../source/text/slug.js';
 import {fill} from '../../source/text/template.js';
 import {fit} from '../../source/text/width.js';
-import {words} from '../../source/text/words.js';
+import {splitWords} from '../../source/text/words.js';
 
 const anyText = fc.string({
 	unit: fc.oneof(fc.string({unit: 'binary', minLength: 1, maxLength: 1}), fc.constantFrom(...'\u001b\u009b\n/. -修')),
@@ -48,5 +48,5 @@ test.each([
 
 test('values and words stay text', () => {
 	expect(fill('{a} {b} {constructor}', {a: '{b} $&', b: '2'})).toBe('{b} $& 2 {constructor}');
-	expect(words(`--x 'a b' "Bash(git *)" $HOME *.md`)).toEqual(['--x', 'a b', 'Bash(git *)', '$HOME', '*.md']);
+	expect(splitWords(`--x 'a b' "Bash(git *)" $HOME *.md`)).toEqual(['--x', 'a b', 'Bash(git *)', '$HOME', '*.md']);
 });

@@ -3,7 +3,7 @@ import {once} from 'node:events';
 import {utimesSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {changeSign} from '../../source/agents/claude/running.js';
+import {changeToken} from '../../source/agents/claude/running.js';
 import {record} from '../../source/model/journal.js';
 import {recordMessages} from '../../source/model/messages/log.js';
 import {writeWhole} from '../../source/system/files.js';
@@ -37,7 +37,7 @@ function atRest() {
 		v: 1,
 		at: Date.now() - 5000,
 		agents: [{pid: child.pid, cwd: root, startedAt: 0}],
-		sign: changeSign([child.pid]),
+		sign: changeToken([child.pid]),
 	};
 	writeWhole(join(project.store, 'live/census.json'), JSON.stringify(census));
 	return {project, child, statusFile, process};

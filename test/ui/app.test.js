@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import stringWidth from 'string-width';
 import {expect, test, vi} from 'vitest';
 import {applyTheme} from '../../source/ui/components/theme.js';
-import {keymapOf} from '../../source/ui/keys/keymap.js';
-import {applyMove} from '../../source/ui/reduce.js';
+import {buildKeymap} from '../../source/ui/keys/keymap.js';
+import {applyPatch} from '../../source/ui/reduce.js';
 import {frameOf, rawFrameOf, stateWith, typed} from '../support/reducer.jsx';
 import {aFork, aHandoff, aSession} from '../support/views.js';
 
@@ -29,7 +29,7 @@ test('the tree shows each state as a glyph and a word', () => {
 test('the preview runs under both panes while the tree is short, and beside a long one', () => {
 	const previewEdge = (count, columns) => {
 		const sessions = Array.from({length: count}, (_, index) => aSession(`s${index}`));
-		const {state} = applyMove(stateWith({sessions}), {size: {columns, rows: 24}});
+		const {state} = applyPatch(stateWith({sessions}), {size: {columns, rows: 24}});
 		return frameOf(state)
 			.split('\n')
 			.find(line => line.includes('Preview'))
@@ -70,11 +70,11 @@ test('find is loose, covers goals and branches, keeps sources, and selects the b
 });
 
 test('a rebound key is taken from its old action, and a bad one is refused', () => {
-	const state = stateWith(family, {keymap: keymapOf({fork: ['j', 'Ctrl+F']})});
+	const state = stateWith(family, {keymap: buildKeymap({fork: ['j', 'Ctrl+F']})});
 	expect(['j', '\u0006', 'f'].map(key => typed(state, key).state.mode.kind)).toEqual(['form', 'form', 'browse']);
 	expect(frameOf(state)).toContain('j fork');
 	for (const keys of [{nosuch: 'x'}, {fork: 'hyper+x'}, {fork: 'x', new: 'x'}])
-		expect(() => keymapOf(keys)).toThrow('the keys setting');
+		expect(() => buildKeymap(keys)).toThrow('the keys setting');
 });
 
 test('a light terminal gets no yellow or cyan', () => {
@@ -161,5 +161,5 @@ test("the selection moves from a handoff to its receiver's row", () => {
 		sessions: [...family.sessions, aFork('taker', 'checkout', {handoff: 'tax'}), aSession('newer')],
 		handoffs: [aHandoff('tax', {receivers: ['taker']})],
 	};
-	expect(applyMove(state, {overview}).state.selected.sessions).toBe('taker');
+	expect(applyPatch(state, {overview}).state.selected.sessions).toBe('taker');
 });

@@ -5,7 +5,7 @@ import {installRuntime, runtimePath} from '../../store/runtime.js';
 import {installFolder, readAsset} from '../../system/assets.js';
 import {remove, writeWhole} from '../../system/files.js';
 import {settingsHome, stateHome} from '../../system/home.js';
-import {fill, shellWord} from '../../text/template.js';
+import {fill, quoteForShell} from '../../text/template.js';
 
 export const pluginPath = (forReceiver: boolean) => runtimePath('current', forReceiver ? 'receiver-plugin' : 'plugin');
 
@@ -40,7 +40,7 @@ export function writePlugin(plugin: string, forReceiver = false): void {
 		);
 	write('skills/handoff/SKILL.md', {template: readAsset('templates/document.md')});
 	// Claude Code puts a plugin's bin/ on its Bash tool's PATH.
-	write('bin/forkline', quoted(shellWord));
+	write('bin/forkline', quoted(quoteForShell));
 	chmodSync(join(plugin, 'bin/forkline'), 0o700);
 }
 

@@ -1,14 +1,14 @@
 import {join} from 'node:path';
 import type {Conversation} from '../../model/sessions/facts.js';
-import {namesIn, statOf} from '../../system/files.js';
+import {listFolder, tryStat} from '../../system/files.js';
 import {claudeHome} from './home.js';
 
 /** The path that a hook gave; with none, a search by id, since a folder's name does not give the path. */
 export function findTranscript({id, transcript}: Conversation): string | undefined {
 	const projects = join(claudeHome(), 'projects');
-	const exists = (path: string) => Boolean(statOf(path)?.size);
+	const exists = (path: string) => Boolean(tryStat(path)?.size);
 	if (transcript && exists(transcript)) return transcript;
-	return namesIn(projects)
+	return listFolder(projects)
 		.map(folder => join(projects, folder, `${id}.jsonl`))
 		.find(exists);
 }

@@ -1,8 +1,8 @@
 // The format of transcripts is undocumented and changes between releases. This file alone knows it.
 import {join} from 'node:path';
 import * as z from 'zod/mini';
-import {attempt, namesIn, parseJson, statOf} from '../../system/files.js';
-import {type Line, linesOf} from '../json-lines.js';
+import {attempt, listFolder, parseJson, tryStat} from '../../system/files.js';
+import {type Line, readLines} from '../json-lines.js';
 
 const maybe = <T>(schema: z.ZodMiniType<T>) => z.catch(z.optional(schema), undefined);
 const [text, flag, number] = [maybe(z.string()), maybe(z.boolean()), maybe(z.number())];
@@ -153,23 +153,24 @@ function* eventsOn({text: line, start: offset}: Line): Generator<TranscriptEvent
 }
 
 /** What happened in a conversation, as a stream. Started inside a line, it reports that line as damage. */
-export function* eventsOf(path: string, from = 0, longestText?: number): Generator<TranscriptEvent> {
-	for (const line of linesOf(path, from, longestText)) yield* eventsOn(line);
+export function* readEvents(path: string, from = 0, longestText?: number): Generator<TranscriptEvent> {
+	for (const line of readLines(path, from, longestText)) yield* eventsOn(line);
 }
 
 export function subagentTranscripts(path: string): string[] {
 	const folder = join(path.replace(/\.jsonl$/, ''), 'subagents');
-	return namesIn(folder)
+	return listFolder(folder)
 		.filter(name => name.endsWith('.jsonl'))
 		.map(name => join(folder, name));
 }
 
 /** The last event of the main conversation that passes, looked for in ever longer ends of the file. */
 export function lastEvent(path: string, passes: (event: TranscriptEvent) => boolean): TranscriptEvent | undefined {
-	const size = statOf(path)?.size ?? 0;
+	const size = tryStat(path)?.size ?? 0;
 	for (let span = 32 * 1024; size > 0 && span <= 8 * 1024 * 1024; span *= 4) {
 		let last: TranscriptEvent | undefined;
-		for (const event of eventsOf(path, Math.max(0, size - span))) if (!event.bySubagent && passes(event)) last = event;
+		for (const event of readEvents(path, Math.max(0, size - span)))
+			if (!event.bySubagent && passes(event)) last = event;
 		if (last || span >= size) return last;
 	}
 	return undefined;
@@ -179,7 +180,7 @@ export function lastEvent(path: string, passes: (event: TranscriptEvent) => bool
 export function findMarks(path: string, marks: readonly string[]): Map<string, 'arrived' | 'held'> {
 	const found = new Map<string, 'arrived' | 'held'>();
 	const sought = marks.map(mark => ({mark, inJson: JSON.stringify(mark).slice(1, -1)}));
-	for (const line of linesOf(path)) {
+	for (const line of readLines(path)) {
 		const {text = ''} = line;
 		const present = sought.filter(({inJson}) => text.includes(inJson));
 		if (present.length === 0) continue;

@@ -1,7 +1,7 @@
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
-import {attempt, readJson, statOf, writeWhole} from '../../system/files.js';
+import {attempt, readJson, tryStat, writeWhole} from '../../system/files.js';
 import {stateHome} from '../../system/home.js';
 import {runClaude} from './cli.js';
 import {claudePath} from './executable.js';
@@ -16,7 +16,7 @@ const rank = (version: string) => version.split('.').reduce((sum, part) => sum *
 /** Claude Code's version, if Forkline can work with it. A passed check stands until the file changes. */
 export async function checkClaude(): Promise<string> {
 	const path = claudePath();
-	const file = `${path} ${statOf(path)?.size} ${statOf(path)?.ctimeMs}`;
+	const file = `${path} ${tryStat(path)?.size} ${tryStat(path)?.ctimeMs}`;
 	const cachePath = join(stateHome(), 'claude-version.json');
 	const cached = readJson(cachePath, cacheSchema);
 	if (cached?.file === file) return cached.version;

@@ -1,4 +1,4 @@
-import {awaitHandoff} from '../../features/fork/wait.js';
+import {waitForHandoff} from '../../features/fork/wait.js';
 import {findHandoff} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
@@ -16,7 +16,7 @@ export async function follow(project: Project, id: string, timeout = defaultTime
 		shown = text;
 	};
 	const onProgress = (handoff: HandoffView) => show(handoff.scribe ? handoffProgress(handoff, Date.now()) : '');
-	await awaitHandoff(project, id, {seconds: timeout, receiver, onProgress}).finally(() => show(''));
+	await waitForHandoff(project, id, {seconds: timeout, receiver, onProgress}).finally(() => show(''));
 }
 
 /** The end of `fork`, `open` and `retry`. `receiver` is an id, `any` for one still to come, or nothing if none will. */

@@ -6,7 +6,7 @@ import {openHandoff} from '../../features/fork/open.js';
 import {openProject} from '../../store/project.js';
 import {claudeFlags, type FlagOptions, type WaitOptions, withClaudeFlags, withWait} from '../shared/options.js';
 import {remark} from '../shared/output.js';
-import {handOver} from '../shared/terminal.js';
+import {lendTerminal} from '../shared/terminal.js';
 import {finishDelivery, follow} from './delivery.js';
 
 type Options = FlagOptions & WaitOptions & Omit<Fork, 'source'>;
@@ -28,7 +28,7 @@ async function fork(source: string, options: Options): Promise<void> {
 			if (errorCode(error) !== 'handoff-failed') throw error;
 			remark(explain(error).message);
 		});
-		await editDocument(project, id, handOver);
+		await editDocument(project, id, lendTerminal);
 	}
 	const receiver = open ? await openHandoff(project, id, {again: false}) : undefined;
 	return finishDelivery(project, id, receiver?.id, options);

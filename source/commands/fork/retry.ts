@@ -7,7 +7,7 @@ import {documentExists} from '../../model/handoffs/handoff.js';
 import {readJournal} from '../../model/journal.js';
 import {openProject} from '../../store/project.js';
 import {type WaitOptions, withWait} from '../shared/options.js';
-import {handOver} from '../shared/terminal.js';
+import {lendTerminal} from '../shared/terminal.js';
 import {finishDelivery} from './delivery.js';
 
 async function retry(
@@ -18,7 +18,7 @@ async function retry(
 	const handoff = findHandoff(readJournal(project), query);
 	const {id} = handoff;
 	if (!options.model && !documentExists(handoff)) await draftDocument(project, id);
-	if (options.edit) await editDocument(project, id, handOver);
+	if (options.edit) await editDocument(project, id, lendTerminal);
 	if (!documentExists(handoff)) {
 		await startScribe(project, id, options.open);
 		return finishDelivery(project, id, options.open ? 'any' : undefined, options);

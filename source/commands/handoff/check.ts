@@ -1,15 +1,15 @@
 import type {Command} from 'commander';
 import {checkDocument} from '../../documents/verdict/check.js';
-import {findSubject} from '../../features/handoffs/find-document.js';
+import {findDocument} from '../../features/handoffs/find-document.js';
 import {openProject} from '../../store/project.js';
 import {print} from '../shared/output.js';
-import {type SubjectOptions, wantedBy, withSubject} from './document-argument.js';
+import {type DocumentOptions, documentQuery, withDocumentArgument} from './document-argument.js';
 
 export function define(command: Command): void {
-	withSubject(command)
+	withDocumentArgument(command)
 		.description('give advice on any Markdown handoff; it never fails for what it finds')
-		.action(async (query: string | undefined, options: SubjectOptions) => {
-			const {path} = findSubject(openProject(), wantedBy(query, options));
+		.action(async (query: string | undefined, options: DocumentOptions) => {
+			const {path} = findDocument(openProject(), documentQuery(query, options));
 			const {sections, findings} = await checkDocument(path, process.cwd());
 			await print({sections, findings}, () => [
 				`Sections: ${sections.join(', ') || 'none'}`,

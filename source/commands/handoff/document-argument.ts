@@ -1,14 +1,14 @@
 import type {Command} from 'commander';
 import * as z from 'zod/mini';
 import {usageError} from '../../errors.js';
-import type {Wanted} from '../../features/handoffs/find-document.js';
+import type {DocumentQuery} from '../../features/handoffs/find-document.js';
 
-export type SubjectOptions = {task?: string};
+export type DocumentOptions = {task?: string};
 
-export const withSubject = (command: Command) =>
+export const withDocumentArgument = (command: Command) =>
 	command.argument('[handoff-or-file]').option('--task <slug>', "the task's handoff");
 
-export const wantedBy = (query: string | undefined, {task}: SubjectOptions): Wanted => ({
+export const documentQuery = (query: string | undefined, {task}: DocumentOptions): DocumentQuery => ({
 	cwd: process.cwd(),
 	query,
 	task,

@@ -6,7 +6,7 @@ import {ForklineError} from '../../errors.js';
 import {callingSession, lookUpSession} from '../../features/sessions/look-up.js';
 import {readJournal} from '../../model/journal.js';
 import {openProject, type Project} from '../../store/project.js';
-import {readRange, statOf} from '../../system/files.js';
+import {readRange, tryStat} from '../../system/files.js';
 import {printableLines} from '../../text/printable.js';
 import {print} from '../shared/output.js';
 
@@ -14,7 +14,7 @@ export function transcriptFile(given: string): string {
 	const path = resolve(given);
 	const refuse = (cause: string) =>
 		new ForklineError('bad-transcript', `${path} ${cause}`, "name one of Claude Code's own .jsonl files");
-	if (!statOf(path)?.isFile()) throw refuse('is not a file');
+	if (!tryStat(path)?.isFile()) throw refuse('is not a file');
 	if (readRange(path, 0, 4).includes(0)) throw refuse('is not UTF-8 text');
 	return path;
 }
@@ -39,7 +39,7 @@ export function define(command: Command): void {
 					? undefined
 					: (callingSession(project) ?? latestSession(project));
 			const transcript = given ? transcriptFile(given) : savedConversation(session?.conversations ?? [])?.transcript;
-			const cwd = session && statOf(session.cwd) ? session.cwd : process.cwd();
+			const cwd = session && tryStat(session.cwd) ? session.cwd : process.cwd();
 			const {text, sidecar} = await compose({root: project.root, cwd, author: 'draft', transcript});
 			await print({document: text, redactions: sidecar.redactions, damagedLines: sidecar.damagedLines}, () =>
 				printableLines(text.trimEnd()),

@@ -1,19 +1,19 @@
 import type {Command} from 'commander';
-import {findSubject} from '../../features/handoffs/find-document.js';
-import {historyOf} from '../../features/handoffs/restore.js';
+import {findDocument} from '../../features/handoffs/find-document.js';
+import {listGenerations} from '../../features/handoffs/restore.js';
 import {openProject} from '../../store/project.js';
 import {clock} from '../../text/time.js';
 import {print} from '../shared/output.js';
 import {table} from '../shared/table.js';
-import {type SubjectOptions, wantedBy, withSubject} from './document-argument.js';
+import {type DocumentOptions, documentQuery, withDocumentArgument} from './document-argument.js';
 
 export function define(command: Command): void {
-	withSubject(command)
+	withDocumentArgument(command)
 		.description("list a task's kept generations")
-		.action((query: string | undefined, options: SubjectOptions) => {
+		.action((query: string | undefined, options: DocumentOptions) => {
 			const project = openProject();
-			const subject = findSubject(project, wantedBy(query, options));
-			const generations = historyOf(project, subject);
+			const subject = findDocument(project, documentQuery(query, options));
+			const generations = listGenerations(project, subject);
 			const rows = generations.map(({generation, writtenAt, delivered, path}) => [
 				`generation ${generation}`,
 				writtenAt ? clock(writtenAt, Date.now()) : '',

@@ -1,20 +1,20 @@
 import type {Command} from 'commander';
 import {ForklineError} from '../../errors.js';
-import {findSubject} from '../../features/handoffs/find-document.js';
+import {findDocument} from '../../features/handoffs/find-document.js';
 import {restoreFiles, restoreGeneration} from '../../features/handoffs/restore.js';
 import {keptHandoffs} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
 import {openProject} from '../../store/project.js';
 import {printHandoffs} from '../shared/results.js';
-import {parseGeneration, type SubjectOptions, wantedBy, withSubject} from './document-argument.js';
+import {type DocumentOptions, documentQuery, parseGeneration, withDocumentArgument} from './document-argument.js';
 import {printWritten} from './write.js';
 
-async function restore(query: string | undefined, options: SubjectOptions & {generation?: number}): Promise<void> {
+async function restore(query: string | undefined, options: DocumentOptions & {generation?: number}): Promise<void> {
 	const project = openProject();
 	const subject =
 		(query ?? options.task ?? options.generation) === undefined
 			? undefined
-			: findSubject(project, wantedBy(query, options));
+			: findDocument(project, documentQuery(query, options));
 	if (subject && !subject.handoff?.stored) {
 		throw new ForklineError(
 			'not-stored',
@@ -32,7 +32,7 @@ async function restore(query: string | undefined, options: SubjectOptions & {gen
 }
 
 export function define(command: Command): void {
-	withSubject(command)
+	withDocumentArgument(command)
 		.description('bring back deleted documents; with no name, all of them')
 		.option('--generation <n>', 'make this earlier generation the newest', parseGeneration)
 		.action(restore);

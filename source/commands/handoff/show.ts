@@ -1,20 +1,20 @@
 import type {Command} from 'commander';
 import {readDocument} from '../../documents/parse/read.js';
-import {findSubject} from '../../features/handoffs/find-document.js';
+import {findDocument} from '../../features/handoffs/find-document.js';
 import {generationPath} from '../../features/handoffs/restore.js';
 import {openProject} from '../../store/project.js';
 import {printableLines} from '../../text/printable.js';
 import {renderDocument} from '../../wording/document.js';
 import {print, wantsJson} from '../shared/output.js';
-import {parseGeneration, type SubjectOptions, wantedBy, withSubject} from './document-argument.js';
+import {type DocumentOptions, documentQuery, parseGeneration, withDocumentArgument} from './document-argument.js';
 
 export function define(command: Command): void {
-	withSubject(command)
+	withDocumentArgument(command)
 		.description('print a document: rendered at a terminal, else as Markdown')
 		.option('--generation <n>', 'an earlier generation', parseGeneration)
-		.action((query: string | undefined, options: SubjectOptions & {generation?: number}) => {
+		.action((query: string | undefined, options: DocumentOptions & {generation?: number}) => {
 			const project = openProject();
-			const subject = findSubject(project, wantedBy(query, options));
+			const subject = findDocument(project, documentQuery(query, options));
 			const path =
 				options.generation === undefined ? subject.path : generationPath(project, subject, options.generation);
 			const document = readDocument(path);

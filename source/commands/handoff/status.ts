@@ -1,14 +1,14 @@
 import type {Command} from 'commander';
-import {statusFor, statusLines} from '../../features/handoffs/verdict.js';
+import {judgeRequested, statusLines} from '../../features/handoffs/verdict.js';
 import {openProject} from '../../store/project.js';
 import {print} from '../shared/output.js';
-import {type SubjectOptions, wantedBy, withSubject} from './document-argument.js';
+import {type DocumentOptions, documentQuery, withDocumentArgument} from './document-argument.js';
 
 export function define(command: Command): void {
-	withSubject(command)
+	withDocumentArgument(command)
 		.description('give the verdict on a handoff, with every reason')
-		.action(async (query: string | undefined, options: SubjectOptions) => {
-			const status = await statusFor(openProject(), wantedBy(query, options));
+		.action(async (query: string | undefined, options: DocumentOptions) => {
+			const status = await judgeRequested(openProject(), documentQuery(query, options));
 			await print(status, () => statusLines(status));
 		});
 }

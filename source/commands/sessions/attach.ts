@@ -6,7 +6,7 @@ import {readJournal} from '../../model/journal.js';
 import {openProject} from '../../store/project.js';
 import {remark} from '../shared/output.js';
 import {printSession} from '../shared/results.js';
-import {handOver} from '../shared/terminal.js';
+import {lendTerminal} from '../shared/terminal.js';
 
 export function define(command: Command): void {
 	command
@@ -18,7 +18,7 @@ export function define(command: Command): void {
 			if (viewer && !process.stdin.isTTY)
 				throw new ForklineError('no-terminal', 'attach needs a terminal', 'run it in one');
 			remark(`To come back: ${wayBack}`);
-			if (viewer && !(await handOver(viewer)))
+			if (viewer && !(await lendTerminal(viewer)))
 				throw new ForklineError(
 					'attach-failed',
 					'the session could not be shown',

@@ -1,6 +1,6 @@
 import type {Command} from 'commander';
 import {lookUpSession} from '../../features/sessions/look-up.js';
-import {diffOf} from '../../features/sessions/preview.js';
+import {readDiff} from '../../features/sessions/preview.js';
 import {openProject} from '../../store/project.js';
 import {print} from '../shared/output.js';
 
@@ -10,7 +10,7 @@ export function define(command: Command): void {
 		.argument('<session>')
 		.option('--committed', 'also print what its branch has committed since it left its base')
 		.action(async (query: string, options: {committed?: boolean}) => {
-			const {lines, branch} = await diffOf(await lookUpSession(openProject(), query), options.committed === true);
+			const {lines, branch} = await readDiff(await lookUpSession(openProject(), query), options.committed === true);
 			const committed = branch ? {base: branch.base, diff: branch.lines.join('\n')} : null;
 			await print({diff: lines.join('\n'), ...(options.committed && {committed})}, () => [
 				...(lines.length > 0 ? lines : ['No uncommitted changes.']),

@@ -20,18 +20,18 @@ type Options = Omit<Filter, 'text'> & {
 async function chosen(project: Project, sessions: SessionView[], options: Options): Promise<SessionView[]> {
 	const visible = sessions.filter(session => options.all || !session.hidden);
 	if (!options.find && !options.status && !options.hideEnded) return visible;
-	const [{sessionFit}, {branchAt}] = await Promise.all([
+	const [{sessionScore}, {readBranch}] = await Promise.all([
 		import('../../wording/filter.js'),
 		import('../../git/checkout.js'),
 	]);
 	const {handoffs} = readJournal(project);
 	return visible.filter(
 		session =>
-			sessionFit(
+			sessionScore(
 				{...options, text: options.find},
 				session,
 				handoffs[session.handoff ?? '']?.goal,
-				branchAt(session.cwd),
+				readBranch(session.cwd),
 			) > 0,
 	);
 }

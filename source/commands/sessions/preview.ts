@@ -1,6 +1,6 @@
 import type {Command} from 'commander';
 import {lookUpLive} from '../../features/sessions/look-up.js';
-import {dirtyCountOf, lastReplyOf, previewOf} from '../../features/sessions/preview.js';
+import {captureScreen, countDirtyFiles, readLastReply} from '../../features/sessions/preview.js';
 import {openProject} from '../../store/project.js';
 import {withoutColours} from '../../text/printable.js';
 import {print, wantsJson} from '../shared/output.js';
@@ -11,11 +11,11 @@ export function define(command: Command): void {
 		.argument('<session>')
 		.action(async (query: string) => {
 			const session = await lookUpLive(openProject(), query);
-			const lines = await previewOf(session);
+			const lines = await captureScreen(session);
 			if (lines && process.stdout.isTTY && !wantsJson()) return void process.stdout.write(`${lines.join('\n')}\n`);
-			const [screen, lastReply] = [lines?.map(withoutColours) ?? null, lastReplyOf(session) ?? null];
+			const [screen, lastReply] = [lines?.map(withoutColours) ?? null, readLastReply(session) ?? null];
 			return print(
-				{screen, lastReply, dirty: (await dirtyCountOf(session)) ?? null},
+				{screen, lastReply, dirty: (await countDirtyFiles(session)) ?? null},
 				() => screen ?? [lastReply ?? 'It has no screen, and no reply was found.'],
 			);
 		});

@@ -1,8 +1,8 @@
 import {spawnSync} from 'node:child_process';
-import type {Handover} from '../../features/fork/edit.js';
+import type {LendTerminal} from '../../features/fork/edit.js';
 import {wantsJson} from './output.js';
 
-export const handOver: Handover = async ({program, args, env}) => {
+export const lendTerminal: LendTerminal = async ({program, args, env}) => {
 	// Under --json, standard output is for the one object.
 	const {status, error} = spawnSync(program, args, {env, stdio: [0, wantsJson() ? 2 : 1, 2]});
 	if (error) throw error;

@@ -1,7 +1,7 @@
-import {claimsIn} from './claims.js';
-import {type Block, blockText, outlineOf} from './outline.js';
-import {filesOn} from './references.js';
-import {risksIn} from './risks.js';
+import {findClaims} from './claims.js';
+import {type Block, blockText, parseOutline} from './outline.js';
+import {findFileReferences} from './references.js';
+import {findRisks} from './risks.js';
 import type {Section} from './sections.js';
 
 const longestPart = 4000;
@@ -40,11 +40,11 @@ const wordsOf = (text: string) =>
 
 /** An action needs a check that it names, that is about a file it names, or whose command's own words it uses. */
 function checksFor(action: string, outline: readonly Block[]): string[] {
-	const files = filesOn(action).map(({path}) => path);
+	const files = findFileReferences(action).map(({path}) => path);
 	const words = new Set(wordsOf(action.replace(/\S*[/.]\w\S*/g, ' ')));
-	const needed = claimsIn(outline).flatMap(({spans, text}) => {
+	const needed = findClaims(outline).flatMap(({spans, text}) => {
 		const command = spans.find(
-			span => filesOn(`\`${span}\``).length === 0 && /^[a-z./]/.test(span) && !span.endsWith(')'),
+			span => findFileReferences(`\`${span}\``).length === 0 && /^[a-z./]/.test(span) && !span.endsWith(')'),
 		);
 		if (!command) return [];
 		const own = wordsOf(command);
@@ -58,8 +58,8 @@ function checksFor(action: string, outline: readonly Block[]): string[] {
 }
 
 /** What a receiver needs first, from any Markdown handoff. */
-export function briefingOf(text: string) {
-	const outline = outlineOf(text);
+export function extractBriefing(text: string) {
+	const outline = parseOutline(text);
 	const body = outline.filter(({kind}) => kind !== 'heading');
 	const under = (...names: (Section | undefined)[]) => body.filter(({section}) => names.includes(section));
 	const written = (blocks: Block[]) =>
@@ -75,8 +75,8 @@ export function briefingOf(text: string) {
 		next: action,
 		criterion: body.find(block => isCriterion(block) && !isMet(block))?.text.replace(/^\[ \] /, '') ?? null,
 		checks: checksFor(action, outline),
-		risks: risksIn(text, outline),
+		risks: findRisks(text, outline),
 	};
 }
 
-export type Briefing = ReturnType<typeof briefingOf>;
+export type Briefing = ReturnType<typeof extractBriefing>;

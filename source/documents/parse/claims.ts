@@ -27,7 +27,7 @@ const labelPlaces = [
 ];
 
 /** The label of a line, and where it stands. Code and Forkline's remarks are masked, since a word in them is no label. */
-export function labelOn(line: string): {label: Label; start: number; end: number} | undefined {
+export function findLabel(line: string): {label: Label; start: number; end: number} | undefined {
 	if (!/verified|reported|inferred|unknown/i.test(line)) return undefined;
 	const masked = line
 		.replace(/(`+)[^`]*\1/g, code => '§'.repeat(code.length))
@@ -46,7 +46,7 @@ function claimsOfBlock(block: Block): Omit<Claim, 'spans'>[] {
 	const claims: Omit<Claim, 'spans'>[] = [];
 	const lines = block.text.split('\n');
 	for (const [index, line] of lines.entries()) {
-		const label = labelOn(line)?.label;
+		const label = findLabel(line)?.label;
 		const open = claims.at(-1);
 		// Lines above the first label belong to its claim, since a label may also end one.
 		if (label)
@@ -64,7 +64,7 @@ function claimsOfBlock(block: Block): Omit<Claim, 'spans'>[] {
 	return [{label, text: lines.join(' '), start: block.start, last: block.start + lines.length - 1, byHeading: true}];
 }
 
-export function claimsIn(outline: readonly Block[]): Claim[] {
+export function findClaims(outline: readonly Block[]): Claim[] {
 	return outline
 		.filter(({kind, own}) => (kind === 'text' || kind === 'row') && !own)
 		.flatMap(claimsOfBlock)

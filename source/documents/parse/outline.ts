@@ -1,5 +1,5 @@
 import MarkdownIt from 'markdown-it';
-import {plainHeading, type Section, sectionOf} from './sections.js';
+import {matchSection, plainHeading, type Section} from './sections.js';
 
 const parser = new MarkdownIt({html: true});
 type Token = ReturnType<typeof parser.parse>[number];
@@ -69,7 +69,7 @@ function splitOffHeading(block: Omit<Block, 'part'>): Omit<Block, 'part'>[] {
 		/^((?:\*\*|__)[^\n]{2,40}?(?:\*\*|__)(?:(?<=:..)|:|$)|#{1,6}\s?[^\n]{2,40}$|[\p{L} ]{2,30}:$|[A-Z &]{4,30}$)([\s\S]*)/mu
 			.exec(block.text)
 			?.slice(1) ?? [];
-	if (!label || !block.text.startsWith(label) || !sectionOf(label)) return [block];
+	if (!label || !block.text.startsWith(label) || !matchSection(label)) return [block];
 	const heading = {...block, kind: 'heading', level: 7, text: label, end: block.start + 1} as const;
 	return rest.trim() === ''
 		? [heading]
@@ -77,14 +77,14 @@ function splitOffHeading(block: Omit<Block, 'part'>): Omit<Block, 'part'>[] {
 }
 
 /** A document as a flat list of blocks, each placed in its section. */
-export function outlineOf(text: string): Block[] {
+export function parseOutline(text: string): Block[] {
 	const above: {level: number; section?: Section; part: string}[] = [];
 	return [...blocksOf(parser.parse(withoutFrontMatter(text), {}))].flatMap(splitOffHeading).map(block => {
 		if (block.level && !block.own && !block.quoted) {
 			while ((above.at(-1)?.level ?? 0) >= block.level) above.pop();
 			above.push({
 				level: block.level,
-				section: sectionOf(block.text) ?? above.at(-1)?.section,
+				section: matchSection(block.text) ?? above.at(-1)?.section,
 				part: plainHeading(block.text),
 			});
 		}
@@ -101,7 +101,7 @@ export const codeSpans = (text: string) =>
 				.map(({content}) => content)
 		: [];
 
-export const sectionsIn = (outline: readonly Block[]) => [...new Set(outline.flatMap(({section}) => section ?? []))];
+export const listSections = (outline: readonly Block[]) => [...new Set(outline.flatMap(({section}) => section ?? []))];
 
 /** A block as Markdown again, with its list marker. */
 export function blockText({kind, text, marker, depth}: Block): string {

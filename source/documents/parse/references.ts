@@ -1,7 +1,7 @@
 import {homedir} from 'node:os';
 import {resolve} from 'node:path';
 import {commitExists} from '../../git/history.js';
-import {attempt, readText, statOf} from '../../system/files.js';
+import {attempt, readText, tryStat} from '../../system/files.js';
 import {type Block, codeSpans, inlineTokens} from './outline.js';
 
 type Reference = {line: number; path: string; at?: number};
@@ -21,7 +21,7 @@ function asFile(word: string): Omit<Reference, 'line'> | undefined {
 }
 
 /** The files that a line points to: in code, in a link, or bare as `path:line`. */
-export function filesOn(line: string): Omit<Reference, 'line'>[] {
+export function findFileReferences(line: string): Omit<Reference, 'line'>[] {
 	const links = line.includes('](')
 		? inlineTokens(line).flatMap(token =>
 				token.type === 'link_open' ? (attempt(() => decodeURI(String(token.attrGet('href')))) ?? []) : [],
@@ -38,9 +38,9 @@ export function filesOn(line: string): Omit<Reference, 'line'>[] {
 }
 
 function faultOf({path, at}: Reference, bases: readonly string[]): string | undefined {
-	const found = bases.map(base => resolve(base, path.replace(/^~(?=\/)/, homedir()))).find(statOf);
+	const found = bases.map(base => resolve(base, path.replace(/^~(?=\/)/, homedir()))).find(tryStat);
 	if (!found) return `${path} does not exist`;
-	const stat = statOf(found);
+	const stat = tryStat(found);
 	const lines =
 		at && stat?.isFile() && stat.size < 16 * 1024 * 1024
 			? readText(found)?.replace(/\n$/, '').split('\n').length
@@ -61,7 +61,7 @@ export async function deadReferences(
 		text.split('\n').map((content, index) => ({content, section, line: start + index + 1})),
 	);
 	const dead = lines.flatMap(({content, section, line}) =>
-		filesOn(content)
+		findFileReferences(content)
 			.filter(
 				({path, at}) => at || section === 'references' || (path.includes('/') && section !== 'immediate-next-step'),
 			)

@@ -18,7 +18,7 @@ const kinds: [kind: string, pattern: RegExp][] = [
 ];
 
 /** Steps that need the user's yes. Forkline's own record of past commands holds no steps. */
-export function risksIn(text: string, outline: readonly Block[]): Risk[] {
+export function findRisks(text: string, outline: readonly Block[]): Risk[] {
 	const recorded = new Set(
 		outline
 			.filter(({own}) => own === 'record')

@@ -52,5 +52,5 @@ export const plainHeading = (text: string) =>
 		.replace(/[^\p{L}]+/gu, ' ')
 		.trim();
 
-export const sectionOf = (heading: string) =>
+export const matchSection = (heading: string) =>
 	sectionNames.find(name => sections[name].others.test(plainHeading(heading)));

@@ -1,25 +1,25 @@
 import {dirname} from 'node:path';
 import {findCheckout} from '../../git/checkout.js';
-import {claimsIn} from '../parse/claims.js';
-import {type Block, outlineOf, sectionsIn} from '../parse/outline.js';
+import {findClaims} from '../parse/claims.js';
+import {type Block, listSections, parseOutline} from '../parse/outline.js';
 import {readDocument} from '../parse/read.js';
 import {deadReferences} from '../parse/references.js';
-import {risksIn} from '../parse/risks.js';
+import {findRisks} from '../parse/risks.js';
 import {sectionNames, sections} from '../parse/sections.js';
 import {findSecrets, redact} from '../secrets/redact.js';
 import {recordedEvidence} from '../write/evidence.js';
 import {withoutRemarks} from '../write/markup.js';
 
-import {rule} from '../write/verify.js';
+import {verifyClaim} from '../write/verify.js';
 
 export type Finding = {rule: string; line: number; message: string};
 
 function unsupportedClaims(outline: Block[], document: string): Finding[] {
 	const evidence = recordedEvidence(document);
-	return claimsIn(outline.map(block => ({...block, text: withoutRemarks(block.text)})))
+	return findClaims(outline.map(block => ({...block, text: withoutRemarks(block.text)})))
 		.filter(({label}) => label === 'Verified')
 		.flatMap(claim => {
-			const {reason} = rule(claim, command => evidence.find(each => each.command === command));
+			const {reason} = verifyClaim(claim, command => evidence.find(each => each.command === command));
 			return reason
 				? [{rule: 'unsupported-verified', line: claim.start + 1, message: `it says Verified, but ${reason}`}]
 				: [];
@@ -38,8 +38,8 @@ async function secretFindings(text: string): Promise<Finding[]> {
 /** Advice on any Markdown handoff. */
 export async function checkDocument(path: string, cwd: string) {
 	const text = readDocument(path);
-	const outline = outlineOf(text);
-	const present = sectionsIn(outline);
+	const outline = parseOutline(text);
+	const present = listSections(outline);
 	const top = findCheckout(cwd)?.top;
 	const dead = await deadReferences(outline, [cwd, top ?? cwd, dirname(path)], top);
 	const findings: Finding[] = [
@@ -49,7 +49,7 @@ export async function checkDocument(path: string, cwd: string) {
 		...dead.map(each => ({rule: 'dead-reference', ...each})),
 		...unsupportedClaims(outline, path),
 		...(await secretFindings(text)),
-		...risksIn(text, outline).map(({line, kind}) => ({
+		...findRisks(text, outline).map(({line, kind}) => ({
 			rule: 'risky-step',
 			line,
 			message: `a step ${kind}, and needs the user's yes`,

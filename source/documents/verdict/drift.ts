@@ -1,6 +1,6 @@
 import {join} from 'node:path';
 import {commitsBetween, filesBetween, isAncestor, isShallow} from '../../git/history.js';
-import {fingerprintOf, type Snapshot} from '../../git/snapshot.js';
+import {fingerprintFile, type Snapshot} from '../../git/snapshot.js';
 import {count} from '../../text/template.js';
 import type {Sidecar} from '../sidecar.js';
 import type {Reason} from './verdicts.js';
@@ -24,13 +24,13 @@ function changedInTree(then: Recorded, now: Snapshot): string[] {
 	const changed = then.dirty.filter(
 		file =>
 			!renamed.includes(file) &&
-			(current.get(file.path) ?? fingerprintOf(join(now.worktree, file.path))) !== file.fingerprint,
+			(current.get(file.path) ?? fingerprintFile(join(now.worktree, file.path))) !== file.fingerprint,
 	);
 	return [...changed, ...added].map(({path}) => path);
 }
 
 /** How a worktree differs from what a sidecar recorded. `ownBranch` is one that the fork itself made. */
-export async function driftOf(then: Recorded, now: Snapshot, ownBranch?: string): Promise<Drift> {
+export async function findDrift(then: Recorded, now: Snapshot, ownBranch?: string): Promise<Drift> {
 	const reasons: Reason[] = [];
 	const top = now.worktree;
 	const related = then.rootCommits.length === 0 || then.rootCommits.some(root => now.rootCommits.includes(root));

@@ -1,16 +1,16 @@
-import {findCheckout, topOf} from '../../git/checkout.js';
+import {findCheckout, findTopFolder} from '../../git/checkout.js';
 import {takeSnapshot} from '../../git/snapshot.js';
 import type {Project} from '../../store/project.js';
 import {readSettings} from '../../store/settings.js';
-import {attempt, statOf} from '../../system/files.js';
+import {attempt, tryStat} from '../../system/files.js';
 import {count} from '../../text/template.js';
 import {age, day, hour, minute} from '../../text/time.js';
 import {databaseTarget} from '../database.js';
 import {readSidecar, type Sidecar} from '../sidecar.js';
 import {workSince} from '../write/transcript-summary.js';
-import {type Drift, driftOf} from './drift.js';
-import {trustOf} from './trust.js';
-import {type Reason, worstOf} from './verdicts.js';
+import {type Drift, findDrift} from './drift.js';
+import {readTrust} from './trust.js';
+import {type Reason, worstVerdict} from './verdicts.js';
 
 export type Case = {
 	path: string;
@@ -33,7 +33,7 @@ function ageReasons(writtenAt: number, now: number): Reason[] {
 }
 
 async function trustReasons(project: Project, {path, stored}: Case, hasSidecar: boolean): Promise<Reason[]> {
-	const {committed, tracked} = await trustOf(project, path);
+	const {committed, tracked} = await readTrust(project, path);
 	const cause = committed
 		? 'it is committed to git, so anyone may have written it'
 		: !stored && !hasSidecar && 'it comes from outside, with no sidecar';
@@ -44,12 +44,12 @@ async function trustReasons(project: Project, {path, stored}: Case, hasSidecar: 
 
 function surroundingReasons({database, source}: Sidecar, cwd: string): Reason[] {
 	const reasons: Reason[] = [];
-	const current = databaseTarget(topOf(cwd));
+	const current = databaseTarget(findTopFolder(cwd));
 	if (database && current && database !== current)
 		reasons.push({verdict: 'conflict', text: `its database was ${database}, and this one is ${current}`});
 	const work =
 		source &&
-		statOf(source.transcript)?.isFile() &&
+		tryStat(source.transcript)?.isFile() &&
 		attempt(() => workSince(source.transcript, source.bytes, Date.parse(source.asOf)));
 	if (work && work.prompts + work.calls > 0) {
 		reasons.push({
@@ -65,14 +65,14 @@ const noDrift: Drift = {reasons: [], commits: [], files: []};
 /** Judges a document by its sidecar and git. It changes nothing, and the document's own text plays no part. */
 export async function judge(project: Project, subject: Case, now = Date.now()) {
 	const {path, cwd, stored} = subject;
-	const stat = statOf(path);
+	const stat = tryStat(path);
 	const {sidecar, fault} = readSidecar(path);
 	const [snapshot, trust] = await Promise.all([
 		takeSnapshot(cwd),
 		stat ? trustReasons(project, subject, Boolean(sidecar ?? fault)) : [],
 	]);
 	const recorded = sidecar?.repository;
-	const drift = recorded && snapshot ? await driftOf(recorded, snapshot, subject.ownBranch) : noDrift;
+	const drift = recorded && snapshot ? await findDrift(recorded, snapshot, subject.ownBranch) : noDrift;
 	const writtenAt = sidecar ? Date.parse(sidecar.writtenAt) : stat?.mtimeMs;
 	const reasons = [
 		...drift.reasons,
@@ -104,7 +104,7 @@ export async function judge(project: Project, subject: Case, now = Date.now()) {
 		recheck || moved ? [{command, reason: recheck ?? 'the code has changed since'}] : [],
 	);
 	return {
-		...worstOf(reasons),
+		...worstVerdict(reasons),
 		sidecar,
 		writtenAt,
 		branch: snapshot?.branch ?? null,

@@ -19,7 +19,7 @@ export type Reason = {verdict: Verdict; text: string};
 
 const order = Object.keys(advice);
 
-export function worstOf(all: readonly Reason[]): {verdict: Verdict; reasons: string[]} {
+export function worstVerdict(all: readonly Reason[]): {verdict: Verdict; reasons: string[]} {
 	const sorted = all.toSorted((one, other) => order.indexOf(other.verdict) - order.indexOf(one.verdict));
 	return {verdict: sorted[0]?.verdict ?? 'fresh', reasons: sorted.map(({text}) => text)};
 }

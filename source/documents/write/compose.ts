@@ -1,20 +1,20 @@
-import {topOf} from '../../git/checkout.js';
+import {findTopFolder} from '../../git/checkout.js';
 import {digest, type Snapshot, takeSnapshot} from '../../git/snapshot.js';
-import {statOf} from '../../system/files.js';
+import {tryStat} from '../../system/files.js';
 import {withoutColours} from '../../text/printable.js';
 import {databaseTarget} from '../database.js';
-import {claimsIn} from '../parse/claims.js';
-import {outlineOf} from '../parse/outline.js';
+import {findClaims} from '../parse/claims.js';
+import {parseOutline} from '../parse/outline.js';
 import {largestDocument, tooLarge} from '../parse/read.js';
 import {Redactor} from '../secrets/redact.js';
 import type {Check, Sidecar} from '../sidecar.js';
 import {draftText} from './draft.js';
 import {type Evidence, evidenceOfRun, withinLimit} from './evidence.js';
 import {addToSection, annotate, dropEmptyParts, marked, quote, withoutRecord} from './markup.js';
-import {standingOf} from './recheck.js';
+import {assessCheck} from './recheck.js';
 import {outcomeWords, stateRecord, todoRecord} from './record.js';
-import {type Ledger, plainCommand, readLedger} from './transcript-summary.js';
-import {type Backing, rule} from './verify.js';
+import {plainCommand, summarizeTranscript, type TranscriptSummary} from './transcript-summary.js';
+import {type Backing, verifyClaim} from './verify.js';
 
 export type Material = Pick<Sidecar, 'work' | 'forge'> & {
 	root: string;
@@ -33,7 +33,7 @@ export type Material = Pick<Sidecar, 'work' | 'forge'> & {
 /** A document with its sidecar and evidence, all redacted, and not yet on any disk. */
 export type Composition = {text: string; sidecar: Omit<Sidecar, 'task' | 'generation'>; outputs: Map<string, string>};
 
-type Context = {ledger: Ledger; snapshot?: Snapshot; redactor: Redactor; given: Evidence[]};
+type Context = {ledger: TranscriptSummary; snapshot?: Snapshot; redactor: Redactor; given: Evidence[]};
 
 async function checkOf(
 	{evidence, output}: Backing,
@@ -43,7 +43,7 @@ async function checkOf(
 	const content = withinLimit(await redactor.clean(withoutColours(output)));
 	const path = `evidence/${digest(content)}.txt`;
 	outputs.set(path, content);
-	const {head, recheck} = await standingOf(evidence, snapshot, ledger);
+	const {head, recheck} = await assessCheck(evidence, snapshot, ledger);
 	return {
 		command: await redactor.clean(evidence.command),
 		at: new Date(evidence.at).toISOString(),
@@ -69,8 +69,8 @@ async function weighClaims(text: string, context: Context) {
 		const all = [...context.given.filter(each => each.command === command), ...(run ? [evidenceOfRun(run)] : [])];
 		return all.sort((one, other) => one.at - other.at).at(-1);
 	};
-	for (const claim of claimsIn(outlineOf(text)).filter(({label}) => label === 'Verified')) {
-		const {reason, backing = []} = rule(claim, evidenceFor);
+	for (const claim of findClaims(parseOutline(text)).filter(({label}) => label === 'Verified')) {
+		const {reason, backing = []} = verifyClaim(claim, evidenceFor);
 		for (const each of backing) {
 			if (!checks.has(each.evidence.command)) checks.set(each.evidence.command, await checkOf(each, context, outputs));
 		}
@@ -93,11 +93,11 @@ async function repositoryOf(root: string, {snapshot, redactor}: Context): Promis
 
 export async function compose(material: Material): Promise<Composition> {
 	const {root, cwd, transcript, author, work} = material;
-	const seen = material.seen ?? {at: Date.now(), bytes: statOf(transcript ?? '')?.size ?? 0};
-	const top = topOf(cwd);
+	const seen = material.seen ?? {at: Date.now(), bytes: tryStat(transcript ?? '')?.size ?? 0};
+	const top = findTopFolder(cwd);
 	const given = material.text && dropEmptyParts(withoutRecord(material.text));
-	const claimed = claimsIn(outlineOf(given ?? '')).flatMap(({spans}) => spans.map(plainCommand));
-	const ledger = readLedger(transcript, new Set(claimed));
+	const claimed = findClaims(parseOutline(given ?? '')).flatMap(({spans}) => spans.map(plainCommand));
+	const ledger = summarizeTranscript(transcript, new Set(claimed));
 	const snapshot = await takeSnapshot(cwd);
 	const database = databaseTarget(top);
 	const context = {ledger, snapshot, redactor: new Redactor(), given: material.evidence ?? []};

@@ -1,21 +1,21 @@
 import {join} from 'node:path';
 import type {Snapshot} from '../../git/snapshot.js';
 import {readAsset} from '../../system/assets.js';
-import {statOf} from '../../system/files.js';
+import {tryStat} from '../../system/files.js';
 import {fill} from '../../text/template.js';
 import {code, quote} from './markup.js';
 import {nearPath, outcomeWords} from './record.js';
-import {clip, type Ledger, openTodos} from './transcript-summary.js';
+import {clip, openTodos, type TranscriptSummary} from './transcript-summary.js';
 
 const paragraphs = (...parts: (string | undefined | false)[]) => parts.filter(Boolean).join('\n\n');
 const bullets = (items: string[]) => items.map(item => `- ${item}`).join('\n');
 
 /** A document made of quotations and facts alone. Where it knows nothing, it says so. */
-export function draftText(ledger: Ledger, snapshot: Snapshot | undefined, top: string): string {
+export function draftText(ledger: TranscriptSummary, snapshot: Snapshot | undefined, top: string): string {
 	const {firstPrompt, laterPrompts, lastReply, summary} = ledger;
 	const touched = [...ledger.files.keys()].map(path => nearPath(path, top)).reverse();
 	const files = [...new Set([...touched, ...(snapshot?.dirty.map(({path}) => path) ?? [])])]
-		.filter(path => statOf(join(top, path)))
+		.filter(path => tryStat(join(top, path)))
 		.slice(0, 15);
 	const failed = [...ledger.commands.values()].filter(({outcome}) => outcome === 'failed').slice(-5);
 	const todos = openTodos(ledger).toSorted(

@@ -1,9 +1,9 @@
 import {readFileSync} from 'node:fs';
 import {dirname, resolve} from 'node:path';
 import * as z from 'zod/mini';
-import {eventsOf, type Outcome} from '../../agents/claude/transcript.js';
+import {type Outcome, readEvents} from '../../agents/claude/transcript.js';
 import {ForklineError} from '../../errors.js';
-import {readRange, statOf} from '../../system/files.js';
+import {readRange, tryStat} from '../../system/files.js';
 import {readUsersJson} from '../../system/json-file.js';
 import {decodeText} from '../../text/decode.js';
 import {readSidecar} from '../sidecar.js';
@@ -25,7 +25,7 @@ const gap = '\n[… cut by Forkline …]\n';
 
 /** Both ends of a long file, cut between lines, with room to spare so that redaction sees what surrounds the kept part. */
 function readEnds(path: string): string | undefined {
-	const stat = statOf(path);
+	const stat = tryStat(path);
 	if (!stat?.isFile()) return undefined;
 	if (stat.size <= 2 * largestOutput) return decodeText(readFileSync(path));
 	const head = readRange(path, 0, largestOutput).toString();
@@ -42,7 +42,7 @@ export function withinLimit(output: string): string {
 
 export function evidenceOfRun({result, ...run}: CommandRun): Evidence {
 	function output(): string | undefined {
-		for (const event of result ? eventsOf(result.path, result.offset, Number.POSITIVE_INFINITY) : []) {
+		for (const event of result ? readEvents(result.path, result.offset, Number.POSITIVE_INFINITY) : []) {
 			if (event.kind !== 'result' || event.id !== result?.id) continue;
 			// Claude Code moves a long output to a file beside the transcript.
 			const beside =
@@ -83,7 +83,7 @@ export function readGivenEvidence(path: string): Evidence[] {
 			`${path} ${cause}`,
 			'give JSON like [{"command", "at": ISO time, "exitCode", "output" or "outputFile", "head"}]',
 		);
-	const stat = statOf(path);
+	const stat = tryStat(path);
 	if (!stat?.isFile() || stat.size > 16 * largestOutput) throw refuse('is not a file of at most 32 MiB');
 	const parsed = z.array(givenSchema).safeParse([readUsersJson(path, refuse)].flat());
 	if (!parsed.success) throw refuse(`has a missing or bad value at ${parsed.error.issues[0]?.path.join('.')}`);

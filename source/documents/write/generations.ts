@@ -3,7 +3,7 @@ import {dirname, join, relative} from 'node:path';
 import {makeHandoffFolder, refuseLinks} from '../../model/handoffs/folder.js';
 import {documentExists, type Handoff} from '../../model/handoffs/handoff.js';
 import type {Project} from '../../store/project.js';
-import {attempt, namesIn, readText, remove, statOf, writeWhole} from '../../system/files.js';
+import {attempt, listFolder, readText, remove, tryStat, writeWhole} from '../../system/files.js';
 import {readDocument} from '../parse/read.js';
 import {redact} from '../secrets/redact.js';
 import {readSidecar, sidecarPath} from '../sidecar.js';
@@ -15,13 +15,13 @@ export const copyPath = (project: Project, handoff: Pick<Handoff, 'id'>, generat
 	join(copiesOf(project, handoff), String(generation), 'HANDOFF.md');
 
 export const keptGenerations = (project: Project, handoff: Pick<Handoff, 'id'>) =>
-	namesIn(copiesOf(project, handoff))
+	listFolder(copiesOf(project, handoff))
 		.map(Number)
-		.filter(generation => statOf(copyPath(project, handoff, generation)))
+		.filter(generation => tryStat(copyPath(project, handoff, generation)))
 		.sort((one, other) => one - other);
 
 const evidenceIn = (document: string) =>
-	namesIn(join(dirname(document), 'evidence'))
+	listFolder(join(dirname(document), 'evidence'))
 		.filter(name => /^[0-9a-f]{16}\.txt$/.test(name))
 		.map(name => join(dirname(document), 'evidence', name));
 

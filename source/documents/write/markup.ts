@@ -1,6 +1,6 @@
 // Edits to a document's text. Each leaves every other line as it was written.
 import type {Claim} from '../parse/claims.js';
-import {outlineOf, sectionsIn} from '../parse/outline.js';
+import {listSections, parseOutline} from '../parse/outline.js';
 import {type Section, sectionNames, sections} from '../parse/sections.js';
 
 export const marked = (name: 'record' | 'notes', body: string) =>
@@ -49,7 +49,7 @@ export function annotate(lines: string[], claim: Claim, remark: string, downgrad
 /** Drops the parts under a section's heading that hold nothing, or only a word for nothing. */
 export function dropEmptyParts(text: string): string {
 	const lines = text.split('\n');
-	const headings = outlineOf(text).filter(({kind, quoted}) => kind === 'heading' && !quoted);
+	const headings = parseOutline(text).filter(({kind, quoted}) => kind === 'heading' && !quoted);
 	const lineCount = lines.length;
 	const top = headings.find(({section}) => section)?.level ?? 7;
 	for (let index = headings.length - 1; index >= 0; index--) {
@@ -76,7 +76,7 @@ export function dropEmptyParts(text: string): string {
 /** Adds text at the end of a section; where the document has no such section, at its own end. */
 export function addToSection(text: string, section: Section, addition: string): string {
 	const lines = text.trimEnd().split('\n');
-	const headings = outlineOf(text).filter(({kind, own, quoted}) => kind === 'heading' && !own && !quoted);
+	const headings = parseOutline(text).filter(({kind, own, quoted}) => kind === 'heading' && !own && !quoted);
 	const own = headings.find(heading => heading.section === section);
 	const next =
 		own &&
@@ -89,7 +89,7 @@ export function addToSection(text: string, section: Section, addition: string): 
 
 /** A scribe's document has all eight headings, even where it left one out. */
 export function withAllSections(text: string): string {
-	const present = sectionsIn(outlineOf(text));
+	const present = listSections(parseOutline(text));
 	const missing = sectionNames.filter(name => !present.includes(name));
 	return `${[text.trimEnd(), ...missing.map(name => `## ${sections[name].heading}\n\nThe scribe left this out.`)].join('\n\n')}\n`;
 }

@@ -1,16 +1,16 @@
 import {dirname, join} from 'node:path';
 import {filesBetween, headAt} from '../../git/history.js';
 import type {Snapshot} from '../../git/snapshot.js';
-import {statOf} from '../../system/files.js';
+import {tryStat} from '../../system/files.js';
 import type {Evidence} from './evidence.js';
 import {nearPath} from './record.js';
-import type {Ledger} from './transcript-summary.js';
+import type {TranscriptSummary} from './transcript-summary.js';
 
 /** A deleted file shows in the time of its folder. */
-const changedAt = (path: string) => (statOf(path) ?? statOf(dirname(path)))?.mtimeMs ?? Number.POSITIVE_INFINITY;
+const changedAt = (path: string) => (tryStat(path) ?? tryStat(dirname(path)))?.mtimeMs ?? Number.POSITIVE_INFINITY;
 
 /** The HEAD that a check ran at, and why it no longer speaks for the code, if it does not. */
-export async function standingOf(evidence: Evidence, snapshot: Snapshot | undefined, ledger: Ledger) {
+export async function assessCheck(evidence: Evidence, snapshot: Snapshot | undefined, ledger: TranscriptSummary) {
 	const head = evidence.head === undefined ? snapshot && (await headAt(snapshot.worktree, evidence.at)) : evidence.head;
 	if (!head || !snapshot?.head) return {head: head ?? null, recheck: 'it has no HEAD'};
 	const {worktree} = snapshot;

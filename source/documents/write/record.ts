@@ -4,7 +4,7 @@ import type {Snapshot} from '../../git/snapshot.js';
 import {count} from '../../text/template.js';
 import type {Sidecar} from '../sidecar.js';
 import {code, marked} from './markup.js';
-import {type CommandRun, clip, type Ledger, openTodos} from './transcript-summary.js';
+import {type CommandRun, clip, openTodos, type TranscriptSummary} from './transcript-summary.js';
 
 export const nearPath = (path: string, top: string) =>
 	isAbsolute(path) && !relative(top, path).startsWith('..') ? relative(top, path) : path;
@@ -40,7 +40,11 @@ function workFacts({work, forge}: Pick<Sidecar, 'work' | 'forge'>): string[] {
 	return facts.filter(fact => typeof fact === 'string');
 }
 
-type Facts = Pick<Sidecar, 'database' | 'work' | 'forge'> & {root: string; snapshot?: Snapshot; ledger: Ledger};
+type Facts = Pick<Sidecar, 'database' | 'work' | 'forge'> & {
+	root: string;
+	snapshot?: Snapshot;
+	ledger: TranscriptSummary;
+};
 
 /** What Forkline itself adds under CURRENT STATE, from git and the transcript. */
 export function stateRecord({root, snapshot, database, ledger, ...more}: Facts): string {
@@ -77,7 +81,7 @@ export function stateRecord({root, snapshot, database, ledger, ...more}: Facts):
 }
 
 /** What it adds under OPEN THREADS, if anything. */
-export function todoRecord(ledger: Ledger): string | undefined {
+export function todoRecord(ledger: TranscriptSummary): string | undefined {
 	const items = openTodos(ledger).map(
 		({content, status}) => `${content.replace(/\s+/g, ' ')}${status === 'in_progress' ? ' (in progress)' : ''}`,
 	);

@@ -2,14 +2,14 @@ import {lstatSync} from 'node:fs';
 import {join} from 'node:path';
 import type {Project} from '../../store/project.js';
 import {readAsset} from '../../system/assets.js';
-import {statOf} from '../../system/files.js';
+import {tryStat} from '../../system/files.js';
 import {fill} from '../../text/template.js';
 import {readDocument} from '../parse/read.js';
 
 export function projectTemplate(project: Project): string | undefined {
 	const path = join(project.root, '.forkline', 'template.md');
 	// A link could make a cloned repository send any file of the user's to the model.
-	return statOf(path) && !lstatSync(path).isSymbolicLink() ? readDocument(path).trim() || undefined : undefined;
+	return tryStat(path) && !lstatSync(path).isSymbolicLink() ? readDocument(path).trim() || undefined : undefined;
 }
 
 export const documentTemplate = (project: Project) => projectTemplate(project) ?? readAsset('templates/document.md');

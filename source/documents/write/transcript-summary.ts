@@ -1,4 +1,4 @@
-import {eventsOf, type Outcome, subagentTranscripts, type TranscriptEvent} from '../../agents/claude/transcript.js';
+import {type Outcome, readEvents, subagentTranscripts, type TranscriptEvent} from '../../agents/claude/transcript.js';
 
 export type CommandRun = {
 	command: string;
@@ -11,7 +11,7 @@ export type CommandRun = {
 };
 
 /** What a conversation did, by its transcript. Its size is bounded, whatever that of the transcript. */
-export type Ledger = {
+export type TranscriptSummary = {
 	firstPrompt?: string;
 	laterPrompts: string[];
 	lastReply?: string;
@@ -47,7 +47,7 @@ function remember<Value>(map: Map<string, Value>, key: string, value: Value, pin
 	for (const old of [...map.keys()].slice(0, kept)) if (!pinned?.has(old)) map.delete(old);
 }
 
-function noteSpeech(ledger: Ledger, event: TranscriptEvent): void {
+function noteSpeech(ledger: TranscriptSummary, event: TranscriptEvent): void {
 	if (event.kind === 'reply') ledger.lastReply = clip(event.text, 3000);
 	if (event.kind === 'summary') ledger.summary = clip(event.text, 8000);
 	if (event.kind !== 'prompt') return;
@@ -55,7 +55,7 @@ function noteSpeech(ledger: Ledger, event: TranscriptEvent): void {
 	else ledger.laterPrompts = [...ledger.laterPrompts.slice(-4), clip(event.text, 1000)];
 }
 
-function noteSuccess({files, todos}: Ledger, {tool, input, bySubagent}: Call, result: Result): void {
+function noteSuccess({files, todos}: TranscriptSummary, {tool, input, bySubagent}: Call, result: Result): void {
 	const file = input.file_path ?? input.notebook_path;
 	if (editTools.has(tool) && file) remember(files, file, Math.max(result.at, files.get(file) ?? 0));
 	if (tool === 'TodoWrite' && input.todos && !bySubagent) {
@@ -71,7 +71,7 @@ function noteSuccess({files, todos}: Ledger, {tool, input, bySubagent}: Call, re
 	}
 }
 
-function readInto(ledger: Ledger, path: string, pinned: ReadonlySet<string>, own: boolean): void {
+function readInto(ledger: TranscriptSummary, path: string, pinned: ReadonlySet<string>, own: boolean): void {
 	const open = new Map<string, Call>();
 	const noteRun = ({tool, input}: Call, run: Omit<CommandRun, 'command'>) => {
 		if (tool !== 'Bash' || !input.command) return;
@@ -79,7 +79,7 @@ function readInto(ledger: Ledger, path: string, pinned: ReadonlySet<string>, own
 		if (run.at >= (ledger.commands.get(command)?.at ?? 0))
 			remember(ledger.commands, command, {command, ...run}, pinned);
 	};
-	for (const event of eventsOf(path)) {
+	for (const event of readEvents(path)) {
 		if (event.kind === 'damage') ledger.damagedLines++;
 		else if (event.kind === 'call') {
 			remember(open, event.id, event);
@@ -96,21 +96,30 @@ function readInto(ledger: Ledger, path: string, pinned: ReadonlySet<string>, own
 }
 
 /** Reads a transcript and its subagents' in one pass. Runs of the `pinned` commands are kept however old. */
-export function readLedger(transcript: string | undefined, pinned: ReadonlySet<string> = new Set()): Ledger {
-	const ledger: Ledger = {laterPrompts: [], files: new Map(), commands: new Map(), todos: new Map(), damagedLines: 0};
+export function summarizeTranscript(
+	transcript: string | undefined,
+	pinned: ReadonlySet<string> = new Set(),
+): TranscriptSummary {
+	const ledger: TranscriptSummary = {
+		laterPrompts: [],
+		files: new Map(),
+		commands: new Map(),
+		todos: new Map(),
+		damagedLines: 0,
+	};
 	if (!transcript) return ledger;
 	readInto(ledger, transcript, pinned, true);
 	for (const path of subagentTranscripts(transcript)) readInto(ledger, path, pinned, false);
 	return ledger;
 }
 
-export const openTodos = ({todos}: Ledger) =>
+export const openTodos = ({todos}: TranscriptSummary) =>
 	[...todos.values()].filter(({status}) => status !== 'completed' && status !== 'deleted');
 
 /** How many prompts and tool calls a conversation has had since a time. `from` is its size in bytes at that time. */
 export function workSince(transcript: string, from: number, time: number): {prompts: number; calls: number} {
 	const work = {prompts: 0, calls: 0};
-	for (const event of eventsOf(transcript, from)) {
+	for (const event of readEvents(transcript, from)) {
 		if (event.at <= time) continue;
 		if (event.kind === 'call') work.calls++;
 		if (event.kind === 'prompt' || (event.kind === 'notice' && event.text.startsWith('<task-notification')))

@@ -30,7 +30,7 @@ function objection(
 }
 
 /** Verified needs the exact command, its time and its output, and must agree with the outcome of its last run. */
-export function rule(claim: Claim, evidenceFor: (command: string) => Evidence | undefined): Ruling {
+export function verifyClaim(claim: Claim, evidenceFor: (command: string) => Evidence | undefined): Ruling {
 	const spans = [...new Set(claim.spans.map(plainCommand))];
 	const backing: Backing[] = [];
 	for (const evidence of spans.flatMap(span => evidenceFor(span) ?? [])) {

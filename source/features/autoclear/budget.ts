@@ -1,11 +1,11 @@
 import type {HookInput} from '../../agents/claude/hooks.js';
 import {lastEvent} from '../../agents/claude/transcript.js';
 import {readJournal, record} from '../../model/journal.js';
-import type {Live} from '../../model/sessions/run-status.js';
+import type {RunStatus} from '../../model/sessions/run-status.js';
 import {budgetLevel} from '../../store/budget-setting.js';
 import type {Project} from '../../store/project.js';
 import {isAlive} from '../../system/process.js';
-import {until} from '../../system/wait.js';
+import {waitUntil} from '../../system/wait.js';
 import {count} from '../../text/template.js';
 import {isActive, readOptIn} from './opt-in.js';
 
@@ -18,12 +18,12 @@ async function tokensUsed(
 		const last = lastEvent(path, ({kind}) => kind === 'reply' || kind === 'call' || kind === 'result');
 		return last?.kind === 'reply' && last.at >= since && reply.includes(last.text.trim().slice(0, 100));
 	};
-	if (reply) await until(caughtUp, 1500, 40);
+	if (reply) await waitUntil(caughtUp, 1500, 40);
 	const usage = lastEvent(path, ({kind}) => kind === 'usage');
 	return usage?.kind === 'usage' ? usage.tokens : undefined;
 }
 
-export async function measure(project: Project, live: Live, input: HookInput): Promise<void> {
+export async function measure(project: Project, live: RunStatus, input: HookInput): Promise<void> {
 	const tokens = await tokensUsed(input, live.promptedAt);
 	if (tokens)
 		record(project, {
@@ -35,7 +35,12 @@ export async function measure(project: Project, live: Live, input: HookInput): P
 }
 
 /** Suggests a handoff once past the budget, and once more at a quarter over. It never writes one. */
-export async function nudge(project: Project, live: Live, input: HookInput, budget: Parameters<typeof budgetLevel>[0]) {
+export async function nudge(
+	project: Project,
+	live: RunStatus,
+	input: HookInput,
+	budget: Parameters<typeof budgetLevel>[0],
+) {
 	const tokens = (await tokensUsed(input, live.promptedAt)) ?? 0;
 	const level = budgetLevel(budget, tokens, input.context_window?.context_window_size);
 	if (level <= (live.nudged ?? 0)) return undefined;

@@ -8,10 +8,10 @@ import {runningSessions, type Session} from '../../model/sessions/session.js';
 import {startWorker} from '../../store/jobs.js';
 import type {Project} from '../../store/project.js';
 import {isAlive} from '../../system/process.js';
-import {until} from '../../system/wait.js';
+import {waitUntil} from '../../system/wait.js';
 import {isUnread, openHolder} from '../../tracker/notes.js';
 import {isActive, type OptIn, readOptIn} from './opt-in.js';
-import {awaitStop, heldBack, longestStopWait, typeLine, typistOf} from './type-safely.js';
+import {awaitStop, heldBack, longestStopWait, sessionDriver, typeLine} from './type-safely.js';
 
 function activeOptIn(folder: string): OptIn {
 	const optIn = readOptIn(folder);
@@ -35,7 +35,7 @@ const savedNote = (journal: Journal, session: Session) =>
 	);
 
 /** For a command at a shell: the one session in the folder that has saved a note. */
-export function saverIn(project: Project, folder: string): Session | undefined {
+export function findSaver(project: Project, folder: string): Session | undefined {
 	activeOptIn(folder);
 	const journal = readJournal(project);
 	const savers = runningSessions(journal).filter(session => session.cwd === folder && savedNote(journal, session));
@@ -58,7 +58,7 @@ export function armAutoclear(project: Project, saver: Session | undefined): Prom
 				'no open session has saved a handover that is unread',
 				'save one with handover_put first',
 			);
-		typistOf(project, saver, optIn.template);
+		sessionDriver(project, saver, optIn.template);
 		const handover = `${note.id}.${note.generation}`;
 		const last = saver.autoclear;
 		if (last && (isAlive(last.worker) || (last.handover === handover && last.typed))) {
@@ -83,17 +83,17 @@ export async function runAutoclear(project: Project, id: string, savedAt: number
 	try {
 		await awaitStop(project, id, savedAt);
 		// Either may have changed during the wait.
-		const typist = typistOf(project, session, activeOptIn(session.cwd).template);
+		const typist = sessionDriver(project, session, activeOptIn(session.cwd).template);
 		if (!savedNote(readJournal(project), session)) throw heldBack('the note is gone, or has been read');
 		await typeLine(project, id, typist, '/clear', savedAt, () => {
 			typed = true;
 		});
-		if (!(await until(() => findSession(readJournal(project), id).successor, 20_000)))
+		if (!(await waitUntil(() => findSession(readJournal(project), id).successor, 20_000)))
 			return say('/clear was typed, and no fresh conversation began');
 		askWake(project.store, run);
 		say(clearedOutcome);
 		// A fresh conversation takes a moment to watch its bell.
-		await until(() => !isWakeAsked(project.store, run) || void ring(project.store, run), 20_000, 1000);
+		await waitUntil(() => !isWakeAsked(project.store, run) || void ring(project.store, run), 20_000, 1000);
 	} catch (error) {
 		say(explain(error).message);
 	}
@@ -102,7 +102,7 @@ export async function runAutoclear(project: Project, id: string, savedAt: number
 const clearedOutcome = 'cleared';
 
 export async function awaitAutoclear(project: Project, id: string): Promise<void> {
-	const outcome = await until(
+	const outcome = await waitUntil(
 		() => {
 			const last = findSession(readJournal(project), id).autoclear;
 			return last && !isAlive(last.worker)

@@ -1,6 +1,6 @@
 import {join} from 'node:path';
 import * as z from 'zod/mini';
-import {keyOf} from '../../store/project.js';
+import {folderKey} from '../../store/project.js';
 import {readJson, writeWhole} from '../../system/files.js';
 import {stateHome} from '../../system/home.js';
 import {templateSchema} from './template.js';
@@ -19,7 +19,7 @@ const optInSchema = z.object({
 
 export type OptIn = z.infer<typeof optInSchema>;
 
-const pathOf = (folder: string) => join(stateHome(), 'autoclear', `${keyOf(folder)}.json`);
+const pathOf = (folder: string) => join(stateHome(), 'autoclear', `${folderKey(folder)}.json`);
 
 export const readOptIn = (folder: string) => readJson(pathOf(folder), optInSchema);
 

@@ -2,17 +2,17 @@ import {createInterface} from 'node:readline';
 import {installPlugin} from '../../agents/claude/plugin.js';
 import {explain, ForklineError} from '../../errors.js';
 import {readJournal} from '../../model/journal.js';
-import {readLive} from '../../model/sessions/run-status.js';
+import {readRunStatus} from '../../model/sessions/run-status.js';
 import {runningSessions, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {terminalVariables} from '../../system/terminal-variables.js';
-import {until} from '../../system/wait.js';
+import {waitUntil} from '../../system/wait.js';
 import {type OptIn, readOptIn, writeOptIn} from './opt-in.js';
 import {readTemplateFile} from './template.js';
-import {typistFor} from './terminal-driver.js';
-import {builtIn, type TerminalName, terminalOf} from './terminals.js';
+import {createDriver} from './terminal-driver.js';
+import {builtIn, detectTerminal, type TerminalName} from './terminals.js';
 import {isAwaited, newMarker, receiveMarker} from './test-marker.js';
-import {awaitStop, typeLine, typistOf} from './type-safely.js';
+import {awaitStop, sessionDriver, typeLine} from './type-safely.js';
 
 export const sessionsIn = (project: Project, folder: string) =>
 	runningSessions(readJournal(project)).filter(({cwd, run}) => cwd === folder && run?.hooked);
@@ -22,8 +22,8 @@ export function turnOn(project: Project, folder: string, choice: {terminal?: Ter
 	const variables =
 		process.env.CLAUDECODE || !session?.run
 			? terminalVariables()
-			: (readLive(project.store, session.run.id)?.terminal ?? {});
-	const name = choice.terminal ?? terminalOf(variables) ?? 'tmux';
+			: (readRunStatus(project.store, session.run.id)?.terminal ?? {});
+	const name = choice.terminal ?? detectTerminal(variables) ?? 'tmux';
 	const own = choice.templateFile === undefined ? undefined : readTemplateFile(choice.templateFile);
 	// Two of the templates run a script from there.
 	installPlugin();
@@ -56,7 +56,7 @@ export function optInToTest(folder: string): OptIn {
 async function test(optIn: OptIn, send: (marker: string) => Promise<void>): Promise<OptIn> {
 	const marker = newMarker();
 	const failure = await send(marker)
-		.then(() => until(() => !isAwaited(marker), 8000))
+		.then(() => waitUntil(() => !isAwaited(marker), 8000))
 		.then(
 			arrived => (arrived ? undefined : 'the marker did not arrive'),
 			error => explain(error).message,
@@ -78,7 +78,7 @@ async function test(optIn: OptIn, send: (marker: string) => Promise<void>): Prom
 export function testInSession(project: Project, session: Session, afterTurn?: number): Promise<OptIn> {
 	const optIn = optInToTest(session.cwd);
 	return test(optIn, async marker => {
-		const typist = typistOf(project, session, optIn.template);
+		const typist = sessionDriver(project, session, optIn.template);
 		if (afterTurn) await awaitStop(project, session.id, afterTurn);
 		await typeLine(project, session.id, typist, marker, afterTurn ?? Date.now());
 	});
@@ -88,7 +88,7 @@ export function testInSession(project: Project, session: Session, afterTurn?: nu
 export function testInThisTerminal(optIn: OptIn): Promise<OptIn> {
 	const lines = createInterface({input: process.stdin}).on('line', receiveMarker);
 	const send = async (marker: string) => {
-		const {type, submit} = typistFor(optIn.template, terminalVariables());
+		const {type, submit} = createDriver(optIn.template, terminalVariables());
 		await type(marker);
 		await submit?.();
 	};

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
-import {statOf} from '../../system/files.js';
+import {tryStat} from '../../system/files.js';
 import {readUsersJson} from '../../system/json-file.js';
 
 const argv = z.array(z.string()).check(z.minLength(1));
@@ -25,7 +25,7 @@ const fileSchema = z.union([
 export function readTemplateFile(path: string): Template {
 	const hint = 'write it like {"type": ["program", "{text}"], "submit": ["program", "Enter"]}';
 	const refuse = (cause: string) => new ForklineError('bad-template', `${path} ${cause}`, hint);
-	if (!statOf(path)?.isFile()) throw refuse('is not a file');
+	if (!tryStat(path)?.isFile()) throw refuse('is not a file');
 	const template = fileSchema.safeParse(readUsersJson(path, refuse)).data;
 	if (template?.type.some(argument => argument.includes('{text}'))) return template;
 	throw refuse(

@@ -12,7 +12,7 @@ export function missingVariable(template: Template, variables: Variables): strin
 }
 
 /** Runs a template's commands for the terminal that `variables` describe, never through a shell. */
-export function typistFor(template: Template, variables: Variables) {
+export function createDriver(template: Template, variables: Variables) {
 	const missing = missingVariable(template, variables);
 	if (missing)
 		throw new ForklineError(
@@ -53,4 +53,4 @@ export function typistFor(template: Template, variables: Variables) {
 	};
 }
 
-export type Typist = ReturnType<typeof typistFor>;
+export type TerminalDriver = ReturnType<typeof createDriver>;

@@ -79,4 +79,4 @@ export const terminalNames = Object.keys(builtIns) as TerminalName[];
 
 export const builtIn = (name: TerminalName): BuiltIn => builtIns[name];
 
-export const terminalOf = (variables: Variables) => terminalNames.find(name => variables[builtIns[name].marks]);
+export const detectTerminal = (variables: Variables) => terminalNames.find(name => variables[builtIns[name].marks]);

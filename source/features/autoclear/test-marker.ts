@@ -1,5 +1,5 @@
 import {join} from 'node:path';
-import {remove, statOf, writeWhole} from '../../system/files.js';
+import {remove, tryStat, writeWhole} from '../../system/files.js';
 import {stateHome} from '../../system/home.js';
 import {newId} from '../../system/ids.js';
 
@@ -12,7 +12,7 @@ export function newMarker(): string {
 	return marker;
 }
 
-export const isAwaited = (marker: string) => statOf(pathOf(marker)) !== undefined;
+export const isAwaited = (marker: string) => tryStat(pathOf(marker)) !== undefined;
 
 /** Whether a submitted line is a test marker; if so, it has now arrived. */
 export function receiveMarker(line: string): boolean {

@@ -3,15 +3,15 @@ import {typedAtPrompt} from '../../agents/claude/prompt-box.js';
 import {ForklineError} from '../../errors.js';
 import {findSession} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
-import {readLive} from '../../model/sessions/run-status.js';
+import {readRunStatus} from '../../model/sessions/run-status.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
-import {pause, until} from '../../system/wait.js';
+import {pause, waitUntil} from '../../system/wait.js';
 import {minute} from '../../text/time.js';
-import {refreshCensus} from '../../tracker/refresh.js';
+import {refreshRunning} from '../../tracker/refresh.js';
 import {currentActivity} from '../../tracker/runs.js';
 import type {Template} from './template.js';
-import {type Typist, typistFor} from './terminal-driver.js';
+import {createDriver, type TerminalDriver} from './terminal-driver.js';
 
 export const longestStopWait = 2 * minute;
 const settling = 1500;
@@ -23,9 +23,9 @@ export const heldBack = (why: string) =>
 		'do it by hand, or try again when the session is idle',
 	);
 
-export function typistOf(project: Project, session: Session, template: Template): Typist {
-	const variables = readLive(project.store, session.run?.id ?? '')?.terminal ?? {};
-	if (session.run?.address?.host !== 'background') return typistFor(template, variables);
+export function sessionDriver(project: Project, session: Session, template: Template): TerminalDriver {
+	const variables = readRunStatus(project.store, session.run?.id ?? '')?.terminal ?? {};
+	if (session.run?.address?.host !== 'background') return createDriver(template, variables);
 	throw new ForklineError(
 		'no-terminal',
 		`"${session.name}" runs in background mode, and has no terminal to type into`,
@@ -36,7 +36,7 @@ export function typistOf(project: Project, session: Session, template: Template)
 /** The session's live file, unless it has ended or begun a turn since a time. */
 function unmoved(project: Project, id: string, since: number) {
 	const session = findSession(readJournal(project), id);
-	const live = session.run && readLive(project.store, session.run.id);
+	const live = session.run && readRunStatus(project.store, session.run.id);
 	if (live?.session !== id || currentActivity(project, session).status === 'ended')
 		throw heldBack('the conversation has ended');
 	if ((live.promptedAt ?? 0) > since) throw heldBack('a new turn began');
@@ -45,13 +45,13 @@ function unmoved(project: Project, id: string, since: number) {
 
 /** Waits for the session's own `Stop` after a time, and then for its screen to settle. */
 export async function awaitStop(project: Project, id: string, since: number, limit = longestStopWait): Promise<void> {
-	const stopped = await until(() => (unmoved(project, id, since).stoppedAt ?? 0) > since, limit, 100);
+	const stopped = await waitUntil(() => (unmoved(project, id, since).stoppedAt ?? 0) > since, limit, 100);
 	if (!stopped) throw heldBack('the turn did not end within two minutes');
 	await pause(settling);
 }
 
 async function checkIdle(project: Project, id: string, since: number): Promise<void> {
-	await refreshCensus(project, true);
+	await refreshRunning(project, true);
 	unmoved(project, id, since);
 	const {status} = currentActivity(project, findSession(readJournal(project), id));
 	if (status !== 'idle') throw heldBack(status === 'waiting' ? 'a dialog is open' : 'a new turn began');
@@ -61,7 +61,7 @@ async function checkIdle(project: Project, id: string, since: number): Promise<v
 export async function typeLine(
 	project: Project,
 	id: string,
-	{type, submit, read}: Typist,
+	{type, submit, read}: TerminalDriver,
 	line: string,
 	since: number,
 	onTyping = () => {},
@@ -76,7 +76,7 @@ export async function typeLine(
 	if (!submit) return;
 	// With no screen to watch, a pause keeps Claude from taking the Enter for part of a paste.
 	const shown = read
-		? await until(async () => typedAtPrompt(await read()) === line, 3000, 50)
+		? await waitUntil(async () => typedAtPrompt(await read()) === line, 3000, 50)
 		: await pause(300).then(() => true);
 	if (!shown)
 		throw new ForklineError(

@@ -12,7 +12,7 @@ import {openProject, type Project} from '../../store/project.js';
 import {runtimePath} from '../../store/runtime.js';
 import {contextBudget, readSettings, readStoredSettings, settingNamed, settingsPath} from '../../store/settings.js';
 import {findExecutable} from '../../system/executable.js';
-import {namesIn, remove, statOf} from '../../system/files.js';
+import {listFolder, remove, tryStat} from '../../system/files.js';
 import {stateHome} from '../../system/home.js';
 import {chosenHostName} from '../../tracker/choose-host.js';
 import {type Finding, ok, warning} from './finding.js';
@@ -48,14 +48,14 @@ function checkSettings(): Finding {
 			`${settingsPath()} has unknown keys: ${unknown.join(', ')}`,
 			'they are ignored; `forkline config` lists the known ones',
 		);
-	return ok(statOf(settingsPath()) ? settingsPath() : 'the defaults');
+	return ok(tryStat(settingsPath()) ? settingsPath() : 'the defaults');
 }
 
 async function checkHooks(): Promise<Finding> {
 	// A first launch that could not copy the build leaves `builds` alone, and no links.
-	if (namesIn(runtimePath()).every(name => name === 'builds')) return ok('no session has been started yet');
+	if (listFolder(runtimePath()).every(name => name === 'builds')) return ok('no session has been started yet');
 	const gone = ['node', 'current/hook.cjs', 'current/cli.js', 'current/plugin'].find(
-		part => !statOf(runtimePath(part)),
+		part => !tryStat(runtimePath(part)),
 	);
 	if (gone) {
 		return warning(
@@ -67,7 +67,7 @@ async function checkHooks(): Promise<Finding> {
 			},
 		);
 	}
-	const installed = statOf(marketplaceFolder()) && (await installedPlugin());
+	const installed = tryStat(marketplaceFolder()) && (await installedPlugin());
 	if (installed && installed.version !== build)
 		return warning(
 			`the plugin that \`setup\` installed is of ${installed.version}`,

@@ -6,11 +6,11 @@ import {gitLines} from '../../git/git.js';
 import {handoffsFolder} from '../../model/handoffs/folder.js';
 import {journalLog, journalPath, record} from '../../model/journal.js';
 import {messageLog, messageLogPath} from '../../model/messages/log.js';
-import {appendRecords, recordsOn} from '../../store/log-lines.js';
+import {appendRecords, parseLogLine} from '../../store/log-lines.js';
 import {blankDamage} from '../../store/log-repair.js';
 import {dropSnapshots} from '../../store/log-snapshot.js';
 import type {Project} from '../../store/project.js';
-import {makeFolder, namesIn, readText, remove, statOf, writeWhole} from '../../system/files.js';
+import {listFolder, makeFolder, readText, remove, tryStat, writeWhole} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {count} from '../../text/template.js';
 import {age, minute} from '../../text/time.js';
@@ -19,7 +19,7 @@ import {followMove, movedFrom} from './moved.js';
 
 export function checkDisk({store}: Project): Finding {
 	let folder = store;
-	while (!statOf(folder)) folder = dirname(folder);
+	while (!tryStat(folder)) folder = dirname(folder);
 	const probe = join(folder, `.probe-${newId()}`);
 	writeWhole(probe, Buffer.alloc(8192), {durable: true});
 	remove(probe);
@@ -55,8 +55,8 @@ export function checkLogs(project: Project): Finding {
 /** A handoff whose first record is lost is known by its copy, and by the folder that holds the same generation. */
 function lostHandoffs(project: Project) {
 	const {handoffs} = journalLog.audit(journalPath(project)).state;
-	const documents = namesIn(handoffsFolder(project)).map(name => join(handoffsFolder(project), name, 'HANDOFF.md'));
-	return namesIn(join(project.store, 'generations')).flatMap(id => {
+	const documents = listFolder(handoffsFolder(project)).map(name => join(handoffsFolder(project), name, 'HANDOFF.md'));
+	return listFolder(join(project.store, 'generations')).flatMap(id => {
 		const sidecar = handoffs[id]
 			? undefined
 			: readSidecar(copyPath(project, {id}, keptGenerations(project, {id}).at(-1) ?? 0)).sidecar;
@@ -87,7 +87,9 @@ export function checkHandoffs(project: Project): Finding {
 					stored: true,
 					plan: {},
 				});
-				const later = lines.filter(line => line.includes(`"handoff":"${id}"`)).flatMap(line => recordsOn(line).records);
+				const later = lines
+					.filter(line => line.includes(`"handoff":"${id}"`))
+					.flatMap(line => parseLogLine(line).records);
 				appendRecords(
 					journalPath(project),
 					later.filter(({type}) => type.startsWith('handoff.')),
@@ -128,6 +130,6 @@ export function checkPlace(project: Project): Finding {
 
 export function backUpLogs({store}: Project, folder: string): void {
 	makeFolder(folder);
-	for (const name of namesIn(store).filter(each => /\.jsonl?$/.test(each)))
+	for (const name of listFolder(store).filter(each => /\.jsonl?$/.test(each)))
 		writeWhole(join(folder, name), readFileSync(join(store, name)), {durable: true});
 }

@@ -9,18 +9,18 @@ import {readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
 import {readSettings} from '../../store/settings.js';
 import {findExecutable} from '../../system/executable.js';
-import {remove, statOf, writeWhole} from '../../system/files.js';
-import {words} from '../../text/words.js';
+import {remove, tryStat, writeWhole} from '../../system/files.js';
+import {splitWords} from '../../text/words.js';
 import {sourceToWriteFrom} from './scribe.js';
 import {storeDocument} from './store-document.js';
 
 /** Gives the terminal to a program until it exits, and returns whether it succeeded. */
-export type Handover = (command: {program: string; args: string[]; env?: NodeJS.ProcessEnv}) => Promise<boolean>;
+export type LendTerminal = (command: {program: string; args: string[]; env?: NodeJS.ProcessEnv}) => Promise<boolean>;
 
 export function editorCommand(): {program: string; args: string[]} {
 	const named = process.env.VISUAL || process.env.EDITOR || findExecutable('nano') || 'vi';
 	const {editor} = readSettings();
-	const [name = '', ...args] = editor.length > 0 ? editor : findExecutable(named) ? [named] : words(named);
+	const [name = '', ...args] = editor.length > 0 ? editor : findExecutable(named) ? [named] : splitWords(named);
 	const program = findExecutable(name);
 	if (program) return {program, args};
 	throw new ForklineError(
@@ -31,7 +31,7 @@ export function editorCommand(): {program: string; args: string[]} {
 }
 
 /** Opens the document in the user's editor; or, where there is none yet, the template, which is stored if it was filled in. */
-export async function editDocument(project: Project, id: string, handOver: Handover): Promise<void> {
+export async function editDocument(project: Project, id: string, handOver: LendTerminal): Promise<void> {
 	const journal = readJournal(project);
 	const handoff = findHandoff(journal, id);
 	const {program, args} = editorCommand();
@@ -47,7 +47,7 @@ export async function editDocument(project: Project, id: string, handOver: Hando
 	sourceToWriteFrom(journal, handoff);
 	// The template is not a document, so it is edited elsewhere. It stays there until it has been stored.
 	const draft = join(project.store, 'drafts', `${handoff.id}.md`);
-	if (!statOf(draft)?.size) writeWhole(draft, documentTemplate(project));
+	if (!tryStat(draft)?.size) writeWhole(draft, documentTemplate(project));
 	await edit(draft);
 	const text = readDocument(draft);
 	if (text.trim() === '' || text === documentTemplate(project)) {

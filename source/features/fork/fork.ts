@@ -3,8 +3,8 @@ import {savedConversation} from '../../agents/claude/transcript-files.js';
 import {chosenAgent} from '../../agents/custom.js';
 import {redact} from '../../documents/secrets/redact.js';
 import {usageError} from '../../errors.js';
-import {branchAt} from '../../git/checkout.js';
-import {worktreeFor} from '../../git/worktrees.js';
+import {readBranch} from '../../git/checkout.js';
+import {ensureWorktree} from '../../git/worktrees.js';
 import {findHandoff, findSession} from '../../model/find.js';
 import {newDocumentPath} from '../../model/handoffs/folder.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
@@ -14,12 +14,12 @@ import {chosenName} from '../../model/sessions/names.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {newId} from '../../system/ids.js';
-import {until} from '../../system/wait.js';
+import {waitUntil} from '../../system/wait.js';
 import {characterCount} from '../../text/printable.js';
 import {shortSlug, slug} from '../../text/slug.js';
 import {isWithin} from '../../text/time.js';
 import {readyHost} from '../sessions/launch.js';
-import {conversationOf} from '../sessions/lifecycle.js';
+import {requireConversation} from '../sessions/lifecycle.js';
 import {lookUpSession} from '../sessions/look-up.js';
 import {editorCommand} from './edit.js';
 import {readableDocument, taskOfFile} from './open.js';
@@ -57,7 +57,7 @@ function taskOf(fork: Fork, goal: string | undefined, file: string | undefined, 
 	if (fork.task !== undefined) return namedTask(fork.task);
 	const fromGoal = shortSlug(goal ?? '');
 	if (fromGoal || file) return {task: fromGoal || taskOfFile(file ?? '')};
-	const branch = branchAt(source.cwd);
+	const branch = readBranch(source.cwd);
 	return branch && slug(branch) ? {task: slug(branch), title: branch} : {task: slug(source.name) || 'handoff'};
 }
 
@@ -65,8 +65,8 @@ function taskOf(fork: Fork, goal: string | undefined, file: string | undefined, 
 async function awaitConversation(project: Project, {id}: Session, needed: boolean): Promise<void> {
 	const source = () => findSession(readJournal(project), id);
 	const young = () => source().run && (source().prompted || isWithin(3000, source().changedAt, Date.now()));
-	await until(() => Boolean(savedConversation(source().conversations) || !young()), 5000);
-	if (needed) conversationOf(project, source());
+	await waitUntil(() => Boolean(savedConversation(source().conversations) || !young()), 5000);
+	if (needed) requireConversation(project, source());
 }
 
 async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
@@ -86,7 +86,7 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 	if (fork.name !== undefined) chosenName(readJournal(project), fork.name);
 	if (!file) joinTask(readJournal(project), named);
 	const worktree =
-		fork.worktree === undefined ? undefined : await worktreeFor(source.cwd, fork.worktree, fork.withChanges);
+		fork.worktree === undefined ? undefined : await ensureWorktree(source.cwd, fork.worktree, fork.withChanges);
 	const handoff = newId();
 	await changeJournal(project, journal => {
 		const name = fork.name === undefined ? undefined : chosenName(journal, fork.name);
@@ -94,7 +94,7 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 		const plan = {name, args: fork.args, agent, stopsRun: fork.stopSource ? source.run?.id : undefined, ...inWorktree};
 		const task = file ? named : joinTask(journal, named);
 		const path = file ?? newDocumentPath(project, journal, named.task);
-		const place = {path, cwd: source.cwd, branch: branchAt(source.cwd)};
+		const place = {path, cwd: source.cwd, branch: readBranch(source.cwd)};
 		record(project, {
 			type: 'handoff.created',
 			handoff,

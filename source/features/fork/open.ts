@@ -12,7 +12,7 @@ import {chosenName, freeName} from '../../model/sessions/names.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {readSettings} from '../../store/settings.js';
-import {attempt, statOf} from '../../system/files.js';
+import {attempt, tryStat} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {slug} from '../../text/slug.js';
 import {recoverReceipts} from '../../tracker/lost-receipts.js';
@@ -22,7 +22,7 @@ import {launch, readyHost, runStarted} from '../sessions/launch.js';
 /** The real path of a file that a receiver could read. The file is not opened. */
 export function readableDocument(file: string): string {
 	const path = attempt(() => realpathSync(file)) ?? resolve(file);
-	const stat = statOf(path);
+	const stat = tryStat(path);
 	const refuse = (cause: string, hint: string) => new ForklineError('bad-document', `${path} ${cause}`, hint);
 	if (!stat) throw refuse('does not exist', 'check the path');
 	if (!stat.isFile()) throw refuse('is not a regular file', 'name the document itself');
@@ -40,7 +40,7 @@ export function taskOfFile(path: string): string {
 
 /** No id or task has a slash or a dot in it. */
 export const namesFile = (journal: Journal, query: string, cwd: string) =>
-	!Object.hasOwn(journal.handoffs, query) && (/[/.]/.test(query) || statOf(resolve(cwd, query))?.isFile() === true);
+	!Object.hasOwn(journal.handoffs, query) && (/[/.]/.test(query) || tryStat(resolve(cwd, query))?.isFile() === true);
 
 /** The handoff that `query` names; or, for a file, the one that points at it, made if need be. */
 export function handoffToOpen(project: Project, query: string, cwd: string): Promise<Handoff> {
@@ -81,11 +81,11 @@ export type Opening = {
 };
 
 /** The source's folder; or the main checkout, if that was a worktree and has been removed. */
-export const sourceFolder = (project: Project, handoff: Handoff) => (statOf(handoff.cwd) ? handoff.cwd : project.root);
+export const sourceFolder = (project: Project, handoff: Handoff) => (tryStat(handoff.cwd) ? handoff.cwd : project.root);
 
 export function receiverFolder(project: Project, handoff: Handoff): string {
 	const {cwd} = handoff.plan;
-	return cwd && statOf(cwd) ? cwd : sourceFolder(project, handoff);
+	return cwd && tryStat(cwd) ? cwd : sourceFolder(project, handoff);
 }
 
 function receiverCreated(

@@ -1,10 +1,10 @@
 import {firstLine, holdsFirstLine} from '../../model/handoffs/first-line.js';
 import {readJournal, record} from '../../model/journal.js';
-import {markedIn} from '../../model/messages/envelope.js';
+import {findMarkedIds} from '../../model/messages/envelope.js';
 import {lowerFlag} from '../../model/messages/inbox.js';
 import {changeMessages, readMessages, recordMessages} from '../../model/messages/log.js';
 import {queuedFor} from '../../model/messages/message.js';
-import type {Live} from '../../model/sessions/run-status.js';
+import type {RunStatus} from '../../model/sessions/run-status.js';
 import type {Project} from '../../store/project.js';
 import {printable} from '../../text/printable.js';
 import {launchedAs} from '../../tracker/caller.js';
@@ -26,7 +26,7 @@ export async function takeAgentReceipt(prompt: string): Promise<void> {
 		await receiveFirstLine(receiver.project, receiver.id, handoff.id);
 }
 
-function receiveMessages(project: Project, live: Live, ids: string[]): Promise<string> {
+function receiveMessages(project: Project, live: RunStatus, ids: string[]): Promise<string> {
 	return changeMessages(project, state => {
 		const seen = [...new Set(ids)]
 			.flatMap(id => state.messages[id] ?? [])
@@ -42,11 +42,11 @@ function receiveMessages(project: Project, live: Live, ids: string[]): Promise<s
 }
 
 /** This is where "delivered" is written: the session's own hook has seen the text. */
-export async function takeReceipts(project: Project, live: Live, prompt: string) {
+export async function takeReceipts(project: Project, live: RunStatus, prompt: string) {
 	if (!live.prompted) record(project, {type: 'session.prompted', session: live.session});
 	const arrived = live.expects && holdsFirstLine(prompt, live.expects.line) ? live.expects : undefined;
 	if (arrived) await receiveFirstLine(project, live.session, arrived.handoff);
-	const marked = markedIn(prompt);
+	const marked = findMarkedIds(prompt);
 	const notice = marked.length > 0 ? await receiveMessages(project, live, marked) : undefined;
 	return {notice, expects: arrived ? undefined : live.expects};
 }

@@ -10,10 +10,10 @@ import {changeJournal, type Journal, readJournal, record} from '../../model/jour
 import type {Session} from '../../model/sessions/session.js';
 import {startWorker} from '../../store/jobs.js';
 import type {Project} from '../../store/project.js';
-import {statOf} from '../../system/files.js';
+import {tryStat} from '../../system/files.js';
 import {isAlive, signalGroup} from '../../system/process.js';
-import {until} from '../../system/wait.js';
-import {conversationOf} from '../sessions/lifecycle.js';
+import {waitUntil} from '../../system/wait.js';
+import {requireConversation} from '../sessions/lifecycle.js';
 import {openHandoff, sourceFolder} from './open.js';
 import {storeDocument} from './store-document.js';
 
@@ -41,7 +41,7 @@ export function sourceToWriteFrom(journal: Journal, handoff: Handoff): Session {
 /** Starts the scribe in a process of its own, which goes on to open the receiver if `open` is set. */
 export function startScribe(project: Project, id: string, open: boolean): Promise<void> {
 	return changeJournal(project, journal => {
-		conversationOf(project, sourceToWriteFrom(journal, findHandoff(journal, id)));
+		requireConversation(project, sourceToWriteFrom(journal, findHandoff(journal, id)));
 		record(project, {
 			type: 'handoff.scribing',
 			handoff: id,
@@ -65,8 +65,8 @@ export async function runScribe(project: Project, id: string, open: boolean): Pr
 	if (handoff.worker?.process.pid !== process.pid || !source) return;
 	try {
 		let shownAt = 0;
-		const conversation = conversationOf(project, source);
-		const seen = {at: Date.now(), bytes: statOf(conversation.transcript)?.size ?? 0};
+		const conversation = requireConversation(project, source);
+		const seen = {at: Date.now(), bytes: tryStat(conversation.transcript)?.size ?? 0};
 		const answer = await askScribe({
 			conversation: conversation.id,
 			cwd: sourceFolder(project, handoff),
@@ -111,7 +111,7 @@ export async function cancelScribe(project: Project, id: string): Promise<Handof
 		}
 		// A document is stored under this same lock, so the scribe cannot be half-way through that.
 		signalGroup(scribe, 'SIGKILL');
-		await until(() => !isAlive(scribe), 3000);
+		await waitUntil(() => !isAlive(scribe), 3000);
 		record(project, {type: 'handoff.failed', handoff: handoff.id, reason: 'cancelled'});
 		clearProgress(project, handoff.id);
 	});

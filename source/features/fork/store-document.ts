@@ -10,10 +10,10 @@ import {
 } from '../../documents/write/generations.js';
 import {findHandoff} from '../../model/find.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
-import {lastGeneration, lineageOf} from '../../model/handoffs/tasks.js';
+import {lastGeneration, listLineage} from '../../model/handoffs/tasks.js';
 import {changeJournal, readJournal, record} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
-import {workFacts} from '../work/for-handoff.js';
+import {readWorkState} from '../work/for-handoff.js';
 import {sourceFolder} from './open.js';
 
 /** Makes a composition the handoff's next generation. Call it under the journal's lock. */
@@ -26,7 +26,7 @@ export async function storeGeneration(project: Project, handoff: Handoff, compos
 	placeCopy(project, copy, handoff);
 	record(project, {type: 'handoff.written', handoff: handoff.id, generation});
 	dropUnusedEvidence(project, handoff);
-	dropOldCopies(project, lineageOf(readJournal(project), handoff), generation);
+	dropOldCopies(project, listLineage(readJournal(project), handoff), generation);
 	return generation;
 }
 
@@ -43,7 +43,7 @@ export async function storeDocument(
 	const cwd = sourceFolder(project, handoff);
 	const composition = await compose({
 		...given,
-		...(await workFacts(project, cwd)),
+		...(await readWorkState(project, cwd)),
 		root: project.root,
 		cwd,
 		notes: [handoff.goal, handoff.notes],

@@ -5,8 +5,8 @@ import {readMessages} from '../../model/messages/log.js';
 import type {Message} from '../../model/messages/message.js';
 import type {Project} from '../../store/project.js';
 import {isAlive} from '../../system/process.js';
-import {until} from '../../system/wait.js';
-import {tendMessages} from '../../tracker/refresh.js';
+import {waitUntil} from '../../system/wait.js';
+import {recoverMessages} from '../../tracker/refresh.js';
 import {currentActivity, settleRuns} from '../../tracker/runs.js';
 import {type HandoffView, handoffView} from '../../tracker/views.js';
 import {stopSource} from '../sessions/stop.js';
@@ -37,9 +37,13 @@ function timedOut(project: Project, handoff: HandoffView, seconds: number): Fork
 		: new ForklineError('timeout', cause, 'it goes on; see `forkline handoffs`');
 }
 
-export async function awaitHandoff(project: Project, id: string, {seconds, receiver, onProgress}: Wait): Promise<void> {
+export async function waitForHandoff(
+	project: Project,
+	id: string,
+	{seconds, receiver, onProgress}: Wait,
+): Promise<void> {
 	const look = () => handoffView(project, readJournal(project), findHandoff(readJournal(project), id));
-	const done = await until(async () => {
+	const done = await waitUntil(async () => {
 		const {worker} = findHandoff(readJournal(project), id);
 		const working = worker !== undefined && isAlive(worker.process);
 		await settleRuns(project);
@@ -66,10 +70,10 @@ export async function awaitHandoff(project: Project, id: string, {seconds, recei
 	if (receiver) await stopSource(project, id);
 }
 
-export async function awaitMessage(project: Project, id: string, seconds: number): Promise<Message> {
-	const settled = await until(async () => {
+export async function waitForMessage(project: Project, id: string, seconds: number): Promise<Message> {
+	const settled = await waitUntil(async () => {
 		await settleRuns(project);
-		await tendMessages(project);
+		await recoverMessages(project);
 		const message = readMessages(project).messages[id];
 		return message?.state === 'queued' ? undefined : message;
 	}, seconds * 1000);

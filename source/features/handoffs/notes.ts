@@ -4,7 +4,7 @@ import {ForklineError} from '../../errors.js';
 import {findHandoff} from '../../model/find.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, readJournal, record} from '../../model/journal.js';
-import {readLive} from '../../model/sessions/run-status.js';
+import {readRunStatus} from '../../model/sessions/run-status.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {characterCount} from '../../text/printable.js';
@@ -39,7 +39,7 @@ export async function putNote(
 function isReceipt(project: Project, note: Handoff, reader: Session): boolean {
 	if (note.receipts[reader.id]) return false;
 	if (openHolder(readJournal(project), note.source) !== reader || reader.createdAt > (note.writtenAt ?? 0)) return true;
-	return (readLive(project.store, reader.run?.id ?? '')?.noticedAt ?? 0) > (note.writtenAt ?? 0);
+	return (readRunStatus(project.store, reader.run?.id ?? '')?.noticedAt ?? 0) > (note.writtenAt ?? 0);
 }
 
 /** Reading marks the note read, and deletes nothing. Under the lock, so that what is read is what the receipt is for. */

@@ -4,16 +4,16 @@ import {recordedEvidence} from '../../documents/write/evidence.js';
 import {copyPath, keptGenerations, placeCopy} from '../../documents/write/generations.js';
 import {ForklineError} from '../../errors.js';
 import {firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
-import {lineageOf} from '../../model/handoffs/tasks.js';
+import {listLineage} from '../../model/handoffs/tasks.js';
 import {changeJournal, readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
-import {statOf} from '../../system/files.js';
-import type {Subject} from './find-document.js';
+import {tryStat} from '../../system/files.js';
+import type {DocumentRef} from './find-document.js';
 import {storeForTask} from './write.js';
 
 /** The kept generations of a subject's task, oldest first. */
-export function historyOf(project: Project, {handoff}: Subject) {
-	const generations = (handoff ? lineageOf(readJournal(project), handoff) : []).flatMap(each =>
+export function listGenerations(project: Project, {handoff}: DocumentRef) {
+	const generations = (handoff ? listLineage(readJournal(project), handoff) : []).flatMap(each =>
 		keptGenerations(project, each).map(generation => {
 			const copy = copyPath(project, each, generation);
 			const {sidecar} = readSidecar(copy);
@@ -21,7 +21,7 @@ export function historyOf(project: Project, {handoff}: Subject) {
 			return {
 				generation,
 				handoff: each.id,
-				path: current && statOf(each.path) ? each.path : copy,
+				path: current && tryStat(each.path) ? each.path : copy,
 				writtenAt: sidecar ? Date.parse(sidecar.writtenAt) : null,
 				author: sidecar?.author ?? null,
 				delivered: current && firstLineDelivered(each),
@@ -31,8 +31,8 @@ export function historyOf(project: Project, {handoff}: Subject) {
 	return generations.sort((one, other) => one.generation - other.generation);
 }
 
-export function generationPath(project: Project, subject: Subject, generation: number): string {
-	const found = historyOf(project, subject).find(each => each.generation === generation);
+export function generationPath(project: Project, subject: DocumentRef, generation: number): string {
+	const found = listGenerations(project, subject).find(each => each.generation === generation);
 	if (found) return found.path;
 	throw new ForklineError(
 		'not-found',
@@ -48,7 +48,7 @@ export function restoreFiles(project: Project, handoffs: readonly Handoff[]): Pr
 			const generation = keptGenerations(project, handoff).at(-1);
 			const damaged = readSidecar(handoff.path).fault ? sidecarPath(handoff.path) : undefined;
 			const wanted = (path: string) =>
-				path === damaged || (path === handoff.path ? !statOf(path)?.size : !statOf(path));
+				path === damaged || (path === handoff.path ? !tryStat(path)?.size : !tryStat(path));
 			return (
 				generation !== undefined &&
 				placeCopy(project, copyPath(project, handoff, generation), handoff, wanted).length > 0
@@ -58,7 +58,7 @@ export function restoreFiles(project: Project, handoffs: readonly Handoff[]): Pr
 }
 
 /** An old generation comes back as the next one, with the time and the facts that it had. */
-export function restoreGeneration(project: Project, subject: Subject, generation: number) {
+export function restoreGeneration(project: Project, subject: DocumentRef, generation: number) {
 	return changeJournal(project, () => {
 		const path = generationPath(project, subject, generation);
 		const {sidecar, fault} = readSidecar(path);

@@ -1,7 +1,7 @@
-import {claimsIn, countLabels} from '../../documents/parse/claims.js';
-import {outlineOf} from '../../documents/parse/outline.js';
+import {countLabels, findClaims} from '../../documents/parse/claims.js';
+import {parseOutline} from '../../documents/parse/outline.js';
 import {readDocument} from '../../documents/parse/read.js';
-import {type Risk, risksIn} from '../../documents/parse/risks.js';
+import {findRisks, type Risk} from '../../documents/parse/risks.js';
 import {judge} from '../../documents/verdict/judge.js';
 import {advice} from '../../documents/verdict/verdicts.js';
 import {findHandoff} from '../../model/find.js';
@@ -12,16 +12,16 @@ import {attempt} from '../../system/files.js';
 import {printable} from '../../text/printable.js';
 import {count, fill} from '../../text/template.js';
 import {age} from '../../text/time.js';
-import {phaseOf} from '../work/item.js';
+import {currentPhase} from '../work/item.js';
 import {readItems} from '../work/store.js';
-import {findSubjects, noHandoff, type Subject, subjectOf, type Wanted} from './find-document.js';
+import {type DocumentQuery, type DocumentRef, findDocuments, handoffDocument, noHandoff} from './find-document.js';
 
 /** The verdict on a document, for work in `cwd`. This is the object of `handoff status --json`. */
-export async function statusOf(project: Project, {path, task, handoff}: Subject, cwd: string) {
+export async function judgeDocument(project: Project, {path, task, handoff}: DocumentRef, cwd: string) {
 	const phaseNow = (id: string) =>
 		readItems(project)
 			.filter(item => item.id === id)
-			.map(phaseOf)[0];
+			.map(currentPhase)[0];
 	const {sidecar, writtenAt, branch, ...judgement} = await judge(project, {
 		path,
 		cwd,
@@ -39,16 +39,16 @@ export async function statusOf(project: Project, {path, task, handoff}: Subject,
 		writtenAt: writtenAt ?? null,
 		branch: sidecar?.repository?.branch ?? null,
 		currentBranch: branch,
-		labels: countLabels(claimsIn(outlineOf(attempt(() => readDocument(path)) ?? ''))),
+		labels: countLabels(findClaims(parseOutline(attempt(() => readDocument(path)) ?? ''))),
 		redactions: sidecar?.redactions ?? 0,
 	};
 }
 
-export type Status = Awaited<ReturnType<typeof statusOf>>;
+export type DocumentStatus = Awaited<ReturnType<typeof judgeDocument>>;
 
-export async function statusFor(project: Project, wanted: Wanted) {
-	const [subject, ...others] = findSubjects(project, wanted);
-	if (subject && others.length === 0) return statusOf(project, subject, wanted.cwd);
+export async function judgeRequested(project: Project, wanted: DocumentQuery) {
+	const [subject, ...others] = findDocuments(project, wanted);
+	if (subject && others.length === 0) return judgeDocument(project, subject, wanted.cwd);
 	const verdict = subject ? 'ambiguous' : 'missing';
 	const reasons = subject
 		? [subject, ...others].map(({task, path}) => `the task ${task} fits: ${path}`)
@@ -63,7 +63,7 @@ export const writtenAgo = (time: number | null) =>
 				.replace(/^(\d.*)/, '$1 ago')
 				.replace('now', 'just now')}`;
 
-export function statusLines(status: Awaited<ReturnType<typeof statusFor>>): string[] {
+export function statusLines(status: Awaited<ReturnType<typeof judgeRequested>>): string[] {
 	const head = [`Verdict: ${status.verdict}. ${status.advice}`, ...status.reasons.map(reason => `  - ${reason}`)];
 	if (!('task' in status)) return head;
 	return [
@@ -80,7 +80,7 @@ export function statusLines(status: Awaited<ReturnType<typeof statusFor>>): stri
 
 /** What a receiver is told beside its first line. It names risky steps by line, and quotes nothing from the document. */
 export async function receiverContext(project: Project, id: string, cwd: string): Promise<string> {
-	const status = await statusOf(project, subjectOf(findHandoff(readJournal(project), id)), cwd);
+	const status = await judgeDocument(project, handoffDocument(findHandoff(readJournal(project), id)), cwd);
 	const text = attempt(() => readDocument(status.path)) ?? '';
 	const bullets = (items: string[]) =>
 		items
@@ -97,7 +97,7 @@ export async function receiverContext(project: Project, id: string, cwd: string)
 				? [`${count(status.staleChecks.length, 'check')} in it should be run again`]
 				: []),
 		]),
-		risks: bullets(risksIn(text, outlineOf(text)).map(({line, kind}: Risk) => `Line ${line} ${kind}.`)),
+		risks: bullets(findRisks(text, parseOutline(text)).map(({line, kind}: Risk) => `Line ${line} ${kind}.`)),
 	});
 	return context.replace(/\n+/g, '\n');
 }

@@ -4,7 +4,7 @@ import {type Composition, compose} from '../../documents/write/compose.js';
 import {type Evidence, recordedEvidence} from '../../documents/write/evidence.js';
 import {copyPath} from '../../documents/write/generations.js';
 import {ForklineError} from '../../errors.js';
-import {branchAt, findCheckout} from '../../git/checkout.js';
+import {findCheckout, readBranch} from '../../git/checkout.js';
 import {findHandoff} from '../../model/find.js';
 import {newDocumentPath} from '../../model/handoffs/folder.js';
 import {firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
@@ -26,7 +26,7 @@ import {isAlive} from '../../system/process.js';
 import {slug, unusedName} from '../../text/slug.js';
 import {openHolder, taskOfLine} from '../../tracker/notes.js';
 import {storeGeneration} from '../fork/store-document.js';
-import {workFacts} from '../work/for-handoff.js';
+import {readWorkState} from '../work/for-handoff.js';
 
 export type Writing = {
 	cwd: string;
@@ -44,7 +44,7 @@ export type Writing = {
 /** A session's own task. A new line of work takes a name that no other has, so none overwrites another. */
 function taskOfSession(journal: Journal, session: Session): TaskName {
 	const taken = new Set(Object.values(journal.handoffs).map(({task}) => task));
-	const branch = slug(branchAt(session.cwd) ?? '');
+	const branch = slug(readBranch(session.cwd) ?? '');
 	const fresh =
 		branch && !taken.has(branch) ? branch : unusedName(slug(session.name) || 'handoff', name => taken.has(name));
 	return {task: taskOfLine(journal, session) ?? fresh};
@@ -53,7 +53,7 @@ function taskOfSession(journal: Journal, session: Session): TaskName {
 function taskOf(project: Project, journal: Journal, {task, cwd, source}: Writing): TaskName {
 	if (task !== undefined) return namedTask(task);
 	if (source) return taskOfSession(journal, source);
-	const branch = branchAt(cwd);
+	const branch = readBranch(cwd);
 	const tasks = tasksOnBranch(journal, branch);
 	const needsTask = (cause: string) => new ForklineError('needs-task', cause, 'name the task with `--task`');
 	if (!branch && findCheckout(cwd)) throw needsTask('HEAD is detached, so there is no branch to name the task after');
@@ -100,7 +100,7 @@ export async function storeForTask(
 			...joined,
 			path,
 			cwd,
-			branch: branchAt(cwd),
+			branch: readBranch(cwd),
 			stored: true,
 			source: source?.id,
 			note: true,
@@ -125,7 +125,7 @@ export async function writeHandoff(project: Project, writing: Writing) {
 	const composition = await compose({
 		root: project.root,
 		cwd,
-		...(await workFacts(project, cwd)),
+		...(await readWorkState(project, cwd)),
 		author: 'given',
 		text,
 		notes: [writing.notes],

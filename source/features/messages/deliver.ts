@@ -2,9 +2,9 @@ import {writeSync} from 'node:fs';
 import {findMarks} from '../../agents/claude/transcript.js';
 import {savedConversation} from '../../agents/claude/transcript-files.js';
 import {readJournal} from '../../model/journal.js';
-import {envelope, markOf, nextBatch} from '../../model/messages/envelope.js';
+import {envelope, messageMark, nextBatch} from '../../model/messages/envelope.js';
 import {
-	courierLock,
+	deliveryLock,
 	dropWake,
 	isWakeAsked,
 	lowerFlag,
@@ -13,17 +13,17 @@ import {
 } from '../../model/messages/inbox.js';
 import {changeMessages, readMessages, recordMessages} from '../../model/messages/log.js';
 import {type Message, type MessageFact, queuedFor} from '../../model/messages/message.js';
-import {readLive} from '../../model/sessions/run-status.js';
+import {readRunStatus} from '../../model/sessions/run-status.js';
 import {type Session, sessionOfRun} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {tryLock} from '../../system/lock.js';
 import {findProcess} from '../../system/process.js';
-import {pause, until} from '../../system/wait.js';
+import {pause, waitUntil} from '../../system/wait.js';
 import {isWithin} from '../../text/time.js';
 import type {Caller} from '../../tracker/caller.js';
 import {startNotice} from '../../tracker/notes.js';
-import {refreshCensus} from '../../tracker/refresh.js';
+import {refreshRunning} from '../../tracker/refresh.js';
 import {currentActivity} from '../../tracker/runs.js';
 
 /** After a session has been idle for this many seconds with no receipt for a batch, its transcript is asked. */
@@ -41,10 +41,10 @@ const flushing = 'A message that was sent earlier comes with this notice.';
  */
 async function recover({project, run}: Caller, session: Session, claimed: Message[]): Promise<boolean> {
 	const transcript = savedConversation(session.conversations)?.transcript;
-	const traces = transcript ? findMarks(transcript, claimed.map(markOf)) : undefined;
+	const traces = transcript ? findMarks(transcript, claimed.map(messageMark)) : undefined;
 	const overdue = claimed.some(({claimedAt = 0}) => !isWithin(stallAllowance, claimedAt, Date.now()));
 	const facts = claimed.flatMap((each): MessageFact[] => {
-		const [message, trace] = [each.id, traces?.get(markOf(each))];
+		const [message, trace] = [each.id, traces?.get(messageMark(each))];
 		if (trace === 'arrived') return [{type: 'message.delivered', message, to: session.id}];
 		// The sender is told, and later messages go on.
 		if (trace === 'held')
@@ -86,7 +86,7 @@ async function awaitBatch(caller: Caller): Promise<string[]> {
 			busyAt = process.uptime();
 		}
 		const long = process.uptime() - began > 1;
-		if (long) await refreshCensus(project);
+		if (long) await refreshRunning(project);
 		await pause(long ? 200 : 30);
 	}
 	return [];
@@ -94,15 +94,15 @@ async function awaitBatch(caller: Caller): Promise<string[]> {
 
 /** A receiver starts with its first line, so a message must not get ahead of that. */
 function isAwaitingFirstPrompt(project: Project, session: Session): boolean {
-	const live = session.run && readLive(project.store, session.run.id);
+	const live = session.run && readRunStatus(project.store, session.run.id);
 	return Boolean(live?.expects && !live.prompted && isWithin(5000, live.at, Date.now()));
 }
 
 /** Runs in the background when the bell rings. Exit code 2 makes Claude wake with what is on standard error. */
-export async function carry(caller: Caller): Promise<void> {
-	const lock = courierLock(caller.project.store, caller.run);
+export async function deliverMessages(caller: Caller): Promise<void> {
+	const lock = deliveryLock(caller.project.store, caller.run);
 	// Another courier may be waiting, or just leaving; or two may have started at once and turned each other away.
-	const release = await until(() => tryLock(lock), 400, 20 + Math.random() * 40);
+	const release = await waitUntil(() => tryLock(lock), 400, 20 + Math.random() * 40);
 	if (!release) return;
 	try {
 		const waking = isWakeAsked(caller.project.store, caller.run);

@@ -9,7 +9,7 @@ import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
-import {callingSession, lookUpLive, runOf, startedElsewhere} from '../sessions/look-up.js';
+import {callingSession, lookUpLive, requireRun, startedElsewhere} from '../sessions/look-up.js';
 
 export const modelSender = (session: Session | undefined): Sender => ({
 	name: session ? `session "${session.name}"` : 'another agent',
@@ -37,7 +37,7 @@ export async function sendMessage(project: Project, query: string, text: string,
 			'attach, and say it there',
 		);
 	}
-	const run = runOf(session, 'it cannot take a message', ', then send it again');
+	const run = requireRun(session, 'it cannot take a message', ', then send it again');
 	if (run.bound && !run.hooked) throw startedElsewhere(session, 'it has no doorbell for messages');
 	const message = newId();
 	await changeMessages(project, state => {

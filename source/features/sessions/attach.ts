@@ -2,11 +2,11 @@ import {ForklineError} from '../../errors.js';
 import type {Attachment} from '../../hosts/host.js';
 import type {Project} from '../../store/project.js';
 import {hostAt} from '../../tracker/choose-host.js';
-import {lookUpLive, runOf, startedElsewhere} from './look-up.js';
+import {lookUpLive, requireRun, startedElsewhere} from './look-up.js';
 
 export async function attachSession(project: Project, query: string): Promise<Attachment & {session: string}> {
 	const session = await lookUpLive(project, query);
-	const {address, launcher} = runOf(session, 'there is nothing to attach to');
+	const {address, launcher} = requireRun(session, 'there is nothing to attach to');
 	if (address) return {...(await hostAt(address).attach(address, launcher !== undefined)), session: session.id};
 	if (!launcher) throw startedElsewhere(session, 'Forkline cannot show it');
 	throw new ForklineError('starting', `"${session.name}" is still starting`, 'try again in a moment');

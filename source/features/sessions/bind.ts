@@ -6,7 +6,7 @@ import {changeJournal, type Fact, type Journal, readJournal, record} from '../..
 import {failQueued} from '../../model/messages/log.js';
 import {type Address, addressSchema} from '../../model/sessions/facts.js';
 import {freeName} from '../../model/sessions/names.js';
-import {type Live, runFile, writeLive} from '../../model/sessions/run-status.js';
+import {type RunStatus, runFile, writeRunStatus} from '../../model/sessions/run-status.js';
 import {runOfPid, type Session, sessionOfConversation, sessionOfRun} from '../../model/sessions/session.js';
 import {newId} from '../../system/ids.js';
 import {findProcess, isAlive, isSameProcess, type Process} from '../../system/process.js';
@@ -56,7 +56,7 @@ async function claimRun(journal: Journal, caller: Caller, process: Process) {
 }
 
 /** Records which session the calling process holds now, and makes its live file anew. */
-export async function bind(caller: Caller, input: HookInput): Promise<Live | undefined> {
+export async function bindConversation(caller: Caller, input: HookInput): Promise<RunStatus | undefined> {
 	const {project} = caller;
 	const process = findProcess(caller.pid);
 	if (!process) return undefined;
@@ -79,7 +79,7 @@ export async function bind(caller: Caller, input: HookInput): Promise<Live | und
 		takeEnvironmentOut(runFile(project.store, run, 'settings'));
 		const {sessions, handoffs} = readJournal(project);
 		const handoff = handoffs[sessions[id]?.handoff ?? ''];
-		return writeLive(project.store, {
+		return writeRunStatus(project.store, {
 			v: 1,
 			at: 0,
 			run,

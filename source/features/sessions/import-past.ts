@@ -1,9 +1,9 @@
 import {pastConversations} from '../../agents/claude/past.js';
 import {worktreeFolders} from '../../git/checkout.js';
 import {changeJournal, type Fact, type Journal, readJournal, record} from '../../model/journal.js';
-import {freeName, namesOf} from '../../model/sessions/names.js';
+import {freeName, takenNames} from '../../model/sessions/names.js';
 import {runningSessions} from '../../model/sessions/session.js';
-import {type Project, rootOf} from '../../store/project.js';
+import {findProjectRoot, type Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {shortSlug} from '../../text/slug.js';
@@ -16,7 +16,7 @@ const knownIn = (journal: Journal) =>
 export async function importPast(project: Project): Promise<void> {
 	const candidates = pastConversations([project.root, ...worktreeFolders(project.root)], knownIn(readJournal(project)));
 	const found = candidates
-		.filter(({cwd}) => attempt(() => rootOf(cwd)) === project.root)
+		.filter(({cwd}) => attempt(() => findProjectRoot(cwd)) === project.root)
 		.sort((one, other) => one.at - other.at);
 	if (found.length === 0) return;
 	const {redact} = await import('../../documents/secrets/redact.js');
@@ -28,7 +28,7 @@ export async function importPast(project: Project): Promise<void> {
 		const unbound = runningSessions(journal).flatMap(({run, agent}) =>
 			run && !run.bound && !agent ? run.startedAt : [],
 		);
-		const taken = namesOf(journal);
+		const taken = takenNames(journal);
 		const facts = found.flatMap(({id, transcript, cwd, at}, index): (Fact & {at: number})[] => {
 			if (known.has(id) || unbound.some(startedAt => at >= startedAt)) return [];
 			const [session, opening = ''] = [newId(), openings[index]];

@@ -14,7 +14,7 @@ import {runFile} from '../../model/sessions/run-status.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {launchEnvironment} from '../../system/environment.js';
-import {statOf, writeWhole} from '../../system/files.js';
+import {tryStat, writeWhole} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {findProcess, thisProcess} from '../../system/process.js';
 import {chosenHost, chosenHostName} from '../../tracker/choose-host.js';
@@ -30,7 +30,7 @@ export async function readyHost(cwd: string, agent?: string): Promise<Host> {
 			`${agent} needs tmux, since background mode is Claude's own`,
 			'install tmux, and make it the host',
 		);
-	if (!statOf(cwd)?.isDirectory()) {
+	if (!tryStat(cwd)?.isDirectory()) {
 		throw new ForklineError(
 			'folder-gone',
 			`the session's folder is gone: ${cwd}`,

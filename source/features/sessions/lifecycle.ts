@@ -32,7 +32,9 @@ export async function newSession(
 	const host = await readyHost(here);
 	if (name !== undefined) chosenName(readJournal(project), name);
 	const cwd =
-		worktree === undefined ? here : (await (await import('../../git/worktrees.js')).worktreeFor(here, worktree)).path;
+		worktree === undefined
+			? here
+			: (await (await import('../../git/worktrees.js')).ensureWorktree(here, worktree)).path;
 	const id = newId();
 	// Its start goes in the journal, to name and find the session by.
 	const opening = prompt
@@ -115,7 +117,7 @@ export async function hideSession(project: Project, query: string, hidden: boole
 }
 
 /** The conversation that a document can be written from. */
-export function conversationOf(project: Project, source: Session) {
+export function requireConversation(project: Project, source: Session) {
 	const conversation = savedConversation(source.conversations);
 	if (conversation) return conversation;
 	if (source.prompted && !source.run) throw transcriptGone(readJournal(project), source);

@@ -3,7 +3,7 @@ import {findSession} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
 import {liveConversation, type Run, runningSessions, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
-import {shellWord} from '../../text/template.js';
+import {quoteForShell} from '../../text/template.js';
 import {refresh} from '../../tracker/refresh.js';
 import {settleRuns} from '../../tracker/runs.js';
 
@@ -33,11 +33,11 @@ export async function lookUpLive(project: Project, query: string): Promise<Sessi
 }
 
 /** How to name a session in a hint's command. */
-export const argumentFor = ({id, name}: Session) => (name.startsWith('-') ? id : shellWord(name));
+export const sessionArgument = ({id, name}: Session) => (name.startsWith('-') ? id : quoteForShell(name));
 
-export function runOf(session: Session, consequence: string, then = ''): Run {
+export function requireRun(session: Session, consequence: string, then = ''): Run {
 	if (session.run) return session.run;
-	const hint = `run \`forkline resume ${argumentFor(session)}\`${then}`;
+	const hint = `run \`forkline resume ${sessionArgument(session)}\`${then}`;
 	throw new ForklineError('ended', `"${session.name}" has ended, so ${consequence}`, hint);
 }
 

@@ -5,13 +5,13 @@ import {findCheckout} from '../../git/checkout.js';
 import {branchPatch, uncommittedPatch} from '../../git/patches.js';
 import {readStatus} from '../../git/snapshot.js';
 import type {Session} from '../../model/sessions/session.js';
-import {attempt, statOf} from '../../system/files.js';
+import {attempt, tryStat} from '../../system/files.js';
 import {isAlive} from '../../system/process.js';
 import {printableInColour, withoutColours} from '../../text/printable.js';
 import {hostAt} from '../../tracker/choose-host.js';
 
 /** The session's screen, without its runs of blank lines; nothing if it has none that a host can show. */
-export async function previewOf({run}: Session): Promise<string[] | undefined> {
+export async function captureScreen({run}: Session): Promise<string[] | undefined> {
 	// A pane's id may be another's once its process is gone.
 	if (!run?.address || !run.process || !isAlive(run.process)) return undefined;
 	const lines = (await hostAt(run.address).preview(run.address)).split('\n').map(printableInColour);
@@ -19,21 +19,21 @@ export async function previewOf({run}: Session): Promise<string[] | undefined> {
 	return lines.filter((_, index) => !isBlank(index) || !isBlank(index + 1));
 }
 
-export function lastReplyOf({conversations}: Session): string | undefined {
+export function readLastReply({conversations}: Session): string | undefined {
 	const transcript = savedConversation(conversations)?.transcript;
 	const event = transcript ? attempt(() => lastEvent(transcript, ({kind}) => kind === 'reply')) : undefined;
 	return event?.kind === 'reply' ? event.text.slice(0, 400).replace(/\s+/g, ' ').trim() : undefined;
 }
 
-const worktreeOf = ({cwd}: Session) => (statOf(cwd) ? findCheckout(cwd)?.top : undefined);
+const worktreeOf = ({cwd}: Session) => (tryStat(cwd) ? findCheckout(cwd)?.top : undefined);
 
-export async function dirtyCountOf(session: Session): Promise<number | undefined> {
+export async function countDirtyFiles(session: Session): Promise<number | undefined> {
 	const top = worktreeOf(session);
 	return top ? (await readStatus(top).catch(() => undefined))?.dirty.length : undefined;
 }
 
 /** The changes in a session's worktree, as lines of patches: those not committed, and with `committed` its branch's too. */
-export async function diffOf(session: Session, committed: boolean) {
+export async function readDiff(session: Session, committed: boolean) {
 	const top = worktreeOf(session);
 	const lines = top && (await uncommittedPatch(top).catch(() => undefined));
 	if (top && lines) return {lines, branch: committed ? await branchPatch(top) : undefined};

@@ -5,15 +5,15 @@ import {readJournal, record} from '../../model/journal.js';
 import {type Session, sessionOfRun} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {isAlive, type Process, signal} from '../../system/process.js';
-import {until} from '../../system/wait.js';
+import {waitUntil} from '../../system/wait.js';
 import {hostAt} from '../../tracker/choose-host.js';
 import {endRun} from '../../tracker/runs.js';
 import {lookUpLive} from './look-up.js';
 
 async function awaitExit(session: Session, process: Process): Promise<void> {
-	if (await until(() => !isAlive(process), 8000)) return;
+	if (await waitUntil(() => !isAlive(process), 8000)) return;
 	signal(process, 'SIGKILL');
-	if (await until(() => !isAlive(process), 3000)) return;
+	if (await waitUntil(() => !isAlive(process), 3000)) return;
 	throw new ForklineError('stop-failed', `"${session.name}" did not stop`, `look at process ${process.pid}`);
 }
 
@@ -26,7 +26,7 @@ export async function stopSession(project: Project, query: string): Promise<Sess
 		record(project, {type: 'run.ended', session: session.id, run: session.ended.run, by: 'user'});
 	if (!run) return findSession(readJournal(project), session.id);
 	const placed = () => Boolean(findSession(readJournal(project), session.id).run?.address ?? !session.run);
-	if (run.launcher) await until(placed, 10_000);
+	if (run.launcher) await waitUntil(placed, 10_000);
 	const {address, process} = session.run ?? run;
 	if (address) await hostAt(address).stop(address, process);
 	else if (process) signal(process, 'SIGTERM');

@@ -1,17 +1,17 @@
 import {redact} from '../../documents/secrets/redact.js';
 import {ForklineError, usageError} from '../../errors.js';
 import {defaultBranch} from '../../git/branches.js';
-import {branchAt} from '../../git/checkout.js';
+import {readBranch} from '../../git/checkout.js';
 import {exclusively, type Project} from '../../store/project.js';
 import {shortSlug, unusedName} from '../../text/slug.js';
-import {basisOf} from './fingerprints.js';
-import {done, phaseOf, ticketIn, type WorkItem} from './item.js';
-import {phaseName, phasesOf} from './phases.js';
+import {takeFingerprints} from './fingerprints.js';
+import {currentPhase, done, parseTicket, type WorkItem} from './item.js';
+import {phaseName, readPhases} from './phases.js';
 import {itemOnBranch, readItems, recordWork} from './store.js';
 
 const plain = (goal: string) => goal.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').replace(/[.!]$/, '').trim();
 
-function itemFor(items: readonly WorkItem[], goal: string, ticket = ticketIn(goal)): WorkItem | undefined {
+function itemFor(items: readonly WorkItem[], goal: string, ticket = parseTicket(goal)): WorkItem | undefined {
 	return items.find(
 		item => [item.goal, item.id].map(plain).includes(plain(goal)) || (ticket !== undefined && item.ticket === ticket),
 	);
@@ -22,7 +22,7 @@ export function findItem(project: Project, cwd: string, query?: string): WorkIte
 	const items = readItems(project);
 	const item =
 		query === undefined
-			? (itemOnBranch(items, branchAt(cwd)) ?? items.findLast(each => phaseOf(each) !== done) ?? items.at(-1))
+			? (itemOnBranch(items, readBranch(cwd)) ?? items.findLast(each => currentPhase(each) !== done) ?? items.at(-1))
 			: itemFor(items, query);
 	if (item) return item;
 	throw new ForklineError(
@@ -35,7 +35,7 @@ export function findItem(project: Project, cwd: string, query?: string): WorkIte
 /** The same goal or ticket gives the same item, never a second attempt. */
 export async function startWork(project: Project, cwd: string, given: {goal: string; ticket?: string; base?: string}) {
 	const goal = await redact(given.goal.trim());
-	const ticket = ticketIn(given.ticket ?? goal);
+	const ticket = parseTicket(given.ticket ?? goal);
 	if (!ticket && (given.ticket !== undefined || !shortSlug(goal)))
 		throw usageError('that is neither a goal nor a ticket', 'give words, or a ticket such as 4821 or SHOP-12');
 	const base = given.base ?? (await defaultBranch(cwd));
@@ -52,9 +52,9 @@ export async function startWork(project: Project, cwd: string, given: {goal: str
 				id,
 				goal,
 				ticket,
-				branch: branchAt(cwd),
+				branch: readBranch(cwd),
 				base,
-				phases: phasesOf(project.root),
+				phases: readPhases(project.root),
 			}),
 			resumed: false,
 		};
@@ -72,7 +72,7 @@ export type Advance = {
 
 /** Work that began on the base branch moves to its own at the first phase finished there. Any other move must be asked for. */
 function branchAfter(item: WorkItem, cwd: string, given: string | undefined): string | undefined {
-	const here = branchAt(cwd);
+	const here = readBranch(cwd);
 	if (given !== undefined || !item.branch || item.branch === item.base || item.branch === here)
 		return given ?? here ?? item.branch;
 	throw new ForklineError(
@@ -85,7 +85,7 @@ function branchAfter(item: WorkItem, cwd: string, given: string | undefined): st
 export function advanceWork(project: Project, cwd: string, advance: Advance): Promise<WorkItem> {
 	return exclusively(project, 'work', async () => {
 		const item = findItem(project, cwd, advance.item);
-		const current = phaseOf(item);
+		const current = currentPhase(item);
 		const phase = advance.phase === undefined ? current : phaseName(advance.phase);
 		// Naming a finished phase renews its evidence, so a command that is run twice does not skip one.
 		if (phase === done || (phase !== current && !item.finished[phase])) {
@@ -94,7 +94,7 @@ export function advanceWork(project: Project, cwd: string, advance: Advance): Pr
 			throw new ForklineError('wrong-phase', cause, `its phases are ${item.phases.map(({name}) => name).join(', ')}`);
 		}
 		const branch = branchAfter(item, cwd, advance.branch);
-		const basis = await basisOf({branch, base: item.base}, cwd);
+		const basis = await takeFingerprints({branch, base: item.base}, cwd);
 		const evidence = advance.evidence && (await redact(advance.evidence));
 		const pending = await Promise.all((advance.pending ?? []).map(redact));
 		return recordWork(

@@ -5,7 +5,7 @@ import {type Aspect, aspects, type Phase, phaseSchema} from './phases.js';
 const basisSchema = z.record(z.enum(aspects), z.string());
 
 /** A fingerprint of each thing that evidence can rest on. */
-export type Basis = Record<Aspect, string>;
+export type Fingerprints = Record<Aspect, string>;
 
 export const workFacts = [
 	z.object({
@@ -43,7 +43,7 @@ export type WorkItem = {
 	branch?: string;
 	base?: string;
 	phases: Phase[];
-	finished: Record<string, {at: number; evidence?: string; basis: Basis}>;
+	finished: Record<string, {at: number; evidence?: string; basis: Fingerprints}>;
 	pending: string[];
 	pr?: number;
 	/** The pull request's checks, when they were last looked at. */
@@ -73,10 +73,10 @@ export function applyWorkFact(state: {item?: WorkItem}, fact: Stamped<WorkFact>)
 export const done = 'DONE';
 
 /** The first phase that is not finished. */
-export const phaseOf = ({phases, finished}: WorkItem) => phases.find(({name}) => !finished[name])?.name ?? done;
+export const currentPhase = ({phases, finished}: WorkItem) => phases.find(({name}) => !finished[name])?.name ?? done;
 
-export function pendingOf(item: WorkItem): string[] {
-	const watching = item.pr !== undefined && phaseOf(item) !== done;
+export function pendingSteps(item: WorkItem): string[] {
+	const watching = item.pr !== undefined && currentPhase(item) !== done;
 	const checks = !watching
 		? []
 		: item.checks === 'failed'
@@ -88,7 +88,7 @@ export function pendingOf(item: WorkItem): string[] {
 }
 
 /** The finished phases whose evidence no longer holds, each with what changed. */
-export function stalePhases({phases, finished}: WorkItem, now: Basis): {phase: string; changed: Aspect[]}[] {
+export function stalePhases({phases, finished}: WorkItem, now: Fingerprints): {phase: string; changed: Aspect[]}[] {
 	return phases
 		.map(({name, staleOn}) => ({
 			phase: name,
@@ -98,17 +98,17 @@ export function stalePhases({phases, finished}: WorkItem, now: Basis): {phase: s
 }
 
 export const summaryLine = (item: WorkItem) =>
-	`Work item: ${item.id} · Phase: ${phaseOf(item)} · Branch: ${item.branch ?? 'none'} · PR: ${item.pr ? `#${item.pr}` : 'none'} · Pending: ${pendingOf(item).join(', ') || 'none'}`;
+	`Work item: ${item.id} · Phase: ${currentPhase(item)} · Branch: ${item.branch ?? 'none'} · PR: ${item.pr ? `#${item.pr}` : 'none'} · Pending: ${pendingSteps(item).join(', ') || 'none'}`;
 
 export const workView = (item: WorkItem) => ({
 	id: item.id,
 	goal: item.goal,
 	ticket: item.ticket ?? null,
-	phase: phaseOf(item),
+	phase: currentPhase(item),
 	branch: item.branch ?? null,
 	base: item.base ?? null,
 	pr: item.pr ?? null,
-	pending: pendingOf(item),
+	pending: pendingSteps(item),
 	phases: item.phases.map(({name}) => ({
 		name,
 		finishedAt: item.finished[name]?.at ?? null,
@@ -119,7 +119,7 @@ export const workView = (item: WorkItem) => ({
 export type WorkView = ReturnType<typeof workView>;
 
 /** The ticket that a goal is or starts with: `4821`, `#4821 …`, `SHOP-12 …`, or an issue's URL. */
-export function ticketIn(goal: string): string | undefined {
+export function parseTicket(goal: string): string | undefined {
 	const [, ...found] =
 		/^#?(\d+)(?:$|:)|^#(\d+)\s|^([A-Z][A-Z0-9]+-\d+)(?:$|[:\s])|^https?:\S+\/issues\/(\d+)/.exec(goal.trim()) ?? [];
 	return found.find(Boolean);

@@ -1,7 +1,7 @@
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
-import {statOf} from '../../system/files.js';
+import {tryStat} from '../../system/files.js';
 import {readUsersJson} from '../../system/json-file.js';
 
 export const aspects = ['code', 'dependencies', 'config', 'environment', 'base branch'] as const;
@@ -35,9 +35,9 @@ const fileSchema = z
 	.check(z.minLength(1));
 
 /** The project's own phases, which are names and nothing that runs; or else the usual ones. */
-export function phasesOf(root: string): Phase[] {
+export function readPhases(root: string): Phase[] {
 	const path = join(root, '.forkline', 'phases.json');
-	if (!statOf(path)?.isFile()) return usualPhases;
+	if (!tryStat(path)?.isFile()) return usualPhases;
 	const refuse = (cause: string) =>
 		new ForklineError('bad-phases', `${path} ${cause}`, 'write it like ["plan", {"name": "qa", "staleOn": ["code"]}]');
 	const {data, error} = fileSchema.safeParse(readUsersJson(path, refuse));

@@ -1,12 +1,12 @@
 import {ForklineError} from '../../errors.js';
-import {branchExists, tipOf} from '../../git/branches.js';
-import {branchAt} from '../../git/checkout.js';
+import {branchExists, resolveCommit} from '../../git/branches.js';
+import {readBranch} from '../../git/checkout.js';
 import {askForge} from '../../git/github.js';
 import {type Forge, pullRequestWords} from '../../git/pull-request.js';
 import {exclusively, type Project} from '../../store/project.js';
 import {pause} from '../../system/wait.js';
-import {basisOf} from './fingerprints.js';
-import {applyWorkFact, pendingOf, phaseOf, stalePhases, type WorkFact, type WorkItem} from './item.js';
+import {takeFingerprints} from './fingerprints.js';
+import {applyWorkFact, currentPhase, pendingSteps, stalePhases, type WorkFact, type WorkItem} from './item.js';
 import {recordWork} from './store.js';
 
 /** The base branch has no pull request of its own. */
@@ -36,9 +36,9 @@ export async function inspectWork(item: WorkItem, cwd: string) {
 	const {branch} = item;
 	const forge = await forgeOf(item, cwd);
 	const merged = forge.pr?.state === 'MERGED';
-	const absent = branch !== undefined && branch !== branchAt(cwd) && !(await branchExists(cwd, branch));
-	const branchGone = absent && !merged && !(await tipOf(cwd, `refs/remotes/origin/${branch}`));
-	const stale = absent || merged ? [] : stalePhases(item, await basisOf(item, cwd));
+	const absent = branch !== undefined && branch !== readBranch(cwd) && !(await branchExists(cwd, branch));
+	const branchGone = absent && !merged && !(await resolveCommit(cwd, `refs/remotes/origin/${branch}`));
+	const stale = absent || merged ? [] : stalePhases(item, await takeFingerprints(item, cwd));
 	const staleWords = stale.map(({phase, changed}) => `${phase} must be repeated: ${changed.join(', ')} changed`);
 	const reopened: WorkFact[] =
 		stale.length > 0
@@ -57,7 +57,7 @@ export async function inspectWork(item: WorkItem, cwd: string) {
 	const advice = [
 		branchGone &&
 			`The branch ${branch} is gone, so the work must be planned again. What was recorded stays in the item's events.`,
-		!branchGone && !merged && branch && branch !== branchAt(cwd) && `Switch to ${branch} first.`,
+		!branchGone && !merged && branch && branch !== readBranch(cwd) && `Switch to ${branch} first.`,
 		...staleWords,
 		forge.pr &&
 			`Pull request ${pullRequestWords(forge.pr)}.${forge.pr.state === 'OPEN' ? ' Use it; open no other.' : ''}`,
@@ -70,10 +70,10 @@ export type Inspection = Awaited<ReturnType<typeof inspectWork>>;
 
 export const inspectionLines = (item: WorkItem, {next, advice}: Inspection) => [
 	`Work item: ${item.id}${item.goal === item.id ? '' : `, ${item.goal}`}`,
-	`Phase: ${phaseOf(item)}${phaseOf(next) === phaseOf(item) ? '' : `, going back to ${phaseOf(next)}`}`,
+	`Phase: ${currentPhase(item)}${currentPhase(next) === currentPhase(item) ? '' : `, going back to ${currentPhase(next)}`}`,
 	`Branch: ${item.branch ?? 'none'}`,
 	`PR: ${next.pr ? `#${next.pr}` : 'none'}`,
-	`Pending: ${pendingOf(next).join(', ') || 'none'}`,
+	`Pending: ${pendingSteps(next).join(', ') || 'none'}`,
 	...advice,
 ];
 

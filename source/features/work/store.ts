@@ -1,8 +1,8 @@
 import {join} from 'node:path';
 import {byType, defineLog} from '../../store/log.js';
 import {createStore, type Project, storeFormat} from '../../store/project.js';
-import {attempt, makeFolder, namesIn, writeWhole} from '../../system/files.js';
-import {applyWorkFact, done, phaseOf, type WorkFact, type WorkItem, workFacts, workView} from './item.js';
+import {attempt, listFolder, makeFolder, writeWhole} from '../../system/files.js';
+import {applyWorkFact, currentPhase, done, type WorkFact, type WorkItem, workFacts, workView} from './item.js';
 
 const workLog = defineLog<WorkFact, {item?: WorkItem}>({
 	schemas: byType(workFacts),
@@ -16,12 +16,12 @@ const readItem = (project: Project, id: string) => workLog.read(join(folderOf(pr
 
 /** The one that changed last comes last. */
 export const readItems = (project: Project) =>
-	namesIn(folderOf(project))
+	listFolder(folderOf(project))
 		.flatMap(name => attempt(() => readItem(project, name)) ?? [])
 		.sort((one, other) => one.changedAt - other.changedAt);
 
 export const itemOnBranch = (items: readonly WorkItem[], branch: string | undefined) =>
-	items.findLast(item => item.branch === branch && phaseOf(item) !== done) ??
+	items.findLast(item => item.branch === branch && currentPhase(item) !== done) ??
 	items.findLast(item => item.branch === branch && branch !== item.base);
 
 /** `events.jsonl` is the truth. `state.json` is its fold, for other programs to read. */

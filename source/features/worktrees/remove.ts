@@ -1,7 +1,7 @@
 import {resolve} from 'node:path';
 import {ForklineError} from '../../errors.js';
 import {findCheckout} from '../../git/checkout.js';
-import {listWorktrees, removeWorktree, type Worktree, workIn} from '../../git/worktrees.js';
+import {findUnsavedWork, listWorktrees, removeWorktree, type Worktree} from '../../git/worktrees.js';
 import {readJournal} from '../../model/journal.js';
 import {runningSessions} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
@@ -27,7 +27,7 @@ export async function removableWorktree(project: Project, query: string): Promis
 	await refresh(project, {force: true});
 	const user = runningSessions(readJournal(project)).find(({cwd}) => findCheckout(cwd)?.top === path);
 	if (user) throw new ForklineError('in-use', `"${user.name}" is running in ${path}`, 'stop it first');
-	const work = await workIn(project.root, path);
+	const work = await findUnsavedWork(project.root, path);
 	if (work) throw new ForklineError('has-work', `${path} holds ${work}`, 'commit and merge it, or delete it yourself');
 	return worktree;
 }

@@ -2,7 +2,7 @@ import {lstatSync} from 'node:fs';
 import {dirname, isAbsolute, join, relative} from 'node:path';
 import {ForklineError} from '../../errors.js';
 import type {Project} from '../../store/project.js';
-import {makeFolder, statOf, writeWhole} from '../../system/files.js';
+import {makeFolder, tryStat, writeWhole} from '../../system/files.js';
 import {unusedName} from '../../text/slug.js';
 import {localDate} from '../../text/time.js';
 import type {Handoffs} from './handoff.js';
@@ -30,14 +30,14 @@ export function makeHandoffFolder(project: Project, folder: string): void {
 	refuseLinks(project, folder);
 	makeFolder(folder, 0o777);
 	const ignore = join(project.root, '.forkline', '.gitignore');
-	if (!statOf(ignore)) writeWhole(ignore, '*\n');
+	if (!tryStat(ignore)) writeWhole(ignore, '*\n');
 }
 
 /** A path for a new document, in a folder that no other handoff has. Call it under the journal's lock. */
 export function newDocumentPath(project: Project, state: Handoffs, task: string): string {
 	const taken = new Set(Object.values(state.handoffs).map(handoff => dirname(handoff.path)));
 	const wanted = join(handoffsFolder(project), `${localDate(Date.now())}-${task}`);
-	const folder = unusedName(wanted, path => taken.has(path) || statOf(path) !== undefined);
+	const folder = unusedName(wanted, path => taken.has(path) || tryStat(path) !== undefined);
 	makeHandoffFolder(project, folder);
 	return join(folder, 'HANDOFF.md');
 }

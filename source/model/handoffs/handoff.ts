@@ -1,5 +1,5 @@
 import type {Stamped} from '../../store/log.js';
-import {statOf} from '../../system/files.js';
+import {tryStat} from '../../system/files.js';
 import type {Process} from '../../system/process.js';
 import type {HandoffFact, Plan} from './facts.js';
 
@@ -25,19 +25,19 @@ export type HandoffState = 'pending' | 'ready' | 'consumed' | 'missing';
 
 /** The first fact. The tracker looks at the file's entry, never inside it. */
 export function documentExists({path}: Pick<Handoff, 'path'>): boolean {
-	const stat = statOf(path);
+	const stat = tryStat(path);
 	return stat?.isFile() === true && stat.size > 0;
 }
 
 /** The second fact. */
 export const firstLineDelivered = (handoff: Handoff) => Object.keys(handoff.receipts).length > 0;
 
-export function stateOf(exists: boolean, delivered: boolean): HandoffState {
+export function handoffState(exists: boolean, delivered: boolean): HandoffState {
 	if (exists) return delivered ? 'consumed' : 'ready';
 	return delivered ? 'missing' : 'pending';
 }
 
-export const currentState = (handoff: Handoff) => stateOf(documentExists(handoff), firstLineDelivered(handoff));
+export const currentState = (handoff: Handoff) => handoffState(documentExists(handoff), firstLineDelivered(handoff));
 
 export function addReceiver(handoff: Handoff | undefined, session: string): void {
 	if (handoff && !handoff.receivers.includes(session)) handoff.receivers.push(session);

@@ -24,11 +24,11 @@ export const latestOfTask = (state: Handoffs, task: string) =>
 
 const lineageId = (handoff: Handoff) => handoff.lineage ?? handoff.id;
 
-export const lineageOf = (state: Handoffs, handoff: Handoff) =>
+export const listLineage = (state: Handoffs, handoff: Handoff) =>
 	Object.values(state.handoffs).filter(other => lineageId(other) === lineageId(handoff));
 
 export const lastGeneration = (state: Handoffs, handoff: Handoff | undefined) =>
-	handoff ? Math.max(0, ...lineageOf(state, handoff).map(({generation = 0}) => generation)) : 0;
+	handoff ? Math.max(0, ...listLineage(state, handoff).map(({generation = 0}) => generation)) : 0;
 
 /** What a new handoff takes over from its task. Two names that give one slug would mix two pieces of work. */
 export function joinTask(state: Handoffs, {task, title}: TaskName): TaskName & {lineage?: string} {

@@ -3,14 +3,14 @@ import type {Message} from './message.js';
 /** Claude Code swaps hook output of over 10,000 characters for a preview. */
 const batchLimit = 8000;
 
-export const markOf = (message: Message) => `[Forkline message ${message.id}`;
+export const messageMark = (message: Message) => `[Forkline message ${message.id}`;
 
 /** The ids of the messages whose marks a prompt holds. */
-export const markedIn = (prompt: string) =>
+export const findMarkedIds = (prompt: string) =>
 	[...prompt.matchAll(/\[Forkline message (\w{8})/g)].map(([, id = '']) => id);
 
 /** The model takes this for a system notice, so it must say who is speaking. */
-export const envelope = (message: Message) => `${markOf(message)} from ${message.from.name}] ${message.text}`;
+export const envelope = (message: Message) => `${messageMark(message)} from ${message.from.name}] ${message.text}`;
 
 /** As many of the oldest messages as one wake-up can carry; always at least one. */
 export function nextBatch(queued: readonly Message[]): Message[] {

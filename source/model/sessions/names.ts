@@ -21,9 +21,9 @@ export function chosenName(state: Sessions, text: string, owner?: string): strin
 	return name;
 }
 
-export const namesOf = (state: Sessions) => new Set(Object.values(state.sessions).map(session => session.name));
+export const takenNames = (state: Sessions) => new Set(Object.values(state.sessions).map(session => session.name));
 
-export function freeName(state: Sessions, wanted: string, taken = namesOf(state)): string {
+export function freeName(state: Sessions, wanted: string, taken = takenNames(state)): string {
 	// The fork of `checkout-2` is `checkout-3`, while `issue-4821` keeps its number.
 	const stem = wanted.replace(/-\d+$/, '');
 	return unusedName(taken.has(wanted) && taken.has(stem) ? stem : wanted, name => taken.has(name));

@@ -5,7 +5,7 @@ import {idSchema as id} from '../../system/ids.js';
 import {processSchema} from '../../system/process.js';
 
 /** What a run's hooks last saw. It spares them reading the journal, and is made anew from it if lost. */
-const liveSchema = z.looseObject({
+const runStatusSchema = z.looseObject({
 	v: z.literal(1),
 	at: z.number(),
 	run: id,
@@ -29,14 +29,14 @@ const liveSchema = z.looseObject({
 	expects: z.optional(z.object({handoff: id, line: z.string()})),
 });
 
-export type Live = z.infer<typeof liveSchema>;
+export type RunStatus = z.infer<typeof runStatusSchema>;
 
 /** Everything disposable about a run lies in this folder under its id. */
 export const runFile = (store: string, run: string, kind: string) => join(store, 'live', `${run}.${kind}`);
 
-export const readLive = (store: string, run: string) => readJson(runFile(store, run, 'json'), liveSchema);
+export const readRunStatus = (store: string, run: string) => readJson(runFile(store, run, 'json'), runStatusSchema);
 
-export function writeLive(store: string, live: Live): Live {
+export function writeRunStatus(store: string, live: RunStatus): RunStatus {
 	const stamped = {...live, at: Date.now()};
 	writeWhole(runFile(store, live.run, 'json'), JSON.stringify(stamped));
 	return stamped;

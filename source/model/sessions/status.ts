@@ -1,5 +1,5 @@
 import {isWithin} from '../../text/time.js';
-import type {Live} from './run-status.js';
+import type {RunStatus} from './run-status.js';
 import type {Run} from './session.js';
 
 export const statuses = ['starting', 'working', 'waiting', 'idle', 'ended'] as const;
@@ -13,7 +13,12 @@ const startAllowance = 3000;
 export const heldAtStart = 'a start-up dialog, such as folder trust or sign-in';
 
 /** The status of a run whose process is alive, from its hooks and from the census, whichever looked last. */
-export function activityOf(run: Run, live: Live | undefined, seen: Activity | undefined, now: number): Activity {
+export function decideActivity(
+	run: Run,
+	live: RunStatus | undefined,
+	seen: Activity | undefined,
+	now: number,
+): Activity {
 	if (live?.signedOut) return {status: 'waiting', waitingFor: 'sign-in: run /login in it', at: live.at};
 	if (live) {
 		const corrected = seen && seen.status !== live.status && (seen.at > live.at || live.at > now);

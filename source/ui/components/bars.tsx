@@ -2,7 +2,7 @@ import {Box, Text} from 'ink';
 import {statusWords} from '../../model/sessions/status.js';
 import {printable} from '../../text/printable.js';
 import {count} from '../../text/template.js';
-import {fit, truncate, widthOf} from '../../text/width.js';
+import {fit, textWidth, truncate} from '../../text/width.js';
 import {footerHints, keyFor} from '../keys/keymap.js';
 import {sessionNamed} from '../state/rows.js';
 import type {ScreenState} from '../state/state.js';
@@ -19,7 +19,7 @@ export function Header({state}: {state: ScreenState}) {
 			text: `${index > 0 ? ' · ' : ''}${amount} ${statusWords[status]}`,
 			tone: marks[status].tone,
 		}));
-	const room = state.size.columns - 10 - widthOf(counts.map(({text}) => text).join(''));
+	const room = state.size.columns - 10 - textWidth(counts.map(({text}) => text).join(''));
 	return (
 		<Line spans={[{text: ' forkline', tone: 'strong'}, {text: fit(printable(` · ${state.title}`), room)}, ...counts]} />
 	);
@@ -96,7 +96,7 @@ function hintsOf(state: ScreenState): [string, string][] {
 export function Footer({state, notice}: {state: ScreenState; notice: Span[][]}) {
 	const hints = hintsOf(state);
 	// Help is the last hint to go, since it shows all the others.
-	while (hints.length > 1 && widthOf(hints.flat().join(' ')) + hints.length > state.size.columns) {
+	while (hints.length > 1 && textWidth(hints.flat().join(' ')) + hints.length > state.size.columns) {
 		hints.splice(
 			hints.findLastIndex(([, word]) => word !== 'help'),
 			1,

@@ -1,14 +1,14 @@
 import {Text} from 'ink';
 import {printable} from '../../text/printable.js';
-import {graphemes, truncate, widthOf} from '../../text/width.js';
+import {graphemes, textWidth, truncate} from '../../text/width.js';
 import type {Field} from '../state/field.js';
 
 /** The end of `text` that fits. */
 function tail(text: string, columns: number): string {
-	if (widthOf(text) <= columns) return text;
+	if (textWidth(text) <= columns) return text;
 	const parts = graphemes(text);
 	let kept = '';
-	while (parts.length > 0 && widthOf(parts.at(-1) + kept) < columns) kept = parts.pop() + kept;
+	while (parts.length > 0 && textWidth(parts.at(-1) + kept) < columns) kept = parts.pop() + kept;
 	return `…${kept}`;
 }
 
@@ -25,7 +25,7 @@ export function FieldValue({field, focused, width}: {field: Field; focused: bool
 		<Text>
 			{before}
 			<Text inverse>{under}</Text>
-			<Text dimColor={value === ''}>{truncate(after.join(''), width - widthOf(before + under))}</Text>
+			<Text dimColor={value === ''}>{truncate(after.join(''), width - textWidth(before + under))}</Text>
 		</Text>
 	);
 }

@@ -1,7 +1,7 @@
 import {Box} from 'ink';
 import type {ReactNode} from 'react';
 import {printable} from '../../text/printable.js';
-import {truncate, widthOf} from '../../text/width.js';
+import {textWidth, truncate} from '../../text/width.js';
 import {Line} from './line.js';
 
 type Props = {title: string; note?: string; width: number; height: number; padded?: boolean; children: ReactNode};
@@ -9,8 +9,8 @@ type Props = {title: string; note?: string; width: number; height: number; padde
 /** A frame with its title in the top edge. `height` is that of the inside. */
 export function Panel({title, note = '', width, height, padded = true, children}: Props) {
 	const right = note && width > note.length + 20 ? ` ${note} ` : '';
-	const name = ` ${truncate(printable(title), width - 4 - widthOf(right))} `;
-	const rule = '─'.repeat(Math.max(0, width - 2 - widthOf(name) - widthOf(right)));
+	const name = ` ${truncate(printable(title), width - 4 - textWidth(right))} `;
+	const rule = '─'.repeat(Math.max(0, width - 2 - textWidth(name) - textWidth(right)));
 	return (
 		<Box flexDirection="column" width={width} flexShrink={0}>
 			<Line

@@ -1,7 +1,7 @@
 import {basename} from 'node:path';
 import {printable} from '../../text/printable.js';
 import {age} from '../../text/time.js';
-import {fit, truncate, widthOf} from '../../text/width.js';
+import {fit, textWidth, truncate} from '../../text/width.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
 import {contextUse, statusWord} from '../../wording/states.js';
 import {type Row, sessionNamed} from '../state/rows.js';
@@ -78,7 +78,7 @@ export function rowSpans(row: Row, state: ScreenState, width: number, selected: 
 	const room = Math.max(1, width - 9 - spanOf(columns.map(column => column.width)));
 	const prefix = row.prefix.slice(Math.max(0, row.prefix.length - Math.floor(room / 2)));
 	const fold = row.folded > 0 ? ` +${row.folded}` : '';
-	const nameWidth = room - widthOf(prefix);
+	const nameWidth = room - textWidth(prefix);
 	return [
 		{text: selected ? '❯ ' : '  ', tone: 'strong'},
 		{text: prefix, tone: 'faint'},

@@ -1,7 +1,7 @@
 import {basename} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
-import {overviewOf} from '../../api/overview.js';
-import {branchAt} from '../../git/checkout.js';
+import {readOverview} from '../../api/overview.js';
+import {readBranch} from '../../git/checkout.js';
 import {documentExists} from '../../model/handoffs/handoff.js';
 import type {Project} from '../../store/project.js';
 import type {Settings} from '../../store/settings.js';
@@ -9,19 +9,19 @@ import {minute} from '../../text/time.js';
 import {listSessions} from '../../tracker/lists.js';
 import {allProjects} from '../../tracker/projects.js';
 import {isRefreshDue} from '../../tracker/refresh.js';
-import type {Move, ScreenState} from '../state/state.js';
+import type {ScreenState, StatePatch} from '../state/state.js';
 
-export const titleOf = (project: Project) =>
-	[basename(project.root), branchAt(process.cwd())].filter(Boolean).join(' · ');
+export const readTitle = (project: Project) =>
+	[basename(project.root), readBranch(process.cwd())].filter(Boolean).join(' · ');
 
 /** What has changed in the store since a state was made; nothing, if the screen would look the same. */
-export function newsSince(state: ScreenState, project: Project): Move | undefined {
+export function findChanges(state: ScreenState, project: Project): StatePatch | undefined {
 	const now = Date.now();
 	const fresh = {
-		overview: overviewOf(project),
+		overview: readOverview(project),
 		projects:
 			state.view === 'projects' ? allProjects().map(each => ({project: each, sessions: listSessions(each)})) : [],
-		title: titleOf(project),
+		title: readTitle(project),
 	};
 	const changed = Object.entries(fresh).filter(
 		([part, value]) => !isDeepStrictEqual(value, state[part as keyof typeof fresh]),
@@ -31,7 +31,7 @@ export function newsSince(state: ScreenState, project: Project): Move | undefine
 }
 
 /** Whether something that no write announces may have changed what the screen shows. It is cheap to ask. */
-export const mayHaveNews = ({view, overview}: ScreenState, project: Project) =>
+export const mayHaveChanged = ({view, overview}: ScreenState, project: Project) =>
 	view === 'projects' ||
 	overview.handoffs.some(
 		handoff => handoff.scribe || (!handoff.archived && documentExists(handoff) !== handoff.documentExists),

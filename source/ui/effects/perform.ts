@@ -16,15 +16,18 @@ import {readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
 import {count} from '../../text/template.js';
 import {question} from '../keys/dialogs.js';
-import type {Intent, Move} from '../state/state.js';
+import type {Intent, StatePatch} from '../state/state.js';
 import {copyText} from '../terminal/desktop.js';
 import type {Terminal} from '../terminal/terminal.js';
 import {openOrAsk, viewDocument} from './documents.js';
 import {removeOrAsk, viewDiff} from './worktrees.js';
 
-const said = (text: string, move?: Move): Move => ({notice: {text, undoable: move?.undo !== undefined}, ...move});
+const said = (text: string, move?: StatePatch): StatePatch => ({
+	notice: {text, undoable: move?.undo !== undefined},
+	...move,
+});
 
-async function attach(project: Project, terminal: Terminal, query: string): Promise<Move> {
+async function attach(project: Project, terminal: Terminal, query: string): Promise<StatePatch> {
 	const {command, wayBack, session} = await attachSession(project, query).catch(async error => {
 		await terminal.keyboard.sift(async () => false);
 		throw error;
@@ -42,7 +45,7 @@ async function attach(project: Project, terminal: Terminal, query: string): Prom
 	);
 }
 
-async function fork(project: Project, given: Fork): Promise<Move> {
+async function fork(project: Project, given: Fork): Promise<StatePatch> {
 	const {handoff, next} = await startFork(project, {...given, from: given.from?.replace(/^~(?=\/)/, homedir())});
 	return said(`Forked into ${handoff.task}`, {
 		select: handoff.id,
@@ -51,14 +54,14 @@ async function fork(project: Project, given: Fork): Promise<Move> {
 	});
 }
 
-function archived(handoffs: Handoff[], isArchived: boolean): Move {
+function archived(handoffs: Handoff[], isArchived: boolean): StatePatch {
 	if (handoffs.length === 0) return said('No consumed handoffs to archive');
 	const what = handoffs.length === 1 ? handoffs[0]?.task : count(handoffs.length, 'handoff');
 	if (!isArchived) return said(`Brought back ${what}`);
 	return said(`Archived ${what}`, {undo: {type: 'archive', handoffs: handoffs.map(({id}) => id), archived: false}});
 }
 
-function askToPrune(project: Project): Move {
+function askToPrune(project: Project): StatePatch {
 	const doomed = prunable(readJournal(project));
 	if (doomed.length === 0) return said('Nothing to prune');
 	const intent: Intent = {type: 'prune', handoffs: doomed.map(({id}) => id)};
@@ -75,7 +78,7 @@ function askToPrune(project: Project): Move {
 export async function perform(
 	{project, cwd, terminal}: {project: Project; cwd: string; terminal: Terminal},
 	intent: Intent,
-): Promise<Move> {
+): Promise<StatePatch> {
 	switch (intent.type) {
 		case 'new': {
 			const {id, name} = await newSession(project, {...intent, cwd});

@@ -1,7 +1,7 @@
 import {isDeepStrictEqual} from 'node:util';
 import {readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
-import {type Glance, type ScreenState, selectedRow} from '../state/state.js';
+import {type ScreenState, type SessionPreview, selectedRow} from '../state/state.js';
 
 /** Seconds between looks. An idle screen changes only as someone types in it, and `claude logs` is dear. */
 function paceOf({status, host}: {status: string; host: string | null}, zoomed: boolean) {
@@ -12,7 +12,7 @@ function paceOf({status, host}: {status: string; host: string | null}, zoomed: b
 /** Keeps the selected session's preview, dirty count and last reply up to date. Call the result at each new state. */
 export function watchSelection(
 	current: () => {state: ScreenState; project: Project},
-	onGlance: (glance: Glance) => void,
+	onGlance: (glance: SessionPreview) => void,
 ): (anew?: boolean) => void {
 	let timer: NodeJS.Timeout | undefined;
 	let watched = '';
@@ -23,21 +23,21 @@ export function watchSelection(
 		const view = selectedRow(state)?.session;
 		const session = view && readJournal(project).sessions[view.id];
 		if (!view || !session) return;
-		const {dirtyCountOf, lastReplyOf, previewOf} = await import('../../features/sessions/preview.js');
+		const {countDirtyFiles, readLastReply, captureScreen} = await import('../../features/sessions/preview.js');
 		const pace = paceOf(view, state.mode.kind === 'preview');
 		const known =
 			state.glance?.session === view.id && process.uptime() - filesAt < pace.files ? state.glance : undefined;
 		if (!known) filesAt = process.uptime();
 		const [preview, dirty] = await Promise.all([
-			previewOf(session).catch(() => undefined),
-			known ? known.dirty : dirtyCountOf(session),
+			captureScreen(session).catch(() => undefined),
+			known ? known.dirty : countDirtyFiles(session),
 		]);
 		if (key !== watched) return;
 		const glance = {
 			session: view.id,
 			preview,
 			dirty,
-			lastReply: known && again === 0 ? known.lastReply : lastReplyOf(session),
+			lastReply: known && again === 0 ? known.lastReply : readLastReply(session),
 		};
 		if (!isDeepStrictEqual(glance, current().state.glance)) onGlance(glance);
 		// Claude goes on drawing for a moment after its status has changed.

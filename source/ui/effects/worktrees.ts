@@ -1,13 +1,13 @@
 import chalk from 'chalk';
-import {diffOf} from '../../features/sessions/preview.js';
+import {readDiff} from '../../features/sessions/preview.js';
 import {removableWorktree, removeOwnWorktree} from '../../features/worktrees/remove.js';
-import {topOf} from '../../git/checkout.js';
+import {findTopFolder} from '../../git/checkout.js';
 import {findSession} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
 import {printableLines} from '../../text/printable.js';
 import {question, reader} from '../keys/dialogs.js';
-import type {Intent, Move} from '../state/state.js';
+import type {Intent, StatePatch} from '../state/state.js';
 
 const mostLines = 20_000;
 
@@ -18,9 +18,9 @@ function coloured(line: string): string {
 	return line.startsWith('+') ? chalk.green(line) : line.startsWith('-') ? chalk.red(line) : line;
 }
 
-export async function viewDiff(project: Project, id: string): Promise<Move> {
+export async function viewDiff(project: Project, id: string): Promise<StatePatch> {
 	const session = findSession(readJournal(project), id);
-	const {lines: uncommitted, branch} = await diffOf(session, true);
+	const {lines: uncommitted, branch} = await readDiff(session, true);
 	const patch = [
 		...(uncommitted.length > 0 ? ['Not committed:', ...uncommitted, ''] : []),
 		...(branch ? [`Committed since ${branch.base}:`, ...branch.lines] : []),
@@ -35,8 +35,11 @@ export async function viewDiff(project: Project, id: string): Promise<Move> {
 	]);
 }
 
-export async function removeOrAsk(project: Project, intent: Extract<Intent, {type: 'remove-worktree'}>): Promise<Move> {
-	const {path} = await removableWorktree(project, topOf(intent.path));
+export async function removeOrAsk(
+	project: Project,
+	intent: Extract<Intent, {type: 'remove-worktree'}>,
+): Promise<StatePatch> {
+	const {path} = await removableWorktree(project, findTopFolder(intent.path));
 	if (!intent.agreed)
 		return question(
 			'Remove this worktree?',

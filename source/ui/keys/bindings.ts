@@ -1,7 +1,7 @@
 import {firstLine} from '../../model/handoffs/first-line.js';
 import {textField} from '../state/field.js';
 import {type Row, views} from '../state/rows.js';
-import {bodyHeight, browse, type Move, type ScreenState} from '../state/state.js';
+import {bodyHeight, browse, type ScreenState, type StatePatch} from '../state/state.js';
 import {archiveMove, forkForm, handoffMenu, messageForm, newSessionForm, renameForm, statusMenu} from './dialogs.js';
 import {copyPath, enter, goTo, nextWaiting, setFold, step, stop, viewAfter} from './handlers.js';
 
@@ -14,7 +14,7 @@ export type Binding = {
 	/** Its word in the footer, if it has a place there. */
 	footer?: string | ((row: Partial<Row>, state: ScreenState) => string);
 	/** It gives nothing where the key does not apply. Two keys show this table itself. */
-	act: ((row: Partial<Row>, state: ScreenState) => Move | undefined | false) | 'actions' | 'help';
+	act: ((row: Partial<Row>, state: ScreenState) => StatePatch | undefined | false) | 'actions' | 'help';
 };
 
 /** The one table of keys. It feeds dispatch, the footer, the actions menu, help and docs/keys.md. */

@@ -6,10 +6,10 @@ import {
 	type Find,
 	type Form,
 	type Menu,
-	type Move,
 	type Notice,
 	type Reader,
 	type ScreenState,
+	type StatePatch,
 } from '../state/state.js';
 import {readerLines} from '../state/wrap.js';
 import type {Key} from '../terminal/key-parser.js';
@@ -21,7 +21,7 @@ export function failureNotice(error: unknown): Notice {
 
 const around = (index: number, length: number) => (index + length) % length;
 
-export function formKey(form: Form, key: Key): Move {
+export function formKey(form: Form, key: Key): StatePatch {
 	const {fields, focus} = form;
 	if (key.name === 'tab' || key.name === 'down') return {mode: {...form, focus: around(focus + 1, fields.length)}};
 	if (key.name === 'shift+tab' || key.name === 'up') return {mode: {...form, focus: around(focus - 1, fields.length)}};
@@ -42,7 +42,7 @@ export function formKey(form: Form, key: Key): Move {
 }
 
 /** Enter keeps the filter, and Esc drops it. */
-export function findKey(find: Find, key: Key, {filter, rows, index}: ScreenState): Move {
+export function findKey(find: Find, key: Key, {filter, rows, index}: ScreenState): StatePatch {
 	if (key.name === 'enter') return {mode: browse};
 	if (key.name === 'escape' || key.name === 'ctrl+c') return {mode: browse, filter: {...filter, text: undefined}};
 	if (key.name === 'down' || key.name === 'up') return {select: rows[index + (key.name === 'up' ? -1 : 1)]?.id};
@@ -50,7 +50,7 @@ export function findKey(find: Find, key: Key, {filter, rows, index}: ScreenState
 	return {mode: {...find, field}, filter: {...filter, text: field.value}};
 }
 
-export function menuKey(menu: Menu, {name}: Key): Move {
+export function menuKey(menu: Menu, {name}: Key): StatePatch {
 	const {items, index} = menu;
 	if (name === 'j' || name === 'down' || name === 'tab')
 		return {mode: {...menu, index: around(index + 1, items.length)}};
@@ -60,7 +60,7 @@ export function menuKey(menu: Menu, {name}: Key): Move {
 	return chosen || name === 'q' ? {mode: browse, ...chosen?.move} : {};
 }
 
-export function readerKey(reader: Reader, {name}: Key, state: ScreenState): Move {
+export function readerKey(reader: Reader, {name}: Key, state: ScreenState): StatePatch {
 	if (name === 'q' || name === '?' || name === 'enter') return {mode: browse};
 	const page = bodyHeight(state);
 	const last = Math.max(0, readerLines(reader, state.size.columns).length - page);

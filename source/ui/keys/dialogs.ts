@@ -1,26 +1,34 @@
 import {usageError} from '../../errors.js';
 import {checkMessageText} from '../../model/messages/message.js';
 import {statuses, statusWords} from '../../model/sessions/status.js';
-import {words} from '../../text/words.js';
+import {splitWords} from '../../text/words.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
 import type {Filter} from '../../wording/filter.js';
 import {choiceField, type Field, textField} from '../state/field.js';
-import type {Form, Intent, MenuItem, Move} from '../state/state.js';
+import type {Form, Intent, MenuItem, StatePatch} from '../state/state.js';
 
-const form = (title: string, fields: Field[], submit: Form['submit']): Move => ({
+const form = (title: string, fields: Field[], submit: Form['submit']): StatePatch => ({
 	mode: {kind: 'form', title, fields, focus: 0, submit},
 });
 
-export const menu = (title: string, lines: string[], items: MenuItem[], index = 0): Move => ({
+export const menu = (title: string, lines: string[], items: MenuItem[], index = 0): StatePatch => ({
 	mode: {kind: 'menu', title, lines, items, index},
 });
 
-export const reader = (title: string, lines: string[]): Move => ({mode: {kind: 'reader', title, lines, offset: 0}});
+export const reader = (title: string, lines: string[]): StatePatch => ({
+	mode: {kind: 'reader', title, lines, offset: 0},
+});
 
 export const item = (label: string, intent: Intent): MenuItem => ({label, move: {intent}});
 
 /** `careful` puts the cursor on No. */
-export function question(title: string, lines: string[], yes: string, intent: Intent, {careful = false} = {}): Move {
+export function question(
+	title: string,
+	lines: string[],
+	yes: string,
+	intent: Intent,
+	{careful = false} = {},
+): StatePatch {
 	return menu(
 		title,
 		lines,
@@ -47,7 +55,7 @@ export const newSessionForm = () =>
 			type: 'new',
 			name: given(value('name')),
 			prompt: given(value('prompt')),
-			args: words(value('flags')),
+			args: splitWords(value('flags')),
 			worktree: given(value('worktree')),
 		}),
 	);
@@ -113,7 +121,7 @@ export const renameForm = ({id, name}: SessionView) =>
 		name: value('name'),
 	}));
 
-export function archiveMove({id, task, state, archived}: HandoffView): Move {
+export function archiveMove({id, task, state, archived}: HandoffView): StatePatch {
 	const intent: Intent = {type: 'archive', handoffs: [id], archived: !archived};
 	if (archived || state === 'consumed') return {intent};
 	return question(
@@ -143,7 +151,7 @@ function waysOn({id: handoff, state, scribe, source, generation}: HandoffView): 
 	];
 }
 
-export function handoffMenu(handoff: HandoffView): Move {
+export function handoffMenu(handoff: HandoffView): StatePatch {
 	const archive = {label: handoff.archived ? 'Bring it back' : 'Archive it', move: archiveMove(handoff)};
 	return menu(`${handoff.task}: ${handoff.state}`, handoff.failure ? [handoff.failure] : [], [
 		...waysOn(handoff),

@@ -1,7 +1,7 @@
 import {ForklineError} from '../../errors.js';
 import type {Settings} from '../../store/settings.js';
 import {printable} from '../../text/printable.js';
-import {type Move, type ScreenState, selectedRow} from '../state/state.js';
+import {type ScreenState, type StatePatch, selectedRow} from '../state/state.js';
 import {type Binding, bindings} from './bindings.js';
 import {menu, reader} from './dialogs.js';
 
@@ -9,7 +9,7 @@ const keyName =
 	/^(.|space|enter|escape|tab|shift\+tab|backspace|delete|home|end|page(up|down)|wheel(up|down)|((ctrl|alt)\+)?(up|down|left|right)|ctrl\+[a-gkln-z])$/u;
 
 /** The `keys` setting, checked. A key that the user gives to one action is taken from any other. */
-export function keymapOf(given: Settings['keys']): ScreenState['keymap'] {
+export function buildKeymap(given: Settings['keys']): ScreenState['keymap'] {
 	const refuse = (cause: string) =>
 		new ForklineError(
 			'bad-settings',
@@ -38,7 +38,7 @@ const keysOf = ({keymap}: ScreenState, {name, keys}: Binding) => keymap[name] ??
 export const keyFor = (state: ScreenState, name: string) =>
 	bindings.flatMap(binding => (binding.name === name ? keysOf(state, binding) : []))[0] ?? `(${name})`;
 
-function actionsMenu(state: ScreenState): Move {
+function actionsMenu(state: ScreenState): StatePatch {
 	const items = bindings
 		.filter(({command}) => command)
 		.flatMap(binding => {
@@ -49,7 +49,7 @@ function actionsMenu(state: ScreenState): Move {
 	return menu('Actions', [], items);
 }
 
-function moveOf(state: ScreenState, {act}: Binding): Move | undefined {
+function moveOf(state: ScreenState, {act}: Binding): StatePatch | undefined {
 	if (act === 'actions') return actionsMenu(state);
 	if (act === 'help')
 		return reader(
@@ -59,7 +59,7 @@ function moveOf(state: ScreenState, {act}: Binding): Move | undefined {
 	return act(selectedRow(state) ?? {}, state) || undefined;
 }
 
-export function moveFor(state: ScreenState, key: string): Move | undefined {
+export function moveFor(state: ScreenState, key: string): StatePatch | undefined {
 	const binding = bindings.find(each => keysOf(state, each).includes(key));
 	// However the keys are bound, there is a way out.
 	return binding ? moveOf(state, binding) : key === 'ctrl+c' ? {intent: {type: 'quit'}} : undefined;

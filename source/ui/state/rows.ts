@@ -2,10 +2,10 @@ import type {Overview} from '../../api/overview.js';
 import {layOut, withSources} from '../../model/sessions/tree.js';
 import type {Project} from '../../store/project.js';
 import type {HandoffView, MessageView, SessionView} from '../../tracker/views.js';
-import {type Filter, fitOf, sessionFit} from '../../wording/filter.js';
+import {type Filter, matchScore, sessionScore} from '../../wording/filter.js';
 
 /** A receiver's row has both its session and the handoff that it came from. */
-type Subject = {
+type RowItem = {
 	id: string;
 	parent?: string;
 	createdAt?: number;
@@ -18,13 +18,13 @@ type Subject = {
 	fit: number;
 };
 
-export type Row = Subject & {prefix: string; folded: number; hasForks: boolean};
+export type Row = RowItem & {prefix: string; folded: number; hasForks: boolean};
 
 export const views = ['sessions', 'handoffs', 'messages', 'projects'] as const;
 export type View = (typeof views)[number];
 
 /** The part of the screen's state that its rows follow from. */
-export type Lens = {
+export type RowInputs = {
 	overview: Overview;
 	view: View;
 	folds: ReadonlySet<string>;
@@ -35,27 +35,27 @@ export type Lens = {
 	projects: {project: Project; sessions: SessionView[]}[];
 };
 
-export const lens: (keyof Lens)[] = ['overview', 'view', 'folds', 'showAll', 'filter', 'projects'];
+export const rowInputs: (keyof RowInputs)[] = ['overview', 'view', 'folds', 'showAll', 'filter', 'projects'];
 
-const textFit = ({text}: Filter, ...texts: (string | null)[]) => (text?.trim() ? fitOf(text, texts) : 1);
+const textFit = ({text}: Filter, ...texts: (string | null)[]) => (text?.trim() ? matchScore(text, texts) : 1);
 
 function sessionSubjects(
-	{filter, showAll, overview}: Lens,
+	{filter, showAll, overview}: RowInputs,
 	sessions: SessionView[],
 	handoffs: HandoffView[],
-): Subject[] {
+): RowItem[] {
 	const byId = new Map(handoffs.map(handoff => [handoff.id, handoff]));
 	return sessions.map(session => {
 		const handoff = byId.get(session.handoff ?? '');
 		const fit =
 			session.hidden && !showAll
 				? 0
-				: sessionFit(filter, session, handoff?.goal, overview.folders[session.cwd]?.branch);
+				: sessionScore(filter, session, handoff?.goal, overview.folders[session.cwd]?.branch);
 		return {id: session.id, parent: session.source?.session, createdAt: session.createdAt, session, handoff, fit};
 	});
 }
 
-function treeSubjects(state: Lens): Subject[] {
+function treeSubjects(state: RowInputs): RowItem[] {
 	const {overview, filter} = state;
 	const unopened = overview.handoffs.filter(
 		handoff => handoff.receivers.length === 0 && !handoff.archived && !filter.status,
@@ -73,7 +73,7 @@ function treeSubjects(state: Lens): Subject[] {
 }
 
 /** Each project with the sessions that run in it, or that a filter asks for. */
-function projectSubjects(state: Lens): Subject[] {
+function projectSubjects(state: RowInputs): RowItem[] {
 	const filter = {...state.filter, hideEnded: !state.filter.text};
 	return state.projects.flatMap(({project, sessions}) => [
 		{
@@ -86,7 +86,7 @@ function projectSubjects(state: Lens): Subject[] {
 	]);
 }
 
-function listSubjects({overview, view, filter, showAll}: Lens): Subject[] {
+function listSubjects({overview, view, filter, showAll}: RowInputs): RowItem[] {
 	if (view === 'messages')
 		return overview.messages.map(message => ({
 			id: message.id,
@@ -98,7 +98,7 @@ function listSubjects({overview, view, filter, showAll}: Lens): Subject[] {
 		.map(handoff => ({id: handoff.id, handoff, fit: textFit(filter, handoff.task, handoff.goal)}));
 }
 
-export function rowsOf(state: Lens): Row[] {
+export function buildRows(state: RowInputs): Row[] {
 	const subjects =
 		state.view === 'sessions'
 			? treeSubjects(state)

@@ -1,6 +1,6 @@
 import type {Fork} from '../../features/fork/fork.js';
 import type {Field} from './field.js';
-import type {Lens, Row, View} from './rows.js';
+import type {Row, RowInputs, View} from './rows.js';
 
 /** Something for `actions/` to do. The reducer only names it. */
 export type Intent =
@@ -21,7 +21,7 @@ export type Intent =
 	| {type: 'send'; session: string; text: string}
 	| {type: 'withdraw'; message: string};
 
-export type MenuItem = {label: string; key?: string; move: Move};
+export type MenuItem = {label: string; key?: string; move: StatePatch};
 
 export type Menu = {kind: 'menu'; title: string; lines: string[]; items: MenuItem[]; index: number};
 
@@ -42,12 +42,12 @@ export type Find = {kind: 'find'; field: Field};
 export type Mode = {kind: 'browse' | 'preview'} | Menu | Form | Reader | Find;
 
 /** What is dear to know of a session, and so is fetched for the selected one alone. */
-export type Glance = {session: string; preview?: string[]; dirty?: number; lastReply?: string};
+export type SessionPreview = {session: string; preview?: string[]; dirty?: number; lastReply?: string};
 
 /** With `message`, the notice follows that message from queued to its receipt. */
 export type Notice = {text: string; hint?: string; failed?: boolean; undoable?: boolean; message?: string};
 
-export type ScreenState = Lens & {
+export type ScreenState = RowInputs & {
 	title: string;
 	size: {columns: number; rows: number};
 	now: number;
@@ -58,7 +58,7 @@ export type ScreenState = Lens & {
 	top: number;
 	/** The id selected in each view. It may name a row that is still to appear. */
 	selected: Partial<Record<View, string>>;
-	glance?: Glance;
+	glance?: SessionPreview;
 	/** The user's own keys, by the name of their binding. */
 	keymap: Readonly<Record<string, string[]>>;
 	/** The agents that a fork can go to. */
@@ -72,7 +72,7 @@ export type ScreenState = Lens & {
 };
 
 /** What a key or a finished action leads to: changes to the state, and perhaps an intent. */
-export type Move = Partial<ScreenState> & {intent?: Intent; select?: string};
+export type StatePatch = Partial<ScreenState> & {intent?: Intent; select?: string};
 
 export const browse = {kind: 'browse'} as const;
 

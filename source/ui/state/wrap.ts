@@ -1,10 +1,10 @@
 import wrapAnsi from 'wrap-ansi';
 import {printable} from '../../text/printable.js';
-import {widthOf} from '../../text/width.js';
+import {textWidth} from '../../text/width.js';
 import type {Reader} from './state.js';
 
 function wrapStyled(line: string, columns: number): string[] {
-	return widthOf(line) <= columns
+	return textWidth(line) <= columns
 		? [line]
 		: wrapAnsi(line, Math.max(2, columns), {hard: true, trim: !line.startsWith(' ')}).split('\n');
 }

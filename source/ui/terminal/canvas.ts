@@ -1,7 +1,7 @@
 import {Writable} from 'node:stream';
 import {stripVTControlCharacters} from 'node:util';
 import {toAscii} from '../../text/ascii.js';
-import {widthOf} from '../../text/width.js';
+import {textWidth} from '../../text/width.js';
 
 const csi = '\u001b[';
 /** The alternate screen, no wrapping at the right edge, marked pastes, no cursor. */
@@ -16,7 +16,7 @@ export const terminalSize = () => ({columns: process.stdout.columns || 80, rows:
 function caretAt(lines: string[]): string {
 	const row = lines.findLastIndex(line => line.includes(inverse));
 	const before = lines[row]?.split(inverse)[0];
-	return before === undefined ? '' : `${csi}${row + 1};${widthOf(stripVTControlCharacters(before)) + 1}H${csi}?25h`;
+	return before === undefined ? '' : `${csi}${row + 1};${textWidth(stripVTControlCharacters(before)) + 1}H${csi}?25h`;
 }
 
 export type CanvasOptions = {isTyping: () => boolean; mouse: boolean; ascii: boolean};

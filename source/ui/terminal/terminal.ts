@@ -1,5 +1,5 @@
 import {spawnSync} from 'node:child_process';
-import type {Handover} from '../../features/fork/edit.js';
+import type {LendTerminal} from '../../features/fork/edit.js';
 import {attempt} from '../../system/files.js';
 import {type CanvasOptions, openCanvas, terminalSize} from './canvas.js';
 import type {Key} from './key-parser.js';
@@ -33,7 +33,7 @@ export function takeTerminal({onKey, onResize, ...options}: Options) {
 	}
 
 	/** The child runs with this event loop stopped, so nothing here can read a key that is meant for it. */
-	function lend(raw: boolean): Handover {
+	function lend(raw: boolean): LendTerminal {
 		return async ({program, args, env}) => {
 			keyboard.hold();
 			canvas.leave();

@@ -2,9 +2,9 @@ import {mkdirSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {eventsOf, findMarks} from '../../../source/agents/claude/transcript.js';
-import {abridged, linesOf} from '../../../source/agents/json-lines.js';
-import {openTodos, readLedger} from '../../../source/documents/write/transcript-summary.js';
+import {findMarks, readEvents} from '../../../source/agents/claude/transcript.js';
+import {abridged, readLines} from '../../../source/agents/json-lines.js';
+import {openTodos, summarizeTranscript} from '../../../source/documents/write/transcript-summary.js';
 import {scratchFolder} from '../../support/scratch.js';
 import {transcript} from '../../support/transcripts.js';
 
@@ -20,9 +20,9 @@ test('lines come out whole, with their offsets, across any buffer edge', () => {
 		fc.property(fc.array(fc.oneof(fc.nat(50), fc.nat(200_000)), {maxLength: 6}), lengths => {
 			const lines = [...lengths.map(length => '修'.repeat(length)), 'last'];
 			writeFileSync(path, lines.join('\n'));
-			const read = [...linesOf(path)];
+			const read = [...readLines(path)];
 			expect(read.map(({text}) => text.length)).toEqual(lines.map(line => line.length));
-			expect([...linesOf(path, read.at(-1).start)]).toMatchObject([{text: 'last'}]);
+			expect([...readLines(path, read.at(-1).start)]).toMatchObject([{text: 'last'}]);
 		}),
 		{numRuns: 40},
 	);
@@ -64,7 +64,7 @@ test('any JSON at all is read without throwing', () => {
 					.prompt('the end')
 					.text(),
 			);
-			expect([...eventsOf(path)].at(-1)).toMatchObject({kind: 'prompt', text: 'the end'});
+			expect([...readEvents(path)].at(-1)).toMatchObject({kind: 'prompt', text: 'the end'});
 		}),
 		{numRuns: 60},
 	);
@@ -106,7 +106,7 @@ test('the ledger sees through compaction, subagents, huge lines and damage', () 
 		join(folder, 'agent-1.jsonl'),
 		transcript().prompt('Not the user.').tool('Edit', {file_path: '/by-subagent'}).text(),
 	);
-	const ledger = readLedger(path);
+	const ledger = summarizeTranscript(path);
 	expect(ledger).toMatchObject({firstPrompt: '/init', laterPrompts: [], summary: 'We chose cents.', damagedLines: 2});
 	expect([...ledger.files.keys()]).toEqual(['/by-subagent']);
 	expect([...ledger.commands.values()].map(({command, exitCode}) => [command, exitCode])).toEqual([

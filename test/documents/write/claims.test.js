@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {claimsIn} from '../../../source/documents/parse/claims.js';
-import {outlineOf, sectionsIn} from '../../../source/documents/parse/outline.js';
+import {findClaims} from '../../../source/documents/parse/claims.js';
+import {listSections, parseOutline} from '../../../source/documents/parse/outline.js';
 import {annotate} from '../../../source/documents/write/markup.js';
-import {rule} from '../../../source/documents/write/verify.js';
+import {verifyClaim} from '../../../source/documents/write/verify.js';
 
-const claimsOf = text => claimsIn(outlineOf(text));
+const claimsOf = text => findClaims(parseOutline(text));
 
 test.each([
 	'- Verified: `make` passes',
@@ -57,7 +57,7 @@ test.each([
 	['`npm ci` works', /time/],
 	['all tests pass', /names no command/],
 ])('Verified: %s', (text, reason) => {
-	const ruling = rule(
+	const ruling = verifyClaim(
 		claimsOf(`Verified: ${text}`)[0],
 		command => runs[command] && {command, at: 1, ...runs[command], output: () => runs[command].output},
 	);
@@ -67,7 +67,12 @@ test.each([
 test('sections are found under other names, levels and case, and not in code or front matter', () => {
 	const text =
 		'---\ngoal: x\n---\n\nGOALS\n=====\n\n#### 2. 🧭 where we left off\n\n**Next steps:** ship\n\nBlockers:\n- none\n\n```\n## Verification\n```\n';
-	expect(sectionsIn(outlineOf(text))).toEqual(['objective', 'current-state', 'immediate-next-step', 'open-threads']);
+	expect(listSections(parseOutline(text))).toEqual([
+		'objective',
+		'current-state',
+		'immediate-next-step',
+		'open-threads',
+	]);
 });
 
 test('with no evidence, no Verified claim survives, whatever stands around it', () => {

@@ -2,7 +2,7 @@ import {expect, test} from 'vitest';
 import {typedAtPrompt} from '../../../source/agents/claude/prompt-box.js';
 import {awaitStop} from '../../../source/features/autoclear/type-safely.js';
 import {record} from '../../../source/model/journal.js';
-import {writeLive} from '../../../source/model/sessions/run-status.js';
+import {writeRunStatus} from '../../../source/model/sessions/run-status.js';
 import {budgetLevel, parseBudget} from '../../../source/store/budget-setting.js';
 import {thisProcess} from '../../../source/system/process.js';
 import {scratchFolder} from '../../support/scratch.js';
@@ -30,7 +30,7 @@ test('a turn that never ends is given up on', async () => {
 		{type: 'session.created', ...known, name: 'a', cwd: '/', args: []},
 		{type: 'run.bound', ...known, conversation: {id: 'c'}, hooked: true},
 	);
-	writeLive(project.store, {v: 1, ...known, conversation: 'c', status: 'working', prompted: true, stoppedAt: 4});
+	writeRunStatus(project.store, {v: 1, ...known, conversation: 'c', status: 'working', prompted: true, stoppedAt: 4});
 	await expect(awaitStop(project, known.session, 5, 0)).rejects.toThrow('did not end within two minutes');
 });
 

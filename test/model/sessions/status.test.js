@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {activityOf} from '../../../source/model/sessions/status.js';
+import {decideActivity} from '../../../source/model/sessions/status.js';
 
 const run = {id: 'run', startedAt: 1000, bound: true};
 
@@ -19,10 +19,10 @@ test.each([
 		'waiting',
 	],
 ])('%s', (_, live, seen, status) => {
-	expect(activityOf(run, live, seen, 5000).status).toBe(status);
+	expect(decideActivity(run, live, seen, 5000).status).toBe(status);
 });
 
 test('a run with no hook yet is starting, and after three seconds needs the user', () => {
-	const at = now => activityOf({...run, bound: false}, undefined, undefined, now).status;
+	const at = now => decideActivity({...run, bound: false}, undefined, undefined, now).status;
 	expect([at(3999), at(4000)]).toEqual(['starting', 'waiting']);
 });
