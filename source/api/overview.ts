@@ -20,7 +20,7 @@ export type Overview = {
  */
 export function readOverview(project: Project, {firstFrame = false} = {}): Overview {
 	const reading = journalLog[firstFrame ? 'readRecent' : 'read'](journalPath(project));
-	const sessions = listSessions(project, reading);
+	const sessions = listSessions(project, reading.state);
 	const items = readItems(project);
 	const folders = [...new Set(sessions.map(({cwd}) => cwd))].filter(tryStat).map(cwd => {
 		const branch = readBranch(cwd);

@@ -10,7 +10,7 @@ import type {Notice} from '../ui/state/state.js';
 const longestRest = 15;
 
 type Listeners = {
-	isDue: () => boolean;
+	isDue: () => Promise<boolean>;
 	/** No session works or waits, so no status can be wrong but by a kill. */
 	isCalm: () => boolean;
 	onChange: () => void;
@@ -42,6 +42,7 @@ export function watchProject(project: Project, listeners: Listeners): () => void
 	const watchers = new Map<string, FSWatcher>();
 	let soon: NodeJS.Timeout | undefined;
 	let refreshing = false;
+	let stopped = false;
 	let polledAt = 0;
 	let timer = setTimeout(tick, 1000);
 
@@ -79,9 +80,10 @@ export function watchProject(project: Project, listeners: Listeners): () => void
 			.finally(() => (refreshing = false));
 	}
 
-	function tick(): void {
+	async function tick(): Promise<void> {
 		// Where asking fails, the poll meets the same error and reports it.
-		const due = watchers.size < folders.length || attempt(isDue) !== false;
+		const due = watchers.size < folders.length || (await isDue().catch(() => true));
+		if (stopped) return;
 		if (due || process.uptime() - polledAt >= longestRest) poll();
 		timer = setTimeout(tick, !due && isCalm() ? 2000 : 1000);
 	}
@@ -92,6 +94,7 @@ export function watchProject(project: Project, listeners: Listeners): () => void
 		lookBack(project, onNotice).catch(onError);
 	});
 	return () => {
+		stopped = true;
 		clearTimeout(timer);
 		clearTimeout(soon);
 		for (const watcher of watchers.values()) watcher.close();

@@ -2,7 +2,6 @@ import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {Script} from 'node:vm';
 import {build} from '../build.js';
-
 import {attempt, listFolder, remove, tryStat, writeWhole} from '../system/files.js';
 
 type Program = {main: (args: string[]) => Promise<void>};

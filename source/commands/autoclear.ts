@@ -43,7 +43,7 @@ async function test(query?: string): Promise<void> {
 	const calling = callingSession(project);
 	const named = query === undefined ? calling : await lookUpLive(project, query);
 	const optIn = optInToTest(named?.cwd ?? process.cwd());
-	if (calling && named === calling) {
+	if (calling && named?.id === calling.id) {
 		startWorker(project, {job: 'autoclear-test', session: calling.id, askedAt: Date.now()});
 		return print(
 			{armed: true},
@@ -65,7 +65,7 @@ async function now(query?: string): Promise<void> {
 		project,
 		query === undefined ? (calling ?? findSaver(project, process.cwd())) : await lookUpLive(project, query),
 	);
-	if (saver === calling)
+	if (saver.id === calling?.id)
 		return print(
 			{session: saver.id, cleared: false},
 			'End your turn now. Forkline will then type /clear, and go on from the note.',
@@ -83,9 +83,9 @@ export function define(command: Command): void {
 			new Option('--terminal <name>', `one of ${terminalNames.join(', ')} (default: detected)`).choices(terminalNames),
 		)
 		.option('--template-file <file>', 'your own commands for typing')
-		.action((choice: {terminal?: TerminalName; templateFile?: string}) => {
+		.action(async (choice: {terminal?: TerminalName; templateFile?: string}) => {
 			const project = openProject();
-			const {optIn, warnings} = turnOn(project, folderOf(project), choice);
+			const {optIn, warnings} = await turnOn(project, folderOf(project), choice);
 			return printStatus(project, optIn.folder, warnings);
 		});
 	command

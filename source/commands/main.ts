@@ -1,5 +1,4 @@
 import {isRuntimeBehind} from '../store/runtime.js';
-import {attempt} from '../system/files.js';
 import {usePluginHomes} from '../system/home.js';
 import {printError} from './shared/output.js';
 
@@ -8,7 +7,11 @@ export async function main(args: string[]): Promise<void> {
 	process.on('SIGXFSZ', () => undefined);
 	try {
 		usePluginHomes();
-		if (isRuntimeBehind()) attempt((await import('../agents/claude/plugin.js')).installPlugin);
+		if (isRuntimeBehind()) {
+			const {installSessionRuntime} = await import('../agents/registry.js');
+			// On a disk that takes no writes, sessions go on with the build that they have.
+			await installSessionRuntime().catch(() => undefined);
+		}
 		if (args.length === 0 && process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb') {
 			const loading = (await import('../ui/terminal/yoga.js')).loadLayoutEngine();
 			const {showScreen} = await import('../ui/screen.js');

@@ -1,6 +1,6 @@
 import type {Command} from 'commander';
-import {waitForMessage} from '../features/fork/wait.js';
 import {sendMessage, shellSender} from '../features/messages/send.js';
+import {waitForMessage} from '../features/messages/wait.js';
 import {openProject} from '../store/project.js';
 import {messageView} from '../tracker/views.js';
 import {defaultTimeout, type WaitOptions, withWait} from './shared/options.js';

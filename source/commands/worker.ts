@@ -21,7 +21,7 @@ export function define(command: Command): void {
 			case 'past':
 				return (await import('../features/sessions/import-past.js')).importPast(project);
 			case 'stop-source':
-				return (await import('../features/sessions/stop.js')).stopSource(project, work.handoff);
+				return (await import('../features/fork/stop-source.js')).stopSource(project, work.handoff);
 		}
 	});
 }

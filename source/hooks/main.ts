@@ -1,33 +1,53 @@
 // The entry of every hook. It must be quick, and must never fail a turn.
 import {readFileSync, writeSync} from 'node:fs';
-import {allowOwnTool, hookInputSchema, hookOutput, isHeadless} from '../agents/claude/hooks.js';
+import type {Agent} from '../agents/agent.js';
+import type {HookEvent} from '../agents/hook-event.js';
+import {getAgent} from '../agents/registry.js';
 import {isFlagUp, isWakeAsked} from '../model/messages/inbox.js';
-import {parseJson} from '../system/files.js';
 import {useHomes} from '../system/home.js';
-import {findCaller} from '../tracker/caller.js';
+import {type Caller, findCaller} from '../tracker/caller.js';
 
-async function runHook([role, state, settings]: string[]): Promise<unknown> {
-	const input = parseJson(readFileSync(0, 'utf8'), hookInputSchema);
-	if (!input || !state || !settings || isHeadless()) return;
-	if (role === 'allow') return writeSync(1, allowOwnTool(input));
-	useHomes(state, settings);
-	if (role === 'receipt') return (await import('../features/fork/receipts.js')).takeAgentReceipt(input.prompt ?? '');
-	const caller = findCaller(input.cwd);
-	const {project, run, live} = caller;
-	if (role === 'report')
-		return writeSync(1, hookOutput(input.hook_event_name, await (await import('./report.js')).report(caller, input)));
-	// This role runs in the background, so it also takes what a turn should not wait for.
-	return Promise.all([
-		input.hook_event_name === 'Stop' &&
-			live &&
-			import('../features/autoclear/budget.js').then(({measure}) => measure(project, live, input)),
-		(isFlagUp(project.store, run) || isWakeAsked(project.store, run)) &&
-			import('../features/messages/deliver.js').then(({deliverMessages}) => deliverMessages(caller)),
-	]);
+/** Takes what a turn should not wait for: measuring the context, and delivering messages. */
+async function workInBackground(caller: Caller, agent: Agent, event: HookEvent): Promise<void> {
+	const {project, run, status} = caller;
+	const jobs: Promise<void>[] = [];
+	if (event.kind === 'stopped' && status) {
+		const {measureContext} = await import('../features/autoclear/budget.js');
+		jobs.push(measureContext(project, agent, status, event));
+	}
+	if (agent.doorbell && (isFlagUp(project.store, run) || isWakeAsked(project.store, run))) {
+		const {deliverMessages} = await import('../features/messages/deliver.js');
+		jobs.push(deliverMessages(caller, agent.doorbell));
+	}
+	await Promise.all(jobs);
 }
 
-export const main = (args: string[]) =>
-	runHook(args).then(
-		() => undefined,
-		error => void process.stderr.write(`forkline: ${error}\n`),
-	);
+/**
+ * Live sessions of earlier builds call this too, so the arguments keep their meaning.
+ * The role is `report`, `allow`, `receipt`, or `courier` for the work in the background.
+ */
+async function runHook([role, state, settings, _event, agentName]: string[]): Promise<void> {
+	const input = readFileSync(0, 'utf8');
+	if (!state || !settings) return;
+	useHomes(state, settings);
+	if (role === 'receipt') return (await import('./receipt.js')).reportReceipt(input);
+
+	const agent = getAgent(agentName);
+	const hooks = await agent.hooks();
+	const event = hooks.decode(input);
+	if (!event) return;
+	if (event.kind === 'tool') return void writeSync(1, hooks.encode(event, {allow: event.isOwn}));
+
+	const caller = findCaller(event.projectFolder ?? event.cwd, event.pid);
+	if (role !== 'report') return workInBackground(caller, agent, event);
+	const {report} = await import('./report.js');
+	writeSync(1, hooks.encode(event, await report(caller, agent, event)));
+}
+
+export async function main(args: string[]): Promise<void> {
+	try {
+		await runHook(args);
+	} catch (error) {
+		process.stderr.write(`forkline: ${error}\n`);
+	}
+}

@@ -1,104 +1,82 @@
-import type {HookInput, HookReply} from '../agents/claude/hooks.js';
-import {receiveMarker} from '../features/autoclear/test-marker.js';
-import {findMarkedIds} from '../model/messages/envelope.js';
-import {bellPath, isFlagUp, ring} from '../model/messages/inbox.js';
-import {type RunStatus, writeRunStatus} from '../model/sessions/run-status.js';
+// Turns a hook's event into status, facts and receipts.
+// Most events need the run's status file alone, so whatever reads the journal is imported where it is used.
+import type {Agent} from '../agents/agent.js';
+import type {HookEvent, HookEventOf, HookReply} from '../agents/hook-event.js';
+import {bellPath, ring} from '../model/messages/inbox.js';
+import {changeRunStatus, type RunStatus, writeRunStatus} from '../model/sessions/run-status.js';
 import type {Project} from '../store/project.js';
 import {contextBudget} from '../store/settings.js';
 import {attempt} from '../system/files.js';
 import type {Caller} from '../tracker/caller.js';
 
-// Most hooks need the live file alone, so whatever reads the journal is imported where it is used.
-
-type Handler = (project: Project, live: RunStatus, input: HookInput) => HookReply | Promise<HookReply>;
-
-const setStatus = (project: Project, live: RunStatus, status: RunStatus['status'], more: Partial<RunStatus> = {}) =>
-	writeRunStatus(project.store, {...live, status, waitingFor: undefined, signedOut: undefined, ...more});
-
-async function noticeFor(project: Project, live: RunStatus, source = ''): Promise<string | undefined> {
+async function findNoteNotice(project: Project, status: RunStatus, {cause}: HookEventOf<'started'>) {
+	const isFresh = cause === 'startup' || cause === 'clear' || cause === 'compact';
 	// A receiver has a handoff of its own to start from.
-	if (live.expects || !['startup', 'clear', 'compact'].includes(source)) return undefined;
-	const [{readJournal}, {isUnread, notesFor, startNotice}] = await Promise.all([
-		import('../model/journal.js'),
-		import('../tracker/notes.js'),
-	]);
+	if (status.expects || !isFresh) return undefined;
+	const {readJournal} = await import('../model/journal.js');
+	const {isUnread, notesFor, startNotice} = await import('../tracker/notes.js');
 	const journal = readJournal(project);
-	const session = journal.sessions[live.session];
+	const session = journal.sessions[status.session];
 	return session && notesFor(journal, session).some(isUnread) ? startNotice : undefined;
 }
 
-const handlers: Record<string, Handler> = {
-	async SessionStart(project, live, {source}) {
-		const context = await noticeFor(project, live, source);
-		if (context) writeRunStatus(project.store, {...live, noticedAt: Date.now()});
-		// This also makes the bell's file, which must exist to be watched.
-		ring(project.store, live.run);
-		return {watch: bellPath(project.store, live.run), context};
-	},
+async function reportStart(project: Project, status: RunStatus, event: HookEventOf<'started'>): Promise<HookReply> {
+	const context = await findNoteNotice(project, status, event);
+	if (context) writeRunStatus(project.store, {...status, noticedAt: Date.now()});
+	// This also makes the bell's file, which must exist to be watched.
+	ring(project.store, status.run);
+	return {watch: bellPath(project.store, status.run), context};
+}
 
-	async UserPromptSubmit(project, live, {prompt = '', cwd}) {
-		if (receiveMarker(prompt)) return {block: "Forkline's auto-clear test arrived."};
-		const mayBeReceipt = !live.prompted || live.expects || findMarkedIds(prompt).length > 0;
-		// The status comes first: a courier that saw a receipt while it was still idle would send into this turn.
-		const working = setStatus(project, live, 'working', {prompted: true, promptedAt: Date.now(), nudging: undefined});
-		const {notice, expects} = mayBeReceipt
-			? await (await import('../features/fork/receipts.js')).takeReceipts(project, live, prompt)
-			: {};
-		if (live.expects && !expects) writeRunStatus(project.store, {...working, expects});
-		// A courier must be waiting when this turn ends, since no hook fires if it is interrupted.
-		if (isFlagUp(project.store, live.run)) ring(project.store, live.run);
-		if (!live.expects || expects) return {notice};
-		// The verdict is made at delivery, which may be long after the launch.
-		return {
-			notice,
-			context: await (await import('../features/handoffs/verdict.js')).receiverContext(
-				project,
-				live.expects.handoff,
-				cwd,
-			),
-		};
-	},
+async function findNudge(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'stopped'>) {
+	const hasHadLastNudge = status.nudged === 2;
+	const budget = status.nudging || hasHadLastNudge ? undefined : attempt(contextBudget);
+	if (!budget) return undefined;
+	const {nudgePastBudget} = await import('../features/autoclear/budget.js');
+	return nudgePastBudget(project, agent, status, event, budget);
+}
 
-	PermissionRequest(project, live, {tool_name: tool}) {
-		setStatus(project, live, 'waiting', {
-			waitingFor: tool === 'AskUserQuestion' ? 'a question' : `permission: ${tool}`,
-		});
-		return {};
-	},
+async function reportStop(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'stopped'>) {
+	const nudge = await findNudge(project, agent, status, event);
+	// A nudge makes the turn go on.
+	if (nudge) changeRunStatus(project.store, status, {status: 'working', nudged: nudge.level, nudging: true});
+	else changeRunStatus(project.store, status, {status: 'idle', stoppedAt: Date.now(), nudging: undefined});
+	return {context: nudge?.context};
+}
 
-	async Stop(project, live, input) {
-		const budget = live.nudging || live.nudged === 2 ? undefined : attempt(contextBudget);
-		const nudge =
-			budget && (await (await import('../features/autoclear/budget.js')).nudge(project, live, input, budget));
-		if (nudge) setStatus(project, live, 'working', {nudged: nudge.level, nudging: true});
-		else setStatus(project, live, 'idle', {stoppedAt: Date.now(), nudging: undefined});
-		return {context: nudge?.context};
-	},
+/** The status of the conversation that the event is of. It is made anew if the process has moved to another. */
+async function findStatus(caller: Caller, agent: Agent, event: HookEvent): Promise<RunStatus | undefined> {
+	const {status, pid} = caller;
+	const isKnown = status?.process.pid === pid && status.conversation === event.conversation.id;
+	const isStarting = event.kind === 'started' && event.cause !== 'compact';
+	if (isKnown && !isStarting) return status;
+	if (event.kind === 'ended') return undefined;
+	const {bindConversation} = await import('../features/sessions/bind.js');
+	return bindConversation(caller, agent, event);
+}
 
-	StopFailure(project, live, {error}) {
-		setStatus(project, live, 'idle', {signedOut: error === 'authentication_failed'});
-		return {};
-	},
-
-	async SessionEnd(project, live, {reason}) {
-		// After these two, the same process goes on with another conversation.
-		if (reason === 'clear' || reason === 'resume') return {};
-		await (await import('../tracker/runs.js')).endRun(project, live.session, live.run, {
-			by: reason === 'other' ? 'lost' : 'user',
-		});
-		return {};
-	},
-};
-
-/** Turns a hook's event into status, facts and receipts. */
-export async function report(caller: Caller, input: HookInput): Promise<HookReply> {
-	const event = input.hook_event_name;
-	const same = caller.live?.process.pid === caller.pid && caller.live.conversation === input.session_id;
-	const starting = event === 'SessionStart' && input.source !== 'compact';
-	if (event === 'SessionEnd' && !same) return {};
-	const live =
-		same && !starting
-			? caller.live
-			: await (await import('../features/sessions/bind.js')).bindConversation(caller, input);
-	return (live && (await handlers[event]?.(caller.project, live, input))) ?? {};
+export async function report(caller: Caller, agent: Agent, event: HookEvent): Promise<HookReply> {
+	const {project} = caller;
+	const status = await findStatus(caller, agent, event);
+	if (!status) return {};
+	switch (event.kind) {
+		case 'started':
+			return reportStart(project, status, event);
+		case 'prompted':
+			return (await import('./prompt.js')).reportPrompt(project, status, event);
+		case 'stopped':
+			return reportStop(project, agent, status, event);
+		case 'request':
+			changeRunStatus(project.store, status, {status: 'waiting', waitingFor: event.waitingFor});
+			return {};
+		case 'failed':
+			changeRunStatus(project.store, status, {status: 'idle', signedOut: event.signedOut});
+			return {};
+		case 'ended':
+			if (event.by === 'switch') return {};
+			await (await import('../tracker/runs.js')).endRun(project, status.session, status.run, {by: event.by});
+			return {};
+		default:
+			return {};
+	}
 }

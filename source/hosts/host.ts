@@ -1,4 +1,5 @@
 import type {Address} from '../model/sessions/facts.js';
+import type {TerminalCommand} from '../system/foreground.js';
 import type {Process} from '../system/process.js';
 
 export type Launch = {
@@ -12,11 +13,13 @@ export type Launch = {
 };
 
 /** How to show a session in this terminal. With no `command`, the terminal has been switched to it already. */
-export type Attachment = {wayBack: string; command?: {program: string; args: string[]; env: NodeJS.ProcessEnv}};
+export type Attachment = {wayBack: string; command?: TerminalCommand};
 
-/** Keeps a Claude process alive when Forkline quits. */
+/** Keeps an agent's process alive when Forkline quits. */
 export type Host<Own extends Address = Address> = {
 	start(launch: Launch): Promise<{address: Own; pid?: number}>;
+	/** The process has reported for the first time, so what only its start needed can go. */
+	onStarted?(store: string, run: string): void;
 	/** `ours` is false for a session that the user started in a place of their own. */
 	attach(address: Own, ours: boolean): Promise<Attachment>;
 	/** The session's screen, with its colours. */

@@ -1,3 +1,4 @@
+import {findParentAgent} from '../agents/registry.js';
 import {explain} from '../errors.js';
 import {armAutoclear} from '../features/autoclear/clear.js';
 import {getNote, putNote} from '../features/handoffs/notes.js';
@@ -9,7 +10,7 @@ import {refresh} from '../tracker/refresh.js';
 
 /** Asked at each call: the server outlives a `/clear`, and only its parent's pid stays true. */
 async function caller() {
-	const {project} = findCaller(process.cwd(), process.ppid);
+	const {project} = findCaller(findParentAgent()?.folder ?? process.cwd());
 	if (!callingSession(project, process.ppid)) await refresh(project, {force: true});
 	const session = callingSession(project, process.ppid);
 	return {project, session, cwd: session?.cwd ?? process.cwd()};

@@ -1,6 +1,7 @@
 import {ForklineError} from '../errors.js';
+import type {Project} from '../store/project.js';
 import {firstLineDelivered, type Handoff} from './handoffs/handoff.js';
-import type {Journal} from './journal.js';
+import {type Journal, readJournal} from './journal.js';
 import {type Session, sessionOfConversation} from './sessions/session.js';
 
 type Kind<Item> = {
@@ -39,7 +40,7 @@ export function match<Item extends {id: string}>(items: Item[], text: string, ki
 	return undefined;
 }
 
-function find<Item extends {id: string}>(items: Record<string, Item>, text: string, kind: Kind<Item>): Item {
+function find<Item extends {id: string}>(items: Readonly<Record<string, Item>>, text: string, kind: Kind<Item>): Item {
 	const found = Object.hasOwn(items, text) ? items[text] : match(Object.values(items), text, kind);
 	if (found) return found;
 	throw new ForklineError(
@@ -73,3 +74,9 @@ export const matchHandoff = (journal: Journal, text: string) => match(keptHandof
 
 export const findHandoff = (journal: Journal, text: string) =>
 	find(Object.fromEntries(keptHandoffs(journal).map(handoff => [handoff.id, handoff])), text, handoffs);
+
+/** A session as the journal has it now. */
+export const readSession = (project: Project, text: string) => findSession(readJournal(project), text);
+
+/** A handoff as the journal has it now. */
+export const readHandoff = (project: Project, text: string) => findHandoff(readJournal(project), text);

@@ -1,11 +1,14 @@
 import {join} from 'node:path';
+import type {Draft} from 'immer';
 import * as z from 'zod/mini';
 import {byType, defineLog, type Stamped} from '../store/log.js';
 import {createStore, exclusively, type Project} from '../store/project.js';
 import {type HandoffFact, handoffFacts} from './handoffs/facts.js';
 import {addReceiver, applyHandoffFact, type Handoffs} from './handoffs/handoff.js';
+import {createdAtTheEnd, recentPart} from './recent.js';
 import {type SessionFact, sessionFacts} from './sessions/facts.js';
-import {applySessionFact, recoveredName, type Sessions} from './sessions/session.js';
+import {applySessionFact} from './sessions/fold.js';
+import type {Sessions} from './sessions/session.js';
 
 const movedSchema = z.object({type: z.literal('project.moved'), from: z.string(), to: z.string()});
 
@@ -17,22 +20,23 @@ export const emptyJournal = (): Journal => ({sessions: {}, runs: {}, handoffs: {
 const isHandoffFact = (fact: Stamped<Fact>): fact is Stamped<HandoffFact> => fact.type.startsWith('handoff.');
 
 /** A session that fetched a note is its receiver from then on, and a fork of its saver if it was a root. */
-function joinReceiver({sessions, handoffs}: Journal, handoff: string, id: string): void {
+function joinReceiver({sessions, handoffs}: Draft<Journal>, handoff: string, id: string): void {
 	const session = sessions[id];
-	const source = sessions[handoffs[handoff]?.source ?? ''];
-	if (!session || !handoffs[handoff] || session === source) return;
+	const sourceId = handoffs[handoff]?.source;
+	if (!session || !handoffs[handoff] || id === sourceId) return;
+	const source = sourceId === undefined ? undefined : sessions[sourceId];
 	session.handoff ??= handoff;
 	if (source && source.createdAt < session.createdAt) session.source ??= {session: source.id, via: 'handoff'};
 }
 
-function movePaths({sessions, handoffs}: Journal, from: string, to: string): void {
+function movePaths({sessions, handoffs}: Draft<Journal>, from: string, to: string): void {
 	const moved = (path: string) => (`${path}/`.startsWith(`${from}/`) ? to + path.slice(from.length) : path);
 	for (const session of Object.values(sessions)) session.cwd = moved(session.cwd);
 	for (const handoff of Object.values(handoffs))
 		Object.assign(handoff, {cwd: moved(handoff.cwd), path: moved(handoff.path)});
 }
 
-export function applyFact(journal: Journal, fact: Stamped<Fact>): void {
+export function applyFact(journal: Draft<Journal>, fact: Stamped<Fact>): void {
 	if (fact.type === 'project.moved') {
 		movePaths(journal, fact.from, fact.to);
 		return;
@@ -43,30 +47,7 @@ export function applyFact(journal: Journal, fact: Stamped<Fact>): void {
 		return;
 	}
 	applySessionFact(journal, fact);
-	if (fact.type === 'session.created') addReceiver(journal.handoffs[fact.handoff ?? ''], fact.session);
-}
-
-const screenful = 200;
-
-/** The newest sessions and all that run, with their sources and handoffs. */
-function recentPart({sessions, runs, handoffs}: Journal): Journal {
-	const wanted = new Set([...Object.keys(sessions).slice(-screenful), ...Object.values(runs)]);
-	for (const id of wanted) wanted.add(sessions[id]?.source?.session ?? id);
-	const received = new Set([
-		...Object.keys(handoffs).slice(-screenful),
-		...[...wanted].map(id => sessions[id]?.handoff),
-	]);
-	const only = <Item>(items: Record<string, Item>, ids: ReadonlySet<unknown>) =>
-		Object.fromEntries(Object.entries(items).filter(([id]) => ids.has(id)));
-	return {sessions: only(sessions, wanted), runs, handoffs: only(handoffs, received)};
-}
-
-const fewestToShow = 40;
-
-/** A session that was created before the end that was folded has only a made-up name there, and is left out. */
-function createdAtTheEnd({sessions, runs, handoffs}: Journal): Journal | undefined {
-	const named = Object.entries(sessions).filter(([id, {name}]) => name !== recoveredName(id));
-	return named.length < fewestToShow ? undefined : {sessions: Object.fromEntries(named), runs, handoffs};
+	if (fact.type === 'session.created' && fact.handoff) addReceiver(journal.handoffs[fact.handoff], fact.session);
 }
 
 export const journalLog = defineLog<Fact, Journal>({
@@ -79,7 +60,7 @@ export const journalLog = defineLog<Fact, Journal>({
 
 export const journalPath = (project: Project) => join(project.store, 'journal.jsonl');
 
-/** The result is this process's one fold of the journal: a later read updates it in place. */
+/** The journal as it is now. The result never changes: to see a later record, read again. */
 export const readJournal = (project: Project) => journalLog.read(journalPath(project)).state;
 
 export function record(project: Project, ...facts: Fact[]): void {

@@ -1,4 +1,5 @@
 import {statSync} from 'node:fs';
+import {type Draft, Immer} from 'immer';
 import type * as z from 'zod/mini';
 import {readRange} from '../system/files.js';
 import {appendRecords, parseLogLine} from './log-lines.js';
@@ -11,7 +12,7 @@ type Rules<Fact, State> = {
 	/** By record type. A type that is not here belongs to a later release: it is kept, and passed over. */
 	schemas: Readonly<Record<string, z.ZodMiniType<Fact>>>;
 	empty: () => State;
-	apply: (state: State, fact: Stamped<Fact>) => void;
+	apply: (state: Draft<State>, fact: Stamped<Fact>) => void;
 	/** The part of a state that `readRecent` starts from. */
 	recent?: (state: State) => State;
 	/** What holds of a state that was folded from the end of the log alone; nothing if that is too little. */
@@ -21,12 +22,18 @@ type Rules<Fact, State> = {
 /** Folding this many lines takes longer than loading a snapshot of them. */
 const linesPerSnapshot = 500;
 
-/** An append-only JSON Lines file and the state folded from it. Each read folds only what is new. */
+// Freezing a large state would cost more than folding it, and its type is read-only.
+const immer = new Immer({autoFreeze: false});
+
+/**
+ * An append-only JSON Lines file and the state folded from it. Each read folds only what is new, and returns a state
+ * that no later read changes. The parts that no new record touched are shared with the state before.
+ */
 export function defineLog<Fact extends object, State>({schemas, empty, apply, recent, ending}: Rules<Fact, State>) {
 	const readings = new Map<string, Reading<State>>();
 	const start = (inode: number): Reading<State> => ({inode, offset: 0, lines: 0, damaged: [], state: empty()});
 
-	function foldLine(path: string, reading: Reading<State>, line: string): void {
+	function foldLine(path: string, reading: Reading<Draft<State>>, line: string): void {
 		let {records, damaged} = parseLogLine(line);
 		reading.lines++;
 		for (const record of records) {
@@ -39,8 +46,8 @@ export function defineLog<Fact extends object, State>({schemas, empty, apply, re
 		if (damaged) reading.damaged.push(reading.lines);
 	}
 
-	function advance(path: string, reading: Reading<State>, size: number): Reading<State> {
-		if (size === reading.offset) return reading;
+	/** Folds the log up to `size` into a reading, in place. */
+	function foldInto(path: string, reading: Reading<Draft<State>>, size: number): void {
 		const bytes = readRange(path, reading.offset, size);
 		const end = bytes.lastIndexOf(0x0a) + 1;
 		for (const line of bytes.toString('utf8', 0, end).split('\n').slice(0, -1)) foldLine(path, reading, line);
@@ -52,19 +59,28 @@ export function defineLog<Fact extends object, State>({schemas, empty, apply, re
 			reading.lines--;
 			reading.offset += bytes.length - end;
 		}
+	}
+
+	/** Goes on with a reading that no caller has seen, so it need not be copied. */
+	function advance(path: string, reading: Reading<State>, size: number): Reading<State> {
+		if (size > reading.offset) foldInto(path, reading as Reading<Draft<State>>, size);
 		return reading;
 	}
 
 	function read(path: string): Reading<State> {
 		const stat = statSync(path, {throwIfNoEntry: false});
 		if (!stat) return start(0);
-		const known = readings.get(path) ?? loadSnapshot<State>(path, 'whole');
-		const reading = known?.inode === stat.ino && known.offset <= stat.size ? known : start(stat.ino);
-		const before = reading.lines;
-		// A fold that throws half-way must not be continued from.
-		readings.delete(path);
-		readings.set(path, advance(path, reading, stat.size));
-		if (reading.lines - before < linesPerSnapshot) return reading;
+		const shared = readings.get(path);
+		const known = shared ?? loadSnapshot<State>(path, 'whole');
+		const before = known?.inode === stat.ino && known.offset <= stat.size ? known : start(stat.ino);
+		if (before === shared && shared.offset === stat.size) return shared;
+		const linesBefore = before.lines;
+		const reading =
+			before === shared
+				? immer.produce(shared, (draft: Reading<Draft<State>>) => foldInto(path, draft, stat.size))
+				: advance(path, before, stat.size);
+		readings.set(path, reading);
+		if (reading.lines - linesBefore < linesPerSnapshot) return reading;
 		saveSnapshot(path, 'whole', reading);
 		if (recent) saveSnapshot(path, 'recent', {...reading, state: recent(reading.state)});
 		return reading;

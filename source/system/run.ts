@@ -40,7 +40,7 @@ export function run(program: string, args: readonly string[], options: RunOption
 		let timer: NodeJS.Timeout | undefined;
 		let finished = false;
 
-		function finish(ending?: Ending): void {
+		function finish(ending?: Ending) {
 			if (finished) return;
 			finished = true;
 			clearTimeout(timer);

@@ -1,27 +1,29 @@
 import {keptHandoffs} from '../model/find.js';
-import {journalLog, journalPath, readJournal} from '../model/journal.js';
-import {messageLog, messageLogPath} from '../model/messages/log.js';
+import {readJournal} from '../model/journal.js';
+import {readMessages} from '../model/messages/log.js';
+import type {Message} from '../model/messages/message.js';
+import type {Session} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {readRunningCache} from './running-cache.js';
 import {type HandoffView, handoffView, type MessageView, messageView, type SessionView, sessionView} from './views.js';
 
-const derived = new WeakMap<object, {offset: number; value: unknown}>();
+// The screen asks often. A record that has not changed is the same object, so its view is made once.
+const endedViews = new WeakMap<Session, SessionView>();
+const messageViews = new WeakMap<Message, MessageView>();
 
-/** The screen asks often, so what follows from a log alone is made again only when the log has grown. */
-function sinceLastRecord<T>({state, offset}: {state: object; offset: number}, make: () => T): T {
-	if (derived.get(state)?.offset !== offset) derived.set(state, {offset, value: make()});
-	return derived.get(state)?.value as T;
+function remember<Key extends object, View>(views: WeakMap<Key, View>, key: Key, make: () => View): View {
+	const view = views.get(key) ?? make();
+	views.set(key, view);
+	return view;
 }
 
-export function listSessions(project: Project, reading = journalLog.read(journalPath(project))): SessionView[] {
-	const census = readRunningCache(project);
-	const known = sinceLastRecord(reading, () =>
-		Object.values(reading.state.sessions).map(session => ({
-			session,
-			ended: session.run ? undefined : sessionView(project, session),
-		})),
+export function listSessions(project: Project, journal = readJournal(project)): SessionView[] {
+	const cache = readRunningCache(project);
+	return Object.values(journal.sessions).map(session =>
+		session.run
+			? sessionView(project, session, cache)
+			: remember(endedViews, session, () => sessionView(project, session)),
 	);
-	return known.map(({session, ended}) => ended ?? sessionView(project, session, census));
 }
 
 export function listHandoffs(project: Project, journal = readJournal(project)): HandoffView[] {
@@ -29,6 +31,6 @@ export function listHandoffs(project: Project, journal = readJournal(project)): 
 }
 
 export function listMessages(project: Project): MessageView[] {
-	const reading = messageLog.read(messageLogPath(project));
-	return sinceLastRecord(reading, () => Object.values(reading.state.messages).map(messageView));
+	const messages = Object.values(readMessages(project).messages);
+	return messages.map(message => remember(messageViews, message, () => messageView(message)));
 }

@@ -1,6 +1,6 @@
-import {findMarks} from '../agents/claude/transcript.js';
-import {savedConversation} from '../agents/claude/transcript-files.js';
+import {findSavedConversation} from '../agents/registry.js';
 import {firstLine} from '../model/handoffs/first-line.js';
+import {getHandoff} from '../model/handoffs/handoff.js';
 import {readJournal, record} from '../model/journal.js';
 import type {Project} from '../store/project.js';
 
@@ -8,12 +8,15 @@ import type {Project} from '../store/project.js';
  * A hook that was killed leaves a first line that arrived, with no receipt. The receiver's own transcript then stands
  * in for it, so that the line is neither waited for in vain nor sent again.
  */
-export function recoverReceipts(project: Project, id: string | undefined): void {
-	const {handoffs, sessions} = readJournal(project);
-	const handoff = handoffs[id ?? ''];
-	for (const session of handoff?.receivers.filter(receiver => !handoff.receipts[receiver]) ?? []) {
-		const transcript = savedConversation(sessions[session]?.conversations ?? [])?.transcript;
-		if (handoff && transcript && [...findMarks(transcript, [firstLine(handoff)]).values()].includes('arrived'))
-			record(project, {type: 'handoff.delivered', handoff: handoff.id, session});
+export async function recoverReceipts(project: Project, id: string | undefined): Promise<void> {
+	const journal = readJournal(project);
+	const handoff = getHandoff(journal, id);
+	if (!handoff) return;
+	const line = firstLine(handoff);
+	for (const session of handoff.receivers) {
+		if (handoff.receipts[session]) continue;
+		const saved = await findSavedConversation(journal.sessions[session]);
+		const hasArrived = saved?.transcript.findMarks([line]).get(line) === 'arrived';
+		if (hasArrived) record(project, {type: 'handoff.delivered', handoff: handoff.id, session});
 	}
 }

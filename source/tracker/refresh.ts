@@ -6,44 +6,49 @@ import {queuedMessages} from '../model/messages/message.js';
 import {runningSessions, sessionOfRun} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {isWithin} from '../text/time.js';
-import {adopt} from './adopt.js';
-import {isRunningCacheDue, readRunningCache, takeCensus} from './running-cache.js';
+import {adoptRunning} from './adopt.js';
+import {isRunningCacheDue, listRunning, readRunningCache} from './running-cache.js';
 import {currentActivity, isUnsettled, settleRuns} from './runs.js';
 
+/** Asks the agents for their processes if that is due, and records those that are new. */
 export async function refreshRunning(project: Project, force = false): Promise<void> {
-	let census = readRunningCache(project);
+	let cache = readRunningCache(project);
 	const running = runningSessions(readJournal(project));
-	const active = running.some(session => !['idle', 'ended'].includes(currentActivity(project, session, census).status));
-	if (force || isRunningCacheDue(census, active)) {
-		census = await takeCensus(
-			project,
-			running.flatMap(({run}) => run?.process?.pid ?? []),
-		);
+	const statuses = running.map(session => currentActivity(project, session, cache).status);
+	const active = statuses.some(status => status !== 'idle' && status !== 'ended');
+	if (force || (await isRunningCacheDue(cache, active))) {
+		const ownPids = running.flatMap(({run}) => run?.process?.pid ?? []);
+		cache = await listRunning(project, ownPids);
 	}
-	if (census) await adopt(project, census);
+	if (cache && !cache.failure) await adoptRunning(project, cache);
 }
 
-/** Mends what a killed sender, courier or hook can leave: a message with no ring, or with no session to go to. */
+/** Why the running processes could not be listed at the last try, if they could not. Then sessions may be missing, and a status may be old. */
+export const readListingFailure = (project: Project) => readRunningCache(project)?.failure?.reason;
+
+/** Mends what a killed sender or hook can leave: a message with no ring, or with no session to go to. */
 export async function recoverMessages(project: Project): Promise<void> {
 	const waiting = queuedMessages(readMessages(project));
 	const overdue = waiting.filter(message => !isWithin(1000, message.claimedAt ?? message.queuedAt, Date.now()));
 	for (const run of new Set(overdue.map(message => message.run))) {
 		const session = sessionOfRun(readJournal(project), run);
-		if (!session) await failQueued(project, run);
-		else if (currentActivity(project, session).status === 'idle' && !rangLately(project.store, run))
+		if (!session) {
+			await failQueued(project, run);
+		} else if (currentActivity(project, session).status === 'idle' && !rangLately(project.store, run)) {
 			ring(project.store, run);
+		}
 	}
 }
 
 /** Whether `refresh` may find something, for a caller that asks every second. It reads no session's status. */
-export function isRefreshDue(project: Project): boolean {
-	const census = readRunningCache(project);
-	return (
-		runningSessions(readJournal(project)).some(({run}) => run && isUnsettled(run)) ||
-		readMessages(project).queued.length > 0 ||
-		isRunningCacheDue(census, census?.sign === undefined)
-	);
+export async function isRefreshDue(project: Project): Promise<boolean> {
+	if (runningSessions(readJournal(project)).some(({run}) => run && isUnsettled(run))) return true;
+	if (readMessages(project).queued.length > 0) return true;
+	const cache = readRunningCache(project);
+	return isRunningCacheDue(cache, cache?.sign === undefined);
 }
+
+const unwritableDisk = ['disk-full', 'read-only', 'permission'];
 
 /** Brings the store up to date with the processes. Reading must go on working on a disk that takes no writes. */
 export async function refresh(project: Project, {force = false} = {}): Promise<void> {
@@ -52,6 +57,6 @@ export async function refresh(project: Project, {force = false} = {}): Promise<v
 		await refreshRunning(project, force);
 		await recoverMessages(project);
 	} catch (error) {
-		if (!['disk-full', 'read-only', 'permission'].includes(explain(error).code)) throw error;
+		if (!unwritableDisk.includes(explain(error).code)) throw error;
 	}
 }

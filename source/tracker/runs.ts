@@ -1,3 +1,4 @@
+import {getAgent} from '../agents/registry.js';
 import {changeJournal, readJournal, record} from '../model/journal.js';
 import {removeInbox} from '../model/messages/inbox.js';
 import {failQueued} from '../model/messages/log.js';
@@ -8,39 +9,39 @@ import type {Project} from '../store/project.js';
 import {readText, remove} from '../system/files.js';
 import {isAlive} from '../system/process.js';
 import {isWithin} from '../text/time.js';
-import {agentOf, type RunningCache, readRunningCache, seenActivity} from './running-cache.js';
+import {findListed, listedActivity, type RunningCache, readRunningCache} from './running-cache.js';
 
-/** A launcher that was killed may have started Claude all the same; its hook will say so within this time. */
+type Ending = Pick<NonNullable<Session['ended']>, 'by' | 'reason'>;
+
+/** A launcher that was killed may have started the agent all the same; its hook will say so within this time. */
 const launchAllowance = 10_000;
 
-function isRunAlive(run: Run, census: RunningCache | undefined): boolean {
+const isYoung = (run: Run) => isWithin(launchAllowance, run.startedAt, Date.now());
+
+function isRunAlive(run: Run, cache: RunningCache | undefined): boolean {
 	if (run.process) return isAlive(run.process);
-	if (!run.address && run.launcher && isAlive(run.launcher)) return true;
-	return isWithin(launchAllowance, run.startedAt, Date.now()) || agentOf(census, run) !== undefined;
+	const isLaunching = !run.address && run.launcher && isAlive(run.launcher);
+	// A job that could not be looked for is not known to have ended.
+	const isUnknown = run.address && cache?.failure;
+	return Boolean(isLaunching || isUnknown || isYoung(run) || findListed(cache, run));
 }
 
 /** Its process is gone or unknown, or it is so young that its status can change with time alone. */
-export const isUnsettled = ({process, bound, startedAt}: Run) =>
-	!process || !isAlive(process) || (!bound && isWithin(launchAllowance, startedAt, Date.now()));
+export const isUnsettled = (run: Run) => !run.process || !isAlive(run.process) || (!run.bound && isYoung(run));
 
-export function currentActivity(project: Project, session: Session, census?: RunningCache): Activity {
+export function currentActivity(project: Project, session: Session, knownCache?: RunningCache): Activity {
 	const {run} = session;
-	if (!run) return {status: 'ended', at: session.changedAt};
-	const seen = census ?? readRunningCache(project);
-	if (!isRunAlive(run, seen)) return {status: 'ended', at: session.changedAt};
-	// Another agent tells nothing of what it is doing.
-	if (session.agent) return {status: 'idle', at: run.startedAt};
-	return decideActivity(run, readRunStatus(project.store, run.id), seenActivity(seen, run), Date.now());
+	const ended = {status: 'ended', at: session.changedAt} as const;
+	if (!run) return ended;
+	const cache = knownCache ?? readRunningCache(project);
+	if (!isRunAlive(run, cache)) return ended;
+	if (!getAgent(session.agent).processes) return {status: 'idle', at: run.startedAt};
+	return decideActivity(run, readRunStatus(project.store, run.id), listedActivity(cache, run), Date.now());
 }
 
 /** Records the end, fails what was queued, and clears away the run's files. */
-export async function endRun(
-	project: Project,
-	session: string,
-	run: string,
-	ending: Pick<NonNullable<Session['ended']>, 'by' | 'reason'>,
-) {
-	// Claude's supervisor can start a background run again, and then needs its settings file.
+export async function endRun(project: Project, session: string, run: string, ending: Ending): Promise<void> {
+	// The background host can start a run again, and then needs its settings file.
 	const mayReturn = readJournal(project).sessions[session]?.run?.address?.host === 'background';
 	record(project, {type: 'run.ended', session, run, ...ending});
 	await failQueued(project, run);
@@ -49,18 +50,20 @@ export async function endRun(
 	removeInbox(project.store, run);
 }
 
-function endingOf(project: Project, {agent}: Session, run: Run) {
-	if (run.bound) return {by: 'lost'} as const;
-	const said = readText(runFile(project.store, run.id, 'stderr'))
-		?.trim()
-		.slice(0, 500);
-	return {by: 'failure', reason: said || (agent ? undefined : 'it exited before its conversation began')} as const;
+/** How a run ended whose process has gone without a word. */
+function explainEnding(project: Project, session: Session, run: Run): Ending {
+	if (run.bound) return {by: 'lost'};
+	const complaint = readText(runFile(project.store, run.id, 'stderr'))?.trim();
+	if (complaint) return {by: 'failure', reason: complaint.slice(0, 500)};
+	// An agent that reports no status never says that its conversation began.
+	const wouldHaveReported = getAgent(session.agent).processes !== undefined;
+	return {by: 'failure', reason: wouldHaveReported ? 'it exited before its conversation began' : undefined};
 }
 
 /** Ends the runs whose process is gone. No hook fires on `kill -9` or a power cut. */
 export async function settleRuns(project: Project): Promise<void> {
-	const census = readRunningCache(project);
-	const isDead = (run?: Run): run is Run => run !== undefined && !isRunAlive(run, census);
+	const cache = readRunningCache(project);
+	const isDead = (run?: Run): run is Run => run !== undefined && !isRunAlive(run, cache);
 	const dead = runningSessions(readJournal(project))
 		.map(({run}) => run)
 		.filter(isDead);
@@ -68,8 +71,8 @@ export async function settleRuns(project: Project): Promise<void> {
 	await changeJournal(project, async journal => {
 		for (const {id} of dead) {
 			const session = sessionOfRun(journal, id);
-			if (session && isDead(session.run))
-				await endRun(project, session.id, id, endingOf(project, session, session.run));
+			if (!session || !isDead(session.run)) continue;
+			await endRun(project, session.id, id, explainEnding(project, session, session.run));
 		}
 	});
 }

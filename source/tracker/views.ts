@@ -1,18 +1,27 @@
+import {getAgent, listLacks} from '../agents/registry.js';
 import {documentExists, firstLineDelivered, type Handoff, handoffState} from '../model/handoffs/handoff.js';
 import {readProgress} from '../model/handoffs/progress.js';
 import type {Journal} from '../model/journal.js';
 import type {Message} from '../model/messages/message.js';
-import {type Session, wasCutOff} from '../model/sessions/session.js';
+import {getSession, type Session} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {isAlive} from '../system/process.js';
 import type {RunningCache} from './running-cache.js';
 import {currentActivity} from './runs.js';
 
+/** It was running in a host, nobody ended it, and it can be resumed: after a reboot, a dead tmux server or a kill. */
+export const wasCutOff = ({ended, hidden, agent}: Session) =>
+	ended?.by === 'lost' && ended.address !== undefined && !hidden && getAgent(agent).resumes === true;
+
+/** Its agent reports no status, so a first line may arrive with no receipt. */
+const isUnwatched = (session: Session | undefined) => session !== undefined && !getAgent(session.agent).processes;
+
 // These are the objects of `--json`: fields may be added, and never renamed or removed.
 
-export function sessionView(project: Project, session: Session, census?: RunningCache) {
-	const {status, waitingFor, at} = currentActivity(project, session, census);
+export function sessionView(project: Project, session: Session, cache?: RunningCache) {
+	const {status, waitingFor, at} = currentActivity(project, session, cache);
 	const run = status === 'ended' ? undefined : session.run;
+	const agent = getAgent(session.agent);
 	return {
 		id: session.id,
 		name: session.name,
@@ -23,13 +32,14 @@ export function sessionView(project: Project, session: Session, census?: Running
 		status,
 		waitingFor: waitingFor ?? null,
 		host: run?.address?.host ?? null,
-		agent: session.agent ?? 'claude',
-		takesMessages: Boolean(run && !session.agent && (run.hooked || !run.bound)),
+		agent: agent.name,
+		agentLacks: listLacks(agent),
+		takesMessages: Boolean(run && agent.doorbell && (run.hooked || !run.bound)),
 		cutOff: wasCutOff(session),
 		opening: session.opening ?? null,
 		handoff: session.handoff ?? null,
 		successor: session.successor ?? null,
-		claudeArgs: session.args,
+		claudeArgs: [...session.args],
 		context: session.context ?? null,
 		autoclear: session.autoclear ? (session.autoclear.outcome ?? 'waiting for the turn to end') : null,
 		hidden: Boolean(session.hidden),
@@ -39,10 +49,10 @@ export function sessionView(project: Project, session: Session, census?: Running
 	};
 }
 
-function failureOf(journal: Journal, handoff: Handoff, working: boolean): string | undefined {
+function explainFailure(journal: Journal, handoff: Handoff, working: boolean): string | undefined {
 	if (working || firstLineDelivered(handoff)) return undefined;
-	const receiver = journal.sessions[handoff.receivers.at(-1) ?? ''];
-	if (receiver?.run || (receiver?.agent && !receiver.ended?.reason)) return undefined;
+	const receiver = getSession(journal, handoff.receivers.at(-1));
+	if (receiver?.run || (isUnwatched(receiver) && !receiver?.ended?.reason)) return undefined;
 	if (receiver) return `the receiver ended before the first line: ${receiver.ended?.reason ?? 'it was stopped'}`;
 	return handoff.failure ?? (handoff.worker && !handoff.worker.wrote ? 'the scribe was killed' : undefined);
 }
@@ -67,9 +77,9 @@ export function handoffView(project: Project, journal: Journal, handoff: Handoff
 		generation: handoff.generation ?? null,
 		receipts: {...handoff.receipts},
 		/** Another agent was started with the first line, and has given no receipt. */
-		unconfirmed: !delivered && handoff.receivers.some(id => journal.sessions[id]?.agent),
+		unconfirmed: !delivered && handoff.receivers.some(id => isUnwatched(journal.sessions[id])),
 		scribe: scribing ? {startedAt: worker.startedAt, characters: readProgress(project, handoff.id)} : null,
-		failure: failureOf(journal, handoff, scribing) ?? null,
+		failure: explainFailure(journal, handoff, scribing) ?? null,
 		createdAt: handoff.createdAt,
 	};
 }

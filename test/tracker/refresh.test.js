@@ -66,7 +66,7 @@ test.each([
 	],
 ])('a resting screen refreshes at once when %s', async (_, happen) => {
 	const rest = atRest();
-	expect(isRefreshDue(rest.project)).toBe(false);
+	expect(await isRefreshDue(rest.project)).toBe(false);
 	await happen(rest);
-	expect(isRefreshDue(rest.project)).toBe(true);
+	expect(await isRefreshDue(rest.project)).toBe(true);
 });

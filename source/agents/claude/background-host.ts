@@ -1,6 +1,7 @@
+// Claude Code's own `claude --bg`, as a host.
 import {stripVTControlCharacters} from 'node:util';
 import {ForklineError} from '../../errors.js';
-import type {Host} from '../../hosts/host.js';
+import type {Attachment, Launch} from '../../hosts/host.js';
 import type {Address} from '../../model/sessions/facts.js';
 import {runFile} from '../../model/sessions/run-status.js';
 import {launchEnvironment} from '../../system/environment.js';
@@ -9,7 +10,9 @@ import {runClaude} from './cli.js';
 import {claudePath} from './executable.js';
 import {putEnvironmentIn, takeEnvironmentOut} from './settings.js';
 
-function refusal(said: string, cwd: string): ForklineError {
+type Job = Extract<Address, {host: 'background'}>;
+
+function launchError(said: string, cwd: string): ForklineError {
 	if (/not trusted/i.test(said)) {
 		return new ForklineError(
 			'needs-trust',
@@ -20,33 +23,42 @@ function refusal(said: string, cwd: string): ForklineError {
 	return new ForklineError('launch-failed', `Claude Code did not start: ${said}`, 'run `forkline doctor`');
 }
 
-/** Claude Code's own `claude --bg`. */
-export const backgroundHost: Host<Extract<Address, {host: 'background'}>> = {
-	async start({store, run, cwd, args, environment}) {
-		// A session inherits from the supervisor, which an earlier shell may have started. Settings do reach it.
-		const settings = runFile(store, run, 'settings');
-		putEnvironmentIn(
-			settings,
-			Object.fromEntries(Object.entries(environment).filter(([name]) => !isOfTheTerminal(name))),
-		);
-		const {stdout, stderr} = await runClaude(['--bg', ...args], {cwd});
-		const job = /^backgrounded \S+ (\w+)/m.exec(stripVTControlCharacters(stdout))?.[1];
-		if (job) return {address: {host: 'background', job}};
-		takeEnvironmentOut(settings);
-		throw refusal(stderr.replace('Starting background service…', '').trim() || stdout, cwd);
-	},
+export async function start({store, run, cwd, args, environment}: Launch): Promise<{address: Job}> {
+	// A session inherits from the supervisor, which an earlier shell may have started. Settings do reach it.
+	const settings = runFile(store, run, 'settings');
+	const variables = Object.entries(environment).filter(([name]) => !isOfTheTerminal(name));
+	putEnvironmentIn(settings, Object.fromEntries(variables));
 
-	async attach({job}) {
-		return {wayBack: 'ctrl+z', command: {program: claudePath(), args: ['attach', job], env: launchEnvironment()}};
-	},
+	const result = await runClaude(['--bg', ...args], {cwd});
+	const printed = result.ok ? result.value : result.stdout;
+	const job = /^backgrounded \S+ (\w+)/m.exec(stripVTControlCharacters(printed))?.[1];
+	if (job) return {address: {host: 'background', job}};
+	takeEnvironmentOut(settings);
+	const complaint = result.ok ? '' : result.reason.replace('Starting background service…', '').trim();
+	throw launchError(complaint || printed.trim(), cwd);
+}
 
-	async preview({job}) {
-		const [{stdout}, {replay}] = await Promise.all([runClaude(['logs', job]), import('./replay.js')]);
-		return replay(stdout);
-	},
+/** Claude has read its settings file by its first hook, so the environment's values need not stay on disk. */
+export function onStarted(store: string, run: string): void {
+	takeEnvironmentOut(runFile(store, run, 'settings'));
+}
 
-	// A signal would not do: the supervisor starts a killed session again.
-	async stop({job}) {
-		await runClaude(['stop', job]);
-	},
-};
+export async function attach({job}: Job): Promise<Attachment> {
+	return {wayBack: 'ctrl+z', command: {program: claudePath(), args: ['attach', job], env: launchEnvironment()}};
+}
+
+async function askAboutJob(command: 'logs' | 'stop', job: string): Promise<string> {
+	const result = await runClaude([command, job]);
+	if (result.ok) return result.value;
+	throw new ForklineError('claude-failed', `\`claude ${command}\` failed: ${result.reason}`, 'run `forkline doctor`');
+}
+
+export async function preview({job}: Job): Promise<string> {
+	const [output, {replay}] = await Promise.all([askAboutJob('logs', job), import('./replay.js')]);
+	return replay(output.trimEnd());
+}
+
+/** A signal would not do: the supervisor starts a killed session again. */
+export async function stop({job}: Job): Promise<void> {
+	await askAboutJob('stop', job);
+}

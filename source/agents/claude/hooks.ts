@@ -1,43 +1,90 @@
+import {basename} from 'node:path';
 import * as z from 'zod/mini';
+import {parseJson} from '../../system/files.js';
+import type {HookEvent, HookHappening, HookReply} from '../hook-event.js';
 
-const text = z.catch(z.optional(z.string()), undefined);
+const optionalText = z.catch(z.optional(z.string()), undefined);
 
-export const hookInputSchema = z.object({
+const inputSchema = z.object({
 	hook_event_name: z.string(),
 	session_id: z.string(),
 	cwd: z.string(),
-	transcript_path: text,
-	source: text,
-	session_title: text,
-	prompt: text,
-	tool_name: text,
-	reason: text,
-	error: text,
-	tool_input: z.catch(z.optional(z.object({command: text})), undefined),
-	last_assistant_message: text,
+	transcript_path: optionalText,
+	source: optionalText,
+	session_title: optionalText,
+	prompt: optionalText,
+	tool_name: optionalText,
+	reason: optionalText,
+	error: optionalText,
+	tool_input: z.catch(z.optional(z.object({command: optionalText})), undefined),
+	last_assistant_message: optionalText,
 	context_window: z.catch(z.optional(z.object({context_window_size: z.number()})), undefined),
 });
 
-export type HookInput = z.infer<typeof hookInputSchema>;
+type Input = z.infer<typeof inputSchema>;
 
-/** What a hook says back: `notice` to the person at the session, `context` to the model. */
-export type HookReply = {notice?: string; context?: string; watch?: string; block?: string};
+function startCause({source}: Input) {
+	if (source === 'fork') return 'branch';
+	return (['startup', 'resume', 'clear', 'compact'] as const).find(cause => cause === source);
+}
 
-export function hookOutput(event: string, {notice, context, watch, block}: HookReply): string {
+function isOwnTool({tool_name: tool = '', tool_input: input}: Input): boolean {
+	if (tool === 'Bash') return input?.command?.trim() === 'forkline autoclear now';
+	return tool.startsWith('mcp__plugin_forkline_forkline__');
+}
+
+function endedBy({reason}: Input) {
+	if (reason === 'clear' || reason === 'resume') return 'switch';
+	return reason === 'other' ? 'lost' : 'user';
+}
+
+function translate(input: Input): HookHappening {
+	switch (input.hook_event_name) {
+		case 'SessionStart':
+			return {kind: 'started', cause: startCause(input)};
+		case 'UserPromptSubmit':
+			return {kind: 'prompted', prompt: input.prompt ?? ''};
+		case 'PreToolUse':
+			return {kind: 'tool', isOwn: isOwnTool(input)};
+		case 'PermissionRequest':
+			return {
+				kind: 'request',
+				waitingFor: input.tool_name === 'AskUserQuestion' ? 'a question' : `permission: ${input.tool_name}`,
+			};
+		case 'Stop':
+			return {kind: 'stopped', reply: input.last_assistant_message, window: input.context_window?.context_window_size};
+		case 'StopFailure':
+			return {kind: 'failed', signedOut: input.error === 'authentication_failed'};
+		case 'SessionEnd':
+			return {kind: 'ended', by: endedBy(input)};
+		default:
+			return {kind: 'other'};
+	}
+}
+
+export function decode(text: string): HookEvent | undefined {
+	const {CLAUDE_CODE_ENTRYPOINT: entry, CLAUDE_PID: pid, CLAUDE_PROJECT_DIR: folder, CLAUDE_JOB_DIR: job} = process.env;
+	const input = parseJson(text, inputSchema);
+	// `claude -p` and the SDKs are scripts at work, not sessions.
+	if (!input || entry?.startsWith('sdk')) return undefined;
+	return {
+		...translate(input),
+		name: input.hook_event_name,
+		conversation: {id: input.session_id, transcript: input.transcript_path},
+		title: input.session_title,
+		cwd: input.cwd,
+		pid: Number(pid) || undefined,
+		projectFolder: folder || undefined,
+		job: job ? basename(job) : undefined,
+	};
+}
+
+export function encode({name}: HookEvent, {notice, context, watch, block, allow}: HookReply): string {
 	// A prompt that is blocked by `decision` is put back in the prompt box, where it would be a draft.
 	if (block) return JSON.stringify({continue: false, stopReason: block});
-	const specific = {hookEventName: event, additionalContext: context, watchPaths: watch && [watch]};
-	if (!notice && !context && !watch) return '';
-	return JSON.stringify({systemMessage: notice, hookSpecificOutput: context || watch ? specific : undefined});
+	// The user's deny rules still win over this.
+	if (allow) return JSON.stringify({hookSpecificOutput: {hookEventName: name, permissionDecision: 'allow'}});
+	if (!context && !watch) return notice ? JSON.stringify({systemMessage: notice}) : '';
+	const forModel = {hookEventName: name, additionalContext: context, watchPaths: watch && [watch]};
+	return JSON.stringify({systemMessage: notice, hookSpecificOutput: forModel});
 }
-
-/** Allows Forkline's own tools before any dialog, so that a handover needs no key. The user's deny rules still win. */
-export function allowOwnTool({tool_name: tool = '', tool_input: input}: HookInput): string {
-	const own =
-		tool.startsWith('mcp__plugin_forkline_forkline__') ||
-		(tool === 'Bash' && input?.command?.trim() === 'forkline autoclear now');
-	return own ? JSON.stringify({hookSpecificOutput: {hookEventName: 'PreToolUse', permissionDecision: 'allow'}}) : '';
-}
-
-/** `claude -p` and the SDKs are scripts at work, not sessions. */
-export const isHeadless = () => process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') === true;

@@ -1,30 +1,38 @@
 import {join} from 'node:path';
 import {attempt, listFolder, tryStat} from '../../system/files.js';
+import type {PastConversation} from '../agent.js';
 import {claudeHome} from './home.js';
 import {readEvents} from './transcript.js';
 
+/** What a folder's path and the name of its transcripts' folder have in common. */
 const letters = (path: string) => path.replace(/[^A-Za-z0-9]/g, '').slice(0, 60);
 
-function openingOf(transcript: string) {
+const mostEventsBeforePrompt = 100;
+
+function readOpening(transcript: string): {cwd: string; prompt: string} | undefined {
 	let seen = 0;
 	for (const event of readEvents(transcript)) {
-		if (++seen > 100 || event.where?.headless) break;
-		if ((event.kind === 'prompt' || event.kind === 'summary') && !event.bySubagent && event.where?.cwd)
-			return {cwd: event.where.cwd, prompt: event.text};
+		if (++seen > mostEventsBeforePrompt || event.where?.headless) break;
+		const opens = event.kind === 'prompt' || event.kind === 'summary';
+		if (opens && !event.bySubagent && event.where?.cwd) return {cwd: event.where.cwd, prompt: event.text};
 	}
 	return undefined;
 }
 
-/** Conversations that may have been held in or under some folders. A folder's name only narrows the search: the caller checks `cwd`. */
-export function pastConversations(folders: readonly string[], known: ReadonlySet<string>) {
+function listConversations(folder: string, known: ReadonlySet<string>): PastConversation[] {
+	return listFolder(folder).flatMap(file => {
+		const id = /^([0-9a-f-]{36})\.jsonl$/.exec(file)?.[1];
+		if (!id || known.has(id)) return [];
+		const transcript = join(folder, file);
+		const opening = attempt(() => readOpening(transcript));
+		return opening ? [{id, transcript, ...opening, at: Math.floor(tryStat(transcript)?.mtimeMs ?? 0)}] : [];
+	});
+}
+
+/** A folder's name only narrows the search, since two paths can give one name. The caller checks each `cwd`. */
+export function listPast(folders: readonly string[], known: ReadonlySet<string>): PastConversation[] {
 	const projects = join(claudeHome(), 'projects');
-	const likely = listFolder(projects).filter(name => folders.some(folder => letters(name).startsWith(letters(folder))));
-	return likely.flatMap(name =>
-		listFolder(join(projects, name)).flatMap(file => {
-			const id = /^([0-9a-f-]{36})\.jsonl$/.exec(file)?.[1];
-			const transcript = join(projects, name, file);
-			const opening = id && !known.has(id) ? attempt(() => openingOf(transcript)) : undefined;
-			return id && opening ? [{id, transcript, ...opening, at: Math.floor(tryStat(transcript)?.mtimeMs ?? 0)}] : [];
-		}),
-	);
+	return listFolder(projects)
+		.filter(name => folders.some(folder => letters(name).startsWith(letters(folder))))
+		.flatMap(name => listConversations(join(projects, name), known));
 }

@@ -1,7 +1,7 @@
 import {chmodSync, cpSync} from 'node:fs';
 import {join} from 'node:path';
 import {build} from '../../build.js';
-import {installRuntime, runtimePath} from '../../store/runtime.js';
+import {runtimePath} from '../../store/runtime.js';
 import {installFolder, readAsset} from '../../system/assets.js';
 import {remove, writeWhole} from '../../system/files.js';
 import {settingsHome, stateHome} from '../../system/home.js';
@@ -44,8 +44,7 @@ export function writePlugin(plugin: string, forReceiver = false): void {
 	chmodSync(join(plugin, 'bin/forkline'), 0o700);
 }
 
-export const installPlugin = () =>
-	installRuntime(folder => {
-		writePlugin(join(folder, 'plugin'));
-		writePlugin(join(folder, 'receiver-plugin'), true);
-	});
+export function writeInto(folder: string): void {
+	writePlugin(join(folder, 'plugin'));
+	writePlugin(join(folder, 'receiver-plugin'), true);
+}

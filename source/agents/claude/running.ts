@@ -1,52 +1,39 @@
-import {dirname, join} from 'node:path';
+import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {listFolder, parseJson, readJson, tryStat} from '../../system/files.js';
+import {fail, type Result, succeed} from '../../system/result.js';
+import {type RunningProcess, runningProcessSchema} from '../running-process.js';
+import {findClaude} from './executable.js';
 import {claudeHome} from './home.js';
 
-export const agentSchema = z.object({
-	pid: z.int(),
-	cwd: z.string(),
-	startedAt: z.number(),
-	/** The job, in background mode. */
-	id: z.optional(z.string()),
-	sessionId: z.optional(z.string()),
-	name: z.optional(z.string()),
-	status: z.catch(z.optional(z.enum(['idle', 'busy', 'waiting'])), undefined),
-	waitingFor: z.optional(z.string()),
-});
-
-export type RunningProcess = z.infer<typeof agentSchema>;
-
-const ownFile = (pid: number) => join(claudeHome(), 'sessions', `${pid}.json`);
+// Claude Code keeps a file for each process here. They are undocumented, so they never give a status.
+const processFolder = () => join(claudeHome(), 'sessions');
+const processFile = (pid: number) => join(processFolder(), `${pid}.json`);
 
 /** The list calls `claude -p`, a scribe included, interactive. Only the process's own file tells them apart. */
-export function isHeadlessAgent({pid}: RunningProcess): boolean {
-	const own = readJson(ownFile(pid), z.object({entrypoint: z.optional(z.string())}));
-	// A file that has gone while others are there was that of a process on its way out.
-	return own ? own.entrypoint?.startsWith('sdk') === true : tryStat(dirname(ownFile(pid))) !== undefined;
+export function isHeadless({pid}: RunningProcess): boolean {
+	const file = readJson(processFile(pid), z.object({entrypoint: z.optional(z.string())}));
+	if (file) return file.entrypoint?.startsWith('sdk') === true;
+	// A file that has gone while the folder is there was that of a process on its way out.
+	return tryStat(processFolder()) !== undefined;
 }
 
-/** Every live Claude process of this user. With no working Claude Code there are none to see. */
-export async function listAgents(): Promise<RunningProcess[]> {
-	try {
-		const {runClaude} = await import('./cli.js');
-		const {stdout} = await runClaude(['agents', '--json'], {timeout: 10_000});
-		return (parseJson(stdout, z.array(z.unknown())) ?? []).flatMap(entry => agentSchema.safeParse(entry).data ?? []);
-	} catch {
-		return [];
-	}
+export async function list(): Promise<Result<RunningProcess[]>> {
+	if (!findClaude()) return fail('Claude Code was not found');
+	const {runClaude} = await import('./cli.js');
+	const result = await runClaude(['agents', '--json'], {timeout: 10_000});
+	if (!result.ok) return fail(`\`claude agents\` failed: ${result.reason}`);
+	const entries = parseJson(result.value, z.array(z.unknown()));
+	if (!entries) return fail('`claude agents` did not print a list');
+	// An entry with no process, such as a background job that has finished, is left out.
+	return succeed(entries.flatMap(entry => runningProcessSchema.safeParse(entry).data ?? []));
 }
 
-/**
- * A value that changes when a Claude starts or ends, or when one of `pids` changes its status. It comes from the
- * times of undocumented files, so it only ever says when to ask again, and is absent unless each pid has its file.
- */
-export function changeToken(pids: readonly number[], before = Number.POSITIVE_INFINITY): string | undefined {
-	const folder = join(claudeHome(), 'sessions');
-	const times = pids.map(pid => tryStat(ownFile(pid))?.mtimeMs);
-	if (times.includes(undefined)) return undefined;
-	const changed = tryStat(folder)?.mtimeMs;
-	if (changed === undefined) return undefined;
-	const late = [changed, ...times].some(time => time !== undefined && time >= before && time <= Date.now() + 1);
-	return late ? 'changing' : [...listFolder(folder).filter(name => name.endsWith('.json')), ...times].join();
+export function changeToken(pids: readonly number[], since = Number.POSITIVE_INFINITY): string | undefined {
+	const fileTimes = pids.map(pid => tryStat(processFile(pid))?.mtimeMs);
+	const times = [tryStat(processFolder())?.mtimeMs, ...fileTimes];
+	if (!times.every(time => time !== undefined)) return undefined;
+	if (times.some(time => time >= since && time <= Date.now() + 1)) return 'changing';
+	const names = listFolder(processFolder()).filter(name => name.endsWith('.json'));
+	return [...names, ...fileTimes].join();
 }

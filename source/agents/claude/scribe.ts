@@ -1,8 +1,10 @@
 import {execa} from 'execa';
 import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
+import {logChild} from '../../system/debug-log.js';
 import {launchEnvironment} from '../../system/environment.js';
 import {parseJson} from '../../system/files.js';
+import type {ScribeRequest} from '../agent.js';
 import {claudePath} from './executable.js';
 import {takeFlags} from './flags.js';
 import {loadSettingsFlag} from './settings.js';
@@ -17,22 +19,13 @@ const eventSchema = z.union([
 	z.object({type: z.literal('stream_event'), event: z.object({delta: z.object({text: z.string()})})}),
 ]);
 
-type Commission = {
-	conversation: string;
-	cwd: string;
-	/** The source's flags. */
-	args: readonly string[];
-	prompt: string;
-	onProgress: (characters: number) => void;
-};
-
 const timeLimit = 20 * 60_000;
 
 /**
  * The scribe is given tools that read and no others, no MCP servers and no hooks. So no allow rule has anything to
  * allow, and a user's own hook, such as one that commits on `Stop`, does not run for it.
  */
-function scribeArguments({conversation, cwd, args}: Commission): string[] {
+function scribeArguments({conversation, cwd, args}: ScribeRequest): string[] {
 	const {values} = takeFlags(args, ['--model', '--effort', '--fallback-model', '--setting-sources', '--settings']);
 	const settings = {...loadSettingsFlag(values.get('--settings'), cwd), disableAllHooks: true};
 	values.set('--settings', JSON.stringify(settings));
@@ -44,13 +37,13 @@ function scribeArguments({conversation, cwd, args}: Commission): string[] {
 	];
 }
 
-/** Asks a throw-away, read-only copy of a conversation, and returns its answer. The source is not touched. */
-export async function askScribe(commission: Commission): Promise<string> {
-	const scribe = execa(claudePath(), scribeArguments(commission), {
-		cwd: commission.cwd,
+export async function ask(request: ScribeRequest): Promise<string> {
+	const logEnd = logChild(claudePath(), 'scribe');
+	const scribe = execa(claudePath(), scribeArguments(request), {
+		cwd: request.cwd,
 		env: launchEnvironment(),
 		extendEnv: false,
-		input: commission.prompt,
+		input: request.prompt,
 		reject: false,
 		timeout: timeLimit,
 		buffer: {stdout: false},
@@ -62,9 +55,10 @@ export async function askScribe(commission: Commission): Promise<string> {
 		if (event?.type === 'result') answer = event;
 		if (event?.type !== 'stream_event') continue;
 		characters += event.event.delta.text.length;
-		commission.onProgress(characters);
+		request.onProgress(characters);
 	}
-	const {stderr, timedOut} = await scribe;
+	const {stderr, timedOut, failed, exitCode} = await scribe;
+	logEnd(failed ? `it ended with code ${exitCode}` : undefined);
 	if (answer?.result?.trim() && !answer.is_error) return answer.result;
 	const cause = timedOut ? 'it took over 20 minutes' : answer?.result || answer?.errors?.join('; ') || stderr;
 	throw new ForklineError(

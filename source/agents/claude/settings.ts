@@ -38,7 +38,6 @@ export function putEnvironmentIn(path: string, environment: Record<string, strin
 	writeWhole(path, JSON.stringify({...settings, env: {...environment, ...settings.env}}));
 }
 
-/** Claude has read the file by its first hook, so the environment's values need not stay on disk. */
 export function takeEnvironmentOut(path: string): void {
 	attempt(() => renameSync(`${path}.lasting`, path));
 }

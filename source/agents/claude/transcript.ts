@@ -3,6 +3,7 @@ import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {attempt, listFolder, parseJson, tryStat} from '../../system/files.js';
 import {type Line, readLines} from '../json-lines.js';
+import type {Transcript} from '../transcript.js';
 
 const maybe = <T>(schema: z.ZodMiniType<T>) => z.catch(z.optional(schema), undefined);
 const [text, flag, number] = [maybe(z.string()), maybe(z.boolean()), maybe(z.number())];
@@ -195,3 +196,10 @@ export function findMarks(path: string, marks: readonly string[]): Map<string, '
 	}
 	return found;
 }
+
+export const openTranscript = (path: string): Transcript => ({
+	path,
+	events: from => readEvents(path, from),
+	lastEvent: passes => lastEvent(path, passes),
+	findMarks: marks => findMarks(path, marks),
+});

@@ -14,16 +14,17 @@ const cacheSchema = z.object({file: z.string(), version: z.string()});
 const rank = (version: string) => version.split('.').reduce((sum, part) => sum * 100_000 + Number(part), 0);
 
 /** Claude Code's version, if Forkline can work with it. A passed check stands until the file changes. */
-export async function checkClaude(): Promise<string> {
+export async function checkVersion(): Promise<string> {
 	const path = claudePath();
 	const file = `${path} ${tryStat(path)?.size} ${tryStat(path)?.ctimeMs}`;
 	const cachePath = join(stateHome(), 'claude-version.json');
 	const cached = readJson(cachePath, cacheSchema);
 	if (cached?.file === file) return cached.version;
-	const {stdout, stderr} = await runClaude(['--version']);
-	const version = /\d+\.\d+\.\d+/.exec(stdout)?.[0];
+	const result = await runClaude(['--version']);
+	const version = result.ok ? /\d+\.\d+\.\d+/.exec(result.value)?.[0] : undefined;
 	if (!version) {
-		const cause = `${path} did not give its version: ${stderr || stdout || 'it printed nothing'}`;
+		const said = result.ok ? result.value.trim() || 'it printed nothing' : result.reason;
+		const cause = `${path} did not give its version: ${said}`;
 		throw new ForklineError('claude-broken', cause, 'install Claude Code again, or set FORKLINE_CLAUDE to its path');
 	}
 	if (rank(version) < rank(oldestClaude)) {

@@ -2,21 +2,26 @@ import {homedir} from 'node:os';
 import {join} from 'node:path';
 import {version} from '../../build.js';
 import {remove, tryStat, writeWhole} from '../../system/files.js';
-import {receiptCommand} from '../custom.js';
+import {receiptCommand} from '../receipt-hook.js';
 
 /** Gemini takes no hook from its command line, so the receipt needs an extension, which is a folder here. */
-export const geminiExtension = () =>
-	join(process.env.GEMINI_CLI_HOME || homedir(), '.gemini', 'extensions', 'forkline');
+const extensionFolder = () => join(process.env.GEMINI_CLI_HOME || homedir(), '.gemini', 'extensions', 'forkline');
 
-export const hasGeminiExtension = () => tryStat(join(geminiExtension(), 'gemini-extension.json')) !== undefined;
+const manifestPath = () => join(extensionFolder(), 'gemini-extension.json');
 
-export function installGeminiExtension(): void {
+const isInstalled = () => tryStat(manifestPath()) !== undefined;
+
+export async function install(): Promise<string[]> {
+	const wasInstalled = isInstalled();
 	const hooks = {BeforeAgent: [{hooks: [{name: 'forkline-receipt', type: 'command', command: receiptCommand()}]}]};
-	writeWhole(join(geminiExtension(), 'hooks', 'hooks.json'), JSON.stringify({hooks}));
-	writeWhole(
-		join(geminiExtension(), 'gemini-extension.json'),
-		JSON.stringify({name: 'forkline', version, description: 'Tells Forkline that a first line has arrived'}),
-	);
+	const manifest = {name: 'forkline', version, description: 'Tells Forkline that a first line has arrived'};
+	writeWhole(join(extensionFolder(), 'hooks', 'hooks.json'), JSON.stringify({hooks}));
+	writeWhole(manifestPath(), JSON.stringify(manifest));
+	return wasInstalled ? [] : [`Wrote a Gemini extension with one hook, for receipts, to ${extensionFolder()}`];
 }
 
-export const removeGeminiExtension = () => remove(geminiExtension());
+export async function uninstall(): Promise<string[]> {
+	const wasInstalled = isInstalled();
+	remove(extensionFolder());
+	return wasInstalled ? [`Removed ${extensionFolder()}`] : [];
+}

@@ -1,5 +1,6 @@
 import type {Command} from 'commander';
-import {handoffToOpen, openHandoff} from '../../features/fork/open.js';
+import {openHandoff} from '../../features/fork/open.js';
+import {handoffToOpen} from '../../features/handoffs/document-file.js';
 import {openProject} from '../../store/project.js';
 import {claudeFlags, type FlagOptions, type WaitOptions, withClaudeFlags, withWait} from '../shared/options.js';
 import {finishDelivery} from './delivery.js';

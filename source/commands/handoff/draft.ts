@@ -1,6 +1,6 @@
 import {resolve} from 'node:path';
 import type {Command} from 'commander';
-import {savedConversation} from '../../agents/claude/transcript-files.js';
+import {findSavedConversation} from '../../agents/registry.js';
 import {compose} from '../../documents/write/compose.js';
 import {ForklineError} from '../../errors.js';
 import {callingSession, lookUpSession} from '../../features/sessions/look-up.js';
@@ -19,11 +19,12 @@ export function transcriptFile(given: string): string {
 	return path;
 }
 
-function latestSession(project: Project) {
+async function latestSession(project: Project) {
 	const sessions = Object.values(readJournal(project).sessions).toSorted(
 		(one, other) => one.changedAt - other.changedAt,
 	);
-	return sessions.findLast(session => savedConversation(session.conversations));
+	for (const session of sessions.toReversed()) if (await findSavedConversation(session)) return session;
+	return undefined;
 }
 
 export function define(command: Command): void {
@@ -37,8 +38,8 @@ export function define(command: Command): void {
 				? await lookUpSession(project, query)
 				: given
 					? undefined
-					: (callingSession(project) ?? latestSession(project));
-			const transcript = given ? transcriptFile(given) : savedConversation(session?.conversations ?? [])?.transcript;
+					: (callingSession(project) ?? (await latestSession(project)));
+			const transcript = given ? transcriptFile(given) : (await findSavedConversation(session))?.transcript.path;
 			const cwd = session && tryStat(session.cwd) ? session.cwd : process.cwd();
 			const {text, sidecar} = await compose({root: project.root, cwd, author: 'draft', transcript});
 			await print({document: text, redactions: sidecar.redactions, damagedLines: sidecar.damagedLines}, () =>

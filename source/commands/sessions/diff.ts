@@ -1,6 +1,6 @@
 import type {Command} from 'commander';
 import {lookUpSession} from '../../features/sessions/look-up.js';
-import {readDiff} from '../../features/sessions/preview.js';
+import {readDiff} from '../../features/worktrees/diff.js';
 import {openProject} from '../../store/project.js';
 import {print} from '../shared/output.js';
 

@@ -1,5 +1,5 @@
 import type {Command} from 'commander';
-import {hideSession} from '../../features/sessions/lifecycle.js';
+import {hideSession} from '../../features/sessions/organise.js';
 import {openProject} from '../../store/project.js';
 import {printSession} from '../shared/results.js';
 

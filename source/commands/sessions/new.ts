@@ -1,5 +1,5 @@
 import type {Command} from 'commander';
-import {newSession} from '../../features/sessions/lifecycle.js';
+import {newSession} from '../../features/sessions/start.js';
 import {openProject} from '../../store/project.js';
 import {claudeFlags, type FlagOptions, withClaudeFlags} from '../shared/options.js';
 import {printSession} from '../shared/results.js';

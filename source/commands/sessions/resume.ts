@@ -1,6 +1,6 @@
 import type {Command} from 'commander';
 import {usageError} from '../../errors.js';
-import {resumeAll, resumeSession} from '../../features/sessions/lifecycle.js';
+import {resumeAll, resumeSession} from '../../features/sessions/resume.js';
 import {openProject} from '../../store/project.js';
 import {sessionView} from '../../tracker/views.js';
 import {print} from '../shared/output.js';

@@ -1,5 +1,5 @@
 import {spawnSync} from 'node:child_process';
-import type {LendTerminal} from '../../features/fork/edit.js';
+import type {LendTerminal} from '../../system/foreground.js';
 import {wantsJson} from './output.js';
 
 export const lendTerminal: LendTerminal = async ({program, args, env}) => {

@@ -9,7 +9,6 @@ import {sectionNames, sections} from '../parse/sections.js';
 import {findSecrets, redact} from '../secrets/redact.js';
 import {recordedEvidence} from '../write/evidence.js';
 import {withoutRemarks} from '../write/markup.js';
-
 import {verifyClaim} from '../write/verify.js';
 
 export type Finding = {rule: string; line: number; message: string};

@@ -1,5 +1,5 @@
-import type {HookInput} from '../../agents/claude/hooks.js';
-import {lastEvent} from '../../agents/claude/transcript.js';
+import type {Agent} from '../../agents/agent.js';
+import type {HookEventOf} from '../../agents/hook-event.js';
 import {readJournal, record} from '../../model/journal.js';
 import type {RunStatus} from '../../model/sessions/run-status.js';
 import {budgetLevel} from '../../store/budget-setting.js';
@@ -9,43 +9,42 @@ import {waitUntil} from '../../system/wait.js';
 import {count} from '../../text/template.js';
 import {isActive, readOptIn} from './opt-in.js';
 
-/** The size of the context at the end of this turn. The transcript is written a moment after the hook starts. */
-async function tokensUsed(
-	{transcript_path: path = '', last_assistant_message: reply = ''}: HookInput,
-	since = 0,
-): Promise<number | undefined> {
-	const caughtUp = () => {
-		const last = lastEvent(path, ({kind}) => kind === 'reply' || kind === 'call' || kind === 'result');
-		return last?.kind === 'reply' && last.at >= since && reply.includes(last.text.trim().slice(0, 100));
+type Stopped = HookEventOf<'stopped'>;
+type Budget = Parameters<typeof budgetLevel>[0];
+
+/** The size of the context at the end of this turn. */
+async function readTokensUsed(agent: Agent, {promptedAt = 0}: RunStatus, {conversation, reply}: Stopped) {
+	if (!agent.transcripts || !conversation.transcript) return undefined;
+	const transcript = (await agent.transcripts()).open(conversation.transcript);
+	const endsWith = (text: string) => {
+		const last = transcript.lastEvent(({kind}) => kind === 'reply' || kind === 'call' || kind === 'result');
+		return last?.kind === 'reply' && last.at >= promptedAt && text.includes(last.text.trim().slice(0, 100));
 	};
-	if (reply) await waitUntil(caughtUp, 1500, 40);
-	const usage = lastEvent(path, ({kind}) => kind === 'usage');
+	// The transcript is written a moment after the hook starts.
+	if (reply) await waitUntil(() => endsWith(reply), 1500, 40);
+	const usage = transcript.lastEvent(({kind}) => kind === 'usage');
 	return usage?.kind === 'usage' ? usage.tokens : undefined;
 }
 
-export async function measure(project: Project, live: RunStatus, input: HookInput): Promise<void> {
-	const tokens = await tokensUsed(input, live.promptedAt);
-	if (tokens)
-		record(project, {
-			type: 'session.measured',
-			session: live.session,
-			tokens,
-			window: input.context_window?.context_window_size,
-		});
+export async function measureContext(project: Project, agent: Agent, status: RunStatus, event: Stopped): Promise<void> {
+	const tokens = await readTokensUsed(agent, status, event);
+	if (tokens) record(project, {type: 'session.measured', session: status.session, tokens, window: event.window});
 }
 
 /** Suggests a handoff once past the budget, and once more at a quarter over. It never writes one. */
-export async function nudge(
+export async function nudgePastBudget(
 	project: Project,
-	live: RunStatus,
-	input: HookInput,
-	budget: Parameters<typeof budgetLevel>[0],
+	agent: Agent,
+	status: RunStatus,
+	event: Stopped,
+	budget: Budget,
 ) {
-	const tokens = (await tokensUsed(input, live.promptedAt)) ?? 0;
-	const level = budgetLevel(budget, tokens, input.context_window?.context_window_size);
-	if (level <= (live.nudged ?? 0)) return undefined;
-	const session = readJournal(project).sessions[live.session];
-	if (!session || (session.autoclear && isAlive(session.autoclear.worker))) return undefined;
+	const tokens = (await readTokensUsed(agent, status, event)) ?? 0;
+	const level = budgetLevel(budget, tokens, event.window);
+	if (level <= (status.nudged ?? 0)) return undefined;
+	const session = readJournal(project).sessions[status.session];
+	const isBeingCleared = session?.autoclear && isAlive(session.autoclear.worker);
+	if (!session || isBeingCleared) return undefined;
 	record(project, {type: 'session.nudged', session: session.id, level});
 	const fact = `Forkline: this conversation holds ${count(tokens, 'token')}, ${level > 1 ? 'a quarter or more over' : 'past'} its context budget.`;
 	const suggestion = isActive(readOptIn(session.cwd))

@@ -31,7 +31,7 @@ function activeOptIn(folder: string): OptIn {
 
 const savedNote = (journal: Journal, session: Session) =>
 	currentHandoffs(journal).findLast(
-		note => note.note && isUnread(note) && openHolder(journal, note.source) === session && documentExists(note),
+		note => note.note && isUnread(note) && openHolder(journal, note.source)?.id === session.id && documentExists(note),
 	);
 
 /** For a command at a shell: the one session in the folder that has saved a note. */

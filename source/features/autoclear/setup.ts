@@ -1,5 +1,5 @@
 import {createInterface} from 'node:readline';
-import {installPlugin} from '../../agents/claude/plugin.js';
+import {findParentAgent, installSessionRuntime} from '../../agents/registry.js';
 import {explain, ForklineError} from '../../errors.js';
 import {readJournal} from '../../model/journal.js';
 import {readRunStatus} from '../../model/sessions/run-status.js';
@@ -17,16 +17,20 @@ import {awaitStop, sessionDriver, typeLine} from './type-safely.js';
 export const sessionsIn = (project: Project, folder: string) =>
 	runningSessions(readJournal(project)).filter(({cwd, run}) => cwd === folder && run?.hooked);
 
-export function turnOn(project: Project, folder: string, choice: {terminal?: TerminalName; templateFile?: string}) {
+export async function turnOn(
+	project: Project,
+	folder: string,
+	choice: {terminal?: TerminalName; templateFile?: string},
+) {
 	const [session] = sessionsIn(project, folder);
 	const variables =
-		process.env.CLAUDECODE || !session?.run
+		findParentAgent() || !session?.run
 			? terminalVariables()
 			: (readRunStatus(project.store, session.run.id)?.terminal ?? {});
 	const name = choice.terminal ?? detectTerminal(variables) ?? 'tmux';
 	const own = choice.templateFile === undefined ? undefined : readTemplateFile(choice.templateFile);
 	// Two of the templates run a script from there.
-	installPlugin();
+	await installSessionRuntime();
 	const optIn = writeOptIn({
 		v: 1,
 		folder,

@@ -1,7 +1,8 @@
 // The one place where Forkline types into a session.
-import {typedAtPrompt} from '../../agents/claude/prompt-box.js';
+
+import {getAgent} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
-import {findSession} from '../../model/find.js';
+import {findSession, readSession} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
 import {readRunStatus} from '../../model/sessions/run-status.js';
 import type {Session} from '../../model/sessions/session.js';
@@ -67,6 +68,9 @@ export async function typeLine(
 	onTyping = () => {},
 ): Promise<void> {
 	await checkIdle(project, id, since);
+	const promptBox = await getAgent(readSession(project, id).agent).promptBox?.();
+	if (!promptBox) throw heldBack('Forkline cannot see the prompt of this agent');
+	const {typedAtPrompt} = promptBox;
 	const draft = read ? typedAtPrompt(await read()) : '';
 	if (draft !== '')
 		throw heldBack(draft === undefined ? 'a dialog is open, or the prompt is out of sight' : 'the user has a draft');

@@ -1,8 +1,5 @@
 import {basename, join} from 'node:path';
-import {claudePath} from '../../agents/claude/executable.js';
-import {installedPlugin, marketplaceFolder} from '../../agents/claude/install.js';
-import {installPlugin} from '../../agents/claude/plugin.js';
-import {checkClaude} from '../../agents/claude/version.js';
+import {defaultAgent, installSessionRuntime} from '../../agents/registry.js';
 import {build} from '../../build.js';
 import {explain} from '../../errors.js';
 import {findCheckout} from '../../git/checkout.js';
@@ -14,13 +11,13 @@ import {contextBudget, readSettings, readStoredSettings, settingNamed, settingsP
 import {findExecutable} from '../../system/executable.js';
 import {listFolder, remove, tryStat} from '../../system/files.js';
 import {stateHome} from '../../system/home.js';
-import {chosenHostName} from '../../tracker/choose-host.js';
+import {chooseHostName} from '../../tracker/choose-host.js';
 import {type Finding, ok, warning} from './finding.js';
 import {setUp} from './setup.js';
 import {backUpLogs, checkClock, checkDisk, checkHandoffs, checkLogs, checkPlace} from './store-checks.js';
 
 async function checkTmux(): Promise<Finding> {
-	const host = `new sessions run in ${chosenHostName() === 'tmux' ? 'tmux' : "Claude's background mode"}`;
+	const host = `new sessions run in ${chooseHostName() === 'tmux' ? 'tmux' : "Claude's background mode"}`;
 	return ok(`${findExecutable('tmux') ? await tmux(undefined, ['-V']) : 'not installed'}; ${host}`);
 }
 
@@ -61,25 +58,28 @@ async function checkHooks(): Promise<Finding> {
 		return warning(
 			`live sessions call ${runtimePath(gone)}, which is gone`,
 			'until it is back, they give no status and no receipts',
-			() => {
+			async () => {
 				if (gone !== 'node') remove(runtimePath('builds', build));
-				installPlugin();
+				await installSessionRuntime();
 			},
 		);
 	}
-	const installed = tryStat(marketplaceFolder()) && (await installedPlugin());
-	if (installed && installed.version !== build)
+	const installed = await (await defaultAgent.installer?.())?.installedBuild?.();
+	if (installed && installed !== build)
 		return warning(
-			`the plugin that \`setup\` installed is of ${installed.version}`,
+			`the plugin that \`setup\` installed is of ${installed}`,
 			'its hooks follow upgrades, and its skills do not',
-			setUp,
+			() => setUp(defaultAgent),
 		);
 	return ok(`live sessions call this build, ${build}`);
 }
 
 // The place comes first among the project's checks: repairing it changes which store the others look at.
 const checks: Record<string, (project: () => Project) => Finding | Promise<Finding>> = {
-	claude: async () => ok(`Claude Code ${await checkClaude()} at ${claudePath()}`),
+	async [defaultAgent.name]() {
+		const {path, version} = await (await defaultAgent.launcher()).check();
+		return ok(`${defaultAgent.title} ${version} at ${path}`);
+	},
 	tmux: checkTmux,
 	git: checkGit,
 	settings: checkSettings,

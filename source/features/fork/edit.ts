@@ -10,12 +10,10 @@ import type {Project} from '../../store/project.js';
 import {readSettings} from '../../store/settings.js';
 import {findExecutable} from '../../system/executable.js';
 import {remove, tryStat, writeWhole} from '../../system/files.js';
+import type {LendTerminal} from '../../system/foreground.js';
 import {splitWords} from '../../text/words.js';
 import {sourceToWriteFrom} from './scribe.js';
 import {storeDocument} from './store-document.js';
-
-/** Gives the terminal to a program until it exits, and returns whether it succeeded. */
-export type LendTerminal = (command: {program: string; args: string[]; env?: NodeJS.ProcessEnv}) => Promise<boolean>;
 
 export function editorCommand(): {program: string; args: string[]} {
 	const named = process.env.VISUAL || process.env.EDITOR || findExecutable('nano') || 'vi';

@@ -1,11 +1,10 @@
-import {checkFlags} from '../../agents/claude/flags.js';
-import {savedConversation} from '../../agents/claude/transcript-files.js';
-import {chosenAgent} from '../../agents/custom.js';
+import {chooseAgent, findSavedConversation, getAgent, storedName} from '../../agents/registry.js';
 import {redact} from '../../documents/secrets/redact.js';
 import {usageError} from '../../errors.js';
 import {readBranch} from '../../git/checkout.js';
 import {ensureWorktree} from '../../git/worktrees.js';
-import {findHandoff, findSession} from '../../model/find.js';
+import {readHandoff, readSession} from '../../model/find.js';
+import type {Plan} from '../../model/handoffs/facts.js';
 import {newDocumentPath} from '../../model/handoffs/folder.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import {joinTask, namedTask, type TaskName} from '../../model/handoffs/tasks.js';
@@ -18,12 +17,11 @@ import {waitUntil} from '../../system/wait.js';
 import {characterCount} from '../../text/printable.js';
 import {shortSlug, slug} from '../../text/slug.js';
 import {isWithin} from '../../text/time.js';
-import {readyHost} from '../sessions/launch.js';
-import {requireConversation} from '../sessions/lifecycle.js';
+import {readableDocument, taskOfFile} from '../handoffs/document-file.js';
+import {prepareLaunch} from '../sessions/launch.js';
 import {lookUpSession} from '../sessions/look-up.js';
 import {editorCommand} from './edit.js';
-import {readableDocument, taskOfFile} from './open.js';
-import {draftDocument, startScribe} from './scribe.js';
+import {draftDocument, prepareScribe, startScribe} from './scribe.js';
 
 export type Fork = {
 	source: string;
@@ -47,84 +45,106 @@ export type Fork = {
 const longestGoal = 4000;
 
 /** The user's words go in the journal, so they are redacted first. */
-async function ownWords(text: string | undefined, what: string): Promise<string | undefined> {
+async function redactWords(text: string | undefined, what: string): Promise<string | undefined> {
 	if (!text?.trim()) return undefined;
 	if (characterCount(text) <= longestGoal) return redact(text.trim());
 	throw usageError(`${what} over 4,000 characters`, 'add the rest to the document with `--edit`');
 }
 
-function taskOf(fork: Fork, goal: string | undefined, file: string | undefined, source: Session): TaskName {
+function chooseTask(fork: Fork, goal: string | undefined, file: string | undefined, source: Session): TaskName {
 	if (fork.task !== undefined) return namedTask(fork.task);
-	const fromGoal = shortSlug(goal ?? '');
-	if (fromGoal || file) return {task: fromGoal || taskOfFile(file ?? '')};
+	if (goal && shortSlug(goal)) return {task: shortSlug(goal)};
+	if (file) return {task: taskOfFile(file)};
 	const branch = readBranch(source.cwd);
-	return branch && slug(branch) ? {task: slug(branch), title: branch} : {task: slug(source.name) || 'handoff'};
+	if (branch && slug(branch)) return {task: slug(branch), title: branch};
+	return {task: slug(source.name) || 'handoff'};
 }
 
-/** Claude writes its transcript a moment after the first prompt. */
-async function awaitConversation(project: Project, {id}: Session, needed: boolean): Promise<void> {
-	const source = () => findSession(readJournal(project), id);
-	const young = () => source().run && (source().prompted || isWithin(3000, source().changedAt, Date.now()));
-	await waitUntil(() => Boolean(savedConversation(source().conversations) || !young()), 5000);
-	if (needed) requireConversation(project, source());
+/** An agent writes its transcript a moment after the first prompt. */
+async function waitForTranscript(project: Project, id: string): Promise<void> {
+	await waitUntil(async () => {
+		const source = readSession(project, id);
+		const isYoung = isWithin(3000, source.changedAt, Date.now());
+		const isExpected = getAgent(source.agent).transcripts && source.run && (source.prompted || isYoung);
+		return !isExpected || (await findSavedConversation(source)) !== undefined;
+	}, 5000);
 }
 
-async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
-	const source = await lookUpSession(project, fork.source);
-	const goal = await ownWords(fork.goal, 'the goal is');
-	const notes = await ownWords(fork.notes, 'the notes are');
-	checkFlags(fork.args ?? []);
-	const file = fork.from === undefined ? undefined : readableDocument(fork.from);
-	// A draft can do with git alone.
-	if (!file) await awaitConversation(project, source, !fork.noModel);
-	await readyHost(project.root);
-	const named = taskOf(fork, goal, file, source);
-	if (fork.withChanges && fork.worktree === undefined)
-		throw usageError('changes can be taken along only to a worktree', 'name its branch too');
-	const agent = chosenAgent(fork.agent);
-	// What can refuse the fork is asked before a worktree is made for it.
-	if (fork.name !== undefined) chosenName(readJournal(project), fork.name);
-	if (!file) joinTask(readJournal(project), named);
-	const worktree =
-		fork.worktree === undefined ? undefined : await ensureWorktree(source.cwd, fork.worktree, fork.withChanges);
-	const handoff = newId();
-	await changeJournal(project, journal => {
-		const name = fork.name === undefined ? undefined : chosenName(journal, fork.name);
-		const inWorktree = {cwd: worktree?.path, madeBranch: worktree?.madeBranch ? fork.worktree : undefined};
-		const plan = {name, args: fork.args, agent, stopsRun: fork.stopSource ? source.run?.id : undefined, ...inWorktree};
-		const task = file ? named : joinTask(journal, named);
-		const path = file ?? newDocumentPath(project, journal, named.task);
-		const place = {path, cwd: source.cwd, branch: readBranch(source.cwd)};
-		record(project, {
-			type: 'handoff.created',
-			handoff,
-			...task,
-			...place,
-			stored: !file,
-			source: source.id,
-			goal,
-			notes,
-			plan,
-		});
-	});
-	return findHandoff(readJournal(project), handoff);
-}
-
-/**
- * Records a handoff from a session, and sets its document on the way. `next` is the step that is left to the caller,
- * since it may need the terminal; with none, the scribe's process sees the fork through, or it is to be kept.
- */
-export async function startFork(project: Project, fork: Fork): Promise<{handoff: Handoff; next?: 'edit' | 'open'}> {
-	const {edit, open, noModel} = fork;
-	if (noModel && fork.from !== undefined)
+function checkChoices({noModel, from, withChanges, worktree, edit}: Fork): void {
+	if (noModel && from !== undefined) {
 		throw usageError(
 			'a draft and a file both say where the document comes from',
 			'give one of `--no-model` and `--from`',
 		);
+	}
+	if (withChanges && worktree === undefined) {
+		throw usageError('changes can be taken along only to a worktree', 'name its branch too');
+	}
 	if (edit) editorCommand();
+}
+
+/** What is to happen once the document exists. It makes the receiver's worktree, so it comes after every check. */
+async function makePlan(fork: Fork, source: Session): Promise<Plan> {
+	const plan = {
+		args: fork.args,
+		agent: storedName(chooseAgent(fork.agent)),
+		stopsRun: fork.stopSource ? source.run?.id : undefined,
+	};
+	if (fork.worktree === undefined) return plan;
+	const {path, madeBranch} = await ensureWorktree(source.cwd, fork.worktree, fork.withChanges);
+	return {...plan, cwd: path, madeBranch: madeBranch ? fork.worktree : undefined};
+}
+
+async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
+	const source = await lookUpSession(project, fork.source);
+	const goal = await redactWords(fork.goal, 'the goal is');
+	const notes = await redactWords(fork.notes, 'the notes are');
+	const agent = chooseAgent(fork.agent);
+	(await agent.launcher()).chooseFlags([], fork.args ?? []);
+	const file = fork.from === undefined ? undefined : readableDocument(fork.from);
+	if (!file) await waitForTranscript(project, source.id);
+	if (!file && !fork.noModel) await prepareScribe(project, readSession(project, source.id));
+	await prepareLaunch(agent, project.root);
+
+	const task = chooseTask(fork, goal, file, source);
+	// These two can refuse the fork, so they are asked before a worktree is made, and again under the lock.
+	const checkName = () => (fork.name === undefined ? undefined : chosenName(readJournal(project), fork.name));
+	const checkTask = () => (file ? task : joinTask(readJournal(project), task));
+	checkName();
+	checkTask();
+	const plan = await makePlan(fork, source);
+
+	const id = newId();
+	await changeJournal(project, journal => {
+		const name = checkName();
+		record(project, {
+			type: 'handoff.created',
+			handoff: id,
+			...checkTask(),
+			path: file ?? newDocumentPath(project, journal, task.task),
+			cwd: source.cwd,
+			branch: readBranch(source.cwd),
+			stored: !file,
+			source: source.id,
+			goal,
+			notes,
+			plan: {name, ...plan},
+		});
+	});
+	return readHandoff(project, id);
+}
+
+/**
+ * Records a handoff from a session, and sets its document on the way. `next` is the step that is left to the caller,
+ * since it may need the terminal. With no `next`, the scribe's process sees the fork through, or it is to be kept.
+ */
+export async function startFork(project: Project, fork: Fork): Promise<{handoff: Handoff; next?: 'edit' | 'open'}> {
+	checkChoices(fork);
 	const handoff = await createHandoff(project, fork);
-	const byScribe = handoff.stored && !noModel;
-	if (handoff.stored)
-		await (byScribe ? startScribe(project, handoff.id, open && !edit) : draftDocument(project, handoff.id));
-	return {handoff, next: edit ? 'edit' : open && !byScribe ? 'open' : undefined};
+	const byScribe = handoff.stored && !fork.noModel;
+	if (byScribe) await startScribe(project, handoff.id, fork.open && !fork.edit);
+	else if (handoff.stored) await draftDocument(project, handoff.id);
+
+	if (fork.edit) return {handoff, next: 'edit'};
+	return fork.open && !byScribe ? {handoff, next: 'open'} : {handoff};
 }

@@ -1,20 +1,22 @@
-import {askScribe} from '../../agents/claude/scribe.js';
+import {getAgent} from '../../agents/registry.js';
 import {redact} from '../../documents/secrets/redact.js';
 import {withAllSections} from '../../documents/write/markup.js';
 import {projectTemplate, scribePrompt, unwrapAnswer} from '../../documents/write/template.js';
 import {explain, ForklineError} from '../../errors.js';
-import {findHandoff} from '../../model/find.js';
+import {findHandoff, readHandoff} from '../../model/find.js';
 import {documentExists, firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
 import {clearProgress, writeProgress} from '../../model/handoffs/progress.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
 import type {Session} from '../../model/sessions/session.js';
+import {getSession} from '../../model/sessions/session.js';
 import {startWorker} from '../../store/jobs.js';
 import type {Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';
 import {isAlive, signalGroup} from '../../system/process.js';
 import {waitUntil} from '../../system/wait.js';
-import {requireConversation} from '../sessions/lifecycle.js';
-import {openHandoff, sourceFolder} from './open.js';
+import {requireConversation} from '../sessions/conversation.js';
+import {sourceFolder} from './folders.js';
+import {openHandoff} from './open.js';
 import {storeDocument} from './store-document.js';
 
 const runningScribe = ({worker}: Handoff) =>
@@ -22,7 +24,7 @@ const runningScribe = ({worker}: Handoff) =>
 
 /** The source of a handoff whose document may be written now. */
 export function sourceToWriteFrom(journal: Journal, handoff: Handoff): Session {
-	const source = journal.sessions[handoff.source ?? ''];
+	const source = getSession(journal, handoff.source);
 	if (runningScribe(handoff)) {
 		throw new ForklineError(
 			'running',
@@ -38,10 +40,25 @@ export function sourceToWriteFrom(journal: Journal, handoff: Handoff): Session {
 	);
 }
 
+/** The scribe of a session's agent, and the conversation that it will be given. Throws if either is lacking. */
+export async function prepareScribe(project: Project, source: Session) {
+	const agent = getAgent(source.agent);
+	if (!agent.scribe) {
+		throw new ForklineError(
+			'no-conversation',
+			`"${source.name}" runs ${agent.title}, whose conversation Forkline cannot read`,
+			'fork it with `--no-model` for a draft from git, or with `--from FILE`',
+		);
+	}
+	const conversation = await requireConversation(project, source);
+	await (await agent.launcher()).check();
+	return {scribe: await agent.scribe(), conversation};
+}
+
 /** Starts the scribe in a process of its own, which goes on to open the receiver if `open` is set. */
 export function startScribe(project: Project, id: string, open: boolean): Promise<void> {
-	return changeJournal(project, journal => {
-		requireConversation(project, sourceToWriteFrom(journal, findHandoff(journal, id)));
+	return changeJournal(project, async journal => {
+		await prepareScribe(project, sourceToWriteFrom(journal, findHandoff(journal, id)));
 		record(project, {
 			type: 'handoff.scribing',
 			handoff: id,
@@ -57,33 +74,40 @@ export function draftDocument(project: Project, id: string): Promise<void> {
 	return storeDocument(project, id, {author: 'draft'});
 }
 
+/** Reports a scribe's progress to the store, at most four times a second. */
+function progressReporter(project: Project, id: string): (characters: number) => void {
+	let reportedAt = 0;
+	return characters => {
+		if (process.uptime() - reportedAt < 0.25) return;
+		reportedAt = process.uptime();
+		writeProgress(project, id, characters);
+	};
+}
+
+async function writeByScribe(project: Project, handoff: Handoff, source: Session): Promise<void> {
+	const {scribe, conversation} = await prepareScribe(project, source);
+	const seen = {at: Date.now(), bytes: tryStat(conversation.transcript.path)?.size ?? 0};
+	const purpose = [handoff.goal, handoff.notes].filter(Boolean).join('\n') || undefined;
+	const answer = await scribe.ask({
+		conversation: conversation.id,
+		cwd: sourceFolder(project, handoff),
+		args: source.args,
+		prompt: scribePrompt(project, purpose),
+		onProgress: progressReporter(project, handoff.id),
+	});
+	const document = unwrapAnswer(answer);
+	const text = projectTemplate(project) ? document : withAllSections(document);
+	await storeDocument(project, handoff.id, {author: 'scribe', text, seen});
+}
+
 /** The worker's side of `startScribe`. */
 export async function runScribe(project: Project, id: string, open: boolean): Promise<void> {
 	// Taking the lock waits for the record that names this process. With none, its starter was killed first.
 	const handoff = await changeJournal(project, journal => findHandoff(journal, id));
-	const source = readJournal(project).sessions[handoff.source ?? ''];
+	const source = getSession(readJournal(project), handoff.source);
 	if (handoff.worker?.process.pid !== process.pid || !source) return;
 	try {
-		let shownAt = 0;
-		const conversation = requireConversation(project, source);
-		const seen = {at: Date.now(), bytes: tryStat(conversation.transcript)?.size ?? 0};
-		const answer = await askScribe({
-			conversation: conversation.id,
-			cwd: sourceFolder(project, handoff),
-			args: source.args,
-			prompt: scribePrompt(project, [handoff.goal, handoff.notes].filter(Boolean).join('\n') || undefined),
-			onProgress(characters) {
-				if (process.uptime() - shownAt < 0.25) return;
-				shownAt = process.uptime();
-				writeProgress(project, id, characters);
-			},
-		});
-		const text = unwrapAnswer(answer);
-		await storeDocument(project, id, {
-			author: 'scribe',
-			text: projectTemplate(project) ? text : withAllSections(text),
-			seen,
-		});
+		await writeByScribe(project, handoff, source);
 		if (open) await openHandoff(project, id, {again: false});
 	} catch (error) {
 		const {code, message, hint} = explain(error);
@@ -115,5 +139,5 @@ export async function cancelScribe(project: Project, id: string): Promise<Handof
 		record(project, {type: 'handoff.failed', handoff: handoff.id, reason: 'cancelled'});
 		clearProgress(project, handoff.id);
 	});
-	return findHandoff(readJournal(project), id);
+	return readHandoff(project, id);
 }

@@ -1,15 +1,14 @@
+import {getAgent} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
-import {findHandoff} from '../../model/find.js';
+import {readHandoff} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
-import {readMessages} from '../../model/messages/log.js';
-import type {Message} from '../../model/messages/message.js';
+import {getSession} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {isAlive} from '../../system/process.js';
 import {waitUntil} from '../../system/wait.js';
-import {recoverMessages} from '../../tracker/refresh.js';
 import {currentActivity, settleRuns} from '../../tracker/runs.js';
 import {type HandoffView, handoffView} from '../../tracker/views.js';
-import {stopSource} from '../sessions/stop.js';
+import {stopSource} from './stop-source.js';
 
 type Wait = {
 	seconds: number;
@@ -18,75 +17,55 @@ type Wait = {
 	onProgress?: (handoff: HandoffView) => void;
 };
 
-function timedOut(project: Project, handoff: HandoffView, seconds: number): ForklineError {
-	const receiver = readJournal(project).sessions[handoff.receivers.at(-1) ?? ''];
+const readView = (project: Project, id: string) => handoffView(project, readJournal(project), readHandoff(project, id));
+
+const readLastReceiver = (project: Project, handoff: HandoffView) =>
+	getSession(readJournal(project), handoff.receivers.at(-1));
+
+function timeoutError(project: Project, handoff: HandoffView, seconds: number): ForklineError {
+	const lack = handoff.documentExists ? 'has no receipt' : 'is still being written';
+	const cause = `"${handoff.task}" ${lack} after ${seconds} s`;
+	const receiver = readLastReceiver(project, handoff);
+	if (receiver && !getAgent(receiver.agent).processes) {
+		const hint = `run \`forkline attach ${receiver.id}\` to look`;
+		return new ForklineError('unconfirmed', `${cause}: delivery to ${receiver.agent} is unconfirmed`, hint);
+	}
 	const waitingFor = receiver && currentActivity(project, receiver).waitingFor;
-	const cause = `"${handoff.task}" ${handoff.documentExists ? 'has no receipt' : 'is still being written'} after ${seconds} s`;
-	if (receiver?.agent)
-		return new ForklineError(
-			'unconfirmed',
-			`${cause}: delivery to ${receiver.agent} is unconfirmed`,
-			`run \`forkline attach ${receiver.id}\` to look`,
-		);
-	return receiver && waitingFor
-		? new ForklineError(
-				'timeout',
-				`${cause}: its receiver waits at ${waitingFor}`,
-				`run \`forkline attach ${receiver.id}\` and answer it`,
-			)
-		: new ForklineError('timeout', cause, 'it goes on; see `forkline handoffs`');
+	if (receiver && waitingFor) {
+		const hint = `run \`forkline attach ${receiver.id}\` and answer it`;
+		return new ForklineError('timeout', `${cause}: its receiver waits at ${waitingFor}`, hint);
+	}
+	return new ForklineError('timeout', cause, 'it goes on; see `forkline handoffs`');
 }
 
-export async function waitForHandoff(
-	project: Project,
-	id: string,
-	{seconds, receiver, onProgress}: Wait,
-): Promise<void> {
-	const look = () => handoffView(project, readJournal(project), findHandoff(readJournal(project), id));
-	const done = await waitUntil(async () => {
-		const {worker} = findHandoff(readJournal(project), id);
-		const working = worker !== undefined && isAlive(worker.process);
-		await settleRuns(project);
-		const handoff = look();
-		onProgress?.(handoff);
-		if (
-			receiver === undefined
-				? handoff.documentExists && !working
-				: receiver === 'any'
-					? handoff.firstLineDelivered
-					: handoff.receipts[receiver]
-		) {
-			return true;
-		}
-		const last = readJournal(project).sessions[handoff.receivers.at(-1) ?? ''];
-		if (working || last?.run) return false;
-		const retry = handoff.documentExists
-			? `\`forkline retry ${id}\``
-			: `\`forkline retry ${id}\`, with \`--no-model\` for a draft or \`--edit\` to write it yourself`;
-		const cause = handoff.failure ?? last?.ended?.reason ?? 'it stopped before the first line was delivered';
-		throw new ForklineError('handoff-failed', `"${handoff.task}": ${cause}`, `run ${retry}`);
-	}, seconds * 1000);
-	if (!done) throw timedOut(project, look(), seconds);
-	if (receiver) await stopSource(project, id);
+function failureError(handoff: HandoffView, receiversReason: string | undefined): ForklineError {
+	const cause = handoff.failure ?? receiversReason ?? 'it stopped before the first line was delivered';
+	const otherWays = handoff.documentExists ? '' : ', with `--no-model` for a draft or `--edit` to write it yourself';
+	const hint = `run \`forkline retry ${handoff.id}\`${otherWays}`;
+	return new ForklineError('handoff-failed', `"${handoff.task}": ${cause}`, hint);
 }
 
-export async function waitForMessage(project: Project, id: string, seconds: number): Promise<Message> {
-	const settled = await waitUntil(async () => {
-		await settleRuns(project);
-		await recoverMessages(project);
-		const message = readMessages(project).messages[id];
-		return message?.state === 'queued' ? undefined : message;
-	}, seconds * 1000);
-	if (settled?.state === 'delivered') return settled;
-	if (settled)
-		throw new ForklineError(
-			'message-failed',
-			`the message failed: ${settled.reason}`,
-			'see `forkline list`, then send it again',
-		);
-	throw new ForklineError(
-		'timeout',
-		`the message has no receipt after ${seconds} s, and stays queued`,
-		`it arrives once the session is idle; \`forkline cancel ${id}\` withdraws it`,
-	);
+function isFinished(handoff: HandoffView, receiver: string | undefined, workerLives: boolean): boolean {
+	if (receiver === undefined) return handoff.documentExists && !workerLives;
+	return receiver === 'any' ? handoff.firstLineDelivered : handoff.receipts[receiver] !== undefined;
+}
+
+/** Returns whether the wait is over. Throws if nothing is left that could end it. */
+async function checkProgress(project: Project, id: string, {receiver, onProgress}: Wait): Promise<boolean> {
+	// The worker is looked at first, so that all that it recorded before it ended is seen below.
+	const {worker} = readHandoff(project, id);
+	const workerLives = worker !== undefined && isAlive(worker.process);
+	await settleRuns(project);
+	const handoff = readView(project, id);
+	onProgress?.(handoff);
+	if (isFinished(handoff, receiver, workerLives)) return true;
+	const lastReceiver = readLastReceiver(project, handoff);
+	if (workerLives || lastReceiver?.run) return false;
+	throw failureError(handoff, lastReceiver?.ended?.reason);
+}
+
+export async function waitForHandoff(project: Project, id: string, wait: Wait): Promise<void> {
+	const finished = await waitUntil(() => checkProgress(project, id, wait), wait.seconds * 1000);
+	if (!finished) throw timeoutError(project, readView(project, id), wait.seconds);
+	if (wait.receiver) await stopSource(project, id);
 }

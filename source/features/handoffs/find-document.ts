@@ -11,7 +11,7 @@ import type {Project} from '../../store/project.js';
 import {readSettings} from '../../store/settings.js';
 import {listFolder, tryStat} from '../../system/files.js';
 import {slug} from '../../text/slug.js';
-import {namesFile, taskOfFile} from '../fork/open.js';
+import {namesFile, taskOfFile} from './document-file.js';
 
 /** A document that a `handoff` command is about. One from outside, or one that came with a clone, has no handoff. */
 export type DocumentRef = {path: string; task: string; branch?: string; at: number; handoff?: Handoff};

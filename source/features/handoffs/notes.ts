@@ -38,7 +38,8 @@ export async function putNote(
 /** A saver that looks at its own note has not been handed it, unless the start notice came in between. */
 function isReceipt(project: Project, note: Handoff, reader: Session): boolean {
 	if (note.receipts[reader.id]) return false;
-	if (openHolder(readJournal(project), note.source) !== reader || reader.createdAt > (note.writtenAt ?? 0)) return true;
+	if (openHolder(readJournal(project), note.source)?.id !== reader.id || reader.createdAt > (note.writtenAt ?? 0))
+		return true;
 	return (readRunStatus(project.store, reader.run?.id ?? '')?.noticedAt ?? 0) > (note.writtenAt ?? 0);
 }
 

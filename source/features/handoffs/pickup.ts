@@ -6,8 +6,8 @@ import {readBranch} from '../../git/checkout.js';
 import type {Project} from '../../store/project.js';
 import {slug} from '../../text/slug.js';
 import {quoteForShell} from '../../text/template.js';
-import {handoffToOpen} from '../fork/open.js';
 import {setArchived} from './archive.js';
+import {handoffToOpen} from './document-file.js';
 import {type DocumentQuery, type DocumentRef, fallbackDocument, findDocuments, noHandoff} from './find-document.js';
 import {judgeDocument, writtenAgo} from './verdict.js';
 

@@ -1,5 +1,5 @@
 import {basename} from 'node:path';
-import {savedConversation} from '../../agents/claude/transcript-files.js';
+import {findSavedConversation} from '../../agents/registry.js';
 import {type Composition, compose} from '../../documents/write/compose.js';
 import {type Evidence, recordedEvidence} from '../../documents/write/evidence.js';
 import {copyPath} from '../../documents/write/generations.js';
@@ -24,9 +24,9 @@ import type {Project} from '../../store/project.js';
 import {newId} from '../../system/ids.js';
 import {isAlive} from '../../system/process.js';
 import {slug, unusedName} from '../../text/slug.js';
-import {openHolder, taskOfLine} from '../../tracker/notes.js';
-import {storeGeneration} from '../fork/store-document.js';
+import {findLineTask, openHolder} from '../../tracker/notes.js';
 import {readWorkState} from '../work/for-handoff.js';
+import {storeGeneration} from './store-generation.js';
 
 export type Writing = {
 	cwd: string;
@@ -47,7 +47,7 @@ function taskOfSession(journal: Journal, session: Session): TaskName {
 	const branch = slug(readBranch(session.cwd) ?? '');
 	const fresh =
 		branch && !taken.has(branch) ? branch : unusedName(slug(session.name) || 'handoff', name => taken.has(name));
-	return {task: taskOfLine(journal, session) ?? fresh};
+	return {task: findLineTask(journal, session) ?? fresh};
 }
 
 function taskOf(project: Project, journal: Journal, {task, cwd, source}: Writing): TaskName {
@@ -129,7 +129,7 @@ export async function writeHandoff(project: Project, writing: Writing) {
 		author: 'given',
 		text,
 		notes: [writing.notes],
-		transcript: writing.transcript ?? savedConversation(source?.conversations ?? [])?.transcript,
+		transcript: writing.transcript ?? (await findSavedConversation(source))?.transcript.path,
 		evidence: [...earlier, ...(writing.evidence ?? [])],
 	});
 	return changeJournal(project, journal => storeForTask(project, nameOf(journal), writing, composition));

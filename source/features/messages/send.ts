@@ -1,3 +1,4 @@
+import {findParentAgent, getAgent} from '../../agents/registry.js';
 import {refuseSecrets} from '../../documents/secrets/redact.js';
 import {ForklineError} from '../../errors.js';
 import {match} from '../../model/find.js';
@@ -18,9 +19,9 @@ export const modelSender = (session: Session | undefined): Sender => ({
 });
 
 export const shellSender = (project: Project): Sender =>
-	process.env.CLAUDECODE ? modelSender(callingSession(project)) : {name: 'the user, at a shell'};
+	findParentAgent() ? modelSender(callingSession(project)) : {name: 'the user, at a shell'};
 
-function stored(project: Project, id: string): Message {
+function readMessage(project: Project, id: string): Message {
 	const message = readMessages(project).messages[id];
 	if (message) return message;
 	throw new ForklineError('not-found', `this project has no message "${id}"`, 'run `forkline messages` to see them');
@@ -30,7 +31,7 @@ export async function sendMessage(project: Project, query: string, text: string,
 	checkMessageText(text);
 	await refuseSecrets(text, 'the message');
 	const session = await lookUpLive(project, query);
-	if (session.agent) {
+	if (!getAgent(session.agent).doorbell) {
 		throw new ForklineError(
 			'no-messages',
 			`messages are not available for ${session.agent}: it has no doorbell, and Forkline never types them`,
@@ -47,7 +48,7 @@ export async function sendMessage(project: Project, query: string, text: string,
 	});
 	// The message is safe by now, and a ring that fails is made up for.
 	attempt(() => ring(project.store, run.id));
-	return stored(project, message);
+	return readMessage(project, message);
 }
 
 export function matchMessage(project: Project, query: string): Message | undefined {
@@ -61,10 +62,9 @@ export function matchMessage(project: Project, query: string): Message | undefin
 
 export async function withdrawMessage(project: Project, id: string): Promise<Message> {
 	await changeMessages(project, () => {
-		const {state, claimedAt} = stored(project, id);
+		const {state, claimedAt} = readMessage(project, id);
 		if (state !== 'queued' || claimedAt !== undefined) {
-			const cause =
-				state === 'failed' ? 'has failed' : state === 'delivered' ? 'was delivered' : 'is on its way into the session';
+			const cause = {failed: 'has failed', delivered: 'was delivered', queued: 'is on its way into the session'}[state];
 			throw new ForklineError(
 				'not-queued',
 				`that message ${cause}, so it cannot be withdrawn`,
@@ -73,5 +73,5 @@ export async function withdrawMessage(project: Project, id: string): Promise<Mes
 		}
 		recordMessages(project, {type: 'message.failed', message: id, reason: 'withdrawn'});
 	});
-	return stored(project, id);
+	return readMessage(project, id);
 }

@@ -1,13 +1,15 @@
+import {getAgent} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
 import type {Attachment} from '../../hosts/host.js';
 import type {Project} from '../../store/project.js';
-import {hostAt} from '../../tracker/choose-host.js';
+import {loadHost} from '../../tracker/choose-host.js';
 import {lookUpLive, requireRun, startedElsewhere} from './look-up.js';
 
 export async function attachSession(project: Project, query: string): Promise<Attachment & {session: string}> {
 	const session = await lookUpLive(project, query);
 	const {address, launcher} = requireRun(session, 'there is nothing to attach to');
-	if (address) return {...(await hostAt(address).attach(address, launcher !== undefined)), session: session.id};
-	if (!launcher) throw startedElsewhere(session, 'Forkline cannot show it');
-	throw new ForklineError('starting', `"${session.name}" is still starting`, 'try again in a moment');
+	if (!address && !launcher) throw startedElsewhere(session, 'Forkline cannot show it');
+	if (!address) throw new ForklineError('starting', `"${session.name}" is still starting`, 'try again in a moment');
+	const host = await loadHost(address.host, getAgent(session.agent));
+	return {...(await host.attach(address, launcher !== undefined)), session: session.id};
 }

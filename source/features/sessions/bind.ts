@@ -1,12 +1,15 @@
+// Ties the process that a hook runs in to a session of the journal.
 import {basename} from 'node:path';
-import type {HookInput} from '../../agents/claude/hooks.js';
-import {takeEnvironmentOut} from '../../agents/claude/settings.js';
+import type {Agent} from '../../agents/agent.js';
+import type {HookEvent} from '../../agents/hook-event.js';
+import {storedName} from '../../agents/registry.js';
 import {firstLine} from '../../model/handoffs/first-line.js';
+import {getHandoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, type Fact, type Journal, readJournal, record} from '../../model/journal.js';
 import {failQueued} from '../../model/messages/log.js';
 import {type Address, addressSchema} from '../../model/sessions/facts.js';
 import {freeName} from '../../model/sessions/names.js';
-import {type RunStatus, runFile, writeRunStatus} from '../../model/sessions/run-status.js';
+import {type RunStatus, writeRunStatus} from '../../model/sessions/run-status.js';
 import {runOfPid, type Session, sessionOfConversation, sessionOfRun} from '../../model/sessions/session.js';
 import {newId} from '../../system/ids.js';
 import {findProcess, isAlive, isSameProcess, type Process} from '../../system/process.js';
@@ -15,70 +18,88 @@ import {terminalVariables} from '../../system/terminal-variables.js';
 import {printable} from '../../text/printable.js';
 import type {Caller} from '../../tracker/caller.js';
 
-function ownAddress(): Address | undefined {
-	const {CLAUDE_JOB_DIR: job, TMUX_PANE: pane} = process.env;
-	const address = job ? {host: 'background', job: basename(job)} : {host: 'tmux', socket: surroundingSocket(), pane};
-	return addressSchema.safeParse(address).data;
+/** A run, and the session that it has held so far, if any. */
+type Claim = {run: string; holder?: Session};
+
+function findOwnAddress({job}: HookEvent): Address | undefined {
+	if (job) return addressSchema.safeParse({host: 'background', job}).data;
+	return addressSchema.safeParse({host: 'tmux', socket: surroundingSocket(), pane: process.env.TMUX_PANE}).data;
 }
 
-/** The session that a conversation is, or the fact that creates it. `holder` is the one that its run had so far. */
-function placeOf(journal: Journal, holder: Session | undefined, input: HookInput): string | Fact {
-	if (holder && !holder.run?.bound) return holder.id;
-	if (holder?.conversations[0]?.id === input.session_id) return holder.id;
-	const known = sessionOfConversation(journal, input.session_id);
-	if (known && !(known.run?.process && isAlive(known.run.process))) return known.id;
-	const via = input.source === 'clear' ? 'clear' : input.source === 'fork' ? 'branch' : undefined;
-	const source = holder && via ? ({session: holder.id, via} as const) : undefined;
-	const wanted = source && holder ? holder.name : printable(input.session_title || basename(input.cwd) || 'session');
-	const name = freeName(journal, wanted);
+/** A launch that was given up on may have started after all. */
+const findFailedLaunch = (journal: Journal, run: string) =>
+	Object.values(journal.sessions).find(({ended}) => ended?.run === run && ended.by === 'failure');
+
+async function claimRun(journal: Journal, {project, run}: Caller, process: Process): Promise<Claim> {
+	const holder = sessionOfRun(journal, run);
+	const earlier = holder?.run?.bound ? holder.run.process : undefined;
+	if (!earlier || isSameProcess(earlier, process)) return {run, holder: holder ?? findFailedLaunch(journal, run)};
+	if (isAlive(earlier)) {
+		const ownRun = runOfPid(process.pid);
+		return {run: ownRun, holder: sessionOfRun(journal, ownRun)};
+	}
+	// The pid was used again, or the background host restarted the run. What was queued was for the dead process.
+	await failQueued(project, run);
+	return {run};
+}
+
+/** The session that the hook's conversation already is, if the journal has one. */
+function findKnownSession(journal: Journal, holder: Session | undefined, {conversation}: HookEvent) {
+	if (holder && (!holder.run?.bound || holder.conversations[0]?.id === conversation.id)) return holder;
+	const known = sessionOfConversation(journal, conversation.id);
+	const isOpenElsewhere = known?.run?.process && isAlive(known.run.process);
+	return isOpenElsewhere ? undefined : known;
+}
+
+function creationFact(journal: Journal, session: string, agent: Agent, event: HookEvent, holder?: Session): Fact {
+	const cause = event.kind === 'started' ? event.cause : undefined;
+	const isFork = holder && (cause === 'clear' || cause === 'branch');
+	const wantedName = isFork ? holder.name : printable(event.title || basename(event.cwd) || 'session');
 	return {
 		type: 'session.created',
-		session: newId(),
-		name,
-		cwd: holder?.cwd ?? input.cwd,
-		args: holder?.args ?? [],
-		source,
+		session,
+		name: freeName(journal, wantedName),
+		cwd: holder?.cwd ?? event.cwd,
+		args: [...(holder?.args ?? [])],
+		agent: storedName(agent),
+		source: isFork ? {session: holder.id, via: cause} : undefined,
 	};
 }
 
-async function claimRun(journal: Journal, caller: Caller, process: Process) {
-	const holder = sessionOfRun(journal, caller.run);
-	const earlier = holder?.run?.bound ? holder.run.process : undefined;
-	if (!earlier || isSameProcess(earlier, process)) {
-		// A launch that was given up on may have started after all.
-		const late = holder ? undefined : Object.values(journal.sessions).find(({ended}) => ended?.run === caller.run);
-		return {run: caller.run, holder: holder ?? (late?.ended?.by === 'failure' ? late : undefined)};
-	}
-	if (isAlive(earlier)) return {run: runOfPid(process.pid), holder: sessionOfRun(journal, runOfPid(process.pid))};
-	// The pid was used again, or Claude's supervisor restarted the run. What was queued was for the dead process.
-	await failQueued(caller.project, caller.run);
-	return {run: caller.run, holder: undefined};
+/** The first line that a session is still owed. */
+function findExpectedLine(journal: Journal, session: Session | undefined): RunStatus['expects'] {
+	const handoff = getHandoff(journal, session?.handoff);
+	if (!session || !handoff || handoff.receipts[session.id]) return undefined;
+	return {handoff: handoff.id, line: firstLine(handoff)};
 }
 
-/** Records which session the calling process holds now, and makes its live file anew. */
-export async function bindConversation(caller: Caller, input: HookInput): Promise<RunStatus | undefined> {
+/** Records which session the calling process holds now, and makes its status file anew. */
+export async function bindConversation(caller: Caller, agent: Agent, event: HookEvent): Promise<RunStatus | undefined> {
 	const {project} = caller;
+	const {conversation, cwd} = event;
 	const process = findProcess(caller.pid);
 	if (!process) return undefined;
+	const address = findOwnAddress(event);
+	const inBackground = address?.host === 'background';
+
 	return changeJournal(project, async journal => {
 		const {run, holder} = await claimRun(journal, caller, process);
-		const place = placeOf(journal, holder, input);
-		const id = typeof place === 'string' ? place : 'session' in place ? place.session : '';
-		const conversation = {id: input.session_id, transcript: input.transcript_path};
-		const bound: Fact = {
+		const known = findKnownSession(journal, holder, event);
+		const id = known?.id ?? newId();
+		const created = known ? [] : [creationFact(journal, id, agent, event, holder)];
+		record(project, ...created, {
 			type: 'run.bound',
 			session: id,
 			run,
 			process,
 			conversation,
 			hooked: true,
-			cwd: input.cwd,
-			address: ownAddress(),
-		};
-		record(project, ...(typeof place === 'string' ? [bound] : [place, bound]));
-		takeEnvironmentOut(runFile(project.store, run, 'settings'));
-		const {sessions, handoffs} = readJournal(project);
-		const handoff = handoffs[sessions[id]?.handoff ?? ''];
+			cwd,
+			address,
+		});
+		if (inBackground) (await agent.host?.())?.onStarted?.(project.store, run);
+
+		const session = readJournal(project).sessions[id];
 		return writeRunStatus(project.store, {
 			v: 1,
 			at: 0,
@@ -87,11 +108,11 @@ export async function bindConversation(caller: Caller, input: HookInput): Promis
 			conversation: conversation.id,
 			process,
 			status: 'idle',
-			prompted: Boolean(sessions[id]?.prompted),
-			nudged: sessions[id]?.nudged,
-			// In background mode these would be those of whatever terminal started Claude's supervisor.
-			terminal: ownAddress()?.host === 'background' ? {} : terminalVariables(),
-			expects: handoff && !handoff.receipts[id] ? {handoff: handoff.id, line: firstLine(handoff)} : undefined,
+			prompted: Boolean(session?.prompted),
+			nudged: session?.nudged,
+			// In the background these would be those of whatever terminal started the host.
+			terminal: inBackground ? {} : terminalVariables(),
+			expects: findExpectedLine(journal, session),
 		});
 	});
 }

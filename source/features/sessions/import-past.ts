@@ -1,44 +1,66 @@
-import {pastConversations} from '../../agents/claude/past.js';
+import type {PastConversation} from '../../agents/agent.js';
+import {builtInAgents, getAgent, storedName} from '../../agents/registry.js';
 import {worktreeFolders} from '../../git/checkout.js';
 import {changeJournal, type Fact, type Journal, readJournal, record} from '../../model/journal.js';
 import {freeName, takenNames} from '../../model/sessions/names.js';
 import {runningSessions} from '../../model/sessions/session.js';
+import type {Stamped} from '../../store/log.js';
 import {findProjectRoot, type Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {shortSlug} from '../../text/slug.js';
 import {refresh} from '../../tracker/refresh.js';
+import {redactOpening} from './start.js';
 
-const knownIn = (journal: Journal) =>
+/** Its `prompt` is redacted and cut short. */
+type Found = PastConversation & {agent?: string};
+
+const knownConversations = (journal: Journal) =>
 	new Set(Object.values(journal.sessions).flatMap(({conversations}) => conversations.map(({id}) => id)));
 
-/** Adds the project's conversations that Claude Code has kept, and Forkline has not seen, as ended sessions. */
+async function findPast(project: Project): Promise<Found[]> {
+	const folders = [project.root, ...worktreeFolders(project.root)];
+	const known = knownConversations(readJournal(project));
+	const found: Found[] = [];
+	for (const agent of builtInAgents) {
+		const transcripts = await agent.transcripts?.();
+		for (const past of transcripts?.listPast(folders, known) ?? []) {
+			if (attempt(() => findProjectRoot(past.cwd)) !== project.root) continue;
+			found.push({...past, agent: storedName(agent), prompt: await redactOpening(past.prompt)});
+		}
+	}
+	return found.sort((one, other) => one.at - other.at);
+}
+
+/** Whether a conversation may be that of a launch which has not yet said which one it holds. */
+const mayBeLaunching = (journal: Journal, past: Found) =>
+	runningSessions(journal).some(
+		({run, agent}) => run && !run.bound && getAgent(agent) === getAgent(past.agent) && past.at >= run.startedAt,
+	);
+
+function creationFacts(journal: Journal, found: Found[]): Stamped<Fact>[] {
+	const known = knownConversations(journal);
+	const taken = takenNames(journal);
+	const facts: Stamped<Fact>[] = [];
+	for (const past of found) {
+		if (known.has(past.id) || mayBeLaunching(journal, past)) continue;
+		const {id, transcript, cwd, agent, prompt: opening, at} = past;
+		const session = newId();
+		const name = freeName(journal, shortSlug(opening) || 'past', taken);
+		taken.add(name);
+		facts.push(
+			{type: 'session.created', session, name, cwd, agent, args: [], conversation: {id, transcript}, opening, at},
+			{type: 'session.prompted', session, at},
+		);
+	}
+	return facts;
+}
+
+/** Adds the project's conversations that the agents have kept, and Forkline has not seen, as ended sessions. */
 export async function importPast(project: Project): Promise<void> {
-	const candidates = pastConversations([project.root, ...worktreeFolders(project.root)], knownIn(readJournal(project)));
-	const found = candidates
-		.filter(({cwd}) => attempt(() => findProjectRoot(cwd)) === project.root)
-		.sort((one, other) => one.at - other.at);
+	const found = await findPast(project);
 	if (found.length === 0) return;
-	const {redact} = await import('../../documents/secrets/redact.js');
-	const openings = await Promise.all(found.map(async ({prompt}) => (await redact(prompt)).slice(0, 200)));
 	// Those that are live are recorded as such first.
 	await refresh(project, {force: true});
-	await changeJournal(project, journal => {
-		const known = knownIn(journal);
-		const unbound = runningSessions(journal).flatMap(({run, agent}) =>
-			run && !run.bound && !agent ? run.startedAt : [],
-		);
-		const taken = takenNames(journal);
-		const facts = found.flatMap(({id, transcript, cwd, at}, index): (Fact & {at: number})[] => {
-			if (known.has(id) || unbound.some(startedAt => at >= startedAt)) return [];
-			const [session, opening = ''] = [newId(), openings[index]];
-			const name = freeName(journal, shortSlug(opening) || 'past', taken);
-			taken.add(name);
-			return [
-				{type: 'session.created', session, name, cwd, args: [], conversation: {id, transcript}, opening, at},
-				{type: 'session.prompted', session, at},
-			];
-		});
-		record(project, ...facts);
-	});
+	await changeJournal(project, journal => record(project, ...creationFacts(journal, found)));
 }

@@ -1,5 +1,6 @@
+import {findParentAgent} from '../../agents/registry.js';
 import {errorCode, ForklineError} from '../../errors.js';
-import {findSession} from '../../model/find.js';
+import {readSession} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
 import {liveConversation, type Run, runningSessions, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
@@ -7,8 +8,9 @@ import {quoteForShell} from '../../text/template.js';
 import {refresh} from '../../tracker/refresh.js';
 import {settleRuns} from '../../tracker/runs.js';
 
-/** The session whose Claude process started this command, as from its Bash tool. */
-export function callingSession(project: Project, pid = Number(process.env.CLAUDE_PID)): Session | undefined {
+/** The session whose process started this command, as from its Bash tool. */
+export function callingSession(project: Project, pid = findParentAgent()?.pid): Session | undefined {
+	if (pid === undefined) return undefined;
 	return runningSessions(readJournal(project)).find(({run}) => run?.process?.pid === pid);
 }
 
@@ -16,12 +18,12 @@ export function callingSession(project: Project, pid = Number(process.env.CLAUDE
 export async function lookUpSession(project: Project, query: string): Promise<Session> {
 	const calling = query === 'self' ? callingSession(project) : undefined;
 	try {
-		return calling ?? findSession(readJournal(project), query);
+		return calling ?? readSession(project, query);
 	} catch (error) {
 		if (errorCode(error) !== 'not-found') throw error;
 		await refresh(project, {force: true});
 		await (await import('./import-past.js')).importPast(project);
-		return findSession(readJournal(project), query);
+		return readSession(project, query);
 	}
 }
 

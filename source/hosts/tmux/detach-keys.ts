@@ -1,41 +1,42 @@
-import {tmux} from './command.js';
+import {tmux, tryTmux} from './command.js';
 
-const spelled = (key: string) =>
+type KeyBinding = {table: string; key: string; command: string};
+
+const spellKey = (key: string) =>
 	key
 		.replace('C-', 'ctrl+')
 		.replace('M-', 'alt+')
 		.replace(/^\\(?=.)/, '');
 
-/** The keys that run a tmux command under the user's own bindings, since Forkline adds none. */
-export function keysFor(command: string, prefix: string, bindings: string): string {
-	const found = bindings
-		.split('\n')
-		.map(line => /^bind-key\s+(?:-r\s+)?-T (prefix|root)\s+(\S+)\s+(.*)$/.exec(line))
-		.filter(match => match !== null);
-	const keyOf = (wanted: string) => {
-		const [, table, key] =
-			found.find(match => match[3]?.trim() === wanted && (match[1] === 'root' || prefix !== 'None')) ?? [];
-		return key && (table === 'root' ? spelled(key) : `${spelled(prefix)} ${spelled(key)}`);
-	};
-	const prompt = keyOf('command-prompt');
-	return keyOf(command) ?? (prompt ? `${prompt} ${command}` : `"tmux ${command}" in another terminal`);
+function parseBindings(lines: string[]): KeyBinding[] {
+	return lines.flatMap(line => {
+		const [, table, key, command] = /^bind-key\s+(?:-r\s+)?-T (prefix|root)\s+(\S+)\s+(.*)$/.exec(line) ?? [];
+		return table && key && command ? [{table, key, command: command.trim()}] : [];
+	});
 }
 
-export async function wayBack(socket: string, pane: string, command: string): Promise<string> {
-	const [prefix = 'C-b', ...bindings] = (
-		await tmux(socket, ['display-message', '-p', '-t', pane, '#{prefix}'], ['list-keys'])
-	).split('\n');
-	return keysFor(command, prefix, bindings.join('\n'));
+function findKeys(command: string, prefix: string, bindings: KeyBinding[]): string | undefined {
+	const usable = bindings.filter(({table}) => table === 'root' || prefix !== 'None');
+	const binding = usable.find(each => each.command === command);
+	if (!binding) return undefined;
+	return binding.table === 'root' ? spellKey(binding.key) : `${spellKey(prefix)} ${spellKey(binding.key)}`;
 }
 
-/** Whether a client is looking at the tmux session that this process runs in. */
+/** How to run a tmux command under the user's own bindings, since Forkline adds none. */
+export async function describeKeys(socket: string, pane: string, command: string): Promise<string> {
+	const printed = await tmux(socket, ['display-message', '-p', '-t', pane, '#{prefix}'], ['list-keys']);
+	const [prefix = 'C-b', ...lines] = printed.split('\n');
+	const bindings = parseBindings(lines);
+	const keys = findKeys(command, prefix, bindings);
+	if (keys) return keys;
+	const promptKeys = findKeys('command-prompt', prefix, bindings);
+	return promptKeys ? `${promptKeys} ${command}` : `"tmux ${command}" in another terminal`;
+}
+
+/** Whether a client is known to be looking at the tmux session that this process runs in. */
 export async function isPaneInSight(): Promise<boolean> {
-	const clients = await tmux(undefined, [
-		'display-message',
-		'-p',
-		'-t',
-		process.env.TMUX_PANE ?? '',
-		'#{session_attached}',
-	]).catch(() => '');
-	return Number(clients) > 0;
+	const pane = process.env.TMUX_PANE;
+	if (!pane) return false;
+	const clients = await tryTmux(undefined, ['display-message', '-p', '-t', pane, '#{session_attached}']);
+	return clients.ok && Number(clients.value) > 0;
 }

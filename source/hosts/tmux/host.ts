@@ -6,8 +6,8 @@ import {remove, writeWhole} from '../../system/files.js';
 import {signal} from '../../system/process.js';
 import {isOfTheTerminal, surroundingSocket} from '../../system/terminal-environment.js';
 import type {Host, Launch} from '../host.js';
-import {tmux} from './command.js';
-import {wayBack} from './detach-keys.js';
+import {tmux, tryTmux} from './command.js';
+import {describeKeys} from './detach-keys.js';
 
 /** The data that assets/launch.sh reads: a tagged line for each value, and a `+` line for each further line of it. */
 function launchData({store, run, cwd, program, args, environment}: Launch): string {
@@ -49,7 +49,7 @@ export const tmuxHost: Host<Extract<Address, {host: 'tmux'}>> = {
 			const [, pane = '', pid, exits, socket = ''] = /^forkline (%\d+) (\d+) (\w*) (.+)$/m.exec(said) ?? [];
 			if (pane !== '' && exits !== '1' && exits !== 'on')
 				return {address: {host: 'tmux', socket, pane}, pid: Number(pid)};
-			await tmux(undefined, ['kill-session', '-t', target]).catch(() => undefined);
+			await tryTmux(undefined, ['kill-session', '-t', target]);
 			throw new ForklineError(
 				'tmux-unfit',
 				pane ? 'tmux has exit-unattached on, so it would end the session once you left it' : `tmux said: ${said}`,
@@ -63,7 +63,7 @@ export const tmuxHost: Host<Extract<Address, {host: 'tmux'}>> = {
 
 	async attach({socket, pane}, ours) {
 		const inside = surroundingSocket() === socket;
-		const keys = await wayBack(socket, pane, inside ? 'switch-client -l' : 'detach-client');
+		const keys = await describeKeys(socket, pane, inside ? 'switch-client -l' : 'detach-client');
 		const options = [
 			['set-option', '-t', pane, 'status', 'on'],
 			['set-option', '-t', pane, 'status-format[0]', ` Back to Forkline: ${keys.replace(/[#%]/g, '$&$&')}`],

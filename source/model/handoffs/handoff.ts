@@ -1,27 +1,33 @@
+import type {Draft, Immutable} from 'immer';
 import type {Stamped} from '../../store/log.js';
 import {tryStat} from '../../system/files.js';
 import type {Process} from '../../system/process.js';
 import type {HandoffFact, Plan} from './facts.js';
 
-export type Handoff = Omit<Extract<HandoffFact, {type: 'handoff.created'}>, 'type' | 'handoff'> & {
-	id: string;
-	createdAt: number;
-	plan: Plan;
-	receivers: string[];
-	/** When each receiver's hook saw the first line. */
-	receipts: Record<string, number>;
-	generation?: number;
-	writtenAt?: number;
-	/** The process of the fork's last try, and whether it got as far as the document. */
-	worker?: {process: Process; startedAt: number; wrote?: boolean};
-	failure?: string;
-	archivedAt?: number;
-	pruned?: boolean;
-};
+export type Handoff = Immutable<
+	Omit<Extract<HandoffFact, {type: 'handoff.created'}>, 'type' | 'handoff'> & {
+		id: string;
+		createdAt: number;
+		plan: Plan;
+		receivers: string[];
+		/** When each receiver's hook saw the first line. */
+		receipts: Record<string, number>;
+		generation?: number;
+		writtenAt?: number;
+		/** The process of the fork's last try, and whether it got as far as the document. */
+		worker?: {process: Process; startedAt: number; wrote?: boolean};
+		failure?: string;
+		archivedAt?: number;
+		pruned?: boolean;
+	}
+>;
 
-export type Handoffs = {handoffs: Record<string, Handoff>};
+export type Handoffs = {readonly handoffs: Readonly<Record<string, Handoff>>};
 
 export type HandoffState = 'pending' | 'ready' | 'consumed' | 'missing';
+
+export const getHandoff = (state: Handoffs, id: string | undefined) =>
+	id === undefined ? undefined : state.handoffs[id];
 
 /** The first fact. The tracker looks at the file's entry, never inside it. */
 export function documentExists({path}: Pick<Handoff, 'path'>): boolean {
@@ -39,11 +45,11 @@ export function handoffState(exists: boolean, delivered: boolean): HandoffState 
 
 export const currentState = (handoff: Handoff) => handoffState(documentExists(handoff), firstLineDelivered(handoff));
 
-export function addReceiver(handoff: Handoff | undefined, session: string): void {
+export function addReceiver(handoff: Draft<Handoff> | undefined, session: string): void {
 	if (handoff && !handoff.receivers.includes(session)) handoff.receivers.push(session);
 }
 
-export function applyHandoffFact(state: Handoffs, fact: Stamped<HandoffFact>): void {
+export function applyHandoffFact(state: Draft<Handoffs>, fact: Stamped<HandoffFact>): void {
 	if (fact.type === 'handoff.created') {
 		const {type, handoff: id, at, ...given} = fact;
 		state.handoffs[id] ??= {...given, id, createdAt: at, receivers: [], receipts: {}};

@@ -5,7 +5,7 @@ import {isWithin} from '../../text/time.js';
 
 const inboxPath = (store: string, run: string, name: string) => join(store, 'inbox', run, name);
 
-/** Claude Code watches this file, and runs the courier when it changes. */
+/** Claude Code watches this file, and runs the hook that delivers messages when it changes. */
 export const bellPath = (store: string, run: string) => inboxPath(store, run, 'bell');
 
 export const deliveryLock = (store: string, run: string) => inboxPath(store, run, 'courier');
@@ -25,7 +25,7 @@ export const raiseFlag = (store: string, run: string) => touch(store, run, 'flag
 export const lowerFlag = (store: string, run: string) => remove(inboxPath(store, run, 'flag'));
 export const isFlagUp = (store: string, run: string) => tryStat(inboxPath(store, run, 'flag')) !== undefined;
 
-/** Whether the courier that claimed the last batch lived to print it. */
+/** Whether the hook that claimed the last batch lived to print it. */
 export const wasHandedOver = (store: string, run: string) => tryStat(inboxPath(store, run, 'handed')) !== undefined;
 export const setHandedOver = (store: string, run: string, handed: boolean) =>
 	handed ? touch(store, run, 'handed') : remove(inboxPath(store, run, 'handed'));

@@ -1,3 +1,4 @@
+import type {Draft, Immutable} from 'immer';
 import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
 import type {Stamped} from '../../store/log.js';
@@ -18,7 +19,7 @@ export const messageFacts = [
 export type MessageFact = z.infer<(typeof messageFacts)[number]>;
 export type Sender = z.infer<typeof senderSchema>;
 
-export type Message = {
+export type Message = Immutable<{
 	id: string;
 	to: string;
 	/** Messages wait for the process, not the session, so that they follow it through `/clear` and `/branch`. */
@@ -27,17 +28,17 @@ export type Message = {
 	text: string;
 	state: 'queued' | 'delivered' | 'failed';
 	queuedAt: number;
-	/** When the courier handed it to Claude. From then on it cannot be withdrawn. */
+	/** When it was handed to the agent. From then on it cannot be withdrawn. */
 	claimedAt?: number;
 	/** It has been claimed at some time, so a receipt can still come after it was released or given up on. */
 	wasClaimed?: boolean;
 	settledAt?: number;
 	reason?: string;
-};
+}>;
 
-export type Messages = {messages: Record<string, Message>; queued: string[]};
+export type Messages = {readonly messages: Readonly<Record<string, Message>>; readonly queued: readonly string[]};
 
-export function applyMessageFact(state: Messages, fact: Stamped<MessageFact>): void {
+export function applyMessageFact(state: Draft<Messages>, fact: Stamped<MessageFact>): void {
 	const message = state.messages[fact.message];
 	if (fact.type === 'message.queued') {
 		if (message) return;

@@ -36,8 +36,17 @@ export const runFile = (store: string, run: string, kind: string) => join(store,
 
 export const readRunStatus = (store: string, run: string) => readJson(runFile(store, run, 'json'), runStatusSchema);
 
-export function writeRunStatus(store: string, live: RunStatus): RunStatus {
-	const stamped = {...live, at: Date.now()};
-	writeWhole(runFile(store, live.run, 'json'), JSON.stringify(stamped));
+export function writeRunStatus(store: string, status: RunStatus): RunStatus {
+	const stamped = {...status, at: Date.now()};
+	writeWhole(runFile(store, status.run, 'json'), JSON.stringify(stamped));
 	return stamped;
+}
+
+/** Sets a new status, and drops what the one before was waiting for. */
+export function changeRunStatus(
+	store: string,
+	before: RunStatus,
+	change: Partial<RunStatus> & Pick<RunStatus, 'status'>,
+): RunStatus {
+	return writeRunStatus(store, {...before, waitingFor: undefined, signedOut: undefined, ...change});
 }

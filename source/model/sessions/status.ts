@@ -12,19 +12,21 @@ const startAllowance = 3000;
 
 export const heldAtStart = 'a start-up dialog, such as folder trust or sign-in';
 
-/** The status of a run whose process is alive, from its hooks and from the census, whichever looked last. */
+/** The status of a run whose process is alive: what its hooks `reported`, or what its agent `listed` if that is later. */
 export function decideActivity(
 	run: Run,
-	live: RunStatus | undefined,
-	seen: Activity | undefined,
+	reported: RunStatus | undefined,
+	listed: Activity | undefined,
 	now: number,
 ): Activity {
-	if (live?.signedOut) return {status: 'waiting', waitingFor: 'sign-in: run /login in it', at: live.at};
-	if (live) {
-		const corrected = seen && seen.status !== live.status && (seen.at > live.at || live.at > now);
-		return corrected ? seen : {status: live.status, waitingFor: live.waitingFor, at: live.at};
+	if (reported?.signedOut) return {status: 'waiting', waitingFor: 'sign-in: run /login in it', at: reported.at};
+	if (reported) {
+		const {status, waitingFor, at} = reported;
+		// A time ahead of the clock would otherwise never be corrected.
+		const isOutdated = listed && listed.status !== status && (listed.at > at || at > now);
+		return isOutdated ? listed : {status, waitingFor, at};
 	}
-	if (seen) return {...seen, at: run.startedAt};
+	if (listed) return {...listed, at: run.startedAt};
 	if (run.bound) return {status: 'idle', at: run.startedAt};
 	return isWithin(startAllowance, run.startedAt, now)
 		? {status: 'starting', at: run.startedAt}

@@ -31,7 +31,7 @@ export function findChanges(state: ScreenState, project: Project): StatePatch | 
 }
 
 /** Whether something that no write announces may have changed what the screen shows. It is cheap to ask. */
-export const mayHaveChanged = ({view, overview}: ScreenState, project: Project) =>
+export const mayHaveChanged = async ({view, overview}: ScreenState, project: Project) =>
 	view === 'projects' ||
 	overview.handoffs.some(
 		handoff => handoff.scribe || (!handoff.archived && documentExists(handoff) !== handoff.documentExists),

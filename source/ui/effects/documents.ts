@@ -1,6 +1,7 @@
 import {readDocument} from '../../documents/parse/read.js';
 import {isSafeToOpen} from '../../documents/verdict/verdicts.js';
-import {openHandoff, receiverFolder} from '../../features/fork/open.js';
+import {receiverFolder} from '../../features/fork/folders.js';
+import {openHandoff} from '../../features/fork/open.js';
 import {handoffDocument} from '../../features/handoffs/find-document.js';
 import {judgeDocument, statusLines} from '../../features/handoffs/verdict.js';
 import {findHandoff} from '../../model/find.js';

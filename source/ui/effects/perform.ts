@@ -7,7 +7,9 @@ import {archiveConsumed, prunable, prune, setArchived} from '../../features/hand
 import {restoreFiles} from '../../features/handoffs/restore.js';
 import {sendMessage, withdrawMessage} from '../../features/messages/send.js';
 import {attachSession} from '../../features/sessions/attach.js';
-import {hideSession, newSession, renameSession, resumeAll, resumeSession} from '../../features/sessions/lifecycle.js';
+import {hideSession, renameSession} from '../../features/sessions/organise.js';
+import {resumeAll, resumeSession} from '../../features/sessions/resume.js';
+import {newSession} from '../../features/sessions/start.js';
 import {stopSession} from '../../features/sessions/stop.js';
 import {isPaneInSight} from '../../hosts/tmux/detach-keys.js';
 import {findHandoff} from '../../model/find.js';

@@ -23,7 +23,8 @@ export function watchSelection(
 		const view = selectedRow(state)?.session;
 		const session = view && readJournal(project).sessions[view.id];
 		if (!view || !session) return;
-		const {countDirtyFiles, readLastReply, captureScreen} = await import('../../features/sessions/preview.js');
+		const {countDirtyFiles} = await import('../../features/worktrees/diff.js');
+		const {readLastReply, captureScreen} = await import('../../features/sessions/preview.js');
 		const pace = paceOf(view, state.mode.kind === 'preview');
 		const known =
 			state.glance?.session === view.id && process.uptime() - filesAt < pace.files ? state.glance : undefined;
@@ -37,7 +38,7 @@ export function watchSelection(
 			session: view.id,
 			preview,
 			dirty,
-			lastReply: known && again === 0 ? known.lastReply : readLastReply(session),
+			lastReply: known && again === 0 ? known.lastReply : await readLastReply(session),
 		};
 		if (!isDeepStrictEqual(glance, current().state.glance)) onGlance(glance);
 		// Claude goes on drawing for a moment after its status has changed.

@@ -1,5 +1,5 @@
 import chalk from 'chalk';
-import {readDiff} from '../../features/sessions/preview.js';
+import {readDiff} from '../../features/worktrees/diff.js';
 import {removableWorktree, removeOwnWorktree} from '../../features/worktrees/remove.js';
 import {findTopFolder} from '../../git/checkout.js';
 import {findSession} from '../../model/find.js';

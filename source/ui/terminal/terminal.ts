@@ -1,6 +1,6 @@
 import {spawnSync} from 'node:child_process';
-import type {LendTerminal} from '../../features/fork/edit.js';
 import {attempt} from '../../system/files.js';
+import type {LendTerminal} from '../../system/foreground.js';
 import {type CanvasOptions, openCanvas, terminalSize} from './canvas.js';
 import type {Key} from './key-parser.js';
 import {openKeyboard} from './keyboard.js';

@@ -1,0 +1,123 @@
+import type {Host} from '../hosts/host.js';
+import type {Conversation} from '../model/sessions/facts.js';
+import type {Project} from '../store/project.js';
+import type {Result} from '../system/result.js';
+import type {HookEvent, HookReply} from './hook-event.js';
+import type {RunningProcess} from './running-process.js';
+import type {Transcript} from './transcript.js';
+
+/** A part is loaded when it is first needed, so that a hook pays only for what it uses. */
+type Part<Shape> = () => Promise<Shape>;
+
+/** All that Forkline knows of one coding agent. A part that is absent is something that the agent cannot do. */
+export type Agent = {
+	/** The name that users type, and that the journal stores. */
+	name: string;
+	/** The name in a sentence. */
+	title: string;
+	launcher: Part<Launcher>;
+	hooks: Part<Hooks>;
+	/** Its launcher can go on with a conversation that has ended. */
+	resumes?: boolean;
+	/** Its hooks can wake an idle session with some text. This is how a message arrives. */
+	doorbell?: Doorbell;
+	/** The process of this agent whose tool started this command, if one did: its pid and the folder that it started in, where it says. */
+	findParentProcess?(): {pid?: number; folder?: string} | undefined;
+	/** Writes the files that its sessions load, such as a plugin, into a copy of the build. */
+	runtimeFiles?: Part<{writeInto(folder: string): void}>;
+	/** Without this, Forkline knows only whether a session's process runs. */
+	processes?: Part<Processes>;
+	transcripts?: Part<Transcripts>;
+	scribe?: Part<Scribe>;
+	/** Its own way to keep a session alive, for a machine without tmux. */
+	host?: Part<Host>;
+	promptBox?: Part<PromptBox>;
+	/** What `forkline setup` installs in the agent. */
+	installer?: Part<Installer>;
+	/** The help of `forkline setup --<name>`. The default agent needs no flag. */
+	setupHelp?: string;
+};
+
+/** One run of a session, as a launcher is told of it. */
+export type LaunchRequest = {
+	project: Project;
+	session: {id: string; name: string; cwd: string; args: readonly string[]};
+	run: string;
+	prompt?: string;
+	/** The id of a conversation to go on with. */
+	resume?: string;
+	/** The document of the handoff that the session receives. The session must be able to read it. */
+	document?: string;
+};
+
+export type Command = {program: string; args: string[]; environment: Record<string, string>};
+
+export type Launcher = {
+	/** Throws if the program is missing or too old. Else it says where the program is, and its version if that is known. */
+	check(): Promise<{path: string; version?: string}>;
+
+	/** The flags of a new session: its source's, then each list that was given. Throws if one is not allowed. */
+	chooseFlags(inherited: readonly string[], ...given: (readonly string[])[]): string[];
+	command(request: LaunchRequest): Command;
+};
+
+export type Hooks = {
+	/** Nothing, if the input is not from a session that Forkline should track. */
+	decode(input: string): HookEvent | undefined;
+	/** What the hook prints. */
+	encode(event: HookEvent, reply: HookReply): string;
+};
+
+export type Doorbell = {
+	/** Ends a background hook so that the session wakes with this text. */
+	wake(text: string): void;
+};
+
+export type Processes = {
+	/** Every live process of this user. */
+	list(): Promise<Result<RunningProcess[]>>;
+	/** Whether it is a script at work, not a session. */
+	isHeadless(process: RunningProcess): boolean;
+	/**
+	 * A value that is cheap to get, and that changes when a process starts or ends, or one of `pids` changes its
+	 * status. It is absent where the agent cannot show that. A change at or after `since` gives a value that will not last.
+	 */
+	changeToken(pids: readonly number[], since?: number): string | undefined;
+};
+
+export type PastConversation = {id: string; transcript: string; cwd: string; prompt: string; at: number};
+
+export type Transcripts = {
+	/** The path of a conversation's transcript, if the agent still has it. */
+	find(conversation: Conversation): string | undefined;
+	open(path: string): Transcript;
+	/** Conversations that may have been held in or under some folders, other than the `known` ones. */
+	listPast(folders: readonly string[], known: ReadonlySet<string>): PastConversation[];
+};
+
+export type ScribeRequest = {
+	conversation: string;
+	cwd: string;
+	/** The source's flags. */
+	args: readonly string[];
+	prompt: string;
+	onProgress: (characters: number) => void;
+};
+
+export type Scribe = {
+	/** Asks a throw-away, read-only copy of a conversation, and returns its answer. The source is not touched. */
+	ask(request: ScribeRequest): Promise<string>;
+};
+
+export type PromptBox = {
+	/** What is typed at the prompt; nothing if the screen does not end in the ordinary prompt, as under a dialog. */
+	typedAtPrompt(screen: string): string | undefined;
+};
+
+/** `install` and `uninstall` return a sentence for each change that they made. */
+export type Installer = {
+	install(): Promise<string[]>;
+	uninstall(): Promise<string[]>;
+	/** The build of Forkline that `install` put there; nothing if none is installed, or it holds no copy. */
+	installedBuild?(): Promise<string | undefined>;
+};

@@ -1,0 +1,28 @@
+import {writeSync} from 'node:fs';
+import type {Agent} from '../agent.js';
+
+export const claude: Agent = {
+	name: 'claude',
+	title: 'Claude Code',
+	launcher: () => import('./launcher.js'),
+	hooks: () => import('./hooks.js'),
+	resumes: true,
+	doorbell: {
+		// Exit code 2 of a background hook makes Claude wake with what is on standard error.
+		wake(text) {
+			writeSync(2, `${text}\n`);
+			process.exitCode = 2;
+		},
+	},
+	findParentProcess() {
+		const {CLAUDECODE: inside, CLAUDE_PID: pid, CLAUDE_PROJECT_DIR: folder} = process.env;
+		return inside || pid ? {pid: Number(pid) || undefined, folder: folder || undefined} : undefined;
+	},
+	runtimeFiles: () => import('./plugin.js'),
+	processes: () => import('./running.js'),
+	transcripts: () => import('./transcript-files.js'),
+	scribe: () => import('./scribe.js'),
+	host: () => import('./background-host.js'),
+	promptBox: () => import('./prompt-box.js'),
+	installer: () => import('./install.js'),
+};

@@ -1,0 +1,8 @@
+import type {Agent} from '../agent.js';
+
+export const codex: Agent = {
+	name: 'codex',
+	title: 'Codex',
+	launcher: async () => (await import('./launcher.js')).launcher,
+	hooks: () => import('../receipt-hook.js'),
+};

@@ -1,0 +1,46 @@
+import type {Conversation} from '../model/sessions/facts.js';
+
+export type HookHappening =
+	/** `branch` is a copy of the conversation that the process held before. After `compact`, the same one goes on. */
+	| {kind: 'started'; cause?: 'startup' | 'resume' | 'clear' | 'compact' | 'branch'}
+	| {kind: 'prompted'; prompt: string}
+	/** A dialog has opened. */
+	| {kind: 'request'; waitingFor: string}
+	/** A tool is about to run. It is Forkline's own, or not. */
+	| {kind: 'tool'; isOwn: boolean}
+	| {kind: 'stopped'; reply?: string; window?: number}
+	| {kind: 'failed'; signedOut: boolean}
+	/** After a `switch`, the process goes on with another conversation. */
+	| {kind: 'ended'; by: 'user' | 'lost' | 'switch'}
+	| {kind: 'other'};
+
+/** What an agent's hook reports, in Forkline's own terms. */
+export type HookEvent = HookHappening & {
+	/** The agent's own name for the event. */
+	name: string;
+	conversation: Conversation;
+	/** The conversation's name in the agent. */
+	title?: string;
+	cwd: string;
+	/** The agent's process, and the folder that it was started in, where it says. */
+	pid?: number;
+	projectFolder?: string;
+	/** The job, if the process runs in the agent's own host. */
+	job?: string;
+};
+
+export type HookEventOf<Kind extends HookEvent['kind']> = Extract<HookEvent, {kind: Kind}>;
+
+/** What a hook says back. */
+export type HookReply = {
+	/** Text for the person at the session. */
+	notice?: string;
+	/** Text for the model. */
+	context?: string;
+	/** A file whose changes are to run the hook that delivers messages. */
+	watch?: string;
+	/** The reason why the prompt is kept from the model. */
+	block?: string;
+	/** The tool may run with no dialog. */
+	allow?: boolean;
+};

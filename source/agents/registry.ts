@@ -1,0 +1,74 @@
+import {usageError} from '../errors.js';
+import type {Conversation} from '../model/sessions/facts.js';
+import {readSettings} from '../store/settings.js';
+import type {Agent} from './agent.js';
+import {claude} from './claude/agent.js';
+import {codex} from './codex/agent.js';
+import {customAgent} from './custom.js';
+import {gemini} from './gemini/agent.js';
+import type {Transcript} from './transcript.js';
+
+/** To add an agent, give it a folder beside these, and add it here. */
+export const builtInAgents: readonly Agent[] = [claude, codex, gemini];
+
+/** The agent of a session for which none is named. */
+export const defaultAgent = claude;
+
+/** The agent that a stored name stands for. Any name that is not built in is from the `agents` setting. */
+export const getAgent = (name: string = defaultAgent.name): Agent =>
+	builtInAgents.find(agent => agent.name === name) ?? customAgent(name);
+
+/** The name as it is stored. Records leave out the default agent, as they did before there were others. */
+export const storedName = (agent: Agent) => (agent === defaultAgent ? undefined : agent.name);
+
+export const listAgentNames = () => [
+	...new Set([...builtInAgents.map(agent => agent.name), ...Object.keys(readSettings().agents)]),
+];
+
+/** The agent that a user has named. */
+export function chooseAgent(name: string | undefined): Agent {
+	if (name === undefined || listAgentNames().includes(name)) return getAgent(name);
+	throw usageError(
+		`there is no agent "${name}"`,
+		`use ${listAgentNames().join(', ')}, or add one to the \`agents\` setting`,
+	);
+}
+
+/** What Forkline cannot do with an agent, for the screen and for `--json`. */
+export function listLacks({processes, doorbell, resumes, transcripts, scribe}: Agent) {
+	const parts = {status: processes, messages: doorbell, resume: resumes, transcript: transcripts, scribe};
+	return (Object.keys(parts) as (keyof typeof parts)[]).filter(name => !parts[name]);
+}
+
+export type SavedConversation = {id: string; transcript: Transcript};
+
+type Conversing = {agent?: string; conversations: readonly Conversation[]};
+
+/** The newest of a session's conversations that its agent still has on disk, and that Forkline can read. */
+export async function findSavedConversation(session: Conversing | undefined): Promise<SavedConversation | undefined> {
+	if (!session) return undefined;
+	const transcripts = await getAgent(session.agent).transcripts?.();
+	if (!transcripts) return undefined;
+	for (const conversation of session.conversations) {
+		const path = transcripts.find(conversation);
+		if (path) return {id: conversation.id, transcript: transcripts.open(path)};
+	}
+	return undefined;
+}
+
+/** A transcript that is known by its path; nothing if Forkline cannot read that agent's. */
+export async function openTranscript(path: string, agent?: string): Promise<Transcript | undefined> {
+	return (await getAgent(agent).transcripts?.())?.open(path);
+}
+
+/** The agent process whose tool started this command, if one did. */
+export const findParentAgent = () => builtInAgents.flatMap(agent => agent.findParentProcess?.() ?? [])[0];
+
+/** Makes the copy of this build that sessions call back into, with each agent's files in it. It is safe to repeat. */
+export async function installSessionRuntime(): Promise<void> {
+	const {installRuntime} = await import('../store/runtime.js');
+	const writers = await Promise.all(builtInAgents.flatMap(agent => agent.runtimeFiles?.() ?? []));
+	installRuntime(folder => {
+		for (const writer of writers) writer.writeInto(folder);
+	});
+}

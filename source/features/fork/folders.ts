@@ -1,0 +1,11 @@
+import type {Handoff} from '../../model/handoffs/handoff.js';
+import type {Project} from '../../store/project.js';
+import {tryStat} from '../../system/files.js';
+
+/** The source's folder; or the main checkout, if that was a worktree and has been removed. */
+export const sourceFolder = (project: Project, handoff: Handoff) => (tryStat(handoff.cwd) ? handoff.cwd : project.root);
+
+export function receiverFolder(project: Project, handoff: Handoff): string {
+	const {cwd} = handoff.plan;
+	return cwd && tryStat(cwd) ? cwd : sourceFolder(project, handoff);
+}

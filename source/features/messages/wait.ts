@@ -1,0 +1,28 @@
+import {ForklineError} from '../../errors.js';
+import {readMessages} from '../../model/messages/log.js';
+import type {Message} from '../../model/messages/message.js';
+import type {Project} from '../../store/project.js';
+import {waitUntil} from '../../system/wait.js';
+import {recoverMessages} from '../../tracker/refresh.js';
+import {settleRuns} from '../../tracker/runs.js';
+
+export async function waitForMessage(project: Project, id: string, seconds: number): Promise<Message> {
+	const settled = await waitUntil(async () => {
+		await settleRuns(project);
+		await recoverMessages(project);
+		const message = readMessages(project).messages[id];
+		return message?.state === 'queued' ? undefined : message;
+	}, seconds * 1000);
+	if (settled?.state === 'delivered') return settled;
+	if (settled)
+		throw new ForklineError(
+			'message-failed',
+			`the message failed: ${settled.reason}`,
+			'see `forkline list`, then send it again',
+		);
+	throw new ForklineError(
+		'timeout',
+		`the message has no receipt after ${seconds} s, and stays queued`,
+		`it arrives once the session is idle; \`forkline cancel ${id}\` withdraws it`,
+	);
+}

@@ -1,0 +1,32 @@
+import {findSavedConversation, getAgent, type SavedConversation} from '../../agents/registry.js';
+import {ForklineError} from '../../errors.js';
+import {keptHandoffs} from '../../model/find.js';
+import {documentExists} from '../../model/handoffs/handoff.js';
+import {type Journal, readJournal} from '../../model/journal.js';
+import type {Session} from '../../model/sessions/session.js';
+import type {Project} from '../../store/project.js';
+
+export function transcriptGone(journal: Journal, session: Session): ForklineError {
+	const handoffs = keptHandoffs(journal).filter(documentExists);
+	const written = handoffs.findLast(({source}) => source === session.id);
+	const handoff = written ?? handoffs.find(({id}) => id === session.handoff);
+	return new ForklineError(
+		'transcript-gone',
+		`the transcript of "${session.name}" is gone; ${getAgent(session.agent).title} deletes old ones`,
+		handoff
+			? `go on from its handoff: \`forkline open ${handoff.id}\``
+			: 'it has no handoff either; start anew with `forkline new`',
+	);
+}
+
+/** The conversation that a document can be written from. */
+export async function requireConversation(project: Project, source: Session): Promise<SavedConversation> {
+	const saved = await findSavedConversation(source);
+	if (saved) return saved;
+	if (source.prompted && !source.run) throw transcriptGone(readJournal(project), source);
+	throw new ForklineError(
+		'no-conversation',
+		`"${source.name}" has no conversation to hand off yet`,
+		'give it a prompt first, or fork it with `--from FILE`',
+	);
+}

@@ -1,0 +1,49 @@
+import {defaultAgent} from '../../agents/registry.js';
+import {usageError} from '../../errors.js';
+import {changeJournal, readJournal, record} from '../../model/journal.js';
+import {chosenName, freeName} from '../../model/sessions/names.js';
+import type {Session} from '../../model/sessions/session.js';
+import type {Project} from '../../store/project.js';
+import {newId} from '../../system/ids.js';
+import {shortSlug} from '../../text/slug.js';
+import {launch, prepareLaunch, runStarted} from './launch.js';
+
+/** Systems limit one argument to 128 KiB. */
+const longestPrompt = 100_000;
+
+export type NewSession = {cwd: string; prompt?: string; name?: string; args?: string[]; worktree?: string};
+
+function checkPrompt(prompt = ''): void {
+	if (Buffer.byteLength(prompt) <= longestPrompt && !prompt.includes('\0')) return;
+	throw usageError('a prompt is text of at most 100,000 bytes', 'put it in a file, and run `forkline open FILE`');
+}
+
+/** The start of a first prompt goes in the journal, to name and find the session by. */
+export async function redactOpening(prompt: string): Promise<string> {
+	const {redact} = await import('../../documents/secrets/redact.js');
+	return (await redact(prompt)).slice(0, 200);
+}
+
+async function chooseFolder({cwd, worktree}: NewSession): Promise<string> {
+	if (worktree === undefined) return cwd;
+	const {ensureWorktree} = await import('../../git/worktrees.js');
+	return (await ensureWorktree(cwd, worktree)).path;
+}
+
+export async function newSession(project: Project, request: NewSession): Promise<Session> {
+	const {prompt, name: givenName, worktree} = request;
+	checkPrompt(prompt);
+	const args = (await defaultAgent.launcher()).chooseFlags([], request.args ?? []);
+	const host = await prepareLaunch(defaultAgent, request.cwd);
+	// A name that is taken is refused before a worktree is made.
+	if (givenName !== undefined) chosenName(readJournal(project), givenName);
+	const cwd = await chooseFolder(request);
+	const opening = prompt ? await redactOpening(prompt) : undefined;
+	const usualName = shortSlug(opening ?? worktree ?? '') || 'session';
+	const id = newId();
+	await changeJournal(project, journal => {
+		const name = givenName === undefined ? freeName(journal, usualName) : chosenName(journal, givenName);
+		record(project, {type: 'session.created', session: id, name, cwd, args, opening}, runStarted(id));
+	});
+	return launch(project, host, id, {prompt});
+}

@@ -1,0 +1,20 @@
+import {getAgent} from '../agents/registry.js';
+import {receiveFirstLine} from '../features/fork/receipts.js';
+import {firstLine, holdsFirstLine} from '../model/handoffs/first-line.js';
+import {getHandoff} from '../model/handoffs/handoff.js';
+import {readJournal} from '../model/journal.js';
+import {parseLaunchVariable} from '../tracker/caller.js';
+
+/** The hook of a receiver whose agent reports its prompts, and nothing else. */
+export async function reportReceipt(input: string): Promise<void> {
+	const launched = parseLaunchVariable(process.env.FORKLINE_RECEIVER);
+	if (!launched) return;
+	const journal = readJournal(launched.project);
+	const receiver = journal.sessions[launched.id];
+	const handoff = getHandoff(journal, receiver?.handoff);
+	if (!receiver || !handoff || handoff.receipts[receiver.id]) return;
+
+	const event = (await getAgent(receiver.agent).hooks()).decode(input);
+	if (event?.kind !== 'prompted' || !holdsFirstLine(event.prompt, firstLine(handoff))) return;
+	await receiveFirstLine(launched.project, receiver.id, handoff.id);
+}

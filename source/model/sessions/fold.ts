@@ -1,0 +1,102 @@
+import type {Draft} from 'immer';
+import type {Stamped} from '../../store/log.js';
+import {isSameProcess} from '../../system/process.js';
+import type {SessionFact} from './facts.js';
+import type {Run, Session, Sessions} from './session.js';
+
+function setRun(state: Draft<Sessions>, session: Draft<Session>, run: Run | undefined): void {
+	if (session.run) delete state.runs[session.run.id];
+	session.run = run;
+	if (!run) return;
+	state.runs[run.id] = session.id;
+	session.ended = undefined;
+	session.successor = undefined;
+}
+
+function bindRun(
+	state: Draft<Sessions>,
+	session: Draft<Session>,
+	fact: Stamped<Extract<SessionFact, {type: 'run.bound'}>>,
+): void {
+	const holderId = state.runs[fact.run];
+	const holder = holderId === undefined ? undefined : state.sessions[holderId];
+	const run = holder?.run ?? {id: fact.run, startedAt: fact.at};
+	const same = isSameProcess(run.process, fact.process);
+	if (holder && holder !== session) {
+		setRun(state, holder, undefined);
+		holder.changedAt = fact.at;
+		if (same) holder.successor = session.id;
+	}
+	const hooked = fact.hooked || (same && run.hooked);
+	setRun(state, session, {...run, address: run.address ?? fact.address, process: fact.process, bound: true, hooked});
+	const known = session.conversations.find(({id}) => id === fact.conversation.id);
+	const others = session.conversations.filter(conversation => conversation !== known);
+	session.conversations = [{...known, ...fact.conversation}, ...others];
+}
+
+/** The name of a session whose first record is lost. */
+export const recoveredName = (id: string) => `recovered-${id}`;
+
+export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFact>): void {
+	if (fact.type === 'session.created') {
+		const {type, session: id, conversation, at, ...given} = fact;
+		const conversations = conversation ? [conversation] : [];
+		state.sessions[id] ??= {id, ...given, conversations, createdAt: at, changedAt: at};
+		return;
+	}
+	if (fact.type === 'run.bound' && fact.cwd && !state.sessions[fact.session]) {
+		applySessionFact(state, {
+			type: 'session.created',
+			session: fact.session,
+			name: recoveredName(fact.session),
+			cwd: fact.cwd,
+			args: [],
+			at: fact.at,
+		});
+	}
+	const session = state.sessions[fact.session];
+	if (!session) return;
+	if (fact.type.startsWith('run.')) session.changedAt = fact.at;
+	switch (fact.type) {
+		case 'session.renamed':
+			session.name = fact.name;
+			break;
+		case 'session.hidden':
+			session.hidden = fact.hidden;
+			break;
+		case 'session.prompted':
+			session.prompted = true;
+			break;
+		case 'session.measured':
+			session.context = {tokens: fact.tokens, window: fact.window};
+			break;
+		case 'session.nudged':
+			session.nudged = fact.level;
+			break;
+		case 'session.clearing':
+			session.autoclear = {handover: fact.handover, worker: fact.worker};
+			break;
+		case 'session.cleared':
+			if (session.autoclear) Object.assign(session.autoclear, {typed: fact.typed, outcome: fact.outcome});
+			break;
+		case 'run.started':
+			if (!state.runs[fact.run]) setRun(state, session, {id: fact.run, startedAt: fact.at, launcher: fact.launcher});
+			break;
+		case 'run.placed':
+			if (session.run?.id !== fact.run) break;
+			session.run.address = fact.address;
+			session.run.process ??= fact.process;
+			break;
+		case 'run.bound':
+			bindRun(state, session, fact);
+			break;
+		case 'run.ended':
+			if (session.run?.id === fact.run) {
+				session.ended = {run: fact.run, by: fact.by, reason: fact.reason, address: session.run.address};
+				setRun(state, session, undefined);
+			} else if (session.ended?.run === fact.run && fact.by === 'user') {
+				// Claude's own last hook cannot tell a stop from a shutdown, and is recorded first.
+				session.ended.by = 'user';
+			}
+	}
+}
