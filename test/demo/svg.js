@@ -1,45 +1,73 @@
 import xterm from '@xterm/headless';
 
-const cell = {width: 8.43, height: 17};
+const cellSize = {width: 8.43, height: 17};
 const margin = 12;
+const secondsPerFrame = 3;
 const palette = ['#484f58', '#ff7b72', '#56d364', '#e3b341', '#79c0ff', '#d2a8ff', '#56d4dd', '#e6edf3'];
-const escaped = text => text.replace(/[&<>]/g, character => `&#${character.charCodeAt(0)};`);
+const font = `font-family="Menlo,'DejaVu Sans Mono',Consolas,monospace" font-size="14"`;
 
-function colourOf(at) {
-	if (at.isDim()) return '#7d8590';
-	return at.isFgPalette() && at.getFgColor() < 16 ? palette[at.getFgColor() % 8] : '#e6edf3';
+const escapeXml = text => text.replace(/[&<>]/g, character => `&#${character.charCodeAt(0)};`);
+
+function chooseColour(cell) {
+	if (cell.isDim()) return '#7d8590';
+	return cell.isFgPalette() && cell.getFgColor() < 16 ? palette[cell.getFgColor() % 8] : '#e6edf3';
+}
+
+/** Joins the neighbouring cells of a line that have the same style. */
+function splitIntoWords(line, columns) {
+	const words = [];
+	for (let column = 0; column < columns; column++) {
+		const cell = line.getCell(column);
+		const text = cell.getChars();
+		if (text.trim() === '') continue;
+		const style = `fill="${chooseColour(cell)}"${cell.isBold() ? ' font-weight="bold"' : ''}`;
+		const end = column + cell.getWidth();
+		const last = words.at(-1);
+		if (last?.style === style && last.end === column) {
+			last.text += text;
+			last.end = end;
+		} else {
+			words.push({style, text, start: column, end});
+		}
+	}
+	return words;
 }
 
 /** Each word is placed on the grid, so the picture lines up in any monospace font. */
-async function drawn(capture, columns, rows) {
-	const terminal = new xterm.Terminal({cols: columns, rows, allowProposedApi: true});
-	await new Promise(done => terminal.write(capture.replaceAll('\n', '\r\n'), done));
-	return Array.from({length: rows}, (_, row) => {
-		const words = [];
-		for (let column = 0; column < columns; column++) {
-			const at = terminal.buffer.active.getLine(row).getCell(column);
-			if (at.getChars().trim() === '') continue;
-			const style = `fill="${colourOf(at)}"${at.isBold() ? ' font-weight="bold"' : ''}`;
-			const last = words.at(-1);
-			if (last?.style === style && last.end === column)
-				Object.assign(last, {text: last.text + at.getChars(), end: column + at.getWidth()});
-			else words.push({style, text: at.getChars(), start: column, end: column + at.getWidth()});
-		}
-		const place = ({start, end}) =>
-			`x="${(margin + start * cell.width).toFixed(1)}" y="${(margin + (row + 0.8) * cell.height).toFixed(1)}" textLength="${((end - start) * cell.width).toFixed(1)}"`;
-		return words.map(word => `<text ${place(word)} ${word.style}>${escaped(word.text)}</text>`).join('');
-	}).join('\n');
+function drawWord({text, style, start, end}, row) {
+	const x = (margin + start * cellSize.width).toFixed(1);
+	const y = (margin + (row + 0.8) * cellSize.height).toFixed(1);
+	const length = ((end - start) * cellSize.width).toFixed(1);
+	return `<text x="${x}" y="${y}" textLength="${length}" ${style}>${escapeXml(text)}</text>`;
 }
 
-/** One capture makes a picture; several make an animation, three seconds each. */
-export async function svgOf(captures, columns, rows) {
-	const frames = await Promise.all(captures.map(capture => drawn(capture, columns, rows)));
-	const shown = index =>
-		`<animate attributeName="opacity" calcMode="discrete" dur="${frames.length * 3}s" repeatCount="indefinite" values="${frames.map((_, other) => Number(other === index)).join(';')}"/>`;
-	const groups = frames.map(
-		(frame, index) =>
-			`<g opacity="${Number(index === frames.length - 1)}">${frames.length > 1 ? shown(index) : ''}\n${frame}</g>`,
-	);
-	const size = `width="${Math.round(columns * cell.width + 2 * margin)}" height="${rows * cell.height + 2 * margin}"`;
-	return `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="Menlo,'DejaVu Sans Mono',Consolas,monospace" font-size="14">\n<rect ${size} rx="8" fill="#0d1117"/>\n${groups.join('\n')}\n</svg>\n`;
+async function drawFrame(capture, columns, rows) {
+	const terminal = new xterm.Terminal({cols: columns, rows, allowProposedApi: true});
+	await new Promise(done => terminal.write(capture.replaceAll('\n', '\r\n'), done));
+	const lines = Array.from({length: rows}, (_, row) => {
+		const words = splitIntoWords(terminal.buffer.active.getLine(row), columns);
+		return words.map(word => drawWord(word, row)).join('');
+	});
+	return lines.join('\n');
+}
+
+/** Shows each frame in turn. A viewer that cannot animate shows the last frame. */
+function animate(frames) {
+	const duration = `${frames.length * secondsPerFrame}s`;
+	const groups = frames.map((frame, index) => {
+		const opacities = frames.map((_, other) => (other === index ? 1 : 0));
+		const animation = `<animate attributeName="opacity" calcMode="discrete" dur="${duration}" repeatCount="indefinite" values="${opacities.join(';')}"/>`;
+		return `<g opacity="${opacities.at(-1)}">${animation}\n${frame}</g>`;
+	});
+	return groups.join('\n');
+}
+
+/** One capture of a terminal makes a still picture, and several make an animation. */
+export async function drawSvg(captures, columns, rows) {
+	const frames = await Promise.all(captures.map(capture => drawFrame(capture, columns, rows)));
+	const body = frames.length === 1 ? frames[0] : animate(frames);
+	const width = Math.round(columns * cellSize.width + 2 * margin);
+	const height = rows * cellSize.height + 2 * margin;
+	const size = `width="${width}" height="${height}"`;
+	return `<svg xmlns="http://www.w3.org/2000/svg" ${size} ${font}>\n<rect ${size} rx="8" fill="#0d1117"/>\n${body}\n</svg>\n`;
 }
