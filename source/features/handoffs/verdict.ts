@@ -46,7 +46,13 @@ export async function judgeDocument(project: Project, {path, task, handoff}: Doc
 
 export type DocumentStatus = Awaited<ReturnType<typeof judgeDocument>>;
 
-export async function judgeRequested(project: Project, wanted: DocumentQuery) {
+/** The answer when no document fits a request, or several do. */
+export type NoSingleDocument = {verdict: 'missing' | 'ambiguous'; reasons: string[]; advice: string};
+
+export async function judgeRequested(
+	project: Project,
+	wanted: DocumentQuery,
+): Promise<DocumentStatus | NoSingleDocument> {
 	const [subject, ...others] = findDocuments(project, wanted);
 	if (subject && others.length === 0) return judgeDocument(project, subject, wanted.cwd);
 	const verdict = subject ? 'ambiguous' : 'missing';
@@ -56,7 +62,7 @@ export async function judgeRequested(project: Project, wanted: DocumentQuery) {
 	return {verdict, reasons, advice: advice[verdict]} as const;
 }
 
-export const writtenAgo = (time: number | null) =>
+const writtenAgo = (time: number | null) =>
 	time === null
 		? 'never written'
 		: `written ${age(time, Date.now())
