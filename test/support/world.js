@@ -34,6 +34,8 @@ function environment(root, model) {
 		ANTHROPIC_AUTH_TOKEN: 'dummy',
 		CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
 		DISABLE_AUTOUPDATER: '1',
+		// Without this, each first launch clones a plugin marketplace, and ssh finds the contributor's keys whatever HOME says.
+		CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1',
 	};
 }
 
