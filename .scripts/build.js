@@ -3,11 +3,15 @@ import {chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFi
 import {join} from 'node:path';
 import {build} from 'esbuild';
 import {asMembers, fromLibraries, libraries, libraryEntry} from './libraries.js';
+import {loadPatches} from './patches.js';
 import {standIns} from './stand-ins.js';
 
 const {version} = JSON.parse(readFileSync('package.json', 'utf8'));
 
-function fingerprint() {
+const patches = loadPatches('.scripts/patches');
+
+/** Names this build by all that goes into it. */
+function hashSources() {
 	const hash = createHash('sha256').update(readFileSync('package.json'));
 	for (const folder of ['source', 'assets', '.scripts']) {
 		const files = readdirSync(folder, {recursive: true, withFileTypes: true}).filter(entry => entry.isFile());
@@ -28,17 +32,20 @@ const shared = {
 	metafile: true,
 	legalComments: 'none',
 	logLevel: 'warning',
-	plugins: [standIns],
+	plugins: [standIns, patches.plugin],
+	// The package's default entry is a UMD module, whose imports cannot be bundled.
+	alias: {'jsonc-parser': 'jsonc-parser/lib/esm/main.js'},
 	define: {
 		'process.env.NODE_ENV': '"production"',
 		'process.env.DEV': '"false"',
 		'import.meta.url': '"file:///"',
 		FORKLINE_VERSION: JSON.stringify(version),
-		FORKLINE_BUILD: JSON.stringify(`${version}-${fingerprint()}`),
+		FORKLINE_BUILD: JSON.stringify(`${version}-${hashSources()}`),
 	},
 };
 
-function notices(results) {
+/** The licence of each package that the bundles hold. */
+function readLicences(results) {
 	const inputs = results.flatMap(result => Object.keys(result.metafile.inputs));
 	const folders = new Set(inputs.map(path => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]).filter(Boolean));
 	return [...folders].sort().map(folder => {
@@ -48,13 +55,14 @@ function notices(results) {
 	});
 }
 
-/** The loader runs a bundle as a script, and reads it a byte a character. */
-async function bundle(name, options) {
-	const result = await build({...shared, ...options, write: false});
-	const code = result.outputFiles[0].text.replace(
-		/[^\0-\x7f]/g,
-		unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-	);
+/** The loader reads a bundle as one byte a character, which is quicker than UTF-8. */
+const escapeNonAscii = code =>
+	code.replace(/[^\0-\x7f]/g, unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/** Writes a bundle as one function, which source/boot/program-loader.ts calls. */
+async function writeBundle(name, options, plugin) {
+	const result = await build({...shared, ...options, plugins: [plugin, ...shared.plugins], write: false});
+	const code = escapeNonAscii(result.outputFiles[0].text);
 	writeFileSync(`dist/bundles/${name}.js`, `(function(module,require,__dirname,loadBundle){${code}})`);
 	return result;
 }
@@ -64,14 +72,13 @@ mkdirSync('dist/bundles', {recursive: true});
 const results = await Promise.all([
 	build({...shared, entryPoints: ['source/cli.ts'], outfile: 'dist/cli.js'}),
 	build({...shared, entryPoints: ['source/hook.ts'], outfile: 'dist/hook.cjs'}),
-	...['commands', 'hooks'].map(name =>
-		bundle(name, {entryPoints: [`source/${name}/main.ts`], plugins: [fromLibraries, standIns]}),
-	),
+	...['commands', 'hooks'].map(name => writeBundle(name, {entryPoints: [`source/${name}/main.ts`]}, fromLibraries)),
 	...Object.keys(libraries).map(name =>
-		bundle(name, {stdin: {contents: libraryEntry(name), resolveDir: '.'}, plugins: [asMembers, standIns]}),
+		writeBundle(name, {stdin: {contents: libraryEntry(name), resolveDir: '.'}}, asMembers),
 	),
 ]);
+patches.checkAllApplied();
 cpSync('assets', 'dist/assets', {recursive: true, filter: path => !path.includes('pictures')});
 writeFileSync('dist/package.json', '{"type": "commonjs"}\n');
-writeFileSync('dist/THIRD-PARTY.md', `# Bundled packages\n\n${notices(results).join('\n')}`);
+writeFileSync('dist/THIRD-PARTY.md', `# Bundled packages\n\n${readLicences(results).join('\n')}`);
 chmodSync('dist/cli.js', 0o755);

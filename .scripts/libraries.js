@@ -19,10 +19,15 @@ export const libraries = {
 	xterm: ['@xterm/headless'],
 };
 
-export const libraryEntry = name =>
-	`module.exports = {${libraries[name].map(member => `'${member}': () => require('member:${member}').all`)}};`;
+/** The code of a library's entry point: a function for each member, which loads that member. */
+export function libraryEntry(name) {
+	const loaders = libraries[name].map(member => `'${member}': () => require('member:${member}').all`);
+	return `module.exports = {${loaders.join(',')}};`;
+}
 
-/** A member is run when it is first asked for, and is imported as an ES module, whose unused parts can be left out. */
+const findLibrary = member => Object.keys(libraries).find(name => libraries[name].includes(member));
+
+/** Imports each member as an ES module, so that esbuild can leave out the parts that it does not use. */
 export const asMembers = {
 	name: 'as-members',
 	setup(bundle) {
@@ -34,20 +39,21 @@ export const asMembers = {
 	},
 };
 
-/** Has the program fetch a library through `loadBundle`, which the loader gives it. */
+/** Makes the program import each library through `loadBundle`, which the loader gives it. */
 export const fromLibraries = {
 	name: 'from-libraries',
 	setup(bundle) {
-		const libraryOf = member => Object.keys(libraries).find(name => libraries[name].includes(member));
 		bundle.onResolve({filter: /./}, ({path, namespace}) => {
 			const member = path.endsWith('/yoga.js') ? './source/ui/terminal/yoga.ts' : path;
-			return libraryOf(member) && {path: member, namespace: namespace === 'library' ? 'fetched' : 'library'};
+			if (!findLibrary(member)) return undefined;
+			// An import passes through an ES module (`library`) to the call that loads the bundle (`fetched`).
+			return {path: member, namespace: namespace === 'library' ? 'fetched' : 'library'};
 		});
 		bundle.onLoad({filter: /./, namespace: 'library'}, ({path}) => ({
 			contents: `export * from '${path}'; export {default} from '${path}';`,
 		}));
 		bundle.onLoad({filter: /./, namespace: 'fetched'}, ({path}) => ({
-			contents: `module.exports = loadBundle('${libraryOf(path)}')[${JSON.stringify(path)}]();`,
+			contents: `module.exports = loadBundle('${findLibrary(path)}')[${JSON.stringify(path)}]();`,
 		}));
 	},
 };

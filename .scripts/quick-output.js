@@ -1,6 +1,6 @@
 // Ink draws each frame cell by cell, though a key changes few of its rows.
 
-/** What is written on each row, in order. */
+/** What is written on each row, in order. Gives nothing for a frame that is clipped sideways. */
 function writesByRow(operations, height) {
 	const rows = Array.from({length: height}, () => []);
 	const clips = [];
@@ -10,12 +10,11 @@ function writesByRow(operations, height) {
 		if (type !== 'write') continue;
 		const {x1, y1 = 0, y2 = height} = clips.at(-1) ?? {};
 		if (x1 !== undefined) return undefined;
-		const first = Math.max(y, y1);
-		for (const [index, line] of text
-			.split('\n')
-			.slice(first - y, Math.max(0, y2 - y))
-			.entries()) {
-			rows[first + index]?.push([x, transformers.reduce((shown, transform) => transform(shown, index), line)]);
+		const firstRow = Math.max(y, y1);
+		const visibleLines = text.split('\n').slice(firstRow - y, Math.max(0, y2 - y));
+		for (const [index, line] of visibleLines.entries()) {
+			const shown = transformers.reduce((result, transform) => transform(result, index), line);
+			rows[firstRow + index]?.push([x, shown]);
 		}
 	}
 	return rows;
