@@ -1,5 +1,6 @@
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
+import {parse} from 'dotenv';
 import {attempt, tryStat} from '../system/files.js';
 import {decodeText} from '../text/decode.js';
 
@@ -11,27 +12,25 @@ const usualPorts: Record<string, string> = {
 	'redis:': '6379',
 };
 
-function fromFile(path: string): string | undefined {
-	const text = tryStat(path)?.isFile() ? attempt(() => decodeText(readFileSync(path))) : undefined;
-	return [...(text ?? '').matchAll(/^\s*(?:export\s+)?DATABASE_URL\s*=\s*["']?([^\s"']+)/gm)].at(-1)?.[1];
+function readDatabaseUrl(envFile: string): string | undefined {
+	if (!tryStat(envFile)?.isFile()) return undefined;
+	return attempt(() => parse(decodeText(readFileSync(envFile))).DATABASE_URL);
+}
+
+/** The credentials are removed before parsing: a password with `/` or `#` in it would be read as part of the name. */
+function parseWithoutCredentials(given: string): URL | undefined {
+	const withoutCredentials = given.replace(/\/\/.*@/, '//');
+	const withoutJdbcParts = withoutCredentials.replace(/^jdbc:/, '').replace(/;.*/, '');
+	return attempt(() => new URL(withoutJdbcParts));
 }
 
 /** The database that work in a folder would touch, as `host:port/name` and no more. */
 export function databaseTarget(top: string): string | null {
-	const given = process.env.DATABASE_URL || fromFile(join(top, '.env.local')) || fromFile(join(top, '.env'));
-	// Credentials go first: a password with `/` or `#` in it would be parsed as part of the name.
-	const url = given
-		? attempt(
-				() =>
-					new URL(
-						given
-							.replace(/^jdbc:/, '')
-							.replace(/\/\/.*@/, '//')
-							.replace(/;.*/, ''),
-					),
-			)
-		: undefined;
+	const given =
+		process.env.DATABASE_URL || readDatabaseUrl(join(top, '.env.local')) || readDatabaseUrl(join(top, '.env'));
+	const url = given && parseWithoutCredentials(given);
 	if (!url) return null;
 	const port = url.port || usualPorts[url.protocol];
-	return `${url.hostname}${port ? `:${port}` : ''}${url.pathname}`;
+	const address = port ? `${url.hostname}:${port}` : url.hostname;
+	return address + url.pathname;
 }

@@ -1,22 +1,24 @@
 import {readFileSync} from 'node:fs';
+import {type ParseError, parse, printParseErrorCode} from 'jsonc-parser';
 import {decodeText} from '../text/decode.js';
 
-/** Reads JSON that a person wrote, in any encoding. For bad syntax, `refuse` is given the cause, with its line if known. */
+/** The line and the cause, such as "at line 3: comma expected". It never quotes the file, which may hold a secret. */
+function describeError(text: string, {error, offset}: ParseError): string {
+	const line = text.slice(0, offset).split('\n').length;
+	const cause = printParseErrorCode(error).replace(/\B[A-Z]/g, ' $&');
+	return `at line ${line}: ${cause.toLowerCase()}`;
+}
+
+/**
+ * Reads JSON that a person wrote, in any encoding, with comments and trailing commas.
+ * `refuse` turns a cause into the error to throw. Without `ifEmpty`, a file that holds no value is refused.
+ */
 export function readUsersJson(path: string, refuse: (cause: string) => Error, ifEmpty?: unknown): unknown {
-	const text = decodeText(readFileSync(path));
-	if (text.trim() === '') {
-		if (ifEmpty === undefined) throw refuse('is empty');
-		return ifEmpty;
-	}
-	try {
-		return JSON.parse(text.trimEnd());
-	} catch (error) {
-		// Node's own message may quote the file, which can hold a secret.
-		const bare = text.replace(/"(?:[^"\\\n]|\\.)*"/g, string => 'x'.repeat(string.length));
-		const habit = /(?<comma>,\s*[\]}])|\/[/*]/.exec(bare);
-		const position = habit?.index ?? Number(/position (\d+)/.exec(String(error))?.[1]);
-		const what = habit ? (habit.groups?.comma ? ': a comma ends a list or object' : ': it has a comment') : '';
-		const where = Number.isNaN(position) ? '' : ` at line ${text.slice(0, position).split('\n').length}`;
-		throw refuse(`is not valid JSON${where}${what}`);
-	}
+	const text = decodeText(readFileSync(path)).trimEnd();
+	const errors: ParseError[] = [];
+	const value: unknown = parse(text, errors, {allowTrailingComma: true, allowEmptyContent: true});
+	if (errors[0]) throw refuse(`is not valid JSON ${describeError(text, errors[0])}`);
+	if (value !== undefined) return value;
+	if (ifEmpty === undefined) throw refuse('is empty');
+	return ifEmpty;
 }
