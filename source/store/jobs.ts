@@ -3,6 +3,7 @@ import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError} from '../errors.js';
 import {installFolder} from '../system/assets.js';
+import {logChild} from '../system/debug-log.js';
 import {launchEnvironment} from '../system/environment.js';
 import {idSchema as id} from '../system/ids.js';
 import {findProcess, type Process} from '../system/process.js';
@@ -21,9 +22,12 @@ export const orderSchema = z.object({root: z.string(), store: z.string(), work: 
 /** Starts a job in a process group of its own, which outlives the screen or the command that asked for it. */
 export function startWorker({root, store}: Project, work: z.infer<typeof jobSchema>): Process {
 	const args = [join(installFolder(), 'cli.js'), 'worker', JSON.stringify({root, store, work})];
+	const logEnd = logChild(process.execPath, `start the ${work.job} worker`);
 	const child = spawn(process.execPath, args, {detached: true, stdio: 'ignore', env: launchEnvironment()});
+	// A failure to start shows as a missing pid.
 	child.on('error', () => undefined).unref();
 	const started = child.pid && findProcess(child.pid);
+	logEnd(started ? undefined : 'it could not be started');
 	if (started) return started;
 	throw new ForklineError('launch-failed', 'a new process could not be started', 'close some programs, then try again');
 }

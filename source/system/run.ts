@@ -1,5 +1,5 @@
 // The one way to run a short child process. It uses Node's own `spawn`: launches and hooks cannot wait for execa to load.
-import {spawn} from 'node:child_process';
+import {type SpawnOptions, spawn, spawnSync} from 'node:child_process';
 import {errorCode} from '../errors.js';
 import {logChild} from './debug-log.js';
 
@@ -10,6 +10,7 @@ export type RunOptions = {
 	/** The whole environment. By default it is this process's. */
 	env?: NodeJS.ProcessEnv;
 	input?: string;
+	/** In milliseconds. */
 	timeout?: number;
 	/** For a program that leaves a process behind, which would hold its output open. */
 	ignoreOutput?: boolean;
@@ -28,54 +29,97 @@ export type RunFailure = {
 /** The value is what the program printed on standard output. This is a `Result`. */
 export type RunResult = {ok: true; value: string} | RunFailure;
 
-type Ending = {kind: RunFailure['kind']; words: string; exitCode?: number};
+/** How a child went wrong, in Forkline's own words, which are safe to log. */
+type Problem = {kind: RunFailure['kind']; words: string; exitCode?: number};
 
-export function run(program: string, args: readonly string[], options: RunOptions): Promise<RunResult> {
-	const {action, cwd, env, input, timeout = 30_000, ignoreOutput} = options;
-	const logEnd = logChild(program, action);
+const defaultTimeout = 30_000;
+
+const notStarted = (error: unknown): Problem => ({
+	kind: 'not-started',
+	words: `it could not be started (${errorCode(error)})`,
+});
+
+const timedOut = (timeout: number): Problem => ({
+	kind: 'timed-out',
+	words: `it gave no answer within ${timeout / 1000} s`,
+});
+
+function judgeExit(exitCode: number | null, signal: NodeJS.Signals | null): Problem | undefined {
+	if (exitCode === 0) return undefined;
+	if (exitCode === null) return {kind: 'failed', words: `it was ended by ${signal}`};
+	return {kind: 'failed', exitCode, words: `it exited with code ${exitCode}`};
+}
+
+function toResult(problem: Problem | undefined, stdout: string, errorOutput: string): RunResult {
+	if (!problem) return {ok: true, value: stdout};
+	const {kind, exitCode, words} = problem;
+	const stderr = errorOutput.trim();
+	const reason = kind === 'failed' && stderr ? stderr : words;
+	return {ok: false, kind, exitCode, reason, stdout, stderr};
+}
+
+function toSpawnOptions({cwd, env, input, ignoreOutput}: RunOptions): SpawnOptions {
 	const output = ignoreOutput ? 'ignore' : 'pipe';
-	const printed = {stdout: [] as Buffer[], stderr: [] as Buffer[]};
+	return {cwd, env, stdio: [input === undefined ? 'ignore' : 'pipe', output, output]};
+}
+
+/** Runs a program to its end. It never rejects: a failure is a value. */
+export function run(program: string, args: readonly string[], options: RunOptions): Promise<RunResult> {
+	const {action, input, timeout = defaultTimeout} = options;
+	const logEnd = logChild(program, action);
+	const stdout: Buffer[] = [];
+	const stderr: Buffer[] = [];
 
 	return new Promise(resolve => {
 		let timer: NodeJS.Timeout | undefined;
 		let finished = false;
 
-		function finish(ending?: Ending) {
+		function finish(problem: Problem | undefined): void {
 			if (finished) return;
 			finished = true;
 			clearTimeout(timer);
-			logEnd(ending?.words);
-			const stdout = Buffer.concat(printed.stdout).toString();
-			const stderr = Buffer.concat(printed.stderr).toString().trim();
-			if (!ending) return resolve({ok: true, value: stdout});
-			const {kind, exitCode, words} = ending;
-			const reason = kind === 'failed' && stderr ? stderr : words;
-			resolve({ok: false, kind, exitCode, reason, stdout, stderr});
+			logEnd(problem?.words);
+			resolve(toResult(problem, Buffer.concat(stdout).toString(), Buffer.concat(stderr).toString()));
 		}
 
-		const notStarted = (error: unknown) =>
-			finish({kind: 'not-started', words: `it could not be started (${errorCode(error)})`});
-
 		try {
-			const child = spawn(program, args, {cwd, env, stdio: [input === undefined ? 'ignore' : 'pipe', output, output]});
-			child.on('error', notStarted);
-			child.stdout?.on('data', chunk => printed.stdout.push(chunk));
-			child.stderr?.on('data', chunk => printed.stderr.push(chunk));
+			const child = spawn(program, args, toSpawnOptions(options));
+			child.on('error', error => finish(notStarted(error)));
+			child.on('close', (exitCode, signal) => finish(judgeExit(exitCode, signal)));
+			child.stdout?.on('data', chunk => stdout.push(chunk));
+			child.stderr?.on('data', chunk => stderr.push(chunk));
 			// A child that exits without reading its input is judged by its exit code.
 			child.stdin?.on('error', () => undefined).end(input);
-			child.on('close', (exitCode, signal) => {
-				if (exitCode === 0) finish();
-				else if (exitCode === null) finish({kind: 'failed', words: `it was ended by ${signal}`});
-				else finish({kind: 'failed', exitCode, words: `it exited with code ${exitCode}`});
-			});
 			timer = setTimeout(() => {
 				child.kill('SIGKILL');
 				child.stdout?.destroy();
 				child.stderr?.destroy();
-				finish({kind: 'timed-out', words: `it gave no answer within ${timeout / 1000} s`});
+				finish(timedOut(timeout));
 			}, timeout);
 		} catch (error) {
-			notStarted(error);
+			finish(notStarted(error));
 		}
 	});
+}
+
+function spawnAndWait(program: string, args: readonly string[], options: RunOptions) {
+	const {input, timeout = defaultTimeout} = options;
+	try {
+		const limits = {timeout, killSignal: 'SIGKILL', maxBuffer: Number.POSITIVE_INFINITY} as const;
+		const child = spawnSync(program, args, {...toSpawnOptions(options), ...limits, input});
+		const printed = {stdout: child.stdout?.toString(), stderr: child.stderr?.toString()};
+		if (errorCode(child.error) === 'ETIMEDOUT') return {...printed, problem: timedOut(timeout)};
+		if (!child.pid) return {...printed, problem: notStarted(child.error)};
+		return {...printed, problem: judgeExit(child.status, child.signal)};
+	} catch (error) {
+		return {stdout: '', stderr: '', problem: notStarted(error)};
+	}
+}
+
+/** The same as `run`, for a caller that cannot await. The event loop stops until the child ends. */
+export function runSync(program: string, args: readonly string[], options: RunOptions): RunResult {
+	const logEnd = logChild(program, options.action);
+	const {problem, stdout = '', stderr = ''} = spawnAndWait(program, args, options);
+	logEnd(problem?.words);
+	return toResult(problem, stdout, stderr);
 }
