@@ -35,10 +35,11 @@ export function onTerminal(app, argv, cwd = app.project) {
 	};
 }
 
-export const megabytesOf = pid => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+export const readMegabytes = pid =>
+	Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
 
 /** Seconds of processor time of a process, and of the children that it has waited for. */
-export function secondsOf(pid) {
+export function readProcessorSeconds(pid) {
 	const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
 	return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / 100;
 }
