@@ -29,16 +29,28 @@ const systemErrors: Record<string, [code: string, cause: string, hint: string]> 
 	ENAMETOOLONG: ['too-long', 'a file name is too long', 'use a shorter one'],
 };
 
+/** A failed copy or rename names two paths. When a disk is full or read-only, the destination is the one at fault. */
+function findPathAtFault(error: Error, code: string): unknown {
+	const isDiskFault = code === 'disk-full' || code === 'read-only';
+	if (isDiskFault && 'dest' in error) return error.dest;
+	return 'path' in error ? error.path : undefined;
+}
+
+function explainSystemError(error: Error): ForklineError | undefined {
+	const systemCode = errorCode(error);
+	const known = systemCode && systemErrors[systemCode];
+	if (!known) return undefined;
+	const [code, cause, hint] = known;
+	const path = findPathAtFault(error, code);
+	return new ForklineError(code, path ? `${cause}: ${path}` : cause, hint);
+}
+
+const unexpectedError = (message: string) =>
+	new ForklineError('unexpected', message.trim(), 'run `forkline doctor`; if it finds nothing, report this');
+
 /** Turns anything thrown into a cause and a hint. */
 export function explain(error: unknown): ForklineError {
 	if (error instanceof ForklineError) return error;
-	const known = systemErrors[errorCode(error) ?? ''];
-	if (known && error instanceof Error) {
-		const [code, cause, hint] = known;
-		const isTarget = 'dest' in error && (code === 'disk-full' || code === 'read-only');
-		const path = isTarget ? error.dest : 'path' in error && error.path;
-		return new ForklineError(code, path ? `${cause}: ${path}` : cause, hint);
-	}
-	const message = error instanceof Error ? error.message : String(error);
-	return new ForklineError('unexpected', message.trim(), 'run `forkline doctor`; if it finds nothing, report this');
+	if (error instanceof Error) return explainSystemError(error) ?? unexpectedError(error.message);
+	return unexpectedError(String(error));
 }

@@ -28,11 +28,12 @@ export const projectsFolder = () => join(stateHome(), 'projects');
 
 export const readMarker = (store: string) => readJson(join(store, 'project.json'), markerSchema);
 
-/** A readable name and FNV-1a of the path; loading node:crypto would cost every hook several milliseconds. */
+/** A readable name and an FNV-1a hash of the path. Loading node:crypto would cost every hook several milliseconds. */
 export function folderKey(root: string): string {
 	let hash = 0xcbf29ce484222325n;
 	for (const byte of Buffer.from(root)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-	return `${basename(root).replace(/\W+/g, '_').slice(0, 32)}-${hash.toString(16).padStart(16, '0')}`;
+	const name = basename(root).replace(/\W+/g, '_').slice(0, 32);
+	return `${name}-${hash.toString(16).padStart(16, '0')}`;
 }
 
 export function refuseNewerFormat(path: string, found: number): void {
@@ -45,7 +46,8 @@ export function refuseNewerFormat(path: string, found: number): void {
 }
 
 export function projectAt(root: string, store: string): Project {
-	refuseNewerFormat(store, readJson(join(store, 'project.json'), versionSchema)?.v ?? storeFormat);
+	const marker = readJson(join(store, 'project.json'), versionSchema);
+	if (marker) refuseNewerFormat(store, marker.v);
 	return {root, store};
 }
 
@@ -60,8 +62,10 @@ export function openProject(cwd: string = process.cwd()): Project {
 	return projectAt(root, join(projectsFolder(), folderKey(root)));
 }
 
+/** The marker says which folder a store belongs to. The inode and birth time identify that folder after a move. */
 export function writeMarker({root, store}: Project): void {
-	const marker = {v: storeFormat, root, inode: tryStat(root)?.ino, born: tryStat(root)?.birthtimeMs};
+	const stat = tryStat(root);
+	const marker = {v: storeFormat, root, inode: stat?.ino, born: stat?.birthtimeMs};
 	writeWhole(join(store, 'project.json'), JSON.stringify(marker), {durable: true});
 }
 

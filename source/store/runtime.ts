@@ -10,15 +10,18 @@ import {day} from '../text/time.js';
 
 export const runtimePath = (...parts: string[]) => join(stateHome(), 'runtime', ...parts);
 
-function point(link: string, target: string): void {
-	if (attempt(() => readlinkSync(link)) === target) return;
+const readLink = (link: string) => attempt(() => readlinkSync(link));
+
+/** Replaces the link by rename, so that it is never missing. */
+function pointLink(link: string, target: string): void {
+	if (readLink(link) === target) return;
 	const temporary = `${link}.${newId()}`;
 	symlinkSync(target, temporary);
 	renameSync(temporary, link);
 }
 
 /** A link on PATH usually outlives an upgrade of Node; the file behind it does not. */
-const lastingNode = () =>
+const findLastingNode = () =>
 	findExecutables('node').find(path => attempt(() => realpathSync(path)) === process.execPath) ?? process.execPath;
 
 function copyBuild(prepare: (folder: string) => void): void {
@@ -36,18 +39,19 @@ function copyBuild(prepare: (folder: string) => void): void {
 }
 
 function dropOldBuilds(): void {
-	const previous = attempt(() => readlinkSync(runtimePath('current')));
+	const previous = readLink(runtimePath('current'));
 	for (const name of listFolder(runtimePath('builds'))) {
 		const path = runtimePath('builds', name);
-		const old = Date.now() - (tryStat(path)?.mtimeMs ?? 0) > 30 * day;
-		if (old && name !== build && join('builds', name) !== previous) remove(path);
+		const isOld = Date.now() - (tryStat(path)?.mtimeMs ?? 0) > 30 * day;
+		if (isOld && name !== build && join('builds', name) !== previous) remove(path);
 	}
 }
 
-/** Whether sessions call an other build than this one, which is not itself a copy that they call. */
+/** Whether sessions call another build than the installed one. A copy in the runtime folder always answers no. */
 export function isRuntimeBehind(): boolean {
-	const current = attempt(() => readlinkSync(runtimePath('current')));
-	return current !== undefined && current !== join('builds', build) && !installFolder().includes('/runtime/builds/');
+	const current = readLink(runtimePath('current'));
+	const isCopy = installFolder().includes('/runtime/builds/');
+	return !isCopy && current !== undefined && current !== join('builds', build);
 }
 
 /**
@@ -59,6 +63,6 @@ export function installRuntime(prepare: (folder: string) => void): void {
 		copyBuild(prepare);
 		dropOldBuilds();
 	}
-	point(runtimePath('current'), join('builds', build));
-	point(runtimePath('node'), lastingNode());
+	pointLink(runtimePath('current'), join('builds', build));
+	pointLink(runtimePath('node'), findLastingNode());
 }

@@ -9,14 +9,14 @@ import {withLock} from '../system/lock.js';
 import {storeFormat} from './project.js';
 import {readStoredSettings, type SettingName, settingRules, settingsPath} from './settings.js';
 
-function change(step: (conf: Conf) => void): Promise<void> {
+function changeSettings(step: (conf: Conf) => void): Promise<void> {
 	return withLock(join(stateHome(), 'locks', 'settings'), () => {
 		makeFolder(settingsHome());
 		const conf = new Conf<Record<string, unknown>>({
 			cwd: settingsHome(),
 			projectVersion: version,
 			configFileMode: 0o600,
-			// conf reads UTF-8 alone, and the user's editor may have saved something else.
+			// conf alone reads only plain JSON in UTF-8, which is also what it writes back, without the comments.
 			deserialize: readStoredSettings,
 		});
 		step(conf);
@@ -27,15 +27,14 @@ function change(step: (conf: Conf) => void): Promise<void> {
 /** `text` is JSON, or a plain word. */
 export async function writeSetting(name: SettingName, text: string): Promise<unknown> {
 	const {schema, expects} = settingRules[name];
-	const parsed = [attempt<unknown>(() => JSON.parse(text)), text]
-		.map(candidate => schema().safeParse(candidate))
-		.find(result => result.success);
-	if (!parsed) throw usageError(`"${text}" is not a value for ${name}`, `give ${expects}`);
-	await change(conf => conf.set(name, parsed.data));
+	const asJson = schema().safeParse(attempt<unknown>(() => JSON.parse(text)));
+	const parsed = asJson.success ? asJson : schema().safeParse(text);
+	if (!parsed.success) throw usageError(`"${text}" is not a value for ${name}`, `give ${expects}`);
+	await changeSettings(conf => conf.set(name, parsed.data));
 	return parsed.data;
 }
 
-export const unsetSetting = (name: SettingName) => change(conf => conf.delete(name));
+export const unsetSetting = (name: SettingName) => changeSettings(conf => conf.delete(name));
 
 /** Moves the file aside, and returns where to. */
 export function resetSettings(): string | undefined {

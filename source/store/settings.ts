@@ -57,19 +57,21 @@ export type Settings = {[Name in SettingName]: (typeof settingRules)[Name]['fall
 
 export const settingNames = Object.keys(settingRules) as SettingName[];
 
-const plain = (name: string) => name.toLowerCase().replace(/[\s_-]/g, '');
+/** `Context-Budget` and `context_budget` both name `contextBudget`. */
+const looseName = (name: string) => name.toLowerCase().replace(/[\s_-]/g, '');
 
-export const settingNamed = (name: string) => settingNames.find(known => plain(known) === plain(name));
+export const settingNamed = (name: string) => settingNames.find(known => looseName(known) === looseName(name));
 
 export const settingsPath = () => join(settingsHome(), 'config.json');
 
-const damaged = (cause: string, hint: string) => new ForklineError('bad-settings', `${settingsPath()} ${cause}`, hint);
+const badSettings = (cause: string, hint: string) =>
+	new ForklineError('bad-settings', `${settingsPath()} ${cause}`, hint);
 
-/** The file as it stands, with the keys of later releases. */
+/** The file as it stands, including any keys that only a later release knows. */
 export function readStoredSettings(): Record<string, unknown> {
 	if (!statSync(settingsPath(), {throwIfNoEntry: false})) return {};
 	const refuse = (cause: string) =>
-		damaged(cause, 'mend it in an editor, or run `forkline config reset`, which keeps a copy');
+		badSettings(cause, 'mend it in an editor, or run `forkline config reset`, which keeps a copy');
 	const given = z.record(z.string(), z.unknown()).safeParse(readUsersJson(settingsPath(), refuse, {})).data;
 	if (!given) throw refuse('does not hold an object');
 	const stored = Object.fromEntries(Object.entries(given).map(([name, value]) => [settingNamed(name) ?? name, value]));
@@ -77,19 +79,20 @@ export function readStoredSettings(): Record<string, unknown> {
 	return stored;
 }
 
+function parseSetting(name: SettingName, stored: unknown): unknown {
+	const {schema, fallback, expects} = settingRules[name];
+	if (stored === undefined) return fallback;
+	const parsed = schema().safeParse(stored);
+	if (parsed.success) return parsed.data;
+	throw badSettings(
+		`has a bad "${name}": it must be ${expects}`,
+		`run \`forkline config unset ${name}\`, or set it anew`,
+	);
+}
+
 export function readSettings(): Settings {
 	const stored = readStoredSettings();
-	const entries = settingNames.map(name => {
-		const {schema, fallback, expects} = settingRules[name];
-		if (stored[name] === undefined) return [name, fallback];
-		const parsed = schema().safeParse(stored[name]);
-		if (parsed.success) return [name, parsed.data];
-		throw damaged(
-			`has a bad "${name}": it must be ${expects}`,
-			`run \`forkline config unset ${name}\`, or set it anew`,
-		);
-	});
-	return Object.fromEntries(entries) as Settings;
+	return Object.fromEntries(settingNames.map(name => [name, parseSetting(name, stored[name])])) as Settings;
 }
 
 /** The budget in force, if there is one. */
@@ -106,11 +109,16 @@ export function contextBudget() {
 }
 
 /** A locale that names another encoding cannot show the glyphs. The bare C locale usually sits in a terminal that can. */
+function terminalLacksGlyphs(): boolean {
+	const {LC_ALL, LC_CTYPE, LANG, TERM = ''} = process.env;
+	const locale = LC_ALL || LC_CTYPE || LANG || '';
+	const namesOtherEncoding = /\.(?!utf-?8)/i.test(locale);
+	const isConsole = /^(linux|vt\d+)$/.test(TERM);
+	return namesOtherEncoding || isConsole;
+}
+
 export function wantsAscii(): boolean {
-	const {LC_ALL, LC_CTYPE, LANG, TERM, FORKLINE_ASCII} = process.env;
 	const {glyphs} = readSettings();
-	if (FORKLINE_ASCII) return FORKLINE_ASCII !== '0';
-	return glyphs === 'auto'
-		? /\.(?!utf-?8)/i.test(LC_ALL || LC_CTYPE || LANG || '') || /^(linux|vt\d+)$/.test(TERM ?? '')
-		: glyphs === 'ascii';
+	if (process.env.FORKLINE_ASCII) return process.env.FORKLINE_ASCII !== '0';
+	return glyphs === 'auto' ? terminalLacksGlyphs() : glyphs === 'ascii';
 }

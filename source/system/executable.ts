@@ -1,9 +1,15 @@
 import {accessSync, constants} from 'node:fs';
 import {delimiter, resolve} from 'node:path';
-import {attempt, tryStat} from './files.js';
+import {tryStat} from './files.js';
 
 function isExecutable(path: string): boolean {
-	return Boolean(tryStat(path)?.isFile() && attempt(() => accessSync(path, constants.X_OK) ?? true));
+	if (!tryStat(path)?.isFile()) return false;
+	try {
+		accessSync(path, constants.X_OK);
+		return true;
+	} catch {
+		return false;
+	}
 }
 
 /** Every place on PATH that has the program, in order; a name with a slash is taken as a path. */

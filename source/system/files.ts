@@ -15,7 +15,7 @@ import {
 import {basename, dirname, join} from 'node:path';
 import type * as z from 'zod/mini';
 
-/** Node's own `recursive` reports a read-only or full disk as a path that does not exist. */
+/** Makes a folder and its parents. Node's `recursive` would report a read-only or full disk as a missing path. */
 export function makeFolder(path: string, mode = 0o700): void {
 	if (tryStat(path)?.isDirectory()) return;
 	if (dirname(path) !== path) makeFolder(dirname(path), mode);
@@ -62,7 +62,10 @@ export function parseJson<T>(text: string, schema: z.ZodMiniType<T>): T | undefi
 export const readText = (path: string) => attempt(() => readFileSync(path, 'utf8'));
 
 /** For disposable files: one that is missing or damaged reads as nothing. */
-export const readJson = <T>(path: string, schema: z.ZodMiniType<T>) => parseJson(readText(path) ?? '', schema);
+export function readJson<T>(path: string, schema: z.ZodMiniType<T>): T | undefined {
+	const text = readText(path);
+	return text === undefined ? undefined : parseJson(text, schema);
+}
 
 export const tryStat = (path: string): Stats | undefined => attempt(() => statSync(path, {throwIfNoEntry: false}));
 

@@ -1,17 +1,19 @@
 import {homedir} from 'node:os';
 import {dirname, isAbsolute, join, resolve} from 'node:path';
 
-function folder(variable: string, fallback: string): string {
-	const {FORKLINE_HOME: home, [variable]: base} = process.env;
-	if (home) return resolve(home);
-	return join(base && isAbsolute(base) ? base : join(homedir(), fallback), 'forkline');
+/** FORKLINE_HOME if it is set, else Forkline's folder in the XDG base folder, whose variable must be absolute. */
+function findHome(xdgVariable: string, defaultBase: string): string {
+	if (process.env.FORKLINE_HOME) return resolve(process.env.FORKLINE_HOME);
+	const given = process.env[xdgVariable];
+	const base = given && isAbsolute(given) ? given : join(homedir(), defaultBase);
+	return join(base, 'forkline');
 }
 
-export const stateHome = () => folder('XDG_STATE_HOME', '.local/state');
+export const stateHome = () => findHome('XDG_STATE_HOME', '.local/state');
 
-export const settingsHome = () => folder('XDG_CONFIG_HOME', '.config');
+export const settingsHome = () => findHome('XDG_CONFIG_HOME', '.config');
 
-/** For a process that Claude Code starts: its environment may not be that of the Forkline that made the plugin. */
+/** Points this process at the given folders. A process that Claude Code starts may have another environment. */
 export function useHomes(state: string, settings: string): void {
 	if (state === stateHome() && settings === settingsHome()) return;
 	process.env.FORKLINE_HOME = state === settings ? state : '';

@@ -6,9 +6,10 @@ import {newId} from './ids.js';
 import {isAlive, thisProcess} from './process.js';
 import {pause, waitUntil} from './wait.js';
 
-const patience = 30_000;
+const longestWait = 30_000;
 
 /**
+ * Returns a function that releases the lock, or nothing if another process holds it.
  * Each contender puts a ticket named after its process in the folder, and holds the lock if it then sees no
  * other live ticket. No two tickets share a name, so clearing away a dead one can never remove a live one.
  */
@@ -30,13 +31,16 @@ export function tryLock(folder: string): (() => void) | undefined {
 	return release;
 }
 
-export async function withLock<T>(folder: string, step: () => T | Promise<T>): Promise<T> {
+async function tryLockOrPause(folder: string): Promise<(() => void) | undefined> {
+	const release = tryLock(folder);
 	// A random pause keeps two contenders from turning each other away for ever.
-	const release = await waitUntil(
-		() => tryLock(folder) ?? pause(Math.random() * 15).then(() => undefined),
-		patience,
-		0,
-	);
+	if (!release) await pause(Math.random() * 15);
+	return release;
+}
+
+/** Waits for the lock, runs the step, and releases the lock. */
+export async function withLock<T>(folder: string, step: () => T | Promise<T>): Promise<T> {
+	const release = await waitUntil(() => tryLockOrPause(folder), longestWait, 0);
 	if (!release) {
 		throw new ForklineError(
 			'busy',

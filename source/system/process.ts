@@ -3,20 +3,24 @@ import {errorCode} from '../errors.js';
 import {attempt, readText} from './files.js';
 import {startTimeByPs} from './process-table.js';
 
-/** A pid alone names another process after a reboot; with its start time it names one for good. */
+/** A pid can be reused, so a process is known by its pid and its start time together. */
 export const processSchema = z.object({pid: z.int().check(z.positive()), started: z.string()});
 export type Process = z.infer<typeof processSchema>;
 
-const boot = readText('/proc/sys/kernel/random/boot_id')?.slice(0, 8);
+const bootId = readText('/proc/sys/kernel/random/boot_id')?.slice(0, 8);
 
 function startTimeByProc(pid: number): string | undefined {
 	const stat = readText(`/proc/${pid}/stat`);
-	const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
-	return fields && fields[0] !== 'Z' ? `${boot}.${fields[19]}` : undefined;
+	if (stat === undefined) return undefined;
+	// The program's name comes first, in brackets, and may itself hold spaces.
+	const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+	const isZombie = fields[0] === 'Z';
+	const ticksSinceBoot = fields[19];
+	return isZombie ? undefined : `${bootId}.${ticksSinceBoot}`;
 }
 
 export function findProcess(pid: number): Process | undefined {
-	const started = boot ? startTimeByProc(pid) : startTimeByPs(pid);
+	const started = bootId ? startTimeByProc(pid) : startTimeByPs(pid);
 	return started === undefined ? undefined : {pid, started};
 }
 

@@ -1,4 +1,4 @@
-/** The only variables that a template may use. */
+/** The variables that identify a terminal. An auto-clear template may use these and no others. */
 const names = [
 	'TMUX',
 	'TMUX_PANE',
@@ -15,5 +15,10 @@ export type Variables = Readonly<Record<string, string>>;
 export const isTerminalVariable = (name: string) => names.includes(name);
 
 export function terminalVariables(): Variables {
-	return Object.fromEntries(names.flatMap(name => (process.env[name] ? [[name, process.env[name]]] : [])));
+	const variables: Record<string, string> = {};
+	for (const name of names) {
+		const value = process.env[name];
+		if (value) variables[name] = value;
+	}
+	return variables;
 }

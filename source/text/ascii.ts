@@ -1,6 +1,7 @@
+// Each glyph stands above the ASCII character that replaces it.
 const drawn = '─│┌┐└┘├↳❯○●◆◇◌·✓✗…‹›←→↵•▸�';
 const plain = '-|++`+|`>o*!+.-vx~<><>$*>?';
 
-/** Swaps each of Forkline's own glyphs for an ASCII character, which is as wide. */
+/** Swaps each of Forkline's own glyphs for an ASCII character of the same width. */
 export const toAscii = (text: string) =>
 	text.replace(/[^\u0000-\u007f]/g, glyph => plain[drawn.indexOf(glyph)] ?? glyph);

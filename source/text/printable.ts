@@ -1,7 +1,7 @@
 /** C0 and C1 controls, line separators, and the overrides that reorder text around them. */
 const controls = /[\u0000-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
-/** One line that a terminal shows and never obeys. */
+/** Makes text one line that is safe to print: no character in it can control the terminal. */
 export function printable(text: string): string {
 	return text.replace(/\r\n|[\r\n]/g, '↵').replace(controls, character => (character === '\t' ? ' ' : '�'));
 }
@@ -11,7 +11,7 @@ export function printableLines(text: string): string[] {
 	return text.split(/\r?\n/).map(line => printable(line.replaceAll('\t', '    ')));
 }
 
-/** JSON.stringify leaves C1 controls and overrides as they are. */
+/** JSON that is safe to print. JSON.stringify alone leaves C1 controls and overrides as they are. */
 export function printableJson(value: unknown): string {
 	return JSON.stringify(value).replace(
 		controls,
@@ -28,13 +28,21 @@ export const characterCount = (text: string) => [...text].length;
 /** For text copied from a terminal. A colour code in the middle of a secret would also hide it from the scanner. */
 export const withoutColours = (text: string) => text.replace(/\u001b\[[\d;:]*[mK]/g, '');
 
+/** Sequences that set a title, make a link or write to the clipboard. */
+const terminalCommand = /\u001b\][^\u0007\u001b]*(\u0007|\u001b\\)/g;
+
+/** A plain colour code is captured. A code with colons in it is matched but not captured, so a split drops it. */
+const colourCode = /(\u001b\[[\d;]*m)|\u001b\[[\d;:]*m/;
+
 /** A line of another program's screen. Its colours stay, unless NO_COLOR is set, and every other sequence goes. */
 export function printableInColour(line: string): string {
-	const pieces = line
-		.replace(/\u001b\][^\u0007\u001b]*(\u0007|\u001b\\)/g, '')
-		.split(/(\u001b\[[\d;]*m)|\u001b\[[\d;:]*m/);
-	const text = pieces
-		.map((piece = '', index) => (index % 2 === 0 ? printable(piece) : process.env.NO_COLOR ? '' : piece))
-		.join('');
-	return text.includes('\u001b') ? `${text}\u001b[0m` : text;
+	// The pieces alternate: text, colour code, text.
+	const pieces = line.replace(terminalCommand, '').split(colourCode);
+	const safePieces = pieces.map((piece = '', index) => {
+		if (index % 2 === 0) return printable(piece);
+		return process.env.NO_COLOR ? '' : piece;
+	});
+	const text = safePieces.join('');
+	const hasColour = text.includes('\u001b');
+	return hasColour ? `${text}\u001b[0m` : text;
 }

@@ -8,8 +8,10 @@ export function slug(text: string): string {
 		.replace(/[^\p{L}\p{M}\p{N}]+/gu, '-')
 		.replace(/^-/, '');
 	const characters = [...words];
+	if (characters.length <= longest) return words.replace(/-$/, '');
 	const cut = characters.slice(0, longest).join('');
-	return (characters.length > longest ? cut.replace(/-[^-]*$/, '') : cut).replace(/-$/, '');
+	// The last word may have been cut in two, so it is dropped.
+	return cut.replace(/-[^-]*$/, '');
 }
 
 /** The first few words, as a name for something that was given none. */

@@ -1,16 +1,18 @@
 import stringWidth from 'string-width';
 
 let segmenter: Intl.Segmenter | undefined;
-const isPlain = (text: string) => /^[ -~]*$/.test(text);
+const isPrintableAscii = (text: string) => /^[ -~]*$/.test(text);
 
+/** Splits text into what a reader sees as single characters. */
 export function graphemes(text: string): string[] {
-	if (isPlain(text)) return [...text];
+	if (isPrintableAscii(text)) return [...text];
 	segmenter ??= new Intl.Segmenter();
 	return Array.from(segmenter.segment(text), part => part.segment);
 }
 
-export const textWidth = (text: string) => (isPlain(text) ? text.length : stringWidth(text));
+export const textWidth = (text: string) => (isPrintableAscii(text) ? text.length : stringWidth(text));
 
+/** At most `columns` wide, ending in an ellipsis if it was cut. */
 export function truncate(text: string, columns: number): string {
 	if (textWidth(text) <= columns) return text;
 	if (columns < 1) return '';

@@ -51,7 +51,7 @@ function killAll(lines) {
 }
 
 /** Where a process works. Empty once it has ended, and on a system with no /proc. */
-function folderOf(row) {
+function readWorkingFolder(row) {
 	try {
 		return readlinkSync(`/proc/${Number.parseInt(row, 10)}/cwd`);
 	} catch {
@@ -62,7 +62,8 @@ function folderOf(row) {
 /** Ends whatever still runs from this world's folder: a scribe left waiting, or a Claude that saves its settings as it exits. */
 async function endStragglers(root) {
 	const {stdout} = await execa('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'args=']);
-	const isOurs = row => row.includes(`${root}/`) || (row.includes('claude') && folderOf(row).startsWith(`${root}/`));
+	const isOurs = row =>
+		row.includes(`${root}/`) || (row.includes('claude') && readWorkingFolder(row).startsWith(`${root}/`));
 	killAll(stdout.split('\n').filter(isOurs));
 }
 

@@ -1,0 +1,22 @@
+import {stateHome} from '../system/home.js';
+import {loadProgram} from './program-loader.js';
+
+/** These have a code cache each. The others borrow that of `list`, so that a command that only reads writes nothing. */
+const commonCommands = ['screen', 'list', 'new', 'open', 'send', 'fork', 'mcp'];
+
+function findCommandName(args: string[]): string {
+	if (args.length === 0) return 'screen';
+	return args.find(argument => argument !== '--json') ?? 'list';
+}
+
+export function loadCommands(args: string[]) {
+	const name = findCommandName(args);
+	const isCommon = commonCommands.includes(name);
+	const stateFolder = process.env.FORKLINE_PLUGIN_STATE || stateHome();
+	return loadProgram({program: 'commands', stateFolder, kind: isCommon ? name : 'list', savesCache: isCommon});
+}
+
+export function loadHooks([role, stateFolder = '', _settingsFolder, event]: string[]) {
+	const kind = [role, event].filter(Boolean).join('.');
+	return loadProgram({program: 'hooks', stateFolder, kind, savesCache: true});
+}
