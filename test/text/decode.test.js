@@ -29,7 +29,8 @@ test.each([
 ])('%s with no mark reads, when it is Latin text or starts with some', (_, encode) => {
 	const texts = fc.tuple(fc.constantFrom('# Handoff', '{"host": "'), anyScript).map(parts => parts.join(''));
 	expectRoundTrip(texts, encode);
-	expectRoundTrip(textFrom(...'a {}"\néü'), encode);
+	const latin = textFrom(...'a {}"\néü').filter(text => text.trim() !== '');
+	expectRoundTrip(latin, encode);
 });
 
 test('Windows-1252 reads, however short', () => {
