@@ -10,12 +10,13 @@ export type Checkout = {
 	gitFolder: string;
 };
 
-function checkoutAt(top: string): Checkout | undefined {
+function readCheckoutAt(top: string): Checkout | undefined {
 	const entry = join(top, '.git');
 	if (tryStat(join(entry, 'HEAD'))) return {top, main: top, gitFolder: entry};
 	const pointer = /^gitdir: (.+?)\r?$/m.exec(readText(entry) ?? '')?.[1];
 	if (!pointer) return undefined;
 	const gitFolder = resolve(top, pointer);
+	// A linked worktree names the git folder that it shares. A submodule names none, and is its own main checkout.
 	const shared = readText(join(gitFolder, 'commondir'))?.trim();
 	const common = shared && attempt(() => realpathSync(resolve(gitFolder, shared)));
 	if (!common) return {top, main: top, gitFolder};
@@ -26,14 +27,22 @@ function checkoutAt(top: string): Checkout | undefined {
 /** Finds the repository from its files (gitrepository-layout), since hooks and the first frame cannot wait for git. */
 export function findCheckout(cwd: string): Checkout | undefined {
 	for (let folder = cwd; ; folder = dirname(folder)) {
-		const checkout = checkoutAt(folder);
+		const checkout = readCheckoutAt(folder);
 		if (checkout || folder === dirname(folder)) return checkout;
 	}
+}
+
+/** Whether git has a repository to look at from a folder, which may be a bare repository itself. */
+export function isInRepository(folder: string): boolean {
+	const real = attempt(() => realpathSync(folder));
+	if (!real) return false;
+	return findCheckout(real) !== undefined || ['HEAD', 'objects', 'refs'].every(name => tryStat(join(real, name)));
 }
 
 /** The top folder of the worktree that a folder is in; outside git, the folder. */
 export const findTopFolder = (cwd: string) => findCheckout(cwd)?.top ?? cwd;
 
+/** The top folders of the linked worktrees of a main checkout. */
 export function worktreeFolders(main: string): string[] {
 	const records = join(main, '.git', 'worktrees');
 	const entries = listFolder(records).flatMap(name => readText(join(records, name, 'gitdir'))?.trim() ?? []);

@@ -1,25 +1,43 @@
 import {join} from 'node:path';
 import {tryStat} from '../system/files.js';
-import {gitLines} from './git.js';
-import {fingerprintFile, readStatus} from './snapshot.js';
+import {findBranchTip} from './branches.js';
+import {gitLines, runGit, splitLines} from './git.js';
+import {fingerprintFile} from './snapshot.js';
+import {readStatus} from './status.js';
 
-async function treeOf(folder: string, commit: string): Promise<Map<string, string>> {
-	const entries = (await gitLines(folder, ['ls-tree', '-r', '-z', '--full-tree', commit], '\0')) ?? [];
-	return new Map(entries.map(entry => [entry.slice(entry.indexOf('\t') + 1), entry.split(/\s/)[2] ?? '']));
+/** Git's id for each file's content, by the file's path. Committing changes none of them. */
+export type Contents = Map<string, string>;
+
+/** This many paths fit on one command line. */
+const batchSize = 200;
+
+async function readCommitContents(folder: string, commit: string): Promise<Contents> {
+	const contents: Contents = new Map();
+	for (const entry of await gitLines(folder, ['ls-tree', '-r', '-z', '--full-tree', commit], '\0')) {
+		const tab = entry.indexOf('\t');
+		const [_mode, _type, id = ''] = entry.slice(0, tab).split(' ');
+		contents.set(entry.slice(tab + 1), id);
+	}
+	return contents;
 }
 
-export const contentsOfBranch = (folder: string, branch: string) => treeOf(folder, `refs/heads/${branch}`);
+/** A branch that does not exist holds nothing. */
+export async function readBranchContents(folder: string, branch: string): Promise<Contents> {
+	const tip = await findBranchTip(folder, branch);
+	return tip ? readCommitContents(folder, tip) : new Map();
+}
 
-/** Git's id for each file's content in a worktree. Committing changes none of them. */
-export async function contentsOfWorktree(top: string): Promise<Map<string, string>> {
-	const contents = await treeOf(top, 'HEAD');
-	const dirty = (await readStatus(top)).dirty.map(({path}) => path);
-	const files = dirty.filter(path => tryStat(join(top, path))?.isFile());
-	for (const path of dirty) contents.delete(path);
-	for (let start = 0; start < files.length; start += 200) {
-		const batch = files.slice(start, start + 200);
-		const ids = await gitLines(top, ['hash-object', '--', ...batch]);
-		for (const [index, path] of batch.entries()) contents.set(path, ids?.[index] ?? fingerprintFile(join(top, path)));
+export async function readWorktreeContents(top: string): Promise<Contents> {
+	const {head, dirty} = await readStatus(top);
+	const contents: Contents = head ? await readCommitContents(top, head) : new Map();
+	for (const {path} of dirty) contents.delete(path);
+	const files = dirty.map(({path}) => path).filter(path => tryStat(join(top, path))?.isFile());
+	for (let start = 0; start < files.length; start += batchSize) {
+		const batch = files.slice(start, start + batchSize);
+		const hashed = await runGit(top, ['hash-object', '--', ...batch]);
+		// One unreadable file fails its whole batch. Forkline's own fingerprints still show each change to those files.
+		const ids = hashed.ok ? splitLines(hashed.value) : [];
+		for (const [index, path] of batch.entries()) contents.set(path, ids[index] ?? fingerprintFile(join(top, path)));
 	}
 	return contents;
 }

@@ -1,26 +1,71 @@
-import {type SimpleGit, simpleGit} from 'simple-git';
+// Runs short git commands. A caller tells git's definite "no" from a failure, and throws `gitFailed` for the rest.
+import {ForklineError} from '../errors.js';
+import {type RunResult, run} from '../system/run.js';
 
 /** Optional locks are off, so that looking at a repository never gets in the way of a session that works in it. */
-export function gitIn(folder: string): SimpleGit {
-	return simpleGit({baseDir: folder, binary: ['git', '--no-optional-locks'], timeout: {block: 60_000}});
+export const noOptionalLocks = '--no-optional-locks';
+
+export const gitTimeout = 60_000;
+
+/** Each of these, as a user may have set it, would change output that Forkline parses. */
+const fixedSettings = [
+	'color.ui=false',
+	'diff.suppressBlankEmpty=false',
+	'i18n.logOutputEncoding=UTF-8',
+	'log.showSignature=false',
+].flatMap(setting => ['-c', setting]);
+
+/** Variables such as GIT_DIR, which git sets for its own hooks, would send a call to another repository. */
+export function environmentWithoutGit(): NodeJS.ProcessEnv {
+	return Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_')));
 }
 
-/** The lines that a git command prints; nothing if it fails. */
-export async function gitLines(folder: string, args: string[], separator = '\n'): Promise<string[] | undefined> {
-	try {
-		return (await gitIn(folder).raw(args)).split(separator).filter(Boolean);
-	} catch {
-		return undefined;
-	}
+/** The first argument is the command's name, and is all that the debug log is told. */
+export type GitArguments = readonly [command: string, ...rest: string[]];
+
+export function runGit(folder: string, args: GitArguments): Promise<RunResult> {
+	const env = {...environmentWithoutGit(), LC_ALL: 'C'};
+	const options = {action: args[0], env, timeout: gitTimeout};
+	return run('git', [noOptionalLocks, '-C', folder, ...fixedSettings, ...args], options);
 }
 
-export async function gitVersion(): Promise<string | undefined> {
-	const {installed, major, minor, patch} = await gitIn('/').version();
-	return installed ? `${major}.${minor}.${patch}` : undefined;
+type Failure = {reason: string; kind?: string};
+
+export function gitFailed(command: string, folder: string, {reason, kind}: Failure): ForklineError {
+	const hint =
+		kind === 'not-started'
+			? 'install git, or put it on your PATH, then try again'
+			: `mend what git names in ${folder}, then try again`;
+	const oneLine = reason
+		.trim()
+		.split(/\s*\n\s*/)
+		.join('; ');
+	return new ForklineError('git-failed', `git ${command} failed: ${oneLine}`, hint);
 }
 
-/** Nothing outside git, or before the first commit. */
-export const headCommit = (folder: string) =>
-	gitIn(folder)
-		.revparse(['--verify', 'HEAD'])
-		.catch(() => undefined);
+export const splitLines = (output: string, separator = '\n') => output.split(separator).filter(Boolean);
+
+/** The lines that a command prints. It throws if the command fails. */
+export async function gitLines(folder: string, args: GitArguments, separator = '\n'): Promise<string[]> {
+	const result = await runGit(folder, args);
+	if (!result.ok) throw gitFailed(args[0], folder, result);
+	return splitLines(result.value, separator);
+}
+
+/** For a command that says "no" with exit code 1: what it printed, or nothing for "no". It throws for any other failure. */
+export async function askGit(folder: string, args: GitArguments): Promise<string | undefined> {
+	const result = await runGit(folder, args);
+	if (result.ok) return result.value.replace(/\n$/, '');
+	// Git gives a damaged reference the exit code of one that is absent. Only its warning tells them apart.
+	const isDamaged = result.stderr.includes('broken ref');
+	if (result.exitCode === 1 && !isDamaged) return undefined;
+	throw gitFailed(args[0], folder, result);
+}
+
+/** Nothing if git is not installed. */
+export async function readGitVersion(): Promise<string | undefined> {
+	const result = await runGit('/', ['version']);
+	if (result.ok) return /\d+\.\d+\.\d+/.exec(result.value)?.[0] ?? result.value.trim();
+	if (result.kind === 'not-started') return undefined;
+	throw gitFailed('version', 'its installation', result);
+}

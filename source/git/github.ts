@@ -1,10 +1,12 @@
-import {execa} from 'execa';
 import * as z from 'zod/mini';
 import {findExecutable} from '../system/executable.js';
 import {parseJson} from '../system/files.js';
+import {fail, type Result, succeed} from '../system/result.js';
+import {type RunFailure, run} from '../system/run.js';
+import {environmentWithoutGit} from './git.js';
 import {type Forge, issueSchema, type PullRequest} from './pull-request.js';
 
-const patience = 4000;
+const timeout = 4000;
 
 const checkSchema = z.object({
 	name: z.optional(z.string()),
@@ -22,81 +24,85 @@ const listedSchema = z.object({
 	statusCheckRollup: z.nullable(z.array(checkSchema)),
 });
 
+type Check = z.infer<typeof checkSchema>;
+type Listed = z.infer<typeof listedSchema>;
+
 /** Only commands that read are ever run. */
-async function gh<T>(
-	cwd: string,
-	args: ['pr' | 'issue', 'list' | 'view', ...string[]],
-	schema: z.ZodMiniType<T>,
-): Promise<{value?: T; unavailable?: string}> {
+type ReadingCommand = ['pr' | 'issue', 'list' | 'view', ...string[]];
+
+const plainOutput = {
+	GH_PROMPT_DISABLED: '1',
+	GH_NO_UPDATE_NOTIFIER: '1',
+	NO_COLOR: '1',
+	CLICOLOR_FORCE: '0',
+	GH_FORCE_TTY: undefined,
+};
+
+const signedOutExitCode = 4;
+
+/** gh's own words are not kept: they may hold a URL with credentials. */
+function describeFailure({kind, exitCode, stderr}: RunFailure): string {
+	if (kind === 'timed-out') return `gh gave no answer within ${timeout / 1000} s`;
+	if (/remote/i.test(stderr)) return 'the repository has no remote that gh knows';
+	if (exitCode === signedOutExitCode || /auth login|401/.test(stderr)) return 'gh is signed out';
+	return 'gh failed';
+}
+
+async function askGh<Value>(cwd: string, args: ReadingCommand, schema: z.ZodMiniType<Value>): Promise<Result<Value>> {
 	const program = findExecutable('gh');
-	if (!program) return {unavailable: 'gh is not installed'};
-	const env = {
-		GH_PROMPT_DISABLED: '1',
-		GH_NO_UPDATE_NOTIFIER: '1',
-		NO_COLOR: '1',
-		CLICOLOR_FORCE: '0',
-		GH_FORCE_TTY: undefined,
-	};
-	const {stdout, stderr, timedOut, exitCode} = await execa(program, args, {
-		cwd,
-		env,
-		stdin: 'ignore',
-		reject: false,
-		timeout: patience,
-		killSignal: 'SIGKILL',
-	});
-	const value = parseJson(stdout, schema);
-	if (value !== undefined) return {value};
-	if (timedOut) return {unavailable: `gh gave no answer within ${patience / 1000} s`};
-	// Its own words are not kept: they may hold a URL with credentials.
-	return {
-		unavailable: /remote/i.test(stderr)
-			? 'the repository has no remote that gh knows'
-			: exitCode === 4 || /auth login|401/.test(stderr)
-				? 'gh is signed out'
-				: 'gh failed',
-	};
+	if (!program) return fail('gh is not installed');
+	const env = {...environmentWithoutGit(), ...plainOutput};
+	const result = await run(program, args, {action: `${args[0]} ${args[1]}`, cwd, env, timeout});
+	if (!result.ok) return fail(describeFailure(result));
+	const value = parseJson(result.value, schema);
+	return value === undefined ? fail('gh failed') : succeed(value);
 }
 
-function summarise({number, state, url, statusCheckRollup}: z.infer<typeof listedSchema>): PullRequest {
-	const results = (statusCheckRollup ?? []).map(check => ({
-		name: check.name ?? check.context ?? 'a check',
-		result: check.state ?? (check.status === 'COMPLETED' ? check.conclusion : 'PENDING'),
-	}));
-	const waiting = results.filter(({result}) => result === 'PENDING' || result === 'EXPECTED');
-	const failing = results
-		.filter(each => !waiting.includes(each) && !['SUCCESS', 'NEUTRAL', 'SKIPPED'].includes(each.result ?? ''))
-		.map(({name}) => name);
-	return {
-		number,
-		state,
-		url,
-		failing,
-		checks: failing.length > 0 ? 'failed' : waiting.length > 0 ? 'pending' : results.length > 0 ? 'passed' : 'none',
-	};
+/** A commit status has a `state`. A check run has a `status`, and a `conclusion` once it is complete. */
+function judgeCheck({state, status, conclusion}: Check): PullRequest['checks'] {
+	const result = state ?? (status === 'COMPLETED' ? conclusion : 'PENDING');
+	if (result === 'PENDING' || result === 'EXPECTED') return 'pending';
+	if (result === 'SUCCESS' || result === 'NEUTRAL' || result === 'SKIPPED') return 'passed';
+	return 'failed';
 }
 
-/** A branch's pull request, the open one first, and an issue. It never throws, and never takes long. */
-export async function askForge(cwd: string, branch: string | undefined, issue?: string): Promise<Forge> {
-	const [pulls, ticket] = await Promise.all([
-		branch === undefined
-			? undefined
-			: gh(
-					cwd,
-					['pr', 'list', `--head=${branch}`, '--state=all', `--json=${Object.keys(listedSchema.shape)}`],
-					z.array(listedSchema),
-				),
-		issue && /^\d+$/.test(issue)
-			? gh(cwd, ['issue', 'view', issue, '--json=number,state,url'], issueSchema)
-			: undefined,
-	]);
-	// A stranger's fork may have a branch of the same name, so this repository's own come first.
-	const rank = (pull: z.infer<typeof listedSchema>) =>
-		Number(pull.state === 'OPEN') + 2 * Number(!pull.isCrossRepository);
-	const [best] = (pulls?.value ?? []).toSorted((one, other) => rank(other) - rank(one));
-	return {
-		pr: best && summarise(best),
-		issue: ticket?.value,
-		unavailable: pulls?.unavailable ?? (ticket?.unavailable && `${ticket.unavailable} on the issue`),
-	};
+const worstFirst = ['failed', 'pending', 'passed'] as const;
+
+function summarise({number, state, url, statusCheckRollup}: Listed): PullRequest {
+	const all = statusCheckRollup ?? [];
+	const failed = all.filter(check => judgeCheck(check) === 'failed');
+	const failing = failed.map(check => check.name ?? check.context ?? 'a check');
+	const outcomes = all.map(judgeCheck);
+	const checks = worstFirst.find(outcome => outcomes.includes(outcome)) ?? 'none';
+	return {number, state, url, failing, checks};
+}
+
+/** A stranger's fork may have a branch of the same name, so this repository's own come first. */
+function choosePullRequest(listed: Listed[]): Listed | undefined {
+	const own = listed.filter(pull => !pull.isCrossRepository);
+	const candidates = own.length > 0 ? own : listed;
+	return candidates.find(pull => pull.state === 'OPEN') ?? candidates[0];
+}
+
+async function findPullRequest(cwd: string, branch: string | undefined): Promise<Forge> {
+	if (branch === undefined) return {};
+	const fields = Object.keys(listedSchema.shape).join(',');
+	const args: ReadingCommand = ['pr', 'list', `--head=${branch}`, '--state=all', `--json=${fields}`];
+	const listed = await askGh(cwd, args, z.array(listedSchema));
+	if (!listed.ok) return {unavailable: listed.reason};
+	const chosen = choosePullRequest(listed.value);
+	return {pr: chosen && summarise(chosen)};
+}
+
+/** Only a ticket that is a number can be an issue on GitHub. */
+async function findIssue(cwd: string, ticket: string | undefined): Promise<Forge> {
+	if (!ticket || !/^\d+$/.test(ticket)) return {};
+	const issue = await askGh(cwd, ['issue', 'view', ticket, '--json=number,state,url'], issueSchema);
+	return issue.ok ? {issue: issue.value} : {unavailable: `${issue.reason} on the issue`};
+}
+
+/** A branch's pull request, the open one first, and a ticket's issue. It never throws, and never takes long. */
+export async function askForge(cwd: string, branch: string | undefined, ticket?: string): Promise<Forge> {
+	const [ofBranch, ofTicket] = await Promise.all([findPullRequest(cwd, branch), findIssue(cwd, ticket)]);
+	return {pr: ofBranch.pr, issue: ofTicket.issue, unavailable: ofBranch.unavailable ?? ofTicket.unavailable};
 }

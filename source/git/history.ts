@@ -1,35 +1,91 @@
 import {basename, dirname} from 'node:path';
-import {gitLines} from './git.js';
-import {outsideOwnFolder} from './snapshot.js';
+import {tryStat} from '../system/files.js';
+import {headCommit} from './branches.js';
+import {isInRepository} from './checkout.js';
+import {askGit, gitFailed, gitLines, runGit, splitLines} from './git.js';
+import {outsideOwnFolder} from './status.js';
 
-export async function isAncestor(top: string, commit: string, of: string): Promise<boolean> {
-	return (await gitLines(top, ['rev-list', '-1', commit, `^${of}`, '--']))?.length === 0;
+async function hasObject(top: string, hash: string, type: 'commit' | 'object'): Promise<boolean> {
+	if (!isInRepository(top)) return false;
+	return (await askGit(top, ['rev-parse', '--verify', '--quiet', `${hash}^{${type}}`])) !== undefined;
 }
 
-export const commitsBetween = async (top: string, from: string | null, to: string) =>
-	(await gitLines(top, ['log', '--no-show-signature', '--format=%h %s', from ? `${from}..${to}` : to, '--'])) ?? [];
+/** Whether a hash, whole or shortened, names anything in this repository. */
+export const commitExists = (top: string, hash: string) => hasObject(top, hash, 'object');
 
-export const filesBetween = (top: string, from: string, to: string) =>
-	gitLines(top, ['diff', '--name-only', '--no-renames', '-z', from, to, ...outsideOwnFolder], '\0');
+/** Git has no exit code for a commit that it does not have, so after a failure it is asked for each of them. */
+async function unlessMissing<Value>(
+	top: string,
+	commits: string[],
+	answer: Promise<Value>,
+): Promise<Value | undefined> {
+	try {
+		return await answer;
+	} catch (error) {
+		for (const commit of commits) {
+			if (!(await hasObject(top, commit, 'commit'))) return undefined;
+		}
+		throw error;
+	}
+}
 
-export const isShallow = async (top: string) =>
-	(await gitLines(top, ['rev-parse', '--is-shallow-repository']))?.[0] === 'true';
+/** A commit that is not in this repository is no ancestor. */
+export async function isAncestor(top: string, commit: string, descendant: string): Promise<boolean> {
+	const answer = askGit(top, ['merge-base', '--is-ancestor', commit, descendant]);
+	return (await unlessMissing(top, [commit, descendant], answer)) !== undefined;
+}
 
-export const commitExists = async (top: string, hash: string) =>
-	(await gitLines(top, ['cat-file', '-t', hash]))?.length === 1;
+/** Each commit's short hash and subject, newest first; none if either end is not in this repository. */
+export async function commitsBetween(top: string, from: string | null, to: string): Promise<string[]> {
+	const ends = from ? [from, to] : [to];
+	const commits = gitLines(top, ['log', '--format=%h %s', ends.join('..'), '--']);
+	return (await unlessMissing(top, ends, commits)) ?? [];
+}
 
-/** Where HEAD stood at a time, by the reflog. */
+/** Nothing if either commit is not in this repository. */
+export function filesBetween(top: string, from: string, to: string): Promise<string[] | undefined> {
+	const files = gitLines(top, ['diff', '--name-only', '--no-renames', '-z', from, to, ...outsideOwnFolder], '\0');
+	return unlessMissing(top, [from, to], files);
+}
+
+export async function isShallow(top: string): Promise<boolean> {
+	if (!isInRepository(top)) return false;
+	const [answer] = await gitLines(top, ['rev-parse', '--is-shallow-repository']);
+	return answer === 'true';
+}
+
+/** Where HEAD stood at a time, by the reflog; nothing if the reflog does not go back that far. */
 export async function headAt(top: string, time: number): Promise<string | undefined> {
-	const moves =
-		(await gitLines(top, ['reflog', '-500', '--no-show-signature', '--date=unix', '--format=%H %gd'])) ?? [];
-	return moves.find(move => Number(/\{(\d+)\}/.exec(move)?.[1]) * 1000 <= time)?.split(' ')[0];
+	const result = await runGit(top, ['reflog', '-500', '--date=unix', '--format=%H %gd']);
+	if (!result.ok) {
+		if (await headCommit(top)) throw gitFailed('reflog', top, result);
+		return undefined;
+	}
+	for (const move of splitLines(result.value)) {
+		const [, commit, seconds] = /^(\w+) .*\{(\d+)\}$/.exec(move) ?? [];
+		if (Number(seconds) * 1000 <= time) return commit;
+	}
+	return undefined;
 }
 
-/** The ids that git gives a file's content: as it lies, and as it is in the index, if it is there. */
+async function hashFile(path: string): Promise<string | undefined> {
+	if (!tryStat(path)?.isFile()) return undefined;
+	const folder = dirname(path);
+	const result = await runGit(folder, ['hash-object', '--', path]);
+	if (result.ok) return result.value.trim();
+	// Outside a repository, Forkline works without git.
+	if (!isInRepository(folder)) return undefined;
+	throw gitFailed('hash-object', folder, result);
+}
+
+async function findIndexedId(path: string): Promise<string | undefined> {
+	if (!isInRepository(dirname(path))) return undefined;
+	const [entry] = await gitLines(dirname(path), ['ls-files', '--stage', '--', `:(literal)${basename(path)}`]);
+	return entry?.split(' ')[1];
+}
+
+/** The ids that git gives a file's content: as it is on disk, and as it is in the index, if it is there. */
 export async function readBlobIds(path: string): Promise<{working?: string; committed?: string}> {
-	const [working, staged] = await Promise.all([
-		gitLines(dirname(path), ['hash-object', '--', path]),
-		gitLines(dirname(path), ['ls-files', '--stage', '--', `:(literal)${basename(path)}`]),
-	]);
-	return {working: working?.[0], committed: staged?.[0]?.split(' ')[1]};
+	const [working, committed] = await Promise.all([hashFile(path), findIndexedId(path)]);
+	return {working, committed};
 }

@@ -20,5 +20,8 @@ export const forgeSchema = z.object({
 export type PullRequest = z.infer<typeof pullRequestSchema>;
 export type Forge = z.infer<typeof forgeSchema>;
 
-export const pullRequestWords = ({number, state, checks, failing}: PullRequest) =>
-	`#${number}, ${state.toLowerCase()}, ${checks === 'none' ? 'no checks' : `checks ${checks}`}${failing.length > 0 ? `: ${failing.join(', ')}` : ''}`;
+export function pullRequestWords({number, state, checks, failing}: PullRequest): string {
+	const outcome = checks === 'none' ? 'no checks' : `checks ${checks}`;
+	const names = failing.length > 0 ? `: ${failing.join(', ')}` : '';
+	return `#${number}, ${state.toLowerCase()}, ${outcome}${names}`;
+}

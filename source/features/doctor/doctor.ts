@@ -2,8 +2,9 @@ import {basename, join} from 'node:path';
 import {defaultAgent, installSessionRuntime} from '../../agents/registry.js';
 import {build} from '../../build.js';
 import {explain} from '../../errors.js';
+import {headCommit} from '../../git/branches.js';
 import {findCheckout} from '../../git/checkout.js';
-import {gitVersion, headCommit} from '../../git/git.js';
+import {readGitVersion} from '../../git/git.js';
 import {tmux} from '../../hosts/tmux/command.js';
 import {openProject, type Project} from '../../store/project.js';
 import {runtimePath} from '../../store/runtime.js';
@@ -22,7 +23,7 @@ async function checkTmux(): Promise<Finding> {
 }
 
 async function checkGit(): Promise<Finding> {
-	const version = await gitVersion();
+	const version = await readGitVersion();
 	if (!version)
 		return warning('git was not found', 'install it; without it, handoffs record nothing of the repository');
 	const checkout = findCheckout(process.cwd());

@@ -2,7 +2,7 @@ import {readFileSync, statfsSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {readSidecar} from '../../documents/sidecar.js';
 import {copyPath, keptGenerations} from '../../documents/write/generations.js';
-import {gitLines} from '../../git/git.js';
+import {repairWorktrees} from '../../git/worktrees.js';
 import {handoffsFolder} from '../../model/handoffs/folder.js';
 import {journalLog, journalPath, record} from '../../model/journal.js';
 import {messageLog, messageLogPath} from '../../model/messages/log.js';
@@ -123,7 +123,7 @@ export function checkPlace(project: Project): Finding {
 		async backup => {
 			backUpLogs(old, join(backup, 'before-the-move'));
 			followMove(project, old, backup);
-			await gitLines(project.root, ['worktree', 'repair']);
+			await repairWorktrees(project.root);
 		},
 	);
 }

@@ -1,6 +1,6 @@
 import {redact} from '../../documents/secrets/redact.js';
 import {ForklineError, usageError} from '../../errors.js';
-import {defaultBranch} from '../../git/branches.js';
+import {findDefaultBranch} from '../../git/branches.js';
 import {readBranch} from '../../git/checkout.js';
 import {exclusively, type Project} from '../../store/project.js';
 import {shortSlug, unusedName} from '../../text/slug.js';
@@ -38,7 +38,7 @@ export async function startWork(project: Project, cwd: string, given: {goal: str
 	const ticket = parseTicket(given.ticket ?? goal);
 	if (!ticket && (given.ticket !== undefined || !shortSlug(goal)))
 		throw usageError('that is neither a goal nor a ticket', 'give words, or a ticket such as 4821 or SHOP-12');
-	const base = given.base ?? (await defaultBranch(cwd));
+	const base = given.base ?? (await findDefaultBranch(cwd));
 	return exclusively(project, 'work', () => {
 		const items = readItems(project);
 		const known = itemFor(items, goal, ticket);

@@ -2,7 +2,7 @@ import {join} from 'node:path';
 import {databaseTarget} from '../../documents/database.js';
 import {resolveCommit} from '../../git/branches.js';
 import {findCheckout} from '../../git/checkout.js';
-import {contentsOfBranch, contentsOfWorktree} from '../../git/contents.js';
+import {readBranchContents, readWorktreeContents} from '../../git/contents.js';
 import {digest, fingerprintFile} from '../../git/snapshot.js';
 import {listWorktrees} from '../../git/worktrees.js';
 import type {Fingerprints, WorkItem} from './item.js';
@@ -22,9 +22,9 @@ export async function takeFingerprints(
 	const here = findCheckout(cwd)?.top;
 	const worktree = here && branch ? (await listWorktrees(here)).find(each => each.branch === branch)?.path : here;
 	const contents = worktree
-		? await contentsOfWorktree(worktree)
+		? await readWorktreeContents(worktree)
 		: here && branch
-			? await contentsOfBranch(here, branch)
+			? await readBranchContents(here, branch)
 			: new Map<string, string>();
 	const top = worktree ?? here ?? cwd;
 	// These are usually ignored by git.

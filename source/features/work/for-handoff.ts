@@ -1,16 +1,26 @@
 import type {Material} from '../../documents/write/compose.js';
+import {explain} from '../../errors.js';
+import {hasRemote} from '../../git/branches.js';
 import {readBranch} from '../../git/checkout.js';
-import {gitLines} from '../../git/git.js';
 import {askForge} from '../../git/github.js';
+import type {Forge} from '../../git/pull-request.js';
 import type {Project} from '../../store/project.js';
 import {currentPhase} from './item.js';
 import {itemOnBranch, readItems} from './store.js';
 
-/** The work item and the forge's state, as a handoff records them. */
+async function readForge(cwd: string, branch: string | undefined, ticket: string | undefined): Promise<Forge> {
+	try {
+		const canAsk = Boolean(process.env.GH_REPO) || (await hasRemote(cwd));
+		return canAsk ? await askForge(cwd, branch, ticket) : {unavailable: 'the repository has no remote'};
+	} catch (error) {
+		return {unavailable: explain(error).message};
+	}
+}
+
+/** The work item and the forge's state, as a handoff records them. A failure of git or gh never blocks the handoff. */
 export async function readWorkState(project: Project, cwd: string): Promise<Pick<Material, 'work' | 'forge'>> {
 	const branch = readBranch(cwd);
 	const item = itemOnBranch(readItems(project), branch);
-	const hasRemote = process.env.GH_REPO || (await gitLines(cwd, ['remote']))?.length;
-	const forge = hasRemote ? await askForge(cwd, branch, item?.ticket) : {unavailable: 'the repository has no remote'};
+	const forge = await readForge(cwd, branch, item?.ticket);
 	return {work: item && {id: item.id, phase: currentPhase(item)}, forge};
 }

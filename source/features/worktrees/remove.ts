@@ -1,38 +1,59 @@
 import {resolve} from 'node:path';
 import {ForklineError} from '../../errors.js';
 import {findCheckout} from '../../git/checkout.js';
-import {findUnsavedWork, listWorktrees, removeWorktree, type Worktree} from '../../git/worktrees.js';
+import {listUnmergedCommits, listUnsavedFiles} from '../../git/unsaved-work.js';
+import {listWorktrees, removeWorktree, type Worktree} from '../../git/worktrees.js';
 import {readJournal} from '../../model/journal.js';
 import {runningSessions} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {refresh} from '../../tracker/refresh.js';
 
-/** The worktree that a branch or a path names, if it may be removed. */
-export async function removableWorktree(project: Project, query: string): Promise<Worktree> {
+async function findOwnWorktree(project: Project, query: string): Promise<Worktree> {
 	const all = await listWorktrees(project.root);
 	const worktree = all.find(({branch}) => branch === query) ?? all.find(({path}) => path === resolve(query));
-	if (!worktree)
+	if (!worktree) {
 		throw new ForklineError(
 			'not-found',
 			`this project has no worktree "${query}"`,
 			'run `forkline worktree list` to see them',
 		);
-	const {path} = worktree;
-	if (!worktree.ours)
+	}
+	if (!worktree.ours) {
 		throw new ForklineError(
 			'not-ours',
-			`Forkline did not make ${path}, so it will not remove it`,
+			`Forkline did not make ${worktree.path}, so it will not remove it`,
 			'use `git worktree remove` if you mean to',
 		);
+	}
+	return worktree;
+}
+
+async function refuseIfInUse(project: Project, path: string): Promise<void> {
 	await refresh(project, {force: true});
-	const user = runningSessions(readJournal(project)).find(({cwd}) => findCheckout(cwd)?.top === path);
+	const running = runningSessions(readJournal(project));
+	const user = running.find(({cwd}) => findCheckout(cwd)?.top === path);
 	if (user) throw new ForklineError('in-use', `"${user.name}" is running in ${path}`, 'stop it first');
-	const work = await findUnsavedWork(project.root, path);
-	if (work) throw new ForklineError('has-work', `${path} holds ${work}`, 'commit and merge it, or delete it yourself');
+}
+
+async function refuseIfHoldingWork(project: Project, path: string): Promise<void> {
+	const refusal = (work: string) =>
+		new ForklineError('has-work', `${path} holds ${work}`, 'commit and merge it, or delete it yourself');
+	const files = await listUnsavedFiles(path);
+	if (files.length > 0) throw refusal(`unsaved work: ${files.slice(0, 5).join(', ')}`);
+	const commits = await listUnmergedCommits(project.root, path);
+	if (commits.length > 0) throw refusal(`unmerged work: ${commits.slice(0, 3).join('; ')}`);
+}
+
+/** The worktree that a branch or a path names. It throws unless that worktree may be removed. */
+export async function removableWorktree(project: Project, query: string): Promise<Worktree> {
+	const worktree = await findOwnWorktree(project, query);
+	await refuseIfInUse(project, worktree.path);
+	await refuseIfHoldingWork(project, worktree.path);
 	return worktree;
 }
 
 /** It is checked again, since time has passed while the user was asked. */
 export async function removeOwnWorktree(project: Project, query: string): Promise<void> {
-	await removeWorktree(project.root, (await removableWorktree(project, query)).path);
+	const {path} = await removableWorktree(project, query);
+	await removeWorktree(project.root, path);
 }

@@ -1,0 +1,40 @@
+import {headCommit} from './branches.js';
+import {gitLines} from './git.js';
+
+/** `status` is git's two letters, which are `??` for a file that has not been added. */
+export type ChangedFile = {path: string; status: string};
+
+export type Status = {branch: string | null; head: string | null; upstream: string | null; dirty: ChangedFile[]};
+
+/** Forkline's own folder is never part of the work. */
+export const outsideOwnFolder = ['--', '.', ':(exclude).forkline'];
+
+/** One entry of git-status's porcelain format 2. Its first field says how many fields come before the path. */
+function parseEntry(entry: string): ChangedFile[] {
+	const fields = entry.split(' ');
+	const [kind, status = ''] = fields;
+	const pathFrom = (index: number) => fields.slice(index).join(' ');
+	if (kind === '1') return [{path: pathFrom(8), status}];
+	if (kind === 'u') return [{path: pathFrom(10), status}];
+	if (kind === '?') return [{path: pathFrom(1), status: '??'}];
+	return [];
+}
+
+function findHeader(entries: string[], name: string): string | null {
+	const value = entries.find(entry => entry.startsWith(`# branch.${name} `))?.split(' ')[2];
+	return value === undefined || value === '(initial)' || value === '(detached)' ? null : value;
+}
+
+/** The branch, HEAD and dirty files of a worktree. */
+export async function readStatus(top: string): Promise<Status> {
+	const flags = ['--porcelain=v2', '--branch', '-z', '--untracked-files=all', '--no-renames'];
+	const entries = await gitLines(top, ['status', ...flags, ...outsideOwnFolder], '\0');
+	// Git's status shows a damaged branch as one with no commits, and `headCommit` throws for it.
+	const head = findHeader(entries, 'oid') ?? (await headCommit(top)) ?? null;
+	return {
+		branch: findHeader(entries, 'head'),
+		head,
+		upstream: findHeader(entries, 'upstream'),
+		dirty: entries.flatMap(parseEntry),
+	};
+}
