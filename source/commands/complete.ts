@@ -5,47 +5,55 @@ import {openProject} from '../store/project.js';
 import {settingNames} from '../store/settings.js';
 import {print} from './shared/output.js';
 
-function namesFor(command: Command, argument = ''): string[] {
+/** The sessions, tasks or settings that an argument of this name can take. */
+function listValues(command: Command, argument = ''): string[] {
 	const journal = readJournal(openProject());
-	if (argument === 'session')
-		return Object.values(journal.sessions)
-			.filter(({hidden}) => !hidden)
-			.map(({name}) => name);
-	if (argument.startsWith('handoff'))
-		return (command.name() === 'unarchive' ? Object.values(journal.handoffs) : currentHandoffs(journal)).map(
-			({task}) => task,
-		);
+	if (argument === 'session') {
+		const visible = Object.values(journal.sessions).filter(({hidden}) => !hidden);
+		return visible.map(({name}) => name);
+	}
+	if (argument.startsWith('handoff')) {
+		const handoffs = command.name() === 'unarchive' ? Object.values(journal.handoffs) : currentHandoffs(journal);
+		return handoffs.map(({task}) => task);
+	}
 	return argument === 'name' && command.parent?.name() === 'config' ? settingNames : [];
 }
 
-function candidates(program: Command, before: string[], current: string): readonly string[] {
+const findOptionWithValue = (command: Command, word: string | undefined) =>
+	command.options.find(({long, required}) => long === word && required);
+
+/** The command that some words lead to, and how many of its arguments they have given. */
+function walkWords(program: Command, words: string[]): {command: Command; argumentCount: number} {
 	let command = program;
-	let given = 0;
-	const optionOf = (word?: string) => command.options.find(({long, required}) => long === word && required);
-	for (const [index, word] of before.entries()) {
-		const inner = command.commands.find(each => each.name() === word);
-		if (inner) command = inner;
-		else if (!word.startsWith('-') && !optionOf(before[index - 1])) given++;
+	let argumentCount = 0;
+	for (const [index, word] of words.entries()) {
+		const subcommand = command.commands.find(each => each.name() === word);
+		if (subcommand) command = subcommand;
+		else if (!word.startsWith('-') && !findOptionWithValue(command, words[index - 1])) argumentCount++;
 	}
-	const option = optionOf(before.at(-1));
-	if (option) return option.argChoices ?? (option.long === '--task' ? namesFor(command, 'handoff') : []);
+	return {command, argumentCount};
+}
+
+function listCandidates(program: Command, before: string[], current: string): readonly string[] {
+	const {command, argumentCount} = walkWords(program, before);
+	const option = findOptionWithValue(command, before.at(-1));
+	if (option?.long === '--task') return listValues(command, 'handoff');
+	if (option) return option.argChoices ?? [];
 	if (current.startsWith('-')) return ['--help', ...command.options.flatMap(({long}) => long ?? [])];
-	if (command.commands.length > 0)
-		return command
-			.createHelp()
-			.visibleCommands(command)
-			.map(each => each.name());
-	const argument = command.registeredArguments[given];
-	return argument?.argChoices ?? namesFor(command, argument?.name());
+	if (command.commands.length > 0) {
+		const visible = command.createHelp().visibleCommands(command);
+		return visible.map(each => each.name());
+	}
+	const argument = command.registeredArguments[argumentCount];
+	return argument?.argChoices ?? listValues(command, argument?.name());
 }
 
 /** Not for users: the completion scripts call it with the words so far, the unfinished one last. */
 export function define(command: Command, makeProgram: (named?: string) => Promise<Command>): void {
 	command.argument('[words...]').action(async (words: string[]) => {
 		const current = words.pop() ?? '';
-		const fitting = [...new Set(candidates(await makeProgram(words[0]), words, current))].filter(candidate =>
-			candidate.startsWith(current),
-		);
-		await print({candidates: fitting}, () => fitting);
+		const all = new Set(listCandidates(await makeProgram(words[0]), words, current));
+		const candidates = [...all].filter(candidate => candidate.startsWith(current));
+		await print({candidates}, () => candidates);
 	});
 }

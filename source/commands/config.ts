@@ -12,7 +12,7 @@ import {resetSettings, unsetSetting, writeSetting} from '../store/settings-write
 import {print} from './shared/output.js';
 import {table} from './shared/table.js';
 
-function known(text: string): SettingName {
+function requireSettingName(text: string): SettingName {
 	const name = settingNamed(text);
 	if (!name) throw usageError(`there is no setting "${text}"`, `the settings are ${settingNames.join(', ')}`);
 	return name;
@@ -35,23 +35,22 @@ export function define(command: Command): void {
 	command
 		.command('get <name>')
 		.description('show one')
-		.action((name: string) => show(known(name)));
+		.action((name: string) => show(requireSettingName(name)));
 	command
 		.command('set <name> <value>')
 		.description('change one; a list is given as JSON')
 		.action(async (name: string, text: string) => {
-			const value = await writeSetting(known(name), text);
-			await print({name: known(name), value}, `${known(name)} is ${JSON.stringify(value)}`);
+			const setting = requireSettingName(name);
+			const value = await writeSetting(setting, text);
+			await print({name: setting, value}, `${setting} is ${JSON.stringify(value)}`);
 		});
 	command
 		.command('unset <name>')
 		.description('return one to its default')
 		.action(async (name: string) => {
-			await unsetSetting(known(name));
-			await print(
-				{name: known(name), value: settingRules[known(name)].fallback},
-				`${known(name)} is back at its default`,
-			);
+			const setting = requireSettingName(name);
+			await unsetSetting(setting);
+			await print({name: setting, value: settingRules[setting].fallback}, `${setting} is back at its default`);
 		});
 	command
 		.command('reset')

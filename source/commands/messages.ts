@@ -1,13 +1,24 @@
 import type {Command} from 'commander';
 import {lookUpSession} from '../features/sessions/look-up.js';
 import {readJournal} from '../model/journal.js';
-import {openProject} from '../store/project.js';
+import {openProject, type Project} from '../store/project.js';
 import {clock} from '../text/time.js';
 import {listMessages} from '../tracker/lists.js';
 import {refresh} from '../tracker/refresh.js';
 import type {MessageView} from '../tracker/views.js';
 import {print} from './shared/output.js';
 import {table} from './shared/table.js';
+
+/** The ids of a session, and of the conversations that its process went on to. */
+async function findWithSuccessors(project: Project, query: string): Promise<Set<string>> {
+	const ids = new Set([(await lookUpSession(project, query)).id]);
+	const {sessions} = readJournal(project);
+	for (const id of ids) {
+		const successor = sessions[id]?.successor;
+		if (successor) ids.add(successor);
+	}
+	return ids;
+}
 
 export function define(command: Command): void {
 	command
@@ -16,10 +27,9 @@ export function define(command: Command): void {
 		.action(async (query?: string) => {
 			const project = openProject();
 			await refresh(project);
-			const line = new Set(query === undefined ? [] : [(await lookUpSession(project, query)).id]);
 			const {sessions} = readJournal(project);
-			for (const id of line) line.add(sessions[id]?.successor ?? id);
-			const messages = listMessages(project).filter(message => query === undefined || line.has(message.to));
+			const wanted = query === undefined ? undefined : await findWithSuccessors(project, query);
+			const messages = listMessages(project).filter(message => !wanted || wanted.has(message.to));
 			const row = ({id, queuedAt, from, to, state, reason, text}: MessageView) => [
 				id,
 				clock(queuedAt, Date.now()),

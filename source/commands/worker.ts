@@ -1,6 +1,5 @@
 import type {Command} from 'commander';
-import {findSession} from '../model/find.js';
-import {readJournal} from '../model/journal.js';
+import {readSession} from '../model/find.js';
 import {orderSchema} from '../store/jobs.js';
 import {projectAt} from '../store/project.js';
 
@@ -15,8 +14,8 @@ export function define(command: Command): void {
 			case 'autoclear':
 				return (await import('../features/autoclear/clear.js')).runAutoclear(project, work.session, work.savedAt);
 			case 'autoclear-test': {
-				const {testInSession} = await import('../features/autoclear/setup.js');
-				return void (await testInSession(project, findSession(readJournal(project), work.session), work.askedAt));
+				const {testInSession} = await import('../features/autoclear/test.js');
+				return testInSession(project, readSession(project, work.session), work.askedAt);
 			}
 			case 'past':
 				return (await import('../features/sessions/import-past.js')).importPast(project);

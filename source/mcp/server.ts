@@ -55,7 +55,7 @@ export async function serve(): Promise<void> {
 	server.registerTool(
 		'list_sessions',
 		{description: "List this project's Claude sessions.", annotations: {readOnlyHint: true}},
-		() => answer(tools => tools.sessions()),
+		() => answer(tools => tools.listProjectSessions()),
 	);
 	server.registerTool(
 		'send_message',
@@ -66,7 +66,7 @@ export async function serve(): Promise<void> {
 				text: described(z.string(), 'One line of at most 2,000 characters'),
 			},
 		},
-		input => answer(tools => tools.send(input)),
+		input => answer(tools => tools.sendLine(input)),
 	);
 	await server.connect(new StdioServerTransport());
 }

@@ -9,7 +9,7 @@ import {listSessions} from '../tracker/lists.js';
 import {refresh} from '../tracker/refresh.js';
 
 /** Asked at each call: the server outlives a `/clear`, and only its parent's pid stays true. */
-async function caller() {
+async function identifyCaller() {
 	const {project} = findCaller(findParentAgent()?.folder ?? process.cwd());
 	if (!callingSession(project, process.ppid)) await refresh(project, {force: true});
 	const session = callingSession(project, process.ppid);
@@ -17,7 +17,7 @@ async function caller() {
 }
 
 export async function handoverPut(input: {text: string; notes?: string; clear?: boolean}): Promise<string> {
-	const {project, session, cwd} = await caller();
+	const {project, session, cwd} = await identifyCaller();
 	const {handoff, generation, sidecar} = await putNote(project, session, cwd, input);
 	const clearing =
 		input.clear &&
@@ -34,14 +34,14 @@ export async function handoverPut(input: {text: string; notes?: string; clear?: 
 }
 
 export async function handoverGet({task}: {task?: string}): Promise<string> {
-	const {project, session, cwd} = await caller();
+	const {project, session, cwd} = await identifyCaller();
 	const found = await getNote(project, session, cwd, task);
 	if (!found) return 'There is no handover note for this session.';
 	return `${found.context}\nRevision ${found.note.generation ?? 1}, at ${found.note.path}:\n\n${found.text}`;
 }
 
-export async function sessions(): Promise<string> {
-	const {project, session} = await caller();
+export async function listProjectSessions(): Promise<string> {
+	const {project, session} = await identifyCaller();
 	await refresh(project);
 	const shown = listSessions(project).filter(({hidden}) => !hidden);
 	const newest = [
@@ -60,8 +60,8 @@ export async function sessions(): Promise<string> {
 	});
 }
 
-export async function send({to, text}: {to: string; text: string}): Promise<string> {
-	const {project, session} = await caller();
+export async function sendLine({to, text}: {to: string; text: string}): Promise<string> {
+	const {project, session} = await identifyCaller();
 	const {id, state} = await sendMessage(project, to, text, modelSender(session));
 	return `Message ${id} is ${state}. It arrives when that session is idle.`;
 }

@@ -7,11 +7,11 @@ import {type Session, sessionOfConversation} from './sessions/session.js';
 type Kind<Item> = {
 	noun: string;
 	listing: string;
-	nameOf: (item: Item) => string;
+	getName: (item: Item) => string;
 	/** Of several that fit, one that was put away gives way to one that was not. */
 	isPutAway: (item: Item) => boolean;
 	/** Several that fit may be stages of one thing, and then the last is meant. */
-	areOne?: (items: Item[]) => boolean;
+	areStages?: (items: Item[]) => boolean;
 };
 
 /** An id, then a name, then a name in another case, then the start of either. */
@@ -20,17 +20,17 @@ export function match<Item extends {id: string}>(items: Item[], text: string, ki
 	const lower = query.toLowerCase();
 	const tests: ((item: Item) => boolean)[] = [
 		item => item.id === query,
-		item => kind.nameOf(item) === query,
-		item => kind.nameOf(item).toLowerCase() === lower,
-		item => query !== '' && (item.id.startsWith(lower) || kind.nameOf(item).toLowerCase().startsWith(lower)),
+		item => kind.getName(item) === query,
+		item => kind.getName(item).toLowerCase() === lower,
+		item => query !== '' && (item.id.startsWith(lower) || kind.getName(item).toLowerCase().startsWith(lower)),
 	];
 	for (const test of tests) {
 		const all = items.filter(test);
 		const current = all.filter(item => !kind.isPutAway(item));
 		const found = current.length > 0 ? current : all;
-		if (found.length === 1 || (found.length > 1 && kind.areOne?.(found))) return found.at(-1);
+		if (found.length === 1 || (found.length > 1 && kind.areStages?.(found))) return found.at(-1);
 		if (found.length === 0) continue;
-		const listed = found.slice(0, 8).map(item => `${item.id} (${kind.nameOf(item)})`);
+		const listed = found.slice(0, 8).map(item => `${item.id} (${kind.getName(item)})`);
 		throw new ForklineError(
 			'ambiguous',
 			`"${text}" fits ${found.length} ${kind.noun}s: ${listed.join(', ')}`,
@@ -53,16 +53,16 @@ function find<Item extends {id: string}>(items: Readonly<Record<string, Item>>, 
 const sessions: Kind<Session> = {
 	noun: 'session',
 	listing: 'forkline list --all',
-	nameOf: session => session.name,
+	getName: session => session.name,
 	isPutAway: session => Boolean(session.hidden),
 };
 
 const handoffs: Kind<Handoff> = {
 	noun: 'handoff',
 	listing: 'forkline handoffs --all',
-	nameOf: handoff => handoff.task,
+	getName: handoff => handoff.task,
 	isPutAway: handoff => handoff.archivedAt !== undefined,
-	areOne: all => all.every(({task}) => task === all[0]?.task) && all.slice(0, -1).every(firstLineDelivered),
+	areStages: all => all.every(({task}) => task === all[0]?.task) && all.slice(0, -1).every(firstLineDelivered),
 };
 
 export const keptHandoffs = (journal: Journal) => Object.values(journal.handoffs).filter(handoff => !handoff.pruned);

@@ -11,7 +11,11 @@ const screenful = 200;
 /** The newest sessions and all that run, with their sources and handoffs. */
 export function recentPart({sessions, runs, handoffs}: Folded): Folded {
 	const wanted = new Set([...Object.keys(sessions).slice(-screenful), ...Object.values(runs)]);
-	for (const id of wanted) wanted.add(sessions[id]?.source?.session ?? id);
+	// A set's loop also visits what is added to it, so this reaches every ancestor.
+	for (const id of wanted) {
+		const source = sessions[id]?.source;
+		if (source) wanted.add(source.session);
+	}
 	const received = new Set([
 		...Object.keys(handoffs).slice(-screenful),
 		...[...wanted].map(id => sessions[id]?.handoff),

@@ -26,17 +26,17 @@ export function dropSnapshots(log: string): void {
 	for (const kind of ['whole', 'recent'] as const) remove(snapshotPath(log, kind));
 }
 
-const tailOf = (log: string, offset: number) => readRange(log, Math.max(0, offset - 128), offset).toString('base64');
+const readTail = (log: string, offset: number) => readRange(log, Math.max(0, offset - 128), offset).toString('base64');
 
 /** A snapshot is a cache: it counts only for the build that made it, and while the log still ends as it did. */
 export function loadSnapshot<State>(log: string, kind: Kind): Reading<State> | undefined {
 	const snapshot = readJson(snapshotPath(log, kind), snapshotSchema);
-	if (!snapshot || snapshot.tail !== tailOf(log, snapshot.reading.offset)) return undefined;
+	if (!snapshot || snapshot.tail !== readTail(log, snapshot.reading.offset)) return undefined;
 	return snapshot.reading as Reading<State>;
 }
 
 export function saveSnapshot<State>(log: string, kind: Kind, reading: Reading<State>): void {
 	attempt(() =>
-		writeWhole(snapshotPath(log, kind), JSON.stringify({build, tail: tailOf(log, reading.offset), reading})),
+		writeWhole(snapshotPath(log, kind), JSON.stringify({build, tail: readTail(log, reading.offset), reading})),
 	);
 }

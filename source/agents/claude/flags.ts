@@ -7,10 +7,10 @@ const reserved = new Set(
 	),
 );
 
-const nameOf = (argument: string) => argument.split('=', 1)[0] ?? '';
+const flagName = (argument: string) => argument.split('=', 1)[0] ?? '';
 
 export function checkFlags(args: readonly string[]): void {
-	const found = args.map(nameOf).find(name => reserved.has(name));
+	const found = args.map(flagName).find(name => reserved.has(name));
 	if (found)
 		throw usageError(`Forkline cannot pass ${found} to Claude Code, since it manages that itself`, 'leave it out');
 	if (args[0]?.startsWith('-') === false) {
@@ -24,7 +24,7 @@ export function takeFlags(args: readonly string[], names: readonly string[]) {
 	const rest: string[] = [];
 	for (let index = 0; index < args.length; index++) {
 		const argument = args[index] ?? '';
-		const name = nameOf(argument);
+		const name = flagName(argument);
 		if (!names.includes(name)) rest.push(argument);
 		else values.set(name, argument === name ? (args[++index] ?? '') : argument.slice(name.length + 1));
 	}
@@ -34,7 +34,7 @@ export function takeFlags(args: readonly string[], names: readonly string[]) {
 /** Inherited flags and new ones; a new model, mode or effort replaces the inherited one. */
 export function mergeFlags(inherited: readonly string[], given: readonly string[] = []): string[] {
 	const replaced = ['--model', '--permission-mode', '--effort'].filter(name =>
-		given.some(flag => nameOf(flag) === name),
+		given.some(flag => flagName(flag) === name),
 	);
 	const merged = [...takeFlags(inherited, replaced).rest, ...given];
 	checkFlags(merged);

@@ -1,7 +1,6 @@
 import type {Command} from 'commander';
-import {findHandoff} from '../../model/find.js';
+import {readHandoff} from '../../model/find.js';
 import {firstLine} from '../../model/handoffs/first-line.js';
-import {readJournal} from '../../model/journal.js';
 import {openProject} from '../../store/project.js';
 import {copyText} from '../../ui/terminal/desktop.js';
 import {print} from '../shared/output.js';
@@ -12,7 +11,7 @@ export function define(command: Command): void {
 		.argument('<handoff>')
 		.option('--first-line', 'its first line, to paste into any session; that gives no receipt')
 		.action(async (query: string, options: {firstLine?: boolean}) => {
-			const handoff = findHandoff(readJournal(openProject()), query);
+			const handoff = readHandoff(openProject(), query);
 			const text = options.firstLine ? firstLine(handoff) : handoff.path;
 			await copyText(text, process.stderr);
 			await print({text}, text);

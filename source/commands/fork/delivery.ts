@@ -1,37 +1,44 @@
+// What `fork`, `open` and `retry` share: waiting, and printing the handoff with its receiver.
 import {waitForHandoff} from '../../features/fork/wait.js';
 import {findHandoff} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
+import {getSession} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {printable} from '../../text/printable.js';
-import {type HandoffView, handoffView, sessionView} from '../../tracker/views.js';
+import {type HandoffView, handoffView, type SessionView, sessionView} from '../../tracker/views.js';
 import {handoffProgress} from '../../wording/states.js';
 import {defaultTimeout, type WaitOptions} from '../shared/options.js';
 import {print} from '../shared/output.js';
 
 /** Waits for the receipt, or with no `receiver` for the document, and shows progress at a terminal. */
-export async function follow(project: Project, id: string, timeout = defaultTimeout, receiver?: string): Promise<void> {
+export async function waitWithProgress(project: Project, id: string, timeout = defaultTimeout, receiver?: string) {
 	let shown = '';
-	const show = (text: string) => {
+	function show(text: string): void {
 		if (process.stderr.isTTY && text !== shown) process.stderr.write(`\r\u001b[K${printable(text)}`);
 		shown = text;
-	};
-	const onProgress = (handoff: HandoffView) => show(handoff.scribe ? handoffProgress(handoff, Date.now()) : '');
+	}
+	const onProgress = (handoff: HandoffView) => show(handoffProgress(handoff, Date.now()));
 	await waitForHandoff(project, id, {seconds: timeout, receiver, onProgress}).finally(() => show(''));
 }
 
-/** The end of `fork`, `open` and `retry`. `receiver` is an id, `any` for one still to come, or nothing if none will. */
+function describeDelivery(handoff: HandoffView, receiver: SessionView): string {
+	if (handoff.receipts[receiver.id]) return 'first line delivered';
+	return receiver.agentLacks.includes('status') ? 'delivery unconfirmed' : 'no receipt yet';
+}
+
+function deliveryLines(handoff: HandoffView, receiver: SessionView | null): string[] {
+	const state = handoff.scribe ? 'the scribe is writing it; see `forkline handoffs`' : handoff.state;
+	const lines = [`Handoff ${handoff.task} (${handoff.id}): ${state}`, `Document ${handoff.path}`];
+	if (receiver) lines.push(`Receiver ${receiver.name} (${receiver.id}): ${describeDelivery(handoff, receiver)}`);
+	return lines;
+}
+
+/** `receiver` is an id, `any` for one that is still to come, or nothing if none will. */
 export async function finishDelivery(project: Project, id: string, receiver: string | undefined, options: WaitOptions) {
-	if (options.wait) await follow(project, id, options.timeout, receiver);
+	if (options.wait) await waitWithProgress(project, id, options.timeout, receiver);
 	const journal = readJournal(project);
 	const handoff = handoffView(project, journal, findHandoff(journal, id));
-	const opened = journal.sessions[(receiver === 'any' ? handoff.receivers.at(-1) : receiver) ?? ''];
-	return print({handoff, session: opened ? sessionView(project, opened) : null}, () => [
-		`Handoff ${handoff.task} (${id}): ${handoff.scribe ? 'the scribe is writing it; see `forkline handoffs`' : handoff.state}`,
-		`Document ${handoff.path}`,
-		...(opened
-			? [
-					`Receiver ${opened.name} (${opened.id}): ${handoff.receipts[opened.id] ? 'first line delivered' : opened.agent ? 'delivery unconfirmed' : 'no receipt yet'}`,
-				]
-			: []),
-	]);
+	const opened = getSession(journal, receiver === 'any' ? handoff.receivers.at(-1) : receiver);
+	const session = opened ? sessionView(project, opened) : null;
+	return print({handoff, session}, () => deliveryLines(handoff, session));
 }

@@ -7,7 +7,7 @@ import {openProject} from '../../store/project.js';
 import {claudeFlags, type FlagOptions, type WaitOptions, withClaudeFlags, withWait} from '../shared/options.js';
 import {remark} from '../shared/output.js';
 import {lendTerminal} from '../shared/terminal.js';
-import {finishDelivery, follow} from './delivery.js';
+import {finishDelivery, waitWithProgress} from './delivery.js';
 
 type Options = FlagOptions & WaitOptions & Omit<Fork, 'source'>;
 
@@ -23,7 +23,7 @@ async function fork(source: string, options: Options): Promise<void> {
 	const {id} = handoff;
 	if (!next) return finishDelivery(project, id, open ? 'any' : undefined, options);
 	if (next === 'edit') {
-		await follow(project, id, options.timeout).catch(error => {
+		await waitWithProgress(project, id, options.timeout).catch(error => {
 			// With no scribe, the user can still write it.
 			if (errorCode(error) !== 'handoff-failed') throw error;
 			remark(explain(error).message);

@@ -19,19 +19,10 @@ export function define(command: Command): void {
 			if (handoffs.length === 0) return print({handoffs, deleted: []}, 'Nothing to prune.');
 			for (const {path} of handoffs) remark(path);
 			const agreed = yes || force || (await confirm(`Delete ${count(handoffs.length, 'document')} for good?`));
-			const deleted = agreed
-				? (
-						await prune(
-							project,
-							handoffs.map(({id}) => id),
-						)
-					).map(({id}) => id)
-				: [];
-			return print(
-				{handoffs, deleted},
-				agreed
-					? `Deleted ${count(deleted.length, 'document')}.`
-					: 'Nothing was deleted. To delete these, run `forkline prune --yes`.',
-			);
+			if (!agreed)
+				return print({handoffs, deleted: []}, 'Nothing was deleted. To delete these, run `forkline prune --yes`.');
+			const listed = handoffs.map(({id}) => id);
+			const deleted = (await prune(project, listed)).map(({id}) => id);
+			return print({handoffs, deleted}, `Deleted ${count(deleted.length, 'document')}.`);
 		});
 }

@@ -2,9 +2,8 @@ import type {Command} from 'commander';
 import {editDocument} from '../../features/fork/edit.js';
 import {openHandoff} from '../../features/fork/open.js';
 import {draftDocument, startScribe} from '../../features/fork/scribe.js';
-import {findHandoff} from '../../model/find.js';
+import {readHandoff} from '../../model/find.js';
 import {documentExists} from '../../model/handoffs/handoff.js';
-import {readJournal} from '../../model/journal.js';
 import {openProject} from '../../store/project.js';
 import {type WaitOptions, withWait} from '../shared/options.js';
 import {lendTerminal} from '../shared/terminal.js';
@@ -15,7 +14,7 @@ async function retry(
 	options: WaitOptions & {edit?: boolean; open: boolean; model: boolean},
 ): Promise<void> {
 	const project = openProject();
-	const handoff = findHandoff(readJournal(project), query);
+	const handoff = readHandoff(project, query);
 	const {id} = handoff;
 	if (!options.model && !documentExists(handoff)) await draftDocument(project, id);
 	if (options.edit) await editDocument(project, id, lendTerminal);

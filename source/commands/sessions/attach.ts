@@ -1,8 +1,7 @@
 import type {Command} from 'commander';
 import {ForklineError} from '../../errors.js';
 import {attachSession} from '../../features/sessions/attach.js';
-import {findSession} from '../../model/find.js';
-import {readJournal} from '../../model/journal.js';
+import {readSession} from '../../model/find.js';
 import {openProject} from '../../store/project.js';
 import {remark} from '../shared/output.js';
 import {printSession} from '../shared/results.js';
@@ -24,6 +23,6 @@ export function define(command: Command): void {
 					'the session could not be shown',
 					'run `forkline list` to see whether it still runs',
 				);
-			await printSession(project, findSession(readJournal(project), session), viewer ? 'Left' : 'Switched to');
+			await printSession(project, readSession(project, session), viewer ? 'Left' : 'Switched to');
 		});
 }

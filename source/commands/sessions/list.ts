@@ -1,68 +1,81 @@
 import {type Command, Option} from 'commander';
+import {getHandoff} from '../../model/handoffs/handoff.js';
 import {journalLog, journalPath, readJournal} from '../../model/journal.js';
-import {statuses} from '../../model/sessions/status.js';
+import {type Status, statuses} from '../../model/sessions/status.js';
 import {openProject, type Project} from '../../store/project.js';
 import {count} from '../../text/template.js';
 import {listSessions} from '../../tracker/lists.js';
-import {refresh} from '../../tracker/refresh.js';
+import {readListingFailure, refresh} from '../../tracker/refresh.js';
 import type {SessionView} from '../../tracker/views.js';
-import type {Filter} from '../../wording/filter.js';
 import {print, remark} from '../shared/output.js';
+import type {ProjectListing} from './tree-text.js';
 
-type Options = Omit<Filter, 'text'> & {
+type Options = {
 	all?: boolean;
 	find?: string;
+	status?: Status;
+	hideEnded?: boolean;
 	past?: boolean;
 	allProjects?: boolean;
 	mermaid?: boolean;
 };
 
-async function chosen(project: Project, sessions: SessionView[], options: Options): Promise<SessionView[]> {
-	const visible = sessions.filter(session => options.all || !session.hidden);
-	if (!options.find && !options.status && !options.hideEnded) return visible;
-	const [{sessionScore}, {readBranch}] = await Promise.all([
-		import('../../wording/filter.js'),
-		import('../../git/checkout.js'),
-	]);
-	const {handoffs} = readJournal(project);
-	return visible.filter(
-		session =>
-			sessionScore(
-				{...options, text: options.find},
-				session,
-				handoffs[session.handoff ?? '']?.goal,
-				readBranch(session.cwd),
-			) > 0,
-	);
+async function filterSessions(project: Project, sessions: SessionView[], options: Options): Promise<SessionView[]> {
+	const {all, find: text, status, hideEnded} = options;
+	const visible = sessions.filter(session => all || !session.hidden);
+	if (!text && !status && !hideEnded) return visible;
+	const {sessionScore} = await import('../../wording/filter.js');
+	const {readBranch} = await import('../../git/checkout.js');
+	const journal = readJournal(project);
+	return visible.filter(session => {
+		const goal = getHandoff(journal, session.handoff ?? undefined)?.goal;
+		return sessionScore({text, status, hideEnded}, session, goal, readBranch(session.cwd)) > 0;
+	});
+}
+
+async function listProject(project: Project, options: Options): Promise<ProjectListing> {
+	const all = listSessions(project);
+	return {root: project.root, all, shown: await filterSessions(project, all, options)};
+}
+
+/** Brings the project up to date, and warns of whatever may be missing from its list. */
+async function prepareProject(project: Project, options: Options): Promise<void> {
+	await refresh(project);
+	const isEmpty = listSessions(project).length === 0;
+	const old = isEmpty && (await import('../../features/doctor/moved.js')).movedFrom(project);
+	if (old) {
+		remark(`warning: this project seems to have moved from ${old.root}; run \`forkline doctor\``);
+	} else if (options.past || options.find || isEmpty) {
+		await (await import('../../features/sessions/import-past.js')).importPast(project);
+	}
+
+	const {damaged} = journalLog.read(journalPath(project));
+	if (damaged.length > 0) {
+		remark(`warning: skipped ${count(damaged.length, 'damaged line')} of the journal; run \`forkline doctor\``);
+	}
+	const failure = readListingFailure(project);
+	if (failure) remark(`warning: sessions may be missing, and statuses old: ${failure}; run \`forkline doctor\``);
+}
+
+async function listEveryProject(options: Options): Promise<void> {
+	const {allProjects, refreshProjects} = await import('../../tracker/projects.js');
+	await refreshProjects();
+	const listings = await Promise.all(allProjects().map(project => listProject(project, options)));
+	const sessions = listings.flatMap(({root, shown}) => shown.map(session => ({...session, project: root})));
+	await print({sessions}, async () => {
+		const {mermaidLines, treeLines} = await import('./tree-text.js');
+		return options.mermaid ? mermaidLines(listings) : listings.flatMap(each => ['', each.root, ...treeLines(each)]);
+	});
 }
 
 async function list(options: Options): Promise<void> {
-	const here = openProject();
-	await refresh(here);
-	const isNew = listSessions(here).length === 0;
-	const moved = isNew && (await import('../../features/doctor/moved.js')).movedFrom(here);
-	if (moved) remark(`warning: this project seems to have moved from ${moved.root}; run \`forkline doctor\``);
-	else if (options.past || options.find || isNew)
-		await (await import('../../features/sessions/import-past.js')).importPast(here);
-	const {damaged} = journalLog.read(journalPath(here));
-	if (damaged.length > 0)
-		remark(`warning: skipped ${count(damaged.length, 'damaged line')} of the journal; run \`forkline doctor\``);
-
-	const everywhere = options.allProjects ? await import('../../tracker/projects.js') : undefined;
-	await everywhere?.refreshProjects();
-	const groups = await Promise.all(
-		(everywhere?.allProjects() ?? [here]).map(async project => {
-			const all = listSessions(project);
-			return {root: project.root, all, shown: await chosen(project, all, options)};
-		}),
-	);
-	const sessions = groups.flatMap(({root, shown}) =>
-		everywhere ? shown.map(session => ({...session, project: root})) : shown,
-	);
-	await print({sessions}, async () => {
+	const project = openProject();
+	await prepareProject(project, options);
+	if (options.allProjects) return listEveryProject(options);
+	const listing = await listProject(project, options);
+	await print({sessions: listing.shown}, async () => {
 		const {mermaidLines, treeLines} = await import('./tree-text.js');
-		if (options.mermaid) return mermaidLines(groups);
-		return groups.flatMap(group => [...(everywhere ? ['', group.root] : []), ...treeLines(group)]);
+		return options.mermaid ? mermaidLines([listing]) : treeLines(listing);
 	});
 }
 

@@ -1,3 +1,4 @@
+import {defaultAgent} from '../../agents/registry.js';
 import {layOut, withSources} from '../../model/sessions/tree.js';
 import {wantsAscii} from '../../store/settings.js';
 import {attempt} from '../../system/files.js';
@@ -7,9 +8,10 @@ import type {SessionView} from '../../tracker/views.js';
 import {contextUse, statusWord} from '../../wording/states.js';
 import {table} from '../shared/table.js';
 
-type Group = {all: SessionView[]; shown: SessionView[]};
+/** A project's sessions, and those of them that were asked for. */
+export type ProjectListing = {root: string; all: SessionView[]; shown: SessionView[]};
 
-function nodesOf({all, shown}: Group) {
+function treeNodes({all, shown}: ProjectListing) {
 	const ids = new Set(shown.map(({id}) => id));
 	const nodes = all.map(session => ({
 		...session,
@@ -19,14 +21,14 @@ function nodesOf({all, shown}: Group) {
 	return withSources(nodes, ({id}) => ids.has(id));
 }
 
-export function treeLines(group: Group): string[] {
+export function treeLines(listing: ProjectListing): string[] {
 	const ascii = attempt(wantsAscii);
-	const rows = layOut(nodesOf(group)).map(({node, prefix: lines}) => {
+	const rows = layOut(treeNodes(listing)).map(({node, prefix: lines}) => {
 		const prefix = ascii ? toAscii(lines) : lines;
 		if (node.masked) return [`${prefix}(hidden)`];
 		const notes = [
 			node.source && `via ${node.source.via}`,
-			node.agent !== 'claude' && node.agent,
+			node.agent !== defaultAgent.name && node.agent,
 			node.hidden && 'hidden',
 			node.waitingFor,
 			node.failure,
@@ -40,17 +42,18 @@ export function treeLines(group: Group): string[] {
 			notes.filter(Boolean).join('; '),
 		];
 	});
-	return table(rows, group.all.length > 0 ? 'No session fits.' : 'No sessions yet. Start one with `forkline new`.');
+	return table(rows, listing.all.length > 0 ? 'No session fits.' : 'No sessions yet. Start one with `forkline new`.');
 }
 
 /** Mermaid reads `#code;` as a character, which keeps a name from being read as syntax or HTML. */
-const label = (text: string) => text.replace(/[^\p{L}\p{M}\p{N} _.-]/gu, character => `#${character.codePointAt(0)};`);
+const escapeLabel = (text: string) =>
+	text.replace(/[^\p{L}\p{M}\p{N} _.-]/gu, character => `#${character.codePointAt(0)};`);
 
-export function mermaidLines(groups: readonly Group[]): string[] {
-	const lines = groups
-		.flatMap(nodesOf)
+export function mermaidLines(listings: readonly ProjectListing[]): string[] {
+	const lines = listings
+		.flatMap(treeNodes)
 		.flatMap(node => [
-			`  ${node.id}["${node.masked ? 'hidden' : `${label(node.name)}: ${statusWord(node)}`}"]`,
+			`  ${node.id}["${node.masked ? 'hidden' : `${escapeLabel(node.name)}: ${statusWord(node)}`}"]`,
 			...(node.source ? [`  ${node.source.session} -->|${node.source.via}| ${node.id}`] : []),
 		]);
 	return ['flowchart TD', ...lines];

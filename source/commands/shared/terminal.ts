@@ -1,13 +1,9 @@
-import {spawnSync} from 'node:child_process';
 import type {LendTerminal} from '../../system/foreground.js';
+import {runInForeground} from '../../system/foreground.js';
 import {wantsJson} from './output.js';
 
-export const lendTerminal: LendTerminal = async ({program, args, env}) => {
-	// Under --json, standard output is for the one object.
-	const {status, error} = spawnSync(program, args, {env, stdio: [0, wantsJson() ? 2 : 1, 2]});
-	if (error) throw error;
-	return status === 0;
-};
+/** Under --json, standard output is for the one object, so the program prints to standard error. */
+export const lendTerminal: LendTerminal = async command => runInForeground(command, wantsJson() ? 2 : 1);
 
 export const canAsk = () => Boolean(process.stdin.isTTY && process.stderr.isTTY) && !wantsJson();
 

@@ -1,5 +1,5 @@
 import {explain, ForklineError} from '../../errors.js';
-import {findSession} from '../../model/find.js';
+import {findSession, readSession} from '../../model/find.js';
 import {documentExists} from '../../model/handoffs/handoff.js';
 import {currentHandoffs} from '../../model/handoffs/tasks.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
@@ -11,111 +11,117 @@ import {isAlive} from '../../system/process.js';
 import {waitUntil} from '../../system/wait.js';
 import {isUnread, openHolder} from '../../tracker/notes.js';
 import {isActive, type OptIn, readOptIn} from './opt-in.js';
-import {awaitStop, heldBack, longestStopWait, sessionDriver, typeLine} from './type-safely.js';
+import {heldBack, longestStopWait, sessionDriver, typeLine, waitForStop} from './type-safely.js';
 
-function activeOptIn(folder: string): OptIn {
+const clearedOutcome = 'cleared';
+
+function requireActive(folder: string): OptIn {
 	const optIn = readOptIn(folder);
+	if (!optIn?.on) {
+		const hint = 'the user can turn it on there with `forkline autoclear on`';
+		throw new ForklineError('autoclear-off', `auto-clear is off in ${folder}`, hint);
+	}
 	if (isActive(optIn)) return optIn;
-	throw readOptIn(folder)?.on
-		? new ForklineError(
-				'autoclear-untested',
-				'auto-clear has not been tested since it was last changed',
-				'run `forkline autoclear test`',
-			)
-		: new ForklineError(
-				'autoclear-off',
-				`auto-clear is off in ${folder}`,
-				'the user can turn it on there with `forkline autoclear on`',
-			);
+	const cause = 'auto-clear has not been tested since it was last changed';
+	throw new ForklineError('autoclear-untested', cause, 'run `forkline autoclear test`');
 }
 
-const savedNote = (journal: Journal, session: Session) =>
-	currentHandoffs(journal).findLast(
-		note => note.note && isUnread(note) && openHolder(journal, note.source)?.id === session.id && documentExists(note),
-	);
+const findUnreadNote = (journal: Journal, saver: Session) =>
+	currentHandoffs(journal)
+		.filter(handoff => handoff.note && isUnread(handoff))
+		.findLast(note => openHolder(journal, note.source)?.id === saver.id && documentExists(note));
 
 /** For a command at a shell: the one session in the folder that has saved a note. */
 export function findSaver(project: Project, folder: string): Session | undefined {
-	activeOptIn(folder);
+	requireActive(folder);
 	const journal = readJournal(project);
-	const savers = runningSessions(journal).filter(session => session.cwd === folder && savedNote(journal, session));
+	const savers = runningSessions(journal).filter(session => session.cwd === folder && findUnreadNote(journal, session));
 	if (savers.length <= 1) return savers[0];
-	throw new ForklineError(
-		'ambiguous',
-		`several sessions have saved a note: ${savers.map(({name}) => name).join(', ')}`,
-		'name one',
-	);
+	const names = savers.map(({name}) => name).join(', ');
+	throw new ForklineError('ambiguous', `several sessions have saved a note: ${names}`, 'name one');
 }
 
+const noNote = () =>
+	new ForklineError(
+		'no-handover',
+		'no open session has saved a note that is unread',
+		'save one with handover_put first',
+	);
+
 /** Starts the process that waits for the saver's turn to end, and clears it. */
-export function armAutoclear(project: Project, saver: Session | undefined): Promise<Session> {
+export function armAutoclear(project: Project, given: Session | undefined): Promise<Session> {
 	return changeJournal(project, journal => {
-		const optIn = saver && activeOptIn(saver.cwd);
-		const note = saver && savedNote(journal, saver);
-		if (!saver || !optIn || !note)
-			throw new ForklineError(
-				'no-handover',
-				'no open session has saved a handover that is unread',
-				'save one with handover_put first',
-			);
+		if (!given) throw noNote();
+		const saver = findSession(journal, given.id);
+		const optIn = requireActive(saver.cwd);
+		const note = findUnreadNote(journal, saver);
+		if (!note) throw noNote();
+		// This refuses a session that cannot be typed into.
 		sessionDriver(project, saver, optIn.template);
-		const handover = `${note.id}.${note.generation}`;
+
+		const generation = `${note.id}.${note.generation}`;
 		const last = saver.autoclear;
-		if (last && (isAlive(last.worker) || (last.handover === handover && last.typed))) {
+		if (last && (isAlive(last.worker) || (last.handover === generation && last.typed))) {
 			throw new ForklineError(
 				'once',
-				'auto-clear has already been started for this handover',
+				'auto-clear has already been started for this note',
 				'see `forkline autoclear status`',
 			);
 		}
 		const worker = startWorker(project, {job: 'autoclear', session: saver.id, savedAt: note.writtenAt ?? 0});
-		record(project, {type: 'session.clearing', session: saver.id, handover, worker});
+		record(project, {type: 'session.clearing', session: saver.id, handover: generation, worker});
 		return saver;
 	});
 }
 
+/** A fresh conversation takes a moment to watch its bell, so this rings until it has woken. */
+async function ringUntilAwake(store: string, run: string): Promise<void> {
+	await waitUntil(
+		() => {
+			if (!isWakeAsked(store, run)) return true;
+			ring(store, run);
+			return false;
+		},
+		20_000,
+		1000,
+	);
+}
+
 /** The worker's side of `armAutoclear`. */
 export async function runAutoclear(project: Project, id: string, savedAt: number): Promise<void> {
+	// Taking the lock waits for the record that names this process.
 	const session = await changeJournal(project, journal => findSession(journal, id));
-	const run = session.run?.id ?? '';
 	let typed = false;
-	const say = (outcome: string) => record(project, {type: 'session.cleared', session: id, typed, outcome});
+	const recordOutcome = (outcome: string) => record(project, {type: 'session.cleared', session: id, typed, outcome});
 	try {
-		await awaitStop(project, id, savedAt);
+		const {run} = await waitForStop(project, id, savedAt);
 		// Either may have changed during the wait.
-		const typist = sessionDriver(project, session, activeOptIn(session.cwd).template);
-		if (!savedNote(readJournal(project), session)) throw heldBack('the note is gone, or has been read');
-		await typeLine(project, id, typist, '/clear', savedAt, () => {
+		const driver = sessionDriver(project, session, requireActive(session.cwd).template);
+		if (!findUnreadNote(readJournal(project), session)) throw heldBack('the note is gone, or has been read');
+
+		await typeLine(project, id, driver, '/clear', savedAt, () => {
 			typed = true;
 		});
-		if (!(await waitUntil(() => findSession(readJournal(project), id).successor, 20_000)))
-			return say('/clear was typed, and no fresh conversation began');
+		const successor = await waitUntil(() => readSession(project, id).successor, 20_000);
+		if (!successor) return recordOutcome('/clear was typed, and no fresh conversation began');
 		askWake(project.store, run);
-		say(clearedOutcome);
-		// A fresh conversation takes a moment to watch its bell.
-		await waitUntil(() => !isWakeAsked(project.store, run) || void ring(project.store, run), 20_000, 1000);
+		recordOutcome(clearedOutcome);
+		await ringUntilAwake(project.store, run);
 	} catch (error) {
-		say(explain(error).message);
+		recordOutcome(explain(error).message);
 	}
 }
 
-const clearedOutcome = 'cleared';
+function readOutcome(project: Project, id: string): string | undefined {
+	// The worker is looked at first, so that an outcome that it recorded before it ended is seen.
+	const worker = readSession(project, id).autoclear?.worker;
+	const hasEnded = worker !== undefined && !isAlive(worker);
+	return readSession(project, id).autoclear?.outcome ?? (hasEnded ? 'its process was killed' : undefined);
+}
 
-export async function awaitAutoclear(project: Project, id: string): Promise<void> {
-	const outcome = await waitUntil(
-		() => {
-			const last = findSession(readJournal(project), id).autoclear;
-			return last && !isAlive(last.worker)
-				? (findSession(readJournal(project), id).autoclear?.outcome ?? 'its process was killed')
-				: last?.outcome;
-		},
-		longestStopWait + 60_000,
-		100,
-	);
-	if (outcome !== clearedOutcome)
-		throw new ForklineError(
-			'held-back',
-			outcome ?? 'auto-clear gave no answer',
-			'type /clear in the session; the note is kept',
-		);
+export async function waitForAutoclear(project: Project, id: string): Promise<void> {
+	const outcome = await waitUntil(() => readOutcome(project, id), longestStopWait + 60_000, 100);
+	if (outcome === clearedOutcome) return;
+	const hint = 'type /clear in the session; the note is kept';
+	throw new ForklineError('held-back', outcome ?? 'auto-clear gave no answer', hint);
 }

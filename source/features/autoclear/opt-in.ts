@@ -19,13 +19,12 @@ const optInSchema = z.object({
 
 export type OptIn = z.infer<typeof optInSchema>;
 
-const pathOf = (folder: string) => join(stateHome(), 'autoclear', `${folderKey(folder)}.json`);
+const optInPath = (folder: string) => join(stateHome(), 'autoclear', `${folderKey(folder)}.json`);
 
-export const readOptIn = (folder: string) => readJson(pathOf(folder), optInSchema);
+export const readOptIn = (folder: string) => readJson(optInPath(folder), optInSchema);
 
-export function writeOptIn(optIn: OptIn): OptIn {
-	writeWhole(pathOf(optIn.folder), JSON.stringify(optIn), {durable: true});
-	return optIn;
+export function writeOptIn(optIn: OptIn): void {
+	writeWhole(optInPath(optIn.folder), JSON.stringify(optIn), {durable: true});
 }
 
-export const isActive = (optIn: OptIn | undefined): optIn is OptIn => optIn?.on === true && optIn.test?.passed === true;
+export const isActive = (optIn: OptIn | undefined) => optIn?.on === true && optIn.test?.passed === true;

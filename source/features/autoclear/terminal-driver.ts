@@ -1,13 +1,12 @@
-import {execa} from 'execa';
 import {ForklineError} from '../../errors.js';
+import {run} from '../../system/run.js';
 import {isTerminalVariable, type Variables} from '../../system/terminal-variables.js';
 import {fill} from '../../text/template.js';
 import type {Template} from './template.js';
 
 export function missingVariable(template: Template, variables: Variables): string | undefined {
-	const used = Object.values(template)
-		.flat()
-		.flatMap(argument => [...(argument ?? '').matchAll(/\{(\w+)\}/g)].map(([, name = '']) => name));
+	const args = [...template.type, ...(template.submit ?? []), ...(template.read ?? [])];
+	const used = args.flatMap(argument => argument.match(/(?<=\{)\w+(?=\})/g) ?? []);
 	return used.find(name => isTerminalVariable(name) && !variables[name]);
 }
 
@@ -27,29 +26,22 @@ export function createDriver(template: Template, variables: Variables) {
 		...known,
 	};
 
-	async function run(argv: readonly string[], text = ''): Promise<string> {
+	async function runStep(action: string, argv: readonly string[], text = ''): Promise<string> {
 		const [program = '', ...args] = argv.map(argument => fill(argument, {...known, text}));
-		const {failed, stdout, stderr, shortMessage} = await execa(program, args, {
-			env,
-			extendEnv: false,
-			stdin: 'ignore',
-			reject: false,
-			timeout: 10_000,
-		});
-		if (failed)
-			throw new ForklineError(
-				'typing-failed',
-				`${program} failed: ${stderr || shortMessage}`,
-				'mend the template, then run `forkline autoclear test`',
-			);
-		return stdout;
+		const result = await run(program, args, {action, env, timeout: 10_000});
+		if (result.ok) return result.value;
+		throw new ForklineError(
+			'typing-failed',
+			`${program} failed: ${result.reason}`,
+			'mend the template, then run `forkline autoclear test`',
+		);
 	}
 
 	const {type, submit, read} = template;
 	return {
-		type: (text: string) => run(type, text),
-		submit: submit && (() => run(submit)),
-		read: read && (() => run(read)),
+		type: (text: string) => runStep('type', type, text),
+		submit: submit && (() => runStep('submit', submit)),
+		read: read && (() => runStep('read', read)),
 	};
 }
 

@@ -4,12 +4,13 @@ import type {Template} from './template.js';
 
 const script = (name: string) => runtimePath('current', 'assets', 'terminals', name);
 
-type BuiltIn = {marks: string; template: () => Template; warning?: string};
+/** A terminal is known by the `variable` that it sets. */
+type BuiltIn = {variable: string; template: () => Template; warning?: string};
 
 /** In the order in which they are looked for: a multiplexer runs inside a terminal, and inherits its variables. */
-export const builtIns = {
+const builtIns = {
 	tmux: {
-		marks: 'TMUX_PANE',
+		variable: 'TMUX_PANE',
 		template: () => ({
 			type: ['tmux', 'send-keys', '-t', '{TMUX_PANE}', '-l', '--', '{text}'],
 			submit: ['tmux', 'send-keys', '-t', '{TMUX_PANE}', 'Enter'],
@@ -17,7 +18,7 @@ export const builtIns = {
 		}),
 	},
 	kitty: {
-		marks: 'KITTY_WINDOW_ID',
+		variable: 'KITTY_WINDOW_ID',
 		template() {
 			const remote = (command: string) => [
 				'kitty',
@@ -37,7 +38,7 @@ export const builtIns = {
 		warning: 'kitty needs allow_remote_control and listen_on in kitty.conf',
 	},
 	wezterm: {
-		marks: 'WEZTERM_PANE',
+		variable: 'WEZTERM_PANE',
 		template() {
 			const send = ['wezterm', 'cli', 'send-text', '--pane-id', '{WEZTERM_PANE}', '--no-paste'];
 			return {
@@ -48,14 +49,14 @@ export const builtIns = {
 		},
 	},
 	iterm2: {
-		marks: 'ITERM_SESSION_ID',
+		variable: 'ITERM_SESSION_ID',
 		template() {
 			const run = ['osascript', script('iterm2.applescript'), '{ITERM_SESSION_ID}'];
 			return {type: [...run, 'type', '{text}'], submit: [...run, 'submit'], read: [...run, 'read']};
 		},
 	},
 	'windows-terminal': {
-		marks: 'WT_SESSION',
+		variable: 'WT_SESSION',
 		template: () => ({
 			type: [
 				'powershell.exe',
@@ -77,6 +78,6 @@ export type TerminalName = keyof typeof builtIns;
 
 export const terminalNames = Object.keys(builtIns) as TerminalName[];
 
-export const builtIn = (name: TerminalName): BuiltIn => builtIns[name];
+export const builtInTerminal = (name: TerminalName): BuiltIn => builtIns[name];
 
-export const detectTerminal = (variables: Variables) => terminalNames.find(name => variables[builtIns[name].marks]);
+export const detectTerminal = (variables: Variables) => terminalNames.find(name => variables[builtIns[name].variable]);

@@ -1,21 +1,21 @@
 // The one place where Forkline types into a session.
-
 import {getAgent} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
-import {findSession, readSession} from '../../model/find.js';
-import {readJournal} from '../../model/journal.js';
-import {readRunStatus} from '../../model/sessions/run-status.js';
+import {readSession} from '../../model/find.js';
+import {type RunStatus, readRunStatus} from '../../model/sessions/run-status.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {pause, waitUntil} from '../../system/wait.js';
 import {minute} from '../../text/time.js';
-import {refreshRunning} from '../../tracker/refresh.js';
+import {readListingFailure, refreshRunning} from '../../tracker/refresh.js';
 import {currentActivity} from '../../tracker/runs.js';
 import type {Template} from './template.js';
 import {createDriver, type TerminalDriver} from './terminal-driver.js';
 
 export const longestStopWait = 2 * minute;
-const settling = 1500;
+
+/** How long a session's screen goes on changing after its turn has ended, in milliseconds. */
+const settlingTime = 1500;
 
 export const heldBack = (why: string) =>
 	new ForklineError(
@@ -24,69 +24,77 @@ export const heldBack = (why: string) =>
 		'do it by hand, or try again when the session is idle',
 	);
 
-export function sessionDriver(project: Project, session: Session, template: Template): TerminalDriver {
-	const variables = readRunStatus(project.store, session.run?.id ?? '')?.terminal ?? {};
-	if (session.run?.address?.host !== 'background') return createDriver(template, variables);
-	throw new ForklineError(
-		'no-terminal',
-		`"${session.name}" runs in background mode, and has no terminal to type into`,
-		'use tmux as the host, or fork it',
-	);
+export function sessionDriver(project: Project, {name, run}: Session, template: Template): TerminalDriver {
+	if (run?.address?.host === 'background') {
+		const cause = `"${name}" runs in background mode, and has no terminal to type into`;
+		throw new ForklineError('no-terminal', cause, 'use tmux as the host, or fork it');
+	}
+	const status = run && readRunStatus(project.store, run.id);
+	return createDriver(template, status?.terminal ?? {});
 }
 
-/** The session's live file, unless it has ended or begun a turn since a time. */
-function unmoved(project: Project, id: string, since: number) {
-	const session = findSession(readJournal(project), id);
-	const live = session.run && readRunStatus(project.store, session.run.id);
-	if (live?.session !== id || currentActivity(project, session).status === 'ended')
-		throw heldBack('the conversation has ended');
-	if ((live.promptedAt ?? 0) > since) throw heldBack('a new turn began');
-	return live;
+/** The session's status. Throws if the conversation has ended, or has begun a turn since a time. */
+function requireNoNewTurn(project: Project, id: string, since: number): RunStatus {
+	const session = readSession(project, id);
+	const status = session.run && readRunStatus(project.store, session.run.id);
+	const hasEnded = currentActivity(project, session).status === 'ended';
+	if (status?.session !== id || hasEnded) throw heldBack('the conversation has ended');
+	if ((status.promptedAt ?? 0) > since) throw heldBack('a new turn began');
+	return status;
 }
 
-/** Waits for the session's own `Stop` after a time, and then for its screen to settle. */
-export async function awaitStop(project: Project, id: string, since: number, limit = longestStopWait): Promise<void> {
-	const stopped = await waitUntil(() => (unmoved(project, id, since).stoppedAt ?? 0) > since, limit, 100);
+/** Waits for the session to end the turn that it was in at a time, and then for its screen to settle. */
+export async function waitForStop(project: Project, id: string, since: number, limit = longestStopWait) {
+	const readStopped = () => {
+		const status = requireNoNewTurn(project, id, since);
+		return (status.stoppedAt ?? 0) > since ? status : undefined;
+	};
+	const stopped = await waitUntil(readStopped, limit, 100);
 	if (!stopped) throw heldBack('the turn did not end within two minutes');
-	await pause(settling);
+	await pause(settlingTime);
+	return stopped;
 }
 
-async function checkIdle(project: Project, id: string, since: number): Promise<void> {
+async function requireIdle(project: Project, id: string, since: number): Promise<void> {
 	await refreshRunning(project, true);
-	unmoved(project, id, since);
-	const {status} = currentActivity(project, findSession(readJournal(project), id));
+	requireNoNewTurn(project, id, since);
+	const {status} = currentActivity(project, readSession(project, id));
 	if (status !== 'idle') throw heldBack(status === 'waiting' ? 'a dialog is open' : 'a new turn began');
+}
+
+/** Makes a function that reads what is typed at the session's prompt; nothing if the terminal cannot be read. */
+async function promptReader(session: Session, {read}: TerminalDriver) {
+	const promptBox = await getAgent(session.agent).promptBox?.();
+	if (!promptBox) throw heldBack('Forkline cannot see the prompt of this agent');
+	return read && (async () => promptBox.typedAtPrompt(await read()));
 }
 
 /** Types a line at an idle, empty prompt, and presses Enter only once the prompt is seen to hold just that. */
 export async function typeLine(
 	project: Project,
 	id: string,
-	{type, submit, read}: TerminalDriver,
+	driver: TerminalDriver,
 	line: string,
 	since: number,
 	onTyping = () => {},
 ): Promise<void> {
-	await checkIdle(project, id, since);
-	const promptBox = await getAgent(readSession(project, id).agent).promptBox?.();
-	if (!promptBox) throw heldBack('Forkline cannot see the prompt of this agent');
-	const {typedAtPrompt} = promptBox;
-	const draft = read ? typedAtPrompt(await read()) : '';
-	if (draft !== '')
-		throw heldBack(draft === undefined ? 'a dialog is open, or the prompt is out of sight' : 'the user has a draft');
-	unmoved(project, id, since);
+	await requireIdle(project, id, since);
+	const readPrompt = await promptReader(readSession(project, id), driver);
+	const listingFailure = readListingFailure(project);
+	if (!readPrompt && listingFailure) throw heldBack(`an open dialog could not be ruled out: ${listingFailure}`);
+	const draft = readPrompt ? await readPrompt() : '';
+	if (draft === undefined) throw heldBack('a dialog is open, or the prompt is out of sight');
+	if (draft !== '') throw heldBack('the user has a draft');
+	requireNoNewTurn(project, id, since);
+
 	onTyping();
-	await type(line);
-	if (!submit) return;
-	// With no screen to watch, a pause keeps Claude from taking the Enter for part of a paste.
-	const shown = read
-		? await waitUntil(async () => typedAtPrompt(await read()) === line, 3000, 50)
-		: await pause(300).then(() => true);
-	if (!shown)
-		throw new ForklineError(
-			'held-back',
-			`${line} was typed, and Enter was not pressed, because the prompt held something else`,
-			'look at the session',
-		);
-	await submit();
+	await driver.type(line);
+	if (!driver.submit) return;
+	// With no screen to watch, a pause keeps the agent from taking the Enter for part of a paste.
+	if (!readPrompt) await pause(300);
+	if (readPrompt && !(await waitUntil(async () => (await readPrompt()) === line, 3000, 50))) {
+		const cause = `${line} was typed, and Enter was not pressed, because the prompt held something else`;
+		throw new ForklineError('held-back', cause, 'look at the session');
+	}
+	await driver.submit();
 }

@@ -55,7 +55,7 @@ export function matchMessage(project: Project, query: string): Message | undefin
 	return match(Object.values(readMessages(project).messages), query, {
 		noun: 'message',
 		listing: 'forkline messages',
-		nameOf: message => message.id,
+		getName: message => message.id,
 		isPutAway: message => message.state !== 'queued',
 	});
 }

@@ -5,14 +5,14 @@ import {attempt, readJson, remove, writeWhole} from '../../system/files.js';
 
 const progressSchema = z.object({characters: z.number()});
 
-const pathOf = (project: Project, handoff: string) => join(project.store, 'live', `${handoff}.progress`);
+const progressPath = (project: Project, handoff: string) => join(project.store, 'live', `${handoff}.progress`);
 
 /** How many characters a running scribe has produced. */
 export const readProgress = (project: Project, handoff: string) =>
-	readJson(pathOf(project, handoff), progressSchema)?.characters ?? 0;
+	readJson(progressPath(project, handoff), progressSchema)?.characters ?? 0;
 
 export function writeProgress(project: Project, handoff: string, characters: number): void {
-	attempt(() => writeWhole(pathOf(project, handoff), JSON.stringify({characters})));
+	attempt(() => writeWhole(progressPath(project, handoff), JSON.stringify({characters})));
 }
 
-export const clearProgress = (project: Project, handoff: string) => remove(pathOf(project, handoff));
+export const clearProgress = (project: Project, handoff: string) => remove(progressPath(project, handoff));

@@ -13,9 +13,11 @@ export type TreeRow<Node> = {
 const chainDepth = 2;
 const widestPrefix = 16;
 
+/** Where a node is drawn: `lead` holds its ancestors' lines, and `joint` ties it to its source. */
 type Place<Node> = {node: Node; lead: string; joint: string; onlyFork: boolean};
 
-const clip = (prefix: string) => (prefix.length > widestPrefix ? `… ${prefix.slice(2 - widestPrefix)}` : prefix);
+const shortenPrefix = (prefix: string) =>
+	prefix.length > widestPrefix ? `… ${prefix.slice(2 - widestPrefix)}` : prefix;
 
 function countUnder<Node extends TreeNode>(forks: Map<string, Node[]>, id: string): number {
 	const found = [...(forks.get(id) ?? [])];
@@ -31,7 +33,7 @@ export function layOut<Node extends TreeNode>(nodes: readonly Node[], folds: Rea
 	const forks = new Map<string, Node[]>();
 	const stack: Place<Node>[] = [];
 	for (const node of nodes) {
-		const siblings = forks.get(node.parent ?? '');
+		const siblings = node.parent === undefined ? undefined : forks.get(node.parent);
 		if (siblings) siblings.push(node);
 		else stack.push({node, lead: '', joint: '', onlyFork: false});
 		forks.set(node.id, []);
@@ -43,14 +45,15 @@ export function layOut<Node extends TreeNode>(nodes: readonly Node[], folds: Rea
 		const {node, lead, joint} = place;
 		const own = forks.get(node.id) ?? [];
 		const folded = folds.has(node.id) ? countUnder(forks, node.id) : 0;
-		rows.push({node, prefix: clip(lead + joint), folded, hasForks: own.length > 0});
+		rows.push({node, prefix: shortenPrefix(lead + joint), folded, hasForks: own.length > 0});
 		if (folded > 0) continue;
 		const onlyFork = own.length === 1;
 		const chained = onlyFork && place.onlyFork && (lead + joint).length >= 2 * chainDepth;
-		const below = chained ? lead : clip(lead + (joint === '├─' ? '│ ' : ' '.repeat(joint.length)));
-		own.toReversed().forEach((fork, fromLast) => {
-			stack.push({node: fork, lead: below, joint: chained ? '↳ ' : fromLast === 0 ? '└─' : '├─', onlyFork});
-		});
+		const below = chained ? lead : shortenPrefix(lead + (joint === '├─' ? '│ ' : ' '.repeat(joint.length)));
+		for (const [fromLast, fork] of own.toReversed().entries()) {
+			const branch = fromLast === 0 ? '└─' : '├─';
+			stack.push({node: fork, lead: below, joint: chained ? '↳ ' : branch, onlyFork});
+		}
 	}
 	return rows;
 }

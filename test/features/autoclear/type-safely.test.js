@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
 import {typedAtPrompt} from '../../../source/agents/claude/prompt-box.js';
-import {awaitStop} from '../../../source/features/autoclear/type-safely.js';
+import {waitForStop} from '../../../source/features/autoclear/type-safely.js';
 import {record} from '../../../source/model/journal.js';
 import {writeRunStatus} from '../../../source/model/sessions/run-status.js';
 import {budgetLevel, parseBudget} from '../../../source/store/budget-setting.js';
@@ -31,7 +31,7 @@ test('a turn that never ends is given up on', async () => {
 		{type: 'run.bound', ...known, conversation: {id: 'c'}, hooked: true},
 	);
 	writeRunStatus(project.store, {v: 1, ...known, conversation: 'c', status: 'working', prompted: true, stoppedAt: 4});
-	await expect(awaitStop(project, known.session, 5, 0)).rejects.toThrow('did not end within two minutes');
+	await expect(waitForStop(project, known.session, 5, 0)).rejects.toThrow('did not end within two minutes');
 });
 
 test('a budget is tokens or a share', () => {
