@@ -147,3 +147,19 @@ test("a handoff's state follows from its two facts", () => {
 		handoffState(false, true),
 	]).toEqual(['pending', 'ready', 'consumed', 'missing']);
 });
+
+test('a journal that was read stays as it was, whatever is recorded and read later', () => {
+	const folder = scratchFolder();
+	let serial = 0;
+	fc.assert(
+		fc.property(facts, all => {
+			const path = join(folder, `${serial++}.jsonl`);
+			const readings = all.map(fact => {
+				appendFileSync(path, lineOf(fact));
+				return journalLog.read(path).state;
+			});
+			expect(readings).toEqual(all.map((_, index) => fold(all.slice(0, index + 1))));
+		}),
+		{numRuns: 50},
+	);
+});
