@@ -14,7 +14,9 @@ const usualPorts: Record<string, string> = {
 
 function readDatabaseUrl(envFile: string): string | undefined {
 	if (!tryStat(envFile)?.isFile()) return undefined;
-	return attempt(() => parse(decodeText(readFileSync(envFile))).DATABASE_URL);
+	// A `#` inside a word is part of a password. Taken for a comment, it would leave that password's start as the host.
+	const text = attempt(() => decodeText(readFileSync(envFile)).replace(/(?<=\S)#/g, '%23'));
+	return text && parse(text).DATABASE_URL;
 }
 
 /** The credentials are removed before parsing: a password with `/` or `#` in it would be read as part of the name. */

@@ -1,13 +1,38 @@
-import {renameSync} from 'node:fs';
+import {readFileSync, renameSync} from 'node:fs';
 import {join} from 'node:path';
+import {isDeepStrictEqual} from 'node:util';
 import Conf from 'conf';
+import {applyEdits, modify} from 'jsonc-parser';
 import {version} from '../build.js';
 import {usageError} from '../errors.js';
 import {attempt, makeFolder, tryStat} from '../system/files.js';
 import {settingsHome, stateHome} from '../system/home.js';
 import {withLock} from '../system/lock.js';
+import {decodeText} from '../text/decode.js';
 import {storeFormat} from './project.js';
-import {readStoredSettings, type SettingName, settingRules, settingsPath} from './settings.js';
+import {
+	readStoredSettings,
+	readWrittenSettings,
+	type SettingName,
+	settingNamed,
+	settingRules,
+	settingsPath,
+} from './settings.js';
+
+/** The file's text with these settings in it. Comments and all that has not changed stay as the user wrote them. */
+function editedText(settings: Record<string, unknown>): string {
+	let text = tryStat(settingsPath()) ? decodeText(readFileSync(settingsPath())) : '';
+	const written = readWrittenSettings();
+	const usualName = (key: string) => settingNamed(key) ?? key;
+	const present = Object.keys(written).map(usualName);
+	const added = Object.keys(settings).filter(name => !present.includes(name));
+	for (const key of [...Object.keys(written), ...added]) {
+		const value = settings[usualName(key)];
+		if (isDeepStrictEqual(written[key], value)) continue;
+		text = applyEdits(text, modify(text, [key], value, {formattingOptions: {insertSpaces: false}}));
+	}
+	return text;
+}
 
 function changeSettings(step: (conf: Conf) => void): Promise<void> {
 	return withLock(join(stateHome(), 'locks', 'settings'), () => {
@@ -16,8 +41,9 @@ function changeSettings(step: (conf: Conf) => void): Promise<void> {
 			cwd: settingsHome(),
 			projectVersion: version,
 			configFileMode: 0o600,
-			// conf alone reads only plain JSON in UTF-8, which is also what it writes back, without the comments.
+			// conf alone knows only plain JSON in UTF-8.
 			deserialize: readStoredSettings,
+			serialize: editedText,
 		});
 		step(conf);
 		conf.set('v', storeFormat);

@@ -1,0 +1,14 @@
+import {join} from 'node:path';
+import {expect, test} from 'vitest';
+import {startApp} from '../support/app.js';
+
+test("changing a setting keeps the file's comments and its other keys", async () => {
+	const app = await startApp();
+	const text = '// Mine\n{\n\t"Stale_Hours": 2,\n\t// For the laptop\n\t"mouse": false,\n\t"later": [1],\n}\n';
+	const path = app.write(join(app.env.HOME, '.config/forkline/config.json'), text);
+	await app.json('config', 'set', 'staleHours', '5');
+	await app.json('config', 'set', 'theme', 'light');
+	await app.json('config', 'unset', 'theme');
+	expect((await app.json('config')).settings).toMatchObject({staleHours: 5, mouse: false, theme: 'auto'});
+	for (const kept of ['// Mine', '// For the laptop', '"later"']) expect(app.read(path)).toContain(kept);
+});
