@@ -1,28 +1,28 @@
 import type {Command} from 'commander';
-import {examine} from '../features/doctor/doctor.js';
+import {type CheckResult, examine} from '../features/doctor/doctor.js';
 import {print} from './shared/output.js';
 import {table} from './shared/table.js';
+
+function checkRows({name, status, detail, hint, repaired}: CheckResult): string[][] {
+	if (repaired) return [[name, 'repaired', detail]];
+	const row = [name, status, detail];
+	return hint ? [row, ['', '', `hint: ${hint}`]] : [row];
+}
+
+async function doctor({repair = false}: {repair?: boolean}): Promise<void> {
+	const {checks, backup} = await examine(repair);
+	const ok = checks.every(check => check.status !== 'problem');
+	if (!ok) process.exitCode = 1;
+	const lines = [...table(checks.flatMap(checkRows))];
+	const offersRepair = !repair && checks.some(check => check.repairable);
+	if (offersRepair) lines.push('Run `forkline doctor --repair` to mend this, after a backup.');
+	if (backup) lines.push(`The backup is in ${backup}`);
+	await print({ok, checks, backup}, () => lines);
+}
 
 export function define(command: Command): void {
 	command
 		.description('check Claude Code, tmux, git, the settings and the store')
 		.option('--repair', 'mend what can be mended, after a backup')
-		.action(async ({repair = false}: {repair?: boolean}) => {
-			const {checks, backup} = await examine(repair);
-			const ok = checks.every(check => check.status !== 'problem');
-			if (!ok) process.exitCode = 1;
-			const rows = checks.flatMap(({name, status, detail, hint, repaired}) => [
-				[name, repaired ? 'repaired' : status, detail],
-				...(hint && !repaired ? [['', '', `hint: ${hint}`]] : []),
-			]);
-			const offer =
-				!repair && checks.some(check => check.repairable)
-					? ['Run `forkline doctor --repair` to mend this, after a backup.']
-					: [];
-			await print({ok, checks, backup}, () => [
-				...table(rows),
-				...offer,
-				...(backup ? [`The backup is in ${backup}`] : []),
-			]);
-		});
+		.action(doctor);
 }

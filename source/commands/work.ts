@@ -1,13 +1,16 @@
 import type {Command} from 'commander';
 import {usageError} from '../errors.js';
-import {type Advance, advanceWork, findItem, startWork} from '../features/work/advance.js';
-import {currentPhase, summaryLine, workView} from '../features/work/item.js';
-import {inspectionLines, inspectWork, resumeWork, watchChecks} from '../features/work/resume.js';
-import {pullRequestWords} from '../git/pull-request.js';
+import {type Advance, advanceWork} from '../features/work/advance.js';
+import {watchChecks} from '../features/work/checks.js';
+import {findItem} from '../features/work/find.js';
+import {currentPhase, workView} from '../features/work/item.js';
+import {inspectWork, resumeWork} from '../features/work/resume.js';
+import {startWork} from '../features/work/start.js';
 import {openProject} from '../store/project.js';
 import {defaultTimeout, parseSeconds, repeated} from './shared/options.js';
 import {print, remark} from './shared/output.js';
 import {canAsk, confirm} from './shared/terminal.js';
+import {adviceLines, inspectionLines, summaryLine, watchedLine} from './work-text.js';
 
 function parseNumber(text: string): number {
 	if (/^#?[1-9]\d{0,9}$/.test(text)) return Number(text.replace('#', ''));
@@ -27,41 +30,46 @@ async function advance(phase: string | undefined, options: Advance): Promise<voi
 	await print({item: workView(item)}, summaryLine(item));
 }
 
-async function resume(
-	query: string | undefined,
-	options: {inspectOnly?: boolean; yes?: boolean; watch?: boolean; timeout?: number},
-): Promise<void> {
-	const [project, cwd] = [openProject(), process.cwd()];
-	const item = findItem(project, cwd, query);
-	const inspection = await inspectWork(item, cwd);
-	const lines = inspectionLines(item, inspection);
-	const asking = !options.inspectOnly && !options.yes && canAsk();
-	if (asking || options.watch) lines.splice(0).forEach(remark);
-	const resumed = !options.inspectOnly && (options.yes === true || (asking && (await confirm('Resume it?'))));
-	if (resumed) await resumeWork(project, item, inspection);
-	const watched = options.watch
-		? await watchChecks(project, item, cwd, options.timeout ?? defaultTimeout, resumed)
-		: undefined;
-	if (watched)
-		lines.push(
-			watched.pr
-				? `Pull request ${pullRequestWords(watched.pr)}.`
-				: `There are no checks to watch: ${watched.unavailable ?? 'no pull request was found'}.`,
-		);
-	const {stale, branchGone, advice, next} = inspection;
+type ResumeOptions = {inspectOnly?: boolean; yes?: boolean; watch?: boolean; timeout?: number};
+
+async function resume(query: string | undefined, options: ResumeOptions): Promise<void> {
+	const {inspectOnly = false, yes = false, watch = false, timeout = defaultTimeout} = options;
+	const project = openProject();
+	const cwd = process.cwd();
+	const before = findItem(project, cwd, query);
+	const inspection = await inspectWork(before, cwd);
+
+	// Before a question or a wait, the user is shown at once what was found.
+	const willAsk = !inspectOnly && !yes && canAsk();
+	const showsAtOnce = willAsk || watch;
+	const found = inspectionLines(before, inspection);
+	if (showsAtOnce) for (const line of found) remark(line);
+
+	const resumed = willAsk ? await confirm('Resume it?') : yes && !inspectOnly;
+	const after = resumed ? await resumeWork(project, before, inspection) : before;
+	const watched = watch ? await watchChecks(project, after, {cwd, seconds: timeout, record: resumed}) : undefined;
+
+	const resumesAt = currentPhase(inspection.next);
 	const result = {
-		item: workView(item),
+		item: workView(watched?.item ?? after),
 		resumed,
-		resumesAt: currentPhase(next),
-		stale,
-		branchGone,
-		forge: watched ?? inspection.forge,
-		advice,
+		resumesAt,
+		stale: inspection.stale,
+		branchGone: inspection.branchGone,
+		forge: watched?.forge ?? inspection.forge,
+		advice: adviceLines(before, inspection),
 	};
 	await print(result, () => [
-		...lines,
-		resumed ? `Resumed at ${currentPhase(next)}.` : 'Nothing was changed. To resume, run `forkline work resume --yes`.',
+		...(showsAtOnce ? [] : found),
+		...(watched ? [watchedLine(watched.forge)] : []),
+		resumed ? `Resumed at ${resumesAt}.` : 'Nothing was changed. To resume, run `forkline work resume --yes`.',
 	]);
+}
+
+async function summarise(query: string | undefined): Promise<void> {
+	const item = findItem(openProject(), process.cwd(), query);
+	const summary = summaryLine(item);
+	await print({item: workView(item), summary}, summary);
 }
 
 export function define(command: Command): void {
@@ -89,11 +97,5 @@ export function define(command: Command): void {
 		.option('--watch', "wait for the pull request's checks")
 		.option('--timeout <seconds>', `with --watch, fail after this long (default: ${defaultTimeout})`, parseSeconds)
 		.action(resume);
-	command
-		.command('summary [item]')
-		.description('print the end-of-day line')
-		.action((query?: string) => {
-			const item = findItem(openProject(), process.cwd(), query);
-			return print({item: workView(item), summary: summaryLine(item)}, summaryLine(item));
-		});
+	command.command('summary [item]').description('print the end-of-day line').action(summarise);
 }

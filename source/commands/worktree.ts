@@ -7,30 +7,28 @@ import {print} from './shared/output.js';
 import {table} from './shared/table.js';
 import {confirm} from './shared/terminal.js';
 
+async function list(): Promise<void> {
+	const worktrees = await listWorktrees(openProject().root);
+	const rows = worktrees.map(({path, branch, ours}) => [branch ?? '(detached)', path, ours ? 'made by Forkline' : '']);
+	await print({worktrees}, () => table(rows, 'This folder is not in a repository.'));
+}
+
+async function remove(query: string, {yes}: {yes?: boolean}): Promise<void> {
+	const project = openProject();
+	const worktree = await removableWorktree(project, query);
+	const agreed = yes || (await confirm(`Remove ${worktree.path}?`));
+	if (!agreed)
+		throw new ForklineError('not-confirmed', `${worktree.path} was not removed`, 'answer yes, or add `--yes`');
+	await removeOwnWorktree(project, worktree.path);
+	await print({worktree}, `Removed ${worktree.path}`);
+}
+
 export function define(command: Command): void {
 	command.description('list worktrees, and remove those that Forkline made');
-	command
-		.command('list', {isDefault: true})
-		.description("list the project's worktrees")
-		.action(async () => {
-			const worktrees = await listWorktrees(openProject().root);
-			await print({worktrees}, () =>
-				table(
-					worktrees.map(({path, branch, ours}) => [branch ?? '(detached)', path, ours ? 'made by Forkline' : '']),
-					'This folder is not in a repository.',
-				),
-			);
-		});
+	command.command('list', {isDefault: true}).description("list the project's worktrees").action(list);
 	command
 		.command('remove <branch-or-path>')
 		.description('remove one, unless it holds unsaved or unmerged work; its branch stays')
 		.option('-y, --yes', 'do not ask')
-		.action(async (query: string, {yes}: {yes?: boolean}) => {
-			const project = openProject();
-			const worktree = await removableWorktree(project, query);
-			if (!yes && !(await confirm(`Remove ${worktree.path}?`)))
-				throw new ForklineError('not-confirmed', `${worktree.path} was not removed`, 'answer yes, or add `--yes`');
-			await removeOwnWorktree(project, worktree.path);
-			await print({worktree}, `Removed ${worktree.path}`);
-		});
+		.action(remove);
 }

@@ -6,18 +6,20 @@ import {openProject} from '../../store/project.js';
 import {withoutColours} from '../../text/printable.js';
 import {print, wantsJson} from '../shared/output.js';
 
+async function preview(query: string): Promise<void> {
+	const session = await lookUpLive(openProject(), query);
+	const coloured = await captureScreen(session);
+	// Only a terminal gets the screen with its colours.
+	if (coloured && process.stdout.isTTY && !wantsJson()) {
+		process.stdout.write(`${coloured.join('\n')}\n`);
+		return;
+	}
+	const screen = coloured?.map(withoutColours) ?? null;
+	const lastReply = (await readLastReply(session)) ?? null;
+	const dirty = (await countDirtyFiles(session)) ?? null;
+	await print({screen, lastReply, dirty}, () => screen ?? [lastReply ?? 'It has no screen, and no reply was found.']);
+}
+
 export function define(command: Command): void {
-	command
-		.description("print a session's screen; if it has none, its last reply")
-		.argument('<session>')
-		.action(async (query: string) => {
-			const session = await lookUpLive(openProject(), query);
-			const lines = await captureScreen(session);
-			if (lines && process.stdout.isTTY && !wantsJson()) return void process.stdout.write(`${lines.join('\n')}\n`);
-			const [screen, lastReply] = [lines?.map(withoutColours) ?? null, (await readLastReply(session)) ?? null];
-			return print(
-				{screen, lastReply, dirty: (await countDirtyFiles(session)) ?? null},
-				() => screen ?? [lastReply ?? 'It has no screen, and no reply was found.'],
-			);
-		});
+	command.description("print a session's screen; if it has none, its last reply").argument('<session>').action(preview);
 }

@@ -7,7 +7,8 @@ import {allProjects} from '../../tracker/projects.js';
 
 /** A rename keeps the folder's inode, which a new folder may also get by chance, though not with its time of birth. */
 function isSameFolder(old: Project, root: string): boolean {
-	const [marker, stat] = [readMarker(old.store), tryStat(root)];
+	const marker = readMarker(old.store);
+	const stat = tryStat(root);
 	if (marker?.inode === stat?.ino && marker?.born === stat?.birthtimeMs) return true;
 	// After a move to another disk, its documents are what is left to know it by.
 	const stored = Object.values(readJournal(old).handoffs).filter(handoff => handoff.stored);
@@ -18,19 +19,29 @@ function isSameFolder(old: Project, root: string): boolean {
 export const movedFrom = (project: Project) =>
 	allProjects().find(old => old.root !== project.root && !tryStat(old.root) && isSameFolder(old, project.root));
 
+const logs = ['journal.jsonl', 'messages.jsonl', 'trust.jsonl'];
+const folders = ['generations', 'work', 'live', 'inbox', 'drafts'];
+
+/** Adds what one store holds to another, and overwrites nothing. */
+function mergeStore(from: string, into: string): void {
+	for (const log of logs) {
+		const lines = readText(join(from, log)) ?? '';
+		appendFileSync(join(into, log), `\n${lines}`, {mode: 0o600});
+	}
+	for (const folder of folders) {
+		if (tryStat(join(from, folder))) cpSync(join(from, folder), join(into, folder), {recursive: true, force: false});
+	}
+}
+
 /** The old store stays where it is, since live sessions know it by that name, and the new name becomes a link to it. */
 export function followMove(project: Project, old: Project, backup: string): void {
-	if (attempt(() => realpathSync(project.store)) !== realpathSync(old.store)) {
+	const isLinked = attempt(() => realpathSync(project.store)) === realpathSync(old.store);
+	if (!isLinked) {
 		const aside = join(backup, 'since-the-move');
 		if (tryStat(project.store)) renameSync(project.store, aside);
 		else remove(project.store);
 		symlinkSync(old.store, project.store);
-		for (const log of ['journal.jsonl', 'messages.jsonl', 'trust.jsonl'])
-			appendFileSync(join(old.store, log), `\n${readText(join(aside, log)) ?? ''}`, {mode: 0o600});
-		for (const folder of ['generations', 'work', 'live', 'inbox', 'drafts']) {
-			if (tryStat(join(aside, folder)))
-				cpSync(join(aside, folder), join(old.store, folder), {recursive: true, force: false});
-		}
+		mergeStore(aside, old.store);
 	}
 	record(project, {type: 'project.moved', from: old.root, to: project.root});
 	writeMarker(project);

@@ -8,6 +8,7 @@ export async function setUp({installer}: Agent): Promise<string[]> {
 	return (await installer()).install();
 }
 
+/** Removes what `setUp` installed. Returns what it changed. */
 export async function undoSetUp({installer}: Agent): Promise<string[]> {
 	return installer ? (await installer()).uninstall() : [];
 }

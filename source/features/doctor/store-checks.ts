@@ -1,16 +1,12 @@
 import {readFileSync, statfsSync} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {readSidecar} from '../../documents/sidecar.js';
-import {copyPath, keptGenerations} from '../../documents/write/generations.js';
 import {repairWorktrees} from '../../git/worktrees.js';
-import {handoffsFolder} from '../../model/handoffs/folder.js';
-import {journalLog, journalPath, record} from '../../model/journal.js';
+import {journalLog, journalPath} from '../../model/journal.js';
 import {messageLog, messageLogPath} from '../../model/messages/log.js';
-import {appendRecords, parseLogLine} from '../../store/log-lines.js';
 import {blankDamage} from '../../store/log-repair.js';
 import {dropSnapshots} from '../../store/log-snapshot.js';
 import type {Project} from '../../store/project.js';
-import {listFolder, makeFolder, readText, remove, tryStat, writeWhole} from '../../system/files.js';
+import {listFolder, makeFolder, remove, tryStat, writeWhole} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {count} from '../../text/template.js';
 import {age, minute} from '../../text/time.js';
@@ -24,10 +20,12 @@ export function checkDisk({store}: Project): Finding {
 	writeWhole(probe, Buffer.alloc(8192), {durable: true});
 	remove(probe);
 	const {bavail, bsize} = statfsSync(folder);
-	const free = Math.floor((bavail * bsize) / 1e6);
-	return free < 20
-		? warning(`only ${free} MB are free`, 'free some space; on a full disk, commands refuse and lose nothing')
-		: ok('it can be written');
+	const freeMegabytes = Math.floor((bavail * bsize) / 1e6);
+	if (freeMegabytes >= 20) return ok('it can be written');
+	return warning(
+		`only ${freeMegabytes} MB are free`,
+		'free some space; on a full disk, commands refuse and lose nothing',
+	);
 }
 
 export function checkLogs(project: Project): Finding {
@@ -36,13 +34,8 @@ export function checkLogs(project: Project): Finding {
 		{path: messageLogPath(project), ...messageLog.audit(messageLogPath(project))},
 	];
 	const damaged = logs.filter(log => log.damaged.length > 0);
-	if (damaged.length === 0)
-		return ok(
-			`${project.store}; ${count(
-				logs.reduce((sum, log) => sum + log.lines, 0),
-				'line',
-			)}`,
-		);
+	const lines = logs.reduce((sum, log) => sum + log.lines, 0);
+	if (damaged.length === 0) return ok(`${project.store}; ${count(lines, 'line')}`);
 	const detail = damaged.map(log => `${log.path} is damaged at line ${log.damaged.slice(0, 10).join(', ')}`).join('; ');
 	return warning(detail, 'those lines are skipped, and all others are read', () => {
 		for (const log of damaged) {
@@ -50,53 +43,6 @@ export function checkLogs(project: Project): Finding {
 			dropSnapshots(log.path);
 		}
 	});
-}
-
-/** A handoff whose first record is lost is known by its copy, and by the folder that holds the same generation. */
-function lostHandoffs(project: Project) {
-	const {handoffs} = journalLog.audit(journalPath(project)).state;
-	const documents = listFolder(handoffsFolder(project)).map(name => join(handoffsFolder(project), name, 'HANDOFF.md'));
-	return listFolder(join(project.store, 'generations')).flatMap(id => {
-		const sidecar = handoffs[id]
-			? undefined
-			: readSidecar(copyPath(project, {id}, keptGenerations(project, {id}).at(-1) ?? 0)).sidecar;
-		const path = sidecar && documents.find(document => readSidecar(document).sidecar?.writtenAt === sidecar.writtenAt);
-		return sidecar
-			? [{id, sidecar, path: path ?? join(handoffsFolder(project), `${sidecar.task}-${id}`, 'HANDOFF.md')}]
-			: [];
-	});
-}
-
-export function checkHandoffs(project: Project): Finding {
-	const lost = lostHandoffs(project);
-	if (lost.length === 0) return ok('each has its record');
-	return warning(
-		`the journal has lost the record of ${lost.map(({sidecar}) => sidecar.task).join(', ')}`,
-		'the documents are whole',
-		() => {
-			const lines = readText(journalPath(project))?.split('\n') ?? [];
-			for (const {id, sidecar, path} of lost) {
-				const {task, repository} = sidecar;
-				record(project, {
-					type: 'handoff.created',
-					handoff: id,
-					task,
-					path,
-					cwd: repository?.worktree ?? project.root,
-					branch: repository?.branch ?? undefined,
-					stored: true,
-					plan: {},
-				});
-				const later = lines
-					.filter(line => line.includes(`"handoff":"${id}"`))
-					.flatMap(line => parseLogLine(line).records);
-				appendRecords(
-					journalPath(project),
-					later.filter(({type}) => type.startsWith('handoff.')),
-				);
-			}
-		},
-	);
 }
 
 export function checkClock(project: Project): Finding {
@@ -130,6 +76,6 @@ export function checkPlace(project: Project): Finding {
 
 export function backUpLogs({store}: Project, folder: string): void {
 	makeFolder(folder);
-	for (const name of listFolder(store).filter(each => /\.jsonl?$/.test(each)))
-		writeWhole(join(folder, name), readFileSync(join(store, name)), {durable: true});
+	const logs = listFolder(store).filter(name => /\.jsonl?$/.test(name));
+	for (const name of logs) writeWhole(join(folder, name), readFileSync(join(store, name)), {durable: true});
 }

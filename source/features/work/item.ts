@@ -1,8 +1,9 @@
+import type {Draft, Immutable} from 'immer';
 import * as z from 'zod/mini';
 import type {Stamped} from '../../store/log.js';
 import {type Aspect, aspects, type Phase, phaseSchema} from './phases.js';
 
-const basisSchema = z.record(z.enum(aspects), z.string());
+const fingerprintsSchema = z.record(z.enum(aspects), z.string());
 
 /** A fingerprint of each thing that evidence can rest on. */
 export type Fingerprints = Record<Aspect, string>;
@@ -21,7 +22,8 @@ export const workFacts = [
 		type: z.literal('work.advanced'),
 		phase: z.string(),
 		evidence: z.optional(z.string()),
-		basis: basisSchema,
+		/** The fingerprints when the phase was finished. */
+		basis: fingerprintsSchema,
 		branch: z.optional(z.string()),
 		pending: z.array(z.string()),
 	}),
@@ -36,22 +38,25 @@ export const workFacts = [
 
 export type WorkFact = z.infer<(typeof workFacts)[number]>;
 
-export type WorkItem = {
+export type WorkItem = Immutable<{
 	id: string;
 	goal: string;
 	ticket?: string;
 	branch?: string;
 	base?: string;
 	phases: Phase[];
-	finished: Record<string, {at: number; evidence?: string; basis: Fingerprints}>;
+	finished: Record<string, {at: number; evidence?: string; fingerprints: Fingerprints}>;
 	pending: string[];
 	pr?: number;
 	/** The pull request's checks, when they were last looked at. */
 	checks?: string;
 	changedAt: number;
-};
+}>;
 
-export function applyWorkFact(state: {item?: WorkItem}, fact: Stamped<WorkFact>): void {
+/** What an item's events fold to. It has no item until the start is read. */
+export type WorkState = {readonly item?: WorkItem};
+
+export function applyWorkFact(state: Draft<WorkState>, fact: Stamped<WorkFact>): void {
 	if (fact.type === 'work.started') {
 		const {type, at, ...given} = fact;
 		state.item ??= {...given, finished: {}, pending: [], changedAt: at};
@@ -60,13 +65,19 @@ export function applyWorkFact(state: {item?: WorkItem}, fact: Stamped<WorkFact>)
 	if (!item) return;
 	item.changedAt = fact.at;
 	if (fact.type === 'work.advanced') {
-		item.finished[fact.phase] = {at: fact.at, evidence: fact.evidence, basis: fact.basis};
-		Object.assign(item, {branch: fact.branch, pending: fact.pending});
+		item.finished[fact.phase] = {at: fact.at, evidence: fact.evidence, fingerprints: fact.basis};
+		item.branch = fact.branch;
+		item.pending = fact.pending;
 	} else if (fact.type === 'work.reopened') {
 		for (const phase of fact.phases) delete item.finished[phase];
-		if (fact.branchGone) Object.assign(item, {branch: undefined, pr: undefined, checks: undefined});
+		if (fact.branchGone) {
+			item.branch = undefined;
+			item.pr = undefined;
+			item.checks = undefined;
+		}
 	} else if (fact.type === 'work.linked') {
-		Object.assign(item, {pr: fact.pr, checks: fact.checks});
+		item.pr = fact.pr;
+		item.checks = fact.checks;
 	}
 }
 
@@ -75,31 +86,29 @@ export const done = 'DONE';
 /** The first phase that is not finished. */
 export const currentPhase = ({phases, finished}: WorkItem) => phases.find(({name}) => !finished[name])?.name ?? done;
 
-export function pendingSteps(item: WorkItem): string[] {
-	const watching = item.pr !== undefined && currentPhase(item) !== done;
-	const checks = !watching
-		? []
-		: item.checks === 'failed'
-			? ['failing CI']
-			: (item.checks ?? 'pending') === 'pending'
-				? ['CI']
-				: [];
-	return [...new Set([...item.pending, ...checks])];
+/** The step that the pull request's checks leave open, if any. */
+function pendingChecks(item: WorkItem): string[] {
+	if (item.pr === undefined || currentPhase(item) === done) return [];
+	if (item.checks === 'failed') return ['failing CI'];
+	if (item.checks === 'pending' || item.checks === undefined) return ['CI'];
+	return [];
 }
+
+export const pendingSteps = (item: WorkItem) => [...new Set([...item.pending, ...pendingChecks(item)])];
+
+export type StalePhase = {phase: string; changed: Aspect[]};
 
 /** The finished phases whose evidence no longer holds, each with what changed. */
-export function stalePhases({phases, finished}: WorkItem, now: Fingerprints): {phase: string; changed: Aspect[]}[] {
-	return phases
-		.map(({name, staleOn}) => ({
-			phase: name,
-			changed: staleOn.filter(aspect => finished[name] && finished[name].basis[aspect] !== now[aspect]),
-		}))
-		.filter(({changed}) => changed.length > 0);
+export function stalePhases({phases, finished}: WorkItem, now: Fingerprints): StalePhase[] {
+	return phases.flatMap(({name, staleOn}) => {
+		const then = finished[name]?.fingerprints;
+		if (!then) return [];
+		const changed = staleOn.filter(aspect => then[aspect] !== now[aspect]);
+		return changed.length > 0 ? [{phase: name, changed}] : [];
+	});
 }
 
-export const summaryLine = (item: WorkItem) =>
-	`Work item: ${item.id} · Phase: ${currentPhase(item)} · Branch: ${item.branch ?? 'none'} · PR: ${item.pr ? `#${item.pr}` : 'none'} · Pending: ${pendingSteps(item).join(', ') || 'none'}`;
-
+/** An item as `--json`, `state.json` and the screen have it. */
 export const workView = (item: WorkItem) => ({
 	id: item.id,
 	goal: item.goal,
@@ -117,10 +126,3 @@ export const workView = (item: WorkItem) => ({
 });
 
 export type WorkView = ReturnType<typeof workView>;
-
-/** The ticket that a goal is or starts with: `4821`, `#4821 …`, `SHOP-12 …`, or an issue's URL. */
-export function parseTicket(goal: string): string | undefined {
-	const [, ...found] =
-		/^#?(\d+)(?:$|:)|^#(\d+)\s|^([A-Z][A-Z0-9]+-\d+)(?:$|[:\s])|^https?:\S+\/issues\/(\d+)/.exec(goal.trim()) ?? [];
-	return found.find(Boolean);
-}

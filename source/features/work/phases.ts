@@ -22,6 +22,7 @@ const usualPhases: Phase[] = [
 	{name: 'PR_REVIEW', staleOn: ['code', 'dependencies', 'config']},
 ];
 
+/** A phase's name as it is stored: `pr review` gives `PR_REVIEW`. */
 export const phaseName = (text: string) =>
 	text
 		.normalize('NFKC')
@@ -34,25 +35,34 @@ const fileSchema = z
 	.array(z.union([z.string(), z.strictObject({name: z.string(), staleOn: z.optional(z.array(aspectSchema))})]))
 	.check(z.minLength(1));
 
+/** A phase that does not say what it rests on is like the usual phase of its name, or else rests on everything. */
+function toPhase(entry: z.infer<typeof fileSchema>[number]): Phase {
+	const given = typeof entry === 'string' ? {name: entry} : entry;
+	const name = phaseName(given.name);
+	const usual = usualPhases.find(phase => phase.name === name);
+	return {name, staleOn: given.staleOn ?? usual?.staleOn ?? [...aspects]};
+}
+
+function findBadName(names: string[]): string | undefined {
+	return names.find((name, index) => {
+		const isRepeated = names.indexOf(name) < index;
+		return isRepeated || name === 'DONE' || !/^[\p{L}\p{N}_]+$/u.test(name);
+	});
+}
+
 /** The project's own phases, which are names and nothing that runs; or else the usual ones. */
 export function readPhases(root: string): Phase[] {
 	const path = join(root, '.forkline', 'phases.json');
 	if (!tryStat(path)?.isFile()) return usualPhases;
 	const refuse = (cause: string) =>
 		new ForklineError('bad-phases', `${path} ${cause}`, 'write it like ["plan", {"name": "qa", "staleOn": ["code"]}]');
-	const {data, error} = fileSchema.safeParse(readUsersJson(path, refuse));
-	const [entry] = error?.issues[0]?.path ?? [];
-	if (!data)
-		throw refuse(entry === undefined ? 'is not a list of phases' : `has a bad phase at place ${Number(entry) + 1}`);
-	const phases = data.map((entry): Phase => {
-		const name = phaseName(typeof entry === 'string' ? entry : entry.name);
-		const given = typeof entry === 'string' ? undefined : entry.staleOn;
-		return {name, staleOn: given ?? usualPhases.find(usual => usual.name === name)?.staleOn ?? [...aspects]};
-	});
-	const names = phases.map(({name}) => name);
-	const bad = names.find(
-		(name, index) => !/^[\p{L}\p{N}_]+$/u.test(name) || name === 'DONE' || names.indexOf(name) < index,
-	);
+	const parsed = fileSchema.safeParse(readUsersJson(path, refuse));
+	if (!parsed.success) {
+		const index = parsed.error.issues[0]?.path[0];
+		throw refuse(index === undefined ? 'is not a list of phases' : `has a bad phase at place ${Number(index) + 1}`);
+	}
+	const phases = parsed.data.map(toPhase);
+	const bad = findBadName(phases.map(({name}) => name));
 	if (bad === undefined) return phases;
 	throw refuse(`has the phase "${bad}"; each needs a name of its own, of letters and digits, other than DONE`);
 }

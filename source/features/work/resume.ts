@@ -1,104 +1,77 @@
-import {ForklineError} from '../../errors.js';
-import {branchExists, resolveCommit} from '../../git/branches.js';
+import {produce} from 'immer';
+import {branchExists, findRemoteTip} from '../../git/branches.js';
 import {readBranch} from '../../git/checkout.js';
-import {askForge} from '../../git/github.js';
-import {type Forge, pullRequestWords} from '../../git/pull-request.js';
+import type {Forge} from '../../git/pull-request.js';
 import {exclusively, type Project} from '../../store/project.js';
-import {pause} from '../../system/wait.js';
+import {askForgeAbout, linkPullRequest} from './checks.js';
 import {takeFingerprints} from './fingerprints.js';
-import {applyWorkFact, currentPhase, pendingSteps, stalePhases, type WorkFact, type WorkItem} from './item.js';
+import {applyWorkFact, type StalePhase, stalePhases, type WorkFact, type WorkItem} from './item.js';
 import {recordWork} from './store.js';
 
-/** The base branch has no pull request of its own. */
-const forgeOf = (item: WorkItem, cwd: string) =>
-	askForge(cwd, item.branch === item.base ? undefined : item.branch, item.ticket);
+export type Inspection = {
+	/** What resuming would record. */
+	facts: WorkFact[];
+	/** The item as it would then be. */
+	next: WorkItem;
+	stale: StalePhase[];
+	branchGone: boolean;
+	/** The item's branch, if the work goes on there and this folder is on another. */
+	switchTo?: string;
+	forge: Forge;
+};
 
-const linkTo = (item: WorkItem, {pr}: Forge): WorkFact[] =>
-	pr && (pr.number !== item.pr || pr.checks !== item.checks)
-		? [{type: 'work.linked', pr: pr.number, checks: pr.checks}]
-		: [];
+type BranchPlace = 'here' | 'local' | 'remote' | 'nowhere';
 
-function replanning({phases, branch}: WorkItem): WorkFact {
-	const from = Math.max(
-		0,
-		phases.findIndex(({name}) => name === 'PLAN'),
-	);
-	return {
-		type: 'work.reopened',
-		phases: phases.slice(from).map(({name}) => name),
-		reason: `the branch ${branch} is gone`,
-		branchGone: true,
-	};
+/** It throws if git fails, so that a failure is never taken for a branch that is gone. */
+async function locateBranch(cwd: string, branch: string | undefined): Promise<BranchPlace> {
+	if (branch === undefined || branch === readBranch(cwd)) return 'here';
+	if (await branchExists(cwd, branch)) return 'local';
+	return (await findRemoteTip(cwd, branch)) ? 'remote' : 'nowhere';
 }
 
-/** What resuming would record, and the item as it would then be. It changes nothing. */
-export async function inspectWork(item: WorkItem, cwd: string) {
-	const {branch} = item;
-	const forge = await forgeOf(item, cwd);
-	const merged = forge.pr?.state === 'MERGED';
-	const absent = branch !== undefined && branch !== readBranch(cwd) && !(await branchExists(cwd, branch));
-	const branchGone = absent && !merged && !(await resolveCommit(cwd, `refs/remotes/origin/${branch}`));
-	const stale = absent || merged ? [] : stalePhases(item, await takeFingerprints(item, cwd));
-	const staleWords = stale.map(({phase, changed}) => `${phase} must be repeated: ${changed.join(', ')} changed`);
-	const reopened: WorkFact[] =
-		stale.length > 0
-			? [
-					{
-						type: 'work.reopened',
-						phases: stale.map(({phase}) => phase),
-						reason: staleWords.join('; '),
-						branchGone: false,
-					},
-				]
-			: [];
-	const facts = branchGone ? [replanning(item)] : [...reopened, ...linkTo(item, forge)];
-	const after = {item: structuredClone(item)};
-	for (const fact of facts) applyWorkFact(after, {...fact, at: Date.now()});
-	const advice = [
-		branchGone &&
-			`The branch ${branch} is gone, so the work must be planned again. What was recorded stays in the item's events.`,
-		!branchGone && !merged && branch && branch !== readBranch(cwd) && `Switch to ${branch} first.`,
-		...staleWords,
-		forge.pr &&
-			`Pull request ${pullRequestWords(forge.pr)}.${forge.pr.state === 'OPEN' ? ' Use it; open no other.' : ''}`,
-		forge.unavailable && `The forge is unavailable: ${forge.unavailable}.`,
-	];
-	return {facts, next: after.item, stale, branchGone, forge, advice: advice.filter(line => typeof line === 'string')};
+/** The reason that is stored when a stale phase is reopened. */
+export const staleReason = ({phase, changed}: StalePhase) => `${phase} must be repeated: ${changed.join(', ')} changed`;
+
+function reopenStale(stale: StalePhase[]): WorkFact[] {
+	if (stale.length === 0) return [];
+	const phases = stale.map(({phase}) => phase);
+	return [{type: 'work.reopened', phases, reason: stale.map(staleReason).join('; '), branchGone: false}];
 }
 
-export type Inspection = Awaited<ReturnType<typeof inspectWork>>;
+/** An item that has no phase called PLAN starts again from its first. */
+function reopenFromPlan(item: WorkItem): WorkFact {
+	const names = item.phases.map(({name}) => name);
+	const phases = names.includes('PLAN') ? names.slice(names.indexOf('PLAN')) : names;
+	return {type: 'work.reopened', phases, reason: `the branch ${item.branch} is gone`, branchGone: true};
+}
 
-export const inspectionLines = (item: WorkItem, {next, advice}: Inspection) => [
-	`Work item: ${item.id}${item.goal === item.id ? '' : `, ${item.goal}`}`,
-	`Phase: ${currentPhase(item)}${currentPhase(next) === currentPhase(item) ? '' : `, going back to ${currentPhase(next)}`}`,
-	`Branch: ${item.branch ?? 'none'}`,
-	`PR: ${next.pr ? `#${next.pr}` : 'none'}`,
-	`Pending: ${pendingSteps(next).join(', ') || 'none'}`,
-	...advice,
-];
+function previewFacts(item: WorkItem, facts: WorkFact[]): WorkItem {
+	const after = produce({item}, draft => {
+		for (const fact of facts) applyWorkFact(draft, {...fact, at: Date.now()});
+	});
+	return after.item;
+}
 
-export const resumeWork = (project: Project, item: WorkItem, {facts}: Pick<Inspection, 'facts'>) =>
-	exclusively(project, 'work', () => recordWork(project, item.id, ...facts));
-
-/** Asks until the pull request's checks have an outcome, at first often and then every half minute. */
-export async function watchChecks(
-	project: Project,
-	item: WorkItem,
-	cwd: string,
-	seconds: number,
-	keep: boolean,
-): Promise<Forge> {
-	const deadline = process.uptime() + seconds;
-	for (let interval = 1; ; interval = Math.min(30, interval * 2)) {
-		const forge = await forgeOf(item, cwd);
-		if (keep) await resumeWork(project, item, {facts: linkTo(item, forge)});
-		if (forge.pr ? forge.pr.checks !== 'pending' : !forge.unavailable || interval === 1) return forge;
-		if (process.uptime() >= deadline)
-			throw new ForklineError(
-				'timeout',
-				`the checks have no outcome after ${seconds} s`,
-				'run it again to go on watching',
-			);
-		await pause(Math.min(interval, deadline - process.uptime()) * 1000);
+/** Finds what resuming would do. It changes nothing. */
+export async function inspectWork(item: WorkItem, cwd: string): Promise<Inspection> {
+	const forge = await askForgeAbout(item, cwd);
+	const link = linkPullRequest(item, forge);
+	// Work that is merged has no evidence left to renew, and its branch is expected to go.
+	if (forge.pr?.state === 'MERGED') {
+		return {facts: link, next: previewFacts(item, link), stale: [], branchGone: false, forge};
 	}
+	const place = await locateBranch(cwd, item.branch);
+	if (place === 'nowhere') {
+		const facts = [reopenFromPlan(item)];
+		return {facts, next: previewFacts(item, facts), stale: [], branchGone: true, forge};
+	}
+	const stale = place === 'remote' ? [] : stalePhases(item, await takeFingerprints(item, cwd));
+	const facts = [...reopenStale(stale), ...link];
+	const switchTo = place === 'here' ? undefined : item.branch;
+	return {facts, next: previewFacts(item, facts), stale, branchGone: false, switchTo, forge};
+}
+
+/** Records what an inspection found, and returns the item as it then is. */
+export function resumeWork(project: Project, item: WorkItem, {facts}: Inspection): Promise<WorkItem> {
+	return exclusively(project, 'work', () => recordWork(project, item.id, facts));
 }

@@ -1,12 +1,9 @@
 import {resolve} from 'node:path';
 import {ForklineError} from '../../errors.js';
-import {findCheckout} from '../../git/checkout.js';
 import {listUnmergedCommits, listUnsavedFiles} from '../../git/unsaved-work.js';
 import {listWorktrees, removeWorktree, type Worktree} from '../../git/worktrees.js';
-import {readJournal} from '../../model/journal.js';
-import {runningSessions} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
-import {refresh} from '../../tracker/refresh.js';
+import {refuseIfInUse} from './in-use.js';
 
 async function findOwnWorktree(project: Project, query: string): Promise<Worktree> {
 	const all = await listWorktrees(project.root);
@@ -26,13 +23,6 @@ async function findOwnWorktree(project: Project, query: string): Promise<Worktre
 		);
 	}
 	return worktree;
-}
-
-async function refuseIfInUse(project: Project, path: string): Promise<void> {
-	await refresh(project, {force: true});
-	const running = runningSessions(readJournal(project));
-	const user = running.find(({cwd}) => findCheckout(cwd)?.top === path);
-	if (user) throw new ForklineError('in-use', `"${user.name}" is running in ${path}`, 'stop it first');
 }
 
 async function refuseIfHoldingWork(project: Project, path: string): Promise<void> {
