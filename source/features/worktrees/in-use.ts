@@ -7,6 +7,7 @@ import {readJournal} from '../../model/journal.js';
 import {runningSessions} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {readListingFailure, refresh} from '../../tracker/refresh.js';
+import {readRunningCache} from '../../tracker/running-cache.js';
 
 /** An agent that is broken or too old is still installed, and may have sessions. */
 async function isInstalled(agent: Agent): Promise<boolean> {
@@ -26,14 +27,24 @@ async function hasListingAgent(): Promise<boolean> {
 	return installed.includes(true);
 }
 
+/** Brings the journal up to date. Returns why it may still lack a running session, if it may. */
+async function refreshSessions(project: Project): Promise<string | undefined> {
+	const askedAt = Date.now();
+	await refresh(project, {force: true});
+	const failure = readListingFailure(project);
+	if (failure) return failure;
+	// On a disk that takes no writes, `refresh` passes without having recorded what it found.
+	const listedAt = readRunningCache(project)?.at ?? 0;
+	return listedAt >= askedAt ? undefined : 'the list of running sessions could not be stored';
+}
+
 /** Throws if a session runs in the worktree, or if Forkline cannot know. */
 export async function refuseIfInUse(project: Project, path: string): Promise<void> {
-	await refresh(project, {force: true});
+	const failure = await refreshSessions(project);
 	const running = runningSessions(readJournal(project));
 	const user = running.find(({cwd}) => findCheckout(cwd)?.top === path);
 	if (user) throw new ForklineError('in-use', `"${user.name}" is running in ${path}`, 'stop it first');
 
-	const failure = readListingFailure(project);
 	if (!failure) return;
 	const mayHaveSessions = running.length > 0 || (await hasListingAgent());
 	if (!mayHaveSessions) return;
