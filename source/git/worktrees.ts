@@ -1,13 +1,13 @@
 import {cpSync, lstatSync} from 'node:fs';
 import {join} from 'node:path';
 import * as z from 'zod/mini';
-import {explain, ForklineError} from '../errors.js';
-import {logChild} from '../system/debug-log.js';
+import {ForklineError} from '../errors.js';
 import {readJson, remove, tryStat, writeWhole} from '../system/files.js';
 import {slug, unusedName} from '../text/slug.js';
 import {branchExists, findRemoteTip, headCommit, isValidBranchName} from './branches.js';
+import {changeWorktrees} from './change.js';
 import {findCheckout, isInRepository, readBranch} from './checkout.js';
-import {gitFailed, gitLines, gitTimeout, noOptionalLocks} from './git.js';
+import {gitLines} from './git.js';
 import {type ChangedFile, readStatus} from './status.js';
 
 const markSchema = z.object({v: z.literal(1), base: z.optional(z.string())});
@@ -39,21 +39,6 @@ export async function listWorktrees(root: string): Promise<Worktree[]> {
 		const isLinked = path !== root && findCheckout(path)?.top === path;
 		return [{path, branch: findListedBranch(entry, path), ours: isLinked && readMark(path) !== undefined}];
 	});
-}
-
-/** These commands may take long, so they are ended only after a silence. simple-git hides the GIT_ variables itself. */
-async function changeWorktrees(folder: string, change: 'add' | 'remove', args: string[]): Promise<void> {
-	const {simpleGit} = await import('simple-git');
-	const action = `worktree ${change}`;
-	const logEnd = logChild('git', action);
-	try {
-		const git = simpleGit({baseDir: folder, binary: ['git', noOptionalLocks], timeout: {block: gitTimeout}});
-		await git.raw(['worktree', change, ...args]);
-		logEnd();
-	} catch (error) {
-		logEnd('it failed');
-		throw gitFailed(action, folder, {reason: explain(error).message});
-	}
 }
 
 /** Copies, so that the source's files and index stay as they are. */
