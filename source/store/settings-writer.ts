@@ -2,7 +2,7 @@ import {readFileSync, renameSync} from 'node:fs';
 import {join} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import Conf from 'conf';
-import {applyEdits, modify} from 'jsonc-parser';
+import {applyEdits, modify, parseTree} from 'jsonc-parser';
 import {version} from '../build.js';
 import {usageError} from '../errors.js';
 import {attempt, makeFolder, tryStat} from '../system/files.js';
@@ -10,26 +10,26 @@ import {settingsHome, stateHome} from '../system/home.js';
 import {withLock} from '../system/lock.js';
 import {decodeText} from '../text/decode.js';
 import {storeFormat} from './project.js';
-import {
-	readStoredSettings,
-	readWrittenSettings,
-	type SettingName,
-	settingNamed,
-	settingRules,
-	settingsPath,
-} from './settings.js';
+import {readStoredSettings, type SettingName, settingNamed, settingRules, settingsPath} from './settings.js';
+
+/** Gives each key its usual spelling, in place. */
+function respellKeys(text: string): string {
+	const keys = parseTree(text)?.children?.flatMap(property => property.children?.[0] ?? []) ?? [];
+	const edits = keys.map(({offset, length, value}) => ({
+		offset,
+		length,
+		content: JSON.stringify(settingNamed(value) ?? value),
+	}));
+	return applyEdits(text, edits);
+}
 
 /** The file's text with these settings in it. Comments and all that has not changed stay as the user wrote them. */
 function editedText(settings: Record<string, unknown>): string {
-	let text = tryStat(settingsPath()) ? decodeText(readFileSync(settingsPath())) : '';
-	const written = readWrittenSettings();
-	const usualName = (key: string) => settingNamed(key) ?? key;
-	const present = Object.keys(written).map(usualName);
-	const added = Object.keys(settings).filter(name => !present.includes(name));
-	for (const key of [...Object.keys(written), ...added]) {
-		const value = settings[usualName(key)];
-		if (isDeepStrictEqual(written[key], value)) continue;
-		text = applyEdits(text, modify(text, [key], value, {formattingOptions: {insertSpaces: false}}));
+	let text = tryStat(settingsPath()) ? respellKeys(decodeText(readFileSync(settingsPath()))) : '';
+	const stored = readStoredSettings();
+	for (const name of Object.keys({...stored, ...settings})) {
+		if (isDeepStrictEqual(stored[name], settings[name])) continue;
+		text = applyEdits(text, modify(text, [name], settings[name], {formattingOptions: {insertSpaces: false}}));
 	}
 	return text;
 }

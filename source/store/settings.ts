@@ -67,21 +67,14 @@ export const settingsPath = () => join(settingsHome(), 'config.json');
 const badSettings = (cause: string, hint: string) =>
 	new ForklineError('bad-settings', `${settingsPath()} ${cause}`, hint);
 
-/** The file's object, with its keys as the user spelt them. */
-export function readWrittenSettings(): Record<string, unknown> {
+/** The file as it stands, including any keys that only a later release knows. */
+export function readStoredSettings(): Record<string, unknown> {
 	if (!statSync(settingsPath(), {throwIfNoEntry: false})) return {};
 	const refuse = (cause: string) =>
 		badSettings(cause, 'mend it in an editor, or run `forkline config reset`, which keeps a copy');
 	const given = z.record(z.string(), z.unknown()).safeParse(readUsersJson(settingsPath(), refuse, {})).data;
 	if (!given) throw refuse('does not hold an object');
-	return given;
-}
-
-/** The file's settings under their usual names, with the keys of later releases. */
-export function readStoredSettings(): Record<string, unknown> {
-	const stored = Object.fromEntries(
-		Object.entries(readWrittenSettings()).map(([name, value]) => [settingNamed(name) ?? name, value]),
-	);
+	const stored = Object.fromEntries(Object.entries(given).map(([name, value]) => [settingNamed(name) ?? name, value]));
 	refuseNewerFormat(settingsPath(), Number(stored.v ?? 1));
 	return stored;
 }
