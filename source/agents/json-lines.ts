@@ -2,13 +2,17 @@ import {closeSync, openSync, readSync} from 'node:fs';
 
 /** A longer line is passed over, which bounds memory whatever the file holds. */
 const longestLine = 24 * 1024 * 1024;
+const largestRead = 1024 * 1024;
 
-/** `text` is absent for a line that is too long. */
+/** `text` is absent for a line that is too long. `start` and `end` are offsets in the file. */
 export type Line = {text?: string; start: number; end: number};
 
-const [quote, backslash, space] = [0x22, 0x5c, 0x20];
+const quote = 0x22;
+const backslash = 0x5c;
+const space = 0x20;
+const newline = 0x0a;
 
-function closingQuote(json: Buffer, opening: number): number {
+function findClosingQuote(json: Buffer, opening: number): number {
 	for (let at = json.indexOf(quote, opening + 1); at >= 0; at = json.indexOf(quote, at + 1)) {
 		let escapes = 0;
 		while (json[at - 1 - escapes] === backslash) escapes++;
@@ -22,48 +26,62 @@ function closingQuote(json: Buffer, opening: number): number {
  * A cut falls at a space, so it splits no character, escape or secret.
  */
 export function abridged(json: Buffer, longest: number): string {
+	if (json.length <= longest) return json.toString();
 	let text = '';
-	let kept = 0;
-	for (let opening = json.length > longest ? json.indexOf(quote) : -1; opening >= 0; ) {
-		const closing = closingQuote(json, opening);
+	let copiedUpTo = 0;
+	let opening = json.indexOf(quote);
+	while (opening >= 0) {
+		const closing = findClosingQuote(json, opening);
 		if (closing - opening > longest) {
-			const cut = opening + Math.max(1, json.subarray(opening, opening + longest).lastIndexOf(space));
-			text += `${json.toString('utf8', kept, cut)} …`;
-			kept = closing;
+			const lastSpace = json.subarray(opening, opening + longest).lastIndexOf(space);
+			const cut = opening + Math.max(1, lastSpace);
+			text += `${json.toString('utf8', copiedUpTo, cut)} …`;
+			copiedUpTo = closing;
 		}
 		opening = json.indexOf(quote, closing + 1);
 	}
-	return text + json.toString('utf8', kept);
+	return text + json.toString('utf8', copiedUpTo);
 }
 
 /** The lines of a JSON Lines file from a byte offset on, in constant memory. */
 export function* readLines(path: string, from = 0, longestString = 64 * 1024): Generator<Line> {
 	const file = openSync(path, 'r');
 	let buffer = Buffer.allocUnsafe(256 * 1024);
-	// `base` is the file offset of the buffer's first byte, `start` that of the line being read.
-	let [base, start, filled] = [from, from, 0];
-	const line = (end: number): Line => ({
-		text: start < base ? undefined : abridged(buffer.subarray(start - base, end), longestString),
-		start,
-		end: base + end,
-	});
+	let filled = 0;
+	// Both are offsets in the file. A line that starts before the buffer was too long to keep.
+	let bufferStart = from;
+	let lineStart = from;
+
+	function lineEndingAt(index: number): Line {
+		const isKept = lineStart >= bufferStart;
+		const text = isKept ? abridged(buffer.subarray(lineStart - bufferStart, index), longestString) : undefined;
+		return {text, start: lineStart, end: bufferStart + index};
+	}
+
+	/** Drops all but the unfinished line, and grows the buffer if that line fills it. */
+	function makeRoom(): void {
+		const isTooLong = lineStart < bufferStart || bufferStart + filled - lineStart >= longestLine;
+		const dropped = isTooLong ? filled : lineStart - bufferStart;
+		if (dropped > 0) buffer.copyWithin(0, dropped, filled);
+		bufferStart += dropped;
+		filled -= dropped;
+		if (filled === buffer.length) buffer = Buffer.concat([buffer], longestLine);
+	}
+
 	try {
 		for (;;) {
 			const scanned = filled;
-			filled += readSync(file, buffer, filled, Math.min(buffer.length - filled, 1 << 20), base + filled);
+			const room = Math.min(buffer.length - filled, largestRead);
+			filled += readSync(file, buffer, filled, room, bufferStart + filled);
 			if (filled === scanned) break;
 			const bytes = buffer.subarray(0, filled);
-			for (let end = bytes.indexOf(0x0a, scanned); end >= 0; end = bytes.indexOf(0x0a, end + 1)) {
-				yield line(end);
-				start = base + end + 1;
+			for (let end = bytes.indexOf(newline, scanned); end >= 0; end = bytes.indexOf(newline, end + 1)) {
+				yield lineEndingAt(end);
+				lineStart = bufferStart + end + 1;
 			}
-			const done = start < base || base + filled - start >= longestLine ? filled : start - base;
-			if (done > 0) buffer.copyWithin(0, done, filled);
-			base += done;
-			filled -= done;
-			if (filled === buffer.length) buffer = Buffer.concat([buffer], longestLine);
+			makeRoom();
 		}
-		if (base + filled > start) yield line(filled);
+		if (bufferStart + filled > lineStart) yield lineEndingAt(filled);
 	} finally {
 		closeSync(file);
 	}

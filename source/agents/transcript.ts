@@ -1,12 +1,60 @@
-import type {TranscriptEvent} from './claude/transcript.js';
+/** `unfinished` covers a command that was refused, interrupted, or sent to the background. */
+export type Outcome = 'passed' | 'failed' | 'unfinished';
 
-export type {TranscriptEvent};
+export type TodoStatus = 'pending' | 'in-progress' | 'closed';
+
+export type Todo = {content: string; status: TodoStatus};
+
+/** What happened, in words that are the same for every agent. */
+export type Happening =
+	/** The user said this. */
+	| {kind: 'prompt'; text: string}
+	/** The agent's program, not the user, put this in the conversation. Some notices set the model to work. */
+	| {kind: 'notice'; text: string; startsTurn: boolean}
+	| {kind: 'reply'; text: string}
+	/** The conversation was compacted, and this took the place of what came before. */
+	| {kind: 'summary'; text: string}
+	/** The size of the conversation, as the model last saw it. */
+	| {kind: 'usage'; tokens: number}
+	/** Some tool was called, or returned. What it did follows as one of the events below. */
+	| {kind: 'call' | 'result'}
+	/**
+	 * A shell command. It comes once when it starts, as `unfinished`, and again when it returns.
+	 * `readOutput` goes back to the disk, so keeping it holds no output in memory.
+	 */
+	| {kind: 'command'; command: string; outcome: Outcome; exitCode?: number; readOutput?: () => string | undefined}
+	/** A file was changed. An edit that failed or was refused gives no event. */
+	| {kind: 'edit'; path: string}
+	/** The whole to-do list was replaced. */
+	| {kind: 'todo-list'; todos: Todo[]}
+	/** One to-do was added or changed. What is absent stays as it was. */
+	| ({kind: 'todo'; id: string} & Partial<Todo>)
+	/** A part of the transcript could not be read. */
+	| {kind: 'damage'};
+
+/** When, where and by whom something happened. */
+export type Circumstances = {
+	/** 0 if the transcript does not say. */
+	at: number;
+	/** Its place in the file, in bytes. */
+	offset: number;
+	bySubagent?: boolean;
+	where?: {cwd?: string; branch?: string; headless: boolean};
+};
+
+export type TranscriptEvent = Happening & Circumstances;
 
 /** A conversation as its agent has saved it, read as events that are the same for every agent. */
 export type Transcript = {
 	path: string;
+	/** The name of the agent that saved it, as the registry knows it. */
+	agent: string;
+	/** What a document calls the author of the replies. */
+	speaker: string;
 	/** What happened, from a byte offset on, as a stream. */
 	events(from?: number): Iterable<TranscriptEvent>;
+	/** What subagents did that is saved apart from the conversation, as a stream. */
+	subagentEvents(): Iterable<TranscriptEvent>;
 	/** The last event of the main conversation that passes the test. Only the end of the file is read. */
 	lastEvent(passes: (event: TranscriptEvent) => boolean): TranscriptEvent | undefined;
 	/** For each mark that is there: it has `arrived` in the conversation, or is only `held` in the agent's queue. */

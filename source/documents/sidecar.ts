@@ -2,7 +2,7 @@ import {readFileSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import * as z from 'zod/mini';
 import {forgeSchema} from '../git/pull-request.js';
-import {attempt, tryStat} from '../system/files.js';
+import {attempt, parseJson, tryStat} from '../system/files.js';
 import {decodeText} from '../text/decode.js';
 
 const commit = z.string().check(z.regex(/^[0-9a-f]{7,64}$/));
@@ -39,9 +39,18 @@ export const sidecarSchema = z.object({
 			dirty: z.array(z.looseObject({path: z.string(), status: z.string(), fingerprint: z.string()})),
 		}),
 	),
+	/** Why git could not be asked when the document was written. `repository` is then null. */
+	gitFailure: z.optional(z.string()),
 	database: z.nullable(z.string()),
-	/** The source's transcript, its size and the time when the writer last saw it. */
-	source: z.nullable(z.looseObject({transcript: z.string(), bytes: z.int().check(z.nonnegative()), asOf: time})),
+	/** The source's transcript, its size and the time when the writer last saw it. An absent `agent` means Claude. */
+	source: z.nullable(
+		z.looseObject({
+			transcript: z.string(),
+			agent: z.optional(z.string()),
+			bytes: z.int().check(z.nonnegative()),
+			asOf: time,
+		}),
+	),
 	work: z.optional(z.object({id: z.string(), phase: z.string()})),
 	forge: z.optional(forgeSchema),
 	checks: z.array(checkSchema),
@@ -56,20 +65,22 @@ export type Check = z.infer<typeof checkSchema>;
 export const sidecarPath = (document: string) => join(dirname(document), 'handoff.json');
 
 /** The sidecar of a document, or what is wrong with it; neither if it has none. */
-export function readSidecar(document: string): {sidecar?: Sidecar; fault?: string} {
+export type SidecarReading = {sidecar?: Sidecar; fault?: string};
+
+const largestSidecar = 64 * 1024 * 1024;
+
+export function readSidecar(document: string): SidecarReading {
+	if (basename(document).toLowerCase() !== 'handoff.md') return {};
 	const path = sidecarPath(document);
-	const stat = basename(document).toLowerCase() === 'handoff.md' ? tryStat(path) : undefined;
+	const stat = tryStat(path);
 	if (!stat) return {};
-	if (!stat.isFile() || stat.size > 64 * 1024 * 1024) return {fault: 'handoff.json is not a file of a sensible size'};
-	const json: unknown = attempt(() => JSON.parse(decodeText(readFileSync(path))));
+	if (!stat.isFile() || stat.size > largestSidecar) return {fault: 'handoff.json is not a file of a sensible size'};
+	// Programs write and read this file, so it is strict JSON: a comment in it is damage.
+	const json = attempt(() => parseJson(decodeText(readFileSync(path)), z.unknown()));
 	if (json === undefined) return {fault: 'handoff.json is not valid JSON'};
 	const parsed = sidecarSchema.safeParse(json);
 	if (parsed.success) return {sidecar: parsed.data};
 	const place = parsed.error.issues[0]?.path.join('.');
-	return {
-		fault:
-			place === 'v'
-				? 'handoff.json has no format version that this Forkline reads'
-				: `handoff.json has a missing or bad value at "${place}"`,
-	};
+	if (place === 'v') return {fault: 'handoff.json has no format version that this Forkline reads'};
+	return {fault: `handoff.json has a missing or bad value at "${place}"`};
 }

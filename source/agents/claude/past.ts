@@ -5,14 +5,18 @@ import {claudeHome} from './home.js';
 import {readEvents} from './transcript.js';
 
 /** What a folder's path and the name of its transcripts' folder have in common. */
-const letters = (path: string) => path.replace(/[^A-Za-z0-9]/g, '').slice(0, 60);
+const lettersAndDigits = (path: string) => path.replace(/[^A-Za-z0-9]/g, '').slice(0, 60);
 
 const mostEventsBeforePrompt = 100;
+
+/** A transcript is named by its conversation's UUID. */
+const transcriptName = /^([0-9a-f-]{36})\.jsonl$/;
 
 function readOpening(transcript: string): {cwd: string; prompt: string} | undefined {
 	let seen = 0;
 	for (const event of readEvents(transcript)) {
-		if (++seen > mostEventsBeforePrompt || event.where?.headless) break;
+		seen++;
+		if (seen > mostEventsBeforePrompt || event.where?.headless) break;
 		const opens = event.kind === 'prompt' || event.kind === 'summary';
 		if (opens && !event.bySubagent && event.where?.cwd) return {cwd: event.where.cwd, prompt: event.text};
 	}
@@ -21,11 +25,12 @@ function readOpening(transcript: string): {cwd: string; prompt: string} | undefi
 
 function listConversations(folder: string, known: ReadonlySet<string>): PastConversation[] {
 	return listFolder(folder).flatMap(file => {
-		const id = /^([0-9a-f-]{36})\.jsonl$/.exec(file)?.[1];
+		const id = transcriptName.exec(file)?.[1];
 		if (!id || known.has(id)) return [];
 		const transcript = join(folder, file);
 		const opening = attempt(() => readOpening(transcript));
-		return opening ? [{id, transcript, ...opening, at: Math.floor(tryStat(transcript)?.mtimeMs ?? 0)}] : [];
+		if (!opening) return [];
+		return {id, transcript, ...opening, at: Math.floor(tryStat(transcript)?.mtimeMs ?? 0)};
 	});
 }
 
@@ -33,6 +38,6 @@ function listConversations(folder: string, known: ReadonlySet<string>): PastConv
 export function listPast(folders: readonly string[], known: ReadonlySet<string>): PastConversation[] {
 	const projects = join(claudeHome(), 'projects');
 	return listFolder(projects)
-		.filter(name => folders.some(folder => letters(name).startsWith(letters(folder))))
+		.filter(name => folders.some(folder => lettersAndDigits(name).startsWith(lettersAndDigits(folder))))
 		.flatMap(name => listConversations(join(projects, name), known));
 }

@@ -14,13 +14,9 @@ export const documentQuery = (query: string | undefined, {task}: DocumentOptions
 	task,
 });
 
+const generationSchema = z.string().check(z.regex(/^\d{1,9}$/));
+
 export function parseGeneration(text: string): number {
-	if (
-		z
-			.string()
-			.check(z.regex(/^\d{1,9}$/))
-			.safeParse(text).success
-	)
-		return Number(text);
+	if (generationSchema.safeParse(text).success) return Number(text);
 	throw usageError(`"${text}" is not a generation`, 'give a whole number; `forkline handoff history` lists them');
 }

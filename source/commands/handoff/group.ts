@@ -11,6 +11,6 @@ import * as write from './write.js';
 
 export function define(command: Command): void {
 	command.description('write, judge and read handoff documents');
-	for (const [name, each] of Object.entries({write, draft, check, status, pickup, show, history, track, restore}))
-		each.define(command.command(name));
+	const subcommands = {write, draft, check, status, pickup, show, history, track, restore};
+	for (const [name, subcommand] of Object.entries(subcommands)) subcommand.define(command.command(name));
 }

@@ -12,15 +12,15 @@ export function define(command: Command): void {
 		.description("list a task's kept generations")
 		.action((query: string | undefined, options: DocumentOptions) => {
 			const project = openProject();
-			const subject = findDocument(project, documentQuery(query, options));
-			const generations = listGenerations(project, subject);
+			const document = findDocument(project, documentQuery(query, options));
+			const generations = listGenerations(project, document);
 			const rows = generations.map(({generation, writtenAt, delivered, path}) => [
 				`generation ${generation}`,
 				writtenAt ? clock(writtenAt, Date.now()) : '',
 				delivered ? 'delivered' : '',
 				path,
 			]);
-			return print({task: subject.task, generations}, () =>
+			return print({task: document.task, generations}, () =>
 				table(rows, 'Forkline did not write this document, so it has no history.'),
 			);
 		});

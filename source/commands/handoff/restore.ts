@@ -3,32 +3,33 @@ import {ForklineError} from '../../errors.js';
 import {findDocument} from '../../features/handoffs/find-document.js';
 import {restoreFiles, restoreGeneration} from '../../features/handoffs/restore.js';
 import {keptHandoffs} from '../../model/find.js';
+import type {Handoff} from '../../model/handoffs/handoff.js';
 import {readJournal} from '../../model/journal.js';
-import {openProject} from '../../store/project.js';
+import {openProject, type Project} from '../../store/project.js';
 import {printHandoffs} from '../shared/results.js';
 import {type DocumentOptions, documentQuery, parseGeneration, withDocumentArgument} from './document-argument.js';
 import {printWritten} from './write.js';
 
-async function restore(query: string | undefined, options: DocumentOptions & {generation?: number}): Promise<void> {
+type Options = DocumentOptions & {generation?: number};
+
+async function restoreHandoffs(project: Project, handoffs: Handoff[]): Promise<void> {
+	await printHandoffs(project, await restoreFiles(project, handoffs), 'Restored', 'Nothing is missing.');
+}
+
+async function restore(query: string | undefined, options: Options): Promise<void> {
 	const project = openProject();
-	const subject =
-		(query ?? options.task ?? options.generation) === undefined
-			? undefined
-			: findDocument(project, documentQuery(query, options));
-	if (subject && !subject.handoff?.stored) {
+	const namesNothing = query === undefined && options.task === undefined && options.generation === undefined;
+	if (namesNothing) return restoreHandoffs(project, keptHandoffs(readJournal(project)));
+	const document = findDocument(project, documentQuery(query, options));
+	if (!document.handoff?.stored) {
 		throw new ForklineError(
 			'not-stored',
-			`Forkline did not write ${subject.path}, so it has no copy`,
+			`Forkline did not write ${document.path}, so it has no copy`,
 			'restore it from git or a backup',
 		);
 	}
-	if (subject && options.generation !== undefined)
-		return printWritten(project, await restoreGeneration(project, subject, options.generation));
-	const restored = await restoreFiles(
-		project,
-		subject?.handoff ? [subject.handoff] : keptHandoffs(readJournal(project)),
-	);
-	return printHandoffs(project, restored, 'Restored', 'Nothing is missing.');
+	if (options.generation === undefined) return restoreHandoffs(project, [document.handoff]);
+	return printWritten(project, await restoreGeneration(project, document, options.generation));
 }
 
 export function define(command: Command): void {

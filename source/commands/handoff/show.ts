@@ -1,7 +1,7 @@
 import type {Command} from 'commander';
 import {readDocument} from '../../documents/parse/read.js';
 import {findDocument} from '../../features/handoffs/find-document.js';
-import {generationPath} from '../../features/handoffs/restore.js';
+import {findGenerationPath} from '../../features/handoffs/restore.js';
 import {openProject} from '../../store/project.js';
 import {printableLines} from '../../text/printable.js';
 import {renderDocument} from '../../wording/document.js';
@@ -12,14 +12,13 @@ export function define(command: Command): void {
 	withDocumentArgument(command)
 		.description('print a document: rendered at a terminal, else as Markdown')
 		.option('--generation <n>', 'an earlier generation', parseGeneration)
-		.action((query: string | undefined, options: DocumentOptions & {generation?: number}) => {
+		.action(async (query: string | undefined, options: DocumentOptions & {generation?: number}) => {
 			const project = openProject();
-			const subject = findDocument(project, documentQuery(query, options));
+			const found = findDocument(project, documentQuery(query, options));
 			const path =
-				options.generation === undefined ? subject.path : generationPath(project, subject, options.generation);
+				options.generation === undefined ? found.path : findGenerationPath(project, found, options.generation);
 			const document = readDocument(path);
-			if (process.stdout.isTTY && !wantsJson())
-				return void process.stdout.write(`${renderDocument(document).join('\n')}\n`);
-			return print({path, document}, () => printableLines(document.trimEnd()));
+			if (process.stdout.isTTY && !wantsJson()) process.stdout.write(`${renderDocument(document).join('\n')}\n`);
+			else await print({path, document}, () => printableLines(document.trimEnd()));
 		});
 }

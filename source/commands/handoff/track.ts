@@ -12,6 +12,7 @@ export function define(command: Command): void {
 		.action(async (query: string | undefined, options: DocumentOptions) => {
 			const project = openProject();
 			const {path} = findDocument(project, documentQuery(query, options));
+			// This refuses what is not a document.
 			readDocument(path);
 			await track(project, path);
 			await print({path, tracked: true}, `Trusting ${path}`);

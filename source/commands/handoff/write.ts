@@ -1,8 +1,9 @@
 import {resolve} from 'node:path';
 import type {Command} from 'commander';
 import {documentText, largestDocument, readDocument, tooLarge} from '../../documents/parse/read.js';
-import {readGivenEvidence} from '../../documents/write/evidence.js';
+import {readGivenEvidence} from '../../documents/write/given-evidence.js';
 import {usageError} from '../../errors.js';
+import type {Written} from '../../features/handoffs/store-for-task.js';
 import {writeHandoff} from '../../features/handoffs/write.js';
 import {callingSession} from '../../features/sessions/look-up.js';
 import {readJournal} from '../../model/journal.js';
@@ -11,7 +12,7 @@ import {count} from '../../text/template.js';
 import {handoffView} from '../../tracker/views.js';
 import {print} from '../shared/output.js';
 import {parseGeneration} from './document-argument.js';
-import {transcriptFile} from './draft.js';
+import {openGivenTranscript} from './transcript-option.js';
 
 type Options = {
 	file?: string;
@@ -36,10 +37,14 @@ async function readInput(): Promise<string> {
 	return documentText(Buffer.concat(chunks), 'the input');
 }
 
-export function printWritten(
-	project: Project,
-	{handoff, generation, sidecar}: Awaited<ReturnType<typeof writeHandoff>>,
-) {
+/** The document: from the file, else from the argument. With neither, or with `-`, it comes from standard input. */
+async function readText(argument: string | undefined, file: string | undefined): Promise<string> {
+	if (file === '-' || argument === '-') return readInput();
+	if (file !== undefined) return readDocument(resolve(file));
+	return argument ?? readInput();
+}
+
+export function printWritten(project: Project, {handoff, generation, sidecar}: Written) {
 	const {redactions, downgraded} = sidecar;
 	const next = `forkline open ${handoff.id}`;
 	return print(
@@ -56,19 +61,16 @@ export function printWritten(
 async function write(given: string | undefined, options: Options): Promise<void> {
 	const project = openProject();
 	const {file} = options;
-	const text =
-		file === '-' || (file ?? given) === undefined || given === '-'
-			? await readInput()
-			: file === undefined
-				? (given ?? '')
-				: readDocument(resolve(file));
+	const text = await readText(given, file);
+	// Beside a file, the argument is the user's notes.
+	const notesArgument = file === undefined ? undefined : given;
 	const written = await writeHandoff(project, {
 		...options,
 		cwd: process.cwd(),
 		text,
-		notes: [file === undefined ? undefined : given, options.notes].filter(Boolean).join('\n'),
+		notes: [notesArgument, options.notes].filter(Boolean).join('\n'),
 		source: callingSession(project),
-		transcript: options.transcript === undefined ? undefined : transcriptFile(options.transcript),
+		transcript: options.transcript === undefined ? undefined : await openGivenTranscript(options.transcript),
 		evidence: options.evidence === undefined ? [] : readGivenEvidence(options.evidence),
 	});
 	await printWritten(project, written);
@@ -82,7 +84,7 @@ export function define(command: Command): void {
 		.option('--task <slug>', 'its task (default: the branch)')
 		.option('--notes <text>', 'your own words, kept as they are')
 		.option('--evidence <file>', 'JSON runs of commands, to back Verified claims')
-		.option('--transcript <file>', "take the ledger from this transcript (default: the calling session's)")
+		.option('--transcript <file>', "take commands and edits from this transcript (default: the calling session's)")
 		.option('--replace', "archive the task's handoff, and start anew")
 		.option('--base-generation <n>', 'refuse unless the task is at this generation', parseGeneration)
 		.action(write);

@@ -25,87 +25,117 @@ export type Block = {
 	own?: 'record' | 'notes';
 };
 
+type UnplacedBlock = Omit<Block, 'part'>;
+
+/** The level of a heading that is not written as Markdown's, which has six. */
+export const looseHeadingLevel = 7;
+
+/** YAML between `---` lines or TOML between `+++` lines, at the very start. */
+const frontMatter = /^\s*(---|\+\+\+)[ \t]*\n(?=[\w"'-]+\s*[:=])[\s\S]*?\n(\1|\.\.\.)[ \t]*(?=\n|$)/;
+const forklineMarker = /^<!-- (?<closing>\/?)forkline:(?<name>record|notes) -->/;
+/** People also write a heading as a bold line, with no space after the `#`, as `Goal:`, or in capitals. */
+const looseHeading =
+	/^((?:\*\*|__)[^\n]{2,40}?(?:\*\*|__)(?:(?<=:..)|:|$)|#{1,6}\s?[^\n]{2,40}$|[\p{L} ]{2,30}:$|[A-Z &]{4,30}$)([\s\S]*)/mu;
+
 /** Blanks the front matter, so that line numbers hold and its last line does not make a heading. */
-function withoutFrontMatter(text: string): string {
-	return text.replace(/^\s*(---|\+\+\+)[ \t]*\n(?=[\w"'-]+\s*[:=])[\s\S]*?\n(\1|\.\.\.)[ \t]*(?=\n|$)/, matter =>
-		matter.replace(/[^\n]/g, ''),
-	);
+const withoutFrontMatter = (text: string) => text.replace(frontMatter, matter => matter.replace(/[^\n]/g, ''));
+
+/** After a row's opening token, each cell is three tokens: opening, content and closing. */
+function rowText(tokens: Token[], opening: number): string {
+	const cells = [];
+	for (let at = opening + 2; tokens[at]?.type === 'inline'; at += 3) cells.push(tokens[at]?.content);
+	return `| ${cells.join(' | ')} |`;
 }
 
-function* blocksOf(tokens: Token[]): Generator<Omit<Block, 'part'>> {
-	let [depth, quotes] = [0, 0];
+/** The content of the block that a token opens, if it opens one. */
+function decodeToken(token: Token, index: number, tokens: Token[]): Pick<Block, 'kind' | 'text' | 'level'> | undefined {
+	const inline = tokens[index + 1]?.content ?? '';
+	switch (token.type) {
+		case 'heading_open':
+			return {kind: 'heading', level: Number(token.tag[1]), text: inline};
+		case 'paragraph_open':
+			return {kind: 'text', text: inline};
+		case 'fence':
+		case 'code_block':
+			return {kind: 'code', text: token.content.trimEnd()};
+		case 'tr_open':
+			return {kind: 'row', text: rowText(tokens, index)};
+		case 'html_block':
+			return token.content.trimStart().startsWith('<!--') ? undefined : {kind: 'text', text: token.content.trimEnd()};
+		default:
+			return undefined;
+	}
+}
+
+function* listBlocks(tokens: Token[]): Generator<UnplacedBlock> {
+	let depth = 0;
+	let quoteDepth = 0;
 	let marker: string | undefined;
 	let own: Block['own'];
 	for (const [index, token] of tokens.entries()) {
 		const [start = 0, end = 0] = token.map ?? [];
-		const common = {start, end, depth, quoted: quotes > 0, own, marker};
-		const inline = tokens[index + 1]?.content ?? '';
+		const content = decodeToken(token, index, tokens);
+		if (content) yield {start, end, depth, quoted: quoteDepth > 0, own, marker, ...content};
 		if (token.type.endsWith('list_open') || token.type.endsWith('list_close')) depth += token.nesting;
-		else if (token.type.startsWith('blockquote')) quotes += token.nesting;
-		else if (token.type === 'list_item_open') marker = token.info + token.markup;
-		else if (token.type === 'heading_open')
-			yield {...common, kind: 'heading', level: Number(token.tag[1]), text: inline};
-		else if (token.type === 'paragraph_open') yield {...common, kind: 'text', text: inline};
-		else if (token.type === 'fence' || token.type === 'code_block')
-			yield {...common, kind: 'code', text: token.content.trimEnd()};
-		else if (token.type === 'tr_open') {
-			const cells = [];
-			for (let at = index + 2; tokens[at]?.type === 'inline'; at += 3) cells.push(tokens[at]?.content);
-			yield {...common, kind: 'row', text: `| ${cells.join(' | ')} |`};
-		} else if (token.type === 'html_block') {
-			const [, closing, name] = /^<!-- (\/?)forkline:(record|notes) -->/.exec(token.content) ?? [];
-			if (name) own = closing ? undefined : name === 'notes' ? 'notes' : 'record';
-			else if (!token.content.trimStart().startsWith('<!--'))
-				yield {...common, kind: 'text', text: token.content.trimEnd()};
-		}
-		if (token.type !== 'list_item_open') marker = undefined;
+		if (token.type.startsWith('blockquote')) quoteDepth += token.nesting;
+		marker = token.type === 'list_item_open' ? token.info + token.markup : undefined;
+		const ownMarker = token.type === 'html_block' ? forklineMarker.exec(token.content)?.groups : undefined;
+		if (ownMarker?.closing) own = undefined;
+		else if (ownMarker) own = ownMarker.name === 'notes' ? 'notes' : 'record';
 	}
 }
 
-/** People also write a heading as a bold line, as `Goal:`, in capitals, or with no space after the `#`. */
-function splitOffHeading(block: Omit<Block, 'part'>): Omit<Block, 'part'>[] {
+/** Makes a heading of a paragraph's start, if that names a section. */
+function splitOffHeading(block: UnplacedBlock): UnplacedBlock[] {
 	if (block.kind !== 'text' || block.depth > 0 || block.quoted || block.own) return [block];
-	const [label, rest = ''] =
-		/^((?:\*\*|__)[^\n]{2,40}?(?:\*\*|__)(?:(?<=:..)|:|$)|#{1,6}\s?[^\n]{2,40}$|[\p{L} ]{2,30}:$|[A-Z &]{4,30}$)([\s\S]*)/mu
-			.exec(block.text)
-			?.slice(1) ?? [];
-	if (!label || !block.text.startsWith(label) || !matchSection(label)) return [block];
-	const heading = {...block, kind: 'heading', level: 7, text: label, end: block.start + 1} as const;
-	return rest.trim() === ''
-		? [heading]
-		: [heading, {...block, text: rest.trim(), start: block.start + (rest.startsWith('\n') ? 1 : 0)}];
+	const [, title, rest = ''] = looseHeading.exec(block.text) ?? [];
+	if (!title || !block.text.startsWith(title) || !matchSection(title)) return [block];
+	const heading: UnplacedBlock = {
+		...block,
+		kind: 'heading',
+		level: looseHeadingLevel,
+		text: title,
+		end: block.start + 1,
+	};
+	if (rest.trim() === '') return [heading];
+	const start = rest.startsWith('\n') ? block.start + 1 : block.start;
+	return [heading, {...block, text: rest.trim(), start}];
 }
 
 /** A document as a flat list of blocks, each placed in its section. */
 export function parseOutline(text: string): Block[] {
-	const above: {level: number; section?: Section; part: string}[] = [];
-	return [...blocksOf(parser.parse(withoutFrontMatter(text), {}))].flatMap(splitOffHeading).map(block => {
+	const tokens = parser.parse(withoutFrontMatter(text), {});
+	const headingsAbove: {level: number; section?: Section; part: string}[] = [];
+	const outline: Block[] = [];
+	for (const block of [...listBlocks(tokens)].flatMap(splitOffHeading)) {
 		if (block.level && !block.own && !block.quoted) {
-			while ((above.at(-1)?.level ?? 0) >= block.level) above.pop();
-			above.push({
-				level: block.level,
-				section: matchSection(block.text) ?? above.at(-1)?.section,
-				part: plainHeading(block.text),
-			});
+			while ((headingsAbove.at(-1)?.level ?? 0) >= block.level) headingsAbove.pop();
+			const section = matchSection(block.text) ?? headingsAbove.at(-1)?.section;
+			headingsAbove.push({level: block.level, section, part: plainHeading(block.text)});
 		}
-		return {...block, section: above.at(-1)?.section, part: above.at(-1)?.part ?? ''};
-	});
+		const nearest = headingsAbove.at(-1);
+		outline.push({...block, section: nearest?.section, part: nearest?.part ?? ''});
+	}
+	return outline;
 }
+
+/** A paragraph or a table's row that Forkline did not add. */
+export const isWritersProse = ({kind, own}: Block) => (kind === 'text' || kind === 'row') && !own;
 
 export const inlineTokens = (text: string) => parser.parseInline(text, {})[0]?.children ?? [];
 
-export const codeSpans = (text: string) =>
-	text.includes('`')
-		? inlineTokens(text)
-				.filter(({type}) => type === 'code_inline')
-				.map(({content}) => content)
-		: [];
+export function codeSpans(text: string): string[] {
+	if (!text.includes('`')) return [];
+	const spans = inlineTokens(text).filter(({type}) => type === 'code_inline');
+	return spans.map(({content}) => content);
+}
 
 export const listSections = (outline: readonly Block[]) => [...new Set(outline.flatMap(({section}) => section ?? []))];
 
 /** A block as Markdown again, with its list marker. */
 export function blockText({kind, text, marker, depth}: Block): string {
-	const indent = '  '.repeat(Math.max(0, depth - 1));
-	const lead = marker ? `${indent}${marker} ` : '  '.repeat(depth + (kind === 'code' ? 2 : 0));
+	const markerIndent = '  '.repeat(Math.max(0, depth - 1));
+	const textIndent = '  '.repeat(kind === 'code' ? depth + 2 : depth);
+	const lead = marker ? `${markerIndent}${marker} ` : textIndent;
 	return lead + text.replaceAll('\n', `\n${' '.repeat(lead.length)}`);
 }

@@ -1,11 +1,12 @@
-export type Finding = {
+export type Secret = {
 	start: number;
 	end: number;
 	kind: 'token' | 'key' | 'password' | 'credentials' | 'e-mail address';
 	replacement?: string;
 };
 
-type Pattern = {kind: Finding['kind']; pattern: RegExp; unless?: (secret: string, whole: string) => boolean};
+/** The pattern's group `secret` is what gets redacted. */
+type Pattern = {kind: Secret['kind']; pattern: RegExp; unless?: (secret: string, whole: string) => boolean};
 
 /** A reference to a secret, or a type, a call or a placeholder where one would stand. */
 const isNoValue = (value: string) =>
@@ -13,6 +14,7 @@ const isNoValue = (value: string) =>
 		value,
 	) || /^[\w.]+\(/.test(value);
 
+/** A short word, perhaps with hyphens or the end of a sentence. */
 const looksLikeProse = (value: string) => /^[a-zA-Z][a-z]*([-.][a-zA-Z]+)*[.!?:]?$/.test(value) && value.length < 20;
 
 /** In `name: word` and `name = word` a plain word is more often prose or code than a secret. */
@@ -22,9 +24,11 @@ const isHarmless = (value: string, whole: string) =>
 const passwordName = '(?:password|passwd|passphrase|[_-]pass|[_-]pwd)';
 const tokenName =
 	'(?:secret|token|(?:api|access|secret|private|signing|encryption|account|master|secret_access)[_ -]?key|secret_key_base|[_-]auth)';
-const quoted = (name: string) =>
+/** `name: "value"` or `name = 'value'`, also inside a JSON string, where the quotes are escaped. */
+const quotedValue = (name: string) =>
 	new RegExp(String.raw`${name}\\?["']?[ \t]{0,8}(?::|=>?)[ \t]{0,8}\\?(["'\x60])(?<secret>[^\n]{4,500}?)\\?\1`, 'dgi');
-const bare = (name: string, shortest: number) =>
+/** `name=value` or `**name:** value`, with no quotes. */
+const bareValue = (name: string, shortest: number) =>
 	new RegExp(
 		String.raw`${name}["'*]{0,2}[ \t]{0,8}[:=]\*{0,2}[ \t]{0,8}(?<secret>[^\s"'\x60=>][^\s"'\x60]{${shortest - 1},})`,
 		'dgi',
@@ -32,36 +36,43 @@ const bare = (name: string, shortest: number) =>
 
 /** What secretlint's rules leave out: secrets known by their place, not their shape, and shapes that it checks strictly. */
 const patterns: Pattern[] = [
+	// A PEM private key, even one that is quoted, escaped or cut short.
 	{
 		kind: 'key',
 		pattern:
 			/(?<secret>-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:(?:\s|\\n|>)+(?:[A-Za-z0-9+/=]{16,}|[\w-]+: \S+))*(?:[\s\\A-Za-z0-9+/=>]{0,80}-----END [A-Z ]{0,50}-----)?)/dg,
 	},
+	// Tokens that are known by their issuer's prefix, and JSON web tokens.
 	{
 		kind: 'token',
 		pattern:
 			/(?<![A-Za-z0-9])(?<secret>gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|sk-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}|[sr]k_(?:live|test)_\w{12,}|whsec_\w{16,}|xox[a-z]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|(?:hf|npm)_[A-Za-z0-9]{30,}|pypi-[\w-]{40,}|eyJ[\w-]{8,2000}\.eyJ[\w-]{4,}\.[\w-]*)/dg,
 	},
+	// The value of an Authorization header.
 	{
 		kind: 'token',
 		pattern: /(?:authorization["']?: ?["']?\w{3,10}|\bbearer) (?<secret>[\w.~+/=-]{8,})/dgi,
 		unless: looksLikeProse,
 	},
-	{kind: 'password', pattern: quoted(passwordName), unless: isNoValue},
-	{kind: 'token', pattern: quoted(tokenName), unless: isNoValue},
-	{kind: 'password', pattern: bare(passwordName, 4), unless: isHarmless},
-	{kind: 'token', pattern: bare(tokenName, 8), unless: isHarmless},
+	{kind: 'password', pattern: quotedValue(passwordName), unless: isNoValue},
+	{kind: 'token', pattern: quotedValue(tokenName), unless: isNoValue},
+	{kind: 'password', pattern: bareValue(passwordName, 4), unless: isHarmless},
+	{kind: 'token', pattern: bareValue(tokenName, 8), unless: isHarmless},
+	// "the password is …", or the value of a flag such as `--token`.
 	{
 		kind: 'password',
 		pattern: /(?:\bpassword (?:is|was) |--(?:password|token|api-key) )["'`]?(?<secret>[^\s"'`-][^\s"'`]{3,})/dgi,
 		unless: isHarmless,
 	},
+	// `curl -u user:password`.
 	{
 		kind: 'credentials',
 		pattern: /\bcurl\b[^\n]{0,300}? (?:-u|--user) ?["']?(?<secret>[^\s:"']+:[^\s"']+)/dg,
 		unless: value => value.includes('$'),
 	},
+	// `mysql -pPASSWORD`.
 	{kind: 'password', pattern: /\bmysql\w{0,5} [^\n]{0,200}?(?<= )-p(?<secret>\S{4,})/dg, unless: isNoValue},
+	// An address, but not `git@host:path`, a no-reply address or a file such as `icon@2x.png`.
 	{
 		kind: 'e-mail address',
 		pattern:
@@ -70,23 +81,30 @@ const patterns: Pattern[] = [
 	},
 ];
 
-const urls =
+/** `scheme://user:password@host/name?query`. The group `user` includes the password. */
+const urlWithUser =
 	/(?<![a-z0-9+])(?<scheme>[a-z][a-z0-9+]{1,30}):\/\/(?<user>[^\s/:@"'`<>]{0,300}(?::(?!\d{1,5}\/)[^\s"'`<>]{0,300})?)@(?<rest>[\w.[\]:,%-]+(?:\/[\w.-]*)?)(?<query>\?[^\s"'`<>)]*)?/dgi;
-const databases = /^(postgres|mysql|mariadb|mongodb|rediss?|mssql|sqlserver|oracle|cockroachdb|clickhouse|amqps?)/i;
+const databaseScheme =
+	/^(postgres|mysql|mariadb|mongodb|rediss?|mssql|sqlserver|oracle|cockroachdb|clickhouse|amqps?)/i;
 
-function* inUrls(text: string): Generator<Finding> {
-	for (const match of text.matchAll(urls)) {
+/** `$NAME`, `<name>` or stars, where a password would stand. */
+const passwordPlaceholder = /^(\$\{?\w+\}?|<\w+>|\*+)$/;
+/** In these schemes a name with no password is an account, not a token. */
+const accountScheme = /ssh|^git$/i;
+
+function holdsCredentials(scheme: string, user: string): boolean {
+	const colon = user.indexOf(':');
+	if (colon >= 0) return !passwordPlaceholder.test(user.slice(colon + 1));
+	return !accountScheme.test(scheme) && !isNoValue(user) && user !== 'git';
+}
+
+function* findInUrls(text: string): Generator<Secret> {
+	for (const match of text.matchAll(urlWithUser)) {
 		const {scheme = '', user = '', rest = ''} = match.groups ?? {};
 		const [start = 0, end = 0] = match.indices?.groups?.user ?? [];
-		const password = user.includes(':') ? user.slice(user.indexOf(':') + 1) : undefined;
-		if (
-			password === undefined
-				? /ssh|^git$/i.test(scheme) || isNoValue(user) || user === 'git'
-				: /^(\$\{?\w+\}?|<\w+>|\*+)$/.test(password)
-		)
-			continue;
+		if (!holdsCredentials(scheme, user)) continue;
 		// A database is named by host, port and name alone.
-		if (databases.test(scheme))
+		if (databaseScheme.test(scheme))
 			yield {
 				kind: 'credentials',
 				start: match.index,
@@ -97,8 +115,8 @@ function* inUrls(text: string): Generator<Finding> {
 	}
 }
 
-export function* findByPattern(text: string): Generator<Finding> {
-	yield* inUrls(text);
+export function* findByPattern(text: string): Generator<Secret> {
+	yield* findInUrls(text);
 	for (const {kind, pattern, unless} of patterns) {
 		for (const match of text.matchAll(pattern)) {
 			const [start = 0, end = 0] = match.indices?.groups?.secret ?? [];

@@ -1,18 +1,18 @@
 import {lintSource} from '@secretlint/core';
 import {rules} from '@secretlint/secretlint-rule-preset-recommend';
 import {ForklineError} from '../../errors.js';
-import {type Finding, findByPattern} from './patterns.js';
+import {findByPattern, type Secret} from './patterns.js';
 
 // A comment in the text must not be able to turn the scanner off, and credentials in URLs have a finer rule here.
-const leftOut = /filter-comments|basicauth|database-connection-string/;
-const config = {rules: rules.filter(rule => !leftOut.test(rule.meta.id)).map(rule => ({id: rule.meta.id, rule}))};
+const unusedRules = /filter-comments|basicauth|database-connection-string/;
+const config = {rules: rules.filter(rule => !unusedRules.test(rule.meta.id)).map(rule => ({id: rule.meta.id, rule}))};
 
-async function findByScanner(content: string): Promise<Finding[]> {
+async function findByScanner(content: string): Promise<Secret[]> {
 	const {messages} = await lintSource({
 		source: {content, filePath: 'text.txt', ext: '.txt', contentType: 'text'},
 		options: {config, noPhysicFilePath: true},
 	});
-	return messages.flatMap(({range: [start, end], data, ruleId}): Finding[] => {
+	return messages.flatMap(({range: [start, end], data, ruleId}): Secret[] => {
 		// Some rules give the place of the whole match with the length of the secret alone.
 		const value = Object.values(data ?? {}).find(each => typeof each === 'string' && each.length === end - start);
 		const at = typeof value === 'string' ? content.indexOf(value, start) : -1;
@@ -22,21 +22,20 @@ async function findByScanner(content: string): Promise<Finding[]> {
 }
 
 /** Secrets and personal e-mail addresses, in order, with those that overlap made one. */
-export async function findSecrets(text: string): Promise<Finding[]> {
-	const all = [...findByPattern(text), ...(await findByScanner(text))].sort(
-		(one, other) => one.start - other.start || other.end - one.end,
-	);
-	const merged: Finding[] = [];
-	for (const finding of all) {
+export async function findSecrets(text: string): Promise<Secret[]> {
+	const all = [...findByPattern(text), ...(await findByScanner(text))];
+	all.sort((one, other) => one.start - other.start || other.end - one.end);
+	const merged: Secret[] = [];
+	for (const secret of all) {
 		const last = merged.at(-1);
-		if (!last || finding.start >= last.end) merged.push({...finding});
+		if (!last || secret.start >= last.end) merged.push({...secret});
 		// `user:password@host` also reads as an address, and the host is to stay.
-		else if (finding.kind !== 'e-mail address') last.end = Math.max(last.end, finding.end);
+		else if (secret.kind !== 'e-mail address') last.end = Math.max(last.end, secret.end);
 	}
 	return merged;
 }
 
-const between = '\n\0\n';
+const separator = '\n\0\n';
 
 /** Redacts texts, and counts the different secrets that it has seen in all of them. */
 export class Redactor {
@@ -59,7 +58,7 @@ export class Redactor {
 
 	/** Many short texts in one scan, since each scan has a cost of its own. */
 	async cleanAll(texts: readonly string[]): Promise<string[]> {
-		const pieces = (await this.clean(texts.join(between))).split(between);
+		const pieces = (await this.clean(texts.join(separator))).split(separator);
 		// What passed for one secret may have reached from one text into the next.
 		return pieces.length === texts.length ? pieces : Promise.all(texts.map(text => this.clean(text)));
 	}
@@ -67,7 +66,7 @@ export class Redactor {
 
 export const redact = (text: string) => new Redactor().clean(text);
 
-export const lineAt = (text: string, offset: number) => text.slice(0, offset).split('\n').length;
+const lineAt = (text: string, offset: number) => text.slice(0, offset).split('\n').length;
 
 /** The refusal names the kind and the place, and never repeats the secret. */
 export async function refuseSecrets(text: string, what: string): Promise<void> {

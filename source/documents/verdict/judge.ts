@@ -1,18 +1,21 @@
-import {findCheckout, findTopFolder} from '../../git/checkout.js';
-import {takeSnapshot} from '../../git/snapshot.js';
+import type {Stats} from 'node:fs';
+import {findTopFolder, readBranch} from '../../git/checkout.js';
+import {type Snapshot, tryTakeSnapshot} from '../../git/snapshot.js';
 import type {Project} from '../../store/project.js';
 import {readSettings} from '../../store/settings.js';
-import {attempt, tryStat} from '../../system/files.js';
+import {tryStat} from '../../system/files.js';
+import type {Result} from '../../system/result.js';
 import {count} from '../../text/template.js';
 import {age, day, hour, minute} from '../../text/time.js';
+import {gitFailureWords} from '../ask-git.js';
 import {databaseTarget} from '../database.js';
-import {readSidecar, type Sidecar} from '../sidecar.js';
-import {workSince} from '../write/transcript-summary.js';
-import {type Drift, findDrift} from './drift.js';
-import {readTrust} from './trust.js';
+import {readSidecar, type Sidecar, type SidecarReading} from '../sidecar.js';
+import {type Drift, findDrift, noDrift, onlyReason, unknownDrift} from './drift.js';
+import {readLaterActivity} from './source-activity.js';
+import {findDistrust} from './trust.js';
 import {type Reason, worstVerdict} from './verdicts.js';
 
-export type Case = {
+export type DocumentToJudge = {
 	path: string;
 	/** The folder that the work would go on in. */
 	cwd: string;
@@ -21,96 +24,118 @@ export type Case = {
 	/** A branch that the fork itself made. */
 	ownBranch?: string;
 	/** The phase that a work item is in now. */
-	phaseNow: (item: string) => string | undefined;
+	readPhase: (item: string) => string | undefined;
 };
 
-function ageReasons(writtenAt: number, now: number): Reason[] {
-	const hours = readSettings().staleHours;
-	if (writtenAt > now + 10 * minute)
-		return [{verdict: 'corrupted', text: `its time is ${age(now, writtenAt)} ahead of this clock`}];
-	if (now - writtenAt > 14 * day) return [{verdict: 'expired', text: `it is ${age(writtenAt, now)} old, over 14 days`}];
-	return now - writtenAt > hours * hour ? [{verdict: 'stale', text: `it is older than ${count(hours, 'hour')}`}] : [];
-}
-
-async function trustReasons(project: Project, {path, stored}: Case, hasSidecar: boolean): Promise<Reason[]> {
-	const {committed, tracked} = await readTrust(project, path);
-	const cause = committed
-		? 'it is committed to git, so anyone may have written it'
-		: !stored && !hasSidecar && 'it comes from outside, with no sidecar';
-	return cause && !tracked
-		? [{verdict: 'untrusted', text: `${cause}; read it, then run \`forkline handoff track\``}]
-		: [];
-}
-
-function surroundingReasons({database, source}: Sidecar, cwd: string): Reason[] {
-	const reasons: Reason[] = [];
-	const current = databaseTarget(findTopFolder(cwd));
-	if (database && current && database !== current)
-		reasons.push({verdict: 'conflict', text: `its database was ${database}, and this one is ${current}`});
-	const work =
-		source &&
-		tryStat(source.transcript)?.isFile() &&
-		attempt(() => workSince(source.transcript, source.bytes, Date.parse(source.asOf)));
-	if (work && work.prompts + work.calls > 0) {
-		reasons.push({
-			verdict: 'fresh',
-			text: `the source went on working after it was written: ${count(work.prompts, 'prompt')}, ${count(work.calls, 'tool call')}`,
-		});
+async function judgeRepository(
+	sidecar: Sidecar | undefined,
+	snapshot: Result<Snapshot | undefined>,
+	ownBranch: string | undefined,
+): Promise<Drift> {
+	if (!snapshot.ok) return unknownDrift(snapshot.reason);
+	if (sidecar?.gitFailure) {
+		const text = `drift cannot be seen, since ${gitFailureWords('when it was written', sidecar.gitFailure)}`;
+		return {...onlyReason({verdict: 'stale', text}), isUnknown: true};
 	}
-	return reasons;
+	if (!sidecar?.repository || !snapshot.value) return noDrift;
+	return findDrift(sidecar.repository, snapshot.value, ownBranch);
 }
 
-const noDrift: Drift = {reasons: [], commits: [], files: []};
+function judgeAge(writtenAt: number | undefined, now: number): Reason | undefined {
+	if (writtenAt === undefined) return undefined;
+	const {staleHours} = readSettings();
+	if (writtenAt > now + 10 * minute)
+		return {verdict: 'corrupted', text: `its time is ${age(now, writtenAt)} ahead of this clock`};
+	if (now - writtenAt > 14 * day) return {verdict: 'expired', text: `it is ${age(writtenAt, now)} old, over 14 days`};
+	if (now - writtenAt > staleHours * hour)
+		return {verdict: 'stale', text: `it is older than ${count(staleHours, 'hour')}`};
+	return undefined;
+}
+
+function judgeDatabase({database}: Sidecar, cwd: string): Reason | undefined {
+	const current = databaseTarget(findTopFolder(cwd));
+	if (!database || !current || database === current) return undefined;
+	return {verdict: 'conflict', text: `its database was ${database}, and this one is ${current}`};
+}
+
+async function judgeSource({source}: Sidecar): Promise<Reason | undefined> {
+	const later = source && (await readLaterActivity(source));
+	if (!later || later.prompts + later.calls === 0) return undefined;
+	const amounts = `${count(later.prompts, 'prompt')}, ${count(later.calls, 'tool call')}`;
+	return {verdict: 'fresh', text: `the source went on working after it was written: ${amounts}`};
+}
+
+function judgeWorkItem({work}: Sidecar, {readPhase}: DocumentToJudge): Reason | undefined {
+	if (!work) return undefined;
+	const phase = readPhase(work.id);
+	if (!phase || phase === work.phase) return undefined;
+	return {verdict: 'drifted', text: `work item ${work.id} has moved from ${work.phase} to ${phase}`};
+}
+
+function judgeFiles(
+	{path, stored}: DocumentToJudge,
+	stat: Stats | undefined,
+	{sidecar, fault}: SidecarReading,
+): Reason | undefined {
+	const remedy = stored ? '; `forkline handoff restore` brings it back' : '';
+	if (!stat?.size) return {verdict: 'missing', text: `there is no document at ${path}${remedy}`};
+	if (sidecar) return undefined;
+	if (fault || stored) return {verdict: 'corrupted', text: `${fault ?? 'handoff.json is gone'}${remedy}`};
+	return {verdict: 'fresh', text: 'with no sidecar, drift cannot be seen'};
+}
+
+/** Why no check speaks for the code as it is now, if none does. */
+function findReasonToRecheck({files, reasons, isUnknown}: Drift): string | undefined {
+	const hasConflict = reasons.some(({verdict}) => verdict === 'conflict' || verdict === 'wrong-repository');
+	if (files.length > 0 || hasConflict) return 'the code has changed since';
+	return isUnknown ? 'git could not be asked whether the code has changed' : undefined;
+}
+
+function listStaleChecks(sidecar: Sidecar | undefined, drift: Drift) {
+	const reasonForAll = findReasonToRecheck(drift);
+	return (sidecar?.checks ?? []).flatMap(({command, recheck}) => {
+		const reason = recheck ?? reasonForAll;
+		return reason ? [{command, reason}] : [];
+	});
+}
+
+const leftRepository: Reason = {
+	verdict: 'wrong-repository',
+	text: 'it was written in a repository, and this folder is in none',
+};
 
 /** Judges a document by its sidecar and git. It changes nothing, and the document's own text plays no part. */
-export async function judge(project: Project, subject: Case, now = Date.now()) {
-	const {path, cwd, stored} = subject;
+export async function judge(project: Project, document: DocumentToJudge, now = Date.now()) {
+	const {path, cwd, stored} = document;
 	const stat = tryStat(path);
-	const {sidecar, fault} = readSidecar(path);
-	const [snapshot, trust] = await Promise.all([
-		takeSnapshot(cwd),
-		stat ? trustReasons(project, subject, Boolean(sidecar ?? fault)) : [],
+	const reading = readSidecar(path);
+	const {sidecar, fault} = reading;
+	const isFromOutside = !stored && !sidecar && !fault;
+	const [snapshot, distrust] = await Promise.all([
+		tryTakeSnapshot(cwd),
+		stat && findDistrust(project, path, isFromOutside),
 	]);
-	const recorded = sidecar?.repository;
-	const drift = recorded && snapshot ? await findDrift(recorded, snapshot, subject.ownBranch) : noDrift;
+	const drift = await judgeRepository(sidecar, snapshot, document.ownBranch);
 	const writtenAt = sidecar ? Date.parse(sidecar.writtenAt) : stat?.mtimeMs;
 	const reasons = [
 		...drift.reasons,
-		...trust,
-		...(writtenAt === undefined ? [] : ageReasons(writtenAt, now)),
-		...(sidecar ? surroundingReasons(sidecar, cwd) : []),
+		distrust,
+		judgeAge(writtenAt, now),
+		sidecar && judgeDatabase(sidecar, cwd),
+		sidecar && (await judgeSource(sidecar)),
+		sidecar && judgeWorkItem(sidecar, document),
+		judgeFiles(document, stat, reading),
 	];
-	const phase = sidecar?.work && subject.phaseNow(sidecar.work.id);
-	if (sidecar?.work && phase && phase !== sidecar.work.phase) {
-		reasons.push({
-			verdict: 'drifted',
-			text: `work item ${sidecar.work.id} has moved from ${sidecar.work.phase} to ${phase}`,
-		});
-	}
-	const restore = stored ? '; `forkline handoff restore` brings it back' : '';
-	if (!stat?.size) reasons.push({verdict: 'missing', text: `there is no document at ${path}${restore}`});
-	else if (fault || (stored && !sidecar))
-		reasons.push({verdict: 'corrupted', text: `${fault ?? 'handoff.json is gone'}${restore}`});
-	else if (!sidecar) reasons.push({verdict: 'fresh', text: 'with no sidecar, drift cannot be seen'});
-	if (recorded && !snapshot) {
-		reasons.push(
-			findCheckout(cwd)
-				? {verdict: 'stale', text: 'git could not be asked what has changed'}
-				: {verdict: 'wrong-repository', text: 'it was written in a repository, and this folder is in none'},
-		);
-	}
-	const moved = drift.files.length > 0 || drift.reasons.some(({verdict}) => verdict !== 'drifted');
-	const staleChecks = (sidecar?.checks ?? []).flatMap(({command, recheck}) =>
-		recheck || moved ? [{command, reason: recheck ?? 'the code has changed since'}] : [],
-	);
+	const isOutsideGit = snapshot.ok && !snapshot.value;
+	if (sidecar?.repository && isOutsideGit) reasons.push(leftRepository);
+	// The branch can be read from disk even when git fails.
+	const branch = snapshot.ok ? snapshot.value?.branch : readBranch(cwd);
 	return {
-		...worstVerdict(reasons),
+		...worstVerdict(reasons.filter(reason => reason !== undefined)),
 		sidecar,
 		writtenAt,
-		branch: snapshot?.branch ?? null,
+		branch: branch ?? null,
 		drift: {commits: drift.commits, files: drift.files},
-		staleChecks,
+		staleChecks: listStaleChecks(sidecar, drift),
 	};
 }
-
-export type Judgement = Awaited<ReturnType<typeof judge>>;

@@ -1,9 +1,13 @@
-import {join} from 'node:path';
+// Trust is in a content, not a path: what someone else commits over a tracked document is not trusted.
+import {dirname, join} from 'node:path';
 import * as z from 'zod/mini';
+import {findCheckout} from '../../git/checkout.js';
 import {readBlobIds} from '../../git/history.js';
 import {fingerprintFile} from '../../git/snapshot.js';
 import {byType, defineLog} from '../../store/log.js';
 import {createStore, type Project} from '../../store/project.js';
+import {askGit, gitFailureWords} from '../ask-git.js';
+import type {Reason} from './verdicts.js';
 
 const trackedSchema = z.object({type: z.literal('document.tracked'), contents: z.array(z.string())});
 
@@ -13,18 +17,39 @@ const trustLog = defineLog<z.infer<typeof trackedSchema>, {contents: string[]}>(
 	apply: (state, fact) => state.contents.push(...fact.contents),
 });
 
-const pathOf = (project: Project) => join(project.store, 'trust.jsonl');
+const trustPath = (project: Project) => join(project.store, 'trust.jsonl');
 
-/** Trust is in a content, not a path: what someone else commits over a tracked document is not trusted. */
-export async function readTrust(project: Project, document: string) {
-	const {working, committed} = await readBlobIds(document);
-	const contents = [fingerprintFile(document), working, committed].filter(content => content !== undefined);
-	const trusted = trustLog.read(pathOf(project)).state.contents;
-	return {committed: committed !== undefined, tracked: contents.some(content => trusted.includes(content)), contents};
+/** Each id by which a document's content is known, and what git says of the document. */
+async function identify(document: string) {
+	const blobs = await askGit(() => readBlobIds(document));
+	const blobIds = blobs.ok ? [blobs.value.working, blobs.value.committed] : [];
+	const contents = [fingerprintFile(document), ...blobIds].filter(id => id !== undefined);
+	// Outside a repository nothing is committed, so git's failure leaves no doubt there.
+	const gitFailure = !blobs.ok && findCheckout(dirname(document)) ? blobs.reason : undefined;
+	return {contents, isCommitted: blobs.ok && blobs.value.committed !== undefined, gitFailure};
+}
+
+/** Why a document should not be acted on before the user has read it, if there is a reason. */
+export async function findDistrust(
+	project: Project,
+	document: string,
+	isFromOutside: boolean,
+): Promise<Reason | undefined> {
+	const {contents, isCommitted, gitFailure} = await identify(document);
+	const trusted = trustLog.read(trustPath(project)).state.contents;
+	if (contents.some(content => trusted.includes(content))) return undefined;
+	const distrust = (cause: string): Reason => ({
+		verdict: 'untrusted',
+		text: `${cause}; read it, then run \`forkline handoff track\``,
+	});
+	if (isCommitted) return distrust('it is committed to git, so anyone may have written it');
+	if (isFromOutside) return distrust('it comes from outside, with no sidecar');
+	if (gitFailure) return distrust(gitFailureWords('whether it is committed', gitFailure));
+	return undefined;
 }
 
 export async function track(project: Project, document: string): Promise<void> {
-	const {contents} = await readTrust(project, document);
+	const {contents} = await identify(document);
 	createStore(project);
-	trustLog.append(pathOf(project), [{type: 'document.tracked', contents}]);
+	trustLog.append(trustPath(project), [{type: 'document.tracked', contents}]);
 }

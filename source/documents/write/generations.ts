@@ -8,25 +8,28 @@ import {readDocument} from '../parse/read.js';
 import {redact} from '../secrets/redact.js';
 import {readSidecar, sidecarPath} from '../sidecar.js';
 
-const copiesOf = (project: Project, {id}: Pick<Handoff, 'id'>) => join(project.store, 'generations', id);
+const copiesFolder = (project: Project, {id}: Pick<Handoff, 'id'>) => join(project.store, 'generations', id);
 
 /** The state folder has a copy of each generation, out of reach of `git clean`. */
 export const copyPath = (project: Project, handoff: Pick<Handoff, 'id'>, generation: number) =>
-	join(copiesOf(project, handoff), String(generation), 'HANDOFF.md');
+	join(copiesFolder(project, handoff), String(generation), 'HANDOFF.md');
 
 export const keptGenerations = (project: Project, handoff: Pick<Handoff, 'id'>) =>
-	listFolder(copiesOf(project, handoff))
+	listFolder(copiesFolder(project, handoff))
 		.map(Number)
 		.filter(generation => tryStat(copyPath(project, handoff, generation)))
 		.sort((one, other) => one - other);
 
-const evidenceIn = (document: string) =>
+/** An evidence file is named by a digest of its content. */
+const evidenceName = /^[0-9a-f]{16}\.txt$/;
+
+const listEvidenceFiles = (document: string) =>
 	listFolder(join(dirname(document), 'evidence'))
-		.filter(name => /^[0-9a-f]{16}\.txt$/.test(name))
+		.filter(name => evidenceName.test(name))
 		.map(name => join(dirname(document), 'evidence', name));
 
 /** The files that Forkline writes for a document. The document comes last, since it is the one that counts. */
-const filesOf = (document: string) => [...evidenceIn(document), sidecarPath(document), document];
+const listStoredFiles = (document: string) => [...listEvidenceFiles(document), sidecarPath(document), document];
 
 export function saveCopy(document: string, files: {text: string; sidecar: object; outputs: Map<string, string>}): void {
 	remove(dirname(document));
@@ -35,18 +38,18 @@ export function saveCopy(document: string, files: {text: string; sidecar: object
 	writeWhole(document, files.text, {durable: true});
 }
 
-/** Puts a copy's files in the handoff's folder: all of them, or with `wanted` only some. Returns those that it wrote. */
+/** Puts a copy's files in the handoff's folder: all, or only those that `shouldPlace` accepts. Returns those that it wrote. */
 export function placeCopy(
 	project: Project,
 	copy: string,
 	handoff: Handoff,
-	wanted: (path: string) => boolean = () => true,
+	shouldPlace: (path: string) => boolean = () => true,
 ): string[] {
 	const folder = dirname(handoff.path);
-	const places = filesOf(copy).map(from => ({from, to: join(folder, relative(dirname(copy), from))}));
+	const places = listStoredFiles(copy).map(from => ({from, to: join(folder, relative(dirname(copy), from))}));
 	for (const {to} of places) refuseLinks(project, to);
 	makeHandoffFolder(project, folder);
-	const chosen = places.filter(({to}) => wanted(to));
+	const chosen = places.filter(({to}) => shouldPlace(to));
 	for (const {from, to} of chosen) writeWhole(to, readFileSync(from), {durable: true});
 	return chosen.map(({to}) => to);
 }
@@ -54,7 +57,8 @@ export function placeCopy(
 export function dropUnusedEvidence(project: Project, {path}: Handoff): void {
 	const used = readSidecar(path).sidecar?.checks.map(({evidence}) => join(dirname(path), evidence));
 	refuseLinks(project, join(dirname(path), 'evidence'));
-	for (const file of used ? evidenceIn(path) : []) if (!used?.includes(file)) remove(file);
+	if (!used) return;
+	for (const file of listEvidenceFiles(path)) if (!used.includes(file)) remove(file);
 }
 
 const generationsKept = 5;
@@ -63,8 +67,8 @@ const generationsKept = 5;
 export function dropOldCopies(project: Project, lineage: readonly Handoff[], newest: number): void {
 	for (const handoff of lineage) {
 		for (const generation of keptGenerations(project, handoff)) {
-			if (generation <= newest - generationsKept && generation !== handoff.generation)
-				remove(dirname(copyPath(project, handoff, generation)));
+			const isOld = generation <= newest - generationsKept;
+			if (isOld && generation !== handoff.generation) remove(dirname(copyPath(project, handoff, generation)));
 		}
 	}
 }
@@ -73,9 +77,9 @@ export function dropOldCopies(project: Project, lineage: readonly Handoff[], new
 export function removeStoredFiles(project: Project, handoff: Handoff): void {
 	const folder = dirname(handoff.path);
 	refuseLinks(project, join(folder, 'evidence'));
-	filesOf(handoff.path).forEach(remove);
+	listStoredFiles(handoff.path).forEach(remove);
 	for (const empty of [join(folder, 'evidence'), folder]) attempt(() => rmdirSync(empty));
-	remove(copiesOf(project, handoff));
+	remove(copiesFolder(project, handoff));
 }
 
 /** Takes edits made by hand into the copy, so that neither a new generation nor `git clean` loses them. */

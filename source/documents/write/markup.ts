@@ -1,17 +1,27 @@
 // Edits to a document's text. Each leaves every other line as it was written.
 import type {Claim} from '../parse/claims.js';
-import {listSections, parseOutline} from '../parse/outline.js';
+import {type Block, listSections, looseHeadingLevel, parseOutline} from '../parse/outline.js';
 import {type Section, sectionNames, sections} from '../parse/sections.js';
+import {clip} from './words.js';
 
+/** Puts text between the markers that say that Forkline added it. */
 export const marked = (name: 'record' | 'notes', body: string) =>
 	`<!-- forkline:${name} -->\n\n${body}\n\n<!-- /forkline:${name} -->`;
 
 /** Code that shows as it is, whatever backticks it holds. */
 export function code(text: string): string {
-	const ticks = '`'.repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map(run => run.length)) + 1);
-	const pad = ticks.length > 1 ? ' ' : '';
-	return `${ticks}${pad}${text.replace(/\s*\n\s*/g, ' ')}${pad}${ticks}`;
+	const backtickRuns = text.match(/`+/g) ?? [];
+	const longestRun = Math.max(0, ...backtickRuns.map(run => run.length));
+	const fence = '`'.repeat(longestRun + 1);
+	const padding = longestRun > 0 ? ' ' : '';
+	const oneLine = text.replace(/\s*\n\s*/g, ' ');
+	return `${fence}${padding}${oneLine}${padding}${fence}`;
 }
+
+/** A command as code, short enough for a list. */
+export const codeCommand = (command: string) => code(clip(command, 200));
+
+export const bullets = (items: readonly string[]) => items.map(item => `- ${item}`).join('\n');
 
 export const quote = (text: string) =>
 	text
@@ -19,77 +29,89 @@ export const quote = (text: string) =>
 		.map(line => `> ${line}`.trimEnd())
 		.join('\n');
 
+const wholeRecord = /^<!-- forkline:record -->$[\s\S]*?^<!-- \/forkline:record -->$\n{0,2}/gm;
+const strayRecordMarker = /^<!-- \/?forkline:record -->$\n?/gm;
+/** Forkline's remark beside a claim. A downgrade's reason is not matched, since its claim stays Reported. */
+const remarkOnCheck = / \[Forkline: (?!downgraded)[^\]\n]*\]/g;
+
+export const withoutRemarks = (text: string) => text.replace(remarkOnCheck, '');
+
 /** Takes out what Forkline added last time, or what a writer passed off as Forkline's. */
-export function withoutRecord(text: string): string {
-	return withoutRemarks(text)
-		.replace(/^<!-- forkline:record -->$[\s\S]*?^<!-- \/forkline:record -->$\n{0,2}/gm, '')
-		.replace(/^<!-- \/?forkline:record -->$\n?/gm, '');
+export const withoutRecord = (text: string) =>
+	withoutRemarks(text).replace(wholeRecord, '').replace(strayRecordMarker, '');
+
+/** Code is matched too, so that the word is left alone inside it. */
+const codeOrVerified = /(`+)[^`]*\1|(?<!not )\bverified\b/gi;
+/** What stands before a line's words: indentation, quote and table marks, and a list marker. */
+const linePrefix = /^[\s>|]*(?:(?:[-*+]|\d+[.)])\s+)?/;
+
+function labelAsReported(line: string, {byHeading}: Claim): string {
+	if (byHeading) return line.replace(linePrefix, '$&Reported: ');
+	return line.replace(codeOrVerified, (found, backticks) => (backticks ? found : 'Reported'));
 }
 
-/** A downgrade's reason stays, since its claim stays Reported. */
-export const withoutRemarks = (text: string) => text.replace(/ \[Forkline: (?!downgraded)[^\]\n]*\]/g, '');
-
-const reported = (line: string) =>
-	line.replace(/(`+)[^`]*\1|(?<!not )\bverified\b/gi, (found, ticks) => (ticks ? found : 'Reported'));
+function appendRemark(line: string, remark: string): string {
+	const bracketed = ` [Forkline: ${remark.replaceAll(']', ')')}]`;
+	const isTableRow = line.endsWith('|');
+	if (!isTableRow) return line + bracketed;
+	return `${line.slice(0, -1).trimEnd()}${bracketed.replaceAll('|', '\\|')} |`;
+}
 
 /** Puts a remark at the end of a claim, and with `downgrade` turns its label into Reported. */
 export function annotate(lines: string[], claim: Claim, remark: string, downgrade: boolean): void {
-	const first = lines[claim.start] ?? '';
-	if (downgrade)
-		lines[claim.start] = claim.byHeading
-			? first.replace(/^[\s>|]*(?:(?:[-*+]|\d+[.)])\s+)?/, '$&Reported: ')
-			: reported(first);
-	const last = (lines[claim.last] ?? '').trimEnd();
-	const note = ` [Forkline: ${remark.replaceAll(']', ')')}]`;
-	lines[claim.last] = last.endsWith('|')
-		? `${last.slice(0, -1).trimEnd()}${note.replaceAll('|', '\\|')} |`
-		: last + note;
+	if (downgrade) lines[claim.start] = labelAsReported(lines[claim.start] ?? '', claim);
+	lines[claim.last] = appendRemark((lines[claim.last] ?? '').trimEnd(), remark);
+}
+
+const writersComment = /<!--(?! \/?forkline)[\s\S]*?-->/g;
+/** Nothing, or "none", "n/a" or "nothing" with some punctuation. */
+const wordForNothing = /^([-*_(\s]*(none|n\/a|nothing)?[-*_).\s]*)$/i;
+
+const saysNothing = (lines: string[]) => wordForNothing.test(lines.join('\n').replace(writersComment, '').trim());
+
+/** A part is a writer's `#` heading below the level of the sections, with no deeper heading under it. */
+function isInnermostPart({level = 0, own}: Block, next: Block | undefined, sectionLevel: number): boolean {
+	const hasSubheading = (next?.level ?? 0) > level;
+	return !own && level > sectionLevel && level < looseHeadingLevel && !hasSubheading;
 }
 
 /** Drops the parts under a section's heading that hold nothing, or only a word for nothing. */
 export function dropEmptyParts(text: string): string {
 	const lines = text.split('\n');
 	const headings = parseOutline(text).filter(({kind, quoted}) => kind === 'heading' && !quoted);
-	const lineCount = lines.length;
-	const top = headings.find(({section}) => section)?.level ?? 7;
-	for (let index = headings.length - 1; index >= 0; index--) {
-		const [heading, next] = [headings[index], headings[index + 1]];
-		if (
-			!heading?.level ||
-			heading.own ||
-			heading.level <= top ||
-			heading.level > 6 ||
-			(next?.level ?? 0) > heading.level
-		)
-			continue;
-		const end = next?.start ?? lineCount;
-		const body = lines
-			.slice(heading.end, end)
-			.join('\n')
-			.replace(/<!--(?! \/?forkline)[\s\S]*?-->/g, '')
-			.trim();
-		if (/^([-*_(\s]*(none|n\/a|nothing)?[-*_).\s]*)$/i.test(body)) lines.splice(heading.start, end - heading.start);
-	}
+	const sectionLevel = headings.find(({section}) => section)?.level ?? looseHeadingLevel;
+	const parts = headings.flatMap((heading, index) => {
+		const next = headings[index + 1];
+		return isInnermostPart(heading, next, sectionLevel) ? [{heading, end: next?.start ?? lines.length}] : [];
+	});
+	// From the last to the first, so that the line numbers of those still to come hold.
+	for (const {heading, end} of parts.toReversed())
+		if (saysNothing(lines.slice(heading.end, end))) lines.splice(heading.start, end - heading.start);
 	return lines.join('\n');
+}
+
+/** The line of the heading that ends a section; nothing if the section is absent or the last. */
+function findSectionEnd(text: string, section: Section): number | undefined {
+	const headings = parseOutline(text).filter(({kind, own, quoted}) => kind === 'heading' && !own && !quoted);
+	const opening = headings.find(heading => heading.section === section);
+	if (!opening) return undefined;
+	const endsSection = (heading: Block) => (heading.level ?? 0) <= (opening.level ?? 0) || heading.section !== section;
+	return headings.find(heading => heading.start > opening.start && endsSection(heading))?.start;
 }
 
 /** Adds text at the end of a section; where the document has no such section, at its own end. */
 export function addToSection(text: string, section: Section, addition: string): string {
 	const lines = text.trimEnd().split('\n');
-	const headings = parseOutline(text).filter(({kind, own, quoted}) => kind === 'heading' && !own && !quoted);
-	const own = headings.find(heading => heading.section === section);
-	const next =
-		own &&
-		headings.find(
-			({start, level = 0, section: other}) => start > own.start && (level <= (own.level ?? 0) || other !== section),
-		);
-	const at = next?.start ?? lines.length;
-	return `${[lines.slice(0, at).join('\n').trimEnd(), addition, lines.slice(at).join('\n')].filter(Boolean).join('\n\n')}\n`;
+	const end = findSectionEnd(text, section) ?? lines.length;
+	const before = lines.slice(0, end).join('\n').trimEnd();
+	const after = lines.slice(end).join('\n');
+	return `${[before, addition, after].filter(Boolean).join('\n\n')}\n`;
 }
 
 /** A scribe's document has all eight headings, even where it left one out. */
 export function withAllSections(text: string): string {
 	const present = listSections(parseOutline(text));
 	const missing = sectionNames.filter(name => !present.includes(name));
-	return `${[text.trimEnd(), ...missing.map(name => `## ${sections[name].heading}\n\nThe scribe left this out.`)].join('\n\n')}\n`;
+	const placeholders = missing.map(name => `## ${sections[name].heading}\n\nThe scribe left this out.`);
+	return `${[text.trimEnd(), ...placeholders].join('\n\n')}\n`;
 }

@@ -1,25 +1,30 @@
-import {isAbsolute, relative} from 'node:path';
+// The record: the parts of a document that Forkline itself adds, from git and the transcript.
 import {pullRequestWords} from '../../git/pull-request.js';
-import type {Snapshot} from '../../git/snapshot.js';
+import type {DirtyFile} from '../../git/snapshot.js';
 import {count} from '../../text/template.js';
+import {gitFailureWords} from '../ask-git.js';
 import type {Sidecar} from '../sidecar.js';
-import {code, marked} from './markup.js';
-import {type CommandRun, clip, openTodos, type TranscriptSummary} from './transcript-summary.js';
+import type {Facts} from './facts.js';
+import {bullets, code, codeCommand, marked} from './markup.js';
+import {openTodos, type TranscriptSummary} from './transcript-summary.js';
+import {collapseSpaces, outcomeWords, shortenPath} from './words.js';
 
-export const nearPath = (path: string, top: string) =>
-	isAbsolute(path) && !relative(top, path).startsWith('..') ? relative(top, path) : path;
+type Surroundings = Pick<Sidecar, 'work' | 'forge'> & {root: string};
+
+const mostItems = 40;
+const mostCommands = 25;
+const mostTodos = 100;
 
 /** A heading and the last of its items; nothing if there are none. */
-export function listPart(heading: string, items: readonly string[], most = 40): string[] {
-	if (items.length === 0) return [];
-	const more = items.length > most ? [`and ${items.length - most} more`] : [];
-	return [`### ${heading}\n\n${[...items.slice(-most), ...more].map(item => `- ${item}`).join('\n')}`];
+function listPart(heading: string, items: readonly string[], most = mostItems): string | undefined {
+	if (items.length === 0) return undefined;
+	const shown = items.slice(-most);
+	if (items.length > most) shown.push(`and ${items.length - most} more`);
+	return `### ${heading}\n\n${bullets(shown)}`;
 }
 
-export const outcomeWords = ({outcome, exitCode}: Pick<CommandRun, 'outcome' | 'exitCode'>) =>
-	outcome === 'unfinished' ? 'no outcome' : outcome === 'failed' && exitCode ? `failed, exit ${exitCode}` : outcome;
-
-function repositoryFacts(root: string, snapshot: Snapshot | undefined): string[] {
+function describeRepository(root: string, {snapshot, gitFailure}: Facts): string[] {
+	if (gitFailure) return [`Folder: ${code(root)}; ${gitFailureWords('about it', gitFailure)}`];
 	if (!snapshot) return [`Folder: ${code(root)}; git has nothing to say of it`];
 	const {worktree, branch, head, upstream} = snapshot;
 	return [
@@ -30,60 +35,45 @@ function repositoryFacts(root: string, snapshot: Snapshot | undefined): string[]
 	];
 }
 
-function workFacts({work, forge}: Pick<Sidecar, 'work' | 'forge'>): string[] {
-	const facts = [
-		work && `Work item: ${work.id}, in phase ${work.phase}`,
-		forge?.pr && `Pull request: ${pullRequestWords(forge.pr)}`,
-		forge?.issue && `Issue: #${forge.issue.number}, ${forge.issue.state.toLowerCase()}`,
-		forge?.unavailable && `Forge: unavailable, since ${forge.unavailable}`,
-	];
-	return facts.filter(fact => typeof fact === 'string');
+function describeSurroundings({root, work, forge}: Surroundings, facts: Facts): string[] {
+	const {damagedLines} = facts.conversation;
+	const lines = describeRepository(root, facts);
+	if (facts.database) lines.push(`Database: ${code(facts.database)}`);
+	if (work) lines.push(`Work item: ${work.id}, in phase ${work.phase}`);
+	if (forge?.pr) lines.push(`Pull request: ${pullRequestWords(forge.pr)}`);
+	if (forge?.issue) lines.push(`Issue: #${forge.issue.number}, ${forge.issue.state.toLowerCase()}`);
+	if (forge?.unavailable) lines.push(`Forge: unavailable, since ${forge.unavailable}`);
+	if (damagedLines > 0) lines.push(`${count(damagedLines, 'damaged line')} of the transcript could not be read`);
+	return lines;
 }
 
-type Facts = Pick<Sidecar, 'database' | 'work' | 'forge'> & {
-	root: string;
-	snapshot?: Snapshot;
-	ledger: TranscriptSummary;
-};
+function describeDirtyFile({path, status}: DirtyFile): string {
+	if (status === '??') return `${code(path)} (untracked)`;
+	return `${code(path)} (${status.includes('D') ? 'deleted' : 'changed'})`;
+}
 
-/** What Forkline itself adds under CURRENT STATE, from git and the transcript. */
-export function stateRecord({root, snapshot, database, ledger, ...more}: Facts): string {
-	const facts = [
-		...repositoryFacts(root, snapshot),
-		...(database ? [`Database: ${code(database)}`] : []),
-		...workFacts(more),
-		...(ledger.damagedLines > 0
-			? [`${count(ledger.damagedLines, 'damaged line')} of the transcript could not be read`]
-			: []),
-	];
-	const runs = [...ledger.commands.values()].sort((one, other) => one.at - other.at);
+/** What Forkline adds under CURRENT STATE. */
+export function stateRecord(surroundings: Surroundings, facts: Facts): string {
+	const {snapshot, conversation} = facts;
+	const top = snapshot?.worktree ?? surroundings.root;
+	const edited = [...conversation.files.keys()].map(path => code(shortenPath(path, top)));
+	const runs = [...conversation.commands.values()].sort((one, other) => one.at - other.at);
+	const outcomes = runs.map(run => `${codeCommand(run.command)}: ${outcomeWords(run)}`);
 	const parts = [
-		...listPart('Recorded by Forkline', facts),
-		...listPart('Recent commits', snapshot?.recentCommits ?? []),
-		...listPart(
-			'Dirty files',
-			snapshot?.dirty.map(
-				({path, status}) =>
-					`${code(path)} (${status === '??' ? 'untracked' : status.includes('D') ? 'deleted' : 'changed'})`,
-			) ?? [],
-		),
-		...listPart(
-			'Files changed in the conversation',
-			[...ledger.files.keys()].map(path => code(nearPath(path, snapshot?.worktree ?? root))),
-		),
-		...listPart(
-			'Commands, each at its last run',
-			runs.map(run => `${code(clip(run.command, 200))}: ${outcomeWords(run)}`),
-			25,
-		),
+		listPart('Recorded by Forkline', describeSurroundings(surroundings, facts)),
+		listPart('Recent commits', snapshot?.recentCommits ?? []),
+		listPart('Dirty files', snapshot?.dirty.map(describeDirtyFile) ?? []),
+		listPart('Files changed in the conversation', edited),
+		listPart('Commands, each at its last run', outcomes, mostCommands),
 	];
-	return marked('record', parts.join('\n\n'));
+	return marked('record', parts.filter(Boolean).join('\n\n'));
 }
 
 /** What it adds under OPEN THREADS, if anything. */
-export function todoRecord(ledger: TranscriptSummary): string | undefined {
-	const items = openTodos(ledger).map(
-		({content, status}) => `${content.replace(/\s+/g, ' ')}${status === 'in_progress' ? ' (in progress)' : ''}`,
+export function todoRecord(conversation: TranscriptSummary): string | undefined {
+	const items = openTodos(conversation).map(
+		({content, status}) => `${collapseSpaces(content)}${status === 'in-progress' ? ' (in progress)' : ''}`,
 	);
-	return listPart('Open to-dos of the conversation', items, 100).map(part => marked('record', part))[0];
+	const part = listPart('Open to-dos of the conversation', items, mostTodos);
+	return part && marked('record', part);
 }

@@ -9,7 +9,8 @@ import {readDocument} from '../parse/read.js';
 export function projectTemplate(project: Project): string | undefined {
 	const path = join(project.root, '.forkline', 'template.md');
 	// A link could make a cloned repository send any file of the user's to the model.
-	return tryStat(path) && !lstatSync(path).isSymbolicLink() ? readDocument(path).trim() || undefined : undefined;
+	if (!tryStat(path) || lstatSync(path).isSymbolicLink()) return undefined;
+	return readDocument(path).trim() || undefined;
 }
 
 export const documentTemplate = (project: Project) => projectTemplate(project) ?? readAsset('templates/document.md');
@@ -21,8 +22,10 @@ export function scribePrompt(project: Project, goal: string | undefined): string
 	});
 }
 
+const fencedAnswer = /^(`{3,})(?:markdown|md)?\n(?<inside>[\s\S]*)\n\1$/;
+
 /** Models sometimes put the whole answer in a code fence. */
 export function unwrapAnswer(answer: string): string {
 	const text = answer.trim();
-	return `${/^(`{3,})(?:markdown|md)?\n([\s\S]*)\n\1$/.exec(text)?.[2] ?? text}\n`;
+	return `${fencedAnswer.exec(text)?.groups?.inside ?? text}\n`;
 }

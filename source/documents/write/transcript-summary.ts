@@ -1,4 +1,6 @@
-import {type Outcome, readEvents, subagentTranscripts, type TranscriptEvent} from '../../agents/claude/transcript.js';
+import type {Outcome, Todo, Transcript, TranscriptEvent} from '../../agents/transcript.js';
+import {setNewest} from '../../system/bounded-map.js';
+import {clip, collapseSpaces} from './words.js';
 
 export type CommandRun = {
 	command: string;
@@ -6,8 +8,7 @@ export type CommandRun = {
 	at: number;
 	outcome: Outcome;
 	exitCode?: number;
-	/** Where its output can be read again, so that none is held in memory. */
-	result?: {path: string; offset: number; id: string};
+	readOutput?: () => string | undefined;
 };
 
 /** What a conversation did, by its transcript. Its size is bounded, whatever that of the transcript. */
@@ -15,115 +16,85 @@ export type TranscriptSummary = {
 	firstPrompt?: string;
 	laterPrompts: string[];
 	lastReply?: string;
-	/** Claude's own summary, from the last compaction. */
+	/** The agent's own summary, from the last compaction. */
 	summary?: string;
 	/** When each file was last changed. */
 	files: Map<string, number>;
 	/** The last run of each command, the most recent last. */
 	commands: Map<string, CommandRun>;
-	todos: Map<string, {content: string; status: string}>;
+	todos: Map<string, Todo>;
 	damagedLines: number;
 };
 
-type Call = Extract<TranscriptEvent, {kind: 'call'}>;
-type Result = Extract<TranscriptEvent, {kind: 'result'}>;
+type EventOfKind<Kind> = Extract<TranscriptEvent, {kind: Kind}>;
 
-const kept = 2000;
-const editTools = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
+/** How many characters are kept of each kind of text. */
+const longest = {firstPrompt: 2000, laterPrompt: 1000, reply: 3000, summary: 8000, command: 2000, todo: 500};
+const mostLaterPrompts = 5;
 
-export const plainCommand = (command: string) => command.trim().replace(/\s+/g, ' ');
-
-/** Cuts between words, since part of a secret would slip past the scanner. The copy lets go of a huge original. */
-export function clip(text: string, longest: number): string {
-	if (text.length <= longest) return text.trim();
-	const head = Buffer.from(text.slice(0, longest)).toString();
-	return `${head.slice(0, Math.max(0, head.search(/\s\S*$/)))} …`.trim();
-}
-
-function remember<Value>(map: Map<string, Value>, key: string, value: Value, pinned?: ReadonlySet<string>): void {
-	map.delete(key);
-	map.set(key, value);
-	if (map.size <= 2 * kept) return;
-	for (const old of [...map.keys()].slice(0, kept)) if (!pinned?.has(old)) map.delete(old);
-}
-
-function noteSpeech(ledger: TranscriptSummary, event: TranscriptEvent): void {
-	if (event.kind === 'reply') ledger.lastReply = clip(event.text, 3000);
-	if (event.kind === 'summary') ledger.summary = clip(event.text, 8000);
-	if (event.kind !== 'prompt') return;
-	if (ledger.firstPrompt === undefined) ledger.firstPrompt = clip(event.text, 2000);
-	else ledger.laterPrompts = [...ledger.laterPrompts.slice(-4), clip(event.text, 1000)];
-}
-
-function noteSuccess({files, todos}: TranscriptSummary, {tool, input, bySubagent}: Call, result: Result): void {
-	const file = input.file_path ?? input.notebook_path;
-	if (editTools.has(tool) && file) remember(files, file, Math.max(result.at, files.get(file) ?? 0));
-	if (tool === 'TodoWrite' && input.todos && !bySubagent) {
-		todos.clear();
-		for (const [index, todo] of input.todos.entries())
-			todos.set(`todo ${index}`, {...todo, content: clip(todo.content, 500)});
+function addPrompt(conversation: TranscriptSummary, text: string): void {
+	if (conversation.firstPrompt === undefined) {
+		conversation.firstPrompt = clip(text, longest.firstPrompt);
+		return;
 	}
-	const id = input.taskId ?? result.taskId ?? /#(\w+)/.exec(result.text.slice(0, 80))?.[1] ?? '';
-	const earlier = todos.get(id);
-	const content = input.subject ?? earlier?.content;
-	if ((tool === 'TaskCreate' || tool === 'TaskUpdate') && content) {
-		todos.set(id, {content: clip(content, 500), status: input.status ?? earlier?.status ?? 'pending'});
-	}
+	conversation.laterPrompts.push(clip(text, longest.laterPrompt));
+	if (conversation.laterPrompts.length > mostLaterPrompts) conversation.laterPrompts.shift();
 }
 
-function readInto(ledger: TranscriptSummary, path: string, pinned: ReadonlySet<string>, own: boolean): void {
-	const open = new Map<string, Call>();
-	const noteRun = ({tool, input}: Call, run: Omit<CommandRun, 'command'>) => {
-		if (tool !== 'Bash' || !input.command) return;
-		const command = plainCommand(clip(input.command, 2000));
-		if (run.at >= (ledger.commands.get(command)?.at ?? 0))
-			remember(ledger.commands, command, {command, ...run}, pinned);
-	};
-	for (const event of readEvents(path)) {
-		if (event.kind === 'damage') ledger.damagedLines++;
-		else if (event.kind === 'call') {
-			remember(open, event.id, event);
-			noteRun(event, {at: event.at, outcome: 'unfinished'});
-		} else if (event.kind === 'result') {
-			const call = open.get(event.id);
-			if (!call) continue;
-			open.delete(event.id);
-			const {at, outcome, exitCode, offset, id} = event;
-			noteRun(call, {at, outcome, exitCode, result: {path, offset, id}});
-			if (outcome === 'passed') noteSuccess(ledger, call, event);
-		} else if (own && !event.bySubagent) noteSpeech(ledger, event);
-	}
+function addRun({commands}: TranscriptSummary, event: EventOfKind<'command'>, pinned: ReadonlySet<string>): void {
+	const {at, outcome, exitCode, readOutput} = event;
+	const command = collapseSpaces(clip(event.command, longest.command));
+	// Subagents are read last, so a run that comes later may have ended earlier.
+	const isLatest = at >= (commands.get(command)?.at ?? 0);
+	if (isLatest) setNewest(commands, command, {command, at, outcome, exitCode, readOutput}, pinned);
+}
+
+function addEdit({files}: TranscriptSummary, {path, at}: EventOfKind<'edit'>): void {
+	setNewest(files, path, Math.max(at, files.get(path) ?? 0));
+}
+
+function replaceTodos({todos}: TranscriptSummary, list: readonly Todo[]): void {
+	todos.clear();
+	for (const [index, {content, status}] of list.entries())
+		todos.set(`todo ${index}`, {content: clip(content, longest.todo), status});
+}
+
+function changeTodo({todos}: TranscriptSummary, change: EventOfKind<'todo'>): void {
+	const earlier = todos.get(change.id);
+	const content = change.content ?? earlier?.content;
+	const status = change.status ?? earlier?.status ?? 'pending';
+	if (content) todos.set(change.id, {content: clip(content, longest.todo), status});
+}
+
+function addEvent(conversation: TranscriptSummary, event: TranscriptEvent, pinned: ReadonlySet<string>): void {
+	if (event.kind === 'damage') conversation.damagedLines++;
+	if (event.kind === 'command') addRun(conversation, event, pinned);
+	if (event.kind === 'edit') addEdit(conversation, event);
+	if (event.kind === 'todo') changeTodo(conversation, event);
+	// A subagent's work counts, but its words and its own to-do list are not the conversation's.
+	if (event.bySubagent) return;
+	if (event.kind === 'prompt') addPrompt(conversation, event.text);
+	if (event.kind === 'reply') conversation.lastReply = clip(event.text, longest.reply);
+	if (event.kind === 'summary') conversation.summary = clip(event.text, longest.summary);
+	if (event.kind === 'todo-list') replaceTodos(conversation, event.todos);
 }
 
 /** Reads a transcript and its subagents' in one pass. Runs of the `pinned` commands are kept however old. */
 export function summarizeTranscript(
-	transcript: string | undefined,
+	transcript: Transcript | undefined,
 	pinned: ReadonlySet<string> = new Set(),
 ): TranscriptSummary {
-	const ledger: TranscriptSummary = {
+	const conversation: TranscriptSummary = {
 		laterPrompts: [],
 		files: new Map(),
 		commands: new Map(),
 		todos: new Map(),
 		damagedLines: 0,
 	};
-	if (!transcript) return ledger;
-	readInto(ledger, transcript, pinned, true);
-	for (const path of subagentTranscripts(transcript)) readInto(ledger, path, pinned, false);
-	return ledger;
+	if (!transcript) return conversation;
+	for (const event of transcript.events()) addEvent(conversation, event, pinned);
+	for (const event of transcript.subagentEvents()) addEvent(conversation, event, pinned);
+	return conversation;
 }
 
-export const openTodos = ({todos}: TranscriptSummary) =>
-	[...todos.values()].filter(({status}) => status !== 'completed' && status !== 'deleted');
-
-/** How many prompts and tool calls a conversation has had since a time. `from` is its size in bytes at that time. */
-export function workSince(transcript: string, from: number, time: number): {prompts: number; calls: number} {
-	const work = {prompts: 0, calls: 0};
-	for (const event of readEvents(transcript, from)) {
-		if (event.at <= time) continue;
-		if (event.kind === 'call') work.calls++;
-		if (event.kind === 'prompt' || (event.kind === 'notice' && event.text.startsWith('<task-notification')))
-			work.prompts++;
-	}
-	return work;
-}
+export const openTodos = ({todos}: TranscriptSummary) => [...todos.values()].filter(({status}) => status !== 'closed');

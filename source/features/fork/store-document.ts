@@ -1,7 +1,8 @@
 import {findSavedConversation} from '../../agents/registry.js';
 import {compose, type Material} from '../../documents/write/compose.js';
-import {findHandoff} from '../../model/find.js';
+import {findHandoff, readHandoff} from '../../model/find.js';
 import {changeJournal, readJournal} from '../../model/journal.js';
+import {getSession} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {storeGeneration} from '../handoffs/store-generation.js';
 import {readWorkState} from '../work/for-handoff.js';
@@ -13,9 +14,9 @@ export async function storeDocument(
 	id: string,
 	given: Pick<Material, 'author' | 'text' | 'seen'>,
 ): Promise<void> {
-	const handoff = findHandoff(readJournal(project), id);
-	const source = handoff.source ? readJournal(project).sessions[handoff.source] : undefined;
-	const transcript = (await findSavedConversation(source))?.transcript.path;
+	const handoff = readHandoff(project, id);
+	const source = getSession(readJournal(project), handoff.source);
+	const transcript = (await findSavedConversation(source))?.transcript;
 	const cwd = sourceFolder(project, handoff);
 	const composition = await compose({
 		...given,

@@ -1,6 +1,6 @@
 import {dirname} from 'node:path';
 import {ForklineError} from '../../errors.js';
-import {findHandoff, keptHandoffs} from '../../model/find.js';
+import {findHandoff, keptHandoffs, readHandoff} from '../../model/find.js';
 import {refuseLinks} from '../../model/handoffs/folder.js';
 import {currentState, type Handoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
@@ -8,12 +8,12 @@ import type {Project} from '../../store/project.js';
 
 export function setArchived(project: Project, ids: readonly string[], archived: boolean): Handoff[] {
 	record(project, ...ids.map(handoff => ({type: 'handoff.archived', handoff, archived}) as const));
-	return ids.map(id => findHandoff(readJournal(project), id));
+	return ids.map(id => readHandoff(project, id));
 }
 
 /** Archiving is a record. It never moves or deletes the document. */
 export function archiveHandoff(project: Project, query: string, force = false): Handoff[] {
-	const handoff = findHandoff(readJournal(project), query);
+	const handoff = readHandoff(project, query);
 	const state = currentState(handoff);
 	if (state !== 'consumed' && !force && handoff.archivedAt === undefined) {
 		throw new ForklineError(
@@ -55,12 +55,13 @@ export function prunable(journal: Journal): Handoff[] {
 export async function prune(project: Project, listed: readonly string[]): Promise<Handoff[]> {
 	const {removeStoredFiles} = await import('../../documents/write/generations.js');
 	return changeJournal(project, journal => {
-		const doomed = prunable(journal).filter(({id}) => listed.includes(id));
-		for (const {path} of doomed) refuseLinks(project, dirname(path));
-		for (const handoff of doomed) {
+		const chosen = prunable(journal).filter(({id}) => listed.includes(id));
+		for (const {path} of chosen) refuseLinks(project, dirname(path));
+		for (const handoff of chosen) {
 			removeStoredFiles(project, handoff);
 			record(project, {type: 'handoff.pruned', handoff: handoff.id});
 		}
-		return doomed;
+		const {handoffs} = readJournal(project);
+		return chosen.flatMap(({id}) => handoffs[id] ?? []);
 	});
 }

@@ -4,9 +4,9 @@ import {accessSync, constants, realpathSync} from 'node:fs';
 import {basename, dirname, extname, resolve} from 'node:path';
 import {largestDocument, tooLarge} from '../../documents/parse/read.js';
 import {ForklineError} from '../../errors.js';
-import {findHandoff, keptHandoffs} from '../../model/find.js';
+import {findHandoff, keptHandoffs, readHandoff} from '../../model/find.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
-import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
+import {changeJournal, type Journal, record} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
 import {attempt, tryStat} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
@@ -21,19 +21,26 @@ export function readableDocument(file: string): string {
 	if (!stat.isFile()) throw refuse('is not a regular file', 'name the document itself');
 	if (stat.size > largestDocument) throw tooLarge(path);
 	if (stat.size === 0) throw refuse('is empty', 'write the handoff in it first');
-	if (!attempt(() => accessSync(path, constants.R_OK) ?? true))
+	try {
+		accessSync(path, constants.R_OK);
+	} catch {
 		throw refuse('cannot be read', 'check its owner and mode');
+	}
 	return path;
 }
 
+/** A task is named after its file, or after the folder of a `HANDOFF.md`. */
 export function taskOfFile(path: string): string {
 	const name = basename(path, extname(path));
-	return slug(name.toLowerCase() === 'handoff' ? basename(dirname(path)) : name) || 'handoff';
+	const title = name.toLowerCase() === 'handoff' ? basename(dirname(path)) : name;
+	return slug(title) || 'handoff';
 }
 
-/** No id or task has a slash or a dot in it. */
-export const namesFile = (journal: Journal, query: string, cwd: string) =>
-	!Object.hasOwn(journal.handoffs, query) && (/[/.]/.test(query) || tryStat(resolve(cwd, query))?.isFile() === true);
+export function namesFile(journal: Journal, query: string, cwd: string): boolean {
+	if (Object.hasOwn(journal.handoffs, query)) return false;
+	// No id or task has a slash or a dot in it.
+	return /[/.]/.test(query) || tryStat(resolve(cwd, query))?.isFile() === true;
+}
 
 /** The handoff that `query` names; or, for a file, the one that points at it, made if need be. */
 export function handoffToOpen(project: Project, query: string, cwd: string): Promise<Handoff> {
@@ -44,6 +51,6 @@ export function handoffToOpen(project: Project, query: string, cwd: string): Pro
 		if (known) return known;
 		const handoff = newId();
 		record(project, {type: 'handoff.created', handoff, task: taskOfFile(path), path, cwd, stored: false, plan: {}});
-		return findHandoff(readJournal(project), handoff);
+		return readHandoff(project, handoff);
 	});
 }

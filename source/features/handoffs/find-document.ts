@@ -6,7 +6,7 @@ import {findHandoff, keptHandoffs} from '../../model/find.js';
 import {handoffsFolder, refuseLinks} from '../../model/handoffs/folder.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import {currentHandoffs} from '../../model/handoffs/tasks.js';
-import {readJournal} from '../../model/journal.js';
+import {type Journal, readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
 import {readSettings} from '../../store/settings.js';
 import {listFolder, tryStat} from '../../system/files.js';
@@ -22,58 +22,70 @@ export const handoffDocument = (handoff: Handoff): DocumentRef => ({
 	handoff,
 });
 
-function subjectOfFile(path: string): DocumentRef {
+/** The date with which the name of a handoff's folder starts. */
+const datePrefix = /^\d{4}-\d\d-\d\d-/;
+
+function describeFile(path: string): DocumentRef {
 	const {sidecar} = readSidecar(path);
-	const task = slug(sidecar?.task ?? '') || taskOfFile(path).replace(/^\d{4}-\d\d-\d\d-/, '');
+	const task = slug(sidecar?.task ?? '') || taskOfFile(path).replace(datePrefix, '');
 	return {path, task, branch: sidecar?.repository?.branch ?? undefined, at: tryStat(path)?.mtimeMs ?? 0};
 }
 
-/** The newest document of each task that is not archived, oldest first. */
-function currentSubjects(project: Project): DocumentRef[] {
-	const journal = readJournal(project);
+const oldestFirst = (one: DocumentRef, other: DocumentRef) => one.at - other.at;
+
+/** Documents in the handoffs folder that the journal does not know, such as those that came with a clone. */
+function listUnknownDocuments(project: Project, journal: Journal): DocumentRef[] {
 	const known = new Set(Object.values(journal.handoffs).map(({path}) => dirname(path)));
 	const folders = listFolder(handoffsFolder(project)).map(name => join(handoffsFolder(project), name));
-	const unknown = folders
-		.filter(folder => !known.has(folder))
-		.map(folder => join(folder, 'HANDOFF.md'))
-		.filter(tryStat);
-	const written = currentHandoffs(journal).filter(
-		({stored, generation, path}) => !stored || generation || tryStat(path),
-	);
-	const all = [...unknown.map(subjectOfFile).sort((one, other) => one.at - other.at), ...written.map(handoffDocument)];
-	return [...new Map(all.map(subject => [subject.task, subject])).values()].sort((one, other) => one.at - other.at);
+	const paths = folders.filter(folder => !known.has(folder)).map(folder => join(folder, 'HANDOFF.md'));
+	return paths.filter(tryStat).map(describeFile).sort(oldestFirst);
 }
 
-function namedSubject(project: Project, query: string, cwd: string): DocumentRef {
+const wasWritten = ({stored, generation, path}: Handoff) => !stored || Boolean(generation || tryStat(path));
+
+/** The newest document of each task that is not archived, oldest first. */
+function listCurrentDocuments(project: Project): DocumentRef[] {
 	const journal = readJournal(project);
-	if (!namesFile(journal, query, cwd))
-		return currentSubjects(project).find(({task}) => task === query) ?? handoffDocument(findHandoff(journal, query));
+	const written = currentHandoffs(journal).filter(wasWritten).map(handoffDocument);
+	const newestByTask = new Map<string, DocumentRef>();
+	for (const document of [...listUnknownDocuments(project, journal), ...written])
+		newestByTask.set(document.task, document);
+	return [...newestByTask.values()].sort(oldestFirst);
+}
+
+function findNamedDocument(project: Project, query: string, cwd: string): DocumentRef {
+	const journal = readJournal(project);
+	if (!namesFile(journal, query, cwd)) {
+		const current = listCurrentDocuments(project).find(({task}) => task === query);
+		return current ?? handoffDocument(findHandoff(journal, query));
+	}
 	const path = resolve(cwd, query);
 	const handoff = keptHandoffs(journal).findLast(each => each.path === path);
-	return handoff ? handoffDocument(handoff) : subjectOfFile(path);
+	return handoff ? handoffDocument(handoff) : describeFile(path);
 }
 
 export type DocumentQuery = {cwd: string; query?: string; task?: string};
 
-function fittingSubjects(project: Project, {cwd, query, task}: DocumentQuery): DocumentRef[] {
-	if (query !== undefined) return [namedSubject(project, query, cwd)];
-	const all = currentSubjects(project);
-	if (task !== undefined) return all.filter(subject => subject.task === slug(task));
-	const onBranch = all.filter(subject => subject.branch === readBranch(cwd));
+function listFittingDocuments(project: Project, {cwd, query, task}: DocumentQuery): DocumentRef[] {
+	if (query !== undefined) return [findNamedDocument(project, query, cwd)];
+	const all = listCurrentDocuments(project);
+	if (task !== undefined) return all.filter(document => document.task === slug(task));
+	const branch = readBranch(cwd);
+	const onBranch = all.filter(document => document.branch === branch);
 	return onBranch.length > 0 ? onBranch : all.slice(-1);
 }
 
 /** What is named; else the task's; else those of this branch; else the newest. */
-export function findDocuments(project: Project, wanted: DocumentQuery): DocumentRef[] {
-	const subjects = fittingSubjects(project, wanted);
-	for (const {path} of subjects) if (path.startsWith(`${handoffsFolder(project)}/`)) refuseLinks(project, path);
-	return subjects;
+export function findDocuments(project: Project, request: DocumentQuery): DocumentRef[] {
+	const documents = listFittingDocuments(project, request);
+	for (const {path} of documents) if (path.startsWith(`${handoffsFolder(project)}/`)) refuseLinks(project, path);
+	return documents;
 }
 
-export function fallbackDocument(cwd: string): DocumentRef | undefined {
+export function findFallbackDocument(cwd: string): DocumentRef | undefined {
 	const {fallbackFile} = readSettings();
 	const path = resolve(findTopFolder(cwd), fallbackFile);
-	return fallbackFile !== '' && tryStat(path)?.isFile() ? subjectOfFile(path) : undefined;
+	return fallbackFile !== '' && tryStat(path)?.isFile() ? describeFile(path) : undefined;
 }
 
 export const noHandoff = ({task}: DocumentQuery) =>
@@ -83,13 +95,13 @@ export const noHandoff = ({task}: DocumentQuery) =>
 		'write one with `forkline fork` or `forkline handoff write`',
 	);
 
-export function findDocument(project: Project, wanted: DocumentQuery): DocumentRef {
-	const [subject, ...others] = findDocuments(project, wanted);
-	if (!subject) throw noHandoff(wanted);
-	if (others.length === 0) return subject;
+export function findDocument(project: Project, request: DocumentQuery): DocumentRef {
+	const [document, ...others] = findDocuments(project, request);
+	if (!document) throw noHandoff(request);
+	if (others.length === 0) return document;
 	throw new ForklineError(
 		'ambiguous',
-		`several tasks fit: ${[subject, ...others].map(({task}) => task).join(', ')}`,
+		`several tasks fit: ${[document, ...others].map(({task}) => task).join(', ')}`,
 		'name one with `--task`',
 	);
 }

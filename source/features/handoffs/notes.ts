@@ -1,7 +1,7 @@
 import {readDocument} from '../../documents/parse/read.js';
 import {refuseSecrets} from '../../documents/secrets/redact.js';
 import {ForklineError} from '../../errors.js';
-import {findHandoff} from '../../model/find.js';
+import {findHandoff, readHandoff} from '../../model/find.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, readJournal, record} from '../../model/journal.js';
 import {readRunStatus} from '../../model/sessions/run-status.js';
@@ -38,9 +38,11 @@ export async function putNote(
 /** A saver that looks at its own note has not been handed it, unless the start notice came in between. */
 function isReceipt(project: Project, note: Handoff, reader: Session): boolean {
 	if (note.receipts[reader.id]) return false;
-	if (openHolder(readJournal(project), note.source)?.id !== reader.id || reader.createdAt > (note.writtenAt ?? 0))
-		return true;
-	return (readRunStatus(project.store, reader.run?.id ?? '')?.noticedAt ?? 0) > (note.writtenAt ?? 0);
+	const writtenAt = note.writtenAt ?? 0;
+	const isSaver = openHolder(readJournal(project), note.source)?.id === reader.id;
+	if (!isSaver || reader.createdAt > writtenAt) return true;
+	const runStatus = reader.run && readRunStatus(project.store, reader.run.id);
+	return (runStatus?.noticedAt ?? 0) > writtenAt;
 }
 
 /** Reading marks the note read, and deletes nothing. Under the lock, so that what is read is what the receipt is for. */
@@ -52,7 +54,7 @@ export async function getNote(project: Project, reader: Session | undefined, cwd
 		const text = readDocument(note.path);
 		if (reader && note.note && isReceipt(project, note, reader))
 			record(project, {type: 'handoff.delivered', handoff: note.id, session: reader.id});
-		return {note, text};
+		return {note: readHandoff(project, note.id), text};
 	});
 	return found && {...found, context: await receiverContext(project, found.note.id, cwd)};
 }

@@ -7,41 +7,42 @@ import type {Project} from '../../store/project.js';
 import {slug} from '../../text/slug.js';
 import {setArchived} from './archive.js';
 import {handoffToOpen} from './document-file.js';
-import {type DocumentQuery, type DocumentRef, fallbackDocument, findDocuments, noHandoff} from './find-document.js';
+import {type DocumentQuery, type DocumentRef, findDocuments, findFallbackDocument, noHandoff} from './find-document.js';
 import {judgeDocument} from './verdict.js';
 
-/** The task's handoff, else the newest, else the fallback file. */
-function subjectToPickUp(project: Project, wanted: DocumentQuery): {subject: DocumentRef; remarks: string[]} {
-	const own = findDocuments(project, wanted);
-	const fitting = own.length > 0 ? own : findDocuments(project, {cwd: wanted.cwd});
-	const subject =
-		fitting.find(({task}) => task === slug(readBranch(wanted.cwd) ?? '')) ??
-		fitting.at(-1) ??
-		fallbackDocument(wanted.cwd);
-	if (!subject) throw noHandoff(wanted);
-	const others = fitting.filter(other => other !== subject).map(({task}) => task);
-	const remarks = [
-		own.length === 0 &&
-			`${noHandoff(wanted).message}, so this is ${fitting.length > 0 ? 'the newest' : 'the fallback file'}`,
-		others.length > 0 && `other tasks on this branch: ${others.join(', ')}`,
-	];
-	return {subject, remarks: remarks.filter(remark => remark !== false)};
+/** The task's handoff, else the newest, else the fallback file. The remarks say how it was chosen. */
+function chooseDocument(project: Project, request: DocumentQuery): {document: DocumentRef; remarks: string[]} {
+	const requested = findDocuments(project, request);
+	const candidates = requested.length > 0 ? requested : findDocuments(project, {cwd: request.cwd});
+	const branchTask = slug(readBranch(request.cwd) ?? '');
+	const document =
+		candidates.find(({task}) => task === branchTask) ?? candidates.at(-1) ?? findFallbackDocument(request.cwd);
+	if (!document) throw noHandoff(request);
+
+	const remarks: string[] = [];
+	if (requested.length === 0) {
+		const substitute = candidates.length > 0 ? 'the newest' : 'the fallback file';
+		remarks.push(`${noHandoff(request).message}, so this is ${substitute}`);
+	}
+	const otherTasks = candidates.filter(other => other !== document).map(({task}) => task);
+	if (otherTasks.length > 0) remarks.push(`other tasks on this branch: ${otherTasks.join(', ')}`);
+	return {document, remarks};
 }
 
 /** Reading changes nothing, and runs nothing that the document names. */
-export async function pickUp(project: Project, wanted: DocumentQuery) {
-	const {subject, remarks} = subjectToPickUp(project, wanted);
-	const briefing = extractBriefing(await redact(readDocument(subject.path)));
-	return {...(await judgeDocument(project, subject, wanted.cwd)), remarks, ...briefing};
+export async function pickUp(project: Project, request: DocumentQuery) {
+	const {document, remarks} = chooseDocument(project, request);
+	const briefing = extractBriefing(await redact(readDocument(document.path)));
+	return {...(await judgeDocument(project, document, request.cwd)), remarks, ...briefing};
 }
 
-export async function finishPickup(project: Project, wanted: DocumentQuery) {
-	const {subject} = subjectToPickUp(project, wanted);
+export async function finishPickup(project: Project, request: DocumentQuery) {
+	const {document} = chooseDocument(project, request);
 	// Reading may fall back on another task's handoff. Archiving must not.
-	if (wanted.task !== undefined && subject.task !== slug(wanted.task)) throw noHandoff(wanted);
-	if (subject.handoff?.archivedAt !== undefined)
-		throw new ForklineError('archived', `"${subject.task}" is archived already`, 'there is nothing more to do');
-	const handoff = subject.handoff ?? (await handoffToOpen(project, subject.path, wanted.cwd));
+	if (request.task !== undefined && document.task !== slug(request.task)) throw noHandoff(request);
+	if (document.handoff?.archivedAt !== undefined)
+		throw new ForklineError('archived', `"${document.task}" is archived already`, 'there is nothing more to do');
+	const handoff = document.handoff ?? (await handoffToOpen(project, document.path, request.cwd));
 	return setArchived(project, [handoff.id], true);
 }
 

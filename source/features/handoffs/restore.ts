@@ -1,6 +1,6 @@
 import {readDocument} from '../../documents/parse/read.js';
 import {readSidecar, sidecarPath} from '../../documents/sidecar.js';
-import {recordedEvidence} from '../../documents/write/evidence.js';
+import {readRecordedEvidence} from '../../documents/write/evidence.js';
 import {copyPath, keptGenerations, placeCopy} from '../../documents/write/generations.js';
 import {ForklineError} from '../../errors.js';
 import {firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
@@ -9,58 +9,69 @@ import {changeJournal, readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';
 import type {DocumentRef} from './find-document.js';
-import {storeForTask} from './write.js';
+import {storeForTask} from './store-for-task.js';
 
-/** The kept generations of a subject's task, oldest first. */
-export function listGenerations(project: Project, {handoff}: DocumentRef) {
-	const generations = (handoff ? listLineage(readJournal(project), handoff) : []).flatMap(each =>
-		keptGenerations(project, each).map(generation => {
-			const copy = copyPath(project, each, generation);
-			const {sidecar} = readSidecar(copy);
-			const current = generation === each.generation;
-			return {
-				generation,
-				handoff: each.id,
-				path: current && tryStat(each.path) ? each.path : copy,
-				writtenAt: sidecar ? Date.parse(sidecar.writtenAt) : null,
-				author: sidecar?.author ?? null,
-				delivered: current && firstLineDelivered(each),
-			};
-		}),
+function describeGeneration(project: Project, handoff: Handoff, generation: number) {
+	const copy = copyPath(project, handoff, generation);
+	const {sidecar} = readSidecar(copy);
+	const isCurrent = generation === handoff.generation;
+	return {
+		generation,
+		handoff: handoff.id,
+		path: isCurrent && tryStat(handoff.path) ? handoff.path : copy,
+		writtenAt: sidecar ? Date.parse(sidecar.writtenAt) : null,
+		author: sidecar?.author ?? null,
+		delivered: isCurrent && firstLineDelivered(handoff),
+	};
+}
+
+/** The kept generations of a document's task, oldest first. */
+export function listGenerations(project: Project, document: DocumentRef) {
+	if (!document.handoff) return [];
+	const generations = listLineage(readJournal(project), document.handoff).flatMap(handoff =>
+		keptGenerations(project, handoff).map(generation => describeGeneration(project, handoff, generation)),
 	);
 	return generations.sort((one, other) => one.generation - other.generation);
 }
 
-export function generationPath(project: Project, subject: DocumentRef, generation: number): string {
-	const found = listGenerations(project, subject).find(each => each.generation === generation);
+export function findGenerationPath(project: Project, document: DocumentRef, generation: number): string {
+	const found = listGenerations(project, document).find(each => each.generation === generation);
 	if (found) return found.path;
 	throw new ForklineError(
 		'not-found',
-		`generation ${generation} of "${subject.task}" is not kept`,
+		`generation ${generation} of "${document.task}" is not kept`,
 		'see `forkline handoff history`',
 	);
 }
 
+/** Returns the files that it put back. */
+function restoreLostFiles(project: Project, handoff: Handoff): string[] {
+	const generation = keptGenerations(project, handoff).at(-1);
+	if (generation === undefined) return [];
+	const isSidecarDamaged = readSidecar(handoff.path).fault !== undefined;
+	const isLost = (path: string) => {
+		if (path === handoff.path) return !tryStat(path)?.size;
+		return !tryStat(path) || (isSidecarDamaged && path === sidecarPath(handoff.path));
+	};
+	return placeCopy(project, copyPath(project, handoff, generation), handoff, isLost);
+}
+
 /** Puts back the files of these handoffs that are gone, and a sidecar that is damaged. It overwrites no document. */
 export function restoreFiles(project: Project, handoffs: readonly Handoff[]): Promise<Handoff[]> {
-	return changeJournal(project, () =>
-		handoffs.filter(handoff => {
-			const generation = keptGenerations(project, handoff).at(-1);
-			const damaged = readSidecar(handoff.path).fault ? sidecarPath(handoff.path) : undefined;
-			const wanted = (path: string) =>
-				path === damaged || (path === handoff.path ? !tryStat(path)?.size : !tryStat(path));
-			return (
-				generation !== undefined &&
-				placeCopy(project, copyPath(project, handoff, generation), handoff, wanted).length > 0
-			);
-		}),
-	);
+	return changeJournal(project, () => {
+		const restored: Handoff[] = [];
+		for (const handoff of handoffs) {
+			const files = restoreLostFiles(project, handoff);
+			if (files.length > 0) restored.push(handoff);
+		}
+		return restored;
+	});
 }
 
 /** An old generation comes back as the next one, with the time and the facts that it had. */
-export function restoreGeneration(project: Project, subject: DocumentRef, generation: number) {
+export function restoreGeneration(project: Project, document: DocumentRef, generation: number) {
 	return changeJournal(project, () => {
-		const path = generationPath(project, subject, generation);
+		const path = findGenerationPath(project, document, generation);
 		const {sidecar, fault} = readSidecar(path);
 		if (!sidecar)
 			throw new ForklineError(
@@ -69,13 +80,11 @@ export function restoreGeneration(project: Project, subject: DocumentRef, genera
 				`its text is at ${path}`,
 			);
 		const {task, generation: _, ...facts} = sidecar;
-		const outputs = new Map(
-			recordedEvidence(path).map((evidence, index) => [sidecar.checks[index]?.evidence ?? '', evidence.output() ?? '']),
-		);
+		const outputs = new Map(readRecordedEvidence(path).map(({file, output}) => [file, output() ?? '']));
 		return storeForTask(
 			project,
-			{task: subject.task},
-			{cwd: subject.handoff?.cwd ?? project.root},
+			{task: document.task},
+			{cwd: document.handoff?.cwd ?? project.root},
 			{text: readDocument(path), sidecar: facts, outputs},
 		);
 	});

@@ -1,11 +1,10 @@
 import {countLabels, findClaims} from '../../documents/parse/claims.js';
 import {parseOutline} from '../../documents/parse/outline.js';
 import {readDocument} from '../../documents/parse/read.js';
-import {findRisks, type Risk} from '../../documents/parse/risks.js';
+import {findRisks} from '../../documents/parse/risks.js';
 import {judge} from '../../documents/verdict/judge.js';
 import {advice} from '../../documents/verdict/verdicts.js';
-import {findHandoff} from '../../model/find.js';
-import {readJournal} from '../../model/journal.js';
+import {readHandoff} from '../../model/find.js';
 import type {Project} from '../../store/project.js';
 import {readAsset} from '../../system/assets.js';
 import {attempt} from '../../system/files.js';
@@ -16,18 +15,21 @@ import {currentPhase} from '../work/item.js';
 import {readItems} from '../work/store.js';
 import {type DocumentQuery, type DocumentRef, findDocuments, handoffDocument, noHandoff} from './find-document.js';
 
+/** A document that cannot be read still gets a verdict. */
+const readTextIfAny = (path: string) => attempt(() => readDocument(path)) ?? '';
+
 /** The verdict on a document, for work in `cwd`. This is the object of `handoff status --json`. */
 export async function judgeDocument(project: Project, {path, task, handoff}: DocumentRef, cwd: string) {
-	const phaseNow = (id: string) =>
-		readItems(project)
-			.filter(item => item.id === id)
-			.map(currentPhase)[0];
+	const readPhase = (id: string) => {
+		const item = readItems(project).find(each => each.id === id);
+		return item && currentPhase(item);
+	};
 	const {sidecar, writtenAt, branch, ...judgement} = await judge(project, {
 		path,
 		cwd,
 		stored: handoff?.stored === true,
 		ownBranch: handoff?.plan.madeBranch,
-		phaseNow,
+		readPhase,
 	});
 	return {
 		...judgement,
@@ -39,7 +41,7 @@ export async function judgeDocument(project: Project, {path, task, handoff}: Doc
 		writtenAt: writtenAt ?? null,
 		branch: sidecar?.repository?.branch ?? null,
 		currentBranch: branch,
-		labels: countLabels(findClaims(parseOutline(attempt(() => readDocument(path)) ?? ''))),
+		labels: countLabels(findClaims(parseOutline(readTextIfAny(path)))),
 		redactions: sidecar?.redactions ?? 0,
 	};
 }
@@ -51,15 +53,14 @@ export type NoSingleDocument = {verdict: 'missing' | 'ambiguous'; reasons: strin
 
 export async function judgeRequested(
 	project: Project,
-	wanted: DocumentQuery,
+	request: DocumentQuery,
 ): Promise<DocumentStatus | NoSingleDocument> {
-	const [subject, ...others] = findDocuments(project, wanted);
-	if (subject && others.length === 0) return judgeDocument(project, subject, wanted.cwd);
-	const verdict = subject ? 'ambiguous' : 'missing';
-	const reasons = subject
-		? [subject, ...others].map(({task, path}) => `the task ${task} fits: ${path}`)
-		: [noHandoff(wanted).message];
-	return {verdict, reasons, advice: advice[verdict]} as const;
+	const documents = findDocuments(project, request);
+	const [first] = documents;
+	if (!first) return {verdict: 'missing', reasons: [noHandoff(request).message], advice: advice.missing};
+	if (documents.length === 1) return judgeDocument(project, first, request.cwd);
+	const reasons = documents.map(({task, path}) => `the task ${task} fits: ${path}`);
+	return {verdict: 'ambiguous', reasons, advice: advice.ambiguous};
 }
 
 const writtenAgo = (time: number | null) =>
@@ -84,26 +85,28 @@ export function statusLines(status: Awaited<ReturnType<typeof judgeRequested>>):
 	];
 }
 
+const mostBullets = 12;
+const longestBullet = 600;
+
+function shortBullets(items: string[]): string {
+	const lines = items.slice(0, mostBullets).map(item => `- ${printable(item).slice(0, longestBullet)}`);
+	return lines.join('\n');
+}
+
 /** What a receiver is told beside its first line. It names risky steps by line, and quotes nothing from the document. */
 export async function receiverContext(project: Project, id: string, cwd: string): Promise<string> {
-	const status = await judgeDocument(project, handoffDocument(findHandoff(readJournal(project), id)), cwd);
-	const text = attempt(() => readDocument(status.path)) ?? '';
-	const bullets = (items: string[]) =>
-		items
-			.slice(0, 12)
-			.map(item => `- ${printable(item).slice(0, 600)}`)
-			.join('\n');
+	const status = await judgeDocument(project, handoffDocument(readHandoff(project, id)), cwd);
+	const reasons = [...status.reasons];
+	if (status.staleChecks.length > 0)
+		reasons.push(`${count(status.staleChecks.length, 'check')} in it should be run again`);
+	const text = readTextIfAny(status.path);
+	const risks = findRisks(text, parseOutline(text)).map(({line, kind}) => `Line ${line} ${kind}.`);
 	const context = fill(readAsset('templates/receiver.md'), {
 		task: status.task,
 		verdict: status.verdict,
 		advice: status.advice,
-		reasons: bullets([
-			...status.reasons,
-			...(status.staleChecks.length > 0
-				? [`${count(status.staleChecks.length, 'check')} in it should be run again`]
-				: []),
-		]),
-		risks: bullets(findRisks(text, parseOutline(text)).map(({line, kind}: Risk) => `Line ${line} ${kind}.`)),
+		reasons: shortBullets(reasons),
+		risks: shortBullets(risks),
 	});
 	return context.replace(/\n+/g, '\n');
 }

@@ -2,7 +2,7 @@ import {mkdirSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {findMarks, readEvents} from '../../../source/agents/claude/transcript.js';
+import {findMarks, openTranscript, readEvents} from '../../../source/agents/claude/transcript.js';
 import {abridged, readLines} from '../../../source/agents/json-lines.js';
 import {openTodos, summarizeTranscript} from '../../../source/documents/write/transcript-summary.js';
 import {scratchFolder} from '../../support/scratch.js';
@@ -70,7 +70,7 @@ test('any JSON at all is read without throwing', () => {
 	);
 });
 
-test('the ledger sees through compaction, subagents, huge lines and damage', () => {
+test('the summary sees through compaction, subagents, huge lines and damage', () => {
 	const relayed = transcript()
 		.bash('make old', 'ok')
 		.text()
@@ -106,15 +106,15 @@ test('the ledger sees through compaction, subagents, huge lines and damage', () 
 		join(folder, 'agent-1.jsonl'),
 		transcript().prompt('Not the user.').tool('Edit', {file_path: '/by-subagent'}).text(),
 	);
-	const ledger = summarizeTranscript(path);
-	expect(ledger).toMatchObject({firstPrompt: '/init', laterPrompts: [], summary: 'We chose cents.', damagedLines: 2});
-	expect([...ledger.files.keys()]).toEqual(['/by-subagent']);
-	expect([...ledger.commands.values()].map(({command, exitCode}) => [command, exitCode])).toEqual([
+	const summary = summarizeTranscript(openTranscript(path));
+	expect(summary).toMatchObject({firstPrompt: '/init', laterPrompts: [], summary: 'We chose cents.', damagedLines: 2});
+	expect([...summary.files.keys()]).toEqual(['/by-subagent']);
+	expect([...summary.commands.values()].map(({command, exitCode}) => [command, exitCode])).toEqual([
 		['cat big', 0],
 		['npm test', 1],
 		['make old', 0],
 	]);
-	expect(openTodos(ledger).map(({content}) => content)).toEqual(['Open one', 'Task two']);
+	expect(openTodos(summary).map(({content}) => content)).toEqual(['Open one', 'Task two']);
 });
 
 test('a message that has arrived is told from one that Claude holds, and from one that it only read about', () => {
@@ -130,4 +130,29 @@ test('a message that has arrived is told from one that Claude holds, and from on
 	const marks = ['[held]', '[attached]', '[prompted]', '"修复" in C:\\', '[quoted]', '[absent]'];
 	const found = findMarks(path, marks);
 	expect(marks.map(mark => found.get(mark))).toEqual(['held', 'arrived', 'arrived', 'arrived', undefined, undefined]);
+});
+
+test("Claude's tools become neutral events, and a command's output is read again from disk", () => {
+	const path = saved(
+		transcript()
+			.bash('npm test', '1 failed', 1)
+			.tool('NotebookEdit', {notebook_path: '/sums.ipynb'})
+			.tool('Read', {file_path: '/only-read'})
+			.tool('TodoWrite', {todos: [{content: 'Round', status: 'in_progress'}]})
+			.tool('TaskUpdate', {taskId: '7', status: 'deleted'})
+			.prompt('<task-notification>done')
+			.prompt('<system-reminder>mind')
+			.text(),
+	);
+	const events = [...openTranscript(path).events()].filter(({kind}) => !['call', 'result', 'usage'].includes(kind));
+	expect(events).toMatchObject([
+		{kind: 'command', command: 'npm test', outcome: 'unfinished'},
+		{kind: 'command', command: 'npm test', outcome: 'failed', exitCode: 1},
+		{kind: 'edit', path: '/sums.ipynb'},
+		{kind: 'todo-list', todos: [{content: 'Round', status: 'in-progress'}]},
+		{kind: 'todo', id: '7', status: 'closed'},
+		{kind: 'notice', startsTurn: true},
+		{kind: 'notice', startsTurn: false},
+	]);
+	expect(events[1].readOutput()).toContain('1 failed');
 });

@@ -1,0 +1,29 @@
+// How a document spells a command, a path and an outcome.
+import {isAbsolute, relative} from 'node:path';
+import type {Outcome} from '../../agents/transcript.js';
+
+/** Two commands that differ only in their spaces count as one. */
+export const collapseSpaces = (text: string) => text.trim().replace(/\s+/g, ' ');
+
+const lastWord = /\s\S*$/;
+
+/** Cuts between words, since part of a secret would slip past the scanner. */
+export function clip(text: string, longest: number): string {
+	if (text.length <= longest) return text.trim();
+	// A slice would keep a huge original in memory, and a copy does not.
+	const start = Buffer.from(text.slice(0, longest)).toString();
+	const cut = Math.max(0, start.search(lastWord));
+	return `${start.slice(0, cut)} …`.trim();
+}
+
+/** A path from the top folder, if it lies inside; any other path as it is. */
+export function shortenPath(path: string, top: string): string {
+	if (!isAbsolute(path)) return path;
+	const fromTop = relative(top, path);
+	return fromTop.startsWith('..') ? path : fromTop;
+}
+
+export function outcomeWords({outcome, exitCode}: {outcome: Outcome; exitCode?: number | null}): string {
+	if (outcome === 'unfinished') return 'no outcome';
+	return outcome === 'failed' && exitCode ? `failed, exit ${exitCode}` : outcome;
+}
