@@ -4,7 +4,7 @@ import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {makeProgram} from '../source/commands/program.js';
 import {settingRules} from '../source/store/settings.js';
-import {bindings} from '../source/ui/keys/bindings.js';
+import {dialogGroups, listGroups} from '../source/ui/keys/table.js';
 import {checkout} from './support/world.js';
 
 const code = text => `\`${text}\``;
@@ -40,13 +40,20 @@ test('commands.md lists every command and flag', async () => {
 });
 
 test('keys.md lists every key', async () => {
-	const rows = bindings.map(({name, keys, help, command}) => [
-		keys.map(code).join(' '),
-		help,
-		code(name),
-		command?.split(', ').map(code).join(', ') ?? '',
-	]);
-	await holdsTable('keys.md', table(['Keys', 'Does', 'Action', 'Command'], rows));
+	const dialogRow = ({keys, help}) => [keys.map(code).join(' '), help];
+	const listRow = binding => [
+		...dialogRow(binding),
+		code(binding.name),
+		binding.command?.split(', ').map(code).join(', ') ?? '',
+	];
+	const section = (head, makeRow) => group => `### ${group.title}\n\n${table(head, group.bindings.map(makeRow))}`;
+	const parts = [
+		'## Keys in the lists',
+		...listGroups.map(section(['Keys', 'Does', 'Action', 'Command'], listRow)),
+		'## Keys in dialogs',
+		...dialogGroups.map(section(['Keys', 'Does'], dialogRow)),
+	];
+	await holdsTable('keys.md', parts.join('\n\n'));
 });
 
 test('settings.md lists every setting', async () => {

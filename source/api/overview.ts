@@ -5,32 +5,48 @@ import {journalLog, journalPath} from '../model/journal.js';
 import type {Project} from '../store/project.js';
 import {tryStat} from '../system/files.js';
 import {listHandoffs, listMessages, listSessions} from '../tracker/lists.js';
+import {readListingFailure} from '../tracker/refresh.js';
 import type {HandoffView, MessageView, SessionView} from '../tracker/views.js';
+import type {Place} from './operations/operation.js';
 
+/** All that the screen draws of a project. Each list has its oldest item first. */
 export type Overview = {
+	/** The branch of the folder that the project was opened in. */
+	branch: string | null;
 	sessions: SessionView[];
 	handoffs: HandoffView[];
 	messages: MessageView[];
-	folders: Record<string, {branch?: string; work?: WorkView}>;
+	/** The sessions' folders that still exist, by path. */
+	folders: Record<string, {branch: string | null; work: WorkView | null}>;
+	/** Why the running processes could not be listed. Sessions may then be missing, and a status may be old. */
+	listingFailure: string | null;
+	/** The agents that a fork can go to. */
+	agents: string[];
 };
 
-/**
- * All that the screen draws, oldest first. It starts no process and reads no document. The first frame needs only
- * the recent part, and no messages.
- */
-export function readOverview(project: Project, {firstFrame = false} = {}): Overview {
-	const reading = journalLog[firstFrame ? 'readRecent' : 'read'](journalPath(project));
-	const sessions = listSessions(project, reading.state);
+function describeFolders(project: Project, sessions: SessionView[]): Overview['folders'] {
 	const items = readItems(project);
-	const folders = [...new Set(sessions.map(({cwd}) => cwd))].filter(tryStat).map(cwd => {
-		const branch = readBranch(cwd);
+	const folders: Overview['folders'] = {};
+	for (const folder of new Set(sessions.map(({cwd}) => cwd))) {
+		if (!tryStat(folder)) continue;
+		const branch = readBranch(folder);
 		const item = itemOnBranch(items, branch);
-		return [cwd, {branch, work: item && workView(item)}];
-	});
+		folders[folder] = {branch: branch ?? null, work: item ? workView(item) : null};
+	}
+	return folders;
+}
+
+/** This starts no process and reads no document, so it can be called often. */
+export function readOverview({project, folder}: Place, recentOnly: boolean): Omit<Overview, 'agents'> {
+	const path = journalPath(project);
+	const {state: journal} = recentOnly ? journalLog.readRecent(path) : journalLog.read(path);
+	const sessions = listSessions(project, journal);
 	return {
+		branch: readBranch(folder) ?? null,
 		sessions,
-		handoffs: listHandoffs(project, reading.state),
-		messages: firstFrame ? [] : listMessages(project),
-		folders: Object.fromEntries(folders),
+		handoffs: listHandoffs(project, journal),
+		messages: recentOnly ? [] : listMessages(project),
+		folders: describeFolders(project, sessions),
+		listingFailure: readListingFailure(project) ?? null,
 	};
 }

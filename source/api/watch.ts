@@ -1,102 +1,116 @@
 import {type FSWatcher, watch} from 'node:fs';
 import {join} from 'node:path';
+import {explain} from '../errors.js';
+import {documentExists} from '../model/handoffs/handoff.js';
 import {readJournal} from '../model/journal.js';
 import type {Project} from '../store/project.js';
 import {attempt} from '../system/files.js';
-import {refresh} from '../tracker/refresh.js';
-import type {Notice} from '../ui/state/state.js';
+import {isRefreshDue, refresh} from '../tracker/refresh.js';
+import type {HandoffView, Overview, ProjectEvent} from './project-api.js';
 
-/** The most seconds between two looks. Only what is of little moment, such as a branch's name, waits that long. */
+/** The most seconds between two polls. Only minor facts, such as a branch's name, wait that long. */
 const longestRest = 15;
 
-type Listeners = {
-	isDue: () => Promise<boolean>;
-	/** No session works or waits, so no status can be wrong but by a kill. */
-	isCalm: () => boolean;
-	onChange: () => void;
-	onError: (error: unknown) => void;
-	onTick: () => Promise<unknown>;
-	onNotice: (notice: Notice) => void;
-};
+type Listener = (event: ProjectEvent) => void;
 
-/** Past conversations are read by a process of their own, so that they delay neither the first frame nor a key. */
-async function lookBack(project: Project, onNotice: Listeners['onNotice']): Promise<void> {
-	const isNew = Object.keys(readJournal(project).sessions).length === 0;
-	const moved = isNew && (await import('../features/doctor/moved.js')).movedFrom(project);
-	if (moved)
-		onNotice({
-			text: `This project seems to have moved from ${moved.root}`,
-			hint: 'quit, and run `forkline doctor --repair`',
-			failed: true,
-		});
-	else (await import('../store/jobs.js')).startWorker(project, {job: 'past'});
+/** Past conversations are imported by a process of their own, so that they delay neither the first frame nor a key. */
+async function importPastUnlessMoved(project: Project, onEvent: Listener): Promise<void> {
+	const isEmpty = Object.keys(readJournal(project).sessions).length === 0;
+	const moved = isEmpty && (await import('../features/doctor/moved.js')).movedFrom(project);
+	if (moved) {
+		const message = `This project seems to have moved from ${moved.root}`;
+		onEvent({type: 'problem', message, hint: 'quit, and run `forkline doctor --repair`'});
+		return;
+	}
+	const {startWorker} = await import('../store/jobs.js');
+	startWorker(project, {job: 'past'});
 }
 
+/** A scribe's progress and a deleted document are not written to the folders that are watched. */
+const mayBeOutdated = (handoff: HandoffView) =>
+	handoff.scribe !== null || (!handoff.archived && documentExists(handoff) !== handoff.documentExists);
+
+/** While no session works or waits, only a kill can make a status wrong. */
+const isCalm = ({sessions}: Overview) => sessions.every(({status}) => status === 'idle' || status === 'ended');
+
 /**
- * Calls `onChange` soon after anything is written to the store. Every second, or two while all is calm, it asks
- * `isDue` about what no write announces: a process that was killed, a document that was deleted.
+ * Sends an overview soon after anything is written to the store. Every second, or two while all is calm, it also
+ * checks for changes that no write announces, such as a process that was killed.
  */
-export function watchProject(project: Project, listeners: Listeners): () => void {
-	const {isDue, isCalm, onChange, onError, onTick, onNotice} = listeners;
+export function watchProject(project: Project, readOverview: () => Overview, onEvent: Listener): () => void {
 	const folders = [project.store, join(project.store, 'live')];
 	const watchers = new Map<string, FSWatcher>();
-	let soon: NodeJS.Timeout | undefined;
+	let latest: Overview | undefined;
+	let sendTimer: NodeJS.Timeout | undefined;
+	let tickTimer = setTimeout(tick, 1000);
 	let refreshing = false;
 	let stopped = false;
 	let polledAt = 0;
-	let timer = setTimeout(tick, 1000);
 
-	function look(): void {
+	function sendProblem(error: unknown): void {
+		const {message, hint} = explain(error);
+		onEvent({type: 'problem', message, hint});
+	}
+
+	function sendOverview(): void {
 		try {
-			onChange();
+			latest = readOverview();
+			onEvent({type: 'overview', overview: latest});
 		} catch (error) {
-			onError(error);
+			sendProblem(error);
 		}
 	}
 
-	function lookSoon(): void {
-		soon ??= setTimeout(() => {
-			soon = undefined;
-			look();
+	function sendOverviewSoon(): void {
+		sendTimer ??= setTimeout(() => {
+			sendTimer = undefined;
+			sendOverview();
 		}, 15);
 	}
 
-	function poll(): void {
-		polledAt = process.uptime();
-		for (const folder of folders) {
-			const watcher = watchers.has(folder) ? undefined : attempt(() => watch(folder, lookSoon));
-			if (watcher)
-				watchers.set(
-					folder,
-					watcher.on('error', () => watchers.delete(folder)),
-				);
+	/** A new project has no folders yet, so each poll tries again. */
+	function watchFolders(): void {
+		for (const folder of folders.filter(each => !watchers.has(each))) {
+			const watcher = attempt(() => watch(folder, sendOverviewSoon));
+			if (!watcher) continue;
+			watcher.on('error', () => watchers.delete(folder));
+			watchers.set(folder, watcher);
 		}
-		look();
+	}
+
+	async function poll(): Promise<void> {
+		polledAt = process.uptime();
+		watchFolders();
+		sendOverview();
 		if (refreshing) return;
 		refreshing = true;
-		refresh(project)
-			.then(onTick)
-			.catch(onError)
-			.finally(() => (refreshing = false));
+		await refresh(project).catch(sendProblem);
+		refreshing = false;
+	}
+
+	async function isPollDue(): Promise<boolean> {
+		return watchers.size < folders.length || latest?.handoffs.some(mayBeOutdated) || isRefreshDue(project);
 	}
 
 	async function tick(): Promise<void> {
-		// Where asking fails, the poll meets the same error and reports it.
-		const due = watchers.size < folders.length || (await isDue().catch(() => true));
+		// If the check fails, the poll meets the same error and reports it.
+		const due = await isPollDue().catch(() => true);
 		if (stopped) return;
-		if (due || process.uptime() - polledAt >= longestRest) poll();
-		timer = setTimeout(tick, !due && isCalm() ? 2000 : 1000);
+		if (due || process.uptime() - polledAt >= longestRest) void poll();
+		const canRest = !due && latest !== undefined && isCalm(latest);
+		tickTimer = setTimeout(tick, canRest ? 2000 : 1000);
 	}
 
-	// This comes before any key is read, so that keys act on the whole store and not on the first frame's part of it.
+	// This runs before any key is read, so that keys act on the whole store and not on the first frame's part of it.
 	process.nextTick(() => {
-		poll();
-		lookBack(project, onNotice).catch(onError);
+		if (stopped) return;
+		void poll();
+		importPastUnlessMoved(project, onEvent).catch(sendProblem);
 	});
 	return () => {
 		stopped = true;
-		clearTimeout(timer);
-		clearTimeout(soon);
+		clearTimeout(tickTimer);
+		clearTimeout(sendTimer);
 		for (const watcher of watchers.values()) watcher.close();
 	};
 }

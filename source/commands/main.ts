@@ -2,8 +2,10 @@ import {isRuntimeBehind} from '../store/runtime.js';
 import {usePluginHomes} from '../system/home.js';
 import {printError} from './shared/output.js';
 
+const canShowScreen = () => process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
+
 export async function main(args: string[]): Promise<void> {
-	// A write past a file size limit is to fail like one on a full disk, and not to kill the process.
+	// A write past a file size limit must fail like one on a full disk, and not kill the process.
 	process.on('SIGXFSZ', () => undefined);
 	try {
 		usePluginHomes();
@@ -12,11 +14,9 @@ export async function main(args: string[]): Promise<void> {
 			// On a disk that takes no writes, sessions go on with the build that they have.
 			await installSessionRuntime().catch(() => undefined);
 		}
-		if (args.length === 0 && process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb') {
-			const loading = (await import('../ui/terminal/yoga.js')).loadLayoutEngine();
-			const {showScreen} = await import('../ui/screen.js');
-			await loading;
-			await showScreen().catch(error => {
+		if (args.length === 0 && canShowScreen()) {
+			const {runScreen} = await import('./screen.js');
+			await runScreen().catch(error => {
 				// The screen's own exit handler was added first, so the terminal is back before this is printed.
 				process.on('exit', () => printError(error));
 				process.exit(1);

@@ -1,6 +1,5 @@
-import {findKey, formKey, menuKey, readerKey} from './keys/dialog-keys.js';
-import {moveFor} from './keys/keymap.js';
-import {buildRows, rowInputs} from './state/rows.js';
+import {dispatchKey} from './keys/dispatch.js';
+import {buildRows, type Row, rowInputs} from './state/rows.js';
 import {bodyHeight, browse, type Intent, type ScreenState, type StatePatch} from './state/state.js';
 import type {Key} from './terminal/key-parser.js';
 
@@ -15,22 +14,42 @@ function indexOfSelected({rows, index, selected, view}: ScreenState): number {
 	return own >= 0 ? own : rows.findLastIndex(row => row.handoff?.id === id);
 }
 
+function indexOfBestFit(rows: Row[]): number {
+	let best = {index: 0, fit: 0};
+	for (const [index, {fit}] of rows.entries()) {
+		if (fit > best.fit) best = {index, fit};
+	}
+	return best.index;
+}
+
+function isNewSearch(before: ScreenState, {filter}: ScreenState): boolean {
+	const hasChanged = before.filter.text !== filter.text || before.filter.status !== filter.status;
+	return hasChanged && Boolean(filter.text || filter.status);
+}
+
+function chooseIndex(before: ScreenState | undefined, state: ScreenState): number {
+	if (before && isNewSearch(before, state)) return indexOfBestFit(state.rows);
+	const selected = indexOfSelected(state);
+	if (selected >= 0) return selected;
+	// The selected row is gone, so the cursor stays where it was.
+	if (before?.view === state.view) return Math.max(0, Math.min(state.index, state.rows.length - 1));
+	return 0;
+}
+
+/** Scrolls as little as keeps the selected row in sight and the panel full. */
+function chooseTop(state: ScreenState, index: number): number {
+	const height = bodyHeight(state);
+	const scrolledDown = Math.max(state.top, index - height + 1);
+	return Math.max(0, Math.min(scrolledDown, index, state.rows.length - height));
+}
+
 /** Keeps the rows, the selection and the scroll position in step with the rest. */
 function settle(before: ScreenState | undefined, changed: ScreenState): ScreenState {
-	const rows = before && rowInputs.every(part => before[part] === changed[part]) ? before.rows : buildRows(changed);
+	const keepsRows = before && rowInputs.every(part => before[part] === changed[part]);
+	const rows = keepsRows ? before.rows : buildRows(changed);
 	const state = {...changed, rows};
-	const sought =
-		before &&
-		(before.filter.text !== state.filter.text || before.filter.status !== state.filter.status) &&
-		(state.filter.text || state.filter.status);
-	const found = sought
-		? rows.reduce((best, row, at) => (row.fit > (rows[best]?.fit ?? 0) ? at : best), 0)
-		: indexOfSelected(state);
-	const index =
-		found >= 0 ? found : before?.view === state.view ? Math.max(0, Math.min(state.index, rows.length - 1)) : 0;
-	const height = bodyHeight(state);
-	const top = Math.max(0, Math.min(Math.max(state.top, index - height + 1), index, rows.length - height));
-	return {...state, index, top, selected: {...state.selected, [state.view]: rows[index]?.id}};
+	const index = chooseIndex(before, state);
+	return {...state, index, top: chooseTop(state, index), selected: {...state.selected, [state.view]: rows[index]?.id}};
 }
 
 export function initialState(
@@ -49,35 +68,29 @@ export function initialState(
 		filter: {},
 		projects: [],
 		keymap: {},
-		agents: ['claude'],
 		...given,
 	});
 }
 
-function dueEdit({editAfter, overview, mode}: ScreenState): Intent | undefined {
-	const handoff = editAfter && overview.handoffs.find(({id}) => id === editAfter.handoff);
-	return editAfter && handoff && !handoff.scribe && mode.kind === 'browse' ? {type: 'edit', ...editAfter} : undefined;
+/** A fork that is to be edited opens in the editor once its scribe is done and no dialog is open. */
+function findDueEdit({editAfter, overview, mode}: ScreenState): Intent | undefined {
+	if (!editAfter || mode.kind !== 'browse') return undefined;
+	const handoff = overview.handoffs.find(({id}) => id === editAfter.handoff);
+	return handoff && !handoff.scribe ? {type: 'edit', ...editAfter} : undefined;
 }
 
 export function applyPatch(before: ScreenState, {intent, select, ...changes}: StatePatch): Step {
 	const changed = {...before, ...changes, verdicts: {...before.verdicts, ...changes.verdicts}};
-	const state = settle(
-		before,
-		select ? {...changed, selected: {...changed.selected, [changed.view]: select}} : changed,
-	);
+	if (select) changed.selected = {...changed.selected, [changed.view]: select};
+	const state = settle(before, changed);
 	if (intent?.type === 'cancel') return {state: {...state, editAfter: undefined}, intent};
-	const edit = intent ? undefined : dueEdit(state);
-	return edit ? {state: {...state, editAfter: undefined}, intent: edit} : {state, intent};
+	if (intent) return {state, intent};
+	const edit = findDueEdit(state);
+	return edit ? {state: {...state, editAfter: undefined}, intent: edit} : {state};
 }
 
 export function applyKey(state: ScreenState, key: Key): Step {
-	const {mode} = state;
-	if (mode.kind === 'browse') return applyPatch(state, {notice: undefined, ...moveFor(state, key.name)});
-	if (mode.kind === 'find') return applyPatch(state, findKey(mode, key, state));
-	if (key.name === 'escape' || key.name === 'ctrl+c') return applyPatch(state, {mode: browse});
-	if (mode.kind === 'preview')
-		return applyPatch(state, key.name === 'q' ? {mode: browse} : (moveFor(state, key.name) ?? {}));
-	if (mode.kind === 'form') return applyPatch(state, formKey(mode, key));
-	if (mode.kind === 'reader') return applyPatch(state, readerKey(mode, key, state));
-	return applyPatch(state, mode.kind === 'menu' ? menuKey(mode, key) : {});
+	// Typing in a dialog must not wipe the outcome of an earlier action before the user has seen it.
+	const keepsNotice = state.mode.kind !== 'browse' && !state.notice?.isWhyNot;
+	return applyPatch(state, {notice: keepsNotice ? state.notice : undefined, ...dispatchKey(state, key)});
 }

@@ -1,46 +1,49 @@
 import chalk from 'chalk';
 import {render} from 'ink';
-import {readOverview} from '../api/overview.js';
-import {watchProject} from '../api/watch.js';
-import {openProject} from '../store/project.js';
-import {readSettings, wantsAscii} from '../store/settings.js';
-import {refreshProjects} from '../tracker/projects.js';
 import {App} from './components/app.js';
-import {applyTheme} from './components/theme.js';
-import {announcer, findChanges, mayHaveChanged, readTitle} from './effects/changes.js';
-import {watchSelection} from './effects/selection.js';
-import {failureNotice} from './keys/dialog-keys.js';
-import {buildKeymap} from './keys/keymap.js';
+import {applyTheme, type Theme} from './components/theme.js';
+import {announceWaiting, type NotifySetting} from './effects/announce.js';
+import {followProjects, type ProjectSources, projectTitle} from './effects/projects.js';
+import {followSelection} from './effects/selection.js';
+import {buildKeymap, type KeysSetting} from './keys/keymap.js';
 import {applyKey, applyPatch, initialState, type Step} from './reduce.js';
-import {type Intent, type ScreenState, type StatePatch, selectedRow} from './state/state.js';
+import {failureNotice} from './state/dialogs.js';
+import type {Intent, ScreenState, StatePatch} from './state/state.js';
 import {terminalSize} from './terminal/canvas.js';
 import {takeTerminal} from './terminal/terminal.js';
 
-/** Wires the terminal, the reducer, the actions and the store together, and runs until the user quits. */
-export async function showScreen(): Promise<void> {
-	const settings = readSettings();
-	let project = openProject();
+type ScreenSettings = {
+	keys: KeysSetting;
+	theme: Theme;
+	notify: NotifySetting;
+	mouse: boolean;
+	ascii: boolean;
+	hideEnded: boolean;
+};
+
+/** Wires the terminal, the reducer and the projects together, and runs until the user quits. */
+export async function showScreen({settings, ...sources}: ProjectSources & {settings: ScreenSettings}): Promise<void> {
+	const overview = await sources.project.overview({recentOnly: true});
 	let state = initialState({
-		title: readTitle(project),
+		title: projectTitle(sources.project, overview),
 		size: terminalSize(),
 		now: Date.now(),
-		overview: readOverview(project, {firstFrame: true}),
+		overview,
 		keymap: buildKeymap(settings.keys),
 		filter: {hideEnded: settings.hideEnded},
-		agents: [...new Set(['claude', 'codex', 'gemini', ...Object.keys(settings.agents)])],
 	});
-	let drawing = false;
-	const running = new Set<Promise<void>>();
+	let isDrawDue = false;
+	const runningIntents = new Set<Promise<void>>();
 	// Ink turns styles off where it suspects CI, and the caret is drawn with one.
 	chalk.level ||= 1;
 	applyTheme(settings.theme);
 
 	const terminal = takeTerminal({
-		onKey: key => take(applyKey(state, key)),
-		onResize: size => move({size}),
+		onKey: key => takeStep(applyKey(state, key)),
+		onResize: size => update({size}),
 		isTyping: () => state.mode.kind === 'form' || state.mode.kind === 'find',
 		mouse: settings.mouse,
-		ascii: wantsAscii(),
+		ascii: settings.ascii,
 	});
 	// In debug mode Ink writes each whole frame and moves no cursor, which leaves the painting to the canvas.
 	const ink = render(<App state={state} />, {
@@ -50,73 +53,60 @@ export async function showScreen(): Promise<void> {
 		exitOnCtrlC: false,
 	});
 
-	const move = (next: StatePatch) => take(applyPatch(state, next));
-	const complain = (error: unknown) => move({notice: failureNotice(error)});
-	const projectOf = (at: ScreenState) => selectedRow(at)?.project ?? project;
-	const announce = announcer(state, settings.notify);
-	const followSelection = watchSelection(
-		() => ({state, project: projectOf(state)}),
-		glance => move({glance}),
-	);
+	const getState = () => state;
+	const projects = followProjects(sources, {getState, update});
+	const selection = followSelection({getState, findApi: projects.findApi, onPreview: preview => update({preview})});
 
-	function take(step: Step): void {
+	function update(patch: StatePatch): void {
+		takeStep(applyPatch(state, patch));
+	}
+
+	function takeStep({state: after, intent}: Step): void {
 		const before = state;
-		state = step.state;
-		if (step.intent?.type === 'attach') terminal.keyboard.hold();
-		if (step.intent) {
-			const work = carryOut(step.intent, before).finally(() => running.delete(work));
-			running.add(work);
+		state = after;
+		// Keys that follow an attach are left in the terminal, for the session.
+		if (intent?.type === 'attach') terminal.keyboard.hold();
+		if (intent) {
+			const work = carryOut(intent, before).finally(() => runningIntents.delete(work));
+			runningIntents.add(work);
 		}
-		if (state.view === 'projects' && before.view !== 'projects') look();
-		if (drawing) return;
-		drawing = true;
+		if (after.view === 'projects' && before.view !== 'projects') projects.onProjectsViewOpened();
+		announceWaiting(before, after, settings.notify);
+		drawSoon();
+	}
+
+	/** Keys that arrive together are drawn in one frame. */
+	function drawSoon(): void {
+		if (isDrawDue) return;
+		isDrawDue = true;
 		setImmediate(() => {
-			drawing = false;
+			isDrawDue = false;
 			ink.rerender(<App state={state} />);
-			followSelection();
+			selection.restartIfChanged();
 		});
 	}
 
-	async function carryOut(intent: Intent, from: ScreenState): Promise<void> {
+	async function carryOut(intent: Intent, askedIn: ScreenState): Promise<void> {
 		try {
 			// A key typed just before `q` must still have its effect.
-			if (intent.type === 'quit') await Promise.all(running);
-			if (intent.type === 'switch-project') {
-				process.chdir(projectOf(from).root);
-				unwatch();
-				project = projectOf(from);
-				unwatch = watch();
-			}
-			const cwd = projectOf(from).root === project.root ? process.cwd() : projectOf(from).root;
+			if (intent.type === 'quit') await Promise.all(runningIntents);
+			if (intent.type === 'switch-project') projects.switchToSelected(askedIn);
+			const api = projects.findApi(askedIn);
 			const {perform} = await import('./effects/perform.js');
-			const outcome = await perform({project: projectOf(from), cwd, terminal}, intent);
-			move({...findChanges(state, project), ...outcome});
-			if (intent.type === 'attach') followSelection(true);
+			const outcome = await perform(api, terminal, intent);
+			const changes = await projects.readChanges();
+			update({...changes, ...outcome});
+			if (intent.type === 'attach') selection.restart();
 		} catch (error) {
-			// What was typed into a form is not lost to a refusal.
-			if (from.mode.kind === 'form' && state.mode.kind === 'browse')
-				move({mode: {...from.mode, error: failureNotice(error)}});
-			else complain(error);
+			const notice = failureNotice(error);
+			// A refused form opens again, so that what was typed into it is not lost.
+			if (askedIn.mode.kind === 'form' && state.mode.kind === 'browse')
+				update({mode: {...askedIn.mode, error: notice}});
+			else update({notice});
 		}
 	}
 
-	function look(): void {
-		const news = findChanges(state, project);
-		if (news) move(news);
-		announce(state);
-	}
-
-	const watch = () =>
-		watchProject(project, {
-			isDue: () => mayHaveChanged(state, project),
-			isCalm: () => state.overview.sessions.every(({status}) => status === 'idle' || status === 'ended'),
-			onChange: look,
-			onError: complain,
-			onTick: async () => state.view === 'projects' && refreshProjects(),
-			onNotice: notice => move({notice}),
-		});
-	let unwatch = watch();
-	followSelection();
+	selection.restartIfChanged();
 	// This settles only if drawing fails.
 	await ink.waitUntilExit();
 }

@@ -4,12 +4,13 @@ import type {SessionView} from '../tracker/views.js';
 
 export type Filter = {text?: string; status?: Status; hideEnded?: boolean};
 
-/** Where only scattered letters of a long text fit, it is no match. */
+/** Below this score only scattered letters of a long text fit, which is no match. */
 const weakestMatch = 0.25;
 
 /** How well some texts fit what is looked for, from 0 for not at all to 1. */
 export function matchScore(query: string, texts: readonly (string | null | undefined)[]): number {
-	const best = Math.max(0, ...texts.map(text => (text ? (fuzzysort.single(query, text)?.score ?? 0) : 0)));
+	const scores = texts.map(text => fuzzysort.single(query, text ?? '')?.score ?? 0);
+	const best = Math.max(0, ...scores);
 	return best >= weakestMatch ? best : 0;
 }
 
@@ -19,6 +20,7 @@ export function sessionScore(
 	session: SessionView,
 	...more: (string | null | undefined)[]
 ): number {
-	if ((status && session.status !== status) || (hideEnded && !status && session.status === 'ended')) return 0;
+	if (status && session.status !== status) return 0;
+	if (!status && hideEnded && session.status === 'ended') return 0;
 	return text?.trim() ? matchScore(text, [session.name, session.opening, ...more]) : 1;
 }

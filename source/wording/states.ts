@@ -10,7 +10,7 @@ export function handoffProgress({scribe}: HandoffView, now: number): string {
 		: `reading the conversation, ${seconds} s`;
 }
 
-/** A share of the window where Claude has told its size, else thousands of tokens. */
+/** A share of the context window if the agent has told its size, else thousands of tokens. */
 export function contextUse({context}: SessionView): string {
 	if (!context) return '';
 	return context.window
@@ -18,8 +18,14 @@ export function contextUse({context}: SessionView): string {
 		: `${Math.round(context.tokens / 1000)}k`;
 }
 
-export const statusWord = ({status, agent, cutOff}: SessionView) =>
-	cutOff ? 'cut off' : agent !== 'claude' && status !== 'ended' ? 'running' : statusWords[status];
+/** Of an agent that reports no status, Forkline knows only that it runs. */
+export function statusWord({status, agentLacks, cutOff}: SessionView): string {
+	if (cutOff) return 'cut off';
+	if (status !== 'ended' && agentLacks.includes('status')) return 'running';
+	return statusWords[status];
+}
 
-export const deliveryWords = ({firstLineDelivered, unconfirmed}: HandoffView) =>
-	firstLineDelivered ? 'first line delivered' : unconfirmed ? 'delivery unconfirmed' : 'not delivered';
+export function deliveryWords({firstLineDelivered, unconfirmed}: HandoffView): string {
+	if (firstLineDelivered) return 'first line delivered';
+	return unconfirmed ? 'delivery unconfirmed' : 'not delivered';
+}

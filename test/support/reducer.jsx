@@ -10,7 +10,7 @@ export const stateWith = (overview, more) =>
 		title: 'shop',
 		size: {columns: 100, rows: 20},
 		now,
-		overview: {sessions: [], handoffs: [], messages: [], folders: {}, ...overview},
+		overview: {sessions: [], handoffs: [], messages: [], folders: {}, agents: ['claude'], ...overview},
 		...more,
 	});
 
@@ -27,11 +27,11 @@ export function typed(start, input) {
 	return {state, intents};
 }
 
-export function rawFrameOf(state) {
+export function drawStyledFrame(state) {
 	const {lastFrame, unmount} = render(<App state={state} />);
 	const frame = lastFrame();
 	unmount();
 	return frame;
 }
 
-export const frameOf = state => stripVTControlCharacters(rawFrameOf(state));
+export const drawFrame = state => stripVTControlCharacters(drawStyledFrame(state));

@@ -11,6 +11,7 @@ export const aSession = (id, more) => ({
 	waitingFor: null,
 	host: 'tmux',
 	agent: 'claude',
+	agentLacks: [],
 	takesMessages: true,
 	handoff: null,
 	successor: null,

@@ -5,7 +5,7 @@ import {expect, test, vi} from 'vitest';
 import {applyTheme} from '../../source/ui/components/theme.js';
 import {buildKeymap} from '../../source/ui/keys/keymap.js';
 import {applyPatch} from '../../source/ui/reduce.js';
-import {frameOf, rawFrameOf, stateWith, typed} from '../support/reducer.jsx';
+import {drawFrame, drawStyledFrame, stateWith, typed} from '../support/reducer.jsx';
 import {aFork, aHandoff, aSession} from '../support/views.js';
 
 const family = {
@@ -18,7 +18,7 @@ const family = {
 };
 
 test('the tree shows each state as a glyph and a word', () => {
-	const frame = frameOf(typed(stateWith(family), 'jj').state);
+	const frame = drawFrame(typed(stateWith(family), 'jj').state);
 	expect(frame).toMatch(
 		/ {2}○ checkout +idle.*\n.* {2}├─● api +working.*\n.*❯ │ └─◆ ui +needs you.*\n.* {2}└─◇ tax +handoff ready/,
 	);
@@ -30,7 +30,7 @@ test('the preview runs under both panes while the tree is short, and beside a lo
 	const previewEdge = (count, columns) => {
 		const sessions = Array.from({length: count}, (_, index) => aSession(`s${index}`));
 		const {state} = applyPatch(stateWith({sessions}), {size: {columns, rows: 24}});
-		return frameOf(state)
+		return drawFrame(state)
 			.split('\n')
 			.find(line => line.includes('Preview'))
 			.indexOf('┌ Preview');
@@ -40,13 +40,13 @@ test('the preview runs under both panes while the tree is short, and beside a lo
 
 test('folding hides forks and counts them', () => {
 	const {state} = typed(stateWith(family), 'h');
-	expect(frameOf(state)).toContain('checkout +3');
-	expect(frameOf(state)).not.toContain('api');
+	expect(drawFrame(state)).toContain('checkout +3');
+	expect(drawFrame(state)).not.toContain('api');
 	expect(typed(state, 'l').state.rows).toHaveLength(4);
 });
 
 test('a view that was never opened starts at its first row', () => {
-	expect(frameOf(typed(stateWith(family), 'G2').state)).toContain('❯ ◇ tax');
+	expect(drawFrame(typed(stateWith(family), 'G2').state)).toContain('❯ ◇ tax');
 });
 
 test('find is loose, covers goals and branches, keeps sources, and selects the best fit', () => {
@@ -65,14 +65,14 @@ test('find is loose, covers goals and branches, keeps sources, and selects the b
 		'api',
 	]);
 	expect(shown('/gloss').rows.map(({id}) => id)).toEqual(['docs']);
-	expect(frameOf(shown('/zzz\r'))).toContain('Nothing fits');
+	expect(drawFrame(shown('/zzz\r'))).toContain('Nothing fits');
 	expect([shown('/zzz\r\u001b').rows.length, shown('E').rows.length, shown('sk\r').rows.length]).toEqual([3, 2, 1]);
 });
 
 test('a rebound key is taken from its old action, and a bad one is refused', () => {
 	const state = stateWith(family, {keymap: buildKeymap({fork: ['j', 'Ctrl+F']})});
 	expect(['j', '\u0006', 'f'].map(key => typed(state, key).state.mode.kind)).toEqual(['form', 'form', 'browse']);
-	expect(frameOf(state)).toContain('j fork');
+	expect(drawFrame(state)).toContain('j fork');
 	for (const keys of [{nosuch: 'x'}, {fork: 'hyper+x'}, {fork: 'x', new: 'x'}])
 		expect(() => buildKeymap(keys)).toThrow('the keys setting');
 });
@@ -80,15 +80,15 @@ test('a rebound key is taken from its old action, and a bad one is refused', () 
 test('a light terminal gets no yellow or cyan', () => {
 	chalk.level = 1;
 	vi.stubEnv('NO_COLOR', '');
-	expect(rawFrameOf(stateWith(family))).toMatch(/\[3[36]m/);
+	expect(drawStyledFrame(stateWith(family))).toMatch(/\[3[36]m/);
 	applyTheme('light');
-	expect(rawFrameOf(stateWith(family))).not.toMatch(/\[3[36]m/);
+	expect(drawStyledFrame(stateWith(family))).not.toMatch(/\[3[36]m/);
 });
 
 test('a long list scrolls with the selection', () => {
 	const many = stateWith({sessions: Array.from({length: 200}, (_, index) => aSession(`s${index}`))});
-	expect(frameOf(typed(many, 'G').state)).toMatch(/200\/200[\s\S]*❯ ○ s0 /);
-	expect(frameOf(typed(many, 'Gg').state)).toContain('❯ ○ s199 ');
+	expect(drawFrame(typed(many, 'G').state)).toMatch(/200\/200[\s\S]*❯ ○ s0 /);
+	expect(drawFrame(typed(many, 'Gg').state)).toContain('❯ ○ s199 ');
 });
 
 test('every line fits and every frame edge lines up, at any size and in any mode', () => {
@@ -103,7 +103,7 @@ test('every line fits and every frame edge lines up, at any size and in any mode
 			size,
 			fc.constantFrom('', 'j', 'G', '2', '3', '?', ' ', 'je', 'jx', `jf${names.join('')}`, 'jm\r'),
 			(size, keys) => {
-				const lines = frameOf(typed(stateWith(overview, {size}), keys).state).split('\n');
+				const lines = drawFrame(typed(stateWith(overview, {size}), keys).state).split('\n');
 				expect(lines).toHaveLength(size.rows);
 				for (const line of lines) {
 					if (/^[┌│└]/.test(line)) expect([stringWidth(line), /[┐│┘]$/.test(line)], line).toEqual([size.columns, true]);
@@ -123,7 +123,7 @@ test('control sequences in any text are shown, not obeyed', () => {
 		messages: [{id: 'm', to: 's', text: evil, from: evil, state: 'failed', reason: evil, queuedAt: 0}],
 	};
 	for (const keys of ['', 'j', '2', '2\r', '3', 'je', 'jx']) {
-		const frame = rawFrameOf(
+		const frame = drawStyledFrame(
 			typed(stateWith(overview, {title: evil, notice: {text: evil, hint: evil, failed: true}}), keys).state,
 		);
 		expect(frame.replace(/\u001b\[[\d;]*m/g, '')).not.toMatch(/[\u001b\u0007\u009b\u202e]/);
@@ -136,7 +136,7 @@ test('keys that arrive at once pass through a form and a menu', () => {
 	]);
 	expect(typed(stateWith(family), 'Gak\r').intents).toEqual([{type: 'archive', handoffs: ['tax'], archived: true}]);
 	expect(typed(stateWith(family), 'Ga\r').intents).toEqual([]);
-	expect(frameOf(typed(stateWith(family), ' j').state)).toContain('❯ n  Start a session');
+	expect(drawFrame(typed(stateWith(family), ' j').state)).toContain('❯ n  Start a session');
 });
 
 test('a paste is text: it neither submits a form nor runs as keys', () => {
@@ -144,7 +144,7 @@ test('a paste is text: it neither submits a form nor runs as keys', () => {
 	expect(typed(stateWith(family), paste).intents).toEqual([]);
 	const {state, intents} = typed(stateWith(family), `m${paste}\r`);
 	expect(intents).toEqual([]);
-	expect(frameOf(state)).toMatch(/one↵qx[\s\S]*more than one line[\s\S]*forkline fork/);
+	expect(drawFrame(state)).toMatch(/one↵qx[\s\S]*more than one line[\s\S]*forkline fork/);
 });
 
 test('a field is edited by grapheme and by word', () => {

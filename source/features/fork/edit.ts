@@ -4,21 +4,27 @@ import {keepEdits} from '../../documents/write/generations.js';
 import {documentTemplate} from '../../documents/write/template.js';
 import {ForklineError} from '../../errors.js';
 import {findHandoff} from '../../model/find.js';
-import {documentExists} from '../../model/handoffs/handoff.js';
+import {documentExists, type Handoff} from '../../model/handoffs/handoff.js';
 import {readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
 import {readSettings} from '../../store/settings.js';
 import {findExecutable} from '../../system/executable.js';
 import {remove, tryStat, writeWhole} from '../../system/files.js';
-import type {LendTerminal} from '../../system/foreground.js';
+import type {LendTerminal, TerminalCommand} from '../../system/foreground.js';
 import {splitWords} from '../../text/words.js';
 import {sourceToWriteFrom} from './scribe.js';
 import {storeDocument} from './store-document.js';
 
-export function editorCommand(): {program: string; args: string[]} {
-	const named = process.env.VISUAL || process.env.EDITOR || findExecutable('nano') || 'vi';
+/** The `editor` setting, else the environment's editor, which may be a path with spaces or a command with flags. */
+function chooseEditor(): readonly string[] {
 	const {editor} = readSettings();
-	const [name = '', ...args] = editor.length > 0 ? editor : findExecutable(named) ? [named] : splitWords(named);
+	if (editor.length > 0) return editor;
+	const named = process.env.VISUAL || process.env.EDITOR || findExecutable('nano') || 'vi';
+	return findExecutable(named) ? [named] : splitWords(named);
+}
+
+export function editorCommand(): {program: string; args: string[]} {
+	const [name = '', ...args] = chooseEditor();
 	const program = findExecutable(name);
 	if (program) return {program, args};
 	throw new ForklineError(
@@ -28,26 +34,26 @@ export function editorCommand(): {program: string; args: string[]} {
 	);
 }
 
-/** Opens the document in the user's editor; or, where there is none yet, the template, which is stored if it was filled in. */
-export async function editDocument(project: Project, id: string, handOver: LendTerminal): Promise<void> {
+/** The template is not a document, so it is edited elsewhere. It stays there until it has been stored. */
+const templatePath = (project: Project, handoff: Handoff) => join(project.store, 'drafts', `${handoff.id}.md`);
+
+/** The command that opens the document in the user's editor. Where there is no document yet, it opens the template. */
+export function startEditing(project: Project, id: string): {command: TerminalCommand; isTemplate: boolean} {
 	const journal = readJournal(project);
 	const handoff = findHandoff(journal, id);
 	const {program, args} = editorCommand();
-	const edit = async (path: string) => {
-		if (await handOver({program, args: [...args, path]})) return;
-		throw new ForklineError(
-			'editor-failed',
-			'the editor ended with an error',
-			`what you saved is kept; run \`forkline retry --edit ${handoff.id}\``,
-		);
-	};
-	if (documentExists(handoff)) return edit(handoff.path).then(() => keepEdits(project, handoff));
+	if (documentExists(handoff)) return {command: {program, args: [...args, handoff.path]}, isTemplate: false};
+
+	// This throws unless the handoff is waiting for a document.
 	sourceToWriteFrom(journal, handoff);
-	// The template is not a document, so it is edited elsewhere. It stays there until it has been stored.
-	const draft = join(project.store, 'drafts', `${handoff.id}.md`);
-	if (!tryStat(draft)?.size) writeWhole(draft, documentTemplate(project));
-	await edit(draft);
-	const text = readDocument(draft);
+	const path = templatePath(project, handoff);
+	if (!tryStat(path)?.size) writeWhole(path, documentTemplate(project));
+	return {command: {program, args: [...args, path]}, isTemplate: true};
+}
+
+async function storeTemplate(project: Project, handoff: Handoff): Promise<void> {
+	const path = templatePath(project, handoff);
+	const text = readDocument(path);
 	if (text.trim() === '' || text === documentTemplate(project)) {
 		throw new ForklineError(
 			'not-written',
@@ -56,5 +62,30 @@ export async function editDocument(project: Project, id: string, handOver: LendT
 		);
 	}
 	await storeDocument(project, handoff.id, {author: 'given', text});
-	remove(draft);
+	remove(path);
+}
+
+type EditOutcome = {isTemplate: boolean; editorSucceeded: boolean};
+
+/** Keeps what the user wrote, once the editor has ended. A template that was filled in becomes the document. */
+export async function finishEditing(project: Project, id: string, outcome: EditOutcome): Promise<void> {
+	const handoff = findHandoff(readJournal(project), id);
+	if (!outcome.editorSucceeded) {
+		throw new ForklineError(
+			'editor-failed',
+			'the editor ended with an error',
+			`what you saved is kept; run \`forkline retry --edit ${handoff.id}\``,
+		);
+	}
+	if (outcome.isTemplate) await storeTemplate(project, handoff);
+	else await keepEdits(project, handoff);
+}
+
+/** Both steps, for a caller that has the terminal in this process. */
+export async function editDocument(project: Project, query: string, lendTerminal: LendTerminal): Promise<void> {
+	// A task's name may come to mean a newer handoff while the editor is open.
+	const {id} = findHandoff(readJournal(project), query);
+	const {command, isTemplate} = startEditing(project, id);
+	const editorSucceeded = await lendTerminal(command);
+	await finishEditing(project, id, {isTemplate, editorSucceeded});
 }

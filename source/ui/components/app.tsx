@@ -1,11 +1,12 @@
 import {Box} from 'ink';
 import {bodyHeight, type ScreenState, selectedRow} from '../state/state.js';
 import {readerLines} from '../state/wrap.js';
-import {Footer, Header, noticeLines} from './bars.js';
+import {Footer, Header} from './bars.js';
 import {Browser} from './browser.js';
 import {FormDialog} from './form-dialog.js';
 import {Line, Lines} from './line.js';
 import {MenuDialog} from './menu-dialog.js';
+import {noticeLines} from './notice-lines.js';
 import {Panel} from './panel.js';
 import {Preview} from './preview.js';
 

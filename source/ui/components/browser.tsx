@@ -18,17 +18,18 @@ const titles: Record<View, string> = {
 	projects: 'Projects',
 };
 
-function titleOf({view, showAll, filter}: ScreenState): string {
-	const ofSessions = view === 'sessions' || view === 'projects';
+function listTitle({view, showAll, filter}: ScreenState): string {
+	const listsSessions = view === 'sessions' || view === 'projects';
+	const statusFilter = filter.status ? statusWords[filter.status] : filter.hideEnded && 'not ended';
 	const parts = [
 		showAll && view !== 'messages' && 'all',
-		ofSessions && (filter.status ? statusWords[filter.status] : filter.hideEnded && 'not ended'),
+		listsSessions && statusFilter,
 		filter.text && `"${filter.text}"`,
 	];
 	return [titles[view], ...parts].filter(Boolean).join(', ');
 }
 
-function lessonOf(state: ScreenState): string[] {
+function explainEmptyList(state: ScreenState): string[] {
 	const key = (name: string) => keyFor(state, name);
 	const {view, filter, overview} = state;
 	if (filter.text || (filter.status && view === 'sessions'))
@@ -51,7 +52,7 @@ function lessonOf(state: ScreenState): string[] {
 	];
 }
 
-const nameOf = ({session, handoff, message}: Row) =>
+const rowName = ({session, handoff, message}: Row) =>
 	session?.name ?? handoff?.task ?? (message ? 'Message' : 'Project');
 
 type RowProps = {row: Row; state: ScreenState; width: number; selected: boolean};
@@ -79,9 +80,9 @@ export function Browser({state}: {state: ScreenState}) {
 	const height = bodyHeight(state);
 	const row = selectedRow(state);
 	if (!row) {
-		const lines = lessonOf(state).flatMap(lesson => ['', ...wrap(lesson, size.columns - 4)]);
+		const lines = explainEmptyList(state).flatMap(sentence => ['', ...wrap(sentence, size.columns - 4)]);
 		return (
-			<Panel title={titleOf(state)} width={size.columns} height={height}>
+			<Panel title={listTitle(state)} width={size.columns} height={height}>
 				<Lines lines={lines.map(text => [{text}])} />
 			</Panel>
 		);
@@ -89,10 +90,12 @@ export function Browser({state}: {state: ScreenState}) {
 	const left = size.columns < narrow ? size.columns : Math.min(76, Math.max(46, Math.round(size.columns * 0.52)));
 	const right = size.columns - left;
 	const previewed = right > 0 && height >= 17 && hasScreen(row.session);
-	const details = right > 0 ? detailLines(row, state, right - 4, previewed ? detailRoom(height) : height) : [];
+	const detailHeight = previewed ? detailRoom(height) : height;
+	const details = right > 0 ? detailLines(row, state, right - 4, detailHeight) : [];
 	// A short tree leaves its room to the preview, which then runs under both panes.
 	const across = previewed && right < wideEnough && rows.length <= detailRoom(height);
-	const upper = across ? Math.max(rows.length, details.length) : previewed ? details.length : height;
+	const abovePreview = across ? Math.max(rows.length, details.length) : details.length;
+	const upper = previewed ? abovePreview : height;
 	const preview = previewed && (
 		<Preview
 			state={state}
@@ -106,7 +109,7 @@ export function Browser({state}: {state: ScreenState}) {
 		<Box flexDirection="column">
 			<Box>
 				<Panel
-					title={titleOf(state)}
+					title={listTitle(state)}
 					note={rows.length > height ? `${index + 1}/${rows.length}` : ''}
 					width={left}
 					height={across ? upper : height}
@@ -118,7 +121,7 @@ export function Browser({state}: {state: ScreenState}) {
 				</Panel>
 				{right > 0 && (
 					<Box flexDirection="column">
-						<Panel title={nameOf(row)} width={right} height={upper}>
+						<Panel title={rowName(row)} width={right} height={upper}>
 							<Lines lines={details} />
 						</Panel>
 						{!across && preview}

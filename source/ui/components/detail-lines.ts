@@ -1,12 +1,11 @@
 import {homedir} from 'node:os';
-import type {WorkView} from '../../features/work/item.js';
+import type {HandoffView, MessageView, SessionView, WorkView} from '../../api/project-api.js';
 import {count} from '../../text/template.js';
 import {clock} from '../../text/time.js';
 import {truncate} from '../../text/width.js';
-import type {HandoffView, MessageView, SessionView} from '../../tracker/views.js';
 import {contextUse, handoffProgress, statusWord} from '../../wording/states.js';
-import {type Row, sessionNamed} from '../state/rows.js';
-import type {ScreenState} from '../state/state.js';
+import {type Row, sessionName} from '../state/rows.js';
+import type {ScreenState, SessionPreview} from '../state/state.js';
 import {wrap} from '../state/wrap.js';
 import {marks, type Span, type Tone} from './theme.js';
 
@@ -15,20 +14,27 @@ type Entry = [label: string, value: string | null | undefined | false, tone?: To
 
 const shortPath = (path: string) => (path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path);
 
-/** The two facts, each on a line of its own. For a receiver, the receipt is that receiver's. */
-function factEntries(handoff: HandoffView, {now, verdicts}: ScreenState, session?: SessionView): Entry[] {
-	const [receiver, agent] = [session?.id, session && session.agent !== 'claude'];
+function documentEntry({documentExists, firstLineDelivered, generation}: HandoffView): Entry {
+	if (documentExists) return ['Document', '✓ exists', 'good'];
+	const existedOnce = firstLineDelivered || generation !== null;
+	return existedOnce ? ['Document', '✗ gone', 'bad'] : ['Document', '✗ not written yet', 'faint'];
+}
+
+/** On a receiver's row, the receipt is that receiver's own. */
+function firstLineEntry(handoff: HandoffView, now: number, receiver?: SessionView): Entry {
+	const receipt = receiver ? handoff.receipts[receiver.id] : Object.values(handoff.receipts)[0];
+	if (receipt) return ['First line', `✓ delivered ${clock(receipt, now)}`, 'good'];
+	const mayHaveArrived = handoff.unconfirmed || receiver?.agentLacks.includes('status');
+	return ['First line', mayHaveArrived ? '? unconfirmed' : '✗ not delivered', 'faint'];
+}
+
+/** The handoff's state, then its two facts, each on a line of its own. */
+function factEntries(handoff: HandoffView, {now, verdicts}: ScreenState, receiver?: SessionView): Entry[] {
 	const judged = verdicts[handoff.id];
-	const receipt = receiver ? handoff.receipts[receiver] : Object.values(handoff.receipts)[0];
-	const gone = handoff.firstLineDelivered || handoff.generation !== null;
 	return [
 		['Handoff', `${handoff.state}${handoff.archived ? ', archived' : ''}`, marks[handoff.state].tone],
-		handoff.documentExists
-			? ['Document', '✓ exists', 'good']
-			: ['Document', gone ? '✗ gone' : '✗ not written yet', gone ? 'bad' : 'faint'],
-		receipt
-			? ['First line', `✓ delivered ${clock(receipt, now)}`, 'good']
-			: ['First line', handoff.unconfirmed || agent ? '? unconfirmed' : '✗ not delivered', 'faint'],
+		documentEntry(handoff),
+		firstLineEntry(handoff, now, receiver),
 		['Verdict', judged && `${judged.verdict}, at ${clock(judged.at, now)}`],
 		['Scribe', handoffProgress(handoff, now), 'busy'],
 		['Failed', handoff.failure, 'bad'],
@@ -36,53 +42,56 @@ function factEntries(handoff: HandoffView, {now, verdicts}: ScreenState, session
 	];
 }
 
-const workEntries = (work: WorkView | undefined): Entry[] =>
-	work
-		? [
-				['Work item', `${work.id} · ${work.phase}${work.pr ? ` · PR #${work.pr}` : ''}`],
-				['Pending', work.pending.join(', ')],
-			]
-		: [];
+function workEntries(work: WorkView | null | undefined): Entry[] {
+	if (!work) return [];
+	const pullRequest = work.pr ? ` · PR #${work.pr}` : '';
+	return [
+		['Work item', `${work.id} · ${work.phase}${pullRequest}`],
+		['Pending', work.pending.join(', ')],
+	];
+}
+
+function describeStatus(session: SessionView): string {
+	const word = statusWord(session);
+	return session.agentLacks.includes('messages') ? `${word}: ${session.agent}, which takes no messages` : word;
+}
+
+function describeDirty(dirty: SessionPreview['dirty'] | undefined): string | undefined {
+	if (dirty === undefined || dirty === null) return undefined;
+	if (dirty === 'unknown') return 'changes unknown: git failed';
+	return dirty > 0 ? count(dirty, 'dirty file') : 'clean';
+}
+
+/** The usual host, tmux, goes without saying. */
+function describeHost({status, host}: SessionView): string | undefined {
+	if (status === 'ended' || status === 'starting' || host === 'tmux') return undefined;
+	return host ?? 'a terminal outside Forkline';
+}
 
 function sessionEntries(session: SessionView, handoff: HandoffView | undefined, state: ScreenState): Entry[] {
 	const {source, status} = session;
 	const {branch, work} = state.overview.folders[session.cwd] ?? {};
-	const {dirty, lastReply} = state.glance?.session === session.id ? state.glance : {};
+	const {dirty, lastReply} = state.preview?.session === session.id ? state.preview : {};
 	return [
-		[
-			'Status',
-			session.agent === 'claude'
-				? statusWord(session)
-				: `${statusWord(session)}: ${session.agent}, which takes no messages`,
-			marks[status].tone,
-		],
+		['Status', describeStatus(session), marks[status].tone],
 		['Waiting', session.waitingFor, 'attention'],
 		['Failed', !handoff?.failure && session.failure, 'bad'],
 		[
 			'From',
 			source &&
-				`${sessionNamed(state.overview, source.session)}, by ${source.via}, ${clock(session.createdAt, state.now)}`,
+				`${sessionName(state.overview, source.session)}, by ${source.via}, ${clock(session.createdAt, state.now)}`,
 		],
-		['Went on as', session.successor && sessionNamed(state.overview, session.successor)],
+		['Went on as', session.successor && sessionName(state.overview, session.successor)],
 		...(handoff ? factEntries(handoff, state, session) : []),
 		['Context', session.context && `${count(session.context.tokens, 'token')}, ${contextUse(session)}`],
 		['Auto-clear', session.autoclear],
 		...workEntries(work),
-		[
-			'Branch',
-			[branch, dirty === undefined ? '' : dirty > 0 ? count(dirty, 'dirty file') : 'clean'].filter(Boolean).join(', '),
-		],
+		['Branch', [branch, describeDirty(dirty)].filter(Boolean).join(', ')],
 		['Last reply', lastReply && truncate(lastReply, 120)],
 		['Began with', status === 'ended' && session.opening],
 		['Folder', shortPath(session.cwd)],
 		['Flags', session.claudeArgs.join(' ')],
-		[
-			'Runs in',
-			status !== 'ended' &&
-				status !== 'starting' &&
-				session.host !== 'tmux' &&
-				(session.host ?? 'a terminal outside Forkline'),
-		],
+		['Runs in', describeHost(session)],
 		['Id', session.id, 'faint'],
 	];
 }
@@ -91,9 +100,9 @@ const handoffEntries = (handoff: HandoffView, state: ScreenState): Entry[] => [
 	...factEntries(handoff, state),
 	[
 		'From',
-		`${handoff.source ? sessionNamed(state.overview, handoff.source) : 'outside'}, ${clock(handoff.createdAt, state.now)}`,
+		`${handoff.source ? sessionName(state.overview, handoff.source) : 'outside'}, ${clock(handoff.createdAt, state.now)}`,
 	],
-	['Receivers', handoff.receivers.map(id => sessionNamed(state.overview, id)).join(', ')],
+	['Receivers', handoff.receivers.map(id => sessionName(state.overview, id)).join(', ')],
 	['Path', shortPath(handoff.path)],
 	['Id', handoff.id, 'faint'],
 ];
@@ -102,14 +111,14 @@ const messageEntries = (message: MessageView, {overview, now}: ScreenState): Ent
 	['State', `${message.state} ${clock(message.settledAt ?? message.queuedAt, now)}`, marks[message.state].tone],
 	['Reason', message.reason, 'bad'],
 	['From', message.from],
-	['To', sessionNamed(overview, message.to)],
+	['To', sessionName(overview, message.to)],
 	['Id', message.id, 'faint'],
 	['Text', message.text],
 ];
 
 const labelWidth = 11;
 
-function entriesOf({session, handoff, message, project}: Row, state: ScreenState): Entry[] {
+function rowEntries({session, handoff, message, project}: Row, state: ScreenState): Entry[] {
 	if (session) return sessionEntries(session, handoff, state);
 	if (handoff) return handoffEntries(handoff, state);
 	return message ? messageEntries(message, state) : [['Folder', project && shortPath(project.root)]];
@@ -118,7 +127,7 @@ function entriesOf({session, handoff, message, project}: Row, state: ScreenState
 /** At most `room` lines. An entry that is cut short says so. */
 export function detailLines(row: Row, state: ScreenState, width: number, room: number): Span[][] {
 	const lines: Span[][] = [];
-	for (const [label, value, tone] of entriesOf(row, state)) {
+	for (const [label, value, tone] of rowEntries(row, state)) {
 		const texts = value ? wrap(value, width - labelWidth) : [];
 		const kept = texts.slice(0, room - lines.length);
 		for (const [line, text] of kept.entries()) {

@@ -1,5 +1,5 @@
+import type {SessionView} from '../../api/project-api.js';
 import {withoutColours} from '../../text/printable.js';
-import type {SessionView} from '../../tracker/views.js';
 import {type ScreenState, selectedRow} from '../state/state.js';
 import {Lines} from './line.js';
 import {Panel} from './panel.js';
@@ -10,7 +10,9 @@ export const hasScreen = (session: SessionView | undefined) => Boolean(session?.
 function previewLines(state: ScreenState): string[] {
 	const session = selectedRow(state)?.session;
 	if (!hasScreen(session)) return ['This row has no screen to show.'];
-	return (state.glance?.session === session?.id && state.glance?.preview) || [];
+	const {preview} = state;
+	if (!preview || preview.session !== session?.id) return [];
+	return preview.screen ?? [];
 }
 
 type Props = {state: ScreenState; title: string; note?: string; width: number; height: number};

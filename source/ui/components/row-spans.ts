@@ -1,10 +1,10 @@
 import {basename} from 'node:path';
+import type {HandoffView, SessionView} from '../../api/project-api.js';
 import {printable} from '../../text/printable.js';
 import {age} from '../../text/time.js';
 import {fit, textWidth, truncate} from '../../text/width.js';
-import type {HandoffView, SessionView} from '../../tracker/views.js';
 import {contextUse, statusWord} from '../../wording/states.js';
-import {type Row, sessionNamed} from '../state/rows.js';
+import {type Row, sessionName} from '../state/rows.js';
 import type {ScreenState} from '../state/state.js';
 import {marks, type Span} from './theme.js';
 
@@ -22,17 +22,21 @@ const factColumn = (holds: boolean, label: string): Column => ({
 });
 
 /** In a tree, what follows the name is as wide in every row. Columns go from the right as the room shrinks. */
-const treeWidths = (width: number) => [9, 4, 8, 16].slice(0, width >= 66 ? 4 : width >= 47 ? 3 : width >= 34 ? 2 : 1);
+function treeWidths(width: number): number[] {
+	if (width >= 66) return [9, 4, 8, 16];
+	if (width >= 47) return [9, 4, 8];
+	return width >= 34 ? [9, 4] : [9];
+}
 
-const spanOf = (widths: number[]) => widths.reduce((sum, each) => sum + each + 1, -1);
+const totalWidth = (widths: number[]) => widths.reduce((sum, each) => sum + each + 1, -1);
 
 function handoffCells(handoff: HandoffView, {view}: ScreenState, width: number): Cells {
 	const mark = handoff.failure ? marks.failed : marks[handoff.state];
 	const cells = {mark, name: handoff.task, since: handoff.createdAt, faint: handoff.archived};
-	const inTree = handoff.scribe
-		? 'scribe writing'
-		: `${handoff.note ? 'note' : 'handoff'} ${handoff.failure ? 'failed' : handoff.state}`;
-	if (view === 'sessions') return {...cells, columns: [wordColumn(inTree, mark, spanOf(treeWidths(width)))]};
+	const kind = handoff.note ? 'note' : 'handoff';
+	const outcome = handoff.failure ? 'failed' : handoff.state;
+	const inTree = handoff.scribe ? 'scribe writing' : `${kind} ${outcome}`;
+	if (view === 'sessions') return {...cells, columns: [wordColumn(inTree, mark, totalWidth(treeWidths(width)))]};
 	const facts = [factColumn(handoff.documentExists, 'document'), factColumn(handoff.firstLineDelivered, 'first line')];
 	return {
 		...cells,
@@ -42,6 +46,7 @@ function handoffCells(handoff: HandoffView, {view}: ScreenState, width: number):
 
 function sessionCells(session: SessionView, row: Row, {showAll, overview}: ScreenState, width: number): Cells {
 	const {status, hidden, source} = session;
+	const hiddenName = showAll ? `${session.name} (hidden)` : '(hidden)';
 	const open = row.handoff?.archived ? undefined : row.handoff;
 	const texts: Span[] = [
 		{text: statusWord(session), tone: session.cutOff ? 'bad' : marks[status].tone},
@@ -51,19 +56,19 @@ function sessionCells(session: SessionView, row: Row, {showAll, overview}: Scree
 	];
 	return {
 		mark: marks[status],
-		name: hidden ? (showAll ? `${session.name} (hidden)` : '(hidden)') : session.name,
+		name: hidden ? hiddenName : session.name,
 		columns: treeWidths(width).map((each, index) => ({text: '', ...texts[index], width: each})),
 		since: session.changedAt,
 		faint: status === 'ended' || row.fit === 0,
 	};
 }
 
-function cellsOf(row: Row, state: ScreenState, width: number): Cells {
+function rowCells(row: Row, state: ScreenState, width: number): Cells {
 	const {session, handoff, message, project} = row;
 	if (session) return sessionCells(session, row, state, width);
 	if (handoff) return handoffCells(handoff, state, width);
 	if (!message) return {mark: {text: '▸', tone: 'accent'}, name: basename(project?.root ?? ''), columns: []};
-	const to = width >= 50 ? [{text: `to ${sessionNamed(state.overview, message.to)}`, width: 15}] : [];
+	const to = width >= 50 ? [{text: `to ${sessionName(state.overview, message.to)}`, width: 15}] : [];
 	return {
 		mark: marks[message.state],
 		name: message.text,
@@ -74,10 +79,11 @@ function cellsOf(row: Row, state: ScreenState, width: number): Cells {
 
 /** One row of a list, exactly `width` wide. */
 export function rowSpans(row: Row, state: ScreenState, width: number, selected: boolean): Span[] {
-	const {mark, name, columns, since, faint} = cellsOf(row, state, width);
-	const room = Math.max(1, width - 9 - spanOf(columns.map(column => column.width)));
+	const {mark, name, columns, since, faint} = rowCells(row, state, width);
+	const room = Math.max(1, width - 9 - totalWidth(columns.map(column => column.width)));
 	const prefix = row.prefix.slice(Math.max(0, row.prefix.length - Math.floor(room / 2)));
 	const fold = row.folded > 0 ? ` +${row.folded}` : '';
+	const usualTone = faint ? 'faint' : 'plain';
 	const nameWidth = room - textWidth(prefix);
 	return [
 		{text: selected ? '❯ ' : '  ', tone: 'strong'},
@@ -85,7 +91,7 @@ export function rowSpans(row: Row, state: ScreenState, width: number, selected: 
 		{...mark, text: `${mark.text} `},
 		{
 			text: fit(truncate(printable(name.slice(0, 400)), nameWidth - fold.length) + fold, nameWidth),
-			tone: selected ? 'strong' : faint ? 'faint' : 'plain',
+			tone: selected ? 'strong' : usualTone,
 		},
 		...columns.map(column => ({text: ` ${fit(printable(column.text), column.width)}`, tone: column.tone})),
 		{text: fit((since === undefined ? '' : age(since, state.now)).padStart(4), 4), tone: 'faint'},

@@ -1,6 +1,8 @@
 import chalk, {type ForegroundColorName} from 'chalk';
-import type {HandoffState} from '../../model/handoffs/handoff.js';
+import type {HandoffView, MessageView} from '../../api/project-api.js';
 import type {Status} from '../../model/sessions/status.js';
+
+export type Theme = 'auto' | 'dark' | 'light';
 
 export type Tone = 'plain' | 'faint' | 'strong' | 'good' | 'busy' | 'attention' | 'bad' | 'accent';
 
@@ -17,21 +19,26 @@ const colours: Partial<Record<Tone, ForegroundColorName>> = {
 };
 
 /** Yellow and cyan are hard to read on white. COLORFGBG, where a terminal sets it, ends in the background's colour. */
-export function applyTheme(theme: 'auto' | 'dark' | 'light'): void {
+export function applyTheme(theme: Theme): void {
 	const light = theme === 'auto' ? /;(7|15)$/.test(process.env.COLORFGBG ?? '') : theme === 'light';
 	if (light) Object.assign(colours, {busy: 'blue', attention: 'magenta', accent: 'blue'});
 }
 
-export function styled({text, tone = 'plain'}: Span): string {
+function chooseWeight(tone: Tone) {
+	if (tone === 'faint') return chalk.dim;
+	return tone === 'strong' || tone === 'attention' ? chalk.bold : chalk;
+}
+
+export function styleSpan({text, tone = 'plain'}: Span): string {
 	const colour = process.env.NO_COLOR ? undefined : colours[tone];
-	const weight = tone === 'faint' ? chalk.dim : tone === 'strong' || tone === 'attention' ? chalk.bold : chalk;
+	const weight = chooseWeight(tone);
 	// Styles on the padding would cost Ink time, and show nothing.
 	const shown = text.trimEnd();
 	return (colour ? weight[colour] : weight)(shown) + text.slice(shown.length);
 }
 
 /** Each state has a glyph as well as a colour, and a word beside it. */
-export const marks: Record<Status | HandoffState | 'queued' | 'delivered' | 'failed', Required<Span>> = {
+export const marks: Record<Status | HandoffView['state'] | MessageView['state'], Required<Span>> = {
 	starting: {text: '◌', tone: 'busy'},
 	working: {text: '●', tone: 'busy'},
 	waiting: {text: '◆', tone: 'attention'},

@@ -1,45 +1,71 @@
-import {readDocument} from '../../documents/parse/read.js';
-import {isSafeToOpen} from '../../documents/verdict/verdicts.js';
-import {receiverFolder} from '../../features/fork/folders.js';
-import {openHandoff} from '../../features/fork/open.js';
-import {handoffDocument} from '../../features/handoffs/find-document.js';
-import {judgeDocument, statusLines} from '../../features/handoffs/verdict.js';
-import {findHandoff} from '../../model/find.js';
-import {documentExists} from '../../model/handoffs/handoff.js';
-import {readJournal} from '../../model/journal.js';
-import type {Project} from '../../store/project.js';
+import type {Input, Output, ProjectApi} from '../../api/project-api.js';
 import {printable} from '../../text/printable.js';
-import {renderDocument} from '../../wording/document.js';
-import {question, reader} from '../keys/dialogs.js';
-import type {Intent, StatePatch} from '../state/state.js';
+import {count} from '../../text/template.js';
+import {verdictLines} from '../../wording/verdict.js';
+import {askQuestion, openReader} from '../state/dialogs.js';
+import {type Intent, type IntentNamed, type StatePatch, say} from '../state/state.js';
+import type {Terminal} from '../terminal/terminal.js';
 
-async function judged(project: Project, id: string) {
-	const handoff = findHandoff(readJournal(project), id);
-	const status = await judgeDocument(project, handoffDocument(handoff), receiverFolder(project, handoff));
-	return {handoff, status, verdicts: {[id]: {verdict: status.verdict, at: Date.now()}}};
+export const openNext = (handoff: string): StatePatch => ({intent: {type: 'open', handoff, again: false}});
+
+export async function fork(api: ProjectApi, request: Input<'fork'>): Promise<StatePatch> {
+	const {id, task, next} = await api.call('fork', request);
+	const forked = {...say(`Forked into ${task}`), select: id};
+	if (next === 'open') return {...forked, ...openNext(id)};
+	if (next === 'edit') return {...forked, editAfter: {handoff: id, open: request.open}};
+	return forked;
 }
 
-export async function viewDocument(project: Project, id: string): Promise<StatePatch> {
-	const {status, verdicts} = await judged(project, id);
-	return {
-		verdicts,
-		...reader(status.task, [...statusLines(status).map(printable), '', ...renderDocument(readDocument(status.path))]),
-	};
+async function judge(api: ProjectApi, handoff: string) {
+	const {status, needsAgreement} = await api.call('judgeHandoff', {handoff});
+	return {status, needsAgreement, verdicts: {[handoff]: {verdict: status.verdict, at: Date.now()}}};
 }
 
-export async function openOrAsk(project: Project, intent: Extract<Intent, {type: 'open'}>): Promise<StatePatch> {
-	const {handoff, status, verdicts} = await judged(project, intent.handoff);
-	if (!intent.agreed && documentExists(handoff) && !isSafeToOpen(status.verdict)) {
+export async function viewDocument(api: ProjectApi, handoff: string): Promise<StatePatch> {
+	const {renderDocument} = await import('../../wording/document.js');
+	const {status, verdicts} = await judge(api, handoff);
+	const text = await api.call('readDocument', {handoff});
+	const lines = [...verdictLines(status).map(printable), '', ...renderDocument(text)];
+	return {verdicts, ...openReader(status.task, lines)};
+}
+
+export async function openOrAsk(api: ProjectApi, intent: IntentNamed<'open'>): Promise<StatePatch> {
+	const {handoff, again, agreed} = intent;
+	const {status, needsAgreement, verdicts} = await judge(api, handoff);
+	if (needsAgreement && !agreed) {
+		const title = `${status.task} is ${status.verdict}. Open it?`;
 		return {
 			verdicts,
-			...question(
-				`${status.task} is ${status.verdict}. Open it?`,
-				status.reasons,
-				'Open it',
-				{...intent, agreed: true},
-				{careful: true},
-			),
+			...askQuestion({title, lines: status.reasons, yes: 'Open it', intent: {...intent, agreed: true}}),
 		};
 	}
-	return {verdicts, notice: {text: `Opened ${(await openHandoff(project, handoff.id, intent)).name}`}};
+	const {name} = await api.call('openHandoff', {handoff, again});
+	return {verdicts, ...say(`Opened ${name}`)};
+}
+
+export async function editDocument(
+	api: ProjectApi,
+	terminal: Terminal,
+	{handoff, open}: IntentNamed<'edit'>,
+): Promise<StatePatch> {
+	const {command, isTemplate} = await api.call('startEditing', {handoff});
+	const editorSucceeded = await terminal.lendToEditor(command);
+	await api.call('finishEditing', {handoff, isTemplate, editorSucceeded});
+	return open ? openNext(handoff) : say('The document is ready');
+}
+
+export function reportArchived(handoffs: Output<'setArchived'>, archived: boolean): StatePatch {
+	const [first] = handoffs;
+	if (!first) return say('No consumed handoffs to archive');
+	const what = handoffs.length === 1 ? first.task : count(handoffs.length, 'handoff');
+	if (!archived) return say(`Brought back ${what}`);
+	return say(`Archived ${what}`, {type: 'archive', handoffs: handoffs.map(({id}) => id), archived: false});
+}
+
+export async function askToPrune(api: ProjectApi): Promise<StatePatch> {
+	const handoffs = await api.call('listPrunable', {});
+	if (handoffs.length === 0) return say('Nothing to prune');
+	const title = `Delete ${count(handoffs.length, 'document')} for good?`;
+	const intent: Intent = {type: 'prune', handoffs: handoffs.map(({id}) => id)};
+	return askQuestion({title, lines: handoffs.map(({path}) => path), yes: 'Delete', intent});
 }

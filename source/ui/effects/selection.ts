@@ -1,64 +1,78 @@
 import {isDeepStrictEqual} from 'node:util';
-import {readJournal} from '../../model/journal.js';
-import type {Project} from '../../store/project.js';
+import type {ProjectApi, SessionView} from '../../api/project-api.js';
 import {type ScreenState, type SessionPreview, selectedRow} from '../state/state.js';
 
-/** Seconds between looks. An idle screen changes only as someone types in it, and `claude logs` is dear. */
-function paceOf({status, host}: {status: string; host: string | null}, zoomed: boolean) {
-	const busy = status === 'working' || status === 'starting' || zoomed;
-	return {screen: host === 'tmux' ? (busy ? 0.4 : 10) : busy ? 2 : 120, files: status === 'working' ? 3 : 30};
+/** Seconds between two captures. An idle screen seldom changes, and a capture outside tmux is slow. */
+function chooseScreenInterval({status, host}: SessionView, isEnlarged: boolean): number {
+	const isBusy = status === 'working' || status === 'starting' || isEnlarged;
+	if (host === 'tmux') return isBusy ? 0.4 : 10;
+	return isBusy ? 2 : 120;
 }
 
-/** Keeps the selected session's preview, dirty count and last reply up to date. Call the result at each new state. */
-export function watchSelection(
-	current: () => {state: ScreenState; project: Project},
-	onGlance: (glance: SessionPreview) => void,
-): (anew?: boolean) => void {
+/** Seconds between two counts of the dirty files. */
+const chooseFilesInterval = ({status}: SessionView) => (status === 'working' ? 3 : 30);
+
+/** The preview starts afresh whenever this text changes. It is empty while no session is selected. */
+function describeSelection(state: ScreenState): string {
+	const session = selectedRow(state)?.session;
+	return session ? [session.id, session.status, session.changedAt, state.mode.kind === 'preview'].join() : '';
+}
+
+type Screen = {
+	getState: () => ScreenState;
+	findApi: (state: ScreenState) => ProjectApi;
+	onPreview: (preview: SessionPreview) => void;
+};
+
+/** Keeps the selected session's screen, dirty count and last reply up to date. */
+export function followSelection({getState, findApi, onPreview}: Screen) {
 	let timer: NodeJS.Timeout | undefined;
-	let watched = '';
-	let filesAt = 0;
+	let followed = '';
+	let filesReadAt = Number.NEGATIVE_INFINITY;
 
-	async function look(key: string, again: number): Promise<void> {
-		const {state, project} = current();
-		const view = selectedRow(state)?.session;
-		const session = view && readJournal(project).sessions[view.id];
-		if (!view || !session) return;
-		const {countDirtyFiles} = await import('../../features/worktrees/diff.js');
-		const {readLastReply, captureScreen} = await import('../../features/sessions/preview.js');
-		const pace = paceOf(view, state.mode.kind === 'preview');
-		const known =
-			state.glance?.session === view.id && process.uptime() - filesAt < pace.files ? state.glance : undefined;
-		if (!known) filesAt = process.uptime();
-		const [preview, dirty] = await Promise.all([
-			captureScreen(session).catch(() => undefined),
-			known ? known.dirty : countDirtyFiles(session),
-		]);
-		if (key !== watched) return;
-		const glance = {
-			session: view.id,
-			preview,
-			dirty,
-			lastReply: known && again === 0 ? known.lastReply : await readLastReply(session),
-		};
-		if (!isDeepStrictEqual(glance, current().state.glance)) onGlance(glance);
-		// Claude goes on drawing for a moment after its status has changed.
-		schedule(key, again > 0 ? Math.min(1, pace.screen) : pace.screen, 0);
+	async function readPreview(state: ScreenState, session: SessionView): Promise<SessionPreview> {
+		const api = findApi(state);
+		const input = {session: session.id};
+		const areFilesRecent = process.uptime() - filesReadAt < chooseFilesInterval(session);
+		const recent = areFilesRecent && state.preview?.session === session.id ? state.preview : undefined;
+		const capturing = api.call('captureScreen', input).catch(() => null);
+		if (recent) return {...recent, screen: await capturing};
+
+		filesReadAt = process.uptime();
+		const counting = api.call('countDirtyFiles', input).catch(() => 'unknown' as const);
+		const [screen, dirty] = await Promise.all([capturing, counting]);
+		return {session: session.id, screen, dirty, lastReply: await api.call('readLastReply', input)};
 	}
 
-	function schedule(key: string, seconds: number, again: number): void {
-		clearTimeout(timer);
-		timer = setTimeout(() => look(key, again).catch(() => undefined), seconds * 1000);
-	}
-
-	return (anew = false) => {
-		const {state} = current();
+	async function updatePreview(selection: string, isFirst: boolean): Promise<void> {
+		const state = getState();
 		const session = selectedRow(state)?.session;
-		const key = session ? [session.id, session.status, session.changedAt, state.mode.kind === 'preview'].join() : '';
-		if (key === watched && !anew) return;
-		watched = key;
-		filesAt = Number.NEGATIVE_INFINITY;
+		if (!session) return;
+		const preview = await readPreview(state, session);
+		if (selection !== followed) return;
+		if (!isDeepStrictEqual(preview, getState().preview)) onPreview(preview);
+		const interval = chooseScreenInterval(session, state.mode.kind === 'preview');
+		// An agent goes on drawing for a moment after its status has changed.
+		schedule(selection, isFirst ? Math.min(1, interval) : interval, false);
+	}
+
+	function schedule(selection: string, seconds: number, isFirst: boolean): void {
 		clearTimeout(timer);
-		// A row that the cursor only passes over costs nothing.
-		if (key) schedule(key, 0.12, 1);
+		timer = setTimeout(() => updatePreview(selection, isFirst).catch(() => undefined), seconds * 1000);
+	}
+
+	function restart(): void {
+		followed = describeSelection(getState());
+		filesReadAt = Number.NEGATIVE_INFINITY;
+		clearTimeout(timer);
+		// The short wait means that a row which the cursor only passes over costs nothing.
+		if (followed) schedule(followed, 0.12, true);
+	}
+
+	return {
+		restart,
+		restartIfChanged(): void {
+			if (describeSelection(getState()) !== followed) restart();
+		},
 	};
 }

@@ -1,7 +1,6 @@
 import {graphemes} from '../../text/width.js';
-import type {Key} from '../terminal/key-parser.js';
 
-/** A line of text, or with `choices` one of those. */
+/** A line of text to type, or one of `choices` to pick. */
 export type Field = {
 	name: string;
 	label: string;
@@ -28,54 +27,46 @@ export const choiceField = (name: string, label: string, choices: readonly strin
 	caret: 0,
 });
 
-function choose(field: Field, choices: readonly string[], {name}: Key): Field {
-	const step = name === 'left' ? -1 : name === 'right' || name === 'space' ? 1 : 0;
-	return {...field, value: choices.at((choices.indexOf(field.value) + step) % choices.length) ?? field.value};
+export const unlessBlank = (text: string) => text.trim() || undefined;
+
+export function choose(field: Field, step: number): Field {
+	const {choices = [], value} = field;
+	return {...field, value: choices.at((choices.indexOf(value) + step) % choices.length) ?? value};
 }
 
-export function editField(field: Field, key: Key): Field {
-	if (field.choices) return choose(field, field.choices, key);
-	const {value, caret} = field;
-	const before = value.slice(0, caret);
-	const after = value.slice(caret);
-	const splice = (left: string, right: string) => ({...field, value: left + right, caret: left.length});
+export function insertText(field: Field, typed: string): Field {
 	// A copied line often brings its line break along.
-	if (key.text !== undefined) return splice(before + key.text.replace(/[\r\n]+$/, '').replace(/\r\n?/g, '\n'), after);
-	const back = graphemes(before).at(-1)?.length ?? 0;
-	const ahead = graphemes(after)[0]?.length ?? 0;
-	const wordStart = before.trimEnd().lastIndexOf(' ') + 1;
-	switch (key.name) {
-		case 'left':
-		case 'ctrl+b':
-			return {...field, caret: caret - back};
-		case 'right':
-		case 'ctrl+f':
-			return {...field, caret: caret + ahead};
-		case 'ctrl+left':
-		case 'alt+left':
-			return {...field, caret: wordStart};
-		case 'ctrl+right':
-		case 'alt+right':
-			return {...field, caret: caret + (/^ *[^ ]*/.exec(after)?.[0].length ?? 0)};
-		case 'home':
-		case 'ctrl+a':
-			return {...field, caret: 0};
-		case 'end':
-		case 'ctrl+e':
-			return {...field, caret: value.length};
-		case 'backspace':
-			return splice(before.slice(0, caret - back), after);
-		case 'delete':
-		case 'ctrl+d':
-			return splice(before, after.slice(ahead));
-		case 'ctrl+w':
-		case 'alt+backspace':
-			return splice(before.slice(0, wordStart), after);
-		case 'ctrl+u':
-			return splice('', after);
-		case 'ctrl+k':
-			return splice(before, '');
-		default:
-			return field;
-	}
+	const text = typed.replace(/[\r\n]+$/, '').replace(/\r\n?/g, '\n');
+	const {value, caret} = field;
+	return {...field, value: value.slice(0, caret) + text + value.slice(caret), caret: caret + text.length};
+}
+
+/** Deletes the text between the caret and a place on either side of it. */
+export function deleteTo(field: Field, place: number): Field {
+	const start = Math.min(field.caret, place);
+	const end = Math.max(field.caret, place);
+	return {...field, value: field.value.slice(0, start) + field.value.slice(end), caret: start};
+}
+
+// These are the places that the caret can go to, or delete to.
+
+export const lineStart = () => 0;
+
+export const lineEnd = ({value}: Field) => value.length;
+
+export function previousCharacter({value, caret}: Field): number {
+	const character = graphemes(value.slice(0, caret)).at(-1) ?? '';
+	return caret - character.length;
+}
+
+export function nextCharacter({value, caret}: Field): number {
+	const [character = ''] = graphemes(value.slice(caret));
+	return caret + character.length;
+}
+
+export const wordStart = ({value, caret}: Field) => value.slice(0, caret).trimEnd().lastIndexOf(' ') + 1;
+
+export function wordEnd({value, caret}: Field): number {
+	const [word = ''] = /^ *[^ ]*/.exec(value.slice(caret)) ?? [];
+	return caret + word.length;
 }

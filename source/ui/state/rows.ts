@@ -1,7 +1,5 @@
-import type {Overview} from '../../api/overview.js';
+import type {HandoffView, MessageView, Overview, ProjectRef, SessionView} from '../../api/project-api.js';
 import {layOut, withSources} from '../../model/sessions/tree.js';
-import type {Project} from '../../store/project.js';
-import type {HandoffView, MessageView, SessionView} from '../../tracker/views.js';
 import {type Filter, matchScore, sessionScore} from '../../wording/filter.js';
 
 /** A receiver's row has both its session and the handoff that it came from. */
@@ -13,7 +11,7 @@ type RowItem = {
 	handoff?: HandoffView;
 	message?: MessageView;
 	/** In the view of all projects. */
-	project?: Project;
+	project?: ProjectRef;
 	/** How well it fits the filter. At 0 it is drawn only as the source of one that does. */
 	fit: number;
 };
@@ -32,21 +30,21 @@ export type RowInputs = {
 	showAll: boolean;
 	filter: Filter;
 	/** Every project's sessions, while that view is open. */
-	projects: {project: Project; sessions: SessionView[]}[];
+	projects: {project: ProjectRef; sessions: SessionView[]}[];
 };
 
 export const rowInputs: (keyof RowInputs)[] = ['overview', 'view', 'folds', 'showAll', 'filter', 'projects'];
 
 const textFit = ({text}: Filter, ...texts: (string | null)[]) => (text?.trim() ? matchScore(text, texts) : 1);
 
-function sessionSubjects(
+function sessionItems(
 	{filter, showAll, overview}: RowInputs,
 	sessions: SessionView[],
 	handoffs: HandoffView[],
 ): RowItem[] {
 	const byId = new Map(handoffs.map(handoff => [handoff.id, handoff]));
 	return sessions.map(session => {
-		const handoff = byId.get(session.handoff ?? '');
+		const handoff = session.handoff ? byId.get(session.handoff) : undefined;
 		const fit =
 			session.hidden && !showAll
 				? 0
@@ -55,13 +53,13 @@ function sessionSubjects(
 	});
 }
 
-function treeSubjects(state: RowInputs): RowItem[] {
+function treeItems(state: RowInputs): RowItem[] {
 	const {overview, filter} = state;
 	const unopened = overview.handoffs.filter(
 		handoff => handoff.receivers.length === 0 && !handoff.archived && !filter.status,
 	);
 	return [
-		...sessionSubjects(state, overview.sessions, overview.handoffs),
+		...sessionItems(state, overview.sessions, overview.handoffs),
 		...unopened.map(handoff => ({
 			id: handoff.id,
 			parent: handoff.source ?? undefined,
@@ -73,45 +71,38 @@ function treeSubjects(state: RowInputs): RowItem[] {
 }
 
 /** Each project with the sessions that run in it, or that a filter asks for. */
-function projectSubjects(state: RowInputs): RowItem[] {
+function projectItems(state: RowInputs): RowItem[] {
 	const filter = {...state.filter, hideEnded: !state.filter.text};
 	return state.projects.flatMap(({project, sessions}) => [
 		{
-			id: project.store,
+			id: project.id,
 			createdAt: sessions.at(-1)?.createdAt,
 			project,
 			fit: filter.status ? 0 : textFit(filter, project.root),
 		},
-		...sessionSubjects({...state, filter}, sessions, []).map(subject => ({...subject, parent: project.store, project})),
+		...sessionItems({...state, filter}, sessions, []).map(item => ({...item, parent: project.id, project})),
 	]);
 }
 
-function listSubjects({overview, view, filter, showAll}: RowInputs): RowItem[] {
-	if (view === 'messages')
-		return overview.messages.map(message => ({
-			id: message.id,
-			message,
-			fit: textFit(filter, message.text, message.from),
-		}));
-	return overview.handoffs
+const messageItems = ({overview, filter}: RowInputs): RowItem[] =>
+	overview.messages.map(message => ({id: message.id, message, fit: textFit(filter, message.text, message.from)}));
+
+const handoffItems = ({overview, filter, showAll}: RowInputs): RowItem[] =>
+	overview.handoffs
 		.filter(handoff => showAll || !handoff.archived)
 		.map(handoff => ({id: handoff.id, handoff, fit: textFit(filter, handoff.task, handoff.goal)}));
-}
+
+const itemsByView = {sessions: treeItems, handoffs: handoffItems, messages: messageItems, projects: projectItems};
 
 export function buildRows(state: RowInputs): Row[] {
-	const subjects =
-		state.view === 'sessions'
-			? treeSubjects(state)
-			: state.view === 'projects'
-				? projectSubjects(state)
-				: listSubjects(state);
+	const items = itemsByView[state.view](state);
+	const shown = withSources(items, ({fit}) => fit > 0);
 	// A fold must not hide what is looked for.
 	const folds = state.filter.text || state.filter.status ? undefined : state.folds;
-	return layOut(
-		withSources(subjects, ({fit}) => fit > 0),
-		folds,
-	).map(({node, prefix, folded, hasForks}) => Object.assign(node, {prefix, folded, hasForks}));
+	return layOut(shown, folds).map(({node, prefix, folded, hasForks}) =>
+		Object.assign(node, {prefix, folded, hasForks}),
+	);
 }
 
-export const sessionNamed = ({sessions}: Overview, id: string | null | undefined) =>
+export const sessionName = ({sessions}: Overview, id: string | null | undefined) =>
 	sessions.findLast(session => session.id === id)?.name ?? 'unknown';

@@ -1,34 +1,34 @@
-import {execa} from 'execa';
 import {findExecutable} from '../../system/executable.js';
+import {run} from '../../system/run.js';
 import {printable} from '../../text/printable.js';
+
+type Command = [program: string, ...args: string[]];
 
 const isRemote = () => Boolean(process.env.SSH_CONNECTION || process.env.SSH_TTY);
 
-/** Runs the first of some programs that is installed. Its output is not waited for, since xclip stays behind. */
-async function runFirst(commands: (string[] | false)[], input = ''): Promise<boolean> {
-	const [program, ...args] = commands.find(command => command && findExecutable(command[0] ?? '')) || [];
-	return (
-		program !== undefined &&
-		!(await execa(program, args, {input, stdout: 'ignore', stderr: 'ignore', reject: false, timeout: 3000})).failed
-	);
+/** Runs the first of some programs that is installed, and returns whether it succeeded. */
+async function runFirstInstalled(action: string, commands: Command[], input?: string): Promise<boolean> {
+	const command = commands.find(([program]) => findExecutable(program));
+	if (!command) return false;
+	const [program, ...args] = command;
+	// The output is not waited for, since xclip stays behind and holds it open.
+	const result = await run(program, args, {action, input, ignoreOutput: true, timeout: 3000});
+	return result.ok;
 }
 
-/** By OSC 52, which reaches the user's own machine over SSH; and by tmux and a clipboard program where there are any. */
+function listClipboardCommands(): Command[] {
+	const commands: Command[] = [['pbcopy'], ['clip.exe']];
+	if (process.env.WAYLAND_DISPLAY) commands.push(['wl-copy']);
+	if (process.env.DISPLAY) commands.push(['xclip', '-selection', 'clipboard']);
+	return commands;
+}
+
+/** Copies by OSC 52, which reaches the user's own machine over SSH, and also by tmux and a clipboard program. */
 export async function copyText(text: string, terminal: NodeJS.WriteStream): Promise<void> {
-	const {TMUX, WAYLAND_DISPLAY, DISPLAY} = process.env;
 	if (terminal.isTTY) terminal.write(`\u001b]52;c;${Buffer.from(text).toString('base64')}\u0007`);
-	// tmux passes on no OSC 52 of a pane's unless told to, but does send its own.
-	if (TMUX) await runFirst([['tmux', 'load-buffer', '-w', '-']], text);
-	if (!isRemote())
-		await runFirst(
-			[
-				['pbcopy'],
-				['clip.exe'],
-				Boolean(WAYLAND_DISPLAY) && ['wl-copy'],
-				Boolean(DISPLAY) && ['xclip', '-selection', 'clipboard'],
-			],
-			text,
-		);
+	// By default tmux drops a pane's OSC 52, but it does send its own.
+	if (process.env.TMUX) await runFirstInstalled('copy', [['tmux', 'load-buffer', '-w', '-']], text);
+	if (!isRemote()) await runFirstInstalled('copy', listClipboardCommands(), text);
 }
 
 export async function notifyDesktop(message: string, terminal: NodeJS.WriteStream): Promise<void> {
@@ -43,7 +43,7 @@ export async function notifyDesktop(message: string, terminal: NodeJS.WriteStrea
 	];
 	const shown =
 		!isRemote() &&
-		(await runFirst([
+		(await runFirstInstalled('notify', [
 			// A notice's body is read as markup, and its summary is not.
 			['notify-send', '--app-name=Forkline', '--', text],
 			['osascript', ...script, '--', text],

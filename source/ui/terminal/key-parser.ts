@@ -46,11 +46,13 @@ function sequenceKey(parameters: string, final: string): Key | undefined {
 	if (!/^[\d;]*$/.test(parameters)) return undefined;
 	const [first = '', modifier] = parameters.split(';');
 	const name = final === '~' ? byNumber[first] : byLetter[final];
-	return name ? {name: (modifier === '5' ? 'ctrl+' : modifier === '3' ? 'alt+' : '') + name} : undefined;
+	if (!name) return undefined;
+	if (modifier === '5') return {name: `ctrl+${name}`};
+	return {name: modifier === '3' ? `alt+${name}` : name};
 }
 
 /** The first key of the input and how long it is; nothing if more input is needed to tell. */
-function next(input: string): {length: number; key?: Key} | undefined {
+function parseFirstKey(input: string): {length: number; key?: Key} | undefined {
 	const [first = '', second] = input.slice(0, 4);
 	if (first !== escapeByte) return {length: first.length, key: plainKey(first)};
 	if (second === undefined) return undefined;
@@ -78,13 +80,16 @@ function next(input: string): {length: number; key?: Key} | undefined {
 /** Turns terminal input into keys, however it is cut into pieces. */
 export class KeyParser {
 	private pending = '';
+	private pasting = false;
 
 	push(text: string): Key[] {
 		this.pending += text;
 		const keys: Key[] = [];
 		// A long paste arrives in many pieces, and only one that can end it is worth a look.
 		if (this.pasting && !text.includes('~')) return keys;
-		for (let found = this.pending && next(this.pending); found; found = this.pending && next(this.pending)) {
+		while (this.pending !== '') {
+			const found = parseFirstKey(this.pending);
+			if (!found) break;
 			this.pending = this.pending.slice(found.length);
 			if (found.key) keys.push(found.key);
 		}
@@ -92,12 +97,11 @@ export class KeyParser {
 		return keys;
 	}
 
-	private pasting = false;
-
 	/** How many milliseconds of silence show that what is pending will not be completed. */
-	get patience(): number | undefined {
+	get flushAfter(): number | undefined {
 		if (this.pending === '') return undefined;
-		return this.pasting ? 2000 : this.pending === escapeByte ? 30 : 500;
+		if (this.pasting) return 2000;
+		return this.pending === escapeByte ? 30 : 500;
 	}
 
 	flush(): Key[] {

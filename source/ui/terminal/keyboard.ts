@@ -21,7 +21,7 @@ export function openKeyboard(onKey: (key: Key) => void, onHangUp: () => void) {
 	function onByte(): boolean {
 		clearTimeout(timer);
 		parser.push(decoder.write(buffer)).forEach(deliver);
-		if (parser.patience) timer = setTimeout(() => parser.flush().forEach(deliver), parser.patience);
+		if (parser.flushAfter) timer = setTimeout(() => parser.flush().forEach(deliver), parser.flushAfter);
 		return !held;
 	}
 
@@ -41,8 +41,8 @@ export function openKeyboard(onKey: (key: Key) => void, onHangUp: () => void) {
 			held = false;
 			input.resume();
 		},
-		/** What was typed during the hold may have been meant for a session. It runs here only if `isForUs`, asked afterwards. */
-		async sift(isForUs: () => Promise<boolean>) {
+		/** Ends a hold. Keys typed during it may have been meant for a session, so they run only if `isForUs` says so. */
+		async releaseKeepingKeysIf(isForUs: () => Promise<boolean>) {
 			const keys: Key[] = [];
 			deliver = key => void keys.push(key);
 			this.release();
@@ -51,7 +51,9 @@ export function openKeyboard(onKey: (key: Key) => void, onHangUp: () => void) {
 			deliver = onKey;
 			const kept = keys.length > 0 && (await isForUs());
 			this.release();
-			for (const key of kept ? keys : []) if (!held) onKey(key);
+			if (!kept) return;
+			// One of these keys may start another hold.
+			for (const key of keys) if (!held) onKey(key);
 		},
 	};
 }

@@ -1,6 +1,5 @@
-import {spawnSync} from 'node:child_process';
 import {attempt} from '../../system/files.js';
-import type {LendTerminal} from '../../system/foreground.js';
+import {type LendTerminal, runInForeground} from '../../system/foreground.js';
 import {type CanvasOptions, openCanvas, terminalSize} from './canvas.js';
 import type {Key} from './key-parser.js';
 import {openKeyboard} from './keyboard.js';
@@ -34,25 +33,30 @@ export function takeTerminal({onKey, onResize, ...options}: Options) {
 
 	/** The child runs with this event loop stopped, so nothing here can read a key that is meant for it. */
 	function lend(raw: boolean): LendTerminal {
-		return async ({program, args, env}) => {
+		return async command => {
 			keyboard.hold();
 			canvas.leave();
 			keyboard.setRaw(raw);
 			lent = true;
-			const {status, error} = spawnSync(program, args, {env, stdio: 'inherit'});
-			// A ctrl+c that was meant for the child is delivered here on a later turn of the loop.
-			setImmediate(() => setImmediate(() => (lent = false)));
-			enter();
-			keyboard.release();
-			if (error) throw error;
-			return status === 0;
+			try {
+				return runInForeground(command);
+			} finally {
+				// A ctrl+c that was meant for the child is delivered here on a later turn of the loop.
+				setImmediate(() => setImmediate(() => (lent = false)));
+				enter();
+				keyboard.release();
+			}
 		};
 	}
 
 	process.on('exit', leave);
 	process.prependListener('uncaughtExceptionMonitor', leave);
 	for (const [name, code] of Object.entries(exitCodes)) {
-		process.on(name, () => (lent && (name === 'SIGINT' || name === 'SIGQUIT')) || process.exit(code));
+		const comesFromKey = name === 'SIGINT' || name === 'SIGQUIT';
+		process.on(name, () => {
+			const wasForChild = lent && comesFromKey;
+			if (!wasForChild) process.exit(code);
+		});
 	}
 	process.on('SIGCONT', enter);
 	process.stdout.on('resize', () => {

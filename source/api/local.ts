@@ -1,0 +1,36 @@
+import {listAgentNames} from '../agents/registry.js';
+import type {Project} from '../store/project.js';
+import {type Overview, readOverview} from './overview.js';
+import type {Input, OperationName, Output, ProjectApi} from './project-api.js';
+import {watchProject} from './watch.js';
+
+/** A project on this machine. New sessions start in `folder`, and paths that the user types are relative to it. */
+export function openLocalApi(project: Project, folder = project.root): ProjectApi {
+	const place = {project, folder};
+	let agents: string[] | undefined;
+
+	function readWithAgents(recentOnly = false): Overview {
+		agents ??= listAgentNames();
+		return {...readOverview(place, recentOnly), agents};
+	}
+
+	return {
+		id: project.store,
+		root: project.root,
+		overview: async options => readWithAgents(options?.recentOnly),
+		watch: onEvent => watchProject(project, readWithAgents, onEvent),
+		async call<Name extends OperationName>(operation: Name, input: Input<Name>): Promise<Output<Name>> {
+			const {runOperation} = await import('./operations.js');
+			return runOperation(place, operation, input);
+		},
+		async attach(session) {
+			const {attachSession} = await import('../features/sessions/attach.js');
+			return attachSession(project, session);
+		},
+	};
+}
+
+export async function listLocalApis(): Promise<ProjectApi[]> {
+	const {allProjects} = await import('../tracker/projects.js');
+	return allProjects().map(project => openLocalApi(project));
+}

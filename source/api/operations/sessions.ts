@@ -1,0 +1,76 @@
+import * as z from 'zod/mini';
+import {findSession} from '../../model/find.js';
+import {readJournal} from '../../model/journal.js';
+import {getSession, type Session} from '../../model/sessions/session.js';
+import type {Project} from '../../store/project.js';
+import {listSessions} from '../../tracker/lists.js';
+import {refresh} from '../../tracker/refresh.js';
+import {defineOperation, noInput, optionalText, sessionInput} from './operation.js';
+
+const identify = ({id, name}: Session) => ({id, name});
+
+/** The selected session is asked for several times a second, so its id is tried before all names are searched. */
+export function readSessionQuickly(project: Project, query: string): Session {
+	const journal = readJournal(project);
+	return getSession(journal, query) ?? findSession(journal, query);
+}
+
+export const sessionOperations = {
+	listSessions: defineOperation(noInput, async ({project}) => listSessions(project)),
+
+	/** A project with nothing running is passed over, since listing the processes starts a child. */
+	refreshIfRunning: defineOperation(noInput, async ({project}) => {
+		if (Object.keys(readJournal(project).runs).length > 0) await refresh(project);
+		return null;
+	}),
+
+	newSession: defineOperation(
+		z.object({name: optionalText, prompt: optionalText, args: z.array(z.string()), worktree: optionalText}),
+		async ({project, folder}, request) => {
+			const {newSession} = await import('../../features/sessions/start.js');
+			return identify(await newSession(project, {...request, cwd: folder}));
+		},
+	),
+
+	stopSession: defineOperation(sessionInput, async ({project}, {session}) => {
+		const {stopSession} = await import('../../features/sessions/stop.js');
+		return identify(await stopSession(project, session));
+	}),
+
+	resumeSession: defineOperation(sessionInput, async ({project}, {session}) => {
+		const {resumeSession} = await import('../../features/sessions/resume.js');
+		return identify(await resumeSession(project, session));
+	}),
+
+	resumeAll: defineOperation(noInput, async ({project}) => {
+		const {resumeAll} = await import('../../features/sessions/resume.js');
+		const {resumed, failures} = await resumeAll(project);
+		return {resumed: resumed.map(identify), failures};
+	}),
+
+	renameSession: defineOperation(
+		z.object({session: z.string(), name: z.string()}),
+		async ({project}, {session, name}) => {
+			const {renameSession} = await import('../../features/sessions/organise.js');
+			return identify(await renameSession(project, session, name));
+		},
+	),
+
+	hideSession: defineOperation(
+		z.object({session: z.string(), hidden: z.boolean()}),
+		async ({project}, {session, hidden}) => {
+			const {hideSession} = await import('../../features/sessions/organise.js');
+			return identify(await hideSession(project, session, hidden));
+		},
+	),
+
+	captureScreen: defineOperation(sessionInput, async ({project}, {session}) => {
+		const {captureScreen} = await import('../../features/sessions/preview.js');
+		return (await captureScreen(readSessionQuickly(project, session))) ?? null;
+	}),
+
+	readLastReply: defineOperation(sessionInput, async ({project}, {session}) => {
+		const {readLastReply} = await import('../../features/sessions/preview.js');
+		return (await readLastReply(readSessionQuickly(project, session))) ?? null;
+	}),
+};

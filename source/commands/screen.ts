@@ -1,0 +1,18 @@
+import {openProject} from '../store/project.js';
+import {readSettings, wantsAscii} from '../store/settings.js';
+import {loadLayoutEngine} from '../ui/terminal/yoga.js';
+
+/** `forkline` with no arguments: the screen, on the project of the current folder. */
+export async function runScreen(): Promise<void> {
+	// The layout engine is compiled while the screen's own code loads.
+	const loading = loadLayoutEngine();
+	const {showScreen} = await import('../ui/screen.js');
+	const {listLocalApis, openLocalApi} = await import('../api/local.js');
+	await loading;
+	const {keys, theme, mouse, notify, hideEnded} = readSettings();
+	await showScreen({
+		project: openLocalApi(openProject(), process.cwd()),
+		listProjects: listLocalApis,
+		settings: {keys, theme, mouse, notify, hideEnded, ascii: wantsAscii()},
+	});
+}

@@ -1,0 +1,104 @@
+import {basename} from 'node:path';
+import {isDeepStrictEqual} from 'node:util';
+import type {Overview, ProjectApi, ProjectEvent} from '../../api/project-api.js';
+import {pause} from '../../system/wait.js';
+import {minute} from '../../text/time.js';
+import {failureNotice} from '../state/dialogs.js';
+import {type ScreenState, type StatePatch, selectedRow} from '../state/state.js';
+
+export type ProjectSources = {
+	/** The project that the screen opens on. */
+	project: ProjectApi;
+	/** Every project that the Projects view shows. */
+	listProjects: () => Promise<ProjectApi[]>;
+};
+
+type Screen = {getState: () => ScreenState; update: (patch: StatePatch) => void};
+
+type Fresh = Partial<Pick<ScreenState, 'overview' | 'title' | 'projects'>>;
+
+export const projectTitle = ({root}: ProjectApi, {branch}: Overview) =>
+	[basename(root), branch].filter(Boolean).join(' · ');
+
+/** The parts that differ from the state; nothing, if the screen would look the same. */
+function findChanges(state: ScreenState, fresh: Fresh): StatePatch | undefined {
+	const now = Date.now();
+	const changed = Object.entries(fresh).filter(
+		([part, value]) => !isDeepStrictEqual(value, state[part as keyof Fresh]),
+	);
+	const showsSeconds = fresh.overview?.handoffs.some(handoff => handoff.scribe);
+	const isTimeOutdated = showsSeconds || Math.abs(now - state.now) >= minute;
+	return changed.length > 0 || isTimeOutdated ? {...Object.fromEntries(changed), now} : undefined;
+}
+
+/** Keeps the state in step with the current project, and with all the others while the Projects view is open. */
+export function followProjects({project, listProjects}: ProjectSources, {getState, update}: Screen) {
+	let current = project;
+	let listed: ProjectApi[] = [];
+	let stopWatching = current.watch(onEvent);
+	let isPolling = false;
+
+	const showsProjects = () => getState().view === 'projects';
+	const showFailure = (error: unknown) => update({notice: failureNotice(error)});
+	const findListed = (state: ScreenState) => listed.find(({id}) => id === selectedRow(state)?.project?.id);
+
+	function show(fresh: Fresh): void {
+		const changes = findChanges(getState(), fresh);
+		if (changes) update(changes);
+	}
+
+	async function readProjects(): Promise<ScreenState['projects']> {
+		if (!showsProjects()) return [];
+		listed = await listProjects();
+		return Promise.all(
+			listed.map(async api => ({project: {id: api.id, root: api.root}, sessions: await api.call('listSessions', {})})),
+		);
+	}
+
+	const showProjects = () => readProjects().then(projects => show({projects}), showFailure);
+
+	function onEvent(event: ProjectEvent): void {
+		if (event.type === 'problem') {
+			update({notice: {text: event.message, hint: event.hint, failed: true}});
+			return;
+		}
+		show({overview: event.overview, title: projectTitle(current, event.overview)});
+		if (showsProjects()) void showProjects();
+	}
+
+	async function pollWhileShown(): Promise<void> {
+		isPolling = true;
+		while (showsProjects()) {
+			await pause(1000);
+			for (const api of listed) await api.call('refreshIfRunning', {}).catch(showFailure);
+			await showProjects();
+		}
+		isPolling = false;
+	}
+
+	return {
+		/** The project of the selected row. The current one keeps the folder that it was opened in. */
+		findApi(state: ScreenState): ProjectApi {
+			const api = findListed(state);
+			return api && api.id !== current.id ? api : current;
+		},
+
+		switchToSelected(state: ScreenState): void {
+			stopWatching();
+			current = findListed(state) ?? current;
+			stopWatching = current.watch(onEvent);
+		},
+
+		onProjectsViewOpened(): void {
+			void showProjects();
+			if (!isPolling) void pollWhileShown();
+		},
+
+		/** What an action has changed, to be shown in the same frame as its outcome. */
+		async readChanges(): Promise<StatePatch | undefined> {
+			const projects = await readProjects();
+			const overview = await current.overview();
+			return findChanges(getState(), {overview, title: projectTitle(current, overview), projects});
+		},
+	};
+}

@@ -1,0 +1,102 @@
+import type {SessionView} from '../../../api/project-api.js';
+import {checkMessageText} from '../../../model/messages/message.js';
+import {splitWords} from '../../../text/words.js';
+import {menuItem, openForm, openMenu} from '../../state/dialogs.js';
+import {textField, unlessBlank} from '../../state/field.js';
+import type {ScreenState, StatePatch} from '../../state/state.js';
+import {defineListGroup, onSession, type Selection} from '../binding.js';
+import {openForkForm} from './fork-form.js';
+import {openHandoffMenu} from './handoffs.js';
+import {whyNotResume} from './sessions.js';
+
+function openEndedMenu(session: SessionView, state: ScreenState): StatePatch {
+	const cannotResume = whyNotResume(session);
+	const lines = [session.failure, cannotResume].flatMap(line => line || []);
+	const resume = menuItem('Resume it', {type: 'resume', session: session.id});
+	const fork = {label: 'Fork it', patch: openForkForm(session, state)};
+	return openMenu(`${session.name} has ended`, lines, cannotResume ? [fork] : [resume, fork]);
+}
+
+function enterRow({session, handoff}: Selection, state: ScreenState): StatePatch {
+	if (session?.status === 'ended') return openEndedMenu(session, state);
+	if (session) return {intent: {type: 'attach', session: session.id}};
+	if (handoff) return openHandoffMenu(handoff, state);
+	return {intent: {type: 'switch-project'}};
+}
+
+function nameEnterAction({session}: Selection): string {
+	if (!session) return 'open';
+	if (session.status !== 'ended') return 'attach';
+	return whyNotResume(session) ? 'open' : 'resume';
+}
+
+const openNewSessionForm = () =>
+	openForm({
+		title: 'New session',
+		fields: [
+			textField('name', 'Name', 'optional'),
+			textField('prompt', 'First prompt', 'optional'),
+			textField('flags', 'Claude flags', 'optional, such as --model opus'),
+			textField('worktree', 'Worktree', 'optional: a branch to work on, in a folder of its own'),
+		],
+		submit: value => ({
+			type: 'new',
+			name: unlessBlank(value('name')),
+			prompt: unlessBlank(value('prompt')),
+			args: splitWords(value('flags')),
+			worktree: unlessBlank(value('worktree')),
+		}),
+	});
+
+const openMessageForm = ({id, name}: SessionView) =>
+	openForm({
+		title: `Message to ${name}`,
+		fields: [textField('text', 'One line')],
+		submit(value) {
+			checkMessageText(value('text'));
+			return {type: 'send', session: id, text: value('text')};
+		},
+	});
+
+export const everydayKeys = defineListGroup('Start, fork and message', [
+	{
+		name: 'enter',
+		keys: ['enter'],
+		help: 'Attach to the session, or act on the handoff',
+		command: 'attach, open, retry',
+		footer: nameEnterAction,
+		whyNot: ({session, handoff, project}) =>
+			session || handoff || project ? undefined : 'Select a session, a handoff or a project first',
+		act: enterRow,
+	},
+	{
+		name: 'new',
+		keys: ['n'],
+		help: 'Start a session',
+		command: 'new',
+		footer: 'new',
+		act: (_, {view}) => ({...openNewSessionForm(), view: view === 'projects' ? view : 'sessions'}),
+	},
+	{
+		name: 'fork',
+		keys: ['f'],
+		help: 'Fork the session into a handoff',
+		command: 'fork',
+		footer: 'fork',
+		...onSession({act: openForkForm}),
+	},
+	{
+		name: 'message',
+		keys: ['m'],
+		help: 'Send the session one line',
+		command: 'send',
+		footer: 'message',
+		...onSession({
+			whyNot: ({agent, agentLacks}) =>
+				agentLacks.includes('messages')
+					? `The agent "${agent}" takes no messages. Attach, and say it there`
+					: undefined,
+			act: openMessageForm,
+		}),
+	},
+]);

@@ -1,0 +1,76 @@
+import type {HandoffView} from '../../../api/project-api.js';
+import {menuItem, openMenu} from '../../state/dialogs.js';
+import type {MenuItem, ScreenState, StatePatch} from '../../state/state.js';
+import {defineListGroup, onHandoff, type Selection} from '../binding.js';
+import {toggleArchived} from './tidy.js';
+
+function listNextSteps(view: HandoffView, {overview}: ScreenState): MenuItem[] {
+	const {id: handoff, state, scribe, source, generation} = view;
+	if (scribe) return [menuItem('Cancel the scribe', {type: 'cancel', handoff})];
+	if (state === 'consumed') return [menuItem('Open one more receiver', {type: 'open', handoff, again: true})];
+	if (state === 'ready') {
+		return [
+			menuItem('Open its receiver', {type: 'open', handoff, again: false}),
+			menuItem('Edit the document', {type: 'edit', handoff, open: false}),
+		];
+	}
+	if (generation !== null) return [menuItem('Restore the document', {type: 'restore', handoff})];
+	if (state === 'missing' || !source) return [];
+	const withoutScribe = [
+		menuItem('Draft it with no model', {type: 'draft', handoff}),
+		menuItem('Write it in my editor', {type: 'edit', handoff, open: true}),
+	];
+	const sourceSession = overview.sessions.find(({id}) => id === source);
+	if (sourceSession?.agentLacks.includes('scribe')) return withoutScribe;
+	return [menuItem('Try the scribe again', {type: 'retry', handoff}), ...withoutScribe];
+}
+
+export function openHandoffMenu(handoff: HandoffView, state: ScreenState): StatePatch {
+	const archive = {label: handoff.archived ? 'Bring it back' : 'Archive it', patch: toggleArchived(handoff)};
+	const lines = handoff.failure ? [handoff.failure] : [];
+	return openMenu(`${handoff.task}: ${handoff.state}`, lines, [...listNextSteps(handoff, state), archive]);
+}
+
+const findPath = ({session, handoff, project}: Selection) => handoff?.path ?? session?.cwd ?? project?.root;
+
+function copyPath(row: Selection): StatePatch {
+	const text = findPath(row);
+	const what = row.handoff ? "the document's path" : "the folder's path";
+	return text ? {intent: {type: 'copy', text, what}} : {};
+}
+
+export const handoffKeys = defineListGroup('Handoffs', [
+	{
+		name: 'open',
+		keys: ['o'],
+		help: "Open, retry or edit the row's handoff",
+		command: 'open, retry',
+		...onHandoff({act: openHandoffMenu}),
+	},
+	{
+		name: 'view',
+		keys: ['v'],
+		help: "Show the handoff's verdict and document",
+		command: 'handoff status, handoff show',
+		footer: 'view',
+		...onHandoff({
+			whyNot: ({documentExists}) => (documentExists ? undefined : 'This handoff has no document to show'),
+			act: ({id}) => ({intent: {type: 'view', handoff: id}}),
+		}),
+	},
+	{
+		name: 'copyPath',
+		keys: ['y'],
+		help: "Copy the document's or the folder's path",
+		command: 'copy',
+		whyNot: row => (findPath(row) ? undefined : 'Select a session, a handoff or a project first'),
+		act: copyPath,
+	},
+	{
+		name: 'copyFirstLine',
+		keys: ['Y'],
+		help: "Copy the handoff's first line",
+		command: 'copy --first-line',
+		...onHandoff({act: ({id}) => ({intent: {type: 'copy-first-line', handoff: id}})}),
+	},
+]);

@@ -1,0 +1,52 @@
+import {printable} from '../../../text/printable.js';
+import {styleSpan} from '../../components/theme.js';
+import {openMenu, openReader} from '../../state/dialogs.js';
+import type {ScreenState, StatePatch} from '../../state/state.js';
+import {currentKeys, defineListGroup, type KeyGroup} from '../binding.js';
+
+/** The menu has the keys that apply now and stand for a command. Keys that only move the cursor do not. */
+function openActionsMenu(table: KeyGroup[], state: ScreenState): StatePatch {
+	const items = table
+		.flatMap(group => group.activate(state)?.bindings ?? [])
+		.filter(({binding, whyNot}) => binding.command && whyNot() === undefined)
+		.map(({binding, act}) => {
+			const [key] = currentKeys(state, binding);
+			return {label: binding.help, key: key?.length === 1 ? key : undefined, patch: act()};
+		});
+	return openMenu('Actions', [], items);
+}
+
+function openHelp(table: KeyGroup[], state: ScreenState): StatePatch {
+	const lines = table.flatMap(({title, bindings}) => [
+		'',
+		styleSpan({text: title, tone: 'strong'}),
+		...bindings.map(binding => `${printable(currentKeys(state, binding).join(' ')).padEnd(23)} ${binding.help}`),
+	]);
+	return openReader('Keys', lines.slice(1));
+}
+
+/** Two of these keys show the table that they are part of, so they get it only when they are pressed. */
+export const defineScreenKeys = (getTable: () => KeyGroup[]) =>
+	defineListGroup('Get help, and leave', [
+		{
+			name: 'actions',
+			keys: ['space'],
+			help: 'List what can be done with the row',
+			act: (_, state) => openActionsMenu(getTable(), state),
+		},
+		{
+			name: 'help',
+			keys: ['?'],
+			help: 'Show these keys',
+			footer: 'help',
+			act: (_, state) => openHelp(getTable(), state),
+		},
+		{name: 'suspend', keys: ['ctrl+z'], help: 'Suspend the screen', act: () => ({intent: {type: 'suspend'}})},
+		{
+			name: 'quit',
+			keys: ['q', 'ctrl+c'],
+			help: 'Quit; sessions and forks go on',
+			footer: 'quit',
+			act: () => ({intent: {type: 'quit'}}),
+		},
+	]);

@@ -1,0 +1,50 @@
+import type {SessionView} from '../../../api/project-api.js';
+import {openForm} from '../../state/dialogs.js';
+import {textField} from '../../state/field.js';
+import {browse} from '../../state/state.js';
+import {defineListGroup, onSession} from '../binding.js';
+
+export function whyNotResume({agent, agentLacks, status}: SessionView): string | undefined {
+	if (status !== 'ended') return 'This session is still running';
+	return agentLacks.includes('resume') ? `Forkline cannot resume the agent "${agent}"` : undefined;
+}
+
+const openRenameForm = ({id, name}: SessionView) =>
+	openForm({
+		title: `Rename ${name}`,
+		fields: [textField('name', 'Name', '', name)],
+		submit: value => ({type: 'rename', session: id, name: value('name')}),
+	});
+
+export const sessionKeys = defineListGroup('Sessions', [
+	{
+		name: 'resume',
+		keys: ['r'],
+		help: 'Resume the ended session',
+		command: 'resume',
+		...onSession({whyNot: whyNotResume, act: ({id}) => ({intent: {type: 'resume', session: id}})}),
+	},
+	{
+		name: 'resumeAll',
+		keys: ['R'],
+		help: 'Resume every session that was cut off',
+		command: 'resume --all',
+		act: () => ({intent: {type: 'resume-all'}}),
+	},
+	{name: 'rename', keys: ['e'], help: 'Rename the session', command: 'rename', ...onSession({act: openRenameForm})},
+	{
+		name: 'preview',
+		keys: ['p'],
+		help: "Fill the screen with the session's preview",
+		command: 'preview',
+		whyNot: ({session}, {mode}) => (session || mode.kind === 'preview' ? undefined : 'Select a session first'),
+		act: (_, {mode}) => ({mode: mode.kind === 'preview' ? browse : {kind: 'preview'}}),
+	},
+	{
+		name: 'diff',
+		keys: ['D'],
+		help: "Show the session's changes, committed or not",
+		command: 'diff --committed',
+		...onSession({act: ({id}) => ({intent: {type: 'diff', session: id}})}),
+	},
+]);
