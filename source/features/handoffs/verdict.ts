@@ -10,7 +10,6 @@ import {readAsset} from '../../system/assets.js';
 import {attempt} from '../../system/files.js';
 import {printable} from '../../text/printable.js';
 import {count, fill} from '../../text/template.js';
-import {age} from '../../text/time.js';
 import {currentPhase} from '../work/item.js';
 import {readItems} from '../work/store.js';
 import {type DocumentQuery, type DocumentRef, findDocuments, handoffDocument, noHandoff} from './find-document.js';
@@ -61,28 +60,6 @@ export async function judgeRequested(
 	if (documents.length === 1) return judgeDocument(project, first, request.cwd);
 	const reasons = documents.map(({task, path}) => `the task ${task} fits: ${path}`);
 	return {verdict: 'ambiguous', reasons, advice: advice.ambiguous};
-}
-
-const writtenAgo = (time: number | null) =>
-	time === null
-		? 'never written'
-		: `written ${age(time, Date.now())
-				.replace(/^(\d.*)/, '$1 ago')
-				.replace('now', 'just now')}`;
-
-export function statusLines(status: Awaited<ReturnType<typeof judgeRequested>>): string[] {
-	const head = [`Verdict: ${status.verdict}. ${status.advice}`, ...status.reasons.map(reason => `  - ${reason}`)];
-	if (!('task' in status)) return head;
-	return [
-		...head,
-		`Task: ${status.task}${status.generation ? `, generation ${status.generation}` : ''}, ${writtenAgo(status.writtenAt)}`,
-		`Branch: ${status.branch ?? 'none recorded'}`,
-		`Facts: ${Object.entries(status.labels)
-			.map(([label, amount]) => `${amount} ${label}`)
-			.join(', ')}`,
-		...(status.redactions > 0 ? [`Redacted: ${count(status.redactions, 'secret')}`] : []),
-		...status.staleChecks.map(({command, reason}) => `Recheck: \`${command}\`, since ${reason}`),
-	];
 }
 
 const mostBullets = 12;
