@@ -1,9 +1,9 @@
 import {existsSync} from 'node:fs';
 import {join} from 'node:path';
 import {describe, expect, test} from 'vitest';
-import {hosts, startApp} from '../support/app.js';
-import {eventually} from '../support/eventually.js';
-import {arrivals} from '../support/script.js';
+import {hosts, startApp} from '../../support/app.js';
+import {eventually} from '../../support/eventually.js';
+import {arrivals} from '../../support/script.js';
 
 const manual = ['--permission-mode', 'manual'];
 const stateOf = async (app, {id}) => (await app.messages()).find(message => message.id === id).state;

@@ -1,9 +1,9 @@
 import {join} from 'node:path';
 import {beforeAll, expect, onTestFinished, test} from 'vitest';
-import {startApp} from '../support/app.js';
-import {expectTheHandover, scriptTheHandover} from '../support/autoclear.js';
-import {eventually} from '../support/eventually.js';
-import {ensureProgram, which} from '../support/programs.js';
+import {startApp} from '../../support/app.js';
+import {expectTheHandover, scriptTheHandover} from '../../support/autoclear.js';
+import {eventually} from '../../support/eventually.js';
+import {ensureProgram, which} from '../../support/programs.js';
 
 beforeAll(() => {
 	ensureProgram('kitty');

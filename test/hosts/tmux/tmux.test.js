@@ -1,7 +1,7 @@
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
-import {startApp} from '../support/app.js';
-import {eventually} from '../support/eventually.js';
+import {startApp} from '../../support/app.js';
+import {eventually} from '../../support/eventually.js';
 
 const awkward = `
 set -g prefix C-a

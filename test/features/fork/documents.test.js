@@ -1,9 +1,9 @@
 import {dirname, join} from 'node:path';
 import {expect, test} from 'vitest';
-import {startApp} from '../support/app.js';
-import {filesHolding} from '../support/files.js';
-import {firstLineMark, sampleDocument, scribeMark} from '../support/script.js';
-import {plantedToken} from '../support/transcripts.js';
+import {startApp} from '../../support/app.js';
+import {filesHolding} from '../../support/files.js';
+import {firstLineMark, sampleDocument, scribeMark} from '../../support/script.js';
+import {plantedToken} from '../../support/transcripts.js';
 
 const withBash = ['--permission-mode', 'manual', '--claude-arg=--allowedTools=Bash'];
 const database = 'postgres://app:sw0rdfish@db.example.com:5432/shop';

@@ -1,10 +1,10 @@
 import {existsSync, mkdirSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
-import {startApp} from '../support/app.js';
-import {expectTheHandover, scriptTheHandover} from '../support/autoclear.js';
-import {eventually} from '../support/eventually.js';
-import {callIn, forklineTool} from '../support/script.js';
+import {startApp} from '../../support/app.js';
+import {expectTheHandover, scriptTheHandover} from '../../support/autoclear.js';
+import {eventually} from '../../support/eventually.js';
+import {callIn, forklineTool} from '../../support/script.js';
 
 const manual = ['--permission-mode', 'manual'];
 const status = async (app, options = {}) => (await app.json('autoclear', 'status', options)).autoclear;

@@ -1,8 +1,8 @@
 import {existsSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {describe, expect, test} from 'vitest';
-import {hosts, startApp} from '../support/app.js';
-import {firstLineMark, sampleDocument, scribeMark} from '../support/script.js';
+import {hosts, startApp} from '../../support/app.js';
+import {firstLineMark, sampleDocument, scribeMark} from '../../support/script.js';
 
 const manual = ['--permission-mode', 'manual'];
 

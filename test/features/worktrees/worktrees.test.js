@@ -1,8 +1,8 @@
 import {existsSync, rmSync, symlinkSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
-import {startApp} from '../support/app.js';
-import {firstLineMark} from '../support/script.js';
+import {startApp} from '../../support/app.js';
+import {firstLineMark} from '../../support/script.js';
 
 test('a fork takes uncommitted changes to a worktree, and leaves the source untouched', async () => {
 	const app = await startApp();

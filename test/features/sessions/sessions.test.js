@@ -1,9 +1,9 @@
 import {existsSync, readdirSync, rmSync, symlinkSync} from 'node:fs';
 import {join} from 'node:path';
 import {describe, expect, test} from 'vitest';
-import {hosts, startApp} from '../support/app.js';
-import {eventually} from '../support/eventually.js';
-import {filesHolding} from '../support/files.js';
+import {hosts, startApp} from '../../support/app.js';
+import {eventually} from '../../support/eventually.js';
+import {filesHolding} from '../../support/files.js';
 
 const manual = ['--permission-mode', 'manual'];
 

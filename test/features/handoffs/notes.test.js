@@ -1,10 +1,10 @@
 import {existsSync} from 'node:fs';
 import {join} from 'node:path';
 import {describe, expect, test} from 'vitest';
-import {hosts, startApp} from '../support/app.js';
-import {storeOf} from '../support/files.js';
-import {callIn, firstLineMark, forklineTool, noticeMark} from '../support/script.js';
-import {plantedToken} from '../support/transcripts.js';
+import {hosts, startApp} from '../../support/app.js';
+import {storeOf} from '../../support/files.js';
+import {callIn, firstLineMark, forklineTool, noticeMark} from '../../support/script.js';
+import {plantedToken} from '../../support/transcripts.js';
 
 const manual = ['--permission-mode', 'manual'];
 const put = (app, name, text) => callIn(app, name, forklineTool('handover_put', {text}));
