@@ -1,7 +1,7 @@
 // What the calls of Claude Code's tools mean: commands, edits and to-dos.
 import {resolve} from 'node:path';
 import {readEnds} from '../../system/read-ends.js';
-import {readLines} from '../json-lines.js';
+import {readLines} from '../../system/json-lines.js';
 import type {Happening, Outcome, TodoStatus} from '../transcript.js';
 import {type Block, type Entry, listBlocks, parseEntry} from './transcript-entry.js';
 

@@ -1,7 +1,7 @@
 import {join} from 'node:path';
 import {setNewest} from '../../system/bounded-map.js';
 import {listFolder, tryStat} from '../../system/files.js';
-import {type Line, readLines} from '../json-lines.js';
+import {type Line, readLines} from '../../system/json-lines.js';
 import type {Circumstances, Happening, Transcript, TranscriptEvent} from '../transcript.js';
 import {type Block, type Entry, listBlocks, parseEntry, parseRecordType} from './transcript-entry.js';
 import {decodeSpeech} from './transcript-speech.js';

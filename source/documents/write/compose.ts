@@ -12,7 +12,7 @@ import {type Facts, gatherFacts} from './facts.js';
 import {addToSection, dropEmptyParts, marked, quote, withoutRecord} from './markup.js';
 import {stateRecord, todoRecord} from './record.js';
 import {weighClaims} from './weigh-claims.js';
-import {collapseSpaces} from './words.js';
+import {collapseSpaces} from './spelling.js';
 
 export type Material = Pick<Sidecar, 'work' | 'forge'> & {
 	root: string;

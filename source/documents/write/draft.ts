@@ -5,7 +5,7 @@ import {fill} from '../../text/template.js';
 import type {Facts} from './facts.js';
 import {bullets, code, codeCommand, quote} from './markup.js';
 import {type CommandRun, openTodos} from './transcript-summary.js';
-import {collapseSpaces, outcomeWords, shortenPath} from './words.js';
+import {collapseSpaces, outcomeWords, shortenPath} from './spelling.js';
 
 const mostFiles = 15;
 const mostFailures = 5;

@@ -5,7 +5,7 @@ import {tryStat} from '../../system/files.js';
 import {readUsersJson} from '../../system/json-file.js';
 import {readEnds} from '../../system/read-ends.js';
 import type {Evidence} from './evidence.js';
-import {collapseSpaces} from './words.js';
+import {collapseSpaces} from './spelling.js';
 
 const largestFile = 32 * 1024 * 1024;
 

@@ -2,7 +2,7 @@
 import type {Claim} from '../parse/claims.js';
 import {type Block, listSections, looseHeadingLevel, parseOutline} from '../parse/outline.js';
 import {type Section, sectionNames, sections} from '../parse/sections.js';
-import {clip} from './words.js';
+import {clip} from './spelling.js';
 
 /** Puts text between the markers that say that Forkline added it. */
 export const marked = (name: 'record' | 'notes', body: string) =>

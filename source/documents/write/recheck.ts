@@ -7,7 +7,7 @@ import type {Check} from '../sidecar.js';
 import type {Evidence} from './evidence.js';
 import type {Facts} from './facts.js';
 import type {TranscriptSummary} from './transcript-summary.js';
-import {shortenPath} from './words.js';
+import {shortenPath} from './spelling.js';
 
 type Assessment = Pick<Check, 'head' | 'recheck'>;
 

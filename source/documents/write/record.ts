@@ -7,7 +7,7 @@ import type {Sidecar} from '../sidecar.js';
 import type {Facts} from './facts.js';
 import {bullets, code, codeCommand, marked} from './markup.js';
 import {openTodos, type TranscriptSummary} from './transcript-summary.js';
-import {collapseSpaces, outcomeWords, shortenPath} from './words.js';
+import {collapseSpaces, outcomeWords, shortenPath} from './spelling.js';
 
 type Surroundings = Pick<Sidecar, 'work' | 'forge'> & {root: string};
 

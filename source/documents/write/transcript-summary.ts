@@ -1,6 +1,6 @@
 import type {Outcome, Todo, Transcript, TranscriptEvent} from '../../agents/transcript.js';
 import {setNewest} from '../../system/bounded-map.js';
-import {clip, collapseSpaces} from './words.js';
+import {clip, collapseSpaces} from './spelling.js';
 
 export type CommandRun = {
 	command: string;

@@ -2,7 +2,7 @@ import {minute} from '../../text/time.js';
 import {claimedOutcome} from '../parse/claimed-outcome.js';
 import type {Claim} from '../parse/claims.js';
 import type {Evidence} from './evidence.js';
-import {collapseSpaces} from './words.js';
+import {collapseSpaces} from './spelling.js';
 
 export type Backing = {evidence: Evidence; output: string};
 

@@ -9,7 +9,7 @@ import type {Facts} from './facts.js';
 import {annotate} from './markup.js';
 import {assessCheck} from './recheck.js';
 import {type Backing, verifyClaim} from './verify.js';
-import {outcomeWords} from './words.js';
+import {outcomeWords} from './spelling.js';
 
 /** `given` is the evidence that does not come from the transcript. */
 type Context = {facts: Facts; given: Evidence[]; redactor: Redactor};

@@ -3,7 +3,7 @@ import {join} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {findMarks, openTranscript, readEvents} from '../../../source/agents/claude/transcript.js';
-import {abridged, readLines} from '../../../source/agents/json-lines.js';
+import {abridged, readLines} from '../../../source/system/json-lines.js';
 import {openTodos, summarizeTranscript} from '../../../source/documents/write/transcript-summary.js';
 import {scratchFolder} from '../../support/scratch.js';
 import {transcript} from '../../support/transcripts.js';
