@@ -5,10 +5,13 @@ export type TodoStatus = 'pending' | 'in-progress' | 'closed';
 
 export type Todo = {content: string; status: TodoStatus};
 
+/** How the user's words came, if not as an ordinary prompt. */
+export type PromptForm = 'mid-turn' | 'refusal' | 'answer' | 'plan' | 'command';
+
 /** What happened, in words that are the same for every agent. */
 export type Happening =
-	/** The user said this. */
-	| {kind: 'prompt'; text: string}
+	/** The user said this. `about` is what it answers: a question, or a tool that was refused. */
+	| {kind: 'prompt'; text: string; form?: PromptForm; about?: string; withinTurn?: boolean}
 	/** The agent's program, not the user, put this in the conversation. Some notices set the model to work. */
 	| {kind: 'notice'; text: string; startsTurn: boolean}
 	| {kind: 'reply'; text: string}
@@ -20,9 +23,17 @@ export type Happening =
 	| {kind: 'call' | 'result'}
 	/**
 	 * A shell command. It comes once when it starts, as `unfinished`, and again when it returns.
+	 * `output` is the output, or the end of a long one. Do not keep it.
 	 * `readOutput` goes back to the disk, so keeping it holds no output in memory.
 	 */
-	| {kind: 'command'; command: string; outcome: Outcome; exitCode?: number; readOutput?: () => string | undefined}
+	| {
+			kind: 'command';
+			command: string;
+			outcome: Outcome;
+			exitCode?: number;
+			output?: string;
+			readOutput?: () => string | undefined;
+	  }
 	/** A file was changed. An edit that failed or was refused gives no event. */
 	| {kind: 'edit'; path: string}
 	/** The whole to-do list was replaced. */

@@ -1,7 +1,8 @@
 import {listAgentNames} from '../agents/registry.js';
 import type {Project} from '../store/project.js';
+import type {Input, OperationName, Output} from './operations.js';
 import {type Overview, readOverview} from './overview.js';
-import type {Input, OperationName, Output, ProjectApi} from './project-api.js';
+import type {ProjectApi} from './project-api.js';
 import {watchProject} from './watch.js';
 
 /** A project on this machine. New sessions start in `folder`, and paths that the user types are relative to it. */

@@ -6,7 +6,9 @@ import {readJournal} from '../model/journal.js';
 import type {Project} from '../store/project.js';
 import {attempt} from '../system/files.js';
 import {isRefreshDue, refresh} from '../tracker/refresh.js';
-import type {HandoffView, Overview, ProjectEvent} from './project-api.js';
+import type {HandoffView} from '../tracker/views.js';
+import type {Overview} from './overview.js';
+import type {ProjectEvent} from './project-api.js';
 
 /** The most seconds between two polls. Only minor facts, such as a branch's name, wait that long. */
 const longestRest = 15;

@@ -4,8 +4,8 @@ import * as z from 'zod/mini';
 import {forgeSchema} from '../git/pull-request.js';
 import {attempt, parseJson, tryStat} from '../system/files.js';
 import {decodeText} from '../text/decode.js';
+import {commitSchema, repositorySchema} from './sidecar-repository.js';
 
-const commit = z.string().check(z.regex(/^[0-9a-f]{7,64}$/));
 const time = z.iso.datetime({offset: true});
 
 const checkSchema = z.looseObject({
@@ -13,7 +13,7 @@ const checkSchema = z.looseObject({
 	at: time,
 	outcome: z.enum(['passed', 'failed']),
 	exitCode: z.nullable(z.int()),
-	head: z.nullable(commit),
+	head: z.nullable(commitSchema),
 	/** Its output, relative to the document. */
 	evidence: z.string().check(z.regex(/^evidence\/[0-9a-f]{16}\.txt$/)),
 	/** Why it should be run again, if it should. */
@@ -27,18 +27,7 @@ export const sidecarSchema = z.object({
 	generation: z.int(),
 	writtenAt: time,
 	author: z.enum(['scribe', 'draft', 'given']),
-	repository: z.nullable(
-		z.looseObject({
-			root: z.string(),
-			worktree: z.string(),
-			branch: z.nullable(z.string()),
-			head: z.nullable(commit),
-			upstream: z.nullable(z.string()),
-			rootCommits: z.array(commit),
-			recentCommits: z.array(z.string()),
-			dirty: z.array(z.looseObject({path: z.string(), status: z.string(), fingerprint: z.string()})),
-		}),
-	),
+	repository: z.nullable(repositorySchema),
 	/** Why git could not be asked when the document was written. `repository` is then null. */
 	gitFailure: z.optional(z.string()),
 	database: z.nullable(z.string()),

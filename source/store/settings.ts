@@ -45,6 +45,11 @@ export const settingRules = {
 	glyphs: setting(() => word('auto', 'unicode', 'ascii'), 'auto', 'auto, unicode or ascii'),
 	theme: setting(() => word('auto', 'dark', 'light'), 'auto', 'auto, dark or light'),
 	staleHours: setting(() => z.number().check(z.positive()), 24, 'the hours after which a handoff is stale'),
+	keepConversation: setting(
+		() => z.boolean(),
+		true,
+		'true or false: whether the conversation is stored beside each document',
+	),
 	fallbackFile: setting(
 		() => z.string(),
 		'',

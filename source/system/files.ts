@@ -28,13 +28,13 @@ export function makeFolder(path: string, mode = 0o700): void {
 }
 
 /** Writes by rename, so that a reader sees the old file or the new one and never a part. */
-export function writeWhole(path: string, content: string | Uint8Array, {durable = false} = {}): void {
+function replaceFile(path: string, fill: (file: number) => void, durable: boolean): void {
 	makeFolder(dirname(path));
 	const temporary = join(dirname(path), `.${basename(path)}.${Math.random().toString(36).slice(2)}.tmp`);
 	try {
 		const file = openSync(temporary, 'wx', 0o600);
 		try {
-			writeFileSync(file, content);
+			fill(file);
 			if (durable) fdatasyncSync(file);
 		} finally {
 			closeSync(file);
@@ -44,6 +44,25 @@ export function writeWhole(path: string, content: string | Uint8Array, {durable 
 		rmSync(temporary, {force: true});
 		throw error;
 	}
+}
+
+export function writeWhole(path: string, content: string | Uint8Array, {durable = false} = {}): void {
+	replaceFile(path, file => writeFileSync(file, content), durable);
+}
+
+const copyStep = 1024 * 1024;
+
+/** Copies a file of any size, by rename, and returns once the disk has it. */
+export function copyWhole(from: string, to: string): void {
+	const {size} = statSync(from);
+	replaceFile(
+		to,
+		file => {
+			for (let start = 0; start < size; start += copyStep)
+				writeFileSync(file, readRange(from, start, Math.min(size, start + copyStep)));
+		},
+		true,
+	);
 }
 
 /** Runs a step whose failure must not stop its caller, such as saving a cache on a full disk. */

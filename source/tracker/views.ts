@@ -1,10 +1,13 @@
 import {getAgent, listLacks} from '../agents/registry.js';
+import {conversationPath} from '../model/handoffs/folder.js';
 import {documentExists, firstLineDelivered, type Handoff, handoffState} from '../model/handoffs/handoff.js';
 import {readProgress} from '../model/handoffs/progress.js';
 import type {Journal} from '../model/journal.js';
+import {findPrevious} from '../model/line.js';
 import type {Message} from '../model/messages/message.js';
 import {getSession, type Session} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
+import {tryStat} from '../system/files.js';
 import {isAlive} from '../system/process.js';
 import type {RunningCache} from './running-cache.js';
 import {currentActivity} from './runs.js';
@@ -61,12 +64,16 @@ export function handoffView(project: Project, journal: Journal, handoff: Handoff
 	const exists = documentExists(handoff);
 	const delivered = firstLineDelivered(handoff);
 	const {worker} = handoff;
+	const conversation = conversationPath(handoff.path);
 	const scribing = worker !== undefined && !worker.wrote && isAlive(worker.process);
 	return {
 		id: handoff.id,
 		task: handoff.task,
 		path: handoff.path,
 		source: handoff.source ?? null,
+		previous: findPrevious(journal, handoff)?.id ?? null,
+		conversation: handoff.stored && tryStat(conversation) ? conversation : null,
+		usage: handoff.usage ?? null,
 		receivers: [...handoff.receivers],
 		documentExists: exists,
 		firstLineDelivered: delivered,

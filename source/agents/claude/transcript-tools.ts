@@ -1,7 +1,7 @@
 // What the calls of Claude Code's tools mean: commands, edits and to-dos.
 import {resolve} from 'node:path';
-import {readEnds} from '../../system/read-ends.js';
 import {readLines} from '../../system/json-lines.js';
+import {readEnds} from '../../system/read-ends.js';
 import type {Happening, Outcome, TodoStatus} from '../transcript.js';
 import {type Block, type Entry, listBlocks, parseEntry} from './transcript-entry.js';
 
@@ -73,7 +73,15 @@ export function decodeCall(call: Block): Happening | undefined {
 export function decodeResult(call: Block, result: ToolResult): Happening | undefined {
 	const {outcome, exitCode} = decideOutcome(result);
 	const command = findCommand(call);
-	if (command) return {kind: 'command', command, outcome, exitCode, readOutput: outputReader(result)};
+	if (command)
+		return {
+			kind: 'command',
+			command,
+			outcome,
+			exitCode,
+			output: resultText(result.block),
+			readOutput: outputReader(result),
+		};
 	if (outcome !== 'passed') return undefined;
 	const {name = '', input = {}} = call;
 	const path = input.file_path ?? input.notebook_path;

@@ -1,6 +1,7 @@
 import type {Command} from 'commander';
 import {findSavedConversation} from '../../agents/registry.js';
 import {compose} from '../../documents/write/compose.js';
+import {readSources} from '../../features/handoffs/sources.js';
 import {callingSession, lookUpSession} from '../../features/sessions/look-up.js';
 import {readJournal} from '../../model/journal.js';
 import {openProject, type Project} from '../../store/project.js';
@@ -32,7 +33,8 @@ async function draft(query: string | undefined, options: Options): Promise<void>
 		? await openGivenTranscript(options.transcript)
 		: (await findSavedConversation(session))?.transcript;
 	const cwd = session && tryStat(session.cwd) ? session.cwd : process.cwd();
-	const {text, sidecar} = await compose({root: project.root, cwd, author: 'draft', transcript});
+	const sources = await readSources(project, {session, transcript});
+	const {text, sidecar} = await compose({root: project.root, place: {cwd}, author: 'draft', sources});
 	const {redactions, damagedLines} = sidecar;
 	await print({document: text, redactions, damagedLines}, () => printableLines(text.trimEnd()));
 }

@@ -2,6 +2,7 @@ import type {Command} from 'commander';
 import * as check from './check.js';
 import * as draft from './draft.js';
 import * as history from './history.js';
+import * as line from './line.js';
 import * as pickup from './pickup.js';
 import * as restore from './restore.js';
 import * as show from './show.js';
@@ -11,6 +12,6 @@ import * as write from './write.js';
 
 export function define(command: Command): void {
 	command.description('write, judge and read handoff documents');
-	const subcommands = {write, draft, check, status, pickup, show, history, track, restore};
+	const subcommands = {write, draft, check, status, pickup, show, history, line, track, restore};
 	for (const [name, subcommand] of Object.entries(subcommands)) subcommand.define(command.command(name));
 }

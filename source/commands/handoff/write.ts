@@ -1,5 +1,6 @@
 import {resolve} from 'node:path';
 import type {Command} from 'commander';
+import {findParentAgent} from '../../agents/registry.js';
 import {documentText, largestDocument, readDocument, tooLarge} from '../../documents/parse/read.js';
 import {readGivenEvidence} from '../../documents/write/given-evidence.js';
 import {usageError} from '../../errors.js';
@@ -70,6 +71,7 @@ async function write(given: string | undefined, options: Options): Promise<void>
 		text,
 		notes: [notesArgument, options.notes].filter(Boolean).join('\n'),
 		source: callingSession(project),
+		byAgent: findParentAgent() !== undefined,
 		transcript: options.transcript === undefined ? undefined : await openGivenTranscript(options.transcript),
 		evidence: options.evidence === undefined ? [] : readGivenEvidence(options.evidence),
 	});
@@ -84,7 +86,10 @@ export function define(command: Command): void {
 		.option('--task <slug>', 'its task (default: the branch)')
 		.option('--notes <text>', 'your own words, kept as they are')
 		.option('--evidence <file>', 'JSON runs of commands, to back Verified claims')
-		.option('--transcript <file>', "take commands and edits from this transcript (default: the calling session's)")
+		.option(
+			'--transcript <file>',
+			"take the user's words, commands and edits from this transcript (default: the calling session's)",
+		)
 		.option('--replace', "archive the task's handoff, and start anew")
 		.option('--base-generation <n>', 'refuse unless the task is at this generation', parseGeneration)
 		.action(write);

@@ -32,7 +32,7 @@ export const looseHeadingLevel = 7;
 
 /** YAML between `---` lines or TOML between `+++` lines, at the very start. */
 const frontMatter = /^\s*(---|\+\+\+)[ \t]*\n(?=[\w"'-]+\s*[:=])[\s\S]*?\n(\1|\.\.\.)[ \t]*(?=\n|$)/;
-const forklineMarker = /^<!-- (?<closing>\/?)forkline:(?<name>record|notes) -->/;
+const forklineMarker = /^<!-- (?<closing>\/?)forkline:(?<name>record|notes|words) -->/;
 /** People also write a heading as a bold line, with no space after the `#`, as `Goal:`, or in capitals. */
 const looseHeading =
 	/^((?:\*\*|__)[^\n]{2,40}?(?:\*\*|__)(?:(?<=:..)|:|$)|#{1,6}\s?[^\n]{2,40}$|[\p{L} ]{2,30}:$|[A-Z &]{4,30}$)([\s\S]*)/mu;
@@ -81,7 +81,7 @@ function* listBlocks(tokens: Token[]): Generator<UnplacedBlock> {
 		marker = token.type === 'list_item_open' ? token.info + token.markup : undefined;
 		const ownMarker = token.type === 'html_block' ? forklineMarker.exec(token.content)?.groups : undefined;
 		if (ownMarker?.closing) own = undefined;
-		else if (ownMarker) own = ownMarker.name === 'notes' ? 'notes' : 'record';
+		else if (ownMarker) own = ownMarker.name === 'record' ? 'record' : 'notes';
 	}
 }
 

@@ -4,34 +4,52 @@ import {tryStat} from '../../system/files.js';
 import {findClaims} from '../parse/claims.js';
 import {parseOutline} from '../parse/outline.js';
 import {largestDocument, tooLarge} from '../parse/read.js';
-import {Redactor} from '../secrets/redact.js';
+import type {Redactor} from '../secrets/redact.js';
 import type {Sidecar} from '../sidecar.js';
 import {draftText} from './draft.js';
 import type {Evidence} from './evidence.js';
-import {type Facts, gatherFacts} from './facts.js';
-import {addToSection, dropEmptyParts, marked, quote, withoutRecord} from './markup.js';
+import {readRecordedEvidence} from './evidence.js';
+import type {Facts} from './facts.js';
+import {addToSection, dropEmptyParts, marked, withoutRecord} from './markup.js';
+import {describeRepository, examinePlace, type Place} from './place.js';
 import {stateRecord, todoRecord} from './record.js';
-import {weighClaims} from './weigh-claims.js';
 import {collapseSpaces} from './spelling.js';
+import type {CommandRun, TranscriptSummary} from './transcript-summary.js';
+import {weighClaims} from './weigh-claims.js';
+
+/** What was read of the line of work that a document is written from. */
+export type Sources = {
+	/** The writer's own transcript, with the time and its size when it was read. */
+	transcript?: Transcript;
+	seen?: {at: number; bytes: number};
+	conversation: TranscriptSummary;
+	/** The part that holds the user's words, redacted. */
+	words?: string;
+	hasConversationFile: boolean;
+	/** The store's copies of the line's earlier documents, oldest first. */
+	earlierDocuments: string[];
+	/** The handoff before this one on its line. */
+	previous?: {id: string; task: string; path: string};
+	/** It has counted the secrets in the words. */
+	redactor: Redactor;
+};
 
 export type Material = Pick<Sidecar, 'work' | 'forge'> & {
 	root: string;
-	cwd: string;
+	place: Place;
+	sources: Sources;
 	author: Sidecar['author'];
 	/** With none, a draft is made. */
 	text?: string;
-	/** The user's own words. */
-	notes?: (string | undefined)[];
-	transcript?: Transcript;
-	/** When the writer last saw the conversation, and the transcript's size then. */
-	seen?: {at: number; bytes: number};
+	/** The runs that the writer was given by number. */
+	runs?: readonly CommandRun[];
 	evidence?: Evidence[];
 };
 
 /** A document with its sidecar and evidence, all redacted, and not yet on any disk. */
 export type Composition = {text: string; sidecar: Omit<Sidecar, 'task' | 'generation'>; outputs: Map<string, string>};
 
-function describeSource({transcript, seen}: Material): Sidecar['source'] {
+function describeSource({transcript, seen}: Sources): Sidecar['source'] {
 	if (!transcript) return null;
 	return {
 		transcript: transcript.path,
@@ -41,28 +59,15 @@ function describeSource({transcript, seen}: Material): Sidecar['source'] {
 	};
 }
 
-function listClaimedCommands(text = ''): Set<string> {
+export function listClaimedCommands(text = ''): Set<string> {
 	const spans = findClaims(parseOutline(text)).flatMap(claim => claim.spans);
 	return new Set(spans.map(collapseSpaces));
-}
-
-function addUsersNotes(text: string, notes: Material['notes'] = []): string {
-	const quoted = notes.flatMap(note => (note?.trim() ? quote(note) : []));
-	if (quoted.length === 0) return text;
-	return addToSection(text, 'objective', marked('notes', ['### From the user', ...quoted].join('\n\n')));
 }
 
 function addRecord(text: string, material: Material, facts: Facts): string {
 	const withState = addToSection(text, 'current-state', stateRecord(material, facts));
 	const todos = todoRecord(facts.conversation);
 	return todos ? addToSection(withState, 'open-threads', todos) : withState;
-}
-
-async function describeRepository(root: string, {snapshot}: Facts, redactor: Redactor): Promise<Sidecar['repository']> {
-	if (!snapshot) return null;
-	const paths = await redactor.cleanAll(snapshot.dirty.map(({path}) => path));
-	const dirty = snapshot.dirty.map((file, index) => ({...file, path: paths[index] ?? ''}));
-	return {root, ...snapshot, dirty, recentCommits: await redactor.cleanAll(snapshot.recentCommits)};
 }
 
 async function redactForge(forge: Sidecar['forge'], redactor: Redactor): Promise<Sidecar['forge']> {
@@ -74,15 +79,17 @@ async function redactForge(forge: Sidecar['forge'], redactor: Redactor): Promise
 
 /** Makes a document from a writer's text, or from none, and adds what Forkline saw for itself. */
 export async function compose(material: Material): Promise<Composition> {
-	const source = describeSource(material);
+	const {sources} = material;
+	const {redactor, conversation, transcript} = sources;
+	const source = describeSource(sources);
 	const given = material.text && dropEmptyParts(withoutRecord(material.text));
-	const facts = await gatherFacts(material.cwd, material.transcript, listClaimedCommands(given));
-	const redactor = new Redactor();
+	const facts = {...(await examinePlace(material.place)), conversation, speaker: transcript?.speaker ?? 'The agent'};
+	const earlier = sources.earlierDocuments.flatMap(readRecordedEvidence);
 
 	const body = given ?? withoutRecord(draftText(facts));
-	const weighed = await weighClaims(body, {facts, given: material.evidence ?? [], redactor});
-	const withNotes = addUsersNotes(weighed.text, material.notes);
-	const text = await redactor.clean(addRecord(withNotes, material, facts));
+	const weighed = await weighClaims(body, {facts, given: [...earlier, ...(material.evidence ?? [])], redactor});
+	const redacted = await redactor.clean(addRecord(weighed.text, material, facts));
+	const text = sources.words ? addToSection(redacted, 'objective', marked('words', sources.words)) : redacted;
 	if (Buffer.byteLength(text) > largestDocument) throw tooLarge("the document, with Forkline's record,");
 
 	const sidecar: Composition['sidecar'] = {

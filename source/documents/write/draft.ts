@@ -4,8 +4,8 @@ import {tryStat} from '../../system/files.js';
 import {fill} from '../../text/template.js';
 import type {Facts} from './facts.js';
 import {bullets, code, codeCommand, quote} from './markup.js';
-import {type CommandRun, openTodos} from './transcript-summary.js';
 import {collapseSpaces, outcomeWords, shortenPath} from './spelling.js';
+import {type CommandRun, openTodos} from './transcript-summary.js';
 
 const mostFiles = 15;
 const mostFailures = 5;
@@ -20,13 +20,6 @@ function listChangedFiles({conversation, snapshot, top}: Facts): string[] {
 	const dirty = snapshot?.dirty.map(({path}) => path) ?? [];
 	const existing = [...new Set([...edited, ...dirty])].filter(path => tryStat(join(top, path)));
 	return existing.slice(0, mostFiles);
-}
-
-function draftObjective({conversation: {firstPrompt, laterPrompts}}: Facts): string {
-	if (!firstPrompt) return 'No prompt was found to take it from.';
-	const opening = paragraphs('The user began with:', quote(firstPrompt));
-	if (laterPrompts.length === 0) return opening;
-	return paragraphs(opening, 'Their latest prompts, oldest first:', ...laterPrompts.map(quote));
 }
 
 function draftDecisions({conversation: {summary}, speaker}: Facts): string {
@@ -75,7 +68,6 @@ export function draftText(facts: Facts): string {
 	const runs = [...facts.conversation.commands.values()];
 	const failures = runs.filter(({outcome}) => outcome === 'failed').slice(-mostFailures);
 	return fill(readAsset('templates/draft.md'), {
-		objective: draftObjective(facts),
 		decisions: draftDecisions(facts),
 		state: draftState(facts),
 		references: draftReferences(facts, files),

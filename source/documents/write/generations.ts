@@ -1,12 +1,12 @@
-import {readFileSync, rmdirSync} from 'node:fs';
+import {rmdirSync} from 'node:fs';
 import {dirname, join, relative} from 'node:path';
-import {makeHandoffFolder, refuseLinks} from '../../model/handoffs/folder.js';
+import {conversationPath, makeHandoffFolder, refuseLinks, wordsPath} from '../../model/handoffs/folder.js';
 import {documentExists, type Handoff} from '../../model/handoffs/handoff.js';
 import type {Project} from '../../store/project.js';
-import {attempt, listFolder, readText, remove, tryStat, writeWhole} from '../../system/files.js';
+import {attempt, copyWhole, listFolder, readText, remove, tryStat, writeWhole} from '../../system/files.js';
 import {readDocument} from '../parse/read.js';
 import {redact} from '../secrets/redact.js';
-import {readSidecar, sidecarPath} from '../sidecar.js';
+import {sidecarPath} from '../sidecar.js';
 
 const copiesFolder = (project: Project, {id}: Pick<Handoff, 'id'>) => join(project.store, 'generations', id);
 
@@ -28,11 +28,28 @@ const listEvidenceFiles = (document: string) =>
 		.filter(name => evidenceName.test(name))
 		.map(name => join(dirname(document), 'evidence', name));
 
-/** The files that Forkline writes for a document. The document comes last, since it is the one that counts. */
-const listStoredFiles = (document: string) => [...listEvidenceFiles(document), sidecarPath(document), document];
+/** What lies beside a document, other than its sidecar. */
+const listAttachments = (document: string) => [
+	...listEvidenceFiles(document),
+	...[wordsPath(document), conversationPath(document)].filter(tryStat),
+];
 
-export function saveCopy(document: string, files: {text: string; sidecar: object; outputs: Map<string, string>}): void {
+/** The files that Forkline writes for a document. The document comes last, since it is the one that counts. */
+const listStoredFiles = (document: string) => [...listAttachments(document), sidecarPath(document), document];
+
+/** The path that a file beside one document has beside another. */
+const besideOther = (file: string, document: string, other: string) =>
+	join(dirname(other), relative(dirname(document), file));
+
+/** `attachments` is a folder whose words, conversation and evidence go beside the document too. */
+export function saveCopy(
+	document: string,
+	files: {text: string; sidecar: object; outputs: Map<string, string>},
+	attachments: string,
+): void {
+	const staged = join(attachments, 'HANDOFF.md');
 	remove(dirname(document));
+	for (const file of listAttachments(staged)) copyWhole(file, besideOther(file, staged, document));
 	for (const [name, output] of files.outputs) writeWhole(join(dirname(document), name), output);
 	writeWhole(sidecarPath(document), `${JSON.stringify(files.sidecar, undefined, '\t')}\n`, {durable: true});
 	writeWhole(document, files.text, {durable: true});
@@ -46,19 +63,18 @@ export function placeCopy(
 	shouldPlace: (path: string) => boolean = () => true,
 ): string[] {
 	const folder = dirname(handoff.path);
-	const places = listStoredFiles(copy).map(from => ({from, to: join(folder, relative(dirname(copy), from))}));
+	const places = listStoredFiles(copy).map(from => ({from, to: besideOther(from, copy, handoff.path)}));
 	for (const {to} of places) refuseLinks(project, to);
 	makeHandoffFolder(project, folder);
 	const chosen = places.filter(({to}) => shouldPlace(to));
-	for (const {from, to} of chosen) writeWhole(to, readFileSync(from), {durable: true});
+	for (const {from, to} of chosen) copyWhole(from, to);
 	return chosen.map(({to}) => to);
 }
 
-export function dropUnusedEvidence(project: Project, {path}: Handoff): void {
-	const used = readSidecar(path).sidecar?.checks.map(({evidence}) => join(dirname(path), evidence));
+/** Removes what an earlier generation left beside the document. */
+export function dropOldAttachments(project: Project, copy: string, {path}: Handoff): void {
 	refuseLinks(project, join(dirname(path), 'evidence'));
-	if (!used) return;
-	for (const file of listEvidenceFiles(path)) if (!used.includes(file)) remove(file);
+	for (const file of listAttachments(path)) if (!tryStat(besideOther(file, path, copy))) remove(file);
 }
 
 const generationsKept = 5;

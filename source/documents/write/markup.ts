@@ -5,7 +5,7 @@ import {type Section, sectionNames, sections} from '../parse/sections.js';
 import {clip} from './spelling.js';
 
 /** Puts text between the markers that say that Forkline added it. */
-export const marked = (name: 'record' | 'notes', body: string) =>
+export const marked = (name: 'record' | 'words', body: string) =>
 	`<!-- forkline:${name} -->\n\n${body}\n\n<!-- /forkline:${name} -->`;
 
 /** Code that shows as it is, whatever backticks it holds. */
@@ -21,6 +21,13 @@ export function code(text: string): string {
 /** A command as code, short enough for a list. */
 export const codeCommand = (command: string) => code(clip(command, 200));
 
+/** Lines that show as they are, whatever they hold. */
+export function fence(text: string): string {
+	const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+	const ticks = '`'.repeat(longestRun + 1);
+	return `${ticks}\n${text}\n${ticks}`;
+}
+
 export const bullets = (items: readonly string[]) => items.map(item => `- ${item}`).join('\n');
 
 export const quote = (text: string) =>
@@ -29,8 +36,8 @@ export const quote = (text: string) =>
 		.map(line => `> ${line}`.trimEnd())
 		.join('\n');
 
-const wholeRecord = /^<!-- forkline:record -->$[\s\S]*?^<!-- \/forkline:record -->$\n{0,2}/gm;
-const strayRecordMarker = /^<!-- \/?forkline:record -->$\n?/gm;
+const wholeRecord = /^<!-- forkline:(record|words) -->$[\s\S]*?^<!-- \/forkline:\1 -->$\n{0,2}/gm;
+const strayRecordMarker = /^<!-- \/?forkline:(record|words) -->$\n?/gm;
 /** Forkline's remark beside a claim. A downgrade's reason is not matched, since its claim stays Reported. */
 const remarkOnCheck = / \[Forkline: (?!downgraded)[^\]\n]*\]/g;
 

@@ -6,8 +6,8 @@ import {askGit, gitFailureWords} from '../ask-git.js';
 import type {Check} from '../sidecar.js';
 import type {Evidence} from './evidence.js';
 import type {Facts} from './facts.js';
-import type {TranscriptSummary} from './transcript-summary.js';
 import {shortenPath} from './spelling.js';
+import type {TranscriptSummary} from './transcript-summary.js';
 
 type Assessment = Pick<Check, 'head' | 'recheck'>;
 

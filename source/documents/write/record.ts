@@ -1,15 +1,21 @@
 // The record: the parts of a document that Forkline itself adds, from git and the transcript.
+
 import {pullRequestWords} from '../../git/pull-request.js';
 import type {DirtyFile} from '../../git/snapshot.js';
+import {conversationFileName} from '../../model/handoffs/folder.js';
 import {count} from '../../text/template.js';
-import {gitFailureWords} from '../ask-git.js';
 import type {Sidecar} from '../sidecar.js';
+import type {Sources} from './compose.js';
 import type {Facts} from './facts.js';
 import {bullets, code, codeCommand, marked} from './markup.js';
-import {openTodos, type TranscriptSummary} from './transcript-summary.js';
+import {describePlace} from './record-place.js';
 import {collapseSpaces, outcomeWords, shortenPath} from './spelling.js';
+import {openTodos, type TranscriptSummary} from './transcript-summary.js';
 
-type Surroundings = Pick<Sidecar, 'work' | 'forge'> & {root: string};
+type Surroundings = Pick<Sidecar, 'work' | 'forge'> & {
+	root: string;
+	sources: Pick<Sources, 'previous' | 'hasConversationFile'>;
+};
 
 const mostItems = 40;
 const mostCommands = 25;
@@ -23,26 +29,20 @@ function listPart(heading: string, items: readonly string[], most = mostItems): 
 	return `### ${heading}\n\n${bullets(shown)}`;
 }
 
-function describeRepository(root: string, {snapshot, gitFailure}: Facts): string[] {
-	if (gitFailure) return [`Folder: ${code(root)}; ${gitFailureWords('about it', gitFailure)}`];
-	if (!snapshot) return [`Folder: ${code(root)}; git has nothing to say of it`];
-	const {worktree, branch, head, upstream} = snapshot;
-	return [
-		`Repository: ${code(root)}`,
-		`Worktree: ${worktree === root ? 'the main checkout' : code(worktree)}`,
-		`Branch: ${branch ? code(branch) : 'none, HEAD is detached'}; upstream: ${upstream ? code(upstream) : 'none'}`,
-		`HEAD: ${head ?? 'no commits yet'}`,
-	];
-}
-
-function describeSurroundings({root, work, forge}: Surroundings, facts: Facts): string[] {
+function describeSurroundings({root, work, forge, sources}: Surroundings, facts: Facts): string[] {
 	const {damagedLines} = facts.conversation;
-	const lines = describeRepository(root, facts);
+	const lines = describePlace(root, facts);
 	if (facts.database) lines.push(`Database: ${code(facts.database)}`);
 	if (work) lines.push(`Work item: ${work.id}, in phase ${work.phase}`);
 	if (forge?.pr) lines.push(`Pull request: ${pullRequestWords(forge.pr)}`);
 	if (forge?.issue) lines.push(`Issue: #${forge.issue.number}, ${forge.issue.state.toLowerCase()}`);
 	if (forge?.unavailable) lines.push(`Forge: unavailable, since ${forge.unavailable}`);
+	if (sources.previous)
+		lines.push(
+			`The handoff before this one: ${sources.previous.task} (${sources.previous.id}), at ${code(sources.previous.path)}`,
+		);
+	if (sources.hasConversationFile)
+		lines.push(`The conversation, by turn: ${code(conversationFileName)}, beside this document`);
 	if (damagedLines > 0) lines.push(`${count(damagedLines, 'damaged line')} of the transcript could not be read`);
 	return lines;
 }

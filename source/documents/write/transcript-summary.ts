@@ -1,4 +1,4 @@
-import type {Outcome, Todo, Transcript, TranscriptEvent} from '../../agents/transcript.js';
+import type {Outcome, Todo, TranscriptEvent} from '../../agents/transcript.js';
 import {setNewest} from '../../system/bounded-map.js';
 import {clip, collapseSpaces} from './spelling.js';
 
@@ -9,12 +9,13 @@ export type CommandRun = {
 	outcome: Outcome;
 	exitCode?: number;
 	readOutput?: () => string | undefined;
+	turn?: number;
 };
 
 /** What a conversation did, by its transcript. Its size is bounded, whatever that of the transcript. */
 export type TranscriptSummary = {
-	firstPrompt?: string;
-	laterPrompts: string[];
+	/** The commands whose runs are kept however old. */
+	pinned: ReadonlySet<string>;
 	lastReply?: string;
 	/** The agent's own summary, from the last compaction. */
 	summary?: string;
@@ -29,24 +30,13 @@ export type TranscriptSummary = {
 type EventOfKind<Kind> = Extract<TranscriptEvent, {kind: Kind}>;
 
 /** How many characters are kept of each kind of text. */
-const longest = {firstPrompt: 2000, laterPrompt: 1000, reply: 3000, summary: 8000, command: 2000, todo: 500};
-const mostLaterPrompts = 5;
-
-function addPrompt(conversation: TranscriptSummary, text: string): void {
-	if (conversation.firstPrompt === undefined) {
-		conversation.firstPrompt = clip(text, longest.firstPrompt);
-		return;
-	}
-	conversation.laterPrompts.push(clip(text, longest.laterPrompt));
-	if (conversation.laterPrompts.length > mostLaterPrompts) conversation.laterPrompts.shift();
-}
-
-function addRun({commands}: TranscriptSummary, event: EventOfKind<'command'>, pinned: ReadonlySet<string>): void {
+const longest = {reply: 3000, summary: 8000, command: 2000, todo: 500};
+function addRun({commands, pinned}: TranscriptSummary, event: EventOfKind<'command'>, turn?: number): void {
 	const {at, outcome, exitCode, readOutput} = event;
 	const command = collapseSpaces(clip(event.command, longest.command));
 	// Subagents are read last, so a run that comes later may have ended earlier.
 	const isLatest = at >= (commands.get(command)?.at ?? 0);
-	if (isLatest) setNewest(commands, command, {command, at, outcome, exitCode, readOutput}, pinned);
+	if (isLatest) setNewest(commands, command, {command, at, outcome, exitCode, readOutput, turn}, pinned);
 }
 
 function addEdit({files}: TranscriptSummary, {path, at}: EventOfKind<'edit'>): void {
@@ -66,35 +56,26 @@ function changeTodo({todos}: TranscriptSummary, change: EventOfKind<'todo'>): vo
 	if (content) todos.set(change.id, {content: clip(content, longest.todo), status});
 }
 
-function addEvent(conversation: TranscriptSummary, event: TranscriptEvent, pinned: ReadonlySet<string>): void {
+export const startSummary = (pinned: ReadonlySet<string> = new Set()): TranscriptSummary => ({
+	pinned,
+	files: new Map(),
+	commands: new Map(),
+	todos: new Map(),
+	damagedLines: 0,
+});
+
+/** `turn` is absent for the work of a subagent or of an earlier session. */
+export function addEvent(conversation: TranscriptSummary, event: TranscriptEvent, turn?: number): void {
 	if (event.kind === 'damage') conversation.damagedLines++;
-	if (event.kind === 'command') addRun(conversation, event, pinned);
+	if (event.kind === 'command') addRun(conversation, event, turn);
 	if (event.kind === 'edit') addEdit(conversation, event);
 	if (event.kind === 'todo') changeTodo(conversation, event);
 	// A subagent's work counts, but its words and its own to-do list are not the conversation's.
 	if (event.bySubagent) return;
-	if (event.kind === 'prompt') addPrompt(conversation, event.text);
+
 	if (event.kind === 'reply') conversation.lastReply = clip(event.text, longest.reply);
 	if (event.kind === 'summary') conversation.summary = clip(event.text, longest.summary);
 	if (event.kind === 'todo-list') replaceTodos(conversation, event.todos);
-}
-
-/** Reads a transcript and its subagents' in one pass. Runs of the `pinned` commands are kept however old. */
-export function summarizeTranscript(
-	transcript: Transcript | undefined,
-	pinned: ReadonlySet<string> = new Set(),
-): TranscriptSummary {
-	const conversation: TranscriptSummary = {
-		laterPrompts: [],
-		files: new Map(),
-		commands: new Map(),
-		todos: new Map(),
-		damagedLines: 0,
-	};
-	if (!transcript) return conversation;
-	for (const event of transcript.events()) addEvent(conversation, event, pinned);
-	for (const event of transcript.subagentEvents()) addEvent(conversation, event, pinned);
-	return conversation;
 }
 
 export const openTodos = ({todos}: TranscriptSummary) => [...todos.values()].filter(({status}) => status !== 'closed');

@@ -8,8 +8,8 @@ import {type Evidence, limitOutput, runAsEvidence} from './evidence.js';
 import type {Facts} from './facts.js';
 import {annotate} from './markup.js';
 import {assessCheck} from './recheck.js';
-import {type Backing, verifyClaim} from './verify.js';
 import {outcomeWords} from './spelling.js';
+import {type Backing, verifyClaim} from './verify.js';
 
 /** `given` is the evidence that does not come from the transcript. */
 type Context = {facts: Facts; given: Evidence[]; redactor: Redactor};

@@ -1,3 +1,4 @@
+import type {Place} from '../../documents/write/place.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import type {Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';
@@ -9,3 +10,6 @@ export function receiverFolder(project: Project, handoff: Handoff): string {
 	const {cwd} = handoff.plan;
 	return cwd && tryStat(cwd) ? cwd : sourceFolder(project, handoff);
 }
+
+/** The place that a fork's document is written about. */
+export const sourcePlace = (project: Project, handoff: Handoff): Place => ({cwd: sourceFolder(project, handoff)});

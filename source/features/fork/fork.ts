@@ -1,4 +1,4 @@
-import {chooseAgent, findSavedConversation, getAgent, storedName} from '../../agents/registry.js';
+import {chooseAgent, findParentAgent, findSavedConversation, getAgent, storedName} from '../../agents/registry.js';
 import {redact} from '../../documents/secrets/redact.js';
 import {usageError} from '../../errors.js';
 import {readBranch} from '../../git/checkout.js';
@@ -128,6 +128,7 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 			source: source.id,
 			goal,
 			notes,
+			byAgent: findParentAgent() ? true : undefined,
 			plan: {name, ...plan},
 		});
 	});

@@ -11,13 +11,12 @@ import type {Session} from '../../model/sessions/session.js';
 import {getSession} from '../../model/sessions/session.js';
 import {startWorker} from '../../store/jobs.js';
 import type {Project} from '../../store/project.js';
-import {tryStat} from '../../system/files.js';
 import {isAlive, signalGroup} from '../../system/process.js';
 import {waitUntil} from '../../system/wait.js';
 import {requireConversation} from '../sessions/conversation.js';
 import {sourceFolder} from './folders.js';
 import {openHandoff} from './open.js';
-import {storeDocument} from './store-document.js';
+import {storeDocument, storeWrittenDocument} from './store-document.js';
 
 const runningScribe = ({worker}: Handoff) =>
 	worker && !worker.wrote && isAlive(worker.process) ? worker.process : undefined;
@@ -86,18 +85,18 @@ function progressReporter(project: Project, id: string): (characters: number) =>
 
 async function writeByScribe(project: Project, handoff: Handoff, source: Session): Promise<void> {
 	const {scribe, conversation} = await prepareScribe(project, source);
-	const seen = {at: Date.now(), bytes: tryStat(conversation.transcript.path)?.size ?? 0};
 	const purpose = [handoff.goal, handoff.notes].filter(Boolean).join('\n') || undefined;
-	const answer = await scribe.ask({
-		conversation: conversation.id,
-		cwd: sourceFolder(project, handoff),
-		args: source.args,
-		prompt: scribePrompt(project, purpose),
-		onProgress: progressReporter(project, handoff.id),
+	await storeWrittenDocument(project, handoff.id, async () => {
+		const answer = await scribe.ask({
+			conversation: conversation.id,
+			cwd: sourceFolder(project, handoff),
+			args: source.args,
+			prompt: scribePrompt(project, purpose),
+			onProgress: progressReporter(project, handoff.id),
+		});
+		const document = unwrapAnswer(answer);
+		return {author: 'scribe', text: projectTemplate(project) ? document : withAllSections(document)};
 	});
-	const document = unwrapAnswer(answer);
-	const text = projectTemplate(project) ? document : withAllSections(document);
-	await storeDocument(project, handoff.id, {author: 'scribe', text, seen});
 }
 
 /** The worker's side of `startScribe`. */

@@ -1,30 +1,51 @@
 import {findSavedConversation} from '../../agents/registry.js';
-import {compose, type Material} from '../../documents/write/compose.js';
+import {compose, listClaimedCommands, type Material, type Sources} from '../../documents/write/compose.js';
 import {findHandoff, readHandoff} from '../../model/find.js';
 import {changeJournal, readJournal} from '../../model/journal.js';
 import {getSession} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
+import {remove, tryStat} from '../../system/files.js';
+import {readSources, withStagingFolder} from '../handoffs/sources.js';
 import {storeGeneration} from '../handoffs/store-generation.js';
+import {forkNotes} from '../handoffs/trace-line.js';
 import {readWorkState} from '../work/for-handoff.js';
-import {sourceFolder} from './folders.js';
+import {sourcePlace} from './folders.js';
 
-/** Writes the document of a fork's handoff, from its source's transcript and folder. */
-export async function storeDocument(
-	project: Project,
-	id: string,
-	given: Pick<Material, 'author' | 'text' | 'seen'>,
-): Promise<void> {
+type Writing = Pick<Material, 'author' | 'text' | 'runs'>;
+
+async function readForkSources(project: Project, id: string, folder: string, text?: string): Promise<Sources> {
 	const handoff = readHandoff(project, id);
-	const source = getSession(readJournal(project), handoff.source);
-	const transcript = (await findSavedConversation(source))?.transcript;
-	const cwd = sourceFolder(project, handoff);
-	const composition = await compose({
-		...given,
-		...(await readWorkState(project, cwd)),
-		root: project.root,
-		cwd,
-		notes: [handoff.goal, handoff.notes],
-		transcript,
+	const session = getSession(readJournal(project), handoff.source);
+	const transcript = (await findSavedConversation(session))?.transcript;
+	const request = {session, transcript, notes: forkNotes(handoff), claimedCommands: listClaimedCommands(text)};
+	remove(folder);
+	return readSources(project, request, folder);
+}
+
+async function store(project: Project, id: string, writing: Writing, sources: Sources, folder: string): Promise<void> {
+	const place = sourcePlace(project, readHandoff(project, id));
+	const work = await readWorkState(project, place.cwd);
+	const composition = await compose({...writing, ...work, root: project.root, place, sources});
+	await changeJournal(project, journal => storeGeneration(project, findHandoff(journal, id), composition, folder));
+}
+
+/** Writes the document of a fork's handoff, from a text that exists or else as a draft. */
+export function storeDocument(project: Project, id: string, writing: Writing): Promise<void> {
+	return withStagingFolder(project, async folder => {
+		const sources = await readForkSources(project, id, folder, writing.text);
+		await store(project, id, writing, sources, folder);
 	});
-	await changeJournal(project, journal => storeGeneration(project, findHandoff(journal, id), composition));
+}
+
+const hasGrown = ({transcript, seen}: Sources) => transcript && tryStat(transcript.path)?.size !== seen?.bytes;
+
+/** The same, for a writer that needs the sources before it can give its text. */
+export function storeWrittenDocument(project: Project, id: string, write: (sources: Sources) => Promise<Writing>) {
+	return withStagingFolder(project, async folder => {
+		const before = await readForkSources(project, id, folder);
+		const writing = await write(before);
+		// What the user has said in the meantime goes into the record too, though the writer did not see it.
+		const sources = hasGrown(before) ? await readForkSources(project, id, folder, writing.text) : before;
+		await store(project, id, writing, {...sources, seen: before.seen}, folder);
+	});
 }

@@ -1,5 +1,6 @@
 import {readDocument} from '../../documents/parse/read.js';
 import {refuseSecrets} from '../../documents/secrets/redact.js';
+import {withoutRecord} from '../../documents/write/markup.js';
 import {ForklineError} from '../../errors.js';
 import {findHandoff, readHandoff} from '../../model/find.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
@@ -20,8 +21,10 @@ export async function putNote(
 	project: Project,
 	source: Session | undefined,
 	cwd: string,
-	{text, notes}: {text: string; notes?: string},
+	{text: given, notes}: {text: string; notes?: string},
 ) {
+	// A writer may send back a whole note that it has read. Forkline's own parts of that are made anew, and do not count.
+	const text = withoutRecord(given);
 	const length = characterCount(text + (notes ?? ''));
 	if (length > longestNote) {
 		throw new ForklineError(
@@ -32,7 +35,7 @@ export async function putNote(
 	}
 	await refuseSecrets(text, 'the note');
 	await refuseSecrets(notes ?? '', "the user's notes");
-	return writeHandoff(project, {cwd, text, notes, source});
+	return writeHandoff(project, {cwd, text, notes, source, byAgent: true});
 }
 
 /** A saver that looks at its own note has not been handed it, unless the start notice came in between. */

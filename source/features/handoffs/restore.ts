@@ -1,6 +1,6 @@
+import {dirname} from 'node:path';
 import {readDocument} from '../../documents/parse/read.js';
 import {readSidecar, sidecarPath} from '../../documents/sidecar.js';
-import {readRecordedEvidence} from '../../documents/write/evidence.js';
 import {copyPath, keptGenerations, placeCopy} from '../../documents/write/generations.js';
 import {ForklineError} from '../../errors.js';
 import {firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
@@ -80,12 +80,13 @@ export function restoreGeneration(project: Project, document: DocumentRef, gener
 				`its text is at ${path}`,
 			);
 		const {task, generation: _, ...facts} = sidecar;
-		const outputs = new Map(readRecordedEvidence(path).map(({file, output}) => [file, output() ?? '']));
+		const composition = {text: readDocument(path), sidecar: facts, outputs: new Map()};
 		return storeForTask(
 			project,
 			{task: document.task},
 			{cwd: document.handoff?.cwd ?? project.root},
-			{text: readDocument(path), sidecar: facts, outputs},
+			composition,
+			dirname(path),
 		);
 	});
 }

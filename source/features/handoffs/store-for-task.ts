@@ -63,7 +63,13 @@ function createHandoff(project: Project, name: TaskName, {cwd, source}: StoreOpt
 }
 
 /** Stores the next generation of a task: in its handoff if that is still replaceable, else in a new one. Needs the lock. */
-export async function storeForTask(project: Project, name: TaskName, options: StoreOptions, composition: Composition) {
+export async function storeForTask(
+	project: Project,
+	name: TaskName,
+	options: StoreOptions,
+	composition: Composition,
+	attachments: string,
+) {
 	const before = readJournal(project);
 	const latest = latestOfTask(before, name.task);
 	refuseLostUpdate(name.task, lastGeneration(before, latest), options.baseGeneration);
@@ -71,7 +77,7 @@ export async function storeForTask(project: Project, name: TaskName, options: St
 	const joined = options.replace ? name : joinTask(before, name);
 	const canReuse = latest && !options.replace && mayWriteOver(before, latest, options.source) && isReplaceable(latest);
 	const handoff = canReuse ? latest : createHandoff(project, joined, options);
-	const generation = await storeGeneration(project, handoff, composition);
+	const generation = await storeGeneration(project, handoff, composition, attachments);
 	if (options.replace) {
 		const replaced = currentHandoffs(before).filter(({task}) => task === name.task);
 		record(project, ...replaced.map(old => ({type: 'handoff.archived', handoff: old.id, archived: true}) as const));

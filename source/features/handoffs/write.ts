@@ -1,9 +1,8 @@
 import {basename} from 'node:path';
 import {findSavedConversation} from '../../agents/registry.js';
 import type {Transcript} from '../../agents/transcript.js';
-import {compose} from '../../documents/write/compose.js';
-import {type Evidence, readRecordedEvidence} from '../../documents/write/evidence.js';
-import {copyPath} from '../../documents/write/generations.js';
+import {compose, listClaimedCommands} from '../../documents/write/compose.js';
+import type {Evidence} from '../../documents/write/evidence.js';
 import {ForklineError} from '../../errors.js';
 import {findCheckout, readBranch} from '../../git/checkout.js';
 import {latestOfTask, namedTask, type TaskName, taskSlug, tasksOnBranch} from '../../model/handoffs/tasks.js';
@@ -13,11 +12,14 @@ import type {Project} from '../../store/project.js';
 import {slug, unusedName} from '../../text/slug.js';
 import {findLineTask} from '../../tracker/notes.js';
 import {readWorkState} from '../work/for-handoff.js';
+import {readSources, withStagingFolder} from './sources.js';
 import {type StoreOptions, storeForTask, type Written} from './store-for-task.js';
 
 export type Writing = StoreOptions & {
 	text: string;
 	notes?: string;
+	/** An agent is writing, so its notes are not the user's own words. */
+	byAgent?: boolean;
 	task?: string;
 	/** With none, the source's is read. */
 	transcript?: Transcript;
@@ -44,31 +46,34 @@ function chooseTask(project: Project, journal: Journal, {task, cwd, source}: Wri
 	return branch ? {task: taskSlug(branch), title: branch} : {task: slug(basename(project.root)) || 'handoff'};
 }
 
-/** The checks of the generation before still count, so that refreshing a handoff does not downgrade them. */
-function readEarlierEvidence(project: Project, journal: Journal, task: string): Evidence[] {
-	const latest = latestOfTask(journal, task);
-	return latest?.generation ? readRecordedEvidence(copyPath(project, latest, latest.generation)) : [];
-}
-
 export async function writeHandoff(project: Project, writing: Writing): Promise<Written> {
 	const {cwd, text, source} = writing;
 	if (text.trim() === '')
 		throw new ForklineError('bad-document', 'the document is empty', 'give its text, `--file FILE`, or pipe it in');
 	const journal = readJournal(project);
 	const {task} = chooseTask(project, journal, writing);
-	const earlier = writing.replace ? [] : readEarlierEvidence(project, journal, task);
-	const composition = await compose({
-		root: project.root,
-		cwd,
-		...(await readWorkState(project, cwd)),
-		author: 'given',
-		text,
-		notes: [writing.notes],
+	const request = {
+		session: source,
 		transcript: writing.transcript ?? (await findSavedConversation(source))?.transcript,
-		evidence: [...earlier, ...(writing.evidence ?? [])],
+		notes: {texts: [writing.notes], byAgent: writing.byAgent, at: Date.now()},
+		earlierGeneration: writing.replace ? undefined : latestOfTask(journal, task),
+		claimedCommands: listClaimedCommands(text),
+	};
+	return withStagingFolder(project, async folder => {
+		const sources = await readSources(project, request, folder);
+		const work = await readWorkState(project, cwd);
+		const composition = await compose({
+			...work,
+			root: project.root,
+			place: {cwd},
+			sources,
+			author: 'given',
+			text,
+			evidence: writing.evidence,
+		});
+		// The task is chosen again under the lock, since another writer may have got in between.
+		return changeJournal(project, locked =>
+			storeForTask(project, chooseTask(project, locked, writing), writing, composition, folder),
+		);
 	});
-	// The task is chosen again under the lock, since another writer may have got in between.
-	return changeJournal(project, locked =>
-		storeForTask(project, chooseTask(project, locked, writing), writing, composition),
-	);
 }

@@ -14,6 +14,9 @@ const planSchema = z.object({
 	agent: z.optional(z.string()),
 });
 
+/** The tokens that a scribe used. `input` counts those that were neither read from the prompt cache nor written to it. */
+const usageSchema = z.object({input: z.number(), output: z.number(), cacheRead: z.number(), cacheWrite: z.number()});
+
 export const handoffFacts = [
 	z.object({
 		type: z.literal('handoff.created'),
@@ -26,6 +29,8 @@ export const handoffFacts = [
 		source: z.optional(id),
 		goal: z.optional(z.string()),
 		notes: z.optional(z.string()),
+		/** An agent gave the goal and the notes, so they are not the user's own words. */
+		byAgent: z.optional(z.boolean()),
 		/** The name that the task's slug was made from, if the user or a branch gave one. */
 		title: z.optional(z.string()),
 		branch: z.optional(z.string()),
@@ -37,6 +42,7 @@ export const handoffFacts = [
 	}),
 	z.object({type: z.literal('handoff.scribing'), handoff: id, worker: processSchema}),
 	z.object({type: z.literal('handoff.written'), handoff: id, generation: z.int()}),
+	z.object({type: z.literal('handoff.spent'), handoff: id, usage: usageSchema}),
 	z.object({type: z.literal('handoff.failed'), handoff: id, reason: z.string()}),
 	z.object({type: z.literal('handoff.delivered'), handoff: id, session: id}),
 	z.object({type: z.literal('handoff.archived'), handoff: id, archived: z.boolean()}),
@@ -45,3 +51,4 @@ export const handoffFacts = [
 
 export type HandoffFact = z.infer<(typeof handoffFacts)[number]>;
 export type Plan = z.infer<typeof planSchema>;
+export type Usage = z.infer<typeof usageSchema>;

@@ -10,6 +10,12 @@ export function firstLine({path}: {path: string}): string {
 	);
 }
 
+const anyFirstLine =
+	/Read the handoff document at [^\n]{1,4096}? and follow its references, answer its verification questions from those sources, say where they disagree with the document, then continue the work\.\s*/;
+
+/** A prompt without Forkline's own sentence. The user may have pasted that, and added words to it. */
+export const withoutFirstLine = (prompt: string) => prompt.replace(anyFirstLine, '');
+
 const squeezed = (text: string) => text.normalize().replace(/[\s\p{Cf}]+/gu, '');
 
 /** Whether a submitted prompt is the receipt for a first line. Claude may tidy white space on the way. */

@@ -9,6 +9,15 @@ import type {Handoffs} from './handoff.js';
 
 export const handoffsFolder = (project: Project) => join(project.root, '.forkline', 'handoffs');
 
+export const conversationFileName = 'conversation.md';
+export const wordsFileName = 'words.md';
+
+/** The conversation that a document was written from lies beside it. */
+export const conversationPath = (document: string) => join(dirname(document), conversationFileName);
+
+/** So do all of the user's words on its line of work. */
+export const wordsPath = (document: string) => join(dirname(document), wordsFileName);
+
 /** A repository can ship a link here, to make Forkline write or delete somewhere else. */
 export function refuseLinks(project: Project, path: string): void {
 	const inside = relative(handoffsFolder(project), path);

@@ -2,7 +2,7 @@ import type {Draft, Immutable} from 'immer';
 import type {Stamped} from '../../store/log.js';
 import {tryStat} from '../../system/files.js';
 import type {Process} from '../../system/process.js';
-import type {HandoffFact, Plan} from './facts.js';
+import type {HandoffFact, Plan, Usage} from './facts.js';
 
 export type Handoff = Immutable<
 	Omit<Extract<HandoffFact, {type: 'handoff.created'}>, 'type' | 'handoff'> & {
@@ -17,6 +17,8 @@ export type Handoff = Immutable<
 		/** The process of the fork's last try, and whether it got as far as the document. */
 		worker?: {process: Process; startedAt: number; wrote?: boolean};
 		failure?: string;
+		/** What its scribe has used, over all tries. */
+		usage?: Usage;
 		archivedAt?: number;
 		pruned?: boolean;
 	}
@@ -49,6 +51,13 @@ export function addReceiver(handoff: Draft<Handoff> | undefined, session: string
 	if (handoff && !handoff.receivers.includes(session)) handoff.receivers.push(session);
 }
 
+export const addUsage = (sum: Usage | undefined, more: Usage): Usage => ({
+	input: (sum?.input ?? 0) + more.input,
+	output: (sum?.output ?? 0) + more.output,
+	cacheRead: (sum?.cacheRead ?? 0) + more.cacheRead,
+	cacheWrite: (sum?.cacheWrite ?? 0) + more.cacheWrite,
+});
+
 export function applyHandoffFact(state: Draft<Handoffs>, fact: Stamped<HandoffFact>): void {
 	if (fact.type === 'handoff.created') {
 		const {type, handoff: id, at, ...given} = fact;
@@ -67,6 +76,9 @@ export function applyHandoffFact(state: Draft<Handoffs>, fact: Stamped<HandoffFa
 			handoff.writtenAt = fact.at;
 			handoff.failure = undefined;
 			if (handoff.worker) handoff.worker.wrote = true;
+			break;
+		case 'handoff.spent':
+			handoff.usage = addUsage(handoff.usage, fact.usage);
 			break;
 		case 'handoff.failed':
 			handoff.worker = undefined;

@@ -12,6 +12,12 @@ export const findMarkedIds = (prompt: string) =>
 /** The model takes this for a system notice, so it must say who is speaking. */
 export const envelope = (message: Message) => `${messageMark(message)} from ${message.from.name}] ${message.text}`;
 
+/** The messages in a notice that woke a session. The user's own are from "the user, at …". */
+export function parseEnvelopes(notice: string): {from: string; byUser: boolean; text: string}[] {
+	const found = notice.matchAll(/\[Forkline message \w{8} from (session ".*?"|[^\]\n]*)\] (.*)/g);
+	return [...found].map(([, from = '', text = '']) => ({from, byUser: from.startsWith('the user, at '), text}));
+}
+
 /** As many of the oldest messages as one wake-up can carry; always at least one. */
 export function nextBatch(queued: readonly Message[]): Message[] {
 	let size = 0;

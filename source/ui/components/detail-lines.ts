@@ -1,8 +1,9 @@
 import {homedir} from 'node:os';
-import type {HandoffView, MessageView, SessionView, WorkView} from '../../api/project-api.js';
+import type {WorkView} from '../../features/work/item.js';
 import {count} from '../../text/template.js';
 import {clock} from '../../text/time.js';
 import {truncate} from '../../text/width.js';
+import type {HandoffView, MessageView, SessionView} from '../../tracker/views.js';
 import {contextUse, handoffProgress, statusWord} from '../../wording/states.js';
 import {type Row, sessionName} from '../state/rows.js';
 import type {ScreenState, SessionPreview} from '../state/state.js';

@@ -1,5 +1,5 @@
-import type {SessionView} from '../../api/project-api.js';
 import {withoutColours} from '../../text/printable.js';
+import type {SessionView} from '../../tracker/views.js';
 import {type ScreenState, selectedRow} from '../state/state.js';
 import {Lines} from './line.js';
 import {Panel} from './panel.js';

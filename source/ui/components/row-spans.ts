@@ -1,8 +1,8 @@
 import {basename} from 'node:path';
-import type {HandoffView, SessionView} from '../../api/project-api.js';
 import {printable} from '../../text/printable.js';
 import {age} from '../../text/time.js';
 import {fit, textWidth, truncate} from '../../text/width.js';
+import type {HandoffView, SessionView} from '../../tracker/views.js';
 import {contextUse, statusWord} from '../../wording/states.js';
 import {type Row, sessionName} from '../state/rows.js';
 import type {ScreenState} from '../state/state.js';

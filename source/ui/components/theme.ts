@@ -1,6 +1,6 @@
 import chalk, {type ForegroundColorName} from 'chalk';
-import type {HandoffView, MessageView} from '../../api/project-api.js';
 import type {Status} from '../../model/sessions/status.js';
+import type {HandoffView, MessageView} from '../../tracker/views.js';
 
 export type Theme = 'auto' | 'dark' | 'light';
 

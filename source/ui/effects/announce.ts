@@ -1,4 +1,4 @@
-import type {SessionView} from '../../api/project-api.js';
+import type {SessionView} from '../../tracker/views.js';
 import type {ScreenState} from '../state/state.js';
 
 export type NotifySetting = 'bell' | 'desktop' | 'off';

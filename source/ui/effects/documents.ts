@@ -1,4 +1,5 @@
-import type {Input, Output, ProjectApi} from '../../api/project-api.js';
+import type {Input, Output} from '../../api/operations.js';
+import type {ProjectApi} from '../../api/project-api.js';
 import {printable} from '../../text/printable.js';
 import {count} from '../../text/template.js';
 import {verdictLines} from '../../wording/verdict.js';

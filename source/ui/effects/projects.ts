@@ -1,6 +1,7 @@
 import {basename} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
-import type {Overview, ProjectApi, ProjectEvent} from '../../api/project-api.js';
+import type {Overview} from '../../api/overview.js';
+import type {ProjectApi, ProjectEvent} from '../../api/project-api.js';
 import {pause} from '../../system/wait.js';
 import {minute} from '../../text/time.js';
 import {failureNotice} from '../state/dialogs.js';

@@ -1,5 +1,6 @@
 import {isDeepStrictEqual} from 'node:util';
-import type {ProjectApi, SessionView} from '../../api/project-api.js';
+import type {ProjectApi} from '../../api/project-api.js';
+import type {SessionView} from '../../tracker/views.js';
 import {type ScreenState, type SessionPreview, selectedRow} from '../state/state.js';
 
 /** Seconds between two captures. An idle screen seldom changes, and a capture outside tmux is slow. */

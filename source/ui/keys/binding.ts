@@ -1,4 +1,4 @@
-import type {HandoffView, SessionView} from '../../api/project-api.js';
+import type {HandoffView, SessionView} from '../../tracker/views.js';
 import type {Row} from '../state/rows.js';
 import {type ScreenState, type StatePatch, selectedRow} from '../state/state.js';
 import type {Key} from '../terminal/key-parser.js';

@@ -1,5 +1,7 @@
-import type {HandoffView, MessageView, Overview, ProjectRef, SessionView} from '../../api/project-api.js';
+import type {Overview} from '../../api/overview.js';
+import type {ProjectRef} from '../../api/project-api.js';
 import {layOut, withSources} from '../../model/sessions/tree.js';
+import type {HandoffView, MessageView, SessionView} from '../../tracker/views.js';
 import {type Filter, matchScore, sessionScore} from '../../wording/filter.js';
 
 /** A receiver's row has both its session and the handoff that it came from. */

@@ -1,4 +1,4 @@
-import type {Input} from '../../api/project-api.js';
+import type {Input} from '../../api/operations.js';
 import type {Field} from './field.js';
 import type {Row, RowInputs, View} from './rows.js';
 

@@ -3,8 +3,8 @@ import {join} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {findMarks, openTranscript, readEvents} from '../../../source/agents/claude/transcript.js';
+import {addEvent, openTodos, startSummary} from '../../../source/documents/write/transcript-summary.js';
 import {abridged, readLines} from '../../../source/system/json-lines.js';
-import {openTodos, summarizeTranscript} from '../../../source/documents/write/transcript-summary.js';
 import {scratchFolder} from '../../support/scratch.js';
 import {transcript} from '../../support/transcripts.js';
 
@@ -106,8 +106,13 @@ test('the summary sees through compaction, subagents, huge lines and damage', ()
 		join(folder, 'agent-1.jsonl'),
 		transcript().prompt('Not the user.').tool('Edit', {file_path: '/by-subagent'}).text(),
 	);
-	const summary = summarizeTranscript(openTranscript(path));
-	expect(summary).toMatchObject({firstPrompt: '/init', laterPrompts: [], summary: 'We chose cents.', damagedLines: 2});
+	const summary = startSummary();
+	const opened = openTranscript(path);
+	const events = [...opened.events(), ...opened.subagentEvents()];
+	for (const event of events) addEvent(summary, event);
+	const prompts = events.filter(({kind, bySubagent}) => kind === 'prompt' && !bySubagent);
+	expect(prompts.map(({text}) => text.trim())).toEqual(['/init']);
+	expect(summary).toMatchObject({summary: 'We chose cents.', damagedLines: 2});
 	expect([...summary.files.keys()]).toEqual(['/by-subagent']);
 	expect([...summary.commands.values()].map(({command, exitCode}) => [command, exitCode])).toEqual([
 		['cat big', 0],

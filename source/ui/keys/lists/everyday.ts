@@ -1,6 +1,6 @@
-import type {SessionView} from '../../../api/project-api.js';
 import {checkMessageText} from '../../../model/messages/message.js';
 import {splitWords} from '../../../text/words.js';
+import type {SessionView} from '../../../tracker/views.js';
 import {menuItem, openForm, openMenu} from '../../state/dialogs.js';
 import {textField, unlessBlank} from '../../state/field.js';
 import type {ScreenState, StatePatch} from '../../state/state.js';

@@ -1,5 +1,5 @@
-import type {SessionView} from '../../../api/project-api.js';
 import {usageError} from '../../../errors.js';
+import type {SessionView} from '../../../tracker/views.js';
 import {openForm} from '../../state/dialogs.js';
 import {choiceField, textField, unlessBlank} from '../../state/field.js';
 import type {Intent, ScreenState, StatePatch} from '../../state/state.js';

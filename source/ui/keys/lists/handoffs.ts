@@ -1,4 +1,4 @@
-import type {HandoffView} from '../../../api/project-api.js';
+import type {HandoffView} from '../../../tracker/views.js';
 import {menuItem, openMenu} from '../../state/dialogs.js';
 import type {MenuItem, ScreenState, StatePatch} from '../../state/state.js';
 import {defineListGroup, onHandoff, type Selection} from '../binding.js';

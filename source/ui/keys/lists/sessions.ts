@@ -1,4 +1,4 @@
-import type {SessionView} from '../../../api/project-api.js';
+import type {SessionView} from '../../../tracker/views.js';
 import {openForm} from '../../state/dialogs.js';
 import {textField} from '../../state/field.js';
 import {browse} from '../../state/state.js';

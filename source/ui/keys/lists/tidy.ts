@@ -1,4 +1,4 @@
-import type {HandoffView} from '../../../api/project-api.js';
+import type {HandoffView} from '../../../tracker/views.js';
 import {askQuestion} from '../../state/dialogs.js';
 import type {Intent, StatePatch} from '../../state/state.js';
 import {defineListGroup, onHandoff, onSession, type Selection} from '../binding.js';

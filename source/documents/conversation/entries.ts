@@ -1,0 +1,91 @@
+// A conversation as people read it: what was said and run, by turn, with none of the transcript's boilerplate.
+import type {PromptForm, TranscriptEvent} from '../../agents/transcript.js';
+import {withoutFirstLine} from '../../model/handoffs/first-line.js';
+import {parseEnvelopes} from '../../model/messages/envelope.js';
+import {withoutColours} from '../../text/printable.js';
+import {decideOutcome} from '../checks/outcome.js';
+import {clip, clipStart, outcomeWords} from '../write/spelling.js';
+
+/** A `message` is from another session. A `summary` is the agent's own, at a compaction. */
+export const roles = ['user', 'assistant', 'command', 'summary', 'message'] as const;
+
+/** How the user's words came, if not as a prompt. `agent-notes` were passed by an agent, and are not the user's own. */
+export type Form = PromptForm | 'message' | 'notes' | 'agent-notes';
+
+export type Entry = {
+	/** A turn is a prompt and all that follows from it. Turns count from 1; notes belong to none, and have 0. */
+	turn: number;
+	role: (typeof roles)[number];
+	at: number;
+	text: string;
+	form?: Form;
+	/** What the words answer: a question, or a tool that was refused. */
+	about?: string;
+};
+
+/** An entry, with the session that it is of. */
+export type SessionEntry = Entry & {session: {id: string; name: string}};
+
+type Content = Omit<Entry, 'turn' | 'at'>;
+type EventOf<Kind> = Extract<TranscriptEvent, {kind: Kind}>;
+
+const longestCommand = 4000;
+
+/** How many characters of a run's output are kept, from its end. */
+const outputEnd = {passed: 300, other: 1500};
+
+function describeRun(run: EventOf<'command'>): string {
+	const decided = decideOutcome(run);
+	const kept = decided.outcome === 'passed' ? outputEnd.passed : outputEnd.other;
+	const output = clipStart(withoutColours(run.output?.slice(-4 * kept) ?? ''), kept);
+	return `$ ${clip(run.command, longestCommand)}\n[${outcomeWords(decided)}]\n${output}`.trimEnd();
+}
+
+function readMessages(notice: string): Content[] {
+	return parseEnvelopes(notice).map(({from, byUser, text}) =>
+		byUser ? {role: 'user', form: 'message', text} : {role: 'message', about: `from ${from}`, text},
+	);
+}
+
+function readContents(event: TranscriptEvent): Content[] {
+	switch (event.kind) {
+		case 'prompt': {
+			const text = withoutFirstLine(event.text);
+			return text.trim() === '' ? [] : [{role: 'user', text, form: event.form, about: event.about}];
+		}
+		case 'notice':
+			return readMessages(event.text);
+		case 'reply':
+			return [{role: 'assistant', text: event.text}];
+		case 'summary':
+			return [{role: 'summary', text: event.text}];
+		case 'command':
+			// A command comes twice, and has its output the second time.
+			return event.readOutput ? [{role: 'command', text: describeRun(event)}] : [];
+		default:
+			return [];
+	}
+}
+
+const startsTurn = (event: TranscriptEvent) =>
+	(event.kind === 'prompt' && !event.withinTurn) || (event.kind === 'notice' && event.startsTurn);
+
+/** Turns the events of one transcript, given in order, into entries. They are not redacted yet. */
+export class EntryReader {
+	/** One line of a transcript may hold several prompts, which start one turn. */
+	private turnOffset = -1;
+
+	/** To go on from the middle of a transcript, give the turn that it had come to. */
+	constructor(public turn = 0) {}
+
+	read(event: TranscriptEvent): Entry[] {
+		if (event.bySubagent) return [];
+		if (startsTurn(event) && event.offset !== this.turnOffset) {
+			this.turn++;
+			this.turnOffset = event.offset;
+		}
+		const contents = readContents(event);
+		if (contents.length > 0 && this.turn === 0) this.turn = 1;
+		return contents.map(content => ({...content, turn: this.turn, at: event.at}));
+	}
+}

@@ -1,0 +1,49 @@
+import type {SessionEntry} from './entries.js';
+
+export type WordStream = Iterable<SessionEntry> | AsyncIterable<SessionEntry>;
+
+type Cursor = {iterator: AsyncIterator<SessionEntry>; next?: SessionEntry; repeats: Map<string, number>};
+
+/** A transcript's times may step back. Within a stream, its order is what counts. */
+async function* withRisingTimes(stream: WordStream): AsyncGenerator<SessionEntry> {
+	let latest = 0;
+	for await (const entry of stream) {
+		latest = Math.max(latest, entry.at);
+		yield {...entry, at: latest};
+	}
+}
+
+async function advance(cursor: Cursor): Promise<void> {
+	const {done, value} = await cursor.iterator.next();
+	cursor.next = done ? undefined : value;
+}
+
+function findEarliest(cursors: Cursor[]): Cursor | undefined {
+	const time = Math.min(...cursors.map(({next}) => next?.at ?? Number.POSITIVE_INFINITY));
+	return cursors.find(({next}) => next?.at === time);
+}
+
+/**
+ * Several streams of the user's words as one, oldest first. Words that reach a handoff by two ways, such as an earlier
+ * note and the transcript that it was made from, come once. Words that the user said twice come twice.
+ */
+export async function* mergeWords(streams: readonly WordStream[]): AsyncGenerator<SessionEntry> {
+	const cursors: Cursor[] = streams.map(stream => ({iterator: withRisingTimes(stream), repeats: new Map()}));
+	for (const cursor of cursors) await advance(cursor);
+	// How often each text has been given out for the present time, and each cursor's own count of the same.
+	const given = new Map<string, number>();
+	let time: number | undefined;
+
+	for (let cursor = findEarliest(cursors); cursor?.next; cursor = findEarliest(cursors)) {
+		const entry = cursor.next;
+		if (entry.at !== time) for (const counts of [given, ...cursors.map(({repeats}) => repeats)]) counts.clear();
+		time = entry.at;
+		const repeat = (cursor.repeats.get(entry.text) ?? 0) + 1;
+		cursor.repeats.set(entry.text, repeat);
+		if (repeat > (given.get(entry.text) ?? 0)) {
+			given.set(entry.text, repeat);
+			yield entry;
+		}
+		await advance(cursor);
+	}
+}
