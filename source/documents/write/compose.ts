@@ -1,6 +1,7 @@
 import {getAgent, storedName} from '../../agents/registry.js';
 import type {Transcript} from '../../agents/transcript.js';
 import {tryStat} from '../../system/files.js';
+import type {NumberedRun} from '../checks/numbered-runs.js';
 import {findClaims} from '../parse/claims.js';
 import {parseOutline} from '../parse/outline.js';
 import {largestDocument, tooLarge} from '../parse/read.js';
@@ -14,7 +15,7 @@ import {addToSection, dropEmptyParts, marked, withoutRecord} from './markup.js';
 import {describeRepository, examinePlace, type Place} from './place.js';
 import {stateRecord, todoRecord} from './record.js';
 import {collapseSpaces} from './spelling.js';
-import type {CommandRun, TranscriptSummary} from './transcript-summary.js';
+import type {TranscriptSummary} from './transcript-summary.js';
 import {weighClaims} from './weigh-claims.js';
 
 /** What was read of the line of work that a document is written from. */
@@ -42,7 +43,7 @@ export type Material = Pick<Sidecar, 'work' | 'forge'> & {
 	/** With none, a draft is made. */
 	text?: string;
 	/** The runs that the writer was given by number. */
-	runs?: readonly CommandRun[];
+	runs?: readonly NumberedRun[];
 	evidence?: Evidence[];
 };
 
