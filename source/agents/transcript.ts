@@ -1,4 +1,4 @@
-/** `unfinished` covers a command that was refused, interrupted, or sent to the background. */
+/** `unfinished` covers a command that was refused, interrupted, timed out, or sent to the background. */
 export type Outcome = 'passed' | 'failed' | 'unfinished';
 
 export type TodoStatus = 'pending' | 'in-progress' | 'closed';
@@ -10,15 +10,18 @@ export type PromptForm = 'mid-turn' | 'refusal' | 'answer' | 'plan' | 'command';
 
 /** What happened, in words that are the same for every agent. */
 export type Happening =
-	/** The user said this. `about` is what it answers: a question, or a tool that was refused. */
+	/**
+	 * The user said this. `about` is what it answers: a question, or a tool that was refused.
+	 * The text is whole up to 1 MiB. A longer one keeps its two ends, and says how much is left out between them.
+	 */
 	| {kind: 'prompt'; text: string; form?: PromptForm; about?: string; withinTurn?: boolean}
 	/** The agent's program, not the user, put this in the conversation. Some notices set the model to work. */
 	| {kind: 'notice'; text: string; startsTurn: boolean}
 	| {kind: 'reply'; text: string}
 	/** The conversation was compacted, and this took the place of what came before. */
 	| {kind: 'summary'; text: string}
-	/** The size of the conversation, as the model last saw it. */
-	| {kind: 'usage'; tokens: number}
+	/** The size of the conversation, as the model last saw it, and which model that was. */
+	| {kind: 'usage'; tokens: number; model?: string}
 	/** Some tool was called, or returned. What it did follows as one of the events below. */
 	| {kind: 'call' | 'result'}
 	/**

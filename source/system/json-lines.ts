@@ -6,11 +6,13 @@ const largestRead = 1024 * 1024;
 
 /** `text` is absent for a line that is too long. `start` and `end` are offsets in the file. */
 export type Line = {text?: string; start: number; end: number};
+export type RawLine = {bytes?: Buffer; start: number; end: number};
 
 const quote = 0x22;
 const backslash = 0x5c;
 const space = 0x20;
 const newline = 0x0a;
+const letterN = 0x6e;
 
 function findClosingQuote(json: Buffer, opening: number): number {
 	for (let at = json.indexOf(quote, opening + 1); at >= 0; at = json.indexOf(quote, at + 1)) {
@@ -21,30 +23,63 @@ function findClosingQuote(json: Buffer, opening: number): number {
 	return json.length;
 }
 
+/** How far a cut may move to fall between words. */
+const longestWord = 2048;
+const longestEscape = 6;
+
+function isBetweenWords(json: Buffer, at: number): boolean {
+	const isLineBreak = json[at] === backslash && json[at + 1] === letterN && json[at - 1] !== backslash;
+	return json[at] === space || isLineBreak;
+}
+
+function isBetweenCharacters(json: Buffer, at: number): boolean {
+	const isInsideCharacter = ((json[at] ?? 0) & 0xc0) === 0x80;
+	return !isInsideCharacter && !json.subarray(Math.max(0, at - longestEscape), at).includes(backslash);
+}
+
+/** The first place on the way from `from` to `to` that splits no word, and so no secret; or else no character. */
+function findCut(json: Buffer, from: number, to: number): number {
+	const step = Math.sign(to - from);
+	const reach = Math.min(Math.abs(to - from), longestWord);
+	for (const isFit of [isBetweenWords, isBetweenCharacters]) {
+		for (let moved = 0; moved < reach; moved++) if (isFit(json, from + moved * step)) return from + moved * step;
+	}
+	return to;
+}
+
 /**
- * Cuts each long JSON string before it is decoded: strings of many megabytes pile up faster than they are collected.
- * A cut falls at a space, so it splits no character, escape or secret.
+ * Leaves out the middle of each long JSON string, and says so in its place. This happens before it is decoded, since
+ * strings of many megabytes pile up faster than they are collected.
  */
 export function abridged(json: Buffer, longest: number): string {
 	if (json.length <= longest) return json.toString();
+	const half = Math.floor(longest / 2);
 	let text = '';
 	let copiedUpTo = 0;
 	let opening = json.indexOf(quote);
 	while (opening >= 0) {
-		const closing = findClosingQuote(json, opening);
-		if (closing - opening > longest) {
-			const lastSpace = json.subarray(opening, opening + longest).lastIndexOf(space);
-			const cut = opening + Math.max(1, lastSpace);
-			text += `${json.toString('utf8', copiedUpTo, cut)} …`;
-			copiedUpTo = closing;
+		const start = opening + 1;
+		const end = findClosingQuote(json, opening);
+		if (end - start > longest) {
+			const gapStart = findCut(json, start + half, start);
+			const gapEnd = findCut(json, end - half, end);
+			text += json.toString('utf8', copiedUpTo, gapStart);
+			text += `\\n[Forkline left out about ${gapEnd - gapStart} bytes here]\\n`;
+			copiedUpTo = gapEnd;
 		}
-		opening = json.indexOf(quote, closing + 1);
+		opening = json.indexOf(quote, end + 1);
 	}
 	return text + json.toString('utf8', copiedUpTo);
 }
 
 /** The lines of a JSON Lines file from a byte offset on, in constant memory. */
 export function* readLines(path: string, from = 0, longestString = 64 * 1024): Generator<Line> {
+	for (const {bytes, start, end} of readRawLines(path, from))
+		yield {text: bytes && abridged(bytes, longestString), start, end};
+}
+
+/** The lines of a file, not yet decoded. The next line overwrites the `bytes` of this one. */
+export function* readRawLines(path: string, from = 0): Generator<RawLine> {
 	const file = openSync(path, 'r');
 	let buffer = Buffer.allocUnsafe(256 * 1024);
 	let filled = 0;
@@ -52,10 +87,10 @@ export function* readLines(path: string, from = 0, longestString = 64 * 1024): G
 	let bufferStart = from;
 	let lineStart = from;
 
-	function lineEndingAt(index: number): Line {
+	function lineEndingAt(index: number): RawLine {
 		const isKept = lineStart >= bufferStart;
-		const text = isKept ? abridged(buffer.subarray(lineStart - bufferStart, index), longestString) : undefined;
-		return {text, start: lineStart, end: bufferStart + index};
+		const bytes = isKept ? buffer.subarray(lineStart - bufferStart, index) : undefined;
+		return {bytes, start: lineStart, end: bufferStart + index};
 	}
 
 	/** Drops all but the unfinished line, and grows the buffer if that line fills it. */
@@ -65,7 +100,11 @@ export function* readLines(path: string, from = 0, longestString = 64 * 1024): G
 		if (dropped > 0) buffer.copyWithin(0, dropped, filled);
 		bufferStart += dropped;
 		filled -= dropped;
-		if (filled === buffer.length) buffer = Buffer.concat([buffer], longestLine);
+		if (filled < buffer.length) return;
+		// The part of it that is never written to takes no memory.
+		const larger = Buffer.allocUnsafe(longestLine);
+		buffer.copy(larger);
+		buffer = larger;
 	}
 
 	try {

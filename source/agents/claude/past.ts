@@ -17,7 +17,7 @@ function readOpening(transcript: string): {cwd: string; prompt: string} | undefi
 	for (const event of readEvents(transcript)) {
 		seen++;
 		if (seen > mostEventsBeforePrompt || event.where?.headless) break;
-		const opens = event.kind === 'prompt' || event.kind === 'summary';
+		const opens = (event.kind === 'prompt' && !event.withinTurn) || event.kind === 'summary';
 		if (opens && !event.bySubagent && event.where?.cwd) return {cwd: event.where.cwd, prompt: event.text};
 	}
 	return undefined;

@@ -1,20 +1,27 @@
 // The format of transcripts is undocumented and changes between releases, so a field of another shape reads as absent.
 import * as z from 'zod/mini';
-import {attempt, parseJson} from '../../system/files.js';
+import {attempt} from '../../system/files.js';
+import {abridged} from '../../system/json-lines.js';
 
 const maybe = <T>(schema: z.ZodMiniType<T>) => z.catch(z.optional(schema), undefined);
 const text = maybe(z.string());
 const flag = maybe(z.boolean());
 const number = maybe(z.number());
-const todoSchema = z.object({content: z.string(), status: z.string()});
+const content = maybe(z.union([z.string(), z.array(z.object({text}))]));
+const origin = maybe(z.object({kind: text}));
+
 const inputSchema = z.object({
 	command: text,
+	run_in_background: flag,
 	file_path: text,
 	notebook_path: text,
-	todos: maybe(z.array(todoSchema)),
+	url: text,
+	todos: maybe(z.array(z.object({content: z.string(), status: z.string()}))),
 	subject: text,
 	taskId: text,
 	status: text,
+	plan: text,
+	questions: maybe(z.array(z.object({question: z.string()}))),
 });
 
 const blockSchema = z.object({
@@ -25,65 +32,126 @@ const blockSchema = z.object({
 	input: maybe(inputSchema),
 	tool_use_id: text,
 	is_error: flag,
-	content: maybe(z.union([z.string(), z.array(z.object({text}))])),
+	content,
 });
 
-const entrySchema = z.object({
+const usageSchema = z.object({
+	input_tokens: number,
+	output_tokens: number,
+	cache_read_input_tokens: number,
+	cache_creation_input_tokens: number,
+});
+
+const resultSchema = z.object({
+	stdout: text,
+	interrupted: flag,
+	backgroundTaskId: text,
+	persistedOutputPath: text,
+	returnCodeInterpretation: text,
+	task: maybe(z.object({id: z.string()})),
+	plan: text,
+	awaitingLeaderApproval: flag,
+	answers: maybe(z.record(z.string(), maybe(z.union([z.string(), z.array(z.string())])))),
+	annotations: maybe(z.record(z.string(), maybe(z.object({notes: text})))),
+	response: text,
+});
+
+const everyRecord = {uuid: text, timestamp: text, cwd: text, gitBranch: text, entrypoint: text, isSidechain: flag};
+
+const messageSchema = z.object({
+	...everyRecord,
 	type: z.enum(['user', 'assistant']),
-	timestamp: text,
-	cwd: text,
-	gitBranch: text,
-	entrypoint: text,
+	origin,
 	isMeta: flag,
-	isSidechain: flag,
 	isCompactSummary: flag,
 	isApiErrorMessage: flag,
-	message: z.object({
-		content: z.union([z.string(), z.array(blockSchema)]),
-		usage: maybe(
-			z.object({
-				input_tokens: number,
-				output_tokens: number,
-				cache_read_input_tokens: number,
-				cache_creation_input_tokens: number,
-			}),
-		),
-	}),
-	toolUseResult: maybe(
-		z.object({
-			interrupted: flag,
-			backgroundTaskId: text,
-			persistedOutputPath: text,
-			returnCodeInterpretation: text,
-			task: maybe(z.object({id: z.string()})),
-		}),
-	),
+	sourceToolUseID: text,
+	toolDenialKind: text,
+	userFeedback: text,
+	message: z.object({content: z.union([z.string(), z.array(blockSchema)]), model: text, usage: maybe(usageSchema)}),
+	toolUseResult: maybe(resultSchema),
 });
 
-export type Entry = z.infer<typeof entrySchema>;
+/** Something that waited in the queue, as it was given to the model within a turn. */
+const attachmentSchema = z.object({
+	...everyRecord,
+	type: z.literal('attachment'),
+	attachment: z.object({prompt: content, commandMode: text, isMeta: flag, origin}),
+});
+
+const queueSchema = z.object({
+	...everyRecord,
+	type: z.literal('queue-operation'),
+	operation: text,
+	reason: text,
+	content,
+});
+
+/** A built-in slash command, or its output. */
+const localCommandSchema = z.object({...everyRecord, type: z.literal('system'), content});
+
+export type Message = z.infer<typeof messageSchema>;
+export type Attachment = z.infer<typeof attachmentSchema>;
+export type QueueOperation = z.infer<typeof queueSchema>;
+export type Entry = Message | Attachment | QueueOperation | z.infer<typeof localCommandSchema>;
 export type Block = z.infer<typeof blockSchema>;
 
-const recordSchema = z.object({type: text, data: maybe(z.object({type: text, message: z.optional(z.unknown())}))});
+/** A tool's result, with the message that holds it and the place of that message on disk. */
+export type ToolResult = {block: Block; entry: Message; path: string; offset: number};
 
-export const parseRecordType = (line: string) => parseJson(line, recordSchema)?.type;
+const recordSchema = z.object({
+	type: text,
+	subtype: text,
+	attachment: maybe(z.object({type: text})),
+	data: maybe(z.object({type: text, message: z.optional(z.unknown())})),
+});
 
-/** The message on one line of a transcript; nothing for a record of another kind. A line that was too long is damage. */
+const decodeJson = (line: string): unknown => attempt(() => JSON.parse(line));
+
+/** What one line of a transcript holds; nothing for a record of another kind. A line that was too long is damage. */
 export function parseEntry(line: string | undefined): Entry | 'damage' | undefined {
 	if (line === undefined) return 'damage';
 	const trimmed = line.trim();
 	if (trimmed === '') return undefined;
-	const json: unknown = attempt(() => JSON.parse(trimmed));
+	const json = decodeJson(trimmed);
 	const record = recordSchema.safeParse(json).data;
 	if (!record) return 'damage';
+	if (record.type === 'user' || record.type === 'assistant') return messageSchema.safeParse(json).data ?? 'damage';
+	if (record.type === 'queue-operation') return queueSchema.safeParse(json).data;
+	if (record.attachment?.type === 'queued_command') return attachmentSchema.safeParse(json).data;
+	if (record.subtype === 'local_command') return localCommandSchema.safeParse(json).data;
 	// Some releases relay a subagent's messages inside progress records.
-	if (record.data?.type === 'agent_progress') {
-		const relayed = entrySchema.safeParse(record.data.message).data;
-		return relayed && {...relayed, isSidechain: true};
-	}
-	if (record.type !== 'user' && record.type !== 'assistant') return undefined;
-	return entrySchema.safeParse(json).data ?? 'damage';
+	if (record.data?.type !== 'agent_progress') return undefined;
+	const relayed = messageSchema.safeParse(record.data.message).data;
+	return relayed && {...relayed, isSidechain: true};
 }
 
-export function listBlocks({message: {content}}: Entry): Block[] {
+export const isMessage = (entry: Entry): entry is Message => entry.type === 'user' || entry.type === 'assistant';
+
+export function listBlocks({message: {content}}: Message): Block[] {
 	return typeof content === 'string' ? [{type: 'text', text: content}] : content;
 }
+
+/** The text of something that is either a string or blocks. */
+export function joinText(content: Block['content'] = ''): string {
+	return typeof content === 'string' ? content : content.flatMap(part => part.text ?? []).join('\n');
+}
+
+/** How many bytes of one string are read. */
+const longest = {words: 1024 * 1024, other: 64 * 1024};
+
+function mayHoldWords(entry: Entry): boolean {
+	if (!isMessage(entry) || entry.toolUseResult?.plan || entry.toolUseResult?.answers) return true;
+	return listBlocks(entry).some(block => block.text || block.is_error || block.input?.plan);
+}
+
+/** Most long lines hold only a tool's bulk, so a line is first read with its long strings cut short. */
+export function parseLine(bytes: Buffer | undefined): Entry | 'damage' | undefined {
+	if (!bytes) return 'damage';
+	const entry = parseEntry(abridged(bytes, longest.other));
+	if (bytes.length <= longest.other || typeof entry !== 'object' || !mayHoldWords(entry)) return entry;
+	return parseEntry(abridged(bytes, longest.words));
+}
+
+export const parseRecordType = (bytes: Buffer) =>
+	recordSchema.safeParse(decodeJson(abridged(bytes, longest.other))).data?.type;

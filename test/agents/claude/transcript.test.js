@@ -28,14 +28,17 @@ test('lines come out whole, with their offsets, across any buffer edge', () => {
 	);
 });
 
-test('an abridged line is still JSON, with the start of each string', () => {
-	const text = fc.string({unit: fc.constantFrom(...'a "\\\n修\u0001'), maxLength: 60, size: 'max'});
+test('an abridged line is still JSON, with both ends of each string and the size of the gap', () => {
+	const text = fc.string({unit: fc.constantFrom(...'an "\\\n修😀\u0001'), maxLength: 60, size: 'max'});
 	fc.assert(
 		fc.property(fc.array(text), texts => {
 			const cut = JSON.parse(abridged(Buffer.from(JSON.stringify(texts)), 20));
-			expect(cut.map((each, index) => each.length <= 22 && texts[index].startsWith(each.replace(/ …$/, '')))).toEqual(
-				texts.map(() => true),
-			);
+			for (const [index, whole] of texts.entries()) {
+				const [start, end] = cut[index].split(/\n\[Forkline left out about \d+ bytes here\]\n/);
+				if (end === undefined) expect(start).toBe(whole);
+				else expect([whole.startsWith(start), whole.endsWith(end)]).toEqual([true, true]);
+				expect(Buffer.byteLength(start + (end ?? ''))).toBeLessThanOrEqual(20);
+			}
 		}),
 	);
 });
@@ -100,7 +103,7 @@ test('the summary sees through compaction, subagents, huge lines and damage', ()
 			.raw(relayed.join('\n'))
 			.text(),
 	);
-	const folder = path.replace('.jsonl', '/subagents');
+	const folder = path.replace('.jsonl', '/subagents/workflows/one');
 	mkdirSync(folder, {recursive: true});
 	writeFileSync(
 		join(folder, 'agent-1.jsonl'),
@@ -146,7 +149,7 @@ test("Claude's tools become neutral events, and a command's output is read again
 			.tool('TodoWrite', {todos: [{content: 'Round', status: 'in_progress'}]})
 			.tool('TaskUpdate', {taskId: '7', status: 'deleted'})
 			.prompt('<task-notification>done')
-			.prompt('<system-reminder>mind')
+			.prompt('<system-reminder>mind</system-reminder>')
 			.text(),
 	);
 	const events = [...openTranscript(path).events()].filter(({kind}) => !['call', 'result', 'usage'].includes(kind));

@@ -1,0 +1,148 @@
+import {setNewest} from '../../system/bounded-map.js';
+import type {RawLine} from '../../system/json-lines.js';
+import type {Circumstances, Happening, TranscriptEvent} from '../transcript.js';
+import {decodeDialog} from './transcript-dialogs.js';
+import {
+	type Attachment,
+	type Block,
+	type Entry,
+	joinText,
+	listBlocks,
+	type Message,
+	parseLine,
+} from './transcript-entry.js';
+import {Queue, type Untold} from './transcript-queue.js';
+import {decodeUserText, placeWithinTurn, type Speech} from './transcript-speech.js';
+import {decodeCall, decodeResult} from './transcript-tools.js';
+
+const modesOfNotices = new Set(['task-notification', 'orphaned-permission', 'bash']);
+
+function decodeUsage({message: {usage, model}}: Message): Happening | undefined {
+	const tokens = Object.values(usage ?? {}).reduce<number>((sum, each) => sum + (each ?? 0), 0);
+	// Claude Code's own replies, such as errors, name a model that does not exist.
+	return tokens > 0 ? {kind: 'usage', tokens, model: model === '<synthetic>' ? undefined : model} : undefined;
+}
+
+/** Turns the lines of one transcript, given in order, into events. */
+export class Decoder {
+	/** The tool calls, by id, whose results are still to come. */
+	private readonly openCalls = new Map<string, Block>();
+	/** After a compaction or a resume, Claude Code may write earlier records again. */
+	private readonly seen = new Set<string>();
+	private readonly queue = new Queue();
+	/** The last prompt, until the model answers it. Some releases save a slash command both as typed and in tags. */
+	private unanswered: string | undefined;
+	/** The circumstances and the events of the present line. */
+	private now: Circumstances = {at: 0, offset: 0};
+	private events: TranscriptEvent[] = [];
+
+	constructor(private readonly path: string) {}
+
+	decode({bytes, start: offset}: RawLine): TranscriptEvent[] {
+		const entry = parseLine(bytes);
+		if (entry === 'damage') return [{kind: 'damage', at: 0, offset}];
+		if (!entry || (entry.uuid && this.seen.has(entry.uuid))) return [];
+		if (entry.uuid) this.seen.add(entry.uuid);
+		this.events = [];
+		this.now = {
+			at: Date.parse(entry.timestamp ?? '') || 0,
+			offset,
+			bySubagent: entry.isSidechain,
+			where: {cwd: entry.cwd, branch: entry.gitBranch, headless: entry.entrypoint?.startsWith('sdk') === true},
+		};
+		this.readEntry(entry);
+		return this.events;
+	}
+
+	/** What the user typed that is still in the queue at the end of the file. */
+	finish(): TranscriptEvent[] {
+		this.events = [];
+		this.queue.dropLeaving();
+		this.addUntold(this.queue.releaseAtTurn(false));
+		return this.events;
+	}
+
+	private add(happening: Happening | undefined): void {
+		if (happening) this.events.push(Object.assign(happening, this.now));
+	}
+
+	private addUntold(untold: Untold[]): void {
+		for (const {speech, at} of untold) this.events.push({...speech, ...this.now, at, bySubagent: false});
+	}
+
+	private readEntry(entry: Entry): void {
+		if (entry.type === 'queue-operation') this.queue.apply(entry, this.now.at);
+		else if (entry.type === 'attachment') this.readAttachment(entry);
+		else if (entry.type === 'system') this.readLocalCommand(joinText(entry.content));
+		else if (entry.type === 'user') this.readUserMessage(entry);
+		else this.readReply(entry);
+	}
+
+	private readAttachment({attachment: {prompt, commandMode = '', isMeta, origin}, isSidechain}: Attachment): void {
+		const text = joinText(prompt);
+		const isNotice = isMeta || modesOfNotices.has(commandMode) || (isSidechain && origin?.kind !== 'human');
+		const speech = placeWithinTurn(decodeUserText(text, {isMeta: isNotice, origin}));
+		if (this.queue.attach(speech) === 'new' && text.trim() !== '') this.add(speech);
+	}
+
+	private readLocalCommand(text: string): void {
+		const speech = decodeUserText(text, {});
+		if (speech.kind === 'prompt' && speech.form === 'command') this.addSpeech(speech);
+	}
+
+	private readReply(entry: Message): void {
+		if (!entry.isSidechain) {
+			this.addUntold(this.queue.releaseTaken(this.now.at));
+			this.unanswered = undefined;
+		}
+		for (const block of listBlocks(entry)) {
+			if (block.type === 'tool_use') {
+				setNewest(this.openCalls, block.id ?? '', block);
+				this.add({kind: 'call'});
+				this.add(decodeCall(block));
+			} else if (block.text?.trim() && !entry.isApiErrorMessage) {
+				this.add({kind: 'reply', text: block.text});
+			}
+		}
+		this.add(decodeUsage(entry));
+	}
+
+	private readUserMessage(entry: Message): void {
+		const blocks = listBlocks(entry);
+		const hasResult = blocks.some(({type}) => type === 'tool_result');
+		// A subagent's prompt is written by the model, and a skill's body by its author.
+		const isMeta = entry.isMeta || entry.isSidechain || entry.sourceToolUseID !== undefined;
+		for (const block of blocks) {
+			if (block.type === 'tool_result') this.readResult(block, entry);
+			if (!block.text?.trim()) continue;
+			const {text} = block;
+			const speech: Speech = entry.isCompactSummary
+				? {kind: 'summary', text}
+				: decodeUserText(text, {isMeta, origin: entry.origin});
+			if (entry.isSidechain) this.add(speech);
+			else this.addSpeech(hasResult ? placeWithinTurn(speech) : speech);
+		}
+	}
+
+	private readResult(block: Block, entry: Message): void {
+		const id = block.tool_use_id ?? '';
+		const call = this.openCalls.get(id);
+		this.openCalls.delete(id);
+		this.add({kind: 'result'});
+		if (call) this.add(decodeResult(call, {block, entry, path: this.path, offset: this.now.offset}));
+		for (const words of decodeDialog(call, block, entry)) this.add(words);
+	}
+
+	private addSpeech(speech: Speech): void {
+		const isFromQueue = this.queue.expects(speech);
+		this.queue.arrive(speech);
+		if (speech.kind === 'prompt') {
+			const isRepeat = speech.form === 'command' && speech.text === this.unanswered;
+			const isSameMessage = this.events.some(({kind}) => kind === 'prompt');
+			this.unanswered = speech.form ? undefined : speech.text.trim();
+			if (isRepeat) return;
+			if (!speech.withinTurn && !isSameMessage) this.addUntold(this.queue.releaseAtTurn(isFromQueue));
+		}
+		this.add(speech);
+	}
+}
