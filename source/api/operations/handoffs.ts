@@ -39,18 +39,19 @@ export const handoffOperations = {
 		async ({project}, {handoffs, archived}) => {
 			const {setArchived} = await import('../../features/handoffs/archive.js');
 			const ids = handoffs.map(handoff => readHandoff(project, handoff).id);
-			return setArchived(project, ids, archived).map(identify);
+			return (await setArchived(project, ids, archived)).map(identify);
 		},
 	),
 
 	archiveConsumed: defineOperation(noInput, async ({project}) => {
 		const {archiveConsumed} = await import('../../features/handoffs/archive.js');
-		return archiveConsumed(project).map(identify);
+		return (await archiveConsumed(project)).map(identify);
 	}),
 
 	listPrunable: defineOperation(noInput, async ({project}) => {
-		const {prunable} = await import('../../features/handoffs/archive.js');
-		return prunable(readJournal(project)).map(identify);
+		const {nameAffectedLines, prunable} = await import('../../features/handoffs/archive.js');
+		const journal = readJournal(project);
+		return prunable(journal).map(handoff => ({...identify(handoff), lines: nameAffectedLines(journal, [handoff])}));
 	}),
 
 	prune: defineOperation(z.object({handoffs: z.array(z.string())}), async ({project}, {handoffs}) => {

@@ -10,11 +10,11 @@ export function define(command: Command): void {
 		.argument('[handoff]')
 		.option('--consumed', 'every consumed handoff')
 		.option('--force', 'even if it is not consumed')
-		.action((query: string | undefined, {consumed = false, force}: {consumed?: boolean; force?: boolean}) => {
+		.action(async (query: string | undefined, {consumed = false, force}: {consumed?: boolean; force?: boolean}) => {
 			if (consumed === (query !== undefined))
 				throw usageError('archive takes one handoff, or --consumed', 'run `forkline handoffs` to see them');
 			const project = openProject();
-			const archived = query === undefined ? archiveConsumed(project) : archiveHandoff(project, query, force);
+			const archived = await (query === undefined ? archiveConsumed(project) : archiveHandoff(project, query, force));
 			return printHandoffs(project, archived, 'Archived', 'No consumed handoffs to archive.');
 		});
 }

@@ -1,9 +1,10 @@
 import type {Command} from 'commander';
-import {prunable, prune} from '../../features/handoffs/archive.js';
+import {nameAffectedLines, prunable, prune} from '../../features/handoffs/archive.js';
 import {readJournal} from '../../model/journal.js';
 import {openProject} from '../../store/project.js';
 import {count} from '../../text/template.js';
 import {handoffView} from '../../tracker/views.js';
+import {lostHistoryLines} from '../../wording/prune.js';
 import {print, remark} from '../shared/output.js';
 import {confirm} from '../shared/terminal.js';
 
@@ -16,13 +17,18 @@ export function define(command: Command): void {
 			const project = openProject();
 			const journal = readJournal(project);
 			const handoffs = prunable(journal).map(handoff => handoffView(project, journal, handoff));
-			if (handoffs.length === 0) return print({handoffs, deleted: []}, 'Nothing to prune.');
+			const lines = nameAffectedLines(journal, prunable(journal));
+			if (handoffs.length === 0) return print({handoffs, lines, deleted: []}, 'Nothing to prune.');
 			for (const {path} of handoffs) remark(path);
+			lostHistoryLines(lines).forEach(remark);
 			const agreed = yes || force || (await confirm(`Delete ${count(handoffs.length, 'document')} for good?`));
 			if (!agreed)
-				return print({handoffs, deleted: []}, 'Nothing was deleted. To delete these, run `forkline prune --yes`.');
+				return print(
+					{handoffs, lines, deleted: []},
+					'Nothing was deleted. To delete these, run `forkline prune --yes`.',
+				);
 			const listed = handoffs.map(({id}) => id);
 			const deleted = (await prune(project, listed)).map(({id}) => id);
-			return print({handoffs, deleted}, `Deleted ${count(deleted.length, 'document')}.`);
+			return print({handoffs, lines, deleted}, `Deleted ${count(deleted.length, 'document')}.`);
 		});
 }

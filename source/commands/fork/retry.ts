@@ -1,6 +1,6 @@
 import type {Command} from 'commander';
 import {editDocument} from '../../features/fork/edit.js';
-import {openHandoff} from '../../features/fork/open.js';
+import {checkOpenable, openHandoff} from '../../features/fork/open.js';
 import {draftDocument, startScribe} from '../../features/fork/scribe.js';
 import {readHandoff} from '../../model/find.js';
 import {documentExists} from '../../model/handoffs/handoff.js';
@@ -16,6 +16,8 @@ async function retry(
 	const project = openProject();
 	const handoff = readHandoff(project, query);
 	const {id} = handoff;
+	// A document that was written and is gone is restored, not written again.
+	if (handoff.generation !== undefined) checkOpenable(handoff);
 	if (!options.model && !documentExists(handoff)) await draftDocument(project, id);
 	if (options.edit) await editDocument(project, id, lendTerminal);
 	if (!documentExists(handoff)) {

@@ -7,8 +7,8 @@ export function define(command: Command): void {
 	command
 		.description('bring an archived handoff back')
 		.argument('<handoff>')
-		.action((query: string) => {
+		.action(async (query: string) => {
 			const project = openProject();
-			return printHandoffs(project, unarchiveHandoff(project, query), 'Brought back');
+			return printHandoffs(project, await unarchiveHandoff(project, query), 'Brought back');
 		});
 }

@@ -1,11 +1,9 @@
 import {rmdirSync} from 'node:fs';
 import {dirname, join, relative} from 'node:path';
 import {conversationPath, makeHandoffFolder, refuseLinks, wordsPath} from '../../model/handoffs/folder.js';
-import {documentExists, type Handoff} from '../../model/handoffs/handoff.js';
+import type {Handoff} from '../../model/handoffs/handoff.js';
 import type {Project} from '../../store/project.js';
-import {attempt, copyWhole, listFolder, readText, remove, tryStat, writeWhole} from '../../system/files.js';
-import {readDocument} from '../parse/read.js';
-import {redact} from '../secrets/redact.js';
+import {attempt, copyWhole, listFolder, remove, tryStat, writeWhole} from '../../system/files.js';
 import {sidecarPath} from '../sidecar.js';
 
 const copiesFolder = (project: Project, {id}: Pick<Handoff, 'id'>) => join(project.store, 'generations', id);
@@ -96,13 +94,4 @@ export function removeStoredFiles(project: Project, handoff: Handoff): void {
 	listStoredFiles(handoff.path).forEach(remove);
 	for (const empty of [join(folder, 'evidence'), folder]) attempt(() => rmdirSync(empty));
 	remove(copiesFolder(project, handoff));
-}
-
-/** Takes edits made by hand into the copy, so that neither a new generation nor `git clean` loses them. */
-export async function keepEdits(project: Project, handoff: Handoff): Promise<void> {
-	if (!handoff.generation || !documentExists(handoff)) return;
-	refuseLinks(project, handoff.path);
-	const copy = copyPath(project, handoff, handoff.generation);
-	const text = readDocument(handoff.path);
-	if (text !== readText(copy)) writeWhole(copy, await redact(text), {durable: true});
 }

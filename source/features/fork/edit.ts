@@ -1,6 +1,5 @@
 import {join} from 'node:path';
 import {readDocument} from '../../documents/parse/read.js';
-import {keepEdits} from '../../documents/write/generations.js';
 import {documentTemplate} from '../../documents/write/template.js';
 import {ForklineError} from '../../errors.js';
 import {findHandoff} from '../../model/find.js';
@@ -12,6 +11,7 @@ import {findExecutable} from '../../system/executable.js';
 import {remove, tryStat, writeWhole} from '../../system/files.js';
 import type {LendTerminal, TerminalCommand} from '../../system/foreground.js';
 import {splitWords} from '../../text/words.js';
+import {keepEdits} from '../handoffs/keep-edits.js';
 import {sourceToWriteFrom} from './scribe.js';
 import {storeDocument} from './store-document.js';
 

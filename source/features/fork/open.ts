@@ -12,6 +12,7 @@ import {newId} from '../../system/ids.js';
 import {recoverReceipts} from '../../tracker/lost-receipts.js';
 import {settleRuns} from '../../tracker/runs.js';
 import {readableDocument} from '../handoffs/document-file.js';
+import {keepAnyEdits} from '../handoffs/keep-edits.js';
 import {launch, prepareLaunch, runStarted} from '../sessions/launch.js';
 import {receiverFolder} from './folders.js';
 
@@ -23,7 +24,7 @@ export type Opening = {
 	again: boolean;
 };
 
-function checkOpenable(handoff: Handoff): void {
+export function checkOpenable(handoff: Handoff): void {
 	if (documentExists(handoff)) return void readableDocument(handoff.path);
 	const refuse = (cause: string, hint: string) =>
 		new ForklineError('no-document', `the document of "${handoff.task}" ${cause}`, hint);
@@ -90,6 +91,7 @@ export async function openHandoff(project: Project, id: string, opening: Opening
 	await recoverReceipts(project, id);
 	const handoff = readHandoff(project, id);
 	checkOpenable(handoff);
+	await keepAnyEdits(project, [handoff]);
 	const agent = chooseReceiversAgent(readJournal(project), handoff, opening);
 	const host = await prepareLaunch(agent, receiverFolder(project, handoff));
 	const {receiver, mustStart} = await changeJournal(project, () => claimReceiver(project, id, agent, opening));

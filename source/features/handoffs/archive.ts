@@ -1,18 +1,25 @@
 import {dirname} from 'node:path';
+import {removeStoredFiles} from '../../documents/write/generations.js';
 import {ForklineError} from '../../errors.js';
 import {findHandoff, keptHandoffs, readHandoff} from '../../model/find.js';
 import {refuseLinks} from '../../model/handoffs/folder.js';
 import {currentState, type Handoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
+import {listLineEnds} from '../../model/line.js';
 import type {Project} from '../../store/project.js';
+import {keepAnyEdits} from './keep-edits.js';
 
-export function setArchived(project: Project, ids: readonly string[], archived: boolean): Handoff[] {
+export async function setArchived(project: Project, ids: readonly string[], archived: boolean): Promise<Handoff[]> {
+	await keepAnyEdits(
+		project,
+		ids.map(id => readHandoff(project, id)),
+	);
 	record(project, ...ids.map(handoff => ({type: 'handoff.archived', handoff, archived}) as const));
 	return ids.map(id => readHandoff(project, id));
 }
 
 /** Archiving is a record. It never moves or deletes the document. */
-export function archiveHandoff(project: Project, query: string, force = false): Handoff[] {
+export function archiveHandoff(project: Project, query: string, force = false): Promise<Handoff[]> {
 	const handoff = readHandoff(project, query);
 	const state = currentState(handoff);
 	if (state !== 'consumed' && !force && handoff.archivedAt === undefined) {
@@ -25,7 +32,7 @@ export function archiveHandoff(project: Project, query: string, force = false): 
 	return setArchived(project, [handoff.id], true);
 }
 
-export function archiveConsumed(project: Project): Handoff[] {
+export function archiveConsumed(project: Project): Promise<Handoff[]> {
 	const consumed = keptHandoffs(readJournal(project)).filter(
 		handoff => handoff.archivedAt === undefined && currentState(handoff) === 'consumed',
 	);
@@ -36,7 +43,7 @@ export function archiveConsumed(project: Project): Handoff[] {
 	);
 }
 
-export function unarchiveHandoff(project: Project, query: string): Handoff[] {
+export function unarchiveHandoff(project: Project, query: string): Promise<Handoff[]> {
 	const journal = readJournal(project);
 	const archived = keptHandoffs(journal).filter(handoff => handoff.archivedAt !== undefined);
 	// A task's name may also be that of a newer handoff.
@@ -51,9 +58,13 @@ export function prunable(journal: Journal): Handoff[] {
 	return handoffs.filter(({stored, path}) => stored && !needed.has(dirname(path)));
 }
 
+/** The lines of work that would lose history with these handoffs, by the names of their newest sessions. */
+export function nameAffectedLines(journal: Journal, handoffs: readonly Handoff[]): string[] {
+	return listLineEnds(journal, handoffs).map(({name}) => name);
+}
+
 /** Deletes those of the listed handoffs that are still prunable. */
 export async function prune(project: Project, listed: readonly string[]): Promise<Handoff[]> {
-	const {removeStoredFiles} = await import('../../documents/write/generations.js');
 	return changeJournal(project, journal => {
 		const chosen = prunable(journal).filter(({id}) => listed.includes(id));
 		for (const {path} of chosen) refuseLinks(project, dirname(path));

@@ -11,6 +11,7 @@ import type {Project} from '../../store/project.js';
 import {characterCount} from '../../text/printable.js';
 import {count} from '../../text/template.js';
 import {isUnread, notesFor, openHolder} from '../../tracker/notes.js';
+import {keepAnyEdits} from './keep-edits.js';
 import {receiverContext} from './verdict.js';
 import {writeHandoff} from './write.js';
 
@@ -59,5 +60,6 @@ export async function getNote(project: Project, reader: Session | undefined, cwd
 			record(project, {type: 'handoff.delivered', handoff: note.id, session: reader.id});
 		return {note: readHandoff(project, note.id), text};
 	});
+	if (found) await keepAnyEdits(project, [found.note]);
 	return found && {...found, context: await receiverContext(project, found.note.id, cwd)};
 }

@@ -10,7 +10,7 @@ import {writeWordsPart} from '../../documents/conversation/words-part.js';
 import {Redactor} from '../../documents/secrets/redact.js';
 import type {Sources} from '../../documents/write/compose.js';
 import {addEvent, startSummary, type TranscriptSummary} from '../../documents/write/transcript-summary.js';
-import {conversationFileName, wordsFileName, wordsPath} from '../../model/handoffs/folder.js';
+import {conversationFileName, wordsFileName} from '../../model/handoffs/folder.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
@@ -84,7 +84,7 @@ export async function readSources(project: Project, request: SourceRequest, fold
 	const addToWordsFile = folder && startEntryFile(join(folder, wordsFileName), "All of the user's words");
 
 	const notes = [...past.notes, ...(request.notes ? notesAsEntries(request.notes) : [])];
-	const inherited = past.documents.map(wordsPath).filter(tryStat).map(readEntryFile);
+	const inherited = [...past.wordFiles].map(readEntryFile);
 	const streams = [...inherited, readWords(past.transcripts, own, pass), await redactEntries(notes, pass.redactor)];
 	const budget = new WordBudget();
 	for await (const entry of mergeWords(streams)) {

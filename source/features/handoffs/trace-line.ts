@@ -17,8 +17,10 @@ import {tryStat} from '../../system/files.js';
 export type TranscriptPart = {session: SessionEntry['session']; transcript: Transcript; until?: number};
 
 export type LinePast = {
-	/** The store's copies of earlier documents, oldest first. Their sidecars, evidence and words lie beside them. */
+	/** The store's copies of earlier documents, oldest first. Their sidecars and evidence lie beside them. */
 	documents: string[];
+	/** The store's files of the user's words. */
+	wordFiles: Set<string>;
 	/** The transcripts of earlier sessions that no such copy covers, oldest first. */
 	transcripts: TranscriptPart[];
 	/** What was given with earlier handoffs that have no such copy. */
@@ -43,7 +45,7 @@ export const forkNotes = ({goal, notes, byAgent, createdAt}: Handoff): Notes => 
 });
 
 class Tracer {
-	readonly past: LinePast = {documents: [], transcripts: [], notes: [], gaps: []};
+	readonly past: LinePast = {documents: [], wordFiles: new Set(), transcripts: [], notes: [], gaps: []};
 	private readonly visited = new Set<string>();
 
 	constructor(
@@ -52,12 +54,14 @@ class Tracer {
 	) {}
 
 	/** Takes in a handoff's copy. Returns whether that holds the words of its line, as those of earlier releases do not. */
-	addCopy(handoff: Handoff): boolean {
+	addCopy(handoff: Handoff, {withWords = true} = {}): boolean {
 		const generation = keptGenerations(this.project, handoff).at(-1);
 		if (generation === undefined) return false;
 		const copy = copyPath(this.project, handoff, generation);
 		if (!this.past.documents.includes(copy)) this.past.documents.push(copy);
-		return tryStat(wordsPath(copy)) !== undefined;
+		const hasWords = tryStat(wordsPath(copy)) !== undefined;
+		if (hasWords && withWords) this.past.wordFiles.add(wordsPath(copy));
+		return hasWords;
 	}
 
 	private async addReceived(handoff: Handoff): Promise<void> {
@@ -121,7 +125,8 @@ export async function traceLine(
 		const hasNote = await tracer.addBefore(session);
 		if (!hasTranscript) tracer.addGap(session, hasNote);
 	}
-	if (earlierGeneration) tracer.addCopy(earlierGeneration);
+	// Once a task's handoff has been put away, the next document under that name is other work.
+	if (earlierGeneration) tracer.addCopy(earlierGeneration, {withWords: earlierGeneration.archivedAt === undefined});
 	const stops = session ? listLineStops(journal, session) : [];
 	const previous = getHandoff(journal, stops.findLast(stop => stop.session.handoff)?.session.handoff);
 	return {...tracer.past, previous};

@@ -2,6 +2,7 @@ import type {Input, Output} from '../../api/operations.js';
 import type {ProjectApi} from '../../api/project-api.js';
 import {printable} from '../../text/printable.js';
 import {count} from '../../text/template.js';
+import {lostHistoryLines} from '../../wording/prune.js';
 import {verdictLines} from '../../wording/verdict.js';
 import {askQuestion, openReader} from '../state/dialogs.js';
 import {type Intent, type IntentNamed, type StatePatch, say} from '../state/state.js';
@@ -68,5 +69,7 @@ export async function askToPrune(api: ProjectApi): Promise<StatePatch> {
 	if (handoffs.length === 0) return say('Nothing to prune');
 	const title = `Delete ${count(handoffs.length, 'document')} for good?`;
 	const intent: Intent = {type: 'prune', handoffs: handoffs.map(({id}) => id)};
-	return askQuestion({title, lines: handoffs.map(({path}) => path), yes: 'Delete', intent});
+	const affected = [...new Set(handoffs.flatMap(handoff => handoff.lines))];
+	const lines = [...lostHistoryLines(affected), ...handoffs.map(({path}) => path)];
+	return askQuestion({title, lines, yes: 'Delete', intent});
 }
