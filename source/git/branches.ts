@@ -1,5 +1,6 @@
+import {tryStat} from '../system/files.js';
 import {isInRepository} from './checkout.js';
-import {askGit, gitLines} from './git.js';
+import {askGit, gitFailed, gitLines} from './git.js';
 
 /** The commit that a full name such as `refs/heads/main` stands for; nothing if there is no such name, or outside git. */
 export async function resolveCommit(folder: string, reference: string): Promise<string | undefined> {
@@ -42,5 +43,6 @@ export async function isValidBranchName(folder: string, branch: string): Promise
 }
 
 export async function hasRemote(folder: string): Promise<boolean> {
+	if (!tryStat(folder)) throw gitFailed('remote', folder, {reason: 'the folder is gone'});
 	return isInRepository(folder) && (await gitLines(folder, ['remote'])).length > 0;
 }

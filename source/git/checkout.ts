@@ -1,6 +1,7 @@
 import {realpathSync} from 'node:fs';
 import {basename, dirname, join, resolve} from 'node:path';
 import {attempt, listFolder, readText, tryStat} from '../system/files.js';
+import {readOperation} from './operation.js';
 
 export type Checkout = {
 	/** The top folder of this worktree. */
@@ -49,10 +50,22 @@ export function worktreeFolders(main: string): string[] {
 	return entries.map(dirname);
 }
 
-/** The branch that a folder is on; nothing outside git or on a detached HEAD. */
-export function readBranch(cwd: string): string | undefined {
-	const checkout = findCheckout(cwd);
-	const head = checkout && readText(join(checkout.gitFolder, 'HEAD'));
+/** The git folder that all worktrees of a repository share. */
+export function findSharedGitFolder(cwd: string): string | undefined {
+	const gitFolder = findCheckout(cwd)?.gitFolder;
+	if (!gitFolder) return tryStat(join(cwd, 'objects')) && cwd;
+	return resolve(gitFolder, readText(join(gitFolder, 'commondir'))?.trim() ?? '.');
+}
+
+/** The branch that HEAD names; during a rebase or a bisect, the one that it began on. */
+export function readHeadBranch(gitFolder: string): string | undefined {
+	const head = readText(join(gitFolder, 'HEAD'));
 	// A repository that keeps its references in a reftable has this placeholder in HEAD.
-	return /^ref: refs\/heads\/(?!\.invalid)(.+)$/m.exec(head ?? '')?.[1];
+	return /^ref: refs\/heads\/(?!\.invalid)(.+)$/m.exec(head ?? '')?.[1] ?? readOperation(gitFolder)?.branch;
+}
+
+/** The branch that a folder is on; nothing outside git, on a detached HEAD, or if the folder is gone. */
+export function readBranch(cwd: string): string | undefined {
+	const checkout = tryStat(cwd) && findCheckout(cwd);
+	return checkout && readHeadBranch(checkout.gitFolder);
 }

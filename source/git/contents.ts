@@ -1,8 +1,8 @@
 import {join} from 'node:path';
 import {tryStat} from '../system/files.js';
 import {findBranchTip} from './branches.js';
+import {fingerprintFile, identifyInnerRepository, isInnerRepository} from './file-state.js';
 import {gitLines, runGit, splitLines} from './git.js';
-import {fingerprintFile} from './snapshot.js';
 import {readStatus} from './status.js';
 
 /** Git's id for each file's content, by the file's path. Committing changes none of them. */
@@ -31,6 +31,9 @@ export async function readWorktreeContents(top: string): Promise<Contents> {
 	const {head, dirty} = await readStatus(top);
 	const contents: Contents = head ? await readCommitContents(top, head) : new Map();
 	for (const {path} of dirty) contents.delete(path);
+	// A nested repository that is not added is no part of any commit, unlike a submodule.
+	const submodules = dirty.filter(({path, status}) => status !== '??' && isInnerRepository(top, path));
+	for (const {path} of submodules) contents.set(path, await identifyInnerRepository(join(top, path)));
 	const files = dirty.map(({path}) => path).filter(path => tryStat(join(top, path))?.isFile());
 	for (let start = 0; start < files.length; start += batchSize) {
 		const batch = files.slice(start, start + batchSize);

@@ -6,6 +6,8 @@ export type ChangedFile = {path: string; status: string};
 
 export type Status = {branch: string | null; head: string | null; upstream: string | null; dirty: ChangedFile[]};
 
+export const isConflicted = ({status}: ChangedFile) => status.includes('U') || status === 'AA' || status === 'DD';
+
 /** Forkline's own folder is never part of the work. */
 export const outsideOwnFolder = ['--', '.', ':(exclude).forkline'];
 

@@ -66,11 +66,15 @@ function chooseFolder(main: string, branch: string): string {
 	return unusedName(wanted, path => tryStat(path) !== undefined);
 }
 
-/** The worktree of a branch: the one that it has, or a new one beside the main checkout, on a new branch if need be. */
+/**
+ * The worktree of a branch: the one that it has, or a new one beside the main checkout, on a new branch if need be.
+ * A new branch starts at `from`, or else at HEAD.
+ */
 export async function ensureWorktree(
 	cwd: string,
 	branch: string,
 	withChanges = false,
+	from?: string,
 ): Promise<{path: string; madeBranch: boolean}> {
 	const {top, main, head} = await requireCommit(cwd);
 	if (!(await isValidBranchName(top, branch))) {
@@ -95,7 +99,7 @@ export async function ensureWorktree(
 	const source = await readStatus(top);
 	const path = chooseFolder(main, branch);
 	const followsRemote = !withChanges && (await findRemoteTip(top, branch)) !== undefined;
-	const start = followsRemote ? `origin/${branch}` : head;
+	const start = followsRemote ? `origin/${branch}` : (from ?? head);
 	await changeWorktrees(top, 'add', isNew ? ['-b', branch, '--', path, start] : ['--', path, branch]);
 	writeWhole(findMarkPath(path), JSON.stringify({v: 1, base: source.branch ?? undefined}), {durable: true});
 	if (withChanges) copyChanges(source.dirty, top, path);

@@ -1,11 +1,11 @@
 import type {Command} from 'commander';
 import {findSavedConversation} from '../../agents/registry.js';
 import {compose} from '../../documents/write/compose.js';
+import {findLastBranch} from '../../features/fork/last-branch.js';
 import {readSources} from '../../features/handoffs/sources.js';
 import {callingSession, lookUpSession} from '../../features/sessions/look-up.js';
 import {readJournal} from '../../model/journal.js';
 import {openProject, type Project} from '../../store/project.js';
-import {tryStat} from '../../system/files.js';
 import {printableLines} from '../../text/printable.js';
 import {print} from '../shared/output.js';
 import {openGivenTranscript} from './transcript-option.js';
@@ -32,9 +32,10 @@ async function draft(query: string | undefined, options: Options): Promise<void>
 	const transcript = options.transcript
 		? await openGivenTranscript(options.transcript)
 		: (await findSavedConversation(session))?.transcript;
-	const cwd = session && tryStat(session.cwd) ? session.cwd : process.cwd();
+	const lastBranch = session && (await findLastBranch(project, session));
+	const place = {cwd: session?.cwd ?? process.cwd(), root: project.root, lastBranch};
 	const sources = await readSources(project, {session, transcript});
-	const {text, sidecar} = await compose({root: project.root, place: {cwd}, author: 'draft', sources});
+	const {text, sidecar} = await compose({root: project.root, place, author: 'draft', sources});
 	const {redactions, damagedLines} = sidecar;
 	await print({document: text, redactions, damagedLines}, () => printableLines(text.trimEnd()));
 }

@@ -25,6 +25,8 @@ export type DocumentToJudge = {
 	ownBranch?: string;
 	/** The phase that a work item is in now. */
 	readPhase: (item: string) => string | undefined;
+	/** The work item that a branch is on now. With no branch, the folder's. */
+	readItemOnBranch: (branch: string | undefined) => string | undefined;
 };
 
 async function judgeRepository(
@@ -38,7 +40,23 @@ async function judgeRepository(
 		return {...onlyReason({verdict: 'stale', text}), isUnknown: true};
 	}
 	if (!sidecar?.repository || !snapshot.value) return noDrift;
-	return findDrift(sidecar.repository, snapshot.value, ownBranch);
+	return findDrift(sidecar.repository, snapshot.value, {writtenAt: Date.parse(sidecar.writtenAt), ownBranch});
+}
+
+/** A folder that was gone when the document was written, or a worktree that has gone since with work in it. */
+function judgeLoss({repository}: Sidecar, project: Project): Reason | undefined {
+	if (!repository) return undefined;
+	const {lostFolder, root, worktree, dirty} = repository;
+	if (lostFolder) {
+		const text = `its folder ${lostFolder} was gone when it was written, and any uncommitted work there is lost`;
+		return {verdict: 'stale', text};
+	}
+	// The worktrees of another clone, perhaps on another machine, cannot be seen from here.
+	if (root !== project.root || dirty.length === 0 || tryStat(worktree)) return undefined;
+	return {
+		verdict: 'stale',
+		text: `its worktree ${worktree} is gone, and had ${count(dirty.length, 'uncommitted file')}`,
+	};
 }
 
 function judgeAge(writtenAt: number | undefined, now: number): Reason | undefined {
@@ -65,8 +83,11 @@ async function judgeSource({source}: Sidecar): Promise<Reason | undefined> {
 	return {verdict: 'fresh', text: `the source went on working after it was written: ${amounts}`};
 }
 
-function judgeWorkItem({work}: Sidecar, {readPhase}: DocumentToJudge): Reason | undefined {
+function judgeWorkItem({work}: Sidecar, {cwd, readPhase, readItemOnBranch}: DocumentToJudge): Reason | undefined {
 	if (!work) return undefined;
+	const current = readItemOnBranch(readBranch(cwd));
+	if (current && current !== work.id)
+		return {verdict: 'conflict', text: `it was written for work item ${work.id}, and the work here is on ${current}`};
 	const phase = readPhase(work.id);
 	if (!phase || phase === work.phase) return undefined;
 	return {verdict: 'drifted', text: `work item ${work.id} has moved from ${work.phase} to ${phase}`};
@@ -92,7 +113,9 @@ function findReasonToRecheck({files, reasons, isUnknown}: Drift): string | undef
 }
 
 function listStaleChecks(sidecar: Sidecar | undefined, drift: Drift) {
-	const reasonForAll = findReasonToRecheck(drift);
+	const reasonForAll = sidecar?.repository?.lostFolder
+		? 'the folder that it ran in is gone'
+		: findReasonToRecheck(drift);
 	return (sidecar?.checks ?? []).flatMap(({command, recheck}) => {
 		const reason = recheck ?? reasonForAll;
 		return reason ? [{command, reason}] : [];
@@ -120,6 +143,7 @@ export async function judge(project: Project, document: DocumentToJudge, now = D
 	const reasons = [
 		...drift.reasons,
 		distrust,
+		sidecar && judgeLoss(sidecar, project),
 		judgeAge(writtenAt, now),
 		sidecar && judgeDatabase(sidecar, cwd),
 		sidecar && (await judgeSource(sidecar)),

@@ -1,38 +1,82 @@
 // Where the work is done, and what git says of it.
 
-import {findTopFolder} from '../../git/checkout.js';
-import {type Snapshot, tryTakeSnapshot} from '../../git/snapshot.js';
+import {findCheckout, findTopFolder} from '../../git/checkout.js';
+import {type Identity, readIdentity} from '../../git/identity.js';
+import {findLostCommit, findLostFolder, type LostFolder} from '../../git/lost-worktree.js';
+import {readHistoryEnds, type Snapshot, tryTakeSnapshot} from '../../git/snapshot.js';
+import {askGit} from '../ask-git.js';
 import {databaseTarget} from '../database.js';
 import type {Redactor} from '../secrets/redact.js';
 import type {Sidecar} from '../sidecar.js';
 
-/** The folder that a document is written about. */
-export type Place = {cwd: string};
+/** The folder that a document is written about. If it may be gone, give the main checkout and its last known branch. */
+export type Place = {cwd: string; root?: string; lastBranch?: string};
+
+/** A deleted folder, with what the repository still holds of its branch. */
+export type Loss = LostFolder & {head?: string; rootCommits?: string[]; recentCommits?: string[]};
 
 export type PlaceFacts = {
 	/** The top of the worktree, or the folder itself outside git. */
 	top: string;
-	/** Absent outside git, and when git failed. */
+	/** Absent outside git, when git failed, and when the worktree is gone. */
 	snapshot?: Snapshot;
+	identity?: Identity;
+	loss?: Loss;
 	/** Why git could not be asked. */
 	gitFailure?: string;
 	database: string | null;
 };
 
-export async function examinePlace({cwd}: Place): Promise<PlaceFacts> {
+async function examineFolder(cwd: string): Promise<PlaceFacts> {
 	const top = findTopFolder(cwd);
-	const taken = await tryTakeSnapshot(cwd);
+	const [taken, identity] = await Promise.all([
+		tryTakeSnapshot(cwd),
+		findCheckout(cwd) && askGit(() => readIdentity(top)),
+	]);
 	const fromGit = taken.ok ? {snapshot: taken.value} : {gitFailure: taken.reason};
-	return {top, ...fromGit, database: databaseTarget(top)};
+	return {top, ...fromGit, identity: identity?.ok ? identity.value : undefined, database: databaseTarget(top)};
+}
+
+async function examineLostWorktree(root: string, lost: LostFolder): Promise<PlaceFacts> {
+	const found = await askGit(async () => {
+		const head = await findLostCommit(root, lost);
+		const {rootCommits, recentCommits} = await readHistoryEnds(root, head ?? 'HEAD');
+		const loss = {...lost, head, rootCommits, recentCommits: head ? recentCommits : []};
+		return {loss, identity: await readIdentity(root)};
+	});
+	const fromGit = found.ok ? found.value : {loss: lost, gitFailure: found.reason};
+	return {top: lost.folder, ...fromGit, database: null};
+}
+
+export async function examinePlace({cwd, root = findCheckout(cwd)?.main, lastBranch}: Place): Promise<PlaceFacts> {
+	const lost = root === undefined ? undefined : findLostFolder(root, cwd, lastBranch);
+	if (!root || !lost) return examineFolder(cwd);
+	if (lost.around) return {...(await examineFolder(lost.around)), loss: lost};
+	return examineLostWorktree(root, lost);
+}
+
+function describeLostWorktree({folder, branch, head, rootCommits = [], recentCommits = []}: Loss): Snapshot {
+	const nothingLeft = {upstream: null, dirty: [], operation: null, conflicted: []};
+	return {worktree: folder, branch: branch ?? null, head: head ?? null, rootCommits, recentCommits, ...nothingLeft};
 }
 
 export async function describeRepository(
 	root: string,
-	{snapshot}: PlaceFacts,
+	{snapshot, identity, loss}: PlaceFacts,
 	redactor: Redactor,
 ): Promise<Sidecar['repository']> {
-	if (!snapshot) return null;
-	const paths = await redactor.cleanAll(snapshot.dirty.map(({path}) => path));
-	const dirty = snapshot.dirty.map((file, index) => ({...file, path: paths[index] ?? ''}));
-	return {root, ...snapshot, dirty, recentCommits: await redactor.cleanAll(snapshot.recentCommits)};
+	const state = snapshot ?? (loss && describeLostWorktree(loss));
+	if (!state) return null;
+	const paths = await redactor.cleanAll(state.dirty.map(({path}) => path));
+	const dirty = state.dirty.map((file, index) => ({...file, path: paths[index] ?? ''}));
+	for (const file of dirty) if (file.gitFailure) file.gitFailure = await redactor.clean(file.gitFailure);
+	return {
+		root,
+		...state,
+		dirty,
+		recentCommits: await redactor.cleanAll(state.recentCommits),
+		conflicted: await redactor.cleanAll(state.conflicted),
+		identity,
+		lostFolder: loss?.folder,
+	};
 }

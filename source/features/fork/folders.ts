@@ -11,5 +11,9 @@ export function receiverFolder(project: Project, handoff: Handoff): string {
 	return cwd && tryStat(cwd) ? cwd : sourceFolder(project, handoff);
 }
 
-/** The place that a fork's document is written about. */
-export const sourcePlace = (project: Project, handoff: Handoff): Place => ({cwd: sourceFolder(project, handoff)});
+/** The place that a fork's document is written about: the source's own, even if that is gone. */
+export const sourcePlace = (project: Project, handoff: Handoff): Place => ({
+	cwd: handoff.cwd,
+	root: project.root,
+	lastBranch: handoff.branch,
+});

@@ -1,7 +1,7 @@
 import {chooseAgent, findParentAgent, findSavedConversation, getAgent, storedName} from '../../agents/registry.js';
 import {redact} from '../../documents/secrets/redact.js';
 import {usageError} from '../../errors.js';
-import {readBranch} from '../../git/checkout.js';
+import {findLostCommit, findLostFolder} from '../../git/lost-worktree.js';
 import {ensureWorktree} from '../../git/worktrees.js';
 import {readHandoff, readSession} from '../../model/find.js';
 import type {Plan} from '../../model/handoffs/facts.js';
@@ -21,6 +21,7 @@ import {readableDocument, taskOfFile} from '../handoffs/document-file.js';
 import {prepareLaunch} from '../sessions/launch.js';
 import {lookUpSession} from '../sessions/look-up.js';
 import {editorCommand} from './edit.js';
+import {findLastBranch} from './last-branch.js';
 import {draftDocument, prepareScribe, startScribe} from './scribe.js';
 
 export type Fork = {
@@ -51,11 +52,14 @@ async function redactWords(text: string | undefined, what: string): Promise<stri
 	throw usageError(`${what} over 4,000 characters`, 'add the rest to the document with `--edit`');
 }
 
-function chooseTask(fork: Fork, goal: string | undefined, file: string | undefined, source: Session): TaskName {
+/** A session, with the branch that it is on or was last seen on. */
+type Source = Session & {branch?: string};
+
+function chooseTask(fork: Fork, goal: string | undefined, file: string | undefined, source: Source): TaskName {
 	if (fork.task !== undefined) return namedTask(fork.task);
 	if (goal && shortSlug(goal)) return {task: shortSlug(goal)};
 	if (file) return {task: taskOfFile(file)};
-	const branch = readBranch(source.cwd);
+	const {branch} = source;
 	if (branch && slug(branch)) return {task: slug(branch), title: branch};
 	return {task: slug(source.name) || 'handoff'};
 }
@@ -83,20 +87,29 @@ function checkChoices({noModel, from, withChanges, worktree, edit}: Fork): void 
 	if (edit) editorCommand();
 }
 
+/** If the source's worktree is gone, the new one starts from the commit that is left of it. */
+async function makeWorktree({root}: Project, source: Source, branch: string, withChanges?: boolean) {
+	const lost = findLostFolder(root, source.cwd, source.branch);
+	if (!lost || lost.around) return ensureWorktree(source.cwd, branch, withChanges);
+	if (withChanges) throw usageError(`${lost.folder} is gone, and its changes with it`, 'leave out `--with-changes`');
+	return ensureWorktree(root, branch, false, await findLostCommit(root, lost));
+}
+
 /** What is to happen once the document exists. It makes the receiver's worktree, so it comes after every check. */
-async function makePlan(fork: Fork, source: Session): Promise<Plan> {
+async function makePlan(project: Project, fork: Fork, source: Source): Promise<Plan> {
 	const plan = {
 		args: fork.args,
 		agent: storedName(chooseAgent(fork.agent)),
 		stopsRun: fork.stopSource ? source.run?.id : undefined,
 	};
 	if (fork.worktree === undefined) return plan;
-	const {path, madeBranch} = await ensureWorktree(source.cwd, fork.worktree, fork.withChanges);
+	const {path, madeBranch} = await makeWorktree(project, source, fork.worktree, fork.withChanges);
 	return {...plan, cwd: path, madeBranch: madeBranch ? fork.worktree : undefined};
 }
 
 async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
-	const source = await lookUpSession(project, fork.source);
+	const session = await lookUpSession(project, fork.source);
+	const source = {...session, branch: await findLastBranch(project, session)};
 	const goal = await redactWords(fork.goal, 'the goal is');
 	const notes = await redactWords(fork.notes, 'the notes are');
 	const agent = chooseAgent(fork.agent);
@@ -112,7 +125,7 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 	const checkTask = () => (file ? task : joinTask(readJournal(project), task));
 	checkName();
 	checkTask();
-	const plan = await makePlan(fork, source);
+	const plan = await makePlan(project, fork, source);
 
 	const id = newId();
 	await changeJournal(project, journal => {
@@ -123,7 +136,7 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 			...checkTask(),
 			path: file ?? newDocumentPath(project, journal, task.task),
 			cwd: source.cwd,
-			branch: readBranch(source.cwd),
+			branch: source.branch,
 			stored: !file,
 			source: source.id,
 			goal,

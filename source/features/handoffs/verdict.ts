@@ -11,7 +11,7 @@ import {attempt} from '../../system/files.js';
 import {printable} from '../../text/printable.js';
 import {count, fill} from '../../text/template.js';
 import {currentPhase} from '../work/item.js';
-import {readItems} from '../work/store.js';
+import {itemOnBranch, readItems} from '../work/store.js';
 import {type DocumentQuery, type DocumentRef, findDocuments, handoffDocument, noHandoff} from './find-document.js';
 
 /** A document that cannot be read still gets a verdict. */
@@ -29,6 +29,7 @@ export async function judgeDocument(project: Project, {path, task, handoff}: Doc
 		stored: handoff?.stored === true,
 		ownBranch: handoff?.plan.madeBranch,
 		readPhase,
+		readItemOnBranch: name => itemOnBranch(readItems(project), name)?.id,
 	});
 	return {
 		...judgement,
