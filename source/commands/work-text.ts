@@ -12,6 +12,9 @@ export function summaryLine(item: WorkItem): string {
 	return [`Work item: ${item.id}`, phase, branchField(item), pullRequestField(item), pendingField(item)].join(' · ');
 }
 
+export const noEvidenceLine = (phase: string) =>
+	`${phase} is recorded as finished with no evidence; add some with \`forkline work advance ${phase} --evidence TEXT\``;
+
 export function adviceLines(item: WorkItem, {branchGone, switchTo, stale, forge}: Inspection): string[] {
 	const lines: string[] = [];
 	if (branchGone) {

@@ -8,9 +8,9 @@ import {inspectWork, resumeWork} from '../features/work/resume.js';
 import {startWork} from '../features/work/start.js';
 import {openProject} from '../store/project.js';
 import {defaultTimeout, parseSeconds, repeated} from './shared/options.js';
-import {print, remark} from './shared/output.js';
+import {print, remark, wantsJson} from './shared/output.js';
 import {canAsk, confirm} from './shared/terminal.js';
-import {adviceLines, inspectionLines, summaryLine, watchedLine} from './work-text.js';
+import {adviceLines, inspectionLines, noEvidenceLine, summaryLine, watchedLine} from './work-text.js';
 
 function parseNumber(text: string): number {
 	if (/^#?[1-9]\d{0,9}$/.test(text)) return Number(text.replace('#', ''));
@@ -26,8 +26,10 @@ async function start(goal: string, options: {ticket?: string; base?: string}): P
 }
 
 async function advance(phase: string | undefined, options: Advance): Promise<void> {
-	const item = await advanceWork(openProject(), process.cwd(), {...options, phase});
-	await print({item: workView(item)}, summaryLine(item));
+	const {item, finished} = await advanceWork(openProject(), process.cwd(), {...options, phase});
+	const warnings = options.evidence?.trim() ? [] : [noEvidenceLine(finished)];
+	await print({item: workView(item), warnings}, summaryLine(item));
+	if (!wantsJson()) for (const warning of warnings) remark(`warning: ${warning}`);
 }
 
 type ResumeOptions = {inspectOnly?: boolean; yes?: boolean; watch?: boolean; timeout?: number};

@@ -40,8 +40,12 @@ function chooseBranch(item: WorkItem, here: string | undefined, given: string | 
 	);
 }
 
-/** Records a phase as finished, and returns the item as it then is. */
-export function advanceWork(project: Project, cwd: string, advance: Advance): Promise<WorkItem> {
+/** Records a phase as finished, and returns its name with the item as it then is. */
+export function advanceWork(
+	project: Project,
+	cwd: string,
+	advance: Advance,
+): Promise<{item: WorkItem; finished: string}> {
 	return exclusively(project, 'work', async () => {
 		const item = findItem(project, cwd, advance.item);
 		const phase = choosePhase(item, advance.phase);
@@ -51,6 +55,6 @@ export function advanceWork(project: Project, cwd: string, advance: Advance): Pr
 		const pending = await Promise.all((advance.pending ?? []).map(step => redact(step)));
 		const facts: WorkFact[] = [{type: 'work.advanced', phase, evidence, basis: fingerprints, branch, pending}];
 		if (advance.pr) facts.push({type: 'work.linked', pr: advance.pr});
-		return recordWork(project, item.id, facts);
+		return {item: await recordWork(project, item.id, facts), finished: phase};
 	});
 }
