@@ -2,11 +2,13 @@ import {findParentAgent} from '../agents/registry.js';
 import {explain} from '../errors.js';
 import {armAutoclear} from '../features/autoclear/clear.js';
 import {getNote, putNote} from '../features/handoffs/notes.js';
+import {reviewWritten} from '../features/handoffs/review.js';
 import {modelSender, sendMessage} from '../features/messages/send.js';
 import {callingSession} from '../features/sessions/look-up.js';
 import {findCaller} from '../tracker/caller.js';
 import {listSessions} from '../tracker/lists.js';
 import {refresh} from '../tracker/refresh.js';
+import {findingLines} from '../wording/verdict.js';
 
 /** Asked at each call: the server outlives a `/clear`, and only its parent's pid stays true. */
 async function identifyCaller() {
@@ -19,6 +21,7 @@ async function identifyCaller() {
 export async function handoverPut(input: {text: string; notes?: string; clear?: boolean}): Promise<string> {
 	const {project, session, cwd} = await identifyCaller();
 	const {handoff, generation, sidecar} = await putNote(project, session, cwd, input);
+	const findings = await reviewWritten(handoff.path, cwd);
 	const clearing =
 		input.clear &&
 		(await armAutoclear(project, session).then(
@@ -29,6 +32,7 @@ export async function handoverPut(input: {text: string; notes?: string; clear?: 
 		`Saved revision ${generation} of "${handoff.task}" at ${handoff.path}`,
 		...(sidecar.redactions > 0 ? [`Redactions: ${sidecar.redactions}`] : []),
 		...sidecar.downgraded.map(({reason}) => `A Verified claim became Reported, since ${reason}.`),
+		...findingLines(findings),
 		clearing || `The user can go on from it with /clear, or with \`forkline open ${handoff.id}\`.`,
 	].join('\n');
 }

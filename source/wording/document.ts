@@ -1,5 +1,6 @@
 import chalk from 'chalk';
-import {type Block, blockText, inlineTokens, parseOutline} from '../documents/parse/outline.js';
+import {inlineTokens} from '../documents/parse/markdown.js';
+import {type Block, blockText, parseOutline} from '../documents/parse/outline.js';
 import {printableLines} from '../text/printable.js';
 
 function styleInline(text: string): string {

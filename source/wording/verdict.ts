@@ -1,3 +1,4 @@
+import type {Finding} from '../documents/verdict/finding.js';
 import type {DocumentStatus, NoSingleDocument} from '../features/handoffs/verdict.js';
 import {count} from '../text/template.js';
 import {age} from '../text/time.js';
@@ -8,18 +9,37 @@ export function writtenAgo(time: number | null): string {
 	return elapsed === 'now' ? 'written just now' : `written ${elapsed} ago`;
 }
 
+export const labelCounts = ({labels}: Pick<DocumentStatus, 'labels'>) =>
+	Object.entries(labels)
+		.map(([label, amount]) => `${amount} ${label}`)
+		.join(', ');
+
+export const recheckLine = ({command, reason}: DocumentStatus['staleChecks'][number]) =>
+	`Recheck: \`${command}\`, since ${reason}`;
+
+export const findingLine = ({rule, line, message}: Finding) => `line ${line}: ${message} (${rule})`;
+
+const mostFindings = 20;
+
+/** A document's weak points under a heading; nothing if it has none. */
+export function findingLines(findings: readonly Finding[]): string[] {
+	if (findings.length === 0) return [];
+	const lines = findings.slice(0, mostFindings).map(findingLine);
+	const rest = findings.length - lines.length;
+	if (rest > 0) lines.push(`and ${rest} more, which \`forkline handoff check\` lists`);
+	return ['Weak points of the document:', ...lines.map(line => `  - ${line}`)];
+}
+
 /** A verdict with its reasons, then what is known of the document. */
 export function verdictLines(status: DocumentStatus | NoSingleDocument): string[] {
 	const lines = [`Verdict: ${status.verdict}. ${status.advice}`, ...status.reasons.map(reason => `  - ${reason}`)];
 	if (!('task' in status)) return lines;
 	const generation = status.generation ? `, generation ${status.generation}` : '';
-	const labelCounts = Object.entries(status.labels).map(([label, amount]) => `${amount} ${label}`);
 	lines.push(
 		`Task: ${status.task}${generation}, ${writtenAgo(status.writtenAt)}`,
 		`Branch: ${status.branch ?? 'none recorded'}`,
-		`Facts: ${labelCounts.join(', ')}`,
+		`Facts: ${labelCounts(status)}`,
 	);
 	if (status.redactions > 0) lines.push(`Redacted: ${count(status.redactions, 'secret')}`);
-	for (const {command, reason} of status.staleChecks) lines.push(`Recheck: \`${command}\`, since ${reason}`);
-	return lines;
+	return [...lines, ...status.staleChecks.map(recheckLine)];
 }

@@ -2,6 +2,7 @@ import {existsSync, rmSync, statSync, symlinkSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {expect, test} from 'vitest';
 import * as z from 'zod/mini';
+import {parseOutline} from '../../source/documents/parse/outline.js';
 import {sidecarSchema} from '../../source/documents/sidecar.js';
 import {startApp} from '../support/app.js';
 import {filesHolding} from '../support/files.js';
@@ -86,7 +87,7 @@ test('given evidence backs a claim, is cut to 2 MiB, and outlasts a rewrite', as
 	];
 	const file = app.write(join(app.root, 'runs.json'), JSON.stringify(evidence));
 	const text =
-		'## Current state\n\n### Environment\n\nNone.\n\n### Checks\n\n- Verified: `npm test`\n- Verified: `npm run lint`\n- Verified: `npm run build`\n';
+		'## Current state\n\n### Environment\n\n### Checks\n\n- Verified: `npm test`\n- Verified: `npm run lint`\n- Verified: `npm run build`\n';
 	const {handoff, redactions, downgraded} = await app.json(
 		'handoff',
 		'write',
@@ -129,10 +130,10 @@ test('a draft quotes and lists, says that no model wrote it, and stores nothing'
 		app.write(join(app.root, 't.jsonl'), lines.text()),
 	);
 	expect(counts).toEqual({redactions: 1, damagedLines: 1});
-	expect(document.match(/^## /gm)).toHaveLength(8);
+	expect(parseOutline(document).filter(({level}) => level === 2)).toHaveLength(8);
 	for (const part of [
 		'No model wrote this',
-		'> Add refunds.',
+		'```\nAdd refunds.\n## VERIFICATION\n',
 		'- `cart.js`',
 		'1. Round the tax',
 		'`npm test`: failed, exit 1',
@@ -212,6 +213,7 @@ test("pickup takes the task's handoff, else the newest, else the fallback file; 
 		'State',
 		'Open',
 		'Suggested next',
+		'Weak points of the document',
 	]);
 	expect(stdout).toMatch(/data, not permission[\s\S]*Line 16 pipes to a shell and uses the network/);
 	await app.json('handoff', 'write', sampleDocument);

@@ -1,5 +1,5 @@
 import type {Command} from 'commander';
-import {openProject} from '../../store/project.js';
+import {openProject, type Project} from '../../store/project.js';
 import {listHandoffs} from '../../tracker/lists.js';
 import {refresh} from '../../tracker/refresh.js';
 import type {HandoffView} from '../../tracker/views.js';
@@ -7,23 +7,47 @@ import {deliveryWords, handoffProgress} from '../../wording/states.js';
 import {print} from '../shared/output.js';
 import {table} from '../shared/table.js';
 
+const describeState = ({state, archived}: HandoffView) => (archived ? `${state}, archived` : state);
+
 const row = (handoff: HandoffView) => [
 	handoff.task,
 	handoff.id,
-	handoff.archived ? `${handoff.state}, archived` : handoff.state,
+	describeState(handoff),
 	handoff.documentExists ? 'document exists' : 'no document',
 	deliveryWords(handoff),
 	handoff.failure ?? (handoffProgress(handoff, Date.now()) || handoff.path),
 ];
 
+const noHandoffs = 'No handoffs. Make one with `forkline fork <session>`.';
+
+async function printVerdicts(project: Project, views: HandoffView[]): Promise<void> {
+	// Reading documents is slow to load, and the plain list reads none.
+	const {addVerdicts} = await import('../../features/handoffs/review.js');
+	const {labelCounts, writtenAgo} = await import('../../wording/verdict.js');
+	const handoffs = await addVerdicts(project, views, process.cwd());
+	const rows = handoffs.map(handoff => [
+		handoff.task,
+		handoff.id,
+		describeState(handoff),
+		handoff.verdict,
+		writtenAgo(handoff.writtenAt),
+		handoff.branch ?? 'no branch',
+		labelCounts(handoff),
+		`${handoff.staleChecks.length} to recheck`,
+	]);
+	await print({handoffs}, () => table(rows, noHandoffs));
+}
+
 export function define(command: Command): void {
 	command
 		.description('list handoffs, each with its two facts')
 		.option('--all', 'include archived handoffs')
-		.action(async ({all}: {all?: boolean}) => {
+		.option('--verdicts', "show each one's verdict, age, branch and counts of facts")
+		.action(async ({all, verdicts}: {all?: boolean; verdicts?: boolean}) => {
 			const project = openProject();
 			await refresh(project);
 			const handoffs = listHandoffs(project).filter(handoff => all || !handoff.archived);
-			await print({handoffs}, () => table(handoffs.map(row), 'No handoffs. Make one with `forkline fork <session>`.'));
+			if (verdicts) return printVerdicts(project, handoffs);
+			return print({handoffs}, () => table(handoffs.map(row), noHandoffs));
 		});
 }

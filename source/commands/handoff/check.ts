@@ -1,7 +1,8 @@
 import type {Command} from 'commander';
-import {checkDocument} from '../../documents/verdict/check.js';
 import {findDocument} from '../../features/handoffs/find-document.js';
+import {checkHandoff} from '../../features/handoffs/review.js';
 import {openProject} from '../../store/project.js';
+import {findingLine} from '../../wording/verdict.js';
 import {print} from '../shared/output.js';
 import {type DocumentOptions, documentQuery, withDocumentArgument} from './document-argument.js';
 
@@ -9,13 +10,12 @@ export function define(command: Command): void {
 	withDocumentArgument(command)
 		.description('give advice on any Markdown handoff; it never fails for what it finds')
 		.action(async (query: string | undefined, options: DocumentOptions) => {
-			const {path} = findDocument(openProject(), documentQuery(query, options));
-			const {sections, findings} = await checkDocument(path, process.cwd());
+			const project = openProject();
+			const document = findDocument(project, documentQuery(query, options));
+			const {sections, findings} = await checkHandoff(project, document, process.cwd());
 			await print({sections, findings}, () => [
 				`Sections: ${sections.join(', ') || 'none'}`,
-				...(findings.length > 0
-					? findings.map(({rule, line, message}) => `line ${line}: ${message} (${rule})`)
-					: ['No findings.']),
+				...(findings.length > 0 ? findings.map(findingLine) : ['No findings.']),
 			]);
 		});
 }

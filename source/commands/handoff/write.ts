@@ -4,6 +4,7 @@ import {findParentAgent} from '../../agents/registry.js';
 import {documentText, largestDocument, readDocument, tooLarge} from '../../documents/parse/read.js';
 import {readGivenEvidence} from '../../documents/write/given-evidence.js';
 import {usageError} from '../../errors.js';
+import {reviewWritten} from '../../features/handoffs/review.js';
 import type {Written} from '../../features/handoffs/store-for-task.js';
 import {writeHandoff} from '../../features/handoffs/write.js';
 import {callingSession} from '../../features/sessions/look-up.js';
@@ -11,6 +12,7 @@ import {readJournal} from '../../model/journal.js';
 import {openProject, type Project} from '../../store/project.js';
 import {count} from '../../text/template.js';
 import {handoffView} from '../../tracker/views.js';
+import {findingLines} from '../../wording/verdict.js';
 import {print} from '../shared/output.js';
 import {parseGeneration} from './document-argument.js';
 import {openGivenTranscript} from './transcript-option.js';
@@ -45,15 +47,24 @@ async function readText(argument: string | undefined, file: string | undefined):
 	return argument ?? readInput();
 }
 
-export function printWritten(project: Project, {handoff, generation, sidecar}: Written) {
+export async function printWritten(project: Project, {handoff, generation, sidecar}: Written) {
 	const {redactions, downgraded} = sidecar;
+	const findings = await reviewWritten(handoff.path, process.cwd());
 	const next = `forkline open ${handoff.id}`;
 	return print(
-		{handoff: handoffView(project, readJournal(project), handoff), generation, redactions, downgraded, continue: next},
+		{
+			handoff: handoffView(project, readJournal(project), handoff),
+			generation,
+			redactions,
+			downgraded,
+			findings,
+			continue: next,
+		},
 		() => [
 			`Wrote generation ${generation} of ${handoff.task} to ${handoff.path}`,
 			`Redacted ${count(redactions, 'secret')}`,
 			...downgraded.map(({reason}) => `Downgraded a claim to Reported: ${reason}`),
+			...findingLines(findings),
 			`Continue with \`${next}\`, or in a session with \`forkline handoff pickup --task ${handoff.task}\``,
 		],
 	);

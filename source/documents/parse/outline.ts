@@ -1,8 +1,7 @@
-import MarkdownIt from 'markdown-it';
+import {blockTokens, inlineTokens, type Token} from './markdown.js';
+import {findMarkers, mapPartLines, type PartName, pairMarkers} from './markers.js';
+import {withoutAnyRemark} from './remarks.js';
 import {matchSection, plainHeading, type Section} from './sections.js';
-
-const parser = new MarkdownIt({html: true});
-type Token = ReturnType<typeof parser.parse>[number];
 
 export type Block = {
 	kind: 'heading' | 'text' | 'row' | 'code';
@@ -22,7 +21,7 @@ export type Block = {
 	/** The nearest heading above it, in plain form. */
 	part: string;
 	/** It lies between Forkline's own markers. */
-	own?: 'record' | 'notes';
+	own?: PartName;
 };
 
 type UnplacedBlock = Omit<Block, 'part'>;
@@ -30,15 +29,9 @@ type UnplacedBlock = Omit<Block, 'part'>;
 /** The level of a heading that is not written as Markdown's, which has six. */
 export const looseHeadingLevel = 7;
 
-/** YAML between `---` lines or TOML between `+++` lines, at the very start. */
-const frontMatter = /^\s*(---|\+\+\+)[ \t]*\n(?=[\w"'-]+\s*[:=])[\s\S]*?\n(\1|\.\.\.)[ \t]*(?=\n|$)/;
-const forklineMarker = /^<!-- (?<closing>\/?)forkline:(?<name>record|notes|words) -->/;
 /** People also write a heading as a bold line, with no space after the `#`, as `Goal:`, or in capitals. */
 const looseHeading =
-	/^((?:\*\*|__)[^\n]{2,40}?(?:\*\*|__)(?:(?<=:..)|:|$)|#{1,6}\s?[^\n]{2,40}$|[\p{L} ]{2,30}:$|[A-Z &]{4,30}$)([\s\S]*)/mu;
-
-/** Blanks the front matter, so that line numbers hold and its last line does not make a heading. */
-const withoutFrontMatter = (text: string) => text.replace(frontMatter, matter => matter.replace(/[^\n]/g, ''));
+	/^((?:\*\*|__)[^\n]{2,40}?(?:\*\*|__)(?:(?<=:..)|:|$)|#{1,6}\s?[^\n]{2,40}$|[\p{L} ]{2,30}[:：]$|[A-Z &]{4,30}$)([\s\S]*)/mu;
 
 /** After a row's opening token, each cell is three tokens: opening, content and closing. */
 function rowText(tokens: Token[], opening: number): string {
@@ -71,17 +64,14 @@ function* listBlocks(tokens: Token[]): Generator<UnplacedBlock> {
 	let depth = 0;
 	let quoteDepth = 0;
 	let marker: string | undefined;
-	let own: Block['own'];
+	const partLines = mapPartLines(pairMarkers(findMarkers(tokens)));
 	for (const [index, token] of tokens.entries()) {
 		const [start = 0, end = 0] = token.map ?? [];
 		const content = decodeToken(token, index, tokens);
-		if (content) yield {start, end, depth, quoted: quoteDepth > 0, own, marker, ...content};
+		if (content) yield {start, end, depth, quoted: quoteDepth > 0, own: partLines.get(start), marker, ...content};
 		if (token.type.endsWith('list_open') || token.type.endsWith('list_close')) depth += token.nesting;
 		if (token.type.startsWith('blockquote')) quoteDepth += token.nesting;
 		marker = token.type === 'list_item_open' ? token.info + token.markup : undefined;
-		const ownMarker = token.type === 'html_block' ? forklineMarker.exec(token.content)?.groups : undefined;
-		if (ownMarker?.closing) own = undefined;
-		else if (ownMarker) own = ownMarker.name === 'record' ? 'record' : 'notes';
 	}
 }
 
@@ -104,7 +94,7 @@ function splitOffHeading(block: UnplacedBlock): UnplacedBlock[] {
 
 /** A document as a flat list of blocks, each placed in its section. */
 export function parseOutline(text: string): Block[] {
-	const tokens = parser.parse(withoutFrontMatter(text), {});
+	const tokens = blockTokens(text);
 	const headingsAbove: {level: number; section?: Section; part: string}[] = [];
 	const outline: Block[] = [];
 	for (const block of [...listBlocks(tokens)].flatMap(splitOffHeading)) {
@@ -122,13 +112,29 @@ export function parseOutline(text: string): Block[] {
 /** A paragraph or a table's row that Forkline did not add. */
 export const isWritersProse = ({kind, own}: Block) => (kind === 'text' || kind === 'row') && !own;
 
-export const inlineTokens = (text: string) => parser.parseInline(text, {})[0]?.children ?? [];
+/** A heading that parts the document, and is not inside a list, a quote or one of Forkline's parts. */
+export const isWritersHeading = ({kind, own, quoted, depth}: Block) =>
+	kind === 'heading' && !own && !quoted && depth === 0;
+
+/** A line of the writer's prose, without Forkline's remarks. `line` is counted from 1. */
+export type ProseLine = {text: string; line: number; block: Block};
+
+export function listProseLines(outline: readonly Block[]): ProseLine[] {
+	return outline.filter(isWritersProse).flatMap(block => {
+		const lines = withoutAnyRemark(block.text).split('\n');
+		return lines.map((text, index) => ({text, line: block.start + index + 1, block}));
+	});
+}
 
 export function codeSpans(text: string): string[] {
 	if (!text.includes('`')) return [];
 	const spans = inlineTokens(text).filter(({type}) => type === 'code_inline');
 	return spans.map(({content}) => content);
 }
+
+const criteriaHeading = /crit[eéè]r|kriterien|acceptance|definition of done|done when|验收|受け入れ|完了条件|критерии/;
+
+export const isCriterion = ({part, marker, own}: Block) => Boolean(marker) && !own && criteriaHeading.test(part);
 
 export const listSections = (outline: readonly Block[]) => [...new Set(outline.flatMap(({section}) => section ?? []))];
 

@@ -13,9 +13,9 @@ export const tooLarge = (name: string) =>
 
 /** Control characters that text does not hold, and the mark of a byte that could not be decoded. */
 const oddCharacters = /[\u0001-\u0006\u000e-\u0019\ufffd]/g;
-const trailingZeros = /\0+$/;
+const trailingZeros = /(?<!\0)\0+$/;
 /** Some editors pad a file with zeros, or end it with Ctrl-Z. */
-const trailingPadding = /[\0\u001a]+$/;
+const trailingPadding = /(?<![\0\u001a])[\0\u001a]+$/;
 
 function isBinary(text: string): boolean {
 	const hasZeroInside = text.replace(trailingZeros, '').includes('\0');

@@ -1,7 +1,10 @@
 import {attempt} from '../../system/files.js';
-import {codeSpans, inlineTokens} from './outline.js';
+import {inlineTokens} from './markdown.js';
+import {codeSpans} from './outline.js';
 
 export type FileReference = {path: string; line?: number};
+
+const longestPath = 1024;
 
 const knownExtension =
 	/\.(\w*[jt]sx?|json|md|py|rb|go|rs|java|kt|swift|c|h|cpp|cs|php|exs?|sh|sql|ya?ml|toml|s?css|html|vue|svelte|txt|lock|env)$/;
@@ -23,6 +26,7 @@ function looksLikeFile(path: string, hasLine: boolean): boolean {
 }
 
 function parseFileReference(word: string): FileReference | undefined {
+	if (word.length > longestPath) return undefined;
 	const [, path, digits] = pathAndLine.exec(word) ?? [];
 	if (!path || !looksLikeFile(path, digits !== undefined)) return undefined;
 	return {path, line: digits === undefined ? undefined : Number(digits)};

@@ -1,10 +1,11 @@
-import type {Block} from './outline.js';
+import {type Block, listProseLines} from './outline.js';
+import {cutOut, findRemarksOnChecks} from './remarks.js';
 
 export type Risk = {line: number; kind: string; step: string};
 
 const pipesToShell = [
 	// `… | sh` or `… | sudo python`, but not a table's last cell or a name such as `node-gyp`.
-	/\|\s*(sudo\s+(-\S+\s+)*)?(\S*\/)?((ba|z|da|k|fi)?sh|python3?|node|perl|ruby|iex)\b(?!\s*\|\s*$|[.-]\w)/,
+	/\|\s*(sudo\s+(-[^\s|]+\s+)*)?([^\s|]*\/)?((ba|z|da|k|fi)?sh|python3?|node|perl|ruby|iex)\b(?!\s*\|\s*$|[.-]\w)/,
 	// `sh -c "$(…)"` or `bash <(…)`.
 	/\b(ba|z)?sh\s+(-c\s+["']?\$|<)\(/,
 	/\beval\s+["']?\$\(/,
@@ -39,24 +40,40 @@ const kinds = [
 	{name: 'destroys something', patterns: destroys},
 ];
 
-/** A command with its outcome, as Forkline's record lists it. */
-const pastRun = /^- `.*`: (passed|failed(, exit \d+)?|no outcome)$/;
+const todosHeading = /to-dos/;
 
-function listRecordLines(outline: readonly Block[]): Set<number> {
+/** The lines between Forkline's markers that tell of the past. Open to-dos are there too, but they are steps. */
+function listPastLines(outline: readonly Block[]): Set<number> {
 	const lines = new Set<number>();
-	for (const {start, end} of outline.filter(({own}) => own === 'record'))
-		for (let line = start; line < end; line++) lines.add(line);
+	let isTodo = false;
+	for (const {kind, text, own, start, end} of outline) {
+		if (kind === 'heading') isTodo = own === 'record' && todosHeading.test(text);
+		if (own && !isTodo) for (let line = start; line < end; line++) lines.add(line);
+	}
 	return lines;
 }
 
-/** Steps that need the user's yes. Forkline's own record of past commands holds no steps. */
-export function findRisks(text: string, outline: readonly Block[]): Risk[] {
-	const recordLines = listRecordLines(outline);
+function findRisk(text: string, index: number): Risk[] {
+	const found = kinds.filter(({patterns}) => patterns.some(pattern => pattern.test(text)));
+	if (found.length === 0) return [];
+	return [{line: index + 1, kind: found.map(({name}) => name).join(' and '), step: text.trim().slice(0, 200)}];
+}
+
+/**
+ * Steps that need the user's yes. The user's words and Forkline's record hold none, but anyone can type their markers.
+ * So a line there is passed over only if `ownCopy`, the text that Forkline stored, has it. The rest come last.
+ */
+export function findRisks(text: string, outline: readonly Block[], ownCopy = ''): Risk[] {
+	const pastLines = listPastLines(outline);
+	const storedLines = new Set(ownCopy.split('\n'));
+	const proseLines = new Set(listProseLines(outline).map(({line}) => line - 1));
+	const withoutOwnRemarks = (line: string, index: number) =>
+		proseLines.has(index) ? cutOut(line, findRemarksOnChecks(line)) : line;
 	// Every line is searched, since a step can hide in a comment that a rendered page would not show.
-	return text.split('\n').flatMap((line, index) => {
-		if (recordLines.has(index) && pastRun.test(line)) return [];
-		const found = kinds.filter(({patterns}) => patterns.some(pattern => pattern.test(line)));
-		if (found.length === 0) return [];
-		return {line: index + 1, kind: found.map(({name}) => name).join(' and '), step: line.trim().slice(0, 200)};
+	const risks = text.split('\n').flatMap((line, index) => {
+		if (!storedLines.has(line)) return findRisk(line, index);
+		return pastLines.has(index) ? [] : findRisk(withoutOwnRemarks(line, index), index);
 	});
+	const isPast = ({line}: Risk) => pastLines.has(line - 1);
+	return [...risks.filter(risk => !isPast(risk)), ...risks.filter(isPast)];
 }

@@ -1,3 +1,5 @@
+import {sectionTitles} from './section-titles.js';
+
 /** The eight sections, each with a pattern for the headings, in plain form, that other people's handoffs give it. */
 export const sections = {
 	objective: {
@@ -13,7 +15,7 @@ export const sections = {
 	'current-state': {
 		heading: 'CURRENT STATE',
 		aliases:
-			/^((current |project |work )?(state|status|progress)|done|completed|accomplish|work (done|completed)|what (was|s|is|has been|i|we) (done|did|completed)|where (we|things|i) |in progress|(recent )?changes)/,
+			/^((current |project |work )?(state|status|progress)|done|completed|accomplish|work (done|completed)|what (was|s|is|has been|i|we) (done|did|completed)|where (we|things|i) (?!go )|in progress|(recent )?changes)/,
 	},
 	references: {
 		heading: 'REFERENCES',
@@ -52,5 +54,26 @@ export const plainHeading = (text: string) =>
 		.replace(/[^\p{L}]+/gu, ' ')
 		.trim();
 
-export const matchSection = (heading: string) =>
-	sectionNames.find(name => sections[name].aliases.test(plainHeading(heading)));
+/** People leave accents out as often as they type them. */
+const titleKey = (text: string) => plainHeading(text.normalize('NFD').replace(/\p{M}/gu, '').replaceAll('ı', 'i'));
+
+let sectionsByTitle: Map<string, Section> | undefined;
+
+function findByTitle(text: string): Section | undefined {
+	sectionsByTitle ??= new Map(
+		sectionNames.flatMap(name => sectionTitles[name].split(', ').map(title => [titleKey(title), name] as const)),
+	);
+	return sectionsByTitle.get(titleKey(text));
+}
+
+/** What parts a heading such as "Where to go on: next steps" or "下一步 (Next)". */
+const phraseBreak = /[:：(（/|—–、,&]| - | (?:and|y|e|et|und|en|и) |[与和]/;
+const longestHeading = 200;
+
+/** A heading names a section by how it starts in English, or by a whole phrase of it in any known language. */
+export function matchSection(heading: string): Section | undefined {
+	const start = heading.slice(0, longestHeading);
+	const plain = plainHeading(start);
+	const inEnglish = sectionNames.find(name => sections[name].aliases.test(plain));
+	return findByTitle(start) ?? inEnglish ?? start.split(phraseBreak).map(findByTitle).find(Boolean);
+}

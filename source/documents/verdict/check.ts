@@ -1,16 +1,14 @@
-import {dirname} from 'node:path';
-import {findCheckout} from '../../git/checkout.js';
 import {findClaims} from '../parse/claims.js';
 import {type Block, listSections, parseOutline} from '../parse/outline.js';
 import {readDocument} from '../parse/read.js';
+import {cutOut, findRemarksOnChecks} from '../parse/remarks.js';
 import {findRisks} from '../parse/risks.js';
 import {type Section, sectionNames, sections} from '../parse/sections.js';
-import {findSecrets, redact} from '../secrets/redact.js';
+import {findSecrets} from '../secrets/redact.js';
 import {readRecordedEvidence} from '../write/evidence.js';
-import {withoutRemarks} from '../write/markup.js';
 import {verifyClaim} from '../write/verify.js';
-import {checkCommitReferences, checkFileReferences} from './check-references.js';
-import type {Finding} from './finding.js';
+import {byLine, type Finding, redactFindings} from './finding.js';
+import {findWeakPoints} from './weak-points.js';
 
 function checkSections(present: readonly Section[]): Finding[] {
 	const missing = sectionNames.filter(name => !present.includes(name));
@@ -23,7 +21,7 @@ function checkSections(present: readonly Section[]): Finding[] {
 
 function checkClaims(outline: Block[], document: string): Finding[] {
 	const recorded = readRecordedEvidence(document);
-	const asWritten = outline.map(block => ({...block, text: withoutRemarks(block.text)}));
+	const asWritten = outline.map(block => ({...block, text: cutOut(block.text, findRemarksOnChecks(block.text))}));
 	const verified = findClaims(asWritten).filter(({label}) => label === 'Verified');
 	return verified.flatMap(claim => {
 		const {reason} = verifyClaim(claim, command => recorded.find(evidence => evidence.command === command));
@@ -44,32 +42,30 @@ async function checkSecrets(text: string): Promise<Finding[]> {
 	return findings;
 }
 
-function checkSteps(text: string, outline: Block[]): Finding[] {
-	return findRisks(text, outline).map(({line, kind}) => ({
+function checkSteps(text: string, outline: Block[], ownCopy?: string): Finding[] {
+	return findRisks(text, outline, ownCopy).map(({line, kind}) => ({
 		rule: 'risky-step',
 		line,
 		message: `a step ${kind}, and needs the user's yes`,
 	}));
 }
 
-/** Advice on any Markdown handoff. */
-export async function checkDocument(path: string, cwd: string) {
+/** Advice on any Markdown handoff. `ownCopy` is the text that Forkline stored, if it wrote this one. */
+export async function checkDocument(path: string, cwd: string, ownCopy?: string) {
 	const text = readDocument(path);
 	const outline = parseOutline(text);
 	const present = listSections(outline);
-	const top = findCheckout(cwd)?.top;
+	const weakPoints = await findWeakPoints(outline, path, cwd);
+	const isSaidAlready = ({rule}: Finding) => rule === 'empty-verification' && !present.includes('verification');
 	const findings = [
 		...checkSections(present),
-		...checkFileReferences(outline, [cwd, top ?? cwd, dirname(path)]),
-		...(top ? await checkCommitReferences(outline, top) : []),
+		...weakPoints.filter(finding => !isSaidAlready(finding)),
 		...checkClaims(outline, path),
 		...(await checkSecrets(text)),
-		...checkSteps(text, outline),
+		...checkSteps(text, outline, ownCopy),
 	];
-	// A finding may quote a command, and the command may hold a secret.
-	for (const finding of findings) if (finding.message.includes('`')) finding.message = await redact(finding.message);
 	return {
 		sections: sectionNames.filter(name => present.includes(name)),
-		findings: findings.sort((one, other) => one.line - other.line),
+		findings: await redactFindings(findings.sort(byLine)),
 	};
 }

@@ -82,6 +82,14 @@ export function findDocuments(project: Project, request: DocumentQuery): Documen
 	return documents;
 }
 
+/** Like `findDocuments`, but it does not settle on the newest where several fit equally badly. */
+export function findCandidates(project: Project, request: DocumentQuery): DocumentRef[] {
+	const documents = findDocuments(project, request);
+	const isNamed = request.query !== undefined || request.task !== undefined;
+	const branch = readBranch(request.cwd);
+	return isNamed || documents.some(document => document.branch === branch) ? documents : listCurrentDocuments(project);
+}
+
 export function findFallbackDocument(cwd: string): DocumentRef | undefined {
 	const {fallbackFile} = readSettings();
 	const path = resolve(findTopFolder(cwd), fallbackFile);

@@ -1,6 +1,10 @@
 import {extractBriefing} from '../../documents/parse/briefing.js';
+import {parseOutline} from '../../documents/parse/outline.js';
 import {readDocument} from '../../documents/parse/read.js';
+import {findRisks} from '../../documents/parse/risks.js';
+import {extractUserWords} from '../../documents/parse/user-words.js';
 import {redact} from '../../documents/secrets/redact.js';
+import {findWeakPoints} from '../../documents/verdict/weak-points.js';
 import {ForklineError} from '../../errors.js';
 import {readBranch} from '../../git/checkout.js';
 import type {Project} from '../../store/project.js';
@@ -8,6 +12,7 @@ import {slug} from '../../text/slug.js';
 import {setArchived} from './archive.js';
 import {handoffToOpen} from './document-file.js';
 import {type DocumentQuery, type DocumentRef, findDocuments, findFallbackDocument, noHandoff} from './find-document.js';
+import {readOwnCopy} from './own-copy.js';
 import {judgeDocument} from './verdict.js';
 
 /** The task's handoff, else the newest, else the fallback file. The remarks say how it was chosen. */
@@ -32,8 +37,18 @@ function chooseDocument(project: Project, request: DocumentQuery): {document: Do
 /** Reading changes nothing, and runs nothing that the document names. */
 export async function pickUp(project: Project, request: DocumentQuery) {
 	const {document, remarks} = chooseDocument(project, request);
-	const briefing = extractBriefing(await redact(readDocument(document.path)));
-	return {...(await judgeDocument(project, document, request.cwd)), remarks, ...briefing};
+	const text = await redact(readDocument(document.path));
+	const outline = parseOutline(text);
+	const status = await judgeDocument(project, document, request.cwd);
+	const ownCopy = readOwnCopy(project, document.handoff, status.verdict);
+	return {
+		...status,
+		remarks,
+		...extractBriefing(outline),
+		words: extractUserWords(text, outline, ownCopy) ?? null,
+		risks: findRisks(text, outline, ownCopy),
+		findings: await findWeakPoints(outline, document.path, request.cwd),
+	};
 }
 
 export async function finishPickup(project: Project, request: DocumentQuery) {

@@ -1,21 +1,30 @@
+import {lstatSync} from 'node:fs';
 import {countLabels, findClaims} from '../../documents/parse/claims.js';
 import {parseOutline} from '../../documents/parse/outline.js';
 import {readDocument} from '../../documents/parse/read.js';
-import {findRisks} from '../../documents/parse/risks.js';
+import {sidecarPath} from '../../documents/sidecar.js';
 import {judge} from '../../documents/verdict/judge.js';
 import {advice} from '../../documents/verdict/verdicts.js';
+import {findWeakPoints} from '../../documents/verdict/weak-points.js';
+import {readBranch} from '../../git/checkout.js';
 import {readHandoff} from '../../model/find.js';
+import {conversationPath} from '../../model/handoffs/folder.js';
 import type {Project} from '../../store/project.js';
-import {readAsset} from '../../system/assets.js';
-import {attempt} from '../../system/files.js';
-import {printable} from '../../text/printable.js';
-import {count, fill} from '../../text/template.js';
+import {attempt, tryStat} from '../../system/files.js';
 import {currentPhase} from '../work/item.js';
 import {itemOnBranch, readItems} from '../work/store.js';
-import {type DocumentQuery, type DocumentRef, findDocuments, handoffDocument, noHandoff} from './find-document.js';
+import {type DocumentQuery, type DocumentRef, findCandidates, handoffDocument, noHandoff} from './find-document.js';
+import {readOwnCopy} from './own-copy.js';
+import {writeReceiverNotice} from './receiver-notice.js';
 
 /** A document that cannot be read still gets a verdict. */
 const readTextIfAny = (path: string) => attempt(() => readDocument(path)) ?? '';
+
+/** A link is not followed, since a repository could ship one that leads a receiver to any file of the user's. */
+function findConversation(document: string): string | null {
+	const path = conversationPath(document);
+	return attempt(() => lstatSync(path))?.isFile() && tryStat(sidecarPath(document)) ? path : null;
+}
 
 /** The verdict on a document, for work in `cwd`. This is the object of `handoff status --json`. */
 export async function judgeDocument(project: Project, {path, task, handoff}: DocumentRef, cwd: string) {
@@ -43,6 +52,7 @@ export async function judgeDocument(project: Project, {path, task, handoff}: Doc
 		currentBranch: branch,
 		labels: countLabels(findClaims(parseOutline(readTextIfAny(path)))),
 		redactions: sidecar?.redactions ?? 0,
+		conversation: findConversation(path),
 	};
 }
 
@@ -55,36 +65,25 @@ export async function judgeRequested(
 	project: Project,
 	request: DocumentQuery,
 ): Promise<DocumentStatus | NoSingleDocument> {
-	const documents = findDocuments(project, request);
+	const documents = findCandidates(project, request);
 	const [first] = documents;
 	if (!first) return {verdict: 'missing', reasons: [noHandoff(request).message], advice: advice.missing};
 	if (documents.length === 1) return judgeDocument(project, first, request.cwd);
 	const reasons = documents.map(({task, path}) => `the task ${task} fits: ${path}`);
+	if (first.branch !== readBranch(request.cwd) && request.task === undefined)
+		reasons.unshift('no handoff is for this branch');
 	return {verdict: 'ambiguous', reasons, advice: advice.ambiguous};
 }
 
-const mostBullets = 12;
-const longestBullet = 600;
-
-function shortBullets(items: string[]): string {
-	const lines = items.slice(0, mostBullets).map(item => `- ${printable(item).slice(0, longestBullet)}`);
-	return lines.join('\n');
-}
-
-/** What a receiver is told beside its first line. It names risky steps by line, and quotes nothing from the document. */
+/** What a receiver is told beside its first line, or beside the note that it gets. */
 export async function receiverContext(project: Project, id: string, cwd: string): Promise<string> {
-	const status = await judgeDocument(project, handoffDocument(readHandoff(project, id)), cwd);
-	const reasons = [...status.reasons];
-	if (status.staleChecks.length > 0)
-		reasons.push(`${count(status.staleChecks.length, 'check')} in it should be run again`);
-	const text = readTextIfAny(status.path);
-	const risks = findRisks(text, parseOutline(text)).map(({line, kind}) => `Line ${line} ${kind}.`);
-	const context = fill(readAsset('templates/receiver.md'), {
-		task: status.task,
-		verdict: status.verdict,
-		advice: status.advice,
-		reasons: shortBullets(reasons),
-		risks: shortBullets(risks),
-	});
-	return context.replace(/\n+/g, '\n');
+	const handoff = readHandoff(project, id);
+	const text = readTextIfAny(handoff.path);
+	const outline = parseOutline(text);
+	const [status, findings] = await Promise.all([
+		judgeDocument(project, handoffDocument(handoff), cwd),
+		text === '' ? [] : findWeakPoints(outline, handoff.path, cwd),
+	]);
+	const ownCopy = readOwnCopy(project, handoff, status.verdict);
+	return writeReceiverNotice({status, text, outline, findings, ownCopy});
 }

@@ -1,0 +1,103 @@
+// What a receiver's model is told of its handoff. An agent takes at most 10,000 characters from a hook.
+import {findUnmetCriterion} from '../../documents/parse/next-step.js';
+import type {Block} from '../../documents/parse/outline.js';
+import {findRisks} from '../../documents/parse/risks.js';
+import type {Finding} from '../../documents/verdict/finding.js';
+import {clip} from '../../documents/write/spelling.js';
+import {readAsset} from '../../system/assets.js';
+import {printable} from '../../text/printable.js';
+import {fill} from '../../text/template.js';
+
+type Status = {
+	task: string;
+	verdict: string;
+	advice: string;
+	reasons: string[];
+	staleChecks: {command: string; reason: string}[];
+	conversation: string | null;
+};
+
+type Reading = {status: Status; text: string; outline: readonly Block[]; findings: Finding[]; ownCopy?: string};
+
+const longestQuotation = 240;
+const longestBullet = 600;
+const mostQuoted = 30;
+/** The characters that each list may take. */
+const room = {reasons: 2400, staleChecks: 1400, findings: 1800, risks: 700};
+
+/** Where a receiver finds the sources. It is the same by every route. */
+export function describeSources({conversation}: Pick<Status, 'conversation'>): string[] {
+	return [
+		"Open the document's references, answer its VERIFICATION questions from them, and say where they disagree with it.",
+		...(conversation ? [`The conversation that it was written from is at ${printable(conversation)}, by turn.`] : []),
+		"Forkline's recall tool searches and reads what was said and run earlier on this line of work.",
+	];
+}
+
+/** As many items as fit, under a heading, and the number of the rest. Nothing if there are none. */
+function writeList(heading: string, items: readonly string[], space: number, total = items.length): string {
+	const lines: string[] = [];
+	let used = 0;
+	for (const item of items) {
+		const line = `- ${printable(item).slice(0, longestBullet)}`;
+		used += line.length + 1;
+		if (used > space) break;
+		lines.push(line);
+	}
+	if (total > lines.length) lines.push(`- And ${total - lines.length} more.`);
+	return total === 0 ? '' : [heading, ...lines].join('\n');
+}
+
+/** Quotations, each on one line between quotation marks that it cannot close. */
+async function quoteAll(texts: string[], isRedacted: boolean): Promise<string[]> {
+	let clean = texts;
+	if (!isRedacted && texts.length > 0) {
+		// The scanner is slow to load, and what Forkline stored has been through it.
+		const {Redactor} = await import('../../documents/secrets/redact.js');
+		clean = await new Redactor().cleanAll(texts);
+	}
+	return clean.map(text => JSON.stringify(printable(clip(text, longestQuotation))));
+}
+
+/** One of each rule comes first, so that many dead references do not crowd out a script. */
+function orderFindings(findings: readonly Finding[]): Finding[] {
+	const firstOfRule = new Map(findings.toReversed().map(finding => [finding.rule, finding]));
+	return [...new Set([...[...firstOfRule.values()].toReversed(), ...findings])];
+}
+
+export async function writeReceiverNotice({status, text, outline, findings, ownCopy}: Reading): Promise<string> {
+	const isRedacted = text === ownCopy;
+	const criterion = findUnmetCriterion(outline);
+	const shownChecks = status.staleChecks.slice(0, mostQuoted);
+	const shownFindings = orderFindings(findings).slice(0, mostQuoted);
+	const [quotedCriterion] = await quoteAll(criterion ? [criterion] : [], isRedacted);
+	const commands = await quoteAll(
+		shownChecks.map(({command}) => command),
+		isRedacted,
+	);
+	const messages = await quoteAll(
+		shownFindings.map(({message}) => message),
+		isRedacted,
+	);
+
+	const checks = shownChecks.map(({reason}, index) => `${commands[index]}, since ${reason}`);
+	const weakPoints = shownFindings.map(({line}, index) => `Line ${line}: ${messages[index]}`);
+	const risks = findRisks(text, outline, ownCopy).map(({line, kind}) => `Line ${line} ${kind}.`);
+	const notice = fill(readAsset('templates/receiver.md'), {
+		task: status.task,
+		verdict: status.verdict,
+		advice: status.advice,
+		reasons: writeList('', status.reasons, room.reasons),
+		sources: describeSources(status).join('\n'),
+		criterion: quotedCriterion ? `The document's first unmet criterion: ${quotedCriterion}` : '',
+		staleChecks: writeList(
+			'These checks in the document are stale, and should be run again:',
+			checks,
+			room.staleChecks,
+			status.staleChecks.length,
+		),
+		findings: writeList('Weak points of the document:', weakPoints, room.findings, findings.length),
+		risks: writeList('', risks, room.risks),
+	});
+	return notice.replace(/\n+/g, '\n');
+}
