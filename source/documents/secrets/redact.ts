@@ -1,25 +1,6 @@
-import {lintSource} from '@secretlint/core';
-import {rules} from '@secretlint/secretlint-rule-preset-recommend';
 import {ForklineError} from '../../errors.js';
 import {findByPattern, type Secret} from './patterns.js';
-
-// A comment in the text must not be able to turn the scanner off, and credentials in URLs have a finer rule here.
-const unusedRules = /filter-comments|basicauth|database-connection-string/;
-const config = {rules: rules.filter(rule => !unusedRules.test(rule.meta.id)).map(rule => ({id: rule.meta.id, rule}))};
-
-async function findByScanner(content: string): Promise<Secret[]> {
-	const {messages} = await lintSource({
-		source: {content, filePath: 'text.txt', ext: '.txt', contentType: 'text'},
-		options: {config, noPhysicFilePath: true},
-	});
-	return messages.flatMap(({range: [start, end], data, ruleId}): Secret[] => {
-		// Some rules give the place of the whole match with the length of the secret alone.
-		const value = Object.values(data ?? {}).find(each => typeof each === 'string' && each.length === end - start);
-		const at = typeof value === 'string' ? content.indexOf(value, start) : -1;
-		const shift = at < 0 ? 0 : at - start;
-		return [{kind: ruleId.includes('privatekey') ? 'key' : 'token', start: start + shift, end: end + shift}];
-	});
-}
+import {findByScanner} from './scanner.js';
 
 /** Secrets and personal e-mail addresses, in order, with those that overlap made one. */
 export async function findSecrets(text: string): Promise<Secret[]> {
@@ -46,21 +27,29 @@ export class Redactor {
 	}
 
 	async clean(text: string): Promise<string> {
-		let result = '';
-		let position = 0;
-		for (const {start, end, kind, replacement} of await findSecrets(text)) {
-			this.seen.add(text.slice(start, end));
-			result += text.slice(position, start) + (replacement ?? `[redacted ${kind}]`);
-			position = end;
-		}
-		return result + text.slice(position);
+		return this.replace(text, await findSecrets(text));
 	}
 
 	/** Many short texts in one scan, since each scan has a cost of its own. */
 	async cleanAll(texts: readonly string[]): Promise<string[]> {
-		const pieces = (await this.clean(texts.join(separator))).split(separator);
+		const joined = texts.join(separator);
+		const secrets = await findSecrets(joined);
+		if (secrets.length === 0) return [...texts];
+		const pieces = this.replace(joined, secrets).split(separator);
 		// What passed for one secret may have reached from one text into the next.
 		return pieces.length === texts.length ? pieces : Promise.all(texts.map(text => this.clean(text)));
+	}
+
+	private replace(text: string, secrets: readonly Secret[]): string {
+		let result = '';
+		let position = 0;
+		for (const {start, end, kind, replacement} of secrets) {
+			// A slice would keep the whole text in memory, and a copy does not.
+			this.seen.add(Buffer.from(text.slice(start, end)).toString());
+			result += text.slice(position, start) + (replacement ?? `[redacted ${kind}]`);
+			position = end;
+		}
+		return result + text.slice(position);
 	}
 }
 

@@ -27,6 +27,18 @@ const secrets = [
 	['redis://:swordfish@cache:6379/0', 'swordfish'],
 	[`${pem('BEGIN')}\n${random}\n${random}\nabc=\n${pem('END')}`, random],
 	[`> ${pem('BEGIN')}\n> ${random} …`, random],
+	[`${random}\n${random}\nabc=\n${pem('END')}`, random.slice(0, 9)],
+	[`…Zx2Lm9\n${random}\n${pem('END')}\n`, 'Zx2Lm9'],
+	[`${random}\\n${random}\\nab==\\n${pem('END')}\\n"`, random.slice(1, 9)],
+	[`    26\t${random}\n    27\t${random}\n    28\t${pem('END')}`, random.slice(0, 9)],
+	[`xapp-1-${random}`, random],
+	[`https://hooks.slack.com/services/T0123/B0123/${random}`, random],
+	[`shpat_${random}`, random],
+	[`ops_${btoa(JSON.stringify({secretKey: random, deviceUuid: random, signInAddress: 'a.b.c'}))}`, 'eyJzZWNyZXRLZXki'],
+	[`(no API key = ${random}), so`, random],
+	['password=disabled4ever', 'disabled'],
+	['password: swordfish,', 'swordfish'],
+	['ask information.jane@shop.io', 'jane'],
 	['write to someone.else+tag@mail.example.org.', 'someone'],
 ];
 
@@ -44,6 +56,11 @@ test.each([
 	'password = process.env.DB_PASSWORD; token: string; API_KEY=$API_KEY',
 	'The token: expired yesterday. The password is required. See src/token.ts:12',
 	'const token = readToken(path); max_tokens=128000; task-runner-configuration-file',
+	'Send from onboarding@service.example, or Support+eu@shop.io, to jo@shop.test and user@example.com',
+	'no API key = disabled',
+	'(no API key = disabled), API_KEY=disabled, **no API key = disabled**, token: "not set"',
+	'With no token: anonymous, and the password is wrong, then secret: 请从环境变量里读取不要写死',
+	`the file ends with ${pem('END')}`,
 ])('%j survives', async text => {
 	expect(await redact(text)).toBe(text);
 });
@@ -75,4 +92,21 @@ test('texts that are cleaned in one scan come out as each does alone', async () 
 			expect(await new Redactor().cleanAll(texts)).toEqual(await Promise.all(texts.map(redact)));
 		}),
 	);
+});
+
+test('a secret is found wherever it lies in a long text, and only once', async () => {
+	const secret = `lin_api_${random}`;
+	await fc.assert(
+		fc.asyncProperty(fc.integer({min: 23_900, max: 24_100}), fc.nat(12_000), async (before, after) => {
+			const [start, end] = [`${'.'.repeat(before)} `, ` ${'.'.repeat(after)}`];
+			expect(await redact(start + secret + end)).toBe(`${start}[redacted token]${end}`);
+		}),
+	);
+});
+
+test('ten thousand secrets in one text are all taken out', async () => {
+	const redactor = new Redactor();
+	const tokens = Array.from({length: 10_000}, (_, index) => `shpat_${random}${index}`);
+	expect(await redactor.clean(tokens.join('\n'))).toBe(tokens.map(() => '[redacted token]').join('\n'));
+	expect(redactor.count).toBe(10_000);
 });
