@@ -1,24 +1,11 @@
 // npm run bench -- [--against DIR] [MEASURE...], where DIR is another built checkout.
 // It runs on Linux alone: ccmanager's binary is for Linux, and processor time is read from /proc.
-import {existsSync} from 'node:fs';
-import {join, resolve} from 'node:path';
 import {parseArgs} from 'node:util';
 import {checkout, makeWorld} from '../support/world.js';
+import {findCli, refuse} from './arguments.js';
 import {againstBuild} from './builds.js';
 import {printHeading} from './report.js';
 import {againstTargets} from './targets.js';
-
-function refuse(cause, hint) {
-	console.error(`error: ${cause}\nhint: ${hint}`);
-	process.exit(2);
-}
-
-function findCli(folder) {
-	// npm runs a script in the package's folder, and gives the user's own in INIT_CWD.
-	const cli = join(resolve(process.env.INIT_CWD ?? '.', folder), 'dist/cli.js');
-	if (!existsSync(cli)) refuse(`${cli} does not exist`, 'run `npm run build` in that checkout');
-	return cli;
-}
 
 const {values, positionals} = parseArgs({options: {against: {type: 'string'}}, allowPositionals: true});
 const measures = values.against ? againstBuild : againstTargets;

@@ -1,57 +1,137 @@
-import {appendFileSync, statSync} from 'node:fs';
-import {join} from 'node:path';
-import {transcript} from '../support/transcripts.js';
-import {makeWorld} from '../support/world.js';
+// npm run bench:draft -- [--against DIR] [MEGABYTES...], where DIR is another built checkout.
+// Forkline's own share of a fork, and of a draft, from large transcripts.
+import {readdirSync, readFileSync} from 'node:fs';
+import {basename, join} from 'node:path';
+import {parseArgs} from 'node:util';
+import {eventually} from '../support/eventually.js';
+import {sampleDocument} from '../support/script.js';
+import {checkout, makeWorld} from '../support/world.js';
+import {findCli, refuse} from './arguments.js';
+import {growTranscript, megabyte} from './large-transcript.js';
 import {inTurn, machine, median, timed} from './measure.js';
+import {printHeading, printRow} from './report.js';
 
-const megabyte = 1_000_000;
-
-/** Turns with ever new commands and files, and a 12 MB line in every 50 MB. */
-function grow(path, megabytes) {
-	for (let turn = 0, size = 0, huge = 0; size < megabytes * megabyte; turn++) {
-		const lines = transcript();
-		for (let step = 0; step < 50; step++) {
-			lines.prompt(`Step ${turn}.${step}`).bash(`npm test -- case-${turn}-${step}`, 'a line of output\n'.repeat(200));
-			lines.tool('Edit', {file_path: `/shop/${turn}/${step}.js`}).reply('Some words. '.repeat(40));
-		}
-		if (size >= huge * 50 * megabyte) lines.bash(`cat dump-${huge++}`, 'a long line '.repeat(megabyte));
-		appendFileSync(path, lines.text());
-		size = statSync(path).size;
-	}
-	return path;
+/** Stands in for Claude Code as a scribe that answers at once. Any other call goes to the real one. */
+function writeInstantScribe(app) {
+	const text = sampleDocument.replace('The cart has', '- Verified: `npm test -- case-1` passes\n\nThe cart has');
+	const events = [
+		{type: 'system', subtype: 'init', tools: ['Read', 'Grep', 'Glob'], mcp_servers: []},
+		{type: 'assistant', message: {id: 'one', content: [{type: 'text', text}]}},
+		{type: 'result', subtype: 'success', is_error: false, result: text},
+	];
+	app.write(join(app.root, 'answer'), events.map(event => `${JSON.stringify(event)}\n`).join(''));
+	const script = `#!/bin/sh
+case " $* " in
+*" --print "*) cat > /dev/null; cat ${app.root}/answer ;;
+*) exec claude "$@" ;;
+esac
+`;
+	return app.write(join(app.root, 'scribe'), script, {mode: 0o755});
 }
 
-const app = await makeWorld();
-try {
-	const probe = app.write(
-		join(app.root, 'probe.cjs'),
-		"process.on('exit', () => console.error(process.resourceUsage().maxRSS));",
+/** Each Node process that loads this adds a line to the log: its processor time in ms, and its peak memory in kB. */
+const probe = log => `process.on('exit', () => {
+	const {userCPUTime, systemCPUTime, maxRSS} = process.resourceUsage();
+	require('node:fs').appendFileSync(${JSON.stringify(log)}, (userCPUTime + systemCPUTime) / 1000 + ' ' + maxRSS + '\\n');
+});`;
+
+/** A real session, stopped, whose transcript has then been made large. */
+async function prepare(app, megabytes) {
+	await app.start('source');
+	await app.json('stop', 'source');
+	const projects = join(app.env.HOME, '.claude/projects');
+	const name = readdirSync(projects, {recursive: true}).find(each => each.endsWith('.jsonl'));
+	const transcript = join(projects, name);
+	growTranscript(transcript, megabytes, {sessionId: basename(name, '.jsonl'), cwd: app.project});
+
+	const log = join(app.root, 'usage');
+	const env = {
+		FORKLINE_CLAUDE: writeInstantScribe(app),
+		NODE_OPTIONS: `--require ${app.write(join(app.root, 'probe.cjs'), probe(log))}`,
+	};
+	const readLog = () => readFileSync(log, 'utf8').split('\n').filter(Boolean);
+
+	async function measure(processes, step) {
+		app.write(log, '');
+		const time = await timed(step);
+		await eventually(() => readLog().length >= processes);
+		const rows = readLog().map(row => row.split(' ').map(Number));
+		const processor = rows.reduce((sum, [milliseconds]) => sum + milliseconds, 0);
+		return {time, processor, memory: (Math.max(...rows.map(([, kilobytes]) => kilobytes)) * 1024) / megabyte};
+	}
+
+	return {
+		// The command waits, and a worker of its own writes the document.
+		fork: () =>
+			measure(2, async () => {
+				const {handoff} = await app.json('fork', 'source', '--no-open', '--wait', {env});
+				if (!app.read(handoff.path).includes('whole cents')) throw new Error(`${handoff.path} is not the scribe's`);
+			}),
+		draft: () => measure(1, () => app.json('handoff', 'draft', '--transcript', transcript, {env})),
+	};
+}
+
+/** Runs a step with a prepared world for each pair of a build and a size. */
+async function withSides(pairs, step) {
+	const apps = await Promise.all(pairs.map(({cli}) => makeWorld({host: 'tmux', cli})));
+	try {
+		const sides = [];
+		for (const [index, {megabytes}] of pairs.entries()) sides.push(await prepare(apps[index], megabytes));
+		await step(sides);
+	} finally {
+		await Promise.all(apps.map(app => app.close()));
+	}
+}
+
+const pick = (samples, figure) => samples.map(sample => sample[figure]);
+
+async function compareBuilds(sides) {
+	const samples = await inTurn(7, ...sides.map(({fork}) => fork));
+	const target = {against: 'the other build', atMost: 2};
+	printRow(
+		'A fork from 50 MB',
+		samples.map(each => pick(each, 'time')),
+		target,
 	);
-	const sizes = [50, 150, 500];
-	const peaks = sizes.map(() => 0);
-	const sides = sizes.map((size, index) => {
-		const path = grow(join(app.root, `${size}.jsonl`), size);
-		return () =>
-			timed(async () => {
-				const {stderr} = await app.run(process.execPath, [
-					'--require',
-					probe,
-					app.cli,
-					'handoff',
-					'draft',
-					'--transcript',
-					path,
-				]);
-				peaks[index] = Math.max(peaks[index], (Number(stderr) * 1024) / megabyte);
-			});
-	});
-	const times = (await inTurn(3, ...sides)).map(median);
-	console.log(`${machine()}\n\n| Transcript | Time | Per MB | Peak memory |\n|---|---|---|---|`);
-	for (const [index, size] of sizes.entries()) {
-		console.log(
-			`| ${size} MB | ${(times[index] / 1000).toFixed(2)} s | ${(times[index] / size).toFixed(1)} ms | ${Math.round(peaks[index])} MB |`,
-		);
-	}
-} finally {
-	await app.close();
+	printRow(
+		'Its processor time',
+		samples.map(each => pick(each, 'processor')),
+		target,
+	);
 }
+
+async function compareSizes(sides, sizes) {
+	console.log('\n| Measure | Time | Per MB | Processor time | Peak memory |\n|---|---|---|---|---|');
+	for (const name of ['fork', 'draft']) {
+		const results = await inTurn(3, ...sides.map(side => side[name]));
+		for (const [index, samples] of results.entries()) {
+			const time = median(pick(samples, 'time'));
+			const cells = [
+				`A ${name} from ${sizes[index]} MB`,
+				`${(time / 1000).toFixed(2)} s`,
+				`${(time / sizes[index]).toFixed(1)} ms`,
+				`${(median(pick(samples, 'processor')) / 1000).toFixed(2)} s`,
+				`${Math.round(Math.max(...pick(samples, 'memory')))} MB`,
+			];
+			console.log(`| ${cells.join(' | ')} |`);
+		}
+	}
+}
+
+const {values, positionals} = parseArgs({options: {against: {type: 'string'}}, allowPositionals: true});
+const sizes = positionals.length > 0 ? positionals.map(Number) : [50, 150, 500];
+if (!sizes.every(size => size > 0))
+	refuse(`${positionals.join(' ')} is not a list of sizes`, 'give megabytes, as in `50 500`');
+const cli = findCli(checkout);
+
+if (values.against) {
+	const builds = [cli, findCli(values.against)].map(each => ({cli: each, megabytes: 50}));
+	printHeading();
+	await withSides(builds, compareBuilds);
+} else {
+	console.log(machine());
+}
+await withSides(
+	sizes.map(megabytes => ({cli, megabytes})),
+	sides => compareSizes(sides, sizes),
+);
