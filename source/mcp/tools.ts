@@ -11,7 +11,7 @@ import {refresh} from '../tracker/refresh.js';
 import {findingLines} from '../wording/verdict.js';
 
 /** Asked at each call: the server outlives a `/clear`, and only its parent's pid stays true. */
-async function identifyCaller() {
+export async function identifyCaller() {
 	const {project} = findCaller(findParentAgent()?.folder ?? process.cwd());
 	if (!callingSession(project, process.ppid)) await refresh(project, {force: true});
 	const session = callingSession(project, process.ppid);

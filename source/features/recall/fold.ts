@@ -1,0 +1,43 @@
+const beyondAscii = /[^\0-\x7f]/;
+
+/** One spelling for all that differ only in letter case or Unicode form. */
+export function foldText(text: string): string {
+	if (!beyondAscii.test(text)) return text.toLowerCase();
+	// The round through capitals makes ß, ẞ and ss alike, and ı and i.
+	const lower = text.normalize('NFKD').toLowerCase().toUpperCase().toLowerCase();
+	// A final sigma depends on the next letter, and İ leaves its dot behind.
+	return lower.replaceAll('ς', 'σ').replaceAll('i\u0307', 'i').normalize();
+}
+
+/** The folded words of a query, longest first, since a long word is likely to be the rarest. */
+export function splitWords(query: string): string[] {
+	const words = new Set(foldText(query).split(/[\s\0]+/));
+	words.delete('');
+	return [...words].sort((one, other) => other.length - one.length);
+}
+
+const separator = 0;
+
+/** Many texts, folded, in one run of bytes that can be searched at once. */
+export const foldTogether = (texts: readonly string[]) =>
+	Buffer.from(texts.map(text => `${foldText(text).replaceAll('\0', ' ')}\0`).join(''));
+
+/** Which of the texts that were folded together hold all the words, by their places in the list. */
+export function findHolders(folded: Buffer, [first, ...others]: readonly Buffer[]): number[] {
+	if (!first || !others.every(word => folded.includes(word))) return [];
+	const places: number[] = [];
+	let place = 0;
+	let start = 0;
+	for (let hit = folded.indexOf(first); hit >= 0; hit = folded.indexOf(first, start)) {
+		let end = folded.indexOf(separator, start);
+		for (; end < hit; place++) {
+			start = end + 1;
+			end = folded.indexOf(separator, start);
+		}
+		const text = folded.subarray(start, end);
+		if (others.every(word => text.includes(word))) places.push(place);
+		start = end + 1;
+		place++;
+	}
+	return places;
+}

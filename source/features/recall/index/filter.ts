@@ -1,0 +1,34 @@
+// A Bloom filter of every four bytes in a row of a text. It can prove that a word is absent without the text being read.
+
+const gramLength = 4;
+
+/** `gram` holds four bytes. The filter has `2 ** (32 - shift)` bits. */
+const pickBit = (gram: number, shift: number) => Math.imul(gram, 0x9e3779b1) >>> shift;
+
+const findShift = (filter: Uint8Array) => Math.clz32(filter.length * 8) + 1;
+
+/** The filter has one or two bits for each byte of the text. */
+export function makeFilter(text: Uint8Array): Buffer {
+	const filter = Buffer.alloc(2 ** Math.ceil(Math.log2(Math.max(64, text.length / 8))));
+	const shift = findShift(filter);
+	let gram = 0;
+	for (let index = 0; index < text.length; index++) {
+		gram = (gram << 8) | (text[index] ?? 0);
+		const bit = pickBit(gram, shift);
+		filter[bit >>> 3] = (filter[bit >>> 3] ?? 0) | (1 << (bit & 7));
+	}
+	return filter;
+}
+
+/** A word of under four bytes has no grams, so no filter rules it out. */
+export function listGrams(word: Buffer): number[] {
+	return Array.from({length: Math.max(0, word.length - gramLength + 1)}, (_, start) => word.readInt32BE(start));
+}
+
+export function mayHold(filter: Uint8Array, grams: readonly number[]): boolean {
+	const shift = findShift(filter);
+	return grams.every(gram => {
+		const bit = pickBit(gram, shift);
+		return ((filter[bit >>> 3] ?? 0) & (1 << (bit & 7))) !== 0;
+	});
+}

@@ -1,0 +1,71 @@
+// The index of one source is one file, which is never changed, only replaced. For each block it holds a filter, the
+// folded text and the passages. Then come the contents, as JSON, and their length and checksum.
+import {closeSync, fstatSync, openSync, readSync} from 'node:fs';
+import {build} from '../../../build.js';
+import {attempt} from '../../../system/files.js';
+import type {Bookmark, Passage} from '../source.js';
+
+/** Another build may read or redact differently, and another Unicode may fold differently. */
+export const indexVersion = `1 ${build} ${process.versions.unicode}`;
+
+export type Part = [start: number, length: number, checksum: number];
+
+export type IndexedBlock = {newest: number; bookmark?: Bookmark; filter: Part; folded: Part; passages: Part};
+
+/** A source's file as it was when it was read. `ends` is a checksum of its first and last bytes. */
+export type Stamp = {path: string; inode: number; size: number; changed: number; ends: number};
+
+export type Contents = {version: string; source: Stamp; blocks: IndexedBlock[]};
+
+export type Index = Contents & {file: number};
+
+export const footerLength = 8;
+
+/** FNV-1a, four bytes at a step. It finds damage; the store is private, so nothing need find forgery. */
+export function checksum(bytes: Buffer): number {
+	const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
+	const words = new Int32Array(aligned.buffer, aligned.byteOffset, bytes.length >> 2);
+	let sum = 0x811c9dc5 | 0;
+	for (let index = 0; index < words.length; index++) sum = Math.imul(sum ^ (words[index] ?? 0), 0x01000193);
+	for (let index = words.length * 4; index < bytes.length; index++)
+		sum = Math.imul(sum ^ (bytes[index] ?? 0), 0x01000193);
+	return sum;
+}
+
+/** Reads go through one buffer, since a search makes thousands. */
+let shared = Buffer.allocUnsafeSlow(256 * 1024);
+
+/** The bytes are valid until the next read. */
+export function readBytes(file: number, start: number, length: number): Buffer {
+	if (length > shared.length) shared = Buffer.allocUnsafeSlow(length);
+	return shared.subarray(0, readSync(file, shared, 0, length, start));
+}
+
+/** The same, but it throws if the bytes are damaged. */
+export function readPart(file: number, [start, length, sum]: Part): Buffer {
+	const bytes = readBytes(file, start, length);
+	if (bytes.length !== length || checksum(bytes) !== sum) throw new Error('the search index is damaged');
+	return bytes;
+}
+
+export const readPassages = (file: number, block: IndexedBlock): Passage[] =>
+	JSON.parse(readPart(file, block.passages).toString());
+
+function readContents(file: number): Contents | undefined {
+	const end = fstatSync(file).size - footerLength;
+	const footer = readBytes(file, Math.max(0, end), footerLength);
+	const length = footer.readUInt32LE(0);
+	if (length > end) return undefined;
+	// The checksum and the version show that this build wrote it, so its shape is known.
+	const contents: Contents = JSON.parse(readPart(file, [end - length, length, footer.readInt32LE(4)]).toString());
+	return contents.version === indexVersion ? contents : undefined;
+}
+
+/** An index that is missing, damaged or from another build opens as nothing. The caller closes `file`. */
+export function openIndex(path: string): Index | undefined {
+	const file = attempt(() => openSync(path, 'r'));
+	if (file === undefined) return undefined;
+	const contents = attempt(() => readContents(file));
+	if (!contents) closeSync(file);
+	return contents && {...contents, file};
+}

@@ -1,0 +1,90 @@
+import {closeSync, openSync, renameSync, type Stats, writeFileSync} from 'node:fs';
+import {remove} from '../../../system/files.js';
+import {newId} from '../../../system/ids.js';
+import {foldTogether} from '../fold.js';
+import {readBlocks} from '../read-source.js';
+import {type Block, type Source, searchableText} from '../source.js';
+import {makeFilter} from './filter.js';
+import {
+	type Contents,
+	checksum,
+	footerLength,
+	type Index,
+	type IndexedBlock,
+	indexVersion,
+	type Part,
+	readBytes,
+} from './format.js';
+import {hasOnlyGrown, takeStamp} from './stamp.js';
+
+const copyStep = 256 * 1024;
+
+class IndexWriter {
+	private length = 0;
+	readonly blocks: IndexedBlock[] = [];
+
+	constructor(private readonly file: number) {}
+
+	private addPart(bytes: Buffer): Part {
+		const start = this.length;
+		writeFileSync(this.file, bytes);
+		this.length += bytes.length;
+		return [start, bytes.length, checksum(bytes)];
+	}
+
+	/** Takes over an earlier index up to its last bookmark, and returns that bookmark. */
+	continueFrom({blocks, file}: Index) {
+		const last = blocks.findLast(({bookmark}) => bookmark);
+		if (!last) return undefined;
+		this.blocks.push(...blocks.slice(0, blocks.indexOf(last)));
+		this.length = last.filter[0];
+		for (let start = 0; start < this.length; start += copyStep)
+			writeFileSync(this.file, readBytes(file, start, Math.min(copyStep, this.length - start)));
+		return last.bookmark;
+	}
+
+	addBlock({passages, bookmark}: Block): void {
+		const folded = foldTogether(passages.map(searchableText));
+		this.blocks.push({
+			newest: passages.reduce((newest, {at}) => Math.max(newest, at), 0),
+			bookmark,
+			filter: this.addPart(makeFilter(folded)),
+			folded: this.addPart(folded),
+			passages: this.addPart(Buffer.from(JSON.stringify(passages))),
+		});
+	}
+
+	finish(contents: Contents): void {
+		const [, length, sum] = this.addPart(Buffer.from(JSON.stringify(contents)));
+		const footer = Buffer.alloc(footerLength);
+		footer.writeUInt32LE(length, 0);
+		footer.writeInt32LE(sum, 4);
+		this.addPart(footer);
+	}
+}
+
+type Update = {stat: Stats; earlier?: Index; onProgress: (bytes: number) => void};
+
+/** Writes by rename, so two processes need no lock: each makes a whole index, and searches the one that it made. */
+export async function writeIndex(source: Source, {stat, earlier, onProgress}: Update): Promise<Index> {
+	const stamp = takeStamp(source.path, stat);
+	const temporary = `${source.indexPath}.${newId()}.tmp`;
+	const file = openSync(temporary, 'wx+', 0o600);
+	try {
+		const writer = new IndexWriter(file);
+		const canContinue = earlier && hasOnlyGrown(earlier.source, source.path, stat);
+		const from = canContinue ? writer.continueFrom(earlier) : undefined;
+		for await (const block of readBlocks(source, {from})) {
+			writer.addBlock(block);
+			onProgress(block.progress);
+		}
+		const contents = {version: indexVersion, source: stamp, blocks: writer.blocks};
+		writer.finish(contents);
+		renameSync(temporary, source.indexPath);
+		return {...contents, file};
+	} catch (error) {
+		closeSync(file);
+		remove(temporary);
+		throw error;
+	}
+}

@@ -1,0 +1,75 @@
+import {makeSnippet} from './snippet.js';
+import {type Passage, searchableText} from './source.js';
+import type {Target} from './targets.js';
+
+/** `text` is one line around the match. A document belongs to no turn, and has 0. */
+export type Match = Pick<Passage, 'turn' | 'role' | 'at' | 'text'> & {
+	session: string | null;
+	sessionName: string | null;
+	handoff: string | null;
+	project: string;
+};
+
+type Ranked = {passage: Passage; target: Target; block: number; place: number};
+
+/** Of two with the same time in one file, the later comes first. */
+function newestFirst(one: Ranked, other: Ranked): number {
+	const byTime = other.passage.at - one.passage.at;
+	if (byTime !== 0) return byTime;
+	if (one.target !== other.target) return one.target.source.path < other.target.source.path ? -1 : 1;
+	return other.block - one.block || other.place - one.place;
+}
+
+/** Whether two are one passage: found again after a fault, or in a branch's copy of its source's conversation. */
+function isRepeat(one: Ranked, other: Ranked): boolean {
+	if (one.target === other.target) return one.block === other.block && one.place === other.place;
+	const shareTrunk = one.target.trunk !== undefined && one.target.trunk === other.target.trunk;
+	return shareTrunk && one.passage.at === other.passage.at && one.passage.text === other.passage.text;
+}
+
+function toMatch({passage: {turn, role, at, text}, target: {session, handoff, project}}: Ranked): Match {
+	const names = {sessionName: session?.name ?? null, handoff: handoff?.id ?? null, project: project.root};
+	return {session: session?.id ?? null, turn, role, at, text, ...names};
+}
+
+/** Holds the newest matches that are not given out yet: no more than are wanted, and one to show that there are more. */
+export class Ranking {
+	private held: Ranked[] = [];
+
+	constructor(
+		private room: number,
+		private readonly word: string,
+	) {}
+
+	get isComplete(): boolean {
+		return this.room === 0 && this.held.length > 0;
+	}
+
+	get oldestWanted(): number {
+		return this.held[this.room]?.passage.at ?? 0;
+	}
+
+	add(target: Target, block: number, passages: readonly Passage[]): void {
+		const {oldestWanted} = this;
+		const found = passages.map((passage, place) => ({passage, target, block, place}));
+		const recent = found.filter(({passage}) => passage.at >= oldestWanted).sort(newestFirst);
+		const fresh = recent.slice(0, this.room + 1).map(each => {
+			const text = makeSnippet(searchableText(each.passage), this.word);
+			return {...each, passage: {...each.passage, text}};
+		});
+		const oldest = fresh.at(-1)?.passage.at;
+		const newest = fresh[0]?.passage.at;
+		if (oldest === undefined || newest === undefined) return;
+		const rivals = this.held.filter(({passage: {at}}) => at >= oldest && at <= newest);
+		const added = fresh.filter(each => !rivals.some(rival => isRepeat(rival, each)));
+		this.held = [...this.held, ...added].sort(newestFirst).slice(0, this.room + 1);
+	}
+
+	/** Gives out those that are newer than all that is still to be searched. */
+	release(unsearched = Number.NEGATIVE_INFINITY): Match[] {
+		const sure = this.held.slice(0, this.room).filter(({passage}) => passage.at > unsearched);
+		this.held = this.held.slice(sure.length);
+		this.room -= sure.length;
+		return sure.map(toMatch);
+	}
+}

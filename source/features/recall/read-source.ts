@@ -1,0 +1,94 @@
+// Reads a source itself, with no index. Nothing leaves this file unredacted.
+import type {Transcript} from '../../agents/transcript.js';
+import {EntryReader} from '../../documents/conversation/entries.js';
+import {readEntryFile} from '../../documents/conversation/entry-file.js';
+import {readDocument} from '../../documents/parse/read.js';
+import {Redactor} from '../../documents/secrets/redact.js';
+import {withoutRecord} from '../../documents/write/markup.js';
+import {tryStat} from '../../system/files.js';
+import {withoutColours} from '../../text/printable.js';
+import type {Block, Bookmark, Passage, Source} from './source.js';
+
+/** In characters. A block ends at the first new turn after the usual size, and within a turn at the largest. */
+const blockSize = {usual: 48 * 1024, largest: 128 * 1024};
+
+type Placed = {passage?: Passage; bookmark?: Bookmark; offset?: number};
+
+const beginning: Bookmark = {offset: 0, turn: 0, leadIn: {offset: 0, at: 0}};
+
+/** From a bookmark, it throws at anything older: an agent may write records again, and only a whole pass can tell. */
+function* readTranscript(transcript: Transcript, from = beginning): Generator<Placed> {
+	const reader = new EntryReader(from.turn);
+	let {leadIn} = from;
+	let lastOffset = -1;
+	for (const event of transcript.events(from.leadIn.offset)) {
+		const {offset, at} = event;
+		if (offset < from.offset) continue;
+		const {turn} = reader;
+		const passages = reader.read(event);
+		const isNewTurn = reader.turn > turn;
+		const isOlder = at > 0 && at < from.leadIn.at;
+		if (isOlder && (isNewTurn || passages.length > 0)) throw new Error('the transcript may repeat earlier records');
+		// Going on from a line whose earlier part gave a passage would give that passage twice.
+		if (isNewTurn && offset > lastOffset) {
+			yield {bookmark: {offset, turn, leadIn}};
+			leadIn = {offset, at};
+		}
+		for (const passage of passages) {
+			lastOffset = offset;
+			yield {passage, offset};
+		}
+	}
+}
+
+/** What Forkline added to a document is left out, since it repeats the conversation. Notes are in no conversation. */
+function* readHandoff({path, at, wordsPath, notesAfter}: Source & {kind: 'document'}): Generator<Placed> {
+	for (const {session, ...entry} of tryStat(wordsPath) ? readEntryFile(wordsPath) : []) {
+		if (entry.turn > 0 || entry.at <= notesAfter) continue;
+		yield {passage: {...entry, at: Math.min(entry.at, at), role: entry.form === 'agent-notes' ? 'handoff' : 'user'}};
+	}
+	yield {passage: {turn: 0, role: 'handoff', at, text: withoutRecord(readDocument(path))}};
+}
+
+function* readPlaced(source: Source, from?: Bookmark): Generator<Placed> {
+	if (source.kind === 'transcript') yield* readTranscript(source.transcript, from);
+	else if (source.kind === 'document') yield* readHandoff(source);
+	else for (const entry of readEntryFile(source.path)) yield {passage: {...entry, session: entry.session.id}};
+}
+
+async function redactBlock(block: Block): Promise<Block> {
+	const texts = block.passages.flatMap(({text, about = ''}) => [text, about]);
+	const clean = await new Redactor().cleanAll(texts.map(withoutColours));
+	const passages = block.passages.map((passage, index) => ({
+		...passage,
+		text: clean[2 * index] ?? '',
+		about: clean[2 * index + 1] || undefined,
+	}));
+	return {...block, passages};
+}
+
+export type Selection = {
+	from?: Bookmark;
+	accepts?: (passage: Passage) => boolean;
+	/** Reading ends at the first passage that passes this test. */
+	isPastEnd?: (passage: Passage) => boolean;
+};
+
+/** A source's passages in order, redacted, as a stream. */
+export async function* readBlocks(source: Source, {from, accepts, isPastEnd}: Selection = {}): AsyncGenerator<Block> {
+	let block: Block = {passages: [], bookmark: from, progress: 0};
+	let size = 0;
+	for (const {passage, bookmark, offset = 0} of readPlaced(source, from)) {
+		if (passage && isPastEnd?.(passage)) break;
+		if (size >= (bookmark ? blockSize.usual : blockSize.largest)) {
+			yield await redactBlock(block);
+			block = {passages: [], bookmark, progress: 0};
+			size = 0;
+		}
+		if (!passage || accepts?.(passage) === false) continue;
+		block.passages.push(passage);
+		block.progress = offset;
+		size += passage.text.length;
+	}
+	if (block.passages.length > 0) yield await redactBlock(block);
+}

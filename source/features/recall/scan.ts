@@ -1,0 +1,78 @@
+// Finds the passages of one file that hold some words: through its index, or else by reading it.
+import {closeSync} from 'node:fs';
+import {dirname} from 'node:path';
+import {attempt, makeFolder, remove} from '../../system/files.js';
+import {findHolders, foldTogether} from './fold.js';
+import {mayHold} from './index/filter.js';
+import {type Index, openIndex, readPart, readPassages} from './index/format.js';
+import {indexFolder} from './index/places.js';
+import {isUnchanged} from './index/stamp.js';
+import {type Passage, searchableText} from './source.js';
+import type {Target} from './targets.js';
+
+export type Scan = {
+	words: readonly Buffer[];
+	grams: readonly number[];
+	/** Passages older than this are of no more use. */
+	oldestWanted: () => number;
+	/** Takes a block's passages that hold the words, in order. A scan that fails and starts again repeats blocks. */
+	take: (passages: Passage[], block: number) => void;
+	onProgress: (bytes: number) => void;
+};
+
+function scanIndex({file, blocks}: Index, {words, grams, oldestWanted, take}: Scan): void {
+	for (const [number, block] of [...blocks.entries()].reverse()) {
+		if (block.newest < oldestWanted()) continue;
+		if (grams.length > 0 && !mayHold(readPart(file, block.filter), grams)) continue;
+		const places = findHolders(readPart(file, block.folded), words);
+		if (places.length === 0) continue;
+		const passages = readPassages(file, block);
+		take(
+			places.flatMap(place => passages[place] ?? []),
+			number,
+		);
+	}
+}
+
+async function openFreshIndex({project, source, stat}: Target, {onProgress}: Scan): Promise<Index> {
+	const earlier = openIndex(source.indexPath);
+	if (earlier && isUnchanged(earlier.source, source.path, stat)) return earlier;
+	try {
+		if (dirname(source.indexPath) === indexFolder(project)) makeFolder(indexFolder(project));
+		return await (await import('./index/write.js')).writeIndex(source, {stat, earlier, onProgress});
+	} finally {
+		if (earlier) closeSync(earlier.file);
+	}
+}
+
+async function scanFreshIndex(target: Target, scan: Scan): Promise<void> {
+	const index = await openFreshIndex(target, scan);
+	try {
+		scanIndex(index, scan);
+	} finally {
+		closeSync(index.file);
+	}
+}
+
+/** Updates the index first. One that is damaged or cannot be continued is built anew. It throws if that fails too. */
+export async function scanByIndex(target: Target, scan: Scan): Promise<void> {
+	try {
+		await scanFreshIndex(target, scan);
+	} catch {
+		attempt(() => remove(target.source.indexPath));
+		await scanFreshIndex(target, scan);
+	}
+}
+
+export async function scanSource({source}: Target, {words, take, onProgress}: Scan): Promise<void> {
+	const {readBlocks} = await import('./read-source.js');
+	let number = 0;
+	for await (const {passages, progress} of readBlocks(source)) {
+		const places = findHolders(foldTogether(passages.map(searchableText)), words);
+		take(
+			places.flatMap(place => passages[place] ?? []),
+			number++,
+		);
+		onProgress(progress);
+	}
+}

@@ -1,0 +1,29 @@
+import type {Transcript} from '../../agents/transcript.js';
+import type {Entry} from '../../documents/conversation/entries.js';
+
+/** An entry of a conversation, or a handoff's document. In a stored file, each says which session it is of. */
+export type Passage = Omit<Entry, 'role'> & {role: Entry['role'] | 'handoff'; session?: string};
+
+/** A file that passages are read from, and the place of its index. */
+export type Source = {path: string; indexPath: string} & (
+	| {kind: 'transcript'; transcript: Transcript}
+	/** A `conversation.md` or `words.md` that Forkline stored. */
+	| {kind: 'conversation' | 'words'}
+	/** Notes that were given before `notesAfter` belong to earlier documents. */
+	| {kind: 'document'; at: number; wordsPath: string; notesAfter: number}
+);
+
+/** The start of a turn in a transcript, from which reading can go on. */
+export type Bookmark = {
+	offset: number;
+	/** The number of the turn before. */
+	turn: number;
+	/** The start of the turn before, which is read again for what it left open, such as a queued prompt. */
+	leadIn: {offset: number; at: number};
+};
+
+/** Passages that are redacted, indexed and searched together. `progress` is how many bytes have been read. */
+export type Block = {passages: Passage[]; bookmark?: Bookmark; progress: number};
+
+/** What a search looks through: the words, and the question or tool that they answer. */
+export const searchableText = ({about, text}: Passage) => (about ? `(${about}) ${text}` : text);

@@ -1,0 +1,70 @@
+// Finds what Forkline stored of sessions whose transcripts are gone.
+
+import {writeFileSync} from 'node:fs';
+import * as z from 'zod/mini';
+import {copyPath, keptGenerations} from '../../documents/write/generations.js';
+import {conversationPath, wordsPath} from '../../model/handoffs/folder.js';
+import type {Handoff} from '../../model/handoffs/handoff.js';
+import type {Project} from '../../store/project.js';
+import {attempt, readJson, tryStat} from '../../system/files.js';
+import {besideIndexPath, ownIndexPath} from './index/places.js';
+import type {Source} from './source.js';
+
+const summarySchema = z.object({size: z.number(), changed: z.number(), newest: z.record(z.string(), z.number())});
+
+/** The time of each session's last entry in a stored file. */
+async function readNewest(path: string, cachePath?: string): Promise<Record<string, number>> {
+	const stat = tryStat(path);
+	if (!stat?.isFile()) return {};
+	const cached = cachePath ? readJson(cachePath, summarySchema) : undefined;
+	if (cached?.size === stat.size && cached.changed === stat.ctimeMs) return cached.newest;
+	const {readEntryFile} = await import('../../documents/conversation/entry-file.js');
+	const times = new Map<string, number>();
+	for (const {session, at} of readEntryFile(path)) times.set(session.id, Math.max(at, times.get(session.id) ?? 0));
+	const summary = {size: stat.size, changed: stat.ctimeMs, newest: Object.fromEntries(times)};
+	// A plain write makes no folder, so it cannot bring back one that `prune` has just deleted.
+	if (cachePath) attempt(() => writeFileSync(cachePath, JSON.stringify(summary), {mode: 0o600}));
+	return summary.newest;
+}
+
+/** The store's copies of a handoff's document, oldest first. */
+export const listCopies = (project: Project, handoff: Handoff) =>
+	keptGenerations(project, handoff).map(generation => copyPath(project, handoff, generation));
+
+export type Stored = {source: Source; handoff: Handoff; newest: number};
+
+type Candidate = {source: Source; handoff: Handoff; cachePath?: string};
+
+/** The files beside the document itself count only if the store has lost its copies. */
+function listCandidates(project: Project, handoff: Handoff, kind: 'conversation' | 'words'): Candidate[] {
+	const findFile = kind === 'conversation' ? conversationPath : wordsPath;
+	const files = listCopies(project, handoff).map(findFile);
+	if (files.length > 0 || !handoff.stored) {
+		return files.map(path => ({
+			source: {kind, path, indexPath: besideIndexPath(path)},
+			handoff,
+			cachePath: `${path}.sessions`,
+		}));
+	}
+	const indexPath = ownIndexPath(project, `${handoff.id}.${kind}`);
+	return [{source: {kind, path: findFile(handoff.path), indexPath}, handoff}];
+}
+
+/** For each session, the stored conversation that reaches furthest; with none, the file of the user's words that does. */
+export async function findStored(
+	project: Project,
+	handoffs: readonly Handoff[],
+	ids: readonly string[],
+): Promise<Map<string, Stored>> {
+	const found = new Map<string, Stored>();
+	for (const kind of ['conversation', 'words'] as const) {
+		const wanted = new Set(ids.filter(id => !found.has(id)));
+		if (wanted.size === 0) break;
+		for (const {source, handoff, cachePath} of handoffs.flatMap(each => listCandidates(project, each, kind))) {
+			for (const [id, newest] of Object.entries(await readNewest(source.path, cachePath))) {
+				if (wanted.has(id) && newest >= (found.get(id)?.newest ?? 0)) found.set(id, {source, handoff, newest});
+			}
+		}
+	}
+	return found;
+}

@@ -1,0 +1,90 @@
+// Lists the files that a search looks through, and what of each belongs to the search.
+import type {Stats} from 'node:fs';
+import {keptHandoffs} from '../../model/find.js';
+import {wordsPath} from '../../model/handoffs/folder.js';
+import {documentExists, type Handoff} from '../../model/handoffs/handoff.js';
+import {type Journal, readJournal} from '../../model/journal.js';
+import {findPrevious, type LineStop, takenAt} from '../../model/line.js';
+import {getSession, type Session} from '../../model/sessions/session.js';
+import type {Project} from '../../store/project.js';
+import {tryStat} from '../../system/files.js';
+import {type Conversation, findConversations, sweepIndexes} from './conversations.js';
+import {besideIndexPath, ownIndexPath} from './index/places.js';
+import {takeInPast} from './past.js';
+import type {Source} from './source.js';
+import {listCopies} from './stored.js';
+
+export type Target = {
+	project: Project;
+	source: Source;
+	stat: Stats;
+	/** Nothing in it that belongs to the search is newer than this. */
+	newest: number;
+	until?: number;
+	session?: Session;
+	/** The handoff whose document this is. */
+	handoff?: Handoff;
+	/** A branch starts with a copy of its source's conversation, so the two share this id. */
+	trunk?: string;
+};
+
+/** With no `line`, the whole project. */
+export type Scope = {project: Project; line?: readonly LineStop[]; withoutDocuments?: boolean};
+
+function findTrunk(journal: Journal, session: Session): string {
+	const seen = new Set<Session>();
+	let trunk = session;
+	while (trunk.source?.via === 'branch' && !seen.has(trunk)) {
+		seen.add(trunk);
+		trunk = getSession(journal, trunk.source.session) ?? trunk;
+	}
+	return trunk.id;
+}
+
+function targetConversation(project: Project, journal: Journal, {session, source, until}: Conversation): Target[] {
+	const stat = tryStat(source.path);
+	if (!stat) return [];
+	const newest = Math.min(stat.mtimeMs, until ?? stat.mtimeMs);
+	return [{project, source, stat, newest, until, session, trunk: findTrunk(journal, session)}];
+}
+
+function isOnLine(handoff: Handoff, line: readonly LineStop[]): boolean {
+	return line.some(({session, until = Number.POSITIVE_INFINITY}) => {
+		const isWritten = handoff.source === session.id && takenAt(handoff) <= until;
+		const isReceived = handoff.receivers.includes(session.id) && handoff.createdAt <= until;
+		return isWritten || isReceived;
+	});
+}
+
+function targetDocument(project: Project, journal: Journal, handoff: Handoff): Target[] {
+	const copy = listCopies(project, handoff).at(-1);
+	// The document itself has the edits that were made by hand.
+	const path = documentExists(handoff) ? handoff.path : copy;
+	const stat = path && tryStat(path);
+	if (!path || !stat) return [];
+	const previous = findPrevious(journal, handoff);
+	const source: Source = {
+		kind: 'document',
+		path,
+		indexPath: copy ? besideIndexPath(copy) : ownIndexPath(project, handoff.id),
+		at: takenAt(handoff),
+		wordsPath: wordsPath(copy ?? path),
+		notesAfter: previous ? takenAt(previous) : 0,
+	};
+	return [{project, source, stat, newest: source.at, handoff, session: getSession(journal, handoff.source)}];
+}
+
+export async function listTargets({project, line, withoutDocuments}: Scope): Promise<Target[]> {
+	const unrecorded = line ? [] : await takeInPast(project);
+	const journal = readJournal(project);
+	const everyStop = [...Object.values(journal.sessions), ...unrecorded].map(session => ({session}));
+	const all = await findConversations(project, journal, everyStop);
+	await sweepIndexes(project, journal, all);
+
+	const conversations = line ? await findConversations(project, journal, line) : all;
+	const targets = conversations.flatMap(conversation => targetConversation(project, journal, conversation));
+	for (const handoff of withoutDocuments ? [] : keptHandoffs(journal)) {
+		if (!line || isOnLine(handoff, line)) targets.push(...targetDocument(project, journal, handoff));
+	}
+	return targets;
+}
