@@ -16,6 +16,7 @@ function findHtmlEnding(content: string): string | undefined {
 
 /** Closes a code fence or an HTML comment that is still open at the end, so that it cannot take in what is added. */
 export function closeOpenBlock(text: string): string {
+	if (!/```|~~~|</.test(text)) return text;
 	const written = text.trimEnd();
 	// A paragraph is added on trial. If it is not the last token, an open block has taken it in.
 	const last = blockTokens(`${written}\n\nmore`).at(-1);

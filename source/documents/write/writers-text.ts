@@ -27,8 +27,12 @@ export function withoutRemarks(text: string): string {
 	return editBlocks(text, (source, {kind}) => (kind === 'code' ? source : dropRemarks(source)));
 }
 
+/** Most texts have no marker, and need not be parsed for one. */
+const mentionsMarker = (text: string) => /<!--\s*\/?forkline:/i.test(text);
+
 /** The record and the user's words go whole, since they are made anew. Of any other marker, only its line goes. */
 function dropOwnParts(text: string): string {
+	if (!mentionsMarker(text)) return text;
 	const markers = findMarkers(blockTokens(text));
 	const remade = mapPartLines(pairMarkers(markers).filter(({name}) => name !== 'notes'));
 	const markerLines = new Set(markers.map(({line}) => line));
@@ -51,6 +55,7 @@ const markerLookalike = /^(\s*<!--\s*)(\/?forkline:(?:record|words|notes)\b)/i;
 
 /** What only looks like a marker could still fool a reader. In code or a quote, it is plainly text. */
 function disarmMarkers(text: string): string {
+	if (!mentionsMarker(text)) return text;
 	const lines = text.split('\n');
 	for (const {type, map} of blockTokens(text)) {
 		if (type !== 'html_block' || !map) continue;
@@ -59,11 +64,13 @@ function disarmMarkers(text: string): string {
 	return lines.join('\n');
 }
 
-const ownHeading = /^(From the user|Recorded by Forkline)$/i;
+const ownTitle = /From the user|Recorded by Forkline/i;
 
+/** The headings of Forkline's own parts would mislead a reader even without their markers. */
 function attributeOwnHeadings(text: string): string {
+	if (!ownTitle.test(text)) return text;
 	return editBlocks(text, (source, block) => {
-		const isPassedOff = block.kind === 'heading' && !block.quoted && ownHeading.test(block.text);
+		const isPassedOff = block.kind === 'heading' && !block.quoted && ownTitle.exec(block.text)?.[0] === block.text;
 		return isPassedOff ? source.replace(block.text, '$& (says the writer)') : source;
 	});
 }
