@@ -50,7 +50,7 @@ function decodeRefusal(call: Block | undefined, result: string, {userFeedback}: 
 
 const answersStart = /^(?:User has answered your questions|Your questions have been answered|The user answered):\s*"/;
 const answersEnd = /\. (?:You can now continue with|Read the answers carefully)[^"]*$/;
-const nextQuestion = /, "(?=[^\n]{1,2000}?"=["(])/;
+const nextQuestion = /, "(?=(?:(?!, ").){1,2000}?"=["(])/;
 const writtenAnswer = /^(.*?)"=(?:"(.*?)"|\(no option selected\))(?: selected \w+:.*?)??(?: (?:user )?notes: (.*))?$/s;
 
 /** Splits `Which?"="This", "Why?"="That"` before each question. Quotes are not escaped, so known questions help. */
