@@ -1,5 +1,6 @@
 import {setNewest} from '../../system/bounded-map.js';
 import type {RawLine} from '../../system/json-lines.js';
+import {SeenIds} from '../../system/seen-ids.js';
 import type {Circumstances, Happening, TranscriptEvent} from '../transcript.js';
 import {decodeDialog} from './transcript-dialogs.js';
 import {
@@ -28,7 +29,7 @@ export class Decoder {
 	/** The tool calls, by id, whose results are still to come. */
 	private readonly openCalls = new Map<string, Block>();
 	/** After a compaction or a resume, Claude Code may write earlier records again. */
-	private readonly seen = new Set<string>();
+	private readonly seen = new SeenIds();
 	private readonly queue = new Queue();
 	/** The last prompt, until the model answers it. Some releases save a slash command both as typed and in tags. */
 	private unanswered: string | undefined;
@@ -41,8 +42,7 @@ export class Decoder {
 	decode({bytes, start: offset}: RawLine): TranscriptEvent[] {
 		const entry = parseLine(bytes);
 		if (entry === 'damage') return [{kind: 'damage', at: 0, offset}];
-		if (!entry || (entry.uuid && this.seen.has(entry.uuid))) return [];
-		if (entry.uuid) this.seen.add(entry.uuid);
+		if (!entry || (entry.uuid && this.seen.add(entry.uuid) === 'seen')) return [];
 		this.events = [];
 		this.now = {
 			at: Date.parse(entry.timestamp ?? '') || 0,

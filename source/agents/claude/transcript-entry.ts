@@ -106,6 +106,22 @@ const recordSchema = z.object({
 	data: maybe(z.object({type: text, message: z.optional(z.unknown())})),
 });
 
+const usesBeforeCompiling = 1000;
+
+/** A compiled schema is faster, but compiling takes longer than a hook's short read, so it waits for a long one. */
+function makeParser<T>(schema: z.ZodMiniType<T>): (json: unknown) => T | undefined {
+	let current = schema;
+	let uses = 0;
+	return json => {
+		uses++;
+		if (uses === usesBeforeCompiling) current = z.compile(schema);
+		return current.safeParse(json).data;
+	};
+}
+
+const parseRecord = makeParser(recordSchema);
+const parseMessage = makeParser(messageSchema);
+
 const decodeJson = (line: string): unknown => attempt(() => JSON.parse(line));
 
 /** What one line of a transcript holds; nothing for a record of another kind. A line that was too long is damage. */
@@ -114,15 +130,15 @@ export function parseEntry(line: string | undefined): Entry | 'damage' | undefin
 	const trimmed = line.trim();
 	if (trimmed === '') return undefined;
 	const json = decodeJson(trimmed);
-	const record = recordSchema.safeParse(json).data;
+	const record = parseRecord(json);
 	if (!record) return 'damage';
-	if (record.type === 'user' || record.type === 'assistant') return messageSchema.safeParse(json).data ?? 'damage';
+	if (record.type === 'user' || record.type === 'assistant') return parseMessage(json) ?? 'damage';
 	if (record.type === 'queue-operation') return queueSchema.safeParse(json).data;
 	if (record.attachment?.type === 'queued_command') return attachmentSchema.safeParse(json).data;
 	if (record.subtype === 'local_command') return localCommandSchema.safeParse(json).data;
 	// Some releases relay a subagent's messages inside progress records.
 	if (record.data?.type !== 'agent_progress') return undefined;
-	const relayed = messageSchema.safeParse(record.data.message).data;
+	const relayed = parseMessage(record.data.message);
 	return relayed && {...relayed, isSidechain: true};
 }
 
@@ -153,5 +169,4 @@ export function parseLine(bytes: Buffer | undefined): Entry | 'damage' | undefin
 	return parseEntry(abridged(bytes, longest.words));
 }
 
-export const parseRecordType = (bytes: Buffer) =>
-	recordSchema.safeParse(decodeJson(abridged(bytes, longest.other))).data?.type;
+export const parseRecordType = (bytes: Buffer) => parseRecord(decodeJson(abridged(bytes, longest.other)))?.type;

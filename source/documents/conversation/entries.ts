@@ -86,6 +86,6 @@ export class EntryReader {
 		}
 		const contents = readContents(event);
 		if (contents.length > 0 && this.turn === 0) this.turn = 1;
-		return contents.map(content => ({...content, turn: this.turn, at: event.at}));
+		return contents.map(({role, text, form, about}) => ({turn: this.turn, role, at: event.at, text, form, about}));
 	}
 }

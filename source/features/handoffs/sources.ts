@@ -44,7 +44,7 @@ function* readPart({session, transcript, until}: TranscriptPart, isOwn: boolean,
 	const {id, name} = session;
 	for (const event of transcript.events()) {
 		if (event.at > (until ?? event.at)) break;
-		for (const entry of reader.read(event)) yield {...entry, session: {id, name}};
+		for (const entry of reader.read(event)) yield Object.assign(entry, {session: {id, name}});
 		if (isOwn) addEvent(summary, event, reader.turn);
 		else if (event.kind === 'command' || event.kind === 'edit') addEvent(summary, event);
 	}

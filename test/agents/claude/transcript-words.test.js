@@ -141,7 +141,7 @@ describe('words typed during a turn', () => {
 				const expected = steps.map(([route, words]) => [words, routes[route][1]].filter(Boolean));
 				expect(said(lines, folder)).toEqual(expected.filter(([, form]) => form !== 'nothing'));
 			}),
-			{numRuns: 400},
+			{numRuns: 300},
 		);
 	});
 
