@@ -5,16 +5,16 @@ const megabytes = (bytes: number) => Math.round(bytes / 1e6);
 
 /** Shows how far a slow search has come, on standard error. */
 export class Progress {
-	private due = performance.now() + pace.first;
+	private due = Date.now() + pace.first;
 	private isShown = false;
 
 	show(done: number, total: number): void {
-		if (performance.now() < this.due) return;
+		if (Date.now() < this.due) return;
 		const {isTTY} = process.stderr;
 		const text = `Searched ${megabytes(done)} of ${megabytes(total)} MB…`;
 		process.stderr.write(isTTY ? `\r${text}` : `${text}\n`);
 		this.isShown = isTTY;
-		this.due = performance.now() + (isTTY ? pace.terminal : pace.other);
+		this.due = Date.now() + (isTTY ? pace.terminal : pace.other);
 	}
 
 	clear(): void {

@@ -4,7 +4,7 @@ import {dirname} from 'node:path';
 import {attempt, makeFolder, remove} from '../../system/files.js';
 import {findHolders, foldTogether} from './fold.js';
 import {mayHold} from './index/filter.js';
-import {type Index, openIndex, readPart, readPassages} from './index/format.js';
+import {type Index, type IndexedBlock, openIndex, readPart, readPassages} from './index/format.js';
 import {indexFolder} from './index/places.js';
 import {isUnchanged} from './index/stamp.js';
 import {type Passage, searchableText} from './source.js';
@@ -20,10 +20,19 @@ export type Scan = {
 	onProgress: (bytes: number) => void;
 };
 
-function scanIndex({file, blocks}: Index, {words, grams, oldestWanted, take}: Scan): void {
-	for (const [number, block] of [...blocks.entries()].reverse()) {
+/** The blocks that may hold the words, with their numbers. */
+function listCandidates(index: Index, {grams, oldestWanted}: Scan): [number, IndexedBlock][] {
+	const recent = [...index.blocks.entries()].filter(([, {newest}]) => newest >= oldestWanted());
+	if (recent.length === 0 || grams.length === 0) return recent;
+	const filters = readPart(index.file, index.filters);
+	return recent.filter(([, {filter}]) => mayHold(filters.subarray(...filter), grams));
+}
+
+function scanIndex(index: Index, scan: Scan): void {
+	const {file} = index;
+	const {words, oldestWanted, take} = scan;
+	for (const [number, block] of listCandidates(index, scan).reverse()) {
 		if (block.newest < oldestWanted()) continue;
-		if (grams.length > 0 && !mayHold(readPart(file, block.filter), grams)) continue;
 		const places = findHolders(readPart(file, block.folded), words);
 		if (places.length === 0) continue;
 		const passages = readPassages(file, block);

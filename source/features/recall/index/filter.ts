@@ -1,11 +1,15 @@
-// A Bloom filter of every four bytes in a row of a text. It can prove that a word is absent without the text being read.
+// A Bloom filter of every three and four bytes in a row of a text. It can prove that a word is absent without the
+// text being read.
 
-const gramLength = 4;
-
-/** `gram` holds four bytes. The filter has `2 ** (32 - shift)` bits. */
+/** `gram` holds three or four bytes. The filter has `2 ** (32 - shift)` bits. */
 const pickBit = (gram: number, shift: number) => Math.imul(gram, 0x9e3779b1) >>> shift;
 
 const findShift = (filter: Uint8Array) => Math.clz32(filter.length * 8) + 1;
+
+function addGram(filter: Uint8Array, gram: number, shift: number): void {
+	const bit = pickBit(gram, shift);
+	filter[bit >>> 3] = (filter[bit >>> 3] ?? 0) | (1 << (bit & 7));
+}
 
 /** The filter has one or two bits for each byte of the text. */
 export function makeFilter(text: Uint8Array): Buffer {
@@ -14,15 +18,18 @@ export function makeFilter(text: Uint8Array): Buffer {
 	let gram = 0;
 	for (let index = 0; index < text.length; index++) {
 		gram = (gram << 8) | (text[index] ?? 0);
-		const bit = pickBit(gram, shift);
-		filter[bit >>> 3] = (filter[bit >>> 3] ?? 0) | (1 << (bit & 7));
+		addGram(filter, gram, shift);
+		addGram(filter, gram & 0xffffff, shift);
 	}
 	return filter;
 }
 
-/** A word of under four bytes has no grams, so no filter rules it out. */
+const listGramsOfLength = (word: Buffer, length: number) =>
+	Array.from({length: Math.max(0, word.length - length + 1)}, (_, start) => word.readIntBE(start, length));
+
+/** A word of under three bytes has no grams, so no filter rules it out. */
 export function listGrams(word: Buffer): number[] {
-	return Array.from({length: Math.max(0, word.length - gramLength + 1)}, (_, start) => word.readInt32BE(start));
+	return [...listGramsOfLength(word, 4), ...listGramsOfLength(word, 3).map(gram => gram & 0xffffff)];
 }
 
 export function mayHold(filter: Uint8Array, grams: readonly number[]): boolean {

@@ -1,5 +1,5 @@
-// The index of one source is one file, which is never changed, only replaced. For each block it holds a filter, the
-// folded text and the passages. Then come the contents, as JSON, and their length and checksum.
+// The index of one source is one file, which is never changed, only replaced. For each block it holds the folded text
+// and the passages. Then come all the blocks' filters, the contents as JSON, and the contents' length and checksum.
 import {closeSync, fstatSync, openSync, readSync} from 'node:fs';
 import {build} from '../../../build.js';
 import {attempt} from '../../../system/files.js';
@@ -10,12 +10,19 @@ export const indexVersion = `1 ${build} ${process.versions.unicode}`;
 
 export type Part = [start: number, length: number, checksum: number];
 
-export type IndexedBlock = {newest: number; bookmark?: Bookmark; filter: Part; folded: Part; passages: Part};
+export type IndexedBlock = {
+	newest: number;
+	bookmark?: Bookmark;
+	/** Its place among the filters. */
+	filter: [start: number, end: number];
+	folded: Part;
+	passages: Part;
+};
 
 /** A source's file as it was when it was read. `ends` is a checksum of its first and last bytes. */
 export type Stamp = {path: string; inode: number; size: number; changed: number; ends: number};
 
-export type Contents = {version: string; source: Stamp; blocks: IndexedBlock[]};
+export type Contents = {version: string; source: Stamp; blocks: IndexedBlock[]; filters: Part};
 
 export type Index = Contents & {file: number};
 

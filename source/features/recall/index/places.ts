@@ -6,10 +6,10 @@ import {hour, isWithin} from '../../../text/time.js';
 
 const indexSuffix = '.index';
 
-export const indexFolder = (project: Project) => join(project.store, 'search');
+export const indexFolder = (project: Project) => `${project.store}/search`;
 
 /** The index of a session's transcript, or of a document that the store has no copy of. */
-export const ownIndexPath = (project: Project, id: string) => join(indexFolder(project), id + indexSuffix);
+export const ownIndexPath = (project: Project, id: string) => `${indexFolder(project)}/${id}${indexSuffix}`;
 
 /** The index of a file in the store's copy of a handoff lies beside that file, so that `prune` deletes both. */
 export const besideIndexPath = (file: string) => file + indexSuffix;

@@ -14,6 +14,8 @@ import {
 	indexVersion,
 	type Part,
 	readBytes,
+	readPart,
+	type Stamp,
 } from './format.js';
 import {hasOnlyGrown, takeStamp} from './stamp.js';
 
@@ -21,7 +23,8 @@ const copyStep = 256 * 1024;
 
 class IndexWriter {
 	private length = 0;
-	readonly blocks: IndexedBlock[] = [];
+	private readonly blocks: IndexedBlock[] = [];
+	private readonly filters: Buffer[] = [];
 
 	constructor(private readonly file: number) {}
 
@@ -33,11 +36,12 @@ class IndexWriter {
 	}
 
 	/** Takes over an earlier index up to its last bookmark, and returns that bookmark. */
-	continueFrom({blocks, file}: Index) {
+	continueFrom({blocks, filters, file}: Index) {
 		const last = blocks.findLast(({bookmark}) => bookmark);
 		if (!last) return undefined;
 		this.blocks.push(...blocks.slice(0, blocks.indexOf(last)));
-		this.length = last.filter[0];
+		this.filters.push(Buffer.from(readPart(file, filters).subarray(0, last.filter[0])));
+		this.length = last.folded[0];
 		for (let start = 0; start < this.length; start += copyStep)
 			writeFileSync(this.file, readBytes(file, start, Math.min(copyStep, this.length - start)));
 		return last.bookmark;
@@ -45,21 +49,27 @@ class IndexWriter {
 
 	addBlock({passages, bookmark}: Block): void {
 		const folded = foldTogether(passages.map(searchableText));
+		const filter = makeFilter(folded);
+		const filterStart = this.blocks.at(-1)?.filter[1] ?? 0;
+		this.filters.push(filter);
 		this.blocks.push({
 			newest: passages.reduce((newest, {at}) => Math.max(newest, at), 0),
 			bookmark,
-			filter: this.addPart(makeFilter(folded)),
+			filter: [filterStart, filterStart + filter.length],
 			folded: this.addPart(folded),
 			passages: this.addPart(Buffer.from(JSON.stringify(passages))),
 		});
 	}
 
-	finish(contents: Contents): void {
+	finish(source: Stamp): Contents {
+		const filters = this.addPart(Buffer.concat(this.filters));
+		const contents = {version: indexVersion, source, blocks: this.blocks, filters};
 		const [, length, sum] = this.addPart(Buffer.from(JSON.stringify(contents)));
 		const footer = Buffer.alloc(footerLength);
 		footer.writeUInt32LE(length, 0);
 		footer.writeInt32LE(sum, 4);
 		this.addPart(footer);
+		return contents;
 	}
 }
 
@@ -78,8 +88,7 @@ export async function writeIndex(source: Source, {stat, earlier, onProgress}: Up
 			writer.addBlock(block);
 			onProgress(block.progress);
 		}
-		const contents = {version: indexVersion, source: stamp, blocks: writer.blocks};
-		writer.finish(contents);
+		const contents = writer.finish(stamp);
 		renameSync(temporary, source.indexPath);
 		return {...contents, file};
 	} catch (error) {
