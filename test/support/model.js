@@ -20,6 +20,7 @@ function describe(body) {
 	const fresh = body.messages.slice(body.messages.findLastIndex(message => message.role === 'assistant') + 1);
 	const results = fresh.flatMap(blocksOf).filter(block => block.type === 'tool_result');
 	return {
+		body,
 		model: body.model,
 		tools: (body.tools ?? []).map(tool => tool.name),
 		session: /"session_id":"([^"]+)"/.exec(body.metadata?.user_id ?? '')?.[1],
@@ -29,26 +30,33 @@ function describe(body) {
 	};
 }
 
+/** Each block of a reply, as its start and its content. */
+function listBlocks({text, tool, input = {}}, serial) {
+	const words = [
+		{type: 'text', text: ''},
+		{type: 'text_delta', text},
+	];
+	const call = [
+		{type: 'tool_use', id: `toolu_${serial}`, name: tool, input: {}},
+		{type: 'input_json_delta', partial_json: JSON.stringify(input)},
+	];
+	if (!tool) return [words];
+	return text ? [words, call] : [call];
+}
+
 function stream(response, body, reply, serial) {
 	const send = (type, data) => response.write(`event: ${type}\ndata: ${JSON.stringify({type, ...data})}\n\n`);
-	const usage = {input_tokens: reply.tokens ?? 100, output_tokens: 10};
+	const usage = {input_tokens: reply.tokens ?? 100, output_tokens: 10, ...reply.usage};
 	response.writeHead(200, {'content-type': 'text/event-stream'});
 	send('message_start', {
 		message: {id: `msg_${serial}`, type: 'message', role: 'assistant', model: body.model, content: [], usage},
 	});
-	const [block, delta] = reply.tool
-		? [
-				{type: 'tool_use', id: `toolu_${serial}`, name: reply.tool, input: {}},
-				{type: 'input_json_delta', partial_json: JSON.stringify(reply.input ?? {})},
-			]
-		: [
-				{type: 'text', text: ''},
-				{type: 'text_delta', text: reply.text},
-			];
-	send('content_block_start', {index: 0, content_block: block});
-	send('content_block_delta', {index: 0, delta});
-	send('content_block_stop', {index: 0});
-	send('message_delta', {delta: {stop_reason: reply.tool ? 'tool_use' : 'end_turn'}, usage});
+	for (const [index, [block, delta]] of listBlocks(reply, serial).entries()) {
+		send('content_block_start', {index, content_block: block});
+		send('content_block_delta', {index, delta});
+		send('content_block_stop', {index});
+	}
+	send('message_delta', {delta: {stop_reason: reply.stop ?? (reply.tool ? 'tool_use' : 'end_turn')}, usage});
 	send('message_stop', {});
 	response.end();
 }
@@ -56,6 +64,7 @@ function stream(response, body, reply, serial) {
 /**
  * A scripted model: a loopback server that speaks the Messages API to real Claude Code.
  * A rule returns {text}, {tool, input} or {status, error}, or nothing to let older rules answer.
+ * A reply may have both text and a tool, a `stop` reason such as max_tokens, and more `usage`.
  */
 export async function startModel() {
 	const rules = [];
