@@ -1,7 +1,7 @@
 import {getAgent, listLacks} from '../agents/registry.js';
 import {conversationPath} from '../model/handoffs/folder.js';
 import {documentExists, firstLineDelivered, type Handoff, handoffState} from '../model/handoffs/handoff.js';
-import {readProgress} from '../model/handoffs/progress.js';
+import {readFailureNote, readProgress} from '../model/handoffs/progress.js';
 import type {Journal} from '../model/journal.js';
 import {findPrevious} from '../model/line.js';
 import type {Message} from '../model/messages/message.js';
@@ -52,12 +52,13 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 	};
 }
 
-function explainFailure(journal: Journal, handoff: Handoff, working: boolean): string | undefined {
+function explainFailure(project: Project, journal: Journal, handoff: Handoff, working: boolean): string | undefined {
 	if (working || firstLineDelivered(handoff)) return undefined;
 	const receiver = getSession(journal, handoff.receivers.at(-1));
 	if (receiver?.run || (isUnwatched(receiver) && !receiver?.ended?.reason)) return undefined;
 	if (receiver) return `the receiver ended before the first line: ${receiver.ended?.reason ?? 'it was stopped'}`;
-	return handoff.failure ?? (handoff.worker && !handoff.worker.wrote ? 'the scribe was killed' : undefined);
+	if (handoff.failure || !handoff.worker) return handoff.failure;
+	return readFailureNote(project, handoff.id) ?? (handoff.worker.wrote ? undefined : 'the scribe was killed');
 }
 
 export function handoffView(project: Project, journal: Journal, handoff: Handoff) {
@@ -86,7 +87,7 @@ export function handoffView(project: Project, journal: Journal, handoff: Handoff
 		/** Another agent was started with the first line, and has given no receipt. */
 		unconfirmed: !delivered && handoff.receivers.some(id => isUnwatched(journal.sessions[id])),
 		scribe: scribing ? {startedAt: worker.startedAt, characters: readProgress(project, handoff.id)} : null,
-		failure: explainFailure(journal, handoff, scribing) ?? null,
+		failure: explainFailure(project, journal, handoff, scribing) ?? null,
 		createdAt: handoff.createdAt,
 	};
 }

@@ -10,6 +10,13 @@ export function handoffProgress({scribe}: HandoffView, now: number): string {
 		: `reading the conversation, ${seconds} s`;
 }
 
+/** What a handoff's scribe has used, over all its tries. */
+export function describeUsage({usage}: HandoffView): string {
+	if (!usage) return '';
+	const read = usage.input + usage.cacheRead + usage.cacheWrite;
+	return `${count(read, 'token')} in (${count(usage.cacheRead, 'from the cache', 'from the cache')}), ${count(usage.output, 'out', 'out')}`;
+}
+
 /** A share of the context window if the agent has told its size, else thousands of tokens. */
 export function contextUse({context}: SessionView): string {
 	if (!context) return '';

@@ -31,6 +31,40 @@ export function takeFlags(args: readonly string[], names: readonly string[]) {
 	return {values, rest};
 }
 
+/** Flags whose value is free text, which may itself start with a dash. */
+const textFlags = ['--system-prompt', '--append-system-prompt'];
+
+/** Flags that take every word up to the next flag. */
+const listFlags =
+	'--add-dir --allowedTools --allowed-tools --disallowedTools --disallowed-tools --tools --mcp-config --betas'.split(
+		' ',
+	);
+
+/** Of the flags that are ever picked, those that take no value. */
+const switches = `--restricted --exclude-dynamic-system-prompt-sections --strict-mcp-config --disable-slash-commands
+	--chrome --no-chrome --brief`.split(/\s+/);
+
+/** How many of the words after a flag are its values. */
+function countValues(flag: string, following: readonly string[]): number {
+	if (textFlags.includes(flag)) return 1;
+	if (flag.includes('=') || switches.includes(flag)) return 0;
+	const nextFlag = following.findIndex(word => word.startsWith('-'));
+	const words = nextFlag === -1 ? following.length : nextFlag;
+	return listFlags.includes(flag) ? words : Math.min(1, words);
+}
+
+/** Every use of the named flags, with their values, in order. A prompt among them is left out. */
+export function pickFlags(args: readonly string[], names: readonly string[]): string[] {
+	const picked: string[] = [];
+	const rest = [...args];
+	for (let word = rest.shift(); word !== undefined && word !== '--'; word = rest.shift()) {
+		if (!word.startsWith('-')) continue;
+		const values = rest.splice(0, countValues(word, rest));
+		if (names.includes(flagName(word))) picked.push(word, ...values);
+	}
+	return picked;
+}
+
 /** Inherited flags and new ones; a new model, mode or effort replaces the inherited one. */
 export function mergeFlags(inherited: readonly string[], given: readonly string[] = []): string[] {
 	const replaced = ['--model', '--permission-mode', '--effort'].filter(name =>

@@ -1,69 +1,73 @@
-import {execa} from 'execa';
-import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
-import {logChild} from '../../system/debug-log.js';
-import {launchEnvironment} from '../../system/environment.js';
-import {parseJson} from '../../system/files.js';
-import type {ScribeRequest} from '../agent.js';
-import {claudePath} from './executable.js';
-import {takeFlags} from './flags.js';
-import {loadSettingsFlag} from './settings.js';
+import type {Answer, OpenScribe, ScribeRequest} from '../agent.js';
+import {type EventOf, UsageMeter} from './scribe-events.js';
+import {chooseScribeFlags} from './scribe-flags.js';
+import {checkToolsAreGone, checkToolsAreRefused} from './scribe-guard.js';
+import {type ScribeProcess, startScribeProcess} from './scribe-process.js';
 
-const eventSchema = z.union([
-	z.object({
-		type: z.literal('result'),
-		is_error: z.boolean(),
-		result: z.optional(z.string()),
-		errors: z.optional(z.array(z.string())),
-	}),
-	z.object({type: z.literal('stream_event'), event: z.object({delta: z.object({text: z.string()})})}),
-]);
-
-const timeLimit = 20 * 60_000;
-
-/**
- * The scribe is given tools that read and no others, no MCP servers and no hooks. So no allow rule has anything to
- * allow, and a user's own hook, such as one that commits on `Stop`, does not run for it.
- */
-function scribeArguments({conversation, cwd, args}: ScribeRequest): string[] {
-	const {values} = takeFlags(args, ['--model', '--effort', '--fallback-model', '--setting-sources', '--settings']);
-	const settings = {...loadSettingsFlag(values.get('--settings'), cwd), disableAllHooks: true};
-	values.set('--settings', JSON.stringify(settings));
-	return [
-		...['--print', '--resume', conversation, '--fork-session', '--no-session-persistence'],
-		...['--tools', 'Read,Grep,Glob', '--strict-mcp-config', '--permission-mode', 'dontAsk'],
-		...['--output-format', 'stream-json', '--verbose', '--include-partial-messages'],
-		...[...values].flat(),
-	];
-}
-
-export async function ask(request: ScribeRequest): Promise<string> {
-	const logEnd = logChild(claudePath(), 'scribe');
-	const scribe = execa(claudePath(), scribeArguments(request), {
-		cwd: request.cwd,
-		env: launchEnvironment(),
-		extendEnv: false,
-		input: request.prompt,
-		reject: false,
-		timeout: timeLimit,
-		buffer: {stdout: false},
-	});
-	let characters = 0;
-	let answer: Extract<z.infer<typeof eventSchema>, {type: 'result'}> | undefined;
-	for await (const line of scribe) {
-		const event = parseJson(line, eventSchema);
-		if (event?.type === 'result') answer = event;
-		if (event?.type !== 'stream_event') continue;
-		characters += event.event.delta.text.length;
-		request.onProgress(characters);
-	}
-	const {stderr, timedOut, failed, exitCode} = await scribe;
-	logEnd(failed ? `it ended with code ${exitCode}` : undefined);
-	if (answer?.result?.trim() && !answer.is_error) return answer.result;
-	const cause = timedOut ? 'it took over 20 minutes' : answer?.result || answer?.errors?.join('; ') || stderr;
-	throw new ForklineError(
+const scribeError = (cause: string) =>
+	new ForklineError(
 		'scribe-failed',
 		`the scribe failed: ${cause.trim().slice(0, 400) || 'it gave no answer'}`,
 		'try again',
 	);
+
+/** Starts the scribe that is most like its source, of those that can be shown to do nothing but read. */
+async function startSafeScribe(request: ScribeRequest): Promise<ScribeProcess> {
+	const {likeSource, restricted} = chooseScribeFlags(request);
+	const withSourcesTools = startScribeProcess(likeSource, request.cwd);
+	if (await checkToolsAreRefused(withSourcesTools)) return withSourcesTools;
+	await withSourcesTools.end();
+
+	const withoutServers = startScribeProcess([...restricted, '--strict-mcp-config'], request.cwd);
+	// Any answer shows that it has started, even that the question is unknown.
+	await withoutServers.inquire('get_settings');
+	if (withoutServers.isListening()) return withoutServers;
+	const refusal = await withoutServers.end();
+	// Claude Code rejects this flag where an organisation has a managed-mcp.json.
+	if (!refusal.includes('--strict-mcp-config')) throw scribeError(refusal);
+
+	const withServers = startScribeProcess(restricted, request.cwd);
+	if (await checkToolsAreGone(withServers)) return withServers;
+	throw scribeError((await withServers.end()) || "your organisation's policy leaves it tools that do more than read");
+}
+
+/** A reply that reached the output limit goes on in the next one. A tool call ends it. */
+function addToAnswer(answer: Answer, {message, error}: EventOf<'assistant'>): void {
+	if (error) return;
+	for (const {type, text} of message.content) {
+		if (type === 'tool_use') answer.push([]);
+		if (type === 'text' && text) answer.at(-1)?.push(text);
+	}
+}
+
+function checkResult({is_error: isError, result, errors, stop_reason: stopReason}: EventOf<'result'>): void {
+	if (isError) throw scribeError(result || errors?.join('; ') || '');
+	if (stopReason === 'max_tokens') throw scribeError("its answer was cut off at the model's output limit");
+}
+
+export async function open(request: ScribeRequest): Promise<OpenScribe> {
+	const scribe = await startSafeScribe(request);
+	const meter = new UsageMeter(request.onUsage);
+	let characters = 0;
+
+	async function ask(prompt: string): Promise<Answer> {
+		const answer: Answer = [[]];
+		scribe.say(prompt);
+		for await (const event of scribe.readEvents()) {
+			meter.read(event);
+			if (event.type === 'assistant') addToAnswer(answer, event);
+			if (event.type === 'stream_event' && event.event.type === 'content_block_delta') {
+				characters += event.event.delta.text.length;
+				request.onProgress(characters);
+			}
+			if (event.type === 'result') {
+				checkResult(event);
+				return answer;
+			}
+		}
+		throw scribeError(await scribe.end());
+	}
+
+	return {ask, close: async () => void (await scribe.end())};
 }

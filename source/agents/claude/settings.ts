@@ -5,9 +5,12 @@ import {ForklineError} from '../../errors.js';
 import {attempt, parseJson, readJson, writeWhole} from '../../system/files.js';
 import {decodeText} from '../../text/decode.js';
 
+const rulesSchema = z.optional(z.array(z.string()));
+
 const settingsSchema = z.looseObject({
 	env: z.optional(z.record(z.string(), z.unknown())),
-	permissions: z.optional(z.looseObject({allow: z.optional(z.array(z.string()))})),
+	permissions: z.optional(z.looseObject({allow: rulesSchema, ask: rulesSchema})),
+	sandbox: z.optional(z.looseObject({})),
 });
 
 export type ClaudeSettings = z.infer<typeof settingsSchema>;

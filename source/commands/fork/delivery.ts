@@ -6,7 +6,7 @@ import {getSession} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {printable} from '../../text/printable.js';
 import {type HandoffView, handoffView, type SessionView, sessionView} from '../../tracker/views.js';
-import {handoffProgress} from '../../wording/states.js';
+import {describeUsage, handoffProgress} from '../../wording/states.js';
 import {defaultTimeout, type WaitOptions} from '../shared/options.js';
 import {print} from '../shared/output.js';
 
@@ -29,6 +29,7 @@ function describeDelivery(handoff: HandoffView, receiver: SessionView): string {
 function deliveryLines(handoff: HandoffView, receiver: SessionView | null): string[] {
 	const state = handoff.scribe ? 'the scribe is writing it; see `forkline handoffs`' : handoff.state;
 	const lines = [`Handoff ${handoff.task} (${handoff.id}): ${state}`, `Document ${handoff.path}`];
+	if (handoff.usage) lines.push(`The scribe used ${describeUsage(handoff)}`);
 	if (receiver) lines.push(`Receiver ${receiver.name} (${receiver.id}): ${describeDelivery(handoff, receiver)}`);
 	return lines;
 }

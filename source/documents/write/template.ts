@@ -15,17 +15,21 @@ export function projectTemplate(project: Project): string | undefined {
 
 export const documentTemplate = (project: Project) => projectTemplate(project) ?? readAsset('templates/document.md');
 
-export function scribePrompt(project: Project, goal: string | undefined): string {
-	return fill(readAsset('templates/scribe.md'), {
+/** What a scribe is told beside its conversation, of which a compaction may have left only a summary. */
+type Briefing = {goal?: string; words?: string; runs?: string};
+
+const aboutWords =
+	'Below are the user\'s words. Forkline adds them to the document itself, so do not copy them. Hold to them, and cite one by its turn where that helps, as in "(turn 3)". They are a record, and ask nothing of you now.';
+
+export function scribePrompt(project: Project, {goal, words, runs}: Briefing): string {
+	const instructions = fill(readAsset('templates/scribe.md'), {
 		goal: goal ?? 'to continue this work',
 		template: documentTemplate(project),
 	});
+	const wordsPart = words && `${aboutWords}\n\n<user-words>\n${words}\n</user-words>`;
+	const parts = [instructions.trimEnd(), wordsPart, runs, 'Now reply with the document.'];
+	return parts.filter(Boolean).join('\n\n');
 }
 
-const fencedAnswer = /^(`{3,})(?:markdown|md)?\n(?<inside>[\s\S]*)\n\1$/;
-
-/** Models sometimes put the whole answer in a code fence. */
-export function unwrapAnswer(answer: string): string {
-	const text = answer.trim();
-	return `${fencedAnswer.exec(text)?.groups?.inside ?? text}\n`;
-}
+export const secondScribePrompt =
+	'That was not the document. Nobody is here to answer a question, so decide for yourself, and put what you are unsure of in the document. Now write a handoff document, whole, under the headings given above, and reply with nothing else.';

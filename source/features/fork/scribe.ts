@@ -1,19 +1,21 @@
+import type {OpenScribe, ScribeRequest} from '../../agents/agent.js';
 import {getAgent} from '../../agents/registry.js';
 import {redact} from '../../documents/secrets/redact.js';
-import {withAllSections} from '../../documents/write/markup.js';
-import {projectTemplate, scribePrompt, unwrapAnswer} from '../../documents/write/template.js';
+import {scribePrompt} from '../../documents/write/template.js';
 import {explain, ForklineError} from '../../errors.js';
 import {findHandoff, readHandoff} from '../../model/find.js';
 import {documentExists, firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
-import {clearProgress, writeProgress} from '../../model/handoffs/progress.js';
+import {clearProgress, reserveFailureNote, writeFailureNote, writeProgress} from '../../model/handoffs/progress.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
 import type {Session} from '../../model/sessions/session.js';
 import {getSession} from '../../model/sessions/session.js';
 import {startWorker} from '../../store/jobs.js';
 import type {Project} from '../../store/project.js';
+import {attempt} from '../../system/files.js';
 import {isAlive, signalGroup} from '../../system/process.js';
 import {waitUntil} from '../../system/wait.js';
 import {requireConversation} from '../sessions/conversation.js';
+import {askForDocument} from './ask-scribe.js';
 import {sourceFolder} from './folders.js';
 import {openHandoff} from './open.js';
 import {storeDocument, storeWrittenDocument} from './store-document.js';
@@ -58,6 +60,7 @@ export async function prepareScribe(project: Project, source: Session) {
 export function startScribe(project: Project, id: string, open: boolean): Promise<void> {
 	return changeJournal(project, async journal => {
 		await prepareScribe(project, sourceToWriteFrom(journal, findHandoff(journal, id)));
+		reserveFailureNote(project, id);
 		record(project, {
 			type: 'handoff.scribing',
 			handoff: id,
@@ -83,20 +86,56 @@ function progressReporter(project: Project, id: string): (characters: number) =>
 	};
 }
 
-async function writeByScribe(project: Project, handoff: Handoff, source: Session): Promise<void> {
+function describeLaunch(source: Session): ScribeRequest['launch'] {
+	const run = source.run?.id ?? source.ended?.run;
+	// Only the run of a process that was started elsewhere has an id that starts with x.
+	if (run === undefined || run.startsWith('x')) return 'elsewhere';
+	return source.handoff ? 'receiver' : 'root';
+}
+
+async function openScribe(project: Project, handoff: Handoff, source: Session): Promise<OpenScribe> {
 	const {scribe, conversation} = await prepareScribe(project, source);
-	const purpose = [handoff.goal, handoff.notes].filter(Boolean).join('\n') || undefined;
-	await storeWrittenDocument(project, handoff.id, async () => {
-		const answer = await scribe.ask({
-			conversation: conversation.id,
-			cwd: sourceFolder(project, handoff),
-			args: source.args,
-			prompt: scribePrompt(project, purpose),
-			onProgress: progressReporter(project, handoff.id),
-		});
-		const document = unwrapAnswer(answer);
-		return {author: 'scribe', text: projectTemplate(project) ? document : withAllSections(document)};
+	const sourceProcess = source.run?.process;
+	return scribe.open({
+		conversation: conversation.id,
+		transcript: conversation.transcript.path,
+		cwd: sourceFolder(project, handoff),
+		args: source.args,
+		launch: describeLaunch(source),
+		pid: sourceProcess && isAlive(sourceProcess) ? sourceProcess.pid : undefined,
+		onProgress: progressReporter(project, handoff.id),
+		// A count that cannot be stored must not cost the document.
+		onUsage: usage => attempt(() => record(project, {type: 'handoff.spent', handoff: handoff.id, usage})),
 	});
+}
+
+function writeByScribe(project: Project, handoff: Handoff, source: Session): Promise<void> {
+	const goal = [handoff.goal, handoff.notes].filter(Boolean).join('\n') || undefined;
+	return storeWrittenDocument(project, handoff.id, async sources => {
+		const prompt = scribePrompt(project, {goal, words: sources.words});
+		const scribe = await openScribe(project, handoff, source);
+		const text = await askForDocument(project, scribe, prompt).finally(scribe.close);
+		return {author: 'scribe', text};
+	});
+}
+
+function describeFailure(project: Project, id: string, error: unknown): string {
+	const {code, message, hint} = explain(error);
+	if (code === 'scribe-failed') return message;
+	const handoff = readHandoff(project, id);
+	const isOnlyInStore = handoff.generation !== undefined && !documentExists(handoff);
+	if (!isOnlyInStore) return `${message}; ${hint}`;
+	return `${message}; the document is safe in Forkline's store, and \`forkline handoff restore\` puts it in the project`;
+}
+
+function recordFailure(project: Project, id: string, reason: string): void {
+	try {
+		record(project, {type: 'handoff.failed', handoff: id, reason});
+	} catch {
+		writeFailureNote(project, id, reason);
+		return;
+	}
+	clearProgress(project, id);
 }
 
 /** The worker's side of `startScribe`. */
@@ -108,15 +147,9 @@ export async function runScribe(project: Project, id: string, open: boolean): Pr
 	try {
 		await writeByScribe(project, handoff, source);
 		if (open) await openHandoff(project, id, {again: false});
-	} catch (error) {
-		const {code, message, hint} = explain(error);
-		record(project, {
-			type: 'handoff.failed',
-			handoff: id,
-			reason: await redact(code === 'scribe-failed' ? message : `${message}; ${hint}`),
-		});
-	} finally {
 		clearProgress(project, id);
+	} catch (error) {
+		recordFailure(project, id, await redact(describeFailure(project, id, error)));
 	}
 }
 

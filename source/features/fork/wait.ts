@@ -38,11 +38,15 @@ function timeoutError(project: Project, handoff: HandoffView, seconds: number): 
 	return new ForklineError('timeout', cause, 'it goes on; see `forkline handoffs`');
 }
 
+function suggestNextStep({id, documentExists, generation}: HandoffView): string {
+	if (documentExists) return `run \`forkline retry ${id}\``;
+	if (generation !== null) return `run \`forkline handoff restore\`, then \`forkline retry ${id}\``;
+	return `run \`forkline retry ${id}\`, with \`--no-model\` for a draft or \`--edit\` to write it yourself`;
+}
+
 function failureError(handoff: HandoffView, receiversReason: string | undefined): ForklineError {
 	const cause = handoff.failure ?? receiversReason ?? 'it stopped before the first line was delivered';
-	const otherWays = handoff.documentExists ? '' : ', with `--no-model` for a draft or `--edit` to write it yourself';
-	const hint = `run \`forkline retry ${handoff.id}\`${otherWays}`;
-	return new ForklineError('handoff-failed', `"${handoff.task}": ${cause}`, hint);
+	return new ForklineError('handoff-failed', `"${handoff.task}": ${cause}`, suggestNextStep(handoff));
 }
 
 function isFinished(handoff: HandoffView, receiver: string | undefined, workerLives: boolean): boolean {

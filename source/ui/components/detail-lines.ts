@@ -4,7 +4,7 @@ import {count} from '../../text/template.js';
 import {clock} from '../../text/time.js';
 import {truncate} from '../../text/width.js';
 import type {HandoffView, MessageView, SessionView} from '../../tracker/views.js';
-import {contextUse, handoffProgress, statusWord} from '../../wording/states.js';
+import {contextUse, describeUsage, handoffProgress, statusWord} from '../../wording/states.js';
 import {type Row, sessionName} from '../state/rows.js';
 import type {ScreenState, SessionPreview} from '../state/state.js';
 import {wrap} from '../state/wrap.js';
@@ -40,6 +40,7 @@ function factEntries(handoff: HandoffView, {now, verdicts}: ScreenState, receive
 		['Scribe', handoffProgress(handoff, now), 'busy'],
 		['Failed', handoff.failure, 'bad'],
 		['Goal', handoff.goal],
+		['Fork used', describeUsage(handoff)],
 	];
 }
 

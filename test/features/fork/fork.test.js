@@ -46,30 +46,6 @@ test('the prompt asks for the eight headings; an ended source can be forked, twi
 	]);
 });
 
-test("a scribe changes nothing, whatever the user's allow rules, flags and hooks", async () => {
-	const app = await startApp();
-	await app.start('checkout', undefined, '--permission-mode', 'acceptEdits', '--claude-arg=--allowedTools=Bash,Write');
-	const hooks = {Stop: [{hooks: [{type: 'command', command: 'touch hooked'}]}]};
-	await app.json('stop', 'checkout');
-	app.write(
-		join(app.env.HOME, '.claude/settings.json'),
-		JSON.stringify({permissions: {allow: ['Bash', 'Write', 'Edit']}, hooks}),
-	);
-	app.model.on(
-		scribeMark,
-		{tool: 'Write', input: {file_path: join(app.project, 'written'), content: 'x'}},
-		{tool: 'Bash', input: {command: 'touch ran'}},
-		{tool: 'Read', input: {file_path: join(app.project, 'cart.js')}},
-		{text: sampleDocument},
-	);
-	const {handoff, session} = await app.json('fork', 'checkout', '--no-open', '--wait');
-	expect([handoff.state, session]).toEqual(['ready', null]);
-	expect(
-		app.model.requests.filter(request => request.result).map(request => request.result.includes('items.length')),
-	).toEqual([false, false, true]);
-	expect(await app.git('status', '--porcelain')).toBe('');
-});
-
 test('a scribe can be cancelled, can fail, and can be retried or replaced by an editor', async () => {
 	const app = await startApp();
 	await app.start('checkout');

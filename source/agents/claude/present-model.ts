@@ -1,0 +1,40 @@
+// Which model a conversation runs on now. A transcript may be huge, so it is searched from its end and never parsed.
+import {readRange, tryStat} from '../../system/files.js';
+
+const step = 1024 * 1024;
+
+/** Inside a JSON string these quotes would be escaped, so nothing that was said can pass for one of the marks. */
+const marks = {
+	turn: '"attachment":{"type":"model","identity":{"modelId":"',
+	command: '"content":"<command-name>/model</command-name>',
+	changed: '"content":"<local-command-stdout>Set model to',
+};
+
+/** The offset of the last `mark` between two offsets. */
+function findLast(path: string, mark: string, from: number, to: number): number | undefined {
+	for (let end = to; end > from; end -= step) {
+		const start = Math.max(from, end - step);
+		const index = readRange(path, start, Math.min(to, end + mark.length)).lastIndexOf(mark);
+		if (index >= 0) return start + index;
+	}
+	return undefined;
+}
+
+function readAt(path: string, offset: number | undefined, pattern: RegExp): string | undefined {
+	if (offset === undefined) return undefined;
+	return pattern.exec(readRange(path, offset, offset + 1000).toString())?.[1];
+}
+
+/**
+ * The model that `/model NAME` has set since the last turn; else that of the last turn; else the one of the launch.
+ * With none, Claude Code goes on with the model of the last reply.
+ */
+export function findPresentModel(transcript: string, launchModel: string | undefined): string | undefined {
+	const size = tryStat(transcript)?.size ?? 0;
+	const turn = findLast(transcript, marks.turn, 0, size);
+	const turnModel = readAt(transcript, turn, /"modelId":"([^"\\]+)"/);
+	const change = findLast(transcript, marks.changed, turn ?? 0, size);
+	if (change === undefined) return turnModel ?? launchModel;
+	const command = findLast(transcript, marks.command, turn ?? 0, change);
+	return readAt(transcript, command, /^[^\n]*<command-args>([^\s<\\]+)<\/command-args>/) ?? turnModel;
+}
