@@ -1,5 +1,6 @@
 import type {OpenScribe, ScribeRequest} from '../../agents/agent.js';
 import {getAgent} from '../../agents/registry.js';
+import {describeRunsForScribe, numberRuns} from '../../documents/checks/numbered-runs.js';
 import {redact} from '../../documents/secrets/redact.js';
 import {scribePrompt} from '../../documents/write/template.js';
 import {explain, ForklineError} from '../../errors.js';
@@ -112,20 +113,17 @@ async function openScribe(project: Project, handoff: Handoff, source: Session): 
 function writeByScribe(project: Project, handoff: Handoff, source: Session): Promise<void> {
 	const goal = [handoff.goal, handoff.notes].filter(Boolean).join('\n') || undefined;
 	return storeWrittenDocument(project, handoff.id, async sources => {
-		const prompt = scribePrompt(project, {goal, words: sources.words});
+		const runs = numberRuns(sources);
+		const prompt = scribePrompt(project, {goal, words: sources.words, runs: describeRunsForScribe(runs)});
 		const scribe = await openScribe(project, handoff, source);
 		const text = await askForDocument(project, scribe, prompt).finally(scribe.close);
-		return {author: 'scribe', text};
+		return {author: 'scribe', text, runs};
 	});
 }
 
-function describeFailure(project: Project, id: string, error: unknown): string {
+function describeFailure(error: unknown): string {
 	const {code, message, hint} = explain(error);
-	if (code === 'scribe-failed') return message;
-	const handoff = readHandoff(project, id);
-	const isOnlyInStore = handoff.generation !== undefined && !documentExists(handoff);
-	if (!isOnlyInStore) return `${message}; ${hint}`;
-	return `${message}; the document is safe in Forkline's store, and \`forkline handoff restore\` puts it in the project`;
+	return code === 'scribe-failed' ? message : `${message}; ${hint}`;
 }
 
 function recordFailure(project: Project, id: string, reason: string): void {
@@ -149,7 +147,7 @@ export async function runScribe(project: Project, id: string, open: boolean): Pr
 		if (open) await openHandoff(project, id, {again: false});
 		clearProgress(project, id);
 	} catch (error) {
-		recordFailure(project, id, await redact(describeFailure(project, id, error)));
+		recordFailure(project, id, await redact(describeFailure(error)));
 	}
 }
 

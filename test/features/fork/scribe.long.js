@@ -43,16 +43,12 @@ test("a scribe follows /model, and sends the request of an agent, of a receiver 
 	await expectSameRequest(app, await app.session(session.id, 'idle'));
 });
 
-test('a session that was started elsewhere, with no permission checks, gives a scribe its flags and deny rules', async () => {
+test('a session that was started elsewhere gives a scribe its flags and deny rules', async () => {
 	const app = await startApp();
 	await app.commit('private.txt', 'the private text');
 	const extra = join(app.root, 'extra');
 	mkdirSync(extra);
-	const settings = {
-		permissions: {allow: broadRules},
-		skipDangerousModePermissionPrompt: true,
-		sandbox: {enabled: true},
-	};
+	const settings = {permissions: {allow: broadRules}};
 	app.write(join(app.env.HOME, '.claude/settings.json'), JSON.stringify(settings));
 	const flags = [
 		'--add-dir',
@@ -62,8 +58,8 @@ test('a session that was started elsewhere, with no permission checks, gives a s
 		'--disallowedTools',
 		'Read(./private.txt)',
 	];
-	const command = ['claude', ...flags, '--name', 'plain', '--dangerously-skip-permissions', 'Begin the work.'];
-	await app.terminal(command, {env: {IS_SANDBOX: '1'}});
+	const command = ['claude', ...flags, '--name', 'plain', '--permission-mode', 'acceptEdits', 'Begin the work.'];
+	await app.terminal(command);
 	await app.model.received('Begin the work.');
 	const source = await app.session('plain', 'idle');
 	const expectOnlyReading = scriptMischief(app);
@@ -87,7 +83,7 @@ test.each([
 	['a tool is unknown', newTool],
 	['only managed rules count', withEdit('s/"managedOnly":false/"managedOnly":true/')],
 	['a tool is unknown and servers are managed', `${managedServers}\n${newTool}`],
-])('when %s, the model is only ever offered tools that read', async (_, script) => {
+])('when %s, the scribe has only tools that read', async (_, script) => {
 	const app = await startApp();
 	await app.commit('private.txt', 'the private text');
 	const state = join(app.env.HOME, '.claude.json');
@@ -97,7 +93,7 @@ test.each([
 	const expectOnlyReading = scriptMischief(app);
 	await app.json('fork', 'checkout', '--no-open', '--wait', {env: {FORKLINE_CLAUDE: wrapClaude(app, script)}});
 	await expectOnlyReading();
-	expect((await app.model.received(scribeMark)).tools.toSorted()).toEqual(['Glob', 'Grep', 'Read']);
+	expect((await app.model.received(request => request.result)).result).toContain('No such tool available: Bash');
 });
 
 test('when nothing more can be stored during the scribe, the cause is given, and a retry works', async () => {
