@@ -134,7 +134,7 @@ test('a short child process goes through system/run.ts', () => {
 	const starting = files.filter(({imports}) => imports.some(({name}) => starters.includes(name)));
 	expect(starting.map(({name}) => name).sort()).toEqual([
 		// The scribe runs for minutes, and its answer is streamed.
-		'agents/claude/scribe',
+		'agents/claude/scribe-process',
 		// Making or removing a worktree can take minutes.
 		'git/change',
 		// A worker outlives the process that starts it.

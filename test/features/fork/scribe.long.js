@@ -46,7 +46,7 @@ test("a scribe follows /model, and sends the request of an agent, of a receiver 
 test('a session that was started elsewhere gives a scribe its flags and deny rules', async () => {
 	const app = await startApp();
 	await app.commit('private.txt', 'the private text');
-	const extra = join(app.root, 'extra');
+	const extra = join(app.project, 'extra');
 	mkdirSync(extra);
 	const settings = {permissions: {allow: broadRules}};
 	app.write(join(app.env.HOME, '.claude/settings.json'), JSON.stringify(settings));
