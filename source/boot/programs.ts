@@ -2,7 +2,7 @@ import {stateHome} from '../system/home.js';
 import {loadProgram} from './program-loader.js';
 
 /** These have a code cache each. The others borrow that of `list`, so that a command that only reads writes nothing. */
-const commonCommands = ['screen', 'list', 'new', 'open', 'send', 'fork', 'mcp'];
+const commonCommands = ['screen', 'list', 'new', 'open', 'send', 'fork', 'search', 'mcp'];
 
 function findCommandName(args: string[]): string {
 	if (args.length === 0) return 'screen';

@@ -24,7 +24,7 @@ async function readForkSources(project: Project, id: string, folder: string, tex
 
 async function store(project: Project, id: string, writing: Writing, sources: Sources, folder: string): Promise<void> {
 	const place = sourcePlace(project, readHandoff(project, id));
-	const work = await readWorkState(project, place.cwd);
+	const work = await readWorkState(project, place);
 	const composition = await compose({...writing, ...work, root: project.root, place, sources});
 	await changeJournal(project, journal => storeGeneration(project, findHandoff(journal, id), composition, folder));
 }

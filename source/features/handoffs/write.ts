@@ -61,7 +61,7 @@ export async function writeHandoff(project: Project, writing: Writing): Promise<
 	};
 	return withStagingFolder(project, async folder => {
 		const sources = await readSources(project, request, folder);
-		const work = await readWorkState(project, cwd);
+		const work = await readWorkState(project, {cwd});
 		const composition = await compose({
 			...work,
 			root: project.root,
