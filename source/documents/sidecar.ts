@@ -4,6 +4,7 @@ import * as z from 'zod/mini';
 import {forgeSchema} from '../git/pull-request.js';
 import {attempt, parseJson, tryStat} from '../system/files.js';
 import {decodeText} from '../text/decode.js';
+import {shapeSchema, targetSchema} from './checks/shape.js';
 import {commitSchema, repositorySchema} from './sidecar-repository.js';
 
 const time = z.iso.datetime({offset: true});
@@ -18,6 +19,11 @@ const checkSchema = z.looseObject({
 	evidence: z.string().check(z.regex(/^evidence\/[0-9a-f]{16}\.txt$/)),
 	/** Why it should be run again, if it should. */
 	recheck: z.nullable(z.string()),
+	/** The number that claims cite it by. No other run on its line has it. */
+	run: z.optional(z.int()),
+	/** The other spellings of its command that claims use. */
+	names: z.optional(z.array(z.string())),
+	shape: z.optional(shapeSchema),
 });
 
 /** `handoff.json`. assets/handoff.schema.json is made from this. */
@@ -42,7 +48,20 @@ export const sidecarSchema = z.object({
 	),
 	work: z.optional(z.object({id: z.string(), phase: z.string()})),
 	forge: z.optional(forgeSchema),
+	/** The runs that this document's Verified claims stand on. */
 	checks: z.array(checkSchema),
+	/** Those of the line's earlier documents that no claim here repeats. */
+	earlierChecks: z.optional(z.array(checkSchema)),
+	/** The line's failed checks that have had no green run since. */
+	openChecks: z.optional(z.array(checkSchema)),
+	/** How many older open checks there was no room for. */
+	openChecksLeftOut: z.optional(z.int()),
+	/** The line's latest green runs, which close the open checks of a document that is met later. */
+	greenRuns: z.optional(z.array(z.object({at: time, targets: z.array(targetSchema)}))),
+	/** The highest number that a run has been given on the line. */
+	lastRun: z.optional(z.int()),
+	/** The files changed on the line, the most recent last. */
+	files: z.optional(z.array(z.string())),
 	downgraded: z.array(z.looseObject({claim: z.string(), reason: z.string()})),
 	redactions: z.int(),
 	damagedLines: z.int(),

@@ -1,14 +1,35 @@
 // The runs that a scribe is given by number, so that a claim can cite one in any language.
 import type {Sources} from '../write/compose.js';
-import {type Evidence, runAsEvidence} from '../write/evidence.js';
+import {byTime, type Evidence, runAsEvidence, runKey} from '../write/evidence.js';
 import {codeCommand} from '../write/markup.js';
 import {outcomeWords} from '../write/spelling.js';
+import {readInheritance} from './inheritance.js';
 
 export type NumberedRun = Evidence & {number: number};
 
-export function numberRuns({conversation}: Sources): NumberedRun[] {
-	const latest = [...conversation.commands.values()].slice(-60);
-	return latest.map((run, index) => ({...runAsEvidence(run), number: index + 1}));
+/** How many runs of each kind are listed, from the latest back. */
+const most = {check: 40, work: 15, read: 10, inherited: 30};
+
+/**
+ * The line's inherited checks, then this conversation's latest runs, checks first. Numbers go on from the line's last,
+ * and an inherited check keeps its own, so a citation that is copied from an earlier document means what it meant there.
+ */
+export function numberRuns({conversation, earlierDocuments}: Sources): NumberedRun[] {
+	const {claimed, open, lastRun} = readInheritance(earlierDocuments);
+	const inherited = [...new Map([...open, ...claimed].map(run => [runKey(run), run])).values()].sort(byTime);
+	const known = new Set(inherited.map(runKey));
+	const own = [...conversation.commands.values()].map(runAsEvidence).sort(byTime);
+	const fresh = own.filter(run => run.outcome !== 'unfinished' && !known.has(runKey(run)));
+	const latest = (['check', 'work', 'read'] as const).flatMap(kind =>
+		fresh.filter(({shape}) => shape.kind === kind).slice(-most[kind]),
+	);
+	let last = lastRun;
+	return [...inherited.slice(-most.inherited), ...latest].map(run => ({...run, number: run.number ?? ++last}));
+}
+
+function describeRun(run: NumberedRun): string {
+	const origin = run.recorded ? ' (from an earlier handoff)' : '';
+	return `- run ${run.number}: ${codeCommand(run.command)}: ${outcomeWords(run)}${origin}`;
 }
 
 const instruction = [
@@ -22,6 +43,5 @@ const instruction = [
 /** The list is not redacted: it goes to the model that ran the commands, and is not to be stored. */
 export function describeRunsForScribe(runs: readonly NumberedRun[]): string {
 	if (runs.length === 0) return 'Forkline saw no command run, so label no claim Verified.';
-	const lines = runs.map(run => `- run ${run.number}: ${codeCommand(run.command)}: ${outcomeWords(run)}`);
-	return `Forkline saw these runs:\n\n${lines.join('\n')}\n\n${instruction}`;
+	return `Forkline saw these runs, each at its last outcome:\n\n${runs.map(describeRun).join('\n')}\n\n${instruction}`;
 }

@@ -21,18 +21,20 @@ const anyLabelWord = new RegExp(labelWord, 'i');
 const codeSpan = /(`+)[^`]*\1/g;
 const forklineRemark = / \[Forkline: [^\]]*\]/g;
 
+export const withoutAnyRemark = (text: string) => text.replace(forklineRemark, '');
+
 /** A word in code or in Forkline's remark is no label. So code becomes `§`, and a remark zero-width spaces. */
 function maskLine(line: string): string {
 	return line
-		.replace(codeSpan, code => '§'.repeat(code.length))
-		.replace(forklineRemark, remark => '\u200b'.repeat(remark.length));
+		.replace(forklineRemark, remark => '\u200b'.repeat(remark.length))
+		.replace(codeSpan, code => '§'.repeat(code.length));
 }
 
 /** Where a label may stand in a masked line. */
 const labelPlaces = [
 	// At the start: "Verified: …", "**Verified** …", "Verified by …".
 	new RegExp(
-		String.raw`^(?:[^\p{L}\n]|\[x\]){0,16}${labelWord}(?=[*_\])]|\s*[:—–|(]|\s+-\s|\s+(?:by|with|via|that)\b|\s+§)`,
+		String.raw`^(?:[^\p{L}\n]|\[x\]){0,16}${labelWord}(?=[*_\])]|\s*[:：—–|(（]|\s+-\s|\s+(?:by|with|via|that)\b|\s+§)`,
 		'iu',
 	),
 	// Set off by brackets, emphasis or a table's cell: "… (verified)", "| Verified |".
@@ -85,7 +87,7 @@ export function findClaims(outline: readonly Block[]): Claim[] {
 	return outline
 		.filter(isWritersProse)
 		.flatMap(findClaimsInBlock)
-		.map(claim => ({...claim, spans: codeSpans(claim.text)}));
+		.map(claim => ({...claim, spans: codeSpans(withoutAnyRemark(claim.text))}));
 }
 
 export function countLabels(claims: readonly {label: Label}[]): Record<Label, number> {

@@ -1,19 +1,23 @@
 import {getAgent, storedName} from '../../agents/registry.js';
 import type {Transcript} from '../../agents/transcript.js';
 import {tryStat} from '../../system/files.js';
+import {readInheritance} from '../checks/inheritance.js';
+import {gatherRuns} from '../checks/known-runs.js';
 import type {NumberedRun} from '../checks/numbered-runs.js';
+import {findOpenChecks, storeGreenRuns, storeOpenChecks} from '../checks/open-checks.js';
+import {CheckStore, carryEarlierChecks, type StoredCheck} from '../checks/stored-check.js';
 import {findClaims} from '../parse/claims.js';
 import {parseOutline} from '../parse/outline.js';
 import {largestDocument, tooLarge} from '../parse/read.js';
 import type {Redactor} from '../secrets/redact.js';
 import type {Sidecar} from '../sidecar.js';
+import {listChangedFiles, storeFiles} from './changed-files.js';
 import {draftText} from './draft.js';
 import type {Evidence} from './evidence.js';
-import {readRecordedEvidence} from './evidence.js';
 import type {Facts} from './facts.js';
 import {addToSection, dropEmptyParts, marked, withoutRecord} from './markup.js';
 import {describeRepository, examinePlace, type Place} from './place.js';
-import {stateRecord, todoRecord} from './record.js';
+import {stateRecord, threadsRecord} from './record.js';
 import {collapseSpaces} from './spelling.js';
 import type {TranscriptSummary} from './transcript-summary.js';
 import {weighClaims} from './weigh-claims.js';
@@ -65,10 +69,10 @@ export function listClaimedCommands(text = ''): Set<string> {
 	return new Set(spans.map(collapseSpaces));
 }
 
-function addRecord(text: string, material: Material, facts: Facts): string {
-	const withState = addToSection(text, 'current-state', stateRecord(material, facts));
-	const todos = todoRecord(facts.conversation);
-	return todos ? addToSection(withState, 'open-threads', todos) : withState;
+function addRecord(text: string, material: Material, facts: Facts, earlierChecks: StoredCheck[]): string {
+	const withState = addToSection(text, 'current-state', stateRecord(material, facts, earlierChecks));
+	const threads = threadsRecord(facts);
+	return threads ? addToSection(withState, 'open-threads', threads) : withState;
 }
 
 async function redactForge(forge: Sidecar['forge'], redactor: Redactor): Promise<Sidecar['forge']> {
@@ -84,12 +88,29 @@ export async function compose(material: Material): Promise<Composition> {
 	const {redactor, conversation, transcript} = sources;
 	const source = describeSource(sources);
 	const given = material.text && dropEmptyParts(withoutRecord(material.text));
-	const facts = {...(await examinePlace(material.place)), conversation, speaker: transcript?.speaker ?? 'The agent'};
-	const earlier = sources.earlierDocuments.flatMap(readRecordedEvidence);
+	const place = await examinePlace(material.place);
+	const inheritance = readInheritance(sources.earlierDocuments);
+	const runs = gatherRuns({
+		conversation,
+		inheritance,
+		given: material.evidence,
+		numbered: material.runs,
+		top: place.top,
+	});
+	const store = new CheckStore({...place, conversation}, redactor);
+	const open = findOpenChecks(runs);
+	const facts: Facts = {
+		...place,
+		conversation,
+		speaker: transcript?.speaker ?? 'The agent',
+		files: await listChangedFiles(place, conversation, inheritance.files),
+		openChecks: await storeOpenChecks(open, inheritance.openChecksLeftOut, store),
+	};
 
-	const body = given ?? withoutRecord(draftText(facts));
-	const weighed = await weighClaims(body, {facts, given: [...earlier, ...(material.evidence ?? [])], redactor});
-	const redacted = await redactor.clean(addRecord(weighed.text, material, facts));
+	const body = given ?? withoutRecord(draftText(facts, sources.words));
+	const weighed = await weighClaims(body, {runs, open, store, redactor, transcript: transcript?.path});
+	const earlierChecks = await carryEarlierChecks(runs, weighed.backing, store);
+	const redacted = await redactor.clean(addRecord(weighed.text, material, facts, earlierChecks));
 	const text = sources.words ? addToSection(redacted, 'objective', marked('words', sources.words)) : redacted;
 	if (Buffer.byteLength(text) > largestDocument) throw tooLarge("the document, with Forkline's record,");
 
@@ -103,11 +124,18 @@ export async function compose(material: Material): Promise<Composition> {
 		source,
 		work: material.work,
 		forge: await redactForge(material.forge, redactor),
-		checks: weighed.checks,
+		checks: weighed.stored.map(({check}) => check),
+		earlierChecks: earlierChecks.map(({check}) => check),
+		openChecks: facts.openChecks.stored.map(({check}) => check),
+		openChecksLeftOut: facts.openChecks.leftOut,
+		greenRuns: await storeGreenRuns(runs, redactor),
+		lastRun: Math.max(inheritance.lastRun, ...(material.runs ?? []).map(({number}) => number)),
+		files: await storeFiles(facts.files, redactor),
 		downgraded: weighed.downgraded,
 		// This is counted after all that is redacted above.
 		redactions: redactor.count,
 		damagedLines: facts.conversation.damagedLines,
 	};
-	return {text, sidecar, outputs: weighed.outputs};
+	const stored = [...weighed.stored, ...earlierChecks, ...facts.openChecks.stored];
+	return {text, sidecar, outputs: new Map(stored.map(({check, output}) => [check.evidence, output]))};
 }

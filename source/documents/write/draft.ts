@@ -2,10 +2,12 @@ import {join} from 'node:path';
 import {readAsset} from '../../system/assets.js';
 import {tryStat} from '../../system/files.js';
 import {fill} from '../../text/template.js';
+import type {Check} from '../sidecar.js';
+import {findNextSteps, keepEnd} from './compaction-summary.js';
 import type {Facts} from './facts.js';
 import {bullets, code, codeCommand, quote} from './markup.js';
-import {collapseSpaces, outcomeWords, shortenPath} from './spelling.js';
-import {type CommandRun, openTodos} from './transcript-summary.js';
+import {clip, collapseSpaces, outcomeWords} from './spelling.js';
+import {openTodos} from './transcript-summary.js';
 
 const mostFiles = 15;
 const mostFailures = 5;
@@ -14,17 +16,18 @@ const mostSteps = 5;
 const paragraphs = (...parts: string[]) => parts.join('\n\n');
 const numbered = (items: string[]) => items.map((item, index) => `${index + 1}. ${item}`).join('\n');
 
-/** Files that still exist: those that the conversation edited, the latest first, then the other dirty ones. */
-function listChangedFiles({conversation, snapshot, top}: Facts): string[] {
-	const edited = [...conversation.files.keys()].map(path => shortenPath(path, top)).reverse();
+/** Files that still exist: those that the conversation changed, the latest first, then other dirty ones, then the line's. */
+function listChangedFiles({files, snapshot, top}: Facts): string[] {
 	const dirty = snapshot?.dirty.map(({path}) => path) ?? [];
-	const existing = [...new Set([...edited, ...dirty])].filter(path => tryStat(join(top, path)));
-	return existing.slice(0, mostFiles);
+	const all = new Set([...files.own.toReversed(), ...dirty, ...files.earlier.toReversed()]);
+	return [...all].filter(path => tryStat(join(top, path))).slice(0, mostFiles);
 }
 
-function draftDecisions({conversation: {summary}, speaker}: Facts): string {
+function draftDecisions({conversation: {summary}, speaker}: Facts, room: number): string {
 	if (!summary) return 'Not recorded. Commit messages may hold some.';
-	return paragraphs(`${speaker}'s own summary at the last compaction:`, quote(summary));
+	const end = keepEnd(summary, room);
+	const extent = end.startsWith('…') ? ', without its start, which `forkline read` prints' : '';
+	return paragraphs(`${speaker}'s own summary at the last compaction${extent}:`, quote(end));
 }
 
 function draftState({conversation: {lastReply}, speaker}: Facts): string {
@@ -37,38 +40,51 @@ function draftReferences({gitFailure}: Facts, files: string[]): string {
 	return gitFailure ? 'Not known, since git could not be asked which files changed.' : 'No changed files were found.';
 }
 
-function draftOpenThreads(failures: CommandRun[]): string {
-	const threads = failures.map(
-		run =>
-			`UNKNOWN: the last run of ${codeCommand(run.command)} ${outcomeWords(run)}. Next check: run it again. Reference: the commands above.`,
-	);
-	return bullets(threads) || 'No command failed at its last run.';
+function draftOpenThreads(failures: Check[]): string {
+	const threads = failures.map(check => {
+		const next = check.shape?.isRepeatable ? 'run it again' : 'read its output, since the command may change things';
+		return `UNKNOWN: ${codeCommand(check.command)} ${outcomeWords(check)}, with no green run since. Next check: ${next}. Reference: ${check.evidence}.`;
+	});
+	return bullets(threads) || 'Forkline saw no failed check that lacks a later green run.';
 }
 
-function draftNextSteps({conversation}: Facts): string {
-	const todos = openTodos(conversation);
+function listStepsOfSummary({conversation: {summary, isSummaryOld}}: Facts): string[] {
+	const caution = isSummaryOld ? "; the user's later words come first" : '; it may be done by now';
+	return findNextSteps(summary ?? '').map(
+		step => `${clip(step, 1000)} (From the last compaction's summary${caution}.)`,
+	);
+}
+
+function draftNextSteps(facts: Facts): string {
+	const todos = openTodos(facts.conversation);
 	const begun = todos.filter(({status}) => status === 'in-progress');
 	const waiting = todos.filter(({status}) => status !== 'in-progress');
 	const steps = [...begun, ...waiting].slice(0, mostSteps).map(({content}) => collapseSpaces(content));
-	return numbered(steps) || 'Not recorded. Ask the user, after reading their latest prompt.';
+	return (
+		numbered([...steps, ...listStepsOfSummary(facts)]) ||
+		'Not recorded. Ask the user, after reading their latest prompt.'
+	);
 }
 
-function draftQuestions({snapshot}: Facts, files: string[], failures: CommandRun[]): string {
+function draftQuestions({snapshot}: Facts, files: string[], failures: Check[]): string {
 	const questions: string[] = [];
 	if (snapshot?.head) questions.push(`What does commit ${snapshot.head.slice(0, 7)} change?`);
 	if (snapshot?.dirty[0]) questions.push(`What is uncommitted in ${code(snapshot.dirty[0].path)}?`);
 	if (files[0]) questions.push(`Does ${code(files[0])} do what the user asked for?`);
-	if (failures[0]) questions.push(`Does ${codeCommand(failures[0].command)} still fail, and why?`);
+	const failure = failures.findLast(({shape}) => shape?.isRepeatable);
+	if (failure) questions.push(`Does ${codeCommand(failure.command)} still fail, and why?`);
 	return numbered(questions) || 'There are no sources to ask about.';
 }
 
+/** The bytes that the user's words and a compaction's summary share, and the least that the summary gets. */
+const room = {shared: 38_000, summary: 6000};
+
 /** A document made of quotations and facts alone. Where it knows nothing, it says so. */
-export function draftText(facts: Facts): string {
+export function draftText(facts: Facts, words = ''): string {
 	const files = listChangedFiles(facts);
-	const runs = [...facts.conversation.commands.values()];
-	const failures = runs.filter(({outcome}) => outcome === 'failed').slice(-mostFailures);
+	const failures = facts.openChecks.stored.slice(-mostFailures).map(({check}) => check);
 	return fill(readAsset('templates/draft.md'), {
-		decisions: draftDecisions(facts),
+		decisions: draftDecisions(facts, Math.max(room.summary, room.shared - Buffer.byteLength(words))),
 		state: draftState(facts),
 		references: draftReferences(facts, files),
 		open: draftOpenThreads(failures),

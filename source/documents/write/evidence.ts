@@ -1,17 +1,19 @@
 import {dirname, resolve} from 'node:path';
-import type {Outcome} from '../../agents/transcript.js';
 import {cutMark, readEnds} from '../../system/read-ends.js';
-import {readSidecar} from '../sidecar.js';
+import {describeRun, type Run} from '../checks/run.js';
+import {nameRun} from '../parse/citations.js';
+import {type Check, readSidecar, type Sidecar} from '../sidecar.js';
 import type {CommandRun} from './transcript-summary.js';
 
-/** One run of a command, from a transcript or given by the user. */
-export type Evidence = {
-	command: string;
+/** One run of a command: from a transcript, given by the user, or recorded with an earlier document. */
+export type Evidence = Run & {
 	at: number;
-	outcome: Outcome;
-	exitCode?: number;
+	order?: number;
 	/** Null where it was not given; absent where git is to be asked. */
 	head?: string | null;
+	/** The number that claims cite it by. */
+	number?: number;
+	recorded?: {check: Check; sidecar: Sidecar};
 	output: () => string | undefined;
 };
 
@@ -29,16 +31,29 @@ export function limitOutput(output: string): string {
 
 export const runAsEvidence = ({readOutput, ...run}: CommandRun): Evidence => ({...run, output: () => readOutput?.()});
 
-/** The runs that a document's sidecar records, each with the name of the file that holds its output. */
-export function readRecordedEvidence(document: string): (Evidence & {file: string})[] {
-	const checks = readSidecar(document).sidecar?.checks ?? [];
-	return checks.map(({command, at, outcome, exitCode, head, evidence: file}) => ({
-		command,
-		at: Date.parse(at),
-		outcome,
-		exitCode: exitCode ?? undefined,
-		head,
-		file,
-		output: () => readEnds(resolve(dirname(document), file)),
-	}));
+/** Two pieces of evidence with the same key are of one run. A recorded command may be redacted, so it is no part of it. */
+export const runKey = ({at, outcome, shape}: Evidence) =>
+	`${at} ${outcome} ${shape.programs[0]?.split(' ')[0]} ${shape.targets[0]?.paths}`;
+
+export const byTime = (one: Pick<Evidence, 'at' | 'order'>, other: Pick<Evidence, 'at' | 'order'>) =>
+	one.at - other.at || (one.order ?? 0) - (other.order ?? 0);
+
+export function checkAsEvidence(check: Check, sidecar: Sidecar, document: string): Evidence {
+	const {command, outcome, shape, head} = check;
+	const exitCode = check.exitCode ?? undefined;
+	const output = () => readEnds(resolve(dirname(document), check.evidence));
+	// A check with no shape is from a release that took the shell's exit status as it came.
+	const run = shape ? {command, outcome, exitCode, shape} : describeRun({command, outcome, exitCode, output: output()});
+	return {...run, at: Date.parse(check.at), head, number: check.run, recorded: {check, sidecar}, output};
+}
+
+/** The runs that a document's claims stand on. Each comes once for every name that claims know it by, as `command`. */
+export function readRecordedEvidence(document: string): Evidence[] {
+	const {sidecar} = readSidecar(document);
+	if (!sidecar) return [];
+	return sidecar.checks.flatMap(check => {
+		const evidence = checkAsEvidence(check, sidecar, document);
+		const names = [check.command, ...(check.names ?? []), ...(check.run ? [nameRun(check.run)] : [])];
+		return names.map(command => ({...evidence, command}));
+	});
 }

@@ -1,3 +1,5 @@
+import type {OpenChecks} from '../checks/open-checks.js';
+import type {ChangedFiles} from './changed-files.js';
 import type {PlaceFacts} from './place.js';
 import type {TranscriptSummary} from './transcript-summary.js';
 
@@ -6,4 +8,6 @@ export type Facts = PlaceFacts & {
 	conversation: TranscriptSummary;
 	/** What to call the author of the replies. */
 	speaker: string;
+	files: ChangedFiles;
+	openChecks: OpenChecks;
 };

@@ -4,8 +4,8 @@ import {ForklineError} from '../../errors.js';
 import {tryStat} from '../../system/files.js';
 import {readUsersJson} from '../../system/json-file.js';
 import {readEnds} from '../../system/read-ends.js';
+import {describeRun} from '../checks/run.js';
 import type {Evidence} from './evidence.js';
-import {collapseSpaces} from './spelling.js';
 
 const largestFile = 32 * 1024 * 1024;
 
@@ -39,12 +39,10 @@ export function readGivenEvidence(path: string): Evidence[] {
 	const json = readUsersJson(path, refuse);
 	const parsed = z.array(givenSchema).safeParse(Array.isArray(json) ? json : [json]);
 	if (!parsed.success) throw refuse(`has a missing or bad value at ${parsed.error.issues[0]?.path.join('.')}`);
-	return parsed.data.map(given => ({
-		command: collapseSpaces(given.command),
-		at: Date.parse(given.at),
-		outcome: given.exitCode === 0 ? 'passed' : 'failed',
-		exitCode: given.exitCode,
-		head: given.head?.toLowerCase() ?? null,
-		output: () => readGivenOutput(given, dirname(path)),
-	}));
+	return parsed.data.map(given => {
+		const output = () => readGivenOutput(given, dirname(path));
+		const outcome = given.exitCode === 0 ? 'passed' : 'failed';
+		const run = describeRun({command: given.command, outcome, exitCode: given.exitCode, output: output()});
+		return {...run, at: Date.parse(given.at), head: given.head?.toLowerCase() ?? null, output};
+	});
 }

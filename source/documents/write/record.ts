@@ -4,30 +4,21 @@ import {pullRequestWords} from '../../git/pull-request.js';
 import type {DirtyFile} from '../../git/snapshot.js';
 import {conversationFileName} from '../../model/handoffs/folder.js';
 import {count} from '../../text/template.js';
+import {describeStoredCheck, type StoredCheck} from '../checks/stored-check.js';
 import type {Sidecar} from '../sidecar.js';
 import type {Sources} from './compose.js';
+import {byTime} from './evidence.js';
 import type {Facts} from './facts.js';
-import {bullets, code, codeCommand, marked} from './markup.js';
+import {listPart} from './list-part.js';
+import {code, codeCommand, fence, marked} from './markup.js';
 import {describePlace} from './record-place.js';
-import {collapseSpaces, outcomeWords, shortenPath} from './spelling.js';
-import {openTodos, type TranscriptSummary} from './transcript-summary.js';
+import {clipStart, collapseSpaces, outcomeWords} from './spelling.js';
+import {type CommandRun, openTodos, type TranscriptSummary} from './transcript-summary.js';
 
 type Surroundings = Pick<Sidecar, 'work' | 'forge'> & {
 	root: string;
 	sources: Pick<Sources, 'previous' | 'hasConversationFile'>;
 };
-
-const mostItems = 40;
-const mostCommands = 25;
-const mostTodos = 100;
-
-/** A heading and the last of its items; nothing if there are none. */
-function listPart(heading: string, items: readonly string[], most = mostItems): string | undefined {
-	if (items.length === 0) return undefined;
-	const shown = items.slice(-most);
-	if (items.length > most) shown.push(`and ${items.length - most} more`);
-	return `### ${heading}\n\n${bullets(shown)}`;
-}
 
 function describeSurroundings({root, work, forge, sources}: Surroundings, facts: Facts): string[] {
 	const {damagedLines} = facts.conversation;
@@ -52,28 +43,63 @@ function describeDirtyFile({path, status}: DirtyFile): string {
 	return `${code(path)} (${status.includes('D') ? 'deleted' : 'changed'})`;
 }
 
+const mostCommands = 25;
+
+/** Checks come before other work, and that before commands that only read. They are listed in the order that they ran. */
+function listCommands({commands}: TranscriptSummary): string | undefined {
+	const runs = [...commands.values()].sort(byTime);
+	const ofKind = (kind: string) => runs.filter(({shape}) => shape.kind === kind);
+	const describe = (run: CommandRun) => `${codeCommand(run.command)}: ${outcomeWords(run)}`;
+	const checks = ofKind('check');
+	// However many checks there are, the last few other things that were done are listed.
+	const work = ofKind('work');
+	const byWorth = [
+		...ofKind('read'),
+		...work.slice(0, -5),
+		...checks.slice(0, -15),
+		...work.slice(-5),
+		...checks.slice(-15),
+	];
+	const chosen = byWorth.slice(-mostCommands).sort(byTime);
+	return listPart('Commands, each at its last run', chosen.map(describe), {bytes: 6000, total: runs.length});
+}
+
 /** What Forkline adds under CURRENT STATE. */
-export function stateRecord(surroundings: Surroundings, facts: Facts): string {
-	const {snapshot, conversation} = facts;
-	const top = snapshot?.worktree ?? surroundings.root;
-	const edited = [...conversation.files.keys()].map(path => code(shortenPath(path, top)));
-	const runs = [...conversation.commands.values()].sort((one, other) => one.at - other.at);
-	const outcomes = runs.map(run => `${codeCommand(run.command)}: ${outcomeWords(run)}`);
+export function stateRecord(surroundings: Surroundings, facts: Facts, earlierChecks: StoredCheck[]): string {
+	const {snapshot, conversation, files} = facts;
+	const earlier = earlierChecks.map(({check}) => `${codeCommand(check.command)}: ${describeStoredCheck(check)}`);
 	const parts = [
-		listPart('Recorded by Forkline', describeSurroundings(surroundings, facts)),
+		listPart('Recorded by Forkline', describeSurroundings(surroundings, facts), {bytes: Number.POSITIVE_INFINITY}),
 		listPart('Recent commits', snapshot?.recentCommits ?? []),
 		listPart('Dirty files', snapshot?.dirty.map(describeDirtyFile) ?? []),
-		listPart('Files changed in the conversation', edited),
-		listPart('Commands, each at its last run', outcomes, mostCommands),
+		listPart('Files changed in the conversation', files.own.map(code)),
+		files.gap,
+		listPart('Files changed earlier on this line of work', files.earlier.map(code)),
+		listCommands(conversation),
+		listPart('Checks behind the Verified claims of earlier handoffs', earlier),
 	];
 	return marked('record', parts.filter(Boolean).join('\n\n'));
 }
 
+const mostOutputs = 3;
+
+function listOpenChecks({openChecks}: Facts): (string | undefined)[] {
+	const {stored, leftOut} = openChecks;
+	const lines = stored.map(({check}) => `${codeCommand(check.command)}: ${describeStoredCheck(check)}`);
+	const endings = stored
+		.slice(-mostOutputs)
+		.filter(({output}) => output.trim() !== '')
+		.map(({check, output}) => `The end of ${check.evidence}:\n\n${fence(clipStart(output.trim(), 400))}`);
+	const total = stored.length + leftOut;
+	return [listPart('Failed checks with no green run since', lines, {bytes: 3000, total}), ...endings];
+}
+
 /** What it adds under OPEN THREADS, if anything. */
-export function todoRecord(conversation: TranscriptSummary): string | undefined {
-	const items = openTodos(conversation).map(
+export function threadsRecord(facts: Facts): string | undefined {
+	const todos = openTodos(facts.conversation).map(
 		({content, status}) => `${collapseSpaces(content)}${status === 'in-progress' ? ' (in progress)' : ''}`,
 	);
-	const part = listPart('Open to-dos of the conversation', items, mostTodos);
-	return part && marked('record', part);
+	const todosPart = listPart('Open to-dos of the conversation', todos, {bytes: 4000, most: 100, keep: 'first'});
+	const parts = [...listOpenChecks(facts), todosPart].filter(Boolean);
+	return parts.length > 0 ? marked('record', parts.join('\n\n')) : undefined;
 }

@@ -1,6 +1,6 @@
 // How a document spells a command, a path and an outcome.
 import {isAbsolute, relative} from 'node:path';
-import type {Outcome} from '../../agents/transcript.js';
+import type {RunOutcome} from '../checks/outcome.js';
 
 /** Two commands that differ only in their spaces count as one. */
 export const collapseSpaces = (text: string) => text.trim().replace(/\s+/g, ' ');
@@ -33,7 +33,8 @@ export function shortenPath(path: string, top: string): string {
 	return fromTop.startsWith('..') ? path : fromTop;
 }
 
-export function outcomeWords({outcome, exitCode}: {outcome: Outcome; exitCode?: number | null}): string {
+export function outcomeWords({outcome, exitCode}: {outcome: RunOutcome; exitCode?: number | null}): string {
 	if (outcome === 'unfinished') return 'no outcome';
+	if (outcome === 'hidden') return 'exit status hidden';
 	return outcome === 'failed' && exitCode ? `failed, exit ${exitCode}` : outcome;
 }

@@ -1,13 +1,14 @@
-import type {Outcome, Todo, TranscriptEvent} from '../../agents/transcript.js';
+import type {Todo, TranscriptEvent} from '../../agents/transcript.js';
 import {setNewest} from '../../system/bounded-map.js';
-import {clip, collapseSpaces} from './spelling.js';
+import {checksOutcome, describeRun, type Run, spellCommand} from '../checks/run.js';
+import {unreadShape} from '../checks/shape.js';
+import {clip, clipStart} from './spelling.js';
 
-export type CommandRun = {
-	command: string;
+export type CommandRun = Run & {
 	/** When it ended; 0 if the transcript does not say. */
 	at: number;
-	outcome: Outcome;
-	exitCode?: number;
+	/** Its place among the runs as they were read, which orders those with the same time. */
+	order: number;
 	readOutput?: () => string | undefined;
 	turn?: number;
 };
@@ -16,13 +17,20 @@ export type CommandRun = {
 export type TranscriptSummary = {
 	/** The commands whose runs are kept however old. */
 	pinned: ReadonlySet<string>;
+	/** When the first thing happened, if the transcript says. */
+	startedAt?: number;
 	lastReply?: string;
-	/** The agent's own summary, from the last compaction. */
+	/** The agent's own summary, from the last compaction. Of a long one, the end is kept. */
 	summary?: string;
+	/** The user has spoken since that summary. */
+	isSummaryOld?: boolean;
 	/** When each file was last changed. */
 	files: Map<string, number>;
 	/** The last run of each command, the most recent last. */
 	commands: Map<string, CommandRun>;
+	/** The last failed run and the last green run of each check, however its command was spelled. */
+	checks: {failed: Map<string, CommandRun>; passed: Map<string, CommandRun>};
+	runCount: number;
 	todos: Map<string, Todo>;
 	damagedLines: number;
 };
@@ -30,13 +38,28 @@ export type TranscriptSummary = {
 type EventOfKind<Kind> = Extract<TranscriptEvent, {kind: Kind}>;
 
 /** How many characters are kept of each kind of text. */
-const longest = {reply: 3000, summary: 8000, command: 2000, todo: 500};
-function addRun({commands, pinned}: TranscriptSummary, event: EventOfKind<'command'>, turn?: number): void {
-	const {at, outcome, exitCode, readOutput} = event;
-	const command = collapseSpaces(clip(event.command, longest.command));
+const longest = {reply: 3000, summary: 26_000, todo: 500};
+
+function keepLatest(runs: Map<string, CommandRun>, key: string, run: CommandRun, pinned?: ReadonlySet<string>): void {
 	// Subagents are read last, so a run that comes later may have ended earlier.
-	const isLatest = at >= (commands.get(command)?.at ?? 0);
-	if (isLatest) setNewest(commands, command, {command, at, outcome, exitCode, readOutput, turn}, pinned);
+	if (run.at >= (runs.get(key)?.at ?? 0)) setNewest(runs, key, run, pinned);
+}
+
+function addRun(conversation: TranscriptSummary, event: EventOfKind<'command'>, turn?: number): void {
+	const {at, outcome, readOutput} = event;
+	// A command comes twice, and is worth parsing only once it has returned.
+	const isStart = outcome === 'unfinished' && !readOutput;
+	const described = isStart
+		? {command: spellCommand(event.command), outcome, shape: unreadShape}
+		: describeRun(event, event.where?.cwd);
+	const run: CommandRun = {...described, at, order: conversation.runCount++, readOutput, turn};
+	keepLatest(conversation.commands, run.command, run, conversation.pinned);
+
+	const ending = checksOutcome(run);
+	const {kind, targets} = run.shape;
+	// A script is known as a check by its failure, and may print nothing when it passes.
+	const counts = ending === 'passed' || (ending === 'failed' && kind === 'check');
+	if (counts && targets.length > 0) keepLatest(conversation.checks[ending], JSON.stringify(targets), run);
 }
 
 function addEdit({files}: TranscriptSummary, {path, at}: EventOfKind<'edit'>): void {
@@ -60,12 +83,15 @@ export const startSummary = (pinned: ReadonlySet<string> = new Set()): Transcrip
 	pinned,
 	files: new Map(),
 	commands: new Map(),
+	checks: {failed: new Map(), passed: new Map()},
+	runCount: 0,
 	todos: new Map(),
 	damagedLines: 0,
 });
 
 /** `turn` is absent for the work of a subagent or of an earlier session. */
 export function addEvent(conversation: TranscriptSummary, event: TranscriptEvent, turn?: number): void {
+	if (event.at > 0) conversation.startedAt = Math.min(event.at, conversation.startedAt ?? event.at);
 	if (event.kind === 'damage') conversation.damagedLines++;
 	if (event.kind === 'command') addRun(conversation, event, turn);
 	if (event.kind === 'edit') addEdit(conversation, event);
@@ -74,7 +100,8 @@ export function addEvent(conversation: TranscriptSummary, event: TranscriptEvent
 	if (event.bySubagent) return;
 
 	if (event.kind === 'reply') conversation.lastReply = clip(event.text, longest.reply);
-	if (event.kind === 'summary') conversation.summary = clip(event.text, longest.summary);
+	if (event.kind === 'summary') conversation.summary = clipStart(event.text, longest.summary);
+	if (event.kind === 'summary' || event.kind === 'prompt') conversation.isSummaryOld = event.kind === 'prompt';
 	if (event.kind === 'todo-list') replaceTodos(conversation, event.todos);
 }
 

@@ -1,68 +1,136 @@
+import {withoutColours} from '../../text/printable.js';
 import {minute} from '../../text/time.js';
-import {claimedOutcome} from '../parse/claimed-outcome.js';
-import type {Claim} from '../parse/claims.js';
+import {findUnshownFigure, listShownFigures, type Shown} from '../checks/claimed-figures.js';
+import {type Citation, nameRun, takeCitations} from '../parse/citations.js';
+import {type ClaimedOutcome, claimedOutcome} from '../parse/claimed-outcome.js';
+import {type Claim, withoutAnyRemark} from '../parse/claims.js';
 import type {Evidence} from './evidence.js';
-import {collapseSpaces} from './spelling.js';
+import {clip, collapseSpaces} from './spelling.js';
 
-export type Backing = {evidence: Evidence; output: string};
+/** `name` is the command as the claim spells it. A run that is cited by number has none. */
+export type Backing = {evidence: Evidence; name?: string};
 
-/** Either why a Verified claim does not stand, or the runs that it stands on. */
-export type Ruling = {reason: string; backing?: undefined} | {reason?: undefined; backing: Backing[]};
+/** Either why a Verified claim does not stand, with the run that speaks against it, or the runs that it stands on. */
+export type Ruling =
+	| {reason: string; against?: Evidence; backing?: undefined}
+	| {reason?: undefined; against?: undefined; backing: Backing[]};
 
 /** Programs that are a whole command with no arguments. */
 const bareRunner = /^(pytest|make|tsc|jest|vitest|mocha|eslint|mypy|ruff|rspec|tox|ctest|phpunit|\.\/\S+)$/;
 /** Any `NAME=value` settings, a program, and an argument that does not make it an assignment or a call. */
 const programWithArguments = /^([A-Z_]+=\S* )*[a-z./][\w./-]* [^=(]/;
-/** Behind a pipe or a semicolon, the exit code is that of the last program. */
-const hidesExitCode = /[|;]/;
-const failureInOutput = /\b[1-9]\d* (failed|failing)\b|^FAIL/m;
-/** The number in "12 passed" or "12 tests". */
-const testCount = /(?<![\w.:,])(\d+) (?:tests? |specs? )?(?:pass|tests?\b)/g;
 
 const looksLikeCommand = (span: string) => bareRunner.test(span) || programWithArguments.test(span);
 
+type Seen = {text: string; figures: Shown} | undefined;
+
+/** Many claims may stand on one run, and its output is read once. */
+const seenOfRun = new WeakMap<Evidence, Seen>();
+
+/** All that a run shows: its command, its exit code and its output. Nothing if the output is missing. */
+function see(run: Evidence): Seen {
+	if (seenOfRun.has(run)) return seenOfRun.get(run);
+	const output = run.output();
+	// A run that passed had 0 failures, whether or not it prints that.
+	const exitCode = run.outcome === 'passed' ? 0 : (run.exitCode ?? '');
+	const text = collapseSpaces(
+		`${run.recorded?.check.command ?? run.command} ; ${exitCode} ; ${withoutColours(output ?? '')}`,
+	);
+	seenOfRun.set(run, output === undefined ? undefined : {text, figures: listShownFigures(text)});
+	return seenOfRun.get(run);
+}
+
+function agreesWithWords({outcome, exitCode, shape}: Evidence, claimed: ClaimedOutcome): boolean {
+	const onlyReads = shape.kind === 'read';
+	if (outcome === 'passed') return claimed !== 'failed' || shape.kind !== 'check';
+	// A search that finds nothing exits with 1, and that is an answer.
+	if (onlyReads && (exitCode ?? 1) === 1) return claimed !== 'passed';
+	return claimed === 'failed' || claimed === 'mended';
+}
+
 /** Why a run does not back a claim, if it does not. */
-function findObjection(claim: Claim, evidence: Evidence, output: string | undefined): string | undefined {
-	const {command, at, outcome, exitCode} = evidence;
-	const name = `\`${command}\``;
-	if (outcome === 'unfinished')
-		return `the last run of ${name} has no outcome: it was refused, interrupted or left in the background`;
-	if (!at || at > Date.now() + 10 * minute) return `the run of ${name} has no believable time`;
-	if (output === undefined) return `the output of ${name} is missing`;
-	const claimed = claimedOutcome(claim.text);
-	if (hidesExitCode.test(command) && failureInOutput.test(output))
-		return claimed === 'failed' ? undefined : `the last run of ${name} failed, by its output`;
-	if (outcome === claimed) return undefined;
-	return `the last run of ${name} ${outcome}${exitCode ? ` with exit code ${exitCode}` : ''}`;
+function findObjection(run: Evidence, name: string, agrees: boolean): string | undefined {
+	const {at, outcome, exitCode} = run;
+	if (outcome === 'unfinished') return `${name} has no outcome: it was refused, interrupted or left in the background`;
+	if (!at || at > Date.now() + 10 * minute) return `${name} has no believable time`;
+	if (!see(run)) return `the output of ${name} is missing`;
+	if (outcome === 'hidden') return `${name} has its exit status hidden, and its output does not settle it`;
+	if (agrees) return undefined;
+	if (outcome === 'passed') return `${name} passed`;
+	return exitCode ? `${name} failed with exit code ${exitCode}` : `${name} failed, by its output`;
 }
 
-/** A count of tests that a claim gives and the output does not. */
-function findUnsupportedCount(claim: Claim, output: string): string | undefined {
-	const counts = [...claim.text.matchAll(testCount)].map(match => match[1]);
-	const isInOutput = (digits: string | undefined) => new RegExp(String.raw`(?<!\d)${digits}(?!\d)`).test(output);
-	return counts.find(digits => !isInOutput(digits));
-}
+type FindEvidence = (name: string) => Evidence | undefined;
 
-/** Verified needs the exact command, its time and its output, and must agree with the outcome of its last run. */
-export function verifyClaim(claim: Claim, findEvidence: (command: string) => Evidence | undefined): Ruling {
+function ruleOnCitations(citations: Citation[], claimed: ClaimedOutcome, findEvidence: FindEvidence): Ruling {
 	const backing: Backing[] = [];
-	const withoutRun: string[] = [];
-	for (const span of new Set(claim.spans.map(collapseSpaces))) {
-		const evidence = findEvidence(span);
-		if (!evidence) {
-			withoutRun.push(span);
-			continue;
-		}
-		const output = evidence.output();
-		const reason = findObjection(claim, evidence, output);
-		if (reason) return {reason};
-		backing.push({evidence, output: output ?? ''});
+	for (const {number, outcome} of citations) {
+		const evidence = findEvidence(nameRun(number));
+		if (!evidence) return {reason: `Forkline knows no run ${number}`};
+		const agrees = outcome ? outcome === evidence.outcome : agreesWithWords(evidence, claimed);
+		const reason = findObjection(evidence, `run ${number}`, agrees);
+		if (reason) return {reason, against: evidence};
+		backing.push({evidence});
 	}
-	const allOutput = collapseSpaces(backing.map(({output}) => output).join('\n'));
+	return {backing};
+}
+
+function ruleOnCommands(spans: string[], claimed: ClaimedOutcome, findEvidence: FindEvidence): Ruling {
+	const backing: Backing[] = [];
+	for (const name of spans) {
+		const evidence = findEvidence(name);
+		if (!evidence) continue;
+		const reason = findObjection(
+			evidence,
+			`the last run of \`${clip(name, 200)}\``,
+			agreesWithWords(evidence, claimed),
+		);
+		if (reason) return {reason, against: evidence};
+		backing.push({evidence, name});
+	}
+	return {backing};
+}
+
+const knownRunner = /^(?:npm|npx|pnpm|yarn|bun|make|cargo|go|pytest|python3?|node|mvn|gradle|dotnet|git)\b/;
+
+/**
+ * A Verified claim needs a run with its time and output. It cites the run by number, with an outcome that must be the
+ * run's, or it names the command in backticks. `findEvidence` is asked for a command, or for a number by `nameRun`.
+ */
+export function verifyClaim(claim: Claim, findEvidence: FindEvidence): Ruling {
+	const {citations, rest} = takeCitations(withoutAnyRemark(claim.text));
+	const spans = [...new Set(claim.spans.map(collapseSpaces))].filter(
+		span => takeCitations(span).citations.length === 0,
+	);
+	const claimed = claimedOutcome(rest);
+	const isCited = citations.length > 0;
+	const ruling = isCited
+		? ruleOnCitations(citations, claimed, findEvidence)
+		: ruleOnCommands(spans, claimed, findEvidence);
+	if (!ruling.backing) return ruling;
+
+	const {backing} = ruling;
+	const seen = backing.flatMap(({evidence}) => see(evidence) ?? []);
+	const named = new Set(backing.map(({name}) => name));
 	// What looks like a command may only quote the output.
-	const neverRun = withoutRun.find(span => looksLikeCommand(span) && !allOutput.includes(span));
-	if (neverRun) return {reason: `no run of \`${neverRun}\` was found`};
-	if (backing.length === 0) return {reason: 'it names no command that was run'};
-	const unsupported = findUnsupportedCount(claim, allOutput);
-	return unsupported ? {reason: `the number ${unsupported} is not in the output`} : {backing};
+	const unseen = spans.filter(span => !named.has(span) && !seen.some(({text}) => text.includes(span)));
+	const against = backing[0]?.evidence;
+	if (isCited) {
+		const isCitedRun = (span: string) => backing.some(({evidence}) => evidence.at === findEvidence(span)?.at);
+		const other = unseen.find(span => knownRunner.test(span) && looksLikeCommand(span) && !isCitedRun(span));
+		if (other) return {reason: `\`${clip(other, 200)}\` is not the command of the run that it cites`, against};
+		for (const {evidence} of [...backing])
+			for (const name of unseen) if (findEvidence(name) === evidence) backing.push({evidence, name});
+	} else {
+		const neverRun = unseen.find(looksLikeCommand);
+		if (neverRun) return {reason: `no run of \`${clip(neverRun, 200)}\` was found`};
+		if (backing.length === 0) return {reason: 'it names no command that was run'};
+	}
+
+	const words = backing.reduce((text, {name}) => (name ? text.replaceAll(name, ' ') : text), collapseSpaces(rest));
+	const figure = findUnshownFigure(
+		words,
+		seen.map(({figures}) => figures),
+	);
+	return figure ? {reason: `${figure} is not in the output`, against} : ruling;
 }
