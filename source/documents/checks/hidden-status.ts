@@ -65,6 +65,24 @@ function findView(step: Step, {steps}: Script, lineCount: number): View {
 	return (['start', 'some', 'end'] as const).find(view => views.includes(view)) ?? 'all';
 }
 
+/** Whether a check's summary may have been cut off. An error in what is left may be the noise of a passing test. */
+export function mayLackSummary(steps: Step[], script: Script, output: string): boolean {
+	const lineCount = output.split('\n').length;
+	const views = steps.filter(({purpose}) => purpose === 'check').map(step => findView(step, script, lineCount));
+	return views.some(view => view === 'start' || view === 'some');
+}
+
+/** What the command's own `echo` prints is no program's verdict. */
+export function withoutEchoes({steps}: Script, output: string): string {
+	const echoes = steps.filter(({runner}) => runner === 'echo');
+	if (echoes.length === 0) return output;
+	const echoed = new Set(echoes.map(({args}) => args.join(' ').trim()));
+	return output
+		.split('\n')
+		.filter(line => !echoed.has(line.trim()))
+		.join('\n');
+}
+
 /** Programs that print nothing when they pass, and always print when they fail. */
 const quietRunner = /^(?:tsc|tsgo|vue-tsc|eslint|go (?:vet|build)|gcc|g\+\+|clang|javac|flake8|shellcheck|py_compile)$/;
 /** What an agent puts in the place of an empty output. */

@@ -1,7 +1,7 @@
 // The one place that decides how a run ended: for the record, the conversation and claims.
 import type {Outcome} from '../../agents/transcript.js';
 import {withoutColours} from '../../text/printable.js';
-import {hearWitnesses, listQuoters, showsSuccess} from './hidden-status.js';
+import {hearWitnesses, listQuoters, mayLackSummary, showsSuccess, withoutEchoes} from './hidden-status.js';
 import {readSigns, type Signs} from './output-signs.js';
 import {readScript, type Script, type Step} from './shell.js';
 
@@ -42,7 +42,7 @@ function settleByOutput(script: Script, hidden: Step[], whole: string): Pick<Exa
 	const heard = hearWitnesses(script, hidden, output);
 	// What a reading command prints is not its own outcome.
 	const printsOwn = hidden.some(({purpose, runner}) => purpose !== 'read' && purpose !== 'plain' && runner !== 'gh');
-	const signs = printsOwn ? readSigns(output) : undefined;
+	const signs = printsOwn ? readSigns(withoutEchoes(script, output)) : undefined;
 	const decide = (outcome: RunOutcome, exitCode?: number) => ({decision: {outcome, exitCode}, signs});
 	if (heard.failure) return decide('failed', heard.failure.exitCode);
 	const unproven = hidden.filter(step => !heard.proven.includes(step));
@@ -51,8 +51,10 @@ function settleByOutput(script: Script, hidden: Step[], whole: string): Pick<Exa
 
 	const quoters = listQuoters(script);
 	if (signs.failed && unproven.some(runsProgram)) return decide('failed');
-	if (signs.failed || signs.endsInTrouble)
-		return decide(signs.endsInTrouble && quoters.length === 0 ? 'failed' : 'hidden');
+	if (signs.failed || signs.endsInTrouble) {
+		const isOwnEnd = quoters.length === 0 && !mayLackSummary(unproven, script, output);
+		return decide(signs.endsInTrouble && isOwnEnd ? 'failed' : 'hidden');
+	}
 	const lastRun = Math.max(...unproven.map(step => script.steps.indexOf(step)));
 	const mayBeQuoted = quoters.some(step => script.steps.indexOf(step) > lastRun && !step.runner.startsWith('git'));
 	const isSettled = !mayBeQuoted && unproven.every(runsProgram) && showsSuccess(unproven, script, output, signs);

@@ -55,6 +55,7 @@ class Reader {
 	readonly steps: Step[] = [];
 	readonly witnesses: Witness[] = [];
 	private shell = {folder: '', pipefail: false, errexit: false};
+	private conditionDepth = 0;
 	/** What `$?` and the first of `PIPESTATUS` stand for now. */
 	private last = {status: unknown, first: unknown};
 
@@ -69,11 +70,11 @@ class Reader {
 		let guarded = unknown;
 		let status = unknown;
 		for (const {command, background} of statements) {
-			const ran = this.read(command);
+			const ran = background ? this.inSubshell(() => this.read(command)) : this.read(command);
 			status = background ? unknown : ran;
 			this.last.status = status;
 			const final = command.type === 'AndOr' ? command.commands.at(-1) : undefined;
-			const stopsOnFailure = final ? exitsWithFailure(final) : this.shell.errexit;
+			const stopsOnFailure = final ? exitsWithFailure(final) : this.shell.errexit && this.conditionDepth === 0;
 			if (stopsOnFailure) guarded = both(guarded, status);
 		}
 		return both(guarded, status);
@@ -86,9 +87,18 @@ class Reader {
 		return status;
 	}
 
+	/** The shell ignores `set -e` in all that stands before `&&` or `||`. */
+	private asCondition(read: () => Status): Status {
+		this.conditionDepth++;
+		const status = read();
+		this.conditionDepth--;
+		return status;
+	}
+
 	/** The status of a condition or a loop speaks for none of its steps for sure. */
 	private readBranches(lists: ({commands: readonly Statement[]} | undefined)[]): Status {
-		return {proven: [], suspects: lists.flatMap(list => this.readList(list?.commands ?? []).suspects)};
+		const statuses = lists.map(list => this.inSubshell(() => this.readList(list?.commands ?? [])));
+		return {proven: [], suspects: statuses.flatMap(({suspects}) => suspects)};
 	}
 
 	private read(node: Node): Status {
@@ -135,7 +145,10 @@ class Reader {
 			const text = readEcho(command);
 			if (text && operator) this.witnesses.push({text, tells: operator === '&&' ? 'success' : 'failure', of: status});
 			this.last.status = status;
-			const next = this.read(command);
+			const {pipefail, errexit} = this.shell;
+			const next = index < commands.length - 1 ? this.asCondition(() => this.read(command)) : this.read(command);
+			// What follows `||` may never run, so its options are not relied on.
+			if (operator === '||') this.shell = {...this.shell, pipefail, errexit};
 			if (operator !== '||') status = both(status, next);
 			else if (!exitsWithFailure(command)) status = {proven: [], suspects: next.suspects};
 		}

@@ -77,7 +77,7 @@ function draftQuestions({snapshot}: Facts, files: string[], failures: Check[]): 
 }
 
 /** The bytes that the user's words and a compaction's summary share, and the least that the summary gets. */
-const room = {shared: 38_000, summary: 6000};
+const room = {shared: 35_000, summary: 6000};
 
 /** A document made of quotations and facts alone. Where it knows nothing, it says so. */
 export function draftText(facts: Facts, words = ''): string {

@@ -4,7 +4,7 @@ import {findUnshownFigure, listShownFigures, type Shown} from '../checks/claimed
 import {type Citation, nameRun, takeCitations} from '../parse/citations.js';
 import {type ClaimedOutcome, claimedOutcome} from '../parse/claimed-outcome.js';
 import {type Claim, withoutAnyRemark} from '../parse/claims.js';
-import type {Evidence} from './evidence.js';
+import {type Evidence, runKey} from './evidence.js';
 import {clip, collapseSpaces} from './spelling.js';
 
 /** `name` is the command as the claim spells it. A run that is cited by number has none. */
@@ -91,6 +91,9 @@ function ruleOnCommands(spans: string[], claimed: ClaimedOutcome, findEvidence: 
 	return {backing};
 }
 
+const isSameRun = (run: Evidence, other?: Evidence) =>
+	other !== undefined && runKey(run) === runKey(other) && run.number === other.number;
+
 const knownRunner = /^(?:npm|npx|pnpm|yarn|bun|make|cargo|go|pytest|python3?|node|mvn|gradle|dotnet|git)\b/;
 
 /**
@@ -116,7 +119,7 @@ export function verifyClaim(claim: Claim, findEvidence: FindEvidence): Ruling {
 	const unseen = spans.filter(span => !named.has(span) && !seen.some(({text}) => text.includes(span)));
 	const against = backing[0]?.evidence;
 	if (isCited) {
-		const isCitedRun = (span: string) => backing.some(({evidence}) => evidence.at === findEvidence(span)?.at);
+		const isCitedRun = (span: string) => backing.some(({evidence}) => isSameRun(evidence, findEvidence(span)));
 		const other = unseen.find(span => knownRunner.test(span) && looksLikeCommand(span) && !isCitedRun(span));
 		if (other) return {reason: `\`${clip(other, 200)}\` is not the command of the run that it cites`, against};
 		for (const {evidence} of [...backing])

@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
+import {describeRun} from '../../../source/documents/checks/run.js';
+import {nameRun} from '../../../source/documents/parse/citations.js';
 import {findClaims} from '../../../source/documents/parse/claims.js';
 import {listSections, parseOutline} from '../../../source/documents/parse/outline.js';
 import {annotate} from '../../../source/documents/write/markup.js';
@@ -40,7 +42,18 @@ const runs = {
 	'npm test | tail': {outcome: 'passed', output: '2 failed'},
 	'npm start': {outcome: 'unfinished'},
 	'npm ci': {outcome: 'passed', output: '', at: 0},
+	'make check | tail': {outcome: 'passed', output: 'working'},
+	'grep -r TODO src': {outcome: 'failed', exitCode: 1, output: ''},
+	'pytest -q': {outcome: 'passed', output: '1204 passed in 3.5s at 9fceb02d0a'},
 };
+
+const numbered = {1: 'npm test', 2: 'npm run lint', 3: 'make check | tail', 4: 'pytest -q'};
+
+function findEvidence(name) {
+	const command = Object.entries(numbered).find(([number]) => nameRun(number) === name)?.[1] ?? name;
+	const run = runs[command];
+	return run && {...describeRun({command, ...run}), at: run.at ?? 1, output: () => run.output};
+}
 
 test.each([
 	['`npm test` passes, 12 tests, 0 failed; see `cart.js:1`', undefined],
@@ -56,11 +69,40 @@ test.each([
 	['`npm start` works', /no outcome/],
 	['`npm ci` works', /time/],
 	['all tests pass', /names no command/],
+	['`grep -r TODO src` finds nothing', undefined],
+	['`grep -r TODO src` no encuentra nada', undefined],
+	['`npm run lint` finds nothing', /exit code 2/],
+	['`npm run lint` pasa', /exit code 2/],
+	['`npm run lint` falla (failed)', undefined],
+	['`npm run lint` had one failure, since fixed', undefined],
+	['`npm test` had one failure, since fixed', undefined],
+	['`make check | tail` passes', /hidden/],
+	['nothing fails any more (run 1: passed)', undefined],
+	['alles grün [Run #1 — PASSED]', undefined],
+	['green, run 1 (passed)', undefined],
+	['green (run 1: **passed**)', undefined],
+	['green (`run 1: passed`)', undefined],
+	['green (run 1)', undefined],
+	['green (runs 1 and 4: both passed)', undefined],
+	['全部通过（运行 1：passed）', undefined],
+	['3 problemas (run 2: failed, exit 2)', undefined],
+	['`npm test` can run 12 tests', undefined],
+	['todo bien (run 2: passed)', /run 2 failed/],
+	['green (run 2)', /run 2 failed/],
+	['green (runs 1-2: passed)', /run 2 failed/],
+	['broken (run 1: failed)', /run 1 passed/],
+	['green (run 3: passed)', /hidden/],
+	['green (run 9: passed)', /no run 9/],
+	['`npm run lint` is clean (run 1: passed)', /not the command/],
+	['1,204 tests in 3.5s at `9fceb02`, see src/utf8.ts:77 and turn 8 (run 4: passed)', undefined],
+	['1.204 Tests, or 1 204 (run 4: passed)', undefined],
+	['204 tests (run 4: passed)', /number 204/],
+	['388/388 (run 4: passed)', /number 388/],
+	['94% coverage (run 4: passed)', /number 94/],
+	['共388个测试 (run 4: passed)', /number 388/],
+	['pushed `deadbee1` (run 4: passed)', /hash deadbee1/],
 ])('Verified: %s', (text, reason) => {
-	const ruling = verifyClaim(
-		claimsOf(`Verified: ${text}`)[0],
-		command => runs[command] && {command, at: 1, ...runs[command], output: () => runs[command].output},
-	);
+	const ruling = verifyClaim(claimsOf(`Verified: ${text}`)[0], findEvidence);
 	expect(ruling.reason).toEqual(reason && expect.stringMatching(reason));
 });
 
