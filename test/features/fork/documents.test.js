@@ -43,7 +43,7 @@ test("a scribe's false claims are downgraded, and a planted token is nowhere in 
 		`HEAD: ${await app.git('rev-parse', 'HEAD')}`,
 	])
 		expect(document).toContain(part);
-	expect(filesHolding(dirname(handoff.path), '3 passed, with [redacted token]')).toHaveLength(1);
+	expect(filesHolding(join(dirname(handoff.path), 'evidence'), '3 passed, with [redacted token]')).toHaveLength(1);
 	expect(await app.refusal('send', source.id, `try ${plantedToken}`)).toMatchObject({code: 'secret'});
 	for (const secret of [plantedToken, plantedToken.slice(4).toLowerCase(), 'sw0rdfish']) {
 		expect([app.state, join(app.project, '.forkline')].flatMap(folder => filesHolding(folder, secret))).toEqual([]);
