@@ -9,7 +9,7 @@ test('a git that fails is recorded as such, not as a repository with no remote',
 	const {home, top, write} = makeRepository();
 	const project = {root: top, store: join(home, 'store')};
 	vi.stubEnv('GH_REPO', '');
-	expect((await readWorkState(project, top)).forge).toEqual({unavailable: 'the repository has no remote'});
+	expect((await readWorkState(project, {cwd: top})).forge).toEqual({unavailable: 'the repository has no remote'});
 	write('.git/config', '[junk');
-	expect((await readWorkState(project, top)).forge.unavailable).toMatch(/^git remote failed: .*bad config/);
+	expect((await readWorkState(project, {cwd: top})).forge.unavailable).toMatch(/^git remote failed: .*bad config/);
 });
