@@ -1,28 +1,20 @@
-import {cpSync, readlinkSync, realpathSync, renameSync, symlinkSync} from 'node:fs';
+import {cpSync, renameSync} from 'node:fs';
 import {join} from 'node:path';
 import {build} from '../build.js';
 import {installFolder} from '../system/assets.js';
-import {findExecutables} from '../system/executable.js';
-import {attempt, listFolder, makeFolder, remove, tryStat} from '../system/files.js';
+import {listFolder, makeFolder, remove, tryStat} from '../system/files.js';
 import {stateHome} from '../system/home.js';
 import {newId} from '../system/ids.js';
+import {pointLink, readLink} from '../system/links.js';
 import {day} from '../text/time.js';
+import {findOwnNode, installNode} from './runtime-node.js';
 
 export const runtimePath = (...parts: string[]) => join(stateHome(), 'runtime', ...parts);
 
-const readLink = (link: string) => attempt(() => readlinkSync(link));
+/** The program with which to start another Forkline process. */
+export const findNode = () => findOwnNode() ?? runtimePath('node');
 
-/** Replaces the link by rename, so that it is never missing. */
-function pointLink(link: string, target: string): void {
-	if (readLink(link) === target) return;
-	const temporary = `${link}.${newId()}`;
-	symlinkSync(target, temporary);
-	renameSync(temporary, link);
-}
-
-/** A link on PATH usually outlives an upgrade of Node; the file behind it does not. */
-const findLastingNode = () =>
-	findExecutables('node').find(path => attempt(() => realpathSync(path)) === process.execPath) ?? process.execPath;
+const isCopy = () => installFolder().includes('/runtime/builds/');
 
 function copyBuild(prepare: (folder: string) => void): void {
 	const temporary = runtimePath('builds', `.${newId()}`);
@@ -50,8 +42,7 @@ function dropOldBuilds(): void {
 /** Whether sessions call another build than the installed one. A copy in the runtime folder always answers no. */
 export function isRuntimeBehind(): boolean {
 	const current = readLink(runtimePath('current'));
-	const isCopy = installFolder().includes('/runtime/builds/');
-	return !isCopy && current !== undefined && current !== join('builds', build);
+	return !isCopy() && current !== undefined && current !== join('builds', build);
 }
 
 /**
@@ -63,6 +54,7 @@ export function installRuntime(prepare: (folder: string) => void): void {
 		copyBuild(prepare);
 		dropOldBuilds();
 	}
-	pointLink(runtimePath('current'), join('builds', build));
-	pointLink(runtimePath('node'), findLastingNode());
+	// A copy that has run since before an upgrade must not lead the other sessions back to itself.
+	if (!isCopy() || !tryStat(runtimePath('current'))) pointLink(runtimePath('current'), join('builds', build));
+	installNode(runtimePath());
 }
