@@ -11,6 +11,21 @@ export class ForklineError extends Error {
 
 export const usageError = (message: string, hint: string) => new ForklineError('usage', message, hint);
 
+const inSandbox = 'this command runs in a sandbox, which';
+const waysOutOfSandbox =
+	'use Forkline\'s MCP tools or skills, which run outside it, or a terminal; the user can also add "forkline *" to `sandbox.excludedCommands` in Claude Code\'s settings';
+
+/** It has the code of a disk that takes no writes, since in both cases Forkline can only read. */
+export const sandboxError = (limit: string) =>
+	new ForklineError('read-only', `${inSandbox} ${limit}`, waysOutOfSandbox);
+
+export const unseenError = (pid: number) =>
+	new ForklineError(
+		'permission',
+		`Forkline cannot see or signal process ${pid}, which was started outside this sandbox or container`,
+		`run the command where that process was started; from a session, ${waysOutOfSandbox}`,
+	);
+
 export function errorCode(error: unknown): string | undefined {
 	return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
@@ -28,6 +43,12 @@ const systemErrors: Record<string, [code: string, cause: string, hint: string]> 
 	EISDIR: ['not-a-file', 'a folder stands where a file is needed', 'check the path, then try again'],
 	ENAMETOOLONG: ['too-long', 'a file name is too long', 'use a shorter one'],
 };
+
+/** From now on, a write that is refused is put down to the sandbox, and not to the disk. */
+export function blameSandbox(): void {
+	systemErrors.EROFS = ['read-only', `${inSandbox} does not let it write there`, waysOutOfSandbox];
+	systemErrors.EPERM = ['permission', `${inSandbox} does not permit that`, waysOutOfSandbox];
+}
 
 /** A failed copy or rename names two paths. When a disk is full or read-only, the destination is the one at fault. */
 function findPathAtFault(error: Error, code: string): unknown {

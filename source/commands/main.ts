@@ -1,5 +1,6 @@
 import {isRuntimeBehind} from '../store/runtime.js';
 import {usePluginHomes} from '../system/home.js';
+import {isSandboxed} from '../system/namespace.js';
 import {printError} from './shared/output.js';
 
 const canShowScreen = () => process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
@@ -9,6 +10,7 @@ export async function main(args: string[]): Promise<void> {
 	process.on('SIGXFSZ', () => undefined);
 	try {
 		usePluginHomes();
+		if (isSandboxed()) (await import('./shared/sandbox.js')).prepareForSandbox(args);
 		if (isRuntimeBehind()) {
 			const {installSessionRuntime} = await import('../agents/registry.js');
 			// On a disk that takes no writes, sessions go on with the build that they have.

@@ -1,12 +1,33 @@
 import {closeSync, openSync, readdirSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {ForklineError} from '../errors.js';
-import {makeFolder} from './files.js';
+import {listFolder, makeFolder} from './files.js';
 import {newId} from './ids.js';
-import {isAlive, thisProcess} from './process.js';
+import {isAlive, isUnseen, type Process, thisProcess} from './process.js';
 import {pause, waitUntil} from './wait.js';
 
 const longestWait = 30_000;
+
+function parseTicket(ticket: string): Process {
+	const [pid, started = '', _id, ...namespace] = ticket.split('_');
+	return {pid: Number(pid), started, namespace: namespace.join('_') || undefined};
+}
+
+function busyError(folder: string): ForklineError {
+	const unseen = listFolder(folder).find(ticket => isUnseen(parseTicket(ticket)));
+	if (unseen) {
+		return new ForklineError(
+			'busy',
+			'a Forkline process that this sandbox or container cannot see has held the store for 30 seconds',
+			`run the command outside it; if that process has ended, remove ${join(folder, unseen)}`,
+		);
+	}
+	return new ForklineError(
+		'busy',
+		'another Forkline process has held the store for 30 seconds',
+		`try again; the name of the file in ${folder} starts with that process's id`,
+	);
+}
 
 /**
  * Returns a function that releases the lock, or nothing if another process holds it.
@@ -14,15 +35,14 @@ const longestWait = 30_000;
  * other live ticket. No two tickets share a name, so clearing away a dead one can never remove a live one.
  */
 export function tryLock(folder: string): (() => void) | undefined {
-	const {pid, started} = thisProcess();
-	const ticket = `${pid}_${started}_${newId()}`;
+	const {pid, started, namespace} = thisProcess();
+	const ticket = [pid, started, newId(), namespace].filter(part => part !== undefined).join('_');
 	const release = () => rmSync(join(folder, ticket), {force: true});
 	makeFolder(folder);
 	closeSync(openSync(join(folder, ticket), 'wx', 0o600));
 	for (const other of readdirSync(folder)) {
 		if (other === ticket) continue;
-		const [otherPid, otherStarted = ''] = other.split('_');
-		if (isAlive({pid: Number(otherPid), started: otherStarted})) {
+		if (isAlive(parseTicket(other))) {
 			release();
 			return undefined;
 		}
@@ -41,13 +61,7 @@ async function tryLockOrPause(folder: string): Promise<(() => void) | undefined>
 /** Waits for the lock, runs the step, and releases the lock. */
 export async function withLock<T>(folder: string, step: () => T | Promise<T>): Promise<T> {
 	const release = await waitUntil(() => tryLockOrPause(folder), longestWait, 0);
-	if (!release) {
-		throw new ForklineError(
-			'busy',
-			'another Forkline process has held the store for 30 seconds',
-			`try again; the name of the file in ${folder} starts with that process's id`,
-		);
-	}
+	if (!release) throw busyError(folder);
 	try {
 		return await step();
 	} finally {

@@ -3,7 +3,7 @@ import {runSync} from './run.js';
 
 const startTimes = new Map<number, string>();
 
-function exists(pid: number): boolean {
+export function pidExists(pid: number): boolean {
 	try {
 		// Signal 0 sends nothing.
 		return process.kill(pid, 0);
@@ -24,7 +24,7 @@ function askPsForStartTime(pid: number): string | undefined {
 
 /** When a process started, on systems with no /proc. `ps` is asked once for as long as the pid is seen to exist. */
 export function startTimeByPs(pid: number): string | undefined {
-	if (!exists(pid)) {
+	if (!pidExists(pid)) {
 		startTimes.delete(pid);
 		return undefined;
 	}

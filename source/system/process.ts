@@ -1,15 +1,20 @@
 import * as z from 'zod/mini';
-import {errorCode} from '../errors.js';
-import {attempt, readText} from './files.js';
-import {startTimeByPs} from './process-table.js';
+import {errorCode, unseenError} from '../errors.js';
+import {attempt, listFolder, readText} from './files.js';
+import {canSeeInto, hasOwnProc, isInOutermostNamespace, isSandboxed, readNamespace} from './namespace.js';
+import {pidExists, startTimeByPs} from './process-table.js';
 
-/** A pid can be reused, so a process is known by its pid and its start time together. */
-export const processSchema = z.object({pid: z.int().check(z.positive()), started: z.string()});
+/** A pid can be reused, so a process is known by its pid and its start time together. The pid holds in one namespace. */
+export const processSchema = z.object({
+	pid: z.int().check(z.positive()),
+	started: z.string(),
+	namespace: z.optional(z.string()),
+});
 export type Process = z.infer<typeof processSchema>;
 
 const bootId = readText('/proc/sys/kernel/random/boot_id')?.slice(0, 8);
 
-function startTimeByProc(pid: number): string | undefined {
+function startTimeByProc(pid: number | 'self'): string | undefined {
 	const stat = readText(`/proc/${pid}/stat`);
 	if (stat === undefined) return undefined;
 	// The program's name comes first, in brackets, and may itself hold spaces.
@@ -21,20 +26,80 @@ function startTimeByProc(pid: number): string | undefined {
 
 export function findProcess(pid: number): Process | undefined {
 	const started = bootId ? startTimeByProc(pid) : startTimeByPs(pid);
-	return started === undefined ? undefined : {pid, started};
+	return started === undefined ? undefined : {pid, started, namespace: readNamespace()};
 }
 
-export const thisProcess = (): Process => findProcess(process.pid) ?? {pid: process.pid, started: ''};
+export function thisProcess(): Process {
+	const started = bootId ? startTimeByProc('self') : startTimeByPs(process.pid);
+	return {pid: process.pid, started: started ?? '', namespace: readNamespace()};
+}
 
 export const isSameProcess = (one?: Process, other?: Process) =>
 	one !== undefined && one.pid === other?.pid && one.started === other.started;
 
-export const isAlive = (known: Process) => isSameProcess(known, findProcess(known.pid));
+/** The pid that a process has here; or that it has ended; or that nothing can be told from here. */
+type Sighting = number | 'ended' | 'unseen';
 
-/** Signals the process only if it is still the one that was recorded. */
+function lookByPs({pid, started, namespace}: Process): Sighting {
+	// It ran in a Linux container that shares the store.
+	if (namespace) return 'unseen';
+	const found = startTimeByPs(pid);
+	if (found === started) return pid;
+	// A sandbox may forbid `ps`.
+	return found === undefined && isSandboxed() && pidExists(pid) ? 'unseen' : 'ended';
+}
+
+/** The last pid on this line is the one that the process has in its own namespace. */
+const readInnerPid = (pid: number) => Number(/^NSpid:.*\t(\d+)$/m.exec(readText(`/proc/${pid}/status`) ?? '')?.[1]);
+
+/** A process of a namespace within this one shows here under another pid. */
+function searchProc(known: Process): number | undefined {
+	const pids = listFolder('/proc').map(Number).filter(Number.isInteger);
+	return pids.find(pid => startTimeByProc(pid) === known.started && readInnerPid(pid) === known.pid);
+}
+
+const ticksIn = (started = '') => Number(started.split('.')[1]);
+
+/** A record with no namespace is taken for this container's own if it is younger than the container. */
+function wouldShowHere({started, namespace}: Process): boolean {
+	if (namespace) return namespace === readNamespace() || canSeeInto(namespace);
+	if (isInOutermostNamespace || !readNamespace()) return true;
+	return !isSandboxed() && ticksIn(started) >= ticksIn(startTimeByProc(1));
+}
+
+const timeByPs = /^\w{3}\.\w{3}\.\d/;
+
+function lookByProc(known: Process): Sighting {
+	const {pid, started, namespace} = known;
+	// It ran on a Mac, and this is a container there.
+	if (timeByPs.test(started) && !isInOutermostNamespace) return 'unseen';
+	if (!started.startsWith(`${bootId}.`)) return 'ended';
+	const isNeighbour = (namespace === undefined || namespace === readNamespace()) && hasOwnProc();
+	if (isNeighbour && startTimeByProc(pid) === started) return pid;
+	const found = isNeighbour ? undefined : searchProc(known);
+	if (found) return hasOwnProc() ? found : 'unseen';
+	return wouldShowHere(known) ? 'ended' : 'unseen';
+}
+
+const lookFor = (known: Process) => (bootId ? lookByProc(known) : lookByPs(known));
+
+/** A process that cannot be seen from here counts as alive, since nothing says that it has ended. */
+export const isAlive = (known: Process) => lookFor(known) !== 'ended';
+
+/** It runs, or ran, beyond this sandbox or container. */
+export const isUnseen = (known: Process) => lookFor(known) === 'unseen';
+
+function findPidToSignal(known: Process): number | undefined {
+	const sighting = lookFor(known);
+	if (sighting === 'unseen') throw unseenError(known.pid);
+	return sighting === 'ended' ? undefined : sighting;
+}
+
+/** Signals the process only if it is still the one that was recorded. It refuses if that cannot be seen. */
 export function signal(known: Process, name: NodeJS.Signals): void {
+	const pid = findPidToSignal(known);
 	try {
-		if (isAlive(known)) process.kill(known.pid, name);
+		if (pid) process.kill(pid, name);
 	} catch (error) {
 		if (errorCode(error) !== 'ESRCH') throw error;
 	}
@@ -42,5 +107,6 @@ export function signal(known: Process, name: NodeJS.Signals): void {
 
 /** The same for a process that leads a group, and all that it started. */
 export function signalGroup(leader: Process, name: NodeJS.Signals): void {
-	if (isAlive(leader)) attempt(() => process.kill(-leader.pid, name));
+	const pid = findPidToSignal(leader);
+	if (pid) attempt(() => process.kill(-pid, name));
 }

@@ -7,9 +7,10 @@ import {type Run, runningSessions, type Session, sessionOfRun} from '../model/se
 import {type Activity, decideActivity} from '../model/sessions/status.js';
 import type {Project} from '../store/project.js';
 import {readText, remove} from '../system/files.js';
-import {isAlive} from '../system/process.js';
+import {isAlive, isUnseen} from '../system/process.js';
 import {isWithin} from '../text/time.js';
 import {findListed, listedActivity, type RunningCache, readRunningCache} from './running-cache.js';
+import {refuseIfShutOut} from './sandbox.js';
 
 type Ending = Pick<NonNullable<Session['ended']>, 'by' | 'reason'>;
 
@@ -20,6 +21,8 @@ const isYoung = (run: Run) => isWithin(launchAllowance, run.startedAt, Date.now(
 
 function isRunAlive(run: Run, cache: RunningCache | undefined): boolean {
 	if (run.process) return isAlive(run.process);
+	// The agent's list, too, shows only the processes that can be seen from here.
+	if (run.launcher && isUnseen(run.launcher)) return true;
 	const isLaunching = !run.address && run.launcher && isAlive(run.launcher);
 	// A job that could not be looked for is not known to have ended.
 	const isUnknown = run.address && cache?.failure;
@@ -60,8 +63,9 @@ function explainEnding(project: Project, session: Session, run: Run): Ending {
 	return {by: 'failure', reason: wouldHaveReported ? 'it exited before its conversation began' : undefined};
 }
 
-/** Ends the runs whose process is gone. No hook fires on `kill -9` or a power cut. */
+/** Ends the runs whose process is gone. No hook fires on `kill -9` or a power cut. It refuses where a sandbox hides them. */
 export async function settleRuns(project: Project): Promise<void> {
+	refuseIfShutOut(project);
 	const cache = readRunningCache(project);
 	const isDead = (run?: Run): run is Run => run !== undefined && !isRunAlive(run, cache);
 	const dead = runningSessions(readJournal(project))
