@@ -7,10 +7,10 @@ import {currentPhase, workView} from '../features/work/item.js';
 import {inspectWork, resumeWork} from '../features/work/resume.js';
 import {startWork} from '../features/work/start.js';
 import {openProject} from '../store/project.js';
+import {adviceLines, inspectionLines, noEvidenceLine, summaryLine, watchedLine} from '../wording/work.js';
 import {defaultTimeout, parseSeconds, repeated} from './shared/options.js';
 import {print, remark, wantsJson} from './shared/output.js';
 import {canAsk, confirm} from './shared/terminal.js';
-import {adviceLines, inspectionLines, noEvidenceLine, summaryLine, watchedLine} from './work-text.js';
 
 function parseNumber(text: string): number {
 	if (/^#?[1-9]\d{0,9}$/.test(text)) return Number(text.replace('#', ''));

@@ -2,26 +2,12 @@ import {McpServer} from '@modelcontextprotocol/sdk/server/mcp.js';
 import {StdioServerTransport} from '@modelcontextprotocol/sdk/server/stdio.js';
 import * as z from 'zod/mini';
 import {version} from '../build.js';
-import {explain} from '../errors.js';
 import {messagesPerMinute} from '../model/messages/rate.js';
-
-type Tools = typeof import('./tools.js');
-
-const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
-	schema.check(z.describe(description));
+import {answer, described} from './answer.js';
+import {isOlderPlugin, registerSkillTools} from './skill-tools.js';
 
 /** Keeps a tool in the model's sight, so that it need not search for it first. */
 const _meta = {'anthropic/alwaysLoad': true};
-
-/** Claude waits for this server as it starts, so the actions are loaded at the first call. */
-async function answer(step: (tools: Tools) => Promise<string>) {
-	try {
-		return {content: [{type: 'text' as const, text: await step(await import('./tools.js'))}]};
-	} catch (error) {
-		const {message, hint} = explain(error);
-		return {isError: true, content: [{type: 'text' as const, text: `Refused: ${message}. Next: ${hint}.`}]};
-	}
-}
 
 export async function serve(): Promise<void> {
 	const server = new McpServer({name: 'forkline', version});
@@ -84,5 +70,6 @@ export async function serve(): Promise<void> {
 		},
 		input => answer(tools => tools.sendLine(input)),
 	);
+	if (!isOlderPlugin()) registerSkillTools(server);
 	await server.connect(new StdioServerTransport());
 }

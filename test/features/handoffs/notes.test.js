@@ -131,11 +131,7 @@ test('setup gives a plain claude the plugin, twice over, with no hook twice; --r
 	await terminal.sees('Saved it.');
 	expect((await app.model.received('keep $HOME')).last).toContain('## OPEN THREADS');
 	expect(app.read((await app.handoffs())[0].path)).toContain('> keep $HOME "safe"');
-	app.model.on(
-		'Run `forkline fork self`',
-		{tool: 'Bash', input: {command: "forkline fork self --goal='add refunds'"}},
-		{text: 'Forked it.'},
-	);
+	app.model.on('`fork_session` tool', forklineTool('fork_session', {goal: 'add refunds'}), {text: 'Forked it.'});
 	await terminal.say('/forkline:fork add refunds');
 	await app.model.received(firstLineMark);
 	const fork = await app.session('add-refunds', 'idle');
@@ -145,9 +141,9 @@ test('setup gives a plain claude the plugin, twice over, with no hook twice; --r
 		.filter(line => /run\.bound|handoff\.delivered/.test(line) && line.includes(fork.id));
 	expect(bound).toHaveLength(2);
 	for (const [skill, mark] of [
-		['pickup', 'forkline handoff pickup'],
+		['pickup', 'handoff_pickup'],
 		['message', 'send_message'],
-		['resume', '--inspect-only'],
+		['resume', 'work_item'],
 	]) {
 		await app.session('plain', 'idle');
 		await terminal.say(`/forkline:${skill} about-${skill}`);

@@ -1,4 +1,4 @@
-// The lines that `forkline work` prints.
+// The lines that say where a work item stands.
 import {currentPhase, pendingSteps, type WorkItem} from '../features/work/item.js';
 import {type Inspection, staleReason} from '../features/work/resume.js';
 import {type Forge, pullRequestWords} from '../git/pull-request.js';

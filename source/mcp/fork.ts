@@ -1,0 +1,17 @@
+// The `fork_session` tool. It takes a goal alone, so the receiver gets nothing that the caller does not have.
+import {ForklineError} from '../errors.js';
+import {startFork} from '../features/fork/fork.js';
+import {identifyCaller} from './tools.js';
+
+export async function forkSession({goal}: {goal?: string}): Promise<string> {
+	const {project, session} = await identifyCaller();
+	if (!session) {
+		throw new ForklineError(
+			'not-found',
+			'Forkline does not know this session, so it cannot fork it',
+			'run `forkline doctor`',
+		);
+	}
+	const {handoff} = await startFork(project, {source: session.id, goal, open: true});
+	return `The handoff "${handoff.task}" (${handoff.id}) is being written. Forkline will then open a session on it.`;
+}
