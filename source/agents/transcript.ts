@@ -58,6 +58,15 @@ export type Circumstances = {
 
 export type TranscriptEvent = Happening & Circumstances;
 
+/** A prompt that `holds` its text, and was saved after the byte offset `from` or the time `since`. */
+export type PromptQuery = {holds: (text: string) => boolean; from: number; since?: number};
+
+export type PromptFate =
+	/** It is in the conversation. The model has answered, or has yet to, or the request failed and is being made again. */
+	| {kind: 'answered' | 'entered' | 'retrying'}
+	/** A hook or an error kept it from the model. One that `isKept` goes with the conversation's next turn. */
+	| {kind: 'refused'; reason: string; isKept: boolean};
+
 /** A conversation as its agent has saved it, read as events that are the same for every agent. */
 export type Transcript = {
 	path: string;
@@ -73,4 +82,6 @@ export type Transcript = {
 	lastEvent(passes: (event: TranscriptEvent) => boolean): TranscriptEvent | undefined;
 	/** For each mark that is there: it has `arrived` in the conversation, or is only `held` in the agent's queue. */
 	findMarks(marks: readonly string[]): Map<string, 'arrived' | 'held'>;
+	/** What became of a prompt; nothing if there is no trace of it. */
+	findFate(query: PromptQuery): PromptFate | undefined;
 };

@@ -6,6 +6,7 @@ import {clock} from '../text/time.js';
 import {listMessages} from '../tracker/lists.js';
 import {refresh} from '../tracker/refresh.js';
 import type {MessageView} from '../tracker/views.js';
+import {messageState} from '../wording/states.js';
 import {print} from './shared/output.js';
 import {table} from './shared/table.js';
 
@@ -30,12 +31,12 @@ export function define(command: Command): void {
 			const {sessions} = readJournal(project);
 			const wanted = query === undefined ? undefined : await findWithSuccessors(project, query);
 			const messages = listMessages(project).filter(message => !wanted || wanted.has(message.to));
-			const row = ({id, queuedAt, from, to, state, reason, text}: MessageView) => [
-				id,
-				clock(queuedAt, Date.now()),
-				`${from} → ${sessions[to]?.name ?? to}`,
-				reason ? `${state}: ${reason}` : state,
-				text,
+			const row = (message: MessageView) => [
+				message.id,
+				clock(message.queuedAt, Date.now()),
+				`${message.from} → ${sessions[message.to]?.name ?? message.to}`,
+				message.reason ? `${message.state}: ${message.reason}` : messageState(message),
+				message.text,
 			];
 			await print({messages}, () =>
 				table(messages.map(row), 'No messages. Send one with `forkline send <session> <text>`.'),

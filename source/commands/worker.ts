@@ -17,6 +17,8 @@ export function define(command: Command): void {
 				const {testInSession} = await import('../features/autoclear/test.js');
 				return testInSession(project, readSession(project, work.session), work.askedAt);
 			}
+			case 'receipts':
+				return (await import('../tracker/watch-receipts.js')).watchReceipts(project, work.session);
 			case 'past':
 				return (await import('../features/sessions/import-past.js')).importPast(project);
 			case 'stop-source':

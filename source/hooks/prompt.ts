@@ -1,30 +1,53 @@
-// This is where "delivered" is written: the session's own hook has seen the text.
+// Records what a session's hook has seen. Whether the model got it is settled later, from the conversation.
 import type {HookEventOf, HookReply} from '../agents/hook-event.js';
 import {receiveMarker} from '../features/autoclear/test-marker.js';
 import {holdsFirstLine} from '../model/handoffs/first-line.js';
 import {findMarkedIds} from '../model/messages/envelope.js';
-import {isFlagUp, ring} from '../model/messages/inbox.js';
+import {hasUnanswered, isFlagUp, ring} from '../model/messages/inbox.js';
 import {changeRunStatus, type RunStatus, writeRunStatus} from '../model/sessions/run-status.js';
+import type {SightingPlace} from '../model/sighting.js';
 import type {Project} from '../store/project.js';
+import {attempt, tryStat} from '../system/files.js';
 import {printable} from '../text/printable.js';
 
-/** Records the receipt if the prompt is the first line that the session is owed. Returns that line's handoff. */
-async function takeFirstLine(project: Project, status: RunStatus, prompt: string): Promise<string | undefined> {
-	const {expects, session} = status;
-	if (!expects || !holdsFirstLine(prompt, expects.line)) return undefined;
-	const {receiveFirstLine} = await import('../features/fork/receipts.js');
-	await receiveFirstLine(project, session, expects.handoff);
-	writeRunStatus(project.store, {...status, expects: undefined});
-	return expects.handoff;
+type Prompted = HookEventOf<'prompted'>;
+
+/** How long after a prompt this process may have started, in milliseconds. */
+const spawnAllowance = 1000;
+
+function findPlace({run}: RunStatus, {conversation: {transcript}}: Prompted): SightingPlace {
+	const offset = transcript ? (tryStat(transcript)?.size ?? 0) : 0;
+	return {run, transcript, offset, since: Math.floor(Date.now() - process.uptime() * 1000 - spawnAllowance)};
 }
 
-/** Records the receipts of the messages in the prompt. Returns their text, since the agent's screen does not show it. */
-async function takeMessages(project: Project, status: RunStatus, prompt: string): Promise<string | undefined> {
-	const ids = findMarkedIds(prompt);
+/** Records the sighting if the prompt is the first line that the session is owed. Returns that line's handoff. */
+async function takeFirstLine(project: Project, status: RunStatus, event: Prompted): Promise<string | undefined> {
+	const owed = status.expects ?? status.sighted;
+	if (!owed || !holdsFirstLine(event.prompt, owed.line)) return undefined;
+	const {record} = await import('../model/journal.js');
+	record(project, {
+		type: 'handoff.seen',
+		handoff: owed.handoff,
+		session: status.session,
+		place: findPlace(status, event),
+	});
+	writeRunStatus(project.store, {...status, expects: undefined, sighted: owed});
+	return owed.handoff;
+}
+
+/** Records the sightings of the messages in the prompt. Returns their text, since the agent's screen does not show it. */
+async function takeMessages(project: Project, status: RunStatus, event: Prompted): Promise<string | undefined> {
+	const ids = findMarkedIds(event.prompt);
 	if (ids.length === 0) return undefined;
-	const {receiveMessages} = await import('../features/messages/receipts.js');
-	const messages = await receiveMessages(project, status, ids);
+	const {sightMessages} = await import('../features/messages/receipts.js');
+	const messages = await sightMessages(project, status.session, findPlace(status, event), ids);
 	return messages.map(({from, text}) => printable(`Message from ${from.name}: ${text}`)).join('\n');
+}
+
+async function startConfirming(project: Project, session: string): Promise<void> {
+	const {startWorker} = await import('../store/jobs.js');
+	// Whoever next looks at the project confirms it, if no process can be started now.
+	attempt(() => startWorker(project, {job: 'receipts', session}));
 }
 
 export async function reportPrompt(
@@ -42,8 +65,9 @@ export async function reportPrompt(
 		const {record} = await import('../model/journal.js');
 		record(project, {type: 'session.prompted', session: status.session});
 	}
-	const handoff = await takeFirstLine(project, status, prompt);
-	const notice = await takeMessages(project, status, prompt);
+	const handoff = await takeFirstLine(project, status, event);
+	const notice = await takeMessages(project, status, event);
+	if (handoff || notice || hasUnanswered(project.store, status.run)) await startConfirming(project, status.session);
 	// A delivery must be waiting when this turn ends, since no hook fires if the turn is interrupted.
 	if (isFlagUp(project.store, status.run)) ring(project.store, status.run);
 	if (!handoff) return {notice};

@@ -1,9 +1,9 @@
 import {getAgent} from '../agents/registry.js';
-import {receiveFirstLine} from '../features/fork/receipts.js';
 import {firstLine, holdsFirstLine} from '../model/handoffs/first-line.js';
 import {getHandoff} from '../model/handoffs/handoff.js';
 import {readJournal} from '../model/journal.js';
 import {parseLaunchVariable} from '../tracker/caller.js';
+import {settleFirstLine} from '../tracker/lost-receipts.js';
 
 /** The hook of a receiver whose agent reports its prompts, and nothing else. */
 export async function reportReceipt(input: string): Promise<void> {
@@ -16,5 +16,5 @@ export async function reportReceipt(input: string): Promise<void> {
 
 	const event = (await getAgent(receiver.agent).hooks()).decode(input);
 	if (event?.kind !== 'prompted' || !holdsFirstLine(event.prompt, firstLine(handoff))) return;
-	await receiveFirstLine(launched.project, receiver.id, handoff.id);
+	await settleFirstLine(launched.project, handoff, receiver.id, {kind: 'hook-only'});
 }

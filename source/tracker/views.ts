@@ -1,6 +1,12 @@
 import {getAgent, listLacks} from '../agents/registry.js';
 import {conversationPath} from '../model/handoffs/folder.js';
-import {documentExists, firstLineDelivered, type Handoff, handoffState} from '../model/handoffs/handoff.js';
+import {
+	documentExists,
+	findSetback,
+	firstLineDelivered,
+	type Handoff,
+	handoffState,
+} from '../model/handoffs/handoff.js';
 import {readFailureNote, readProgress} from '../model/handoffs/progress.js';
 import type {Journal} from '../model/journal.js';
 import {findPrevious} from '../model/line.js';
@@ -53,18 +59,28 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 }
 
 function explainFailure(project: Project, journal: Journal, handoff: Handoff, working: boolean): string | undefined {
-	if (working || firstLineDelivered(handoff)) return undefined;
 	const receiver = getSession(journal, handoff.receivers.at(-1));
+	const setback = receiver && findSetback(handoff, receiver);
+	if (setback) return `the first line was not delivered: ${setback.reason}`;
+	if (working || firstLineDelivered(handoff)) return undefined;
+	if (receiver && handoff.sightings?.[receiver.id]) return undefined;
 	if (receiver?.run || (isUnwatched(receiver) && !receiver?.ended?.reason)) return undefined;
 	if (receiver) return `the receiver ended before the first line: ${receiver.ended?.reason ?? 'it was stopped'}`;
 	if (handoff.failure || !handoff.worker) return handoff.failure;
 	return readFailureNote(project, handoff.id) ?? (handoff.worker.wrote ? undefined : 'the scribe was killed');
 }
 
+/** What came of `--stop-source`, or what it waits for. */
+function describeSourceStop(journal: Journal, handoff: Handoff): string | undefined {
+	const {plan, sourceOutcome} = handoff;
+	if (sourceOutcome || !plan.stopsRun || !journal.runs[plan.stopsRun]) return sourceOutcome;
+	return firstLineDelivered(handoff) ? 'to be stopped when its turn has ended' : 'to be stopped after the receipt';
+}
+
 export function handoffView(project: Project, journal: Journal, handoff: Handoff) {
 	const exists = documentExists(handoff);
 	const delivered = firstLineDelivered(handoff);
-	const {worker} = handoff;
+	const {worker, hookOnly = []} = handoff;
 	const conversation = conversationPath(handoff.path);
 	const scribing = worker !== undefined && !worker.wrote && isAlive(worker.process);
 	return {
@@ -84,6 +100,11 @@ export function handoffView(project: Project, journal: Journal, handoff: Handoff
 		goal: handoff.goal ?? null,
 		generation: handoff.generation ?? null,
 		receipts: {...handoff.receipts},
+		/** The receivers whose conversation could not be read, so that only their hook saw the first line. */
+		hookOnlyReceivers: [...hookOnly],
+		/** That holds for every receipt. */
+		hookOnly: delivered && Object.keys(handoff.receipts).every(id => hookOnly.includes(id)),
+		sourceStop: describeSourceStop(journal, handoff) ?? null,
 		/** Another agent was started with the first line, and has given no receipt. */
 		unconfirmed: !delivered && handoff.receivers.some(id => isUnwatched(journal.sessions[id])),
 		scribe: scribing ? {startedAt: worker.startedAt, characters: readProgress(project, handoff.id)} : null,
@@ -99,6 +120,7 @@ export const messageView = (message: Message) => ({
 	state: message.state,
 	from: message.from.name,
 	reason: message.reason ?? null,
+	hookOnly: Boolean(message.hookOnly),
 	queuedAt: message.queuedAt,
 	settledAt: message.settledAt ?? null,
 });

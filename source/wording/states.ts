@@ -1,6 +1,6 @@
 import {statusWords} from '../model/sessions/status.js';
 import {count} from '../text/template.js';
-import type {HandoffView, SessionView} from '../tracker/views.js';
+import type {HandoffView, MessageView, SessionView} from '../tracker/views.js';
 
 export function handoffProgress({scribe}: HandoffView, now: number): string {
 	if (!scribe) return '';
@@ -32,7 +32,12 @@ export function statusWord({status, agentLacks, cutOff}: SessionView): string {
 	return statusWords[status];
 }
 
-export function deliveryWords({firstLineDelivered, unconfirmed}: HandoffView): string {
+export const hookOnlyWords = 'only the hook saw it';
+
+export const messageState = ({state, hookOnly}: MessageView) => (hookOnly ? `${state} (${hookOnlyWords})` : state);
+
+export function deliveryWords({firstLineDelivered, hookOnly, unconfirmed}: HandoffView): string {
+	if (hookOnly) return `first line delivered (${hookOnlyWords})`;
 	if (firstLineDelivered) return 'first line delivered';
 	return unconfirmed ? 'delivery unconfirmed' : 'not delivered';
 }

@@ -21,6 +21,8 @@ const facts = fc.array(
 		of('run.ended', {session, run, by: fc.constantFrom('user', 'lost')}),
 		of('handoff.created', {handoff, task: text, path: text, cwd: text, stored: fc.boolean(), plan: fc.constant({})}),
 		of('handoff.delivered', {handoff, session}),
+		of('handoff.seen', {handoff, session, place: fc.record({run, offset: fc.nat(), since: fc.nat()})}),
+		of('handoff.blocked', {handoff, session, reason: text, isKept: fc.boolean()}),
 		of('handoff.failed', {handoff, reason: text}),
 		of('handoff.archived', {handoff, archived: fc.boolean()}),
 	),

@@ -5,6 +5,7 @@ import {readRawLines} from '../../system/json-lines.js';
 import type {Transcript, TranscriptEvent} from '../transcript.js';
 import {Decoder} from './transcript-decoder.js';
 import {parseRecordType} from './transcript-entry.js';
+import {findFate} from './transcript-fate.js';
 
 /** What happened in a conversation, as a stream. Started inside a line, it reports that line as damage. */
 export function* readEvents(path: string, from = 0): Generator<TranscriptEvent> {
@@ -68,4 +69,5 @@ export const openTranscript = (path: string): Transcript => ({
 	subagentEvents: () => readSubagentEvents(path),
 	lastEvent: passes => findLastEvent(path, passes),
 	findMarks: marks => findMarks(path, marks),
+	findFate: query => findFate(path, query),
 });

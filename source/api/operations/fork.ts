@@ -1,6 +1,7 @@
 import {homedir} from 'node:os';
 import {resolve} from 'node:path';
 import * as z from 'zod/mini';
+import {readHandoff} from '../../model/find.js';
 import {defineOperation, handoffInput, optionalText} from './operation.js';
 
 const optionalFlag = z.optional(z.boolean());
@@ -36,7 +37,8 @@ export const forkOperations = {
 		z.object({handoff: z.string(), again: z.boolean()}),
 		async ({project}, {handoff, again}) => {
 			const {openHandoff} = await import('../../features/fork/open.js');
-			const {id, name} = await openHandoff(project, handoff, {again});
+			const evenIfArchived = readHandoff(project, handoff).archivedAt !== undefined;
+			const {id, name} = await openHandoff(project, handoff, {again, evenIfArchived});
 			return {id, name};
 		},
 	),

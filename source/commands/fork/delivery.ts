@@ -6,7 +6,7 @@ import {getSession} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {printable} from '../../text/printable.js';
 import {type HandoffView, handoffView, type SessionView, sessionView} from '../../tracker/views.js';
-import {describeUsage, handoffProgress} from '../../wording/states.js';
+import {describeUsage, handoffProgress, hookOnlyWords} from '../../wording/states.js';
 import {defaultTimeout, type WaitOptions} from '../shared/options.js';
 import {print} from '../shared/output.js';
 
@@ -22,6 +22,7 @@ export async function waitWithProgress(project: Project, id: string, timeout = d
 }
 
 function describeDelivery(handoff: HandoffView, receiver: SessionView): string {
+	if (handoff.hookOnlyReceivers.includes(receiver.id)) return `first line delivered (${hookOnlyWords})`;
 	if (handoff.receipts[receiver.id]) return 'first line delivered';
 	return receiver.agentLacks.includes('status') ? 'delivery unconfirmed' : 'no receipt yet';
 }
@@ -31,6 +32,7 @@ function deliveryLines(handoff: HandoffView, receiver: SessionView | null): stri
 	const lines = [`Handoff ${handoff.task} (${handoff.id}): ${state}`, `Document ${handoff.path}`];
 	if (handoff.usage) lines.push(`The scribe used ${describeUsage(handoff)}`);
 	if (receiver) lines.push(`Receiver ${receiver.name} (${receiver.id}): ${describeDelivery(handoff, receiver)}`);
+	if (handoff.sourceStop) lines.push(`Source: ${handoff.sourceStop}`);
 	return lines;
 }
 

@@ -15,13 +15,14 @@ export function define(command: Command): void {
 		.option('--agent <agent>', 'the receiver is codex, gemini or one from the settings');
 	withWait(withClaudeFlags(command)).action(async (query: string, options: Options) => {
 		const project = openProject();
-		const {id, receipts} = await handoffToOpen(project, query, process.cwd());
+		const {id, receipts, archivedAt} = await handoffToOpen(project, query, process.cwd());
 		const again = Object.keys(receipts).length > 0;
 		const receiver = await openHandoff(project, id, {
 			name: options.name,
 			agent: options.agent,
 			args: claudeFlags(options),
 			again,
+			evenIfArchived: archivedAt !== undefined,
 		});
 		await finishDelivery(project, id, receiver.id, options);
 	});

@@ -2,9 +2,12 @@ import type {Command} from 'commander';
 import {editDocument} from '../../features/fork/edit.js';
 import {checkOpenable, openHandoff} from '../../features/fork/open.js';
 import {draftDocument, startScribe} from '../../features/fork/scribe.js';
-import {readHandoff} from '../../model/find.js';
+import {matchMessage, retryMessage, shellSender} from '../../features/messages/send.js';
+import {matchHandoff, readHandoff} from '../../model/find.js';
 import {documentExists} from '../../model/handoffs/handoff.js';
+import {readJournal} from '../../model/journal.js';
 import {openProject} from '../../store/project.js';
+import {finishSending} from '../shared/message-result.js';
 import {type WaitOptions, withWait} from '../shared/options.js';
 import {lendTerminal} from '../shared/terminal.js';
 import {finishDelivery} from './delivery.js';
@@ -14,6 +17,10 @@ async function retry(
 	options: WaitOptions & {edit?: boolean; open: boolean; model: boolean},
 ): Promise<void> {
 	const project = openProject();
+	// A handoff's name may begin like a message's id, and then the handoff is meant.
+	const message = matchHandoff(readJournal(project), query) ? undefined : matchMessage(project, query);
+	if (message) return finishSending(project, await retryMessage(project, message.id, shellSender(project)), options);
+
 	const handoff = readHandoff(project, query);
 	const {id} = handoff;
 	// A document that was written and is gone is restored, not written again.
@@ -30,8 +37,8 @@ async function retry(
 
 export function define(command: Command): void {
 	command
-		.description('go on with a fork from where it stopped; never adds a second receiver')
-		.argument('<handoff>')
+		.description('go on with a fork, with no second receiver; or send a failed message again')
+		.argument('<handoff-or-message>')
 		.option('--edit', 'write or change the document in your editor')
 		.option('--no-model', 'draft the document from the transcript and git alone')
 		.option('--no-open', 'stop once the document exists');

@@ -14,6 +14,7 @@ import {settleRuns} from '../../tracker/runs.js';
 import {readableDocument} from '../handoffs/document-file.js';
 import {keepAnyEdits} from '../handoffs/keep-edits.js';
 import {launch, prepareLaunch, runStarted} from '../sessions/launch.js';
+import {findUsedConversation, stopBlockedReceiver} from './blocked-receiver.js';
 import {receiverFolder} from './folders.js';
 
 export type Opening = {
@@ -22,7 +23,18 @@ export type Opening = {
 	agent?: string;
 	/** Add a receiver even if the first line has been delivered. */
 	again: boolean;
+	/** The user asked for a handoff that was archived already. Otherwise, archiving has ended the fork. */
+	evenIfArchived?: boolean;
 };
+
+export function refuseArchived({id, task, archivedAt}: Handoff): void {
+	if (archivedAt === undefined) return;
+	throw new ForklineError(
+		'archived',
+		`"${task}" was archived, which ended its fork`,
+		`to go on, run \`forkline unarchive ${id}\`, then \`forkline retry ${id}\``,
+	);
+}
 
 export function checkOpenable(handoff: Handoff): void {
 	if (documentExists(handoff)) return void readableDocument(handoff.path);
@@ -40,9 +52,17 @@ function chooseReceiversAgent(journal: Journal, handoff: Handoff, {agent, again}
 	return chooseAgent(lastReceiver?.agent ?? handoff.plan.agent);
 }
 
-/** A receiver that was started for the first line, and that has not had it or any other prompt. */
+/** A receiver that was started for the first line, and that has had no prompt or has had that line blocked. */
 const isOwedFirstLine = (handoff: Handoff, session: Session) =>
-	!handoff.receipts[session.id] && (session.run !== undefined || !session.prompted);
+	!handoff.receipts[session.id] &&
+	(session.run !== undefined || !session.prompted || handoff.sightings?.[session.id] !== undefined);
+
+function findOwedReceiver(journal: Journal, handoff: Handoff, agent: Agent): Session | undefined {
+	const receivers = handoff.receivers.flatMap(session => journal.sessions[session] ?? []);
+	return receivers.findLast(
+		session => getAgent(session.agent).name === agent.name && isOwedFirstLine(handoff, session),
+	);
+}
 
 /** Records a new receiver with its run, and returns its id. Call it under the journal's lock. */
 async function createReceiver(project: Project, handoff: Handoff, agent: Agent, opening: Opening): Promise<string> {
@@ -72,14 +92,14 @@ async function createReceiver(project: Project, handoff: Handoff, agent: Agent, 
 async function claimReceiver(project: Project, id: string, agent: Agent, opening: Opening) {
 	const journal = readJournal(project);
 	const handoff = findHandoff(journal, id);
-	const receivers = handoff.receivers.flatMap(session => journal.sessions[session] ?? []);
-	const owed = receivers.findLast(
-		session => getAgent(session.agent).name === agent.name && isOwedFirstLine(handoff, session),
-	);
+	if (!opening.evenIfArchived) refuseArchived(handoff);
+	checkOpenable(handoff);
+	const owed = findOwedReceiver(journal, handoff, agent);
 	if (owed?.run) return {receiver: owed.id, mustStart: false};
 
-	const last = receivers.at(-1);
-	if (last && firstLineDelivered(handoff) && !opening.again) return {receiver: last.id, mustStart: false};
+	const last = getSession(journal, handoff.receivers.at(-1));
+	if (last && firstLineDelivered(handoff) && !opening.again && !(owed && handoff.sightings?.[owed.id]))
+		return {receiver: last.id, mustStart: false};
 	if (!owed) return {receiver: await createReceiver(project, handoff, agent, opening), mustStart: true};
 	record(project, runStarted(owed.id));
 	return {receiver: owed.id, mustStart: true};
@@ -90,10 +110,15 @@ export async function openHandoff(project: Project, id: string, opening: Opening
 	await settleRuns(project);
 	await recoverReceipts(project, id);
 	const handoff = readHandoff(project, id);
+	if (!opening.evenIfArchived) refuseArchived(handoff);
 	checkOpenable(handoff);
 	await keepAnyEdits(project, [handoff]);
 	const agent = chooseReceiversAgent(readJournal(project), handoff, opening);
 	const host = await prepareLaunch(agent, receiverFolder(project, handoff));
+	const owed = findOwedReceiver(readJournal(project), handoff, agent);
+	if (owed) await stopBlockedReceiver(project, id, owed.id);
 	const {receiver, mustStart} = await changeJournal(project, () => claimReceiver(project, id, agent, opening));
-	return mustStart ? launch(project, host, receiver, {prompt: firstLine(handoff)}) : readSession(project, receiver);
+	const session = readSession(project, receiver);
+	if (!mustStart) return session;
+	return launch(project, host, receiver, {prompt: firstLine(handoff), resume: await findUsedConversation(session)});
 }

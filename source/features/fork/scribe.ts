@@ -13,16 +13,13 @@ import {getSession} from '../../model/sessions/session.js';
 import {startWorker} from '../../store/jobs.js';
 import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
-import {isAlive, signalGroup} from '../../system/process.js';
-import {waitUntil} from '../../system/wait.js';
+import {isAlive} from '../../system/process.js';
+import {killScribe, runningScribe} from '../handoffs/end-fork.js';
 import {requireConversation} from '../sessions/conversation.js';
 import {askForDocument} from './ask-scribe.js';
 import {sourceFolder} from './folders.js';
-import {openHandoff} from './open.js';
+import {openHandoff, refuseArchived} from './open.js';
 import {storeDocument, storeWrittenDocument} from './store-document.js';
-
-const runningScribe = ({worker}: Handoff) =>
-	worker && !worker.wrote && isAlive(worker.process) ? worker.process : undefined;
 
 /** The source of a handoff whose document may be written now. */
 export function sourceToWriteFrom(journal: Journal, handoff: Handoff): Session {
@@ -60,7 +57,9 @@ export async function prepareScribe(project: Project, source: Session) {
 /** Starts the scribe in a process of its own, which goes on to open the receiver if `open` is set. */
 export function startScribe(project: Project, id: string, open: boolean): Promise<void> {
 	return changeJournal(project, async journal => {
-		await prepareScribe(project, sourceToWriteFrom(journal, findHandoff(journal, id)));
+		const handoff = findHandoff(journal, id);
+		refuseArchived(handoff);
+		await prepareScribe(project, sourceToWriteFrom(journal, handoff));
 		reserveFailureNote(project, id);
 		record(project, {
 			type: 'handoff.scribing',
@@ -163,11 +162,7 @@ export async function cancelScribe(project: Project, id: string): Promise<Handof
 				`to put it away, run \`forkline archive --force ${handoff.id}\``,
 			);
 		}
-		// A document is stored under this same lock, so the scribe cannot be half-way through that.
-		signalGroup(scribe, 'SIGKILL');
-		await waitUntil(() => !isAlive(scribe), 3000);
-		record(project, {type: 'handoff.failed', handoff: handoff.id, reason: 'cancelled'});
-		clearProgress(project, handoff.id);
+		await killScribe(project, handoff.id, scribe);
 	});
 	return readHandoff(project, id);
 }

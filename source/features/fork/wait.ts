@@ -1,14 +1,16 @@
 import {getAgent} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
 import {readHandoff} from '../../model/find.js';
+import {findSetback} from '../../model/handoffs/handoff.js';
 import {readJournal} from '../../model/journal.js';
 import {getSession} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {isAlive} from '../../system/process.js';
 import {waitUntil} from '../../system/wait.js';
+import {confirmFirstLine} from '../../tracker/lost-receipts.js';
 import {currentActivity, settleRuns} from '../../tracker/runs.js';
 import {type HandoffView, handoffView} from '../../tracker/views.js';
-import {stopSource} from './stop-source.js';
+import {tryStopSource} from './stop-source.js';
 
 type Wait = {
 	seconds: number;
@@ -38,7 +40,8 @@ function timeoutError(project: Project, handoff: HandoffView, seconds: number): 
 	return new ForklineError('timeout', cause, 'it goes on; see `forkline handoffs`');
 }
 
-function suggestNextStep({id, documentExists, generation}: HandoffView): string {
+function suggestNextStep({id, archived, documentExists, generation}: HandoffView): string {
+	if (archived) return `it was archived; to go on, run \`forkline unarchive ${id}\`, then \`forkline retry ${id}\``;
 	if (documentExists) return `run \`forkline retry ${id}\``;
 	if (generation !== null) return `run \`forkline handoff restore\`, then \`forkline retry ${id}\``;
 	return `run \`forkline retry ${id}\`, with \`--no-model\` for a draft or \`--edit\` to write it yourself`;
@@ -54,22 +57,34 @@ function isFinished(handoff: HandoffView, receiver: string | undefined, workerLi
 	return receiver === 'any' ? handoff.firstLineDelivered : handoff.receipts[receiver] !== undefined;
 }
 
+async function confirmReceiver(project: Project, id: string, wanted: string | undefined): Promise<void> {
+	const handoff = readHandoff(project, id);
+	const receiver = getSession(readJournal(project), wanted === 'any' ? handoff.receivers.at(-1) : wanted);
+	if (receiver) await confirmFirstLine(project, handoff, receiver);
+}
+
 /** Returns whether the wait is over. Throws if nothing is left that could end it. */
 async function checkProgress(project: Project, id: string, {receiver, onProgress}: Wait): Promise<boolean> {
 	// The worker is looked at first, so that all that it recorded before it ended is seen below.
 	const {worker} = readHandoff(project, id);
 	const workerLives = worker !== undefined && isAlive(worker.process);
 	await settleRuns(project);
+	await confirmReceiver(project, id, receiver);
 	const handoff = readView(project, id);
 	onProgress?.(handoff);
 	if (isFinished(handoff, receiver, workerLives)) return true;
 	const lastReceiver = readLastReceiver(project, handoff);
-	if (workerLives || lastReceiver?.run) return false;
-	throw failureError(handoff, lastReceiver?.ended?.reason);
+	const stored = readHandoff(project, id);
+	const isBlocked = lastReceiver && findSetback(stored, lastReceiver);
+	const isOnItsWay = lastReceiver?.run || Object.values(stored.sightings ?? {}).some(({setback}) => !setback);
+	// The receipt or the block may have come since the view was made.
+	if (lastReceiver && stored.receipts[lastReceiver.id] !== handoff.receipts[lastReceiver.id]) return false;
+	if (workerLives || (isOnItsWay && !isBlocked)) return false;
+	throw failureError(readView(project, id), lastReceiver?.ended?.reason);
 }
 
 export async function waitForHandoff(project: Project, id: string, wait: Wait): Promise<void> {
 	const finished = await waitUntil(() => checkProgress(project, id, wait), wait.seconds * 1000);
 	if (!finished) throw timeoutError(project, readView(project, id), wait.seconds);
-	if (wait.receiver) await stopSource(project, id);
+	if (wait.receiver) await tryStopSource(project, id);
 }

@@ -6,7 +6,10 @@ import {refuseLinks} from '../../model/handoffs/folder.js';
 import {currentState, type Handoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
 import {listLineEnds} from '../../model/line.js';
+import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
+import {stopSession} from '../sessions/stop.js';
+import {endFork, listStartingReceivers} from './end-fork.js';
 import {keepAnyEdits} from './keep-edits.js';
 
 export async function setArchived(project: Project, ids: readonly string[], archived: boolean): Promise<Handoff[]> {
@@ -14,11 +17,18 @@ export async function setArchived(project: Project, ids: readonly string[], arch
 		project,
 		ids.map(id => readHandoff(project, id)),
 	);
-	record(project, ...ids.map(handoff => ({type: 'handoff.archived', handoff, archived}) as const));
+	const starting = await changeJournal(project, async journal => {
+		const receivers: Session[] = [];
+		for (const id of archived ? ids : [])
+			receivers.push(...(await endFork(project, journal, findHandoff(journal, id))));
+		record(project, ...ids.map(handoff => ({type: 'handoff.archived', handoff, archived}) as const));
+		return receivers;
+	});
+	for (const {id} of starting) await stopSession(project, id);
 	return ids.map(id => readHandoff(project, id));
 }
 
-/** Archiving is a record. It never moves or deletes the document. */
+/** Archiving ends a fork that is on its way. It never moves or deletes the document. */
 export function archiveHandoff(project: Project, query: string, force = false): Promise<Handoff[]> {
 	const handoff = readHandoff(project, query);
 	const state = currentState(handoff);
@@ -51,10 +61,12 @@ export function unarchiveHandoff(project: Project, query: string): Promise<Hando
 	return setArchived(project, [named.id], false);
 }
 
-/** Archived handoffs whose documents Forkline stored, unless one that is not archived points at the same file. */
+/** Archived handoffs whose documents Forkline stored, unless one that is not archived, or is being opened, points at the same file. */
 export function prunable(journal: Journal): Handoff[] {
 	const handoffs = keptHandoffs(journal);
-	const needed = new Set(handoffs.filter(({archivedAt}) => archivedAt === undefined).map(({path}) => dirname(path)));
+	const isNeeded = (handoff: Handoff) =>
+		handoff.archivedAt === undefined || listStartingReceivers(journal, handoff).length > 0;
+	const needed = new Set(handoffs.filter(isNeeded).map(({path}) => dirname(path)));
 	return handoffs.filter(({stored, path}) => stored && !needed.has(dirname(path)));
 }
 

@@ -21,6 +21,7 @@ import {findProcess} from '../../system/process.js';
 import {pause, waitUntil} from '../../system/wait.js';
 import {isWithin} from '../../text/time.js';
 import type {Caller} from '../../tracker/caller.js';
+import {confirmMessages} from '../../tracker/message-receipts.js';
 import {startNotice} from '../../tracker/notes.js';
 import {refreshRunning} from '../../tracker/refresh.js';
 import {currentActivity} from '../../tracker/runs.js';
@@ -45,7 +46,8 @@ async function settleBatch({project, run}: Caller, session: Session, batch: Mess
 	const facts: MessageFact[] = [];
 	for (const each of batch) {
 		const message = each.id;
-		const trace = traces.get(messageMark(each));
+		// The traces of a message that is sent again may be those of its first try.
+		const trace = each.isRetried ? undefined : traces.get(messageMark(each));
 		if (trace === 'arrived') {
 			facts.push({type: 'message.delivered', message, to: session.id});
 		} else if (trace === 'held') {
@@ -86,6 +88,7 @@ async function waitForBatch(caller: Caller): Promise<string[]> {
 	const began = process.uptime();
 	let idleSince = began;
 	while (findProcess(pid)) {
+		await confirmMessages(project);
 		const session = sessionOfRun(readJournal(project), run);
 		if (!session) break;
 		const queued = queuedFor(readMessages(project), run);
@@ -96,7 +99,11 @@ async function waitForBatch(caller: Caller): Promise<string[]> {
 		if (!isReady) {
 			idleSince = process.uptime();
 		} else if (process.uptime() - idleSince > receiptAllowance) {
-			const isHeld = await settleBatch(caller, session, unconfirmed);
+			const isHeld = await settleBatch(
+				caller,
+				session,
+				unconfirmed.filter(message => !message.sighting),
+			);
 			if (isHeld) return [reminder];
 			idleSince = process.uptime();
 		}

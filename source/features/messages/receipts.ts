@@ -1,17 +1,15 @@
-import {lowerFlag} from '../../model/messages/inbox.js';
-import {changeMessages, readMessages, recordMessages} from '../../model/messages/log.js';
-import {type Message, queuedFor} from '../../model/messages/message.js';
-import type {RunStatus} from '../../model/sessions/run-status.js';
+import {changeMessages, recordMessages} from '../../model/messages/log.js';
+import type {Message} from '../../model/messages/message.js';
+import type {SightingPlace} from '../../model/sighting.js';
 import type {Project} from '../../store/project.js';
 
-/** Records that messages have arrived, and returns them. Only one that was handed to this run can arrive in it. */
-export function receiveMessages(project: Project, {run, session}: RunStatus, ids: string[]): Promise<Message[]> {
+/** Records that a hook has seen messages, and returns them. Only one that was handed to this run can arrive in it. */
+export function sightMessages(project: Project, to: string, place: SightingPlace, ids: string[]): Promise<Message[]> {
 	return changeMessages(project, ({messages}) => {
-		const arrived = [...new Set(ids)]
+		const seen = [...new Set(ids)]
 			.flatMap(id => messages[id] ?? [])
-			.filter(message => message.run === run && message.wasClaimed && message.state !== 'delivered');
-		recordMessages(project, ...arrived.map(({id}) => ({type: 'message.delivered', message: id, to: session}) as const));
-		if (queuedFor(readMessages(project), run).length === 0) lowerFlag(project.store, run);
-		return arrived;
+			.filter(message => message.run === place.run && message.wasClaimed && message.state !== 'delivered');
+		recordMessages(project, ...seen.map(({id}) => ({type: 'message.seen', message: id, to, place}) as const));
+		return seen;
 	});
 }

@@ -1,6 +1,6 @@
 import {findParentAgent, getAgent} from '../../agents/registry.js';
 import {refuseSecrets} from '../../documents/secrets/redact.js';
-import {ForklineError} from '../../errors.js';
+import {ForklineError, usageError} from '../../errors.js';
 import {match} from '../../model/find.js';
 import {raiseFlag, ring} from '../../model/messages/inbox.js';
 import {changeMessages, readMessages, recordMessages} from '../../model/messages/log.js';
@@ -10,6 +10,7 @@ import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
+import {confirmMessages} from '../../tracker/message-receipts.js';
 import {callingSession, lookUpLive, requireRun, startedElsewhere} from '../sessions/look-up.js';
 
 export const modelSender = (session: Session | undefined): Sender => ({
@@ -27,9 +28,8 @@ function readMessage(project: Project, id: string): Message {
 	throw new ForklineError('not-found', `this project has no message "${id}"`, 'run `forkline messages` to see them');
 }
 
-export async function sendMessage(project: Project, query: string, text: string, from: Sender): Promise<Message> {
-	checkMessageText(text);
-	await refuseSecrets(text, 'the message');
+/** The session that a message for `query` goes to, and its run. Throws if it can take none. */
+async function findAddressee(project: Project, query: string) {
 	const session = await lookUpLive(project, query);
 	if (!getAgent(session.agent).doorbell) {
 		throw new ForklineError(
@@ -40,6 +40,13 @@ export async function sendMessage(project: Project, query: string, text: string,
 	}
 	const run = requireRun(session, 'it cannot take a message', ', then send it again');
 	if (run.bound && !run.hooked) throw startedElsewhere(session, 'it has no doorbell for messages');
+	return {session, run};
+}
+
+export async function sendMessage(project: Project, query: string, text: string, from: Sender): Promise<Message> {
+	checkMessageText(text);
+	await refuseSecrets(text, 'the message');
+	const {session, run} = await findAddressee(project, query);
 	const message = newId();
 	await changeMessages(project, state => {
 		checkRate(state, from, run.id, Date.now());
@@ -49,6 +56,24 @@ export async function sendMessage(project: Project, query: string, text: string,
 	// The message is safe by now, and a ring that fails is made up for.
 	attempt(() => ring(project.store, run.id));
 	return readMessage(project, message);
+}
+
+/** Queues a failed message again. One that is on its way or has arrived is left as it is, so none arrives twice. */
+export async function retryMessage(project: Project, id: string, by: Sender): Promise<Message> {
+	await confirmMessages(project, [readMessage(project, id)]);
+	const message = readMessage(project, id);
+	if (message.state !== 'failed') return message;
+	if (by.model && message.from.session !== by.session) {
+		throw usageError('a session can retry only its own messages', 'send a new message');
+	}
+	const {session, run} = await findAddressee(project, message.to);
+	await changeMessages(project, state => {
+		checkRate(state, by, run.id, Date.now());
+		raiseFlag(project.store, run.id);
+		recordMessages(project, {type: 'message.requeued', message: id, to: session.id, run: run.id});
+	});
+	attempt(() => ring(project.store, run.id));
+	return readMessage(project, id);
 }
 
 export function matchMessage(project: Project, query: string): Message | undefined {

@@ -3,11 +3,13 @@ import {readMessages} from '../../model/messages/log.js';
 import type {Message} from '../../model/messages/message.js';
 import type {Project} from '../../store/project.js';
 import {waitUntil} from '../../system/wait.js';
+import {confirmMessages} from '../../tracker/message-receipts.js';
 import {recoverMessages} from '../../tracker/refresh.js';
 import {settleRuns} from '../../tracker/runs.js';
 
 export async function waitForMessage(project: Project, id: string, seconds: number): Promise<Message> {
 	const settled = await waitUntil(async () => {
+		await confirmMessages(project);
 		await settleRuns(project);
 		await recoverMessages(project);
 		const message = readMessages(project).messages[id];
@@ -18,7 +20,7 @@ export async function waitForMessage(project: Project, id: string, seconds: numb
 		throw new ForklineError(
 			'message-failed',
 			`the message failed: ${settled.reason}`,
-			'see `forkline list`, then send it again',
+			`see \`forkline list\`, then send it again with \`forkline retry ${id}\``,
 		);
 	throw new ForklineError(
 		'timeout',

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import {idSchema as id} from '../../system/ids.js';
 import {processSchema} from '../../system/process.js';
+import {setbackSchema, sightingSchema} from '../sighting.js';
 
 /** What the user asked for along with the fork. It is kept, so that a retry or a later `open` still does it. */
 const planSchema = z.object({
@@ -44,7 +45,13 @@ export const handoffFacts = [
 	z.object({type: z.literal('handoff.written'), handoff: id, generation: z.int()}),
 	z.object({type: z.literal('handoff.spent'), handoff: id, usage: usageSchema}),
 	z.object({type: z.literal('handoff.failed'), handoff: id, reason: z.string()}),
+	z.object({type: z.literal('handoff.seen'), handoff: id, session: id, place: sightingSchema}),
+	z.object({type: z.literal('handoff.blocked'), handoff: id, session: id, ...setbackSchema.shape}),
 	z.object({type: z.literal('handoff.delivered'), handoff: id, session: id}),
+	/** The hook saw the first line, and the conversation cannot be read to confirm it. */
+	z.object({type: z.literal('handoff.presumed'), handoff: id, session: id}),
+	/** What came of `--stop-source`. */
+	z.object({type: z.literal('handoff.source-settled'), handoff: id, outcome: z.string()}),
 	z.object({type: z.literal('handoff.archived'), handoff: id, archived: z.boolean()}),
 	z.object({type: z.literal('handoff.pruned'), handoff: id}),
 ] as const;

@@ -2,6 +2,7 @@ import type {Draft, Immutable} from 'immer';
 import type {Stamped} from '../../store/log.js';
 import {tryStat} from '../../system/files.js';
 import type {Process} from '../../system/process.js';
+import type {Setback, Sighting} from '../sighting.js';
 import type {HandoffFact, Plan, Usage} from './facts.js';
 
 export type Handoff = Immutable<
@@ -10,8 +11,13 @@ export type Handoff = Immutable<
 		createdAt: number;
 		plan: Plan;
 		receivers: string[];
-		/** When each receiver's hook saw the first line. */
+		/** For each receiver that got the first line, when its hook saw it. */
 		receipts: Record<string, number>;
+		/** The receivers whose receipt rests on their hook alone. */
+		hookOnly?: string[];
+		/** For each receiver with no receipt, the last time that its hook saw the first line. */
+		sightings?: Record<string, Sighting & {setback?: Setback}>;
+		sourceOutcome?: string;
 		generation?: number;
 		writtenAt?: number;
 		/** The process of the fork's last try, and whether it got as far as the document. */
@@ -40,6 +46,15 @@ export function documentExists({path}: Pick<Handoff, 'path'>): boolean {
 /** The second fact. */
 export const firstLineDelivered = (handoff: Handoff) => Object.keys(handoff.receipts).length > 0;
 
+type Receiver = {id: string; run?: {id: string}; ended?: {run: string}};
+
+/** Why the first line did not reach a receiver's model, unless the receiver has been started again since. */
+export function findSetback(handoff: Handoff, receiver: Receiver): Setback | undefined {
+	const sighting = handoff.sightings?.[receiver.id];
+	const lastRun = receiver.run?.id ?? receiver.ended?.run;
+	return lastRun === sighting?.run ? sighting?.setback : undefined;
+}
+
 export function handoffState(exists: boolean, delivered: boolean): HandoffState {
 	if (exists) return delivered ? 'consumed' : 'ready';
 	return delivered ? 'missing' : 'pending';
@@ -57,6 +72,14 @@ export const addUsage = (sum: Usage | undefined, more: Usage): Usage => ({
 	cacheRead: (sum?.cacheRead ?? 0) + more.cacheRead,
 	cacheWrite: (sum?.cacheWrite ?? 0) + more.cacheWrite,
 });
+
+function addReceipt(handoff: Draft<Handoff>, session: string, at: number): void {
+	addReceiver(handoff, session);
+	handoff.receipts[session] ??= handoff.sightings?.[session]?.at ?? at;
+	delete handoff.sightings?.[session];
+	handoff.worker = undefined;
+	handoff.failure = undefined;
+}
 
 export function applyHandoffFact(state: Draft<Handoffs>, fact: Stamped<HandoffFact>): void {
 	if (fact.type === 'handoff.created') {
@@ -84,11 +107,24 @@ export function applyHandoffFact(state: Draft<Handoffs>, fact: Stamped<HandoffFa
 			handoff.worker = undefined;
 			handoff.failure = fact.reason;
 			break;
+		case 'handoff.seen':
+			if (handoff.receipts[fact.session] === undefined)
+				handoff.sightings = {...handoff.sightings, [fact.session]: {...fact.place, at: fact.at}};
+			break;
+		case 'handoff.blocked': {
+			const sighting = handoff.sightings?.[fact.session];
+			if (sighting) sighting.setback = {reason: fact.reason, isKept: fact.isKept};
+			break;
+		}
+		case 'handoff.presumed':
+			if (handoff.receipts[fact.session] === undefined) handoff.hookOnly = [...(handoff.hookOnly ?? []), fact.session];
+			addReceipt(handoff, fact.session, fact.at);
+			break;
 		case 'handoff.delivered':
-			addReceiver(handoff, fact.session);
-			handoff.receipts[fact.session] ??= fact.at;
-			handoff.worker = undefined;
-			handoff.failure = undefined;
+			addReceipt(handoff, fact.session, fact.at);
+			break;
+		case 'handoff.source-settled':
+			handoff.sourceOutcome ??= fact.outcome;
 			break;
 		case 'handoff.archived':
 			handoff.archivedAt = fact.archived ? fact.at : undefined;

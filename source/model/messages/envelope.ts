@@ -10,7 +10,10 @@ export const findMarkedIds = (prompt: string) =>
 	[...prompt.matchAll(/\[Forkline message (\w{8})/g)].map(([, id = '']) => id);
 
 /** The model takes this for a system notice, so it must say who is speaking. */
-export const envelope = (message: Message) => `${messageMark(message)} from ${message.from.name}] ${message.text}`;
+export function envelope(message: Message): string {
+	if (message.isKept) return `${messageMark(message)} is above, and has had no answer yet.]`;
+	return `${messageMark(message)} from ${message.from.name}] ${message.text}`;
+}
 
 /** The messages in a notice that woke a session. The user's own are from "the user, at …". */
 export function parseEnvelopes(notice: string): {from: string; byUser: boolean; text: string}[] {

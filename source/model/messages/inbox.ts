@@ -35,4 +35,9 @@ export const askWake = (store: string, run: string) => touch(store, run, 'wake')
 export const isWakeAsked = (store: string, run: string) => tryStat(inboxPath(store, run, 'wake')) !== undefined;
 export const dropWake = (store: string, run: string) => remove(inboxPath(store, run, 'wake'));
 
+/** Something that the model has not answered is in the conversation, so the next turn may deliver it. */
+export const hasUnanswered = (store: string, run: string) => tryStat(inboxPath(store, run, 'unanswered')) !== undefined;
+export const setUnanswered = (store: string, run: string, isThere: boolean) =>
+	isThere ? touch(store, run, 'unanswered') : remove(inboxPath(store, run, 'unanswered'));
+
 export const removeInbox = (store: string, run: string) => remove(inboxPath(store, run, ''));

@@ -1,7 +1,8 @@
 import {join} from 'node:path';
 import {byType, defineLog} from '../../store/log.js';
 import {exclusively, type Project} from '../../store/project.js';
-import {applyMessageFact, type MessageFact, type Messages, messageFacts, queuedFor} from './message.js';
+import {isWithin, minute} from '../../text/time.js';
+import {applyMessageFact, type Message, type MessageFact, type Messages, messageFacts, queuedFor} from './message.js';
 
 export const messageLog = defineLog<MessageFact, Messages>({
 	schemas: byType(messageFacts),
@@ -20,12 +21,13 @@ export function recordMessages(project: Project, ...facts: MessageFact[]): void 
 export const changeMessages = <T>(project: Project, step: (state: Messages) => T) =>
 	exclusively(project, 'messages', () => step(readMessages(project)));
 
+/** A message that the hook has just seen may have reached the model. Its conversation settles that. */
+const isBeingConfirmed = ({sighting}: Message) => sighting !== undefined && isWithin(minute, sighting.at, Date.now());
+
 export function failQueued(project: Project, run: string): Promise<void> {
 	const reason = 'the session ended before it was delivered';
-	return changeMessages(project, state =>
-		recordMessages(
-			project,
-			...queuedFor(state, run).map(({id}) => ({type: 'message.failed', message: id, reason}) as const),
-		),
-	);
+	return changeMessages(project, state => {
+		const lost = queuedFor(state, run).filter(message => !isBeingConfirmed(message));
+		recordMessages(project, ...lost.map(({id}) => ({type: 'message.failed', message: id, reason}) as const));
+	});
 }

@@ -5,6 +5,7 @@ import type {Stamped} from '../../store/log.js';
 import {idSchema as id} from '../../system/ids.js';
 import {characterCount, hasControl, hasLineBreak} from '../../text/printable.js';
 import {count} from '../../text/template.js';
+import {type Sighting, sightingSchema} from '../sighting.js';
 
 const senderSchema = z.object({name: z.string(), session: z.optional(id), model: z.optional(z.boolean())});
 
@@ -13,7 +14,11 @@ export const messageFacts = [
 	z.object({type: z.literal('message.claimed'), message: id}),
 	z.object({type: z.literal('message.released'), message: id}),
 	z.object({type: z.literal('message.delivered'), message: id, to: id}),
-	z.object({type: z.literal('message.failed'), message: id, reason: z.string()}),
+	z.object({type: z.literal('message.failed'), message: id, reason: z.string(), isKept: z.optional(z.boolean())}),
+	z.object({type: z.literal('message.seen'), message: id, to: id, place: sightingSchema}),
+	/** The hook saw it, and the conversation cannot be read to confirm it. */
+	z.object({type: z.literal('message.presumed'), message: id, to: id}),
+	z.object({type: z.literal('message.requeued'), message: id, to: id, run: id}),
 ] as const;
 
 export type MessageFact = z.infer<(typeof messageFacts)[number]>;
@@ -32,11 +37,41 @@ export type Message = Immutable<{
 	claimedAt?: number;
 	/** It has been claimed at some time, so a receipt can still come after it was released or given up on. */
 	wasClaimed?: boolean;
+	/** The session's hook has seen it. */
+	sighting?: Sighting;
+	/** It is in the conversation, though the model has not answered since. Its text is not sent again. */
+	isKept?: boolean;
+	isRetried?: boolean;
+	/** Its receipt rests on the hook alone. */
+	hookOnly?: boolean;
 	settledAt?: number;
 	reason?: string;
 }>;
 
 export type Messages = {readonly messages: Readonly<Record<string, Message>>; readonly queued: readonly string[]};
+
+function changeMessage(message: Draft<Message>, fact: Stamped<MessageFact>): void {
+	const unsettled = {state: 'queued', settledAt: undefined, reason: undefined};
+	if (fact.type === 'message.delivered' || fact.type === 'message.presumed') {
+		const settledAt = message.sighting?.at ?? fact.at;
+		Object.assign(message, {state: 'delivered', to: fact.to, settledAt, reason: undefined, sighting: undefined});
+		if (fact.type === 'message.presumed') message.hookOnly = true;
+	} else if (fact.type === 'message.seen') {
+		const sighting = {...fact.place, at: fact.at};
+		Object.assign(message, unsettled, {to: fact.to, sighting, claimedAt: message.claimedAt ?? fact.at});
+	} else if (message.state === 'failed') {
+		if (fact.type !== 'message.requeued') return;
+		const isKept = message.isKept && message.to === fact.to;
+		Object.assign(message, unsettled, {to: fact.to, run: fact.run, isKept, claimedAt: undefined, sighting: undefined});
+		message.isRetried = true;
+	} else if (fact.type === 'message.failed') {
+		Object.assign(message, {state: 'failed', settledAt: fact.at, reason: fact.reason});
+		if (fact.isKept) message.isKept = true;
+	} else if (fact.type !== 'message.requeued') {
+		message.wasClaimed = true;
+		message.claimedAt = fact.type === 'message.claimed' ? fact.at : undefined;
+	}
+}
 
 export function applyMessageFact(state: Draft<Messages>, fact: Stamped<MessageFact>): void {
 	const message = state.messages[fact.message];
@@ -49,18 +84,11 @@ export function applyMessageFact(state: Draft<Messages>, fact: Stamped<MessageFa
 	}
 	// A receipt is the last word, even after the message was given up on.
 	if (!message || message.state === 'delivered') return;
-	if (fact.type === 'message.delivered') {
-		Object.assign(message, {state: 'delivered', to: fact.to, settledAt: fact.at, reason: undefined});
-	} else if (message.state === 'failed') {
-		return;
-	} else if (fact.type === 'message.failed') {
-		Object.assign(message, {state: 'failed', settledAt: fact.at, reason: fact.reason});
-	} else {
-		message.wasClaimed = true;
-		message.claimedAt = fact.type === 'message.claimed' ? fact.at : undefined;
-		return;
-	}
-	state.queued = state.queued.filter(other => other !== message.id);
+	const wasQueued = message.state === 'queued';
+	changeMessage(message, fact);
+	const isQueued = message.state === 'queued';
+	if (isQueued && !wasQueued) state.queued.push(message.id);
+	if (wasQueued && !isQueued) state.queued = state.queued.filter(other => other !== message.id);
 }
 
 export const queuedMessages = (state: Messages) => state.queued.flatMap(queued => state.messages[queued] ?? []);

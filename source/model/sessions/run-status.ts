@@ -4,6 +4,8 @@ import {readJson, writeWhole} from '../../system/files.js';
 import {idSchema as id} from '../../system/ids.js';
 import {processSchema} from '../../system/process.js';
 
+const firstLineSchema = z.object({handoff: id, line: z.string()});
+
 /** What a run's hooks last saw. It spares them reading the journal, and is made anew from it if lost. */
 const runStatusSchema = z.looseObject({
 	v: z.literal(1),
@@ -25,8 +27,10 @@ const runStatusSchema = z.looseObject({
 	nudging: z.optional(z.boolean()),
 	/** The variables that say which terminal it runs in. */
 	terminal: z.optional(z.record(z.string(), z.string())),
-	/** The first line that has no receipt yet. */
-	expects: z.optional(z.object({handoff: id, line: z.string()})),
+	/** The first line that its hook has yet to see. */
+	expects: z.optional(firstLineSchema),
+	/** The first line that its hook has seen. If that was blocked, it may come again. */
+	sighted: z.optional(firstLineSchema),
 });
 
 export type RunStatus = z.infer<typeof runStatusSchema>;

@@ -4,7 +4,7 @@ import {count} from '../../text/template.js';
 import {clock} from '../../text/time.js';
 import {truncate} from '../../text/width.js';
 import type {HandoffView, MessageView, SessionView} from '../../tracker/views.js';
-import {contextUse, describeUsage, handoffProgress, statusWord} from '../../wording/states.js';
+import {contextUse, describeUsage, handoffProgress, hookOnlyWords, statusWord} from '../../wording/states.js';
 import {type Row, sessionName} from '../state/rows.js';
 import type {ScreenState, SessionPreview} from '../state/state.js';
 import {wrap} from '../state/wrap.js';
@@ -24,7 +24,9 @@ function documentEntry({documentExists, firstLineDelivered, generation}: Handoff
 /** On a receiver's row, the receipt is that receiver's own. */
 function firstLineEntry(handoff: HandoffView, now: number, receiver?: SessionView): Entry {
 	const receipt = receiver ? handoff.receipts[receiver.id] : Object.values(handoff.receipts)[0];
-	if (receipt) return ['First line', `✓ delivered ${clock(receipt, now)}`, 'good'];
+	const isHookOnly = receiver ? handoff.hookOnlyReceivers?.includes(receiver.id) : handoff.hookOnly;
+	if (receipt)
+		return ['First line', `✓ delivered ${clock(receipt, now)}${isHookOnly ? `; ${hookOnlyWords}` : ''}`, 'good'];
 	const mayHaveArrived = handoff.unconfirmed || receiver?.agentLacks.includes('status');
 	return ['First line', mayHaveArrived ? '? unconfirmed' : '✗ not delivered', 'faint'];
 }
@@ -39,6 +41,7 @@ function factEntries(handoff: HandoffView, {now, verdicts}: ScreenState, receive
 		['Verdict', judged && `${judged.verdict}, at ${clock(judged.at, now)}`],
 		['Scribe', handoffProgress(handoff, now), 'busy'],
 		['Failed', handoff.failure, 'bad'],
+		['Source', handoff.sourceStop],
 		['Goal', handoff.goal],
 		['Fork used', describeUsage(handoff)],
 	];
@@ -112,6 +115,7 @@ const handoffEntries = (handoff: HandoffView, state: ScreenState): Entry[] => [
 const messageEntries = (message: MessageView, {overview, now}: ScreenState): Entry[] => [
 	['State', `${message.state} ${clock(message.settledAt ?? message.queuedAt, now)}`, marks[message.state].tone],
 	['Reason', message.reason, 'bad'],
+	['Receipt', message.hookOnly && hookOnlyWords],
 	['From', message.from],
 	['To', sessionName(overview, message.to)],
 	['Id', message.id, 'faint'],

@@ -6,10 +6,10 @@ import {firstLineMark, sampleDocument, scribeMark} from '../../support/script.js
 
 const manual = ['--permission-mode', 'manual'];
 
-test('a busy source is forked undisturbed, and stopped only after the receipt', async () => {
+test('a busy source is forked undisturbed, and stopped only after the receipt and its turn', async () => {
 	const app = await startApp();
 	await app.start('checkout');
-	app.model.hold('long job');
+	const finish = app.model.hold('long job');
 	await app.json('send', 'checkout', 'long job', '--wait');
 	const answer = app.model.hold(scribeMark);
 	const {handoff} = await app.json('fork', 'checkout', '--stop-source');
@@ -18,6 +18,8 @@ test('a busy source is forked undisturbed, and stopped only after the receipt', 
 	expect((await app.session('checkout')).status).toBe('working');
 	answer({text: sampleDocument});
 	await app.handoff(handoff.id, 'consumed');
+	expect((await app.session('checkout')).status).toBe('working');
+	finish({text: 'Done.'});
 	await app.session('checkout', 'ended');
 	expect(await app.sessions()).toHaveLength(2);
 });

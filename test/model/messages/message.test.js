@@ -25,3 +25,19 @@ test("a batch is the oldest messages, and stays under Claude Code's limit on hoo
 		}),
 	);
 });
+
+test('a sighting alone delivers nothing, and a message waits in the queue once, however it is retried', () => {
+	const events = fc.array(fc.constantFrom('claimed', 'seen', 'failed', 'requeued', 'delivered', 'presumed'));
+	fc.assert(
+		fc.property(events, all => {
+			const state = {messages: {}, queued: []};
+			for (const event of ['queued', ...all])
+				applyMessageFact(state, {type: `message.${event}`, message: 'm', to: 's', at: 1});
+			const receipt = all.find(event => event === 'delivered' || event === 'presumed');
+			const message = state.messages.m;
+			expect(message.state === 'delivered').toBe(receipt !== undefined);
+			expect(Boolean(message.hookOnly)).toBe(receipt === 'presumed');
+			expect(state.queued).toEqual(message.state === 'queued' ? ['m'] : []);
+		}),
+	);
+});
