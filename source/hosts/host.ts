@@ -13,10 +13,17 @@ export type Launch = {
 };
 
 /** How to show a session in this terminal. With no `command`, the terminal has been switched to it already. */
-export type Attachment = {wayBack: string; command?: TerminalCommand};
+export type Attachment = {
+	wayBack: string;
+	command?: TerminalCommand;
+	/** What the user would have to set for the session to work as in a plain terminal. */
+	advice?: string;
+};
 
 /** Keeps an agent's process alive when Forkline quits. */
 export type Host<Own extends Address = Address> = {
+	/** Throws if the host cannot start a session on this machine. */
+	check?(): Promise<unknown>;
 	start(launch: Launch): Promise<{address: Own; pid?: number}>;
 	/** The process has reported for the first time, so what only its start needed can go. */
 	onStarted?(store: string, run: string): void;

@@ -4,3 +4,5 @@ export const surroundingSocket = () => process.env.TMUX?.replace(/,\d+,-?\d+$/, 
 /** Variables that describe a terminal or a shell. A session has its own. */
 export const isOfTheTerminal = (name: string) =>
 	/^(TERM|TERM_PROGRAM(_VERSION)?|TMUX|TMUX_PANE|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_)$/.test(name);
+
+export const hasTrueColour = () => /^(truecolor|24bit)$/.test(process.env.COLORTERM ?? '');

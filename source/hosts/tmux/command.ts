@@ -1,22 +1,32 @@
 import {ForklineError} from '../../errors.js';
-import {launchEnvironment} from '../../system/environment.js';
 import {type RunResult, run} from '../../system/run.js';
+import {tmuxEnvironment} from './environment.js';
 
 /** tmux ends a command at any argument that ends in a semicolon, unless that is escaped. */
 const escapeSemicolon = (argument: string) => argument.replace(/;$/, '\\;');
 
-/** Runs commands in one call, on the server at `socket`, or with none on the one that tmux itself would pick. */
-export function tryTmux(socket: string | undefined, ...commands: string[][]): Promise<RunResult> {
-	const sequence = commands.flatMap(command => [';', ...command.map(escapeSemicolon)]).slice(1);
+/** For an argument that tmux reads as a format. */
+export const escapeFormat = (text: string) => text.replaceAll('#', '##');
+
+type Call = {
+	/** With none, it is the server that tmux itself would pick. */
+	socket?: string;
+	commands: string[][];
+	/** Lines in the language of tmux.conf, which run after the commands. They are on no command line. */
+	script?: string;
+};
+
+export function callTmux({socket, commands, script}: Call): Promise<RunResult> {
+	const all = script ? [...commands, ['source-file', '-']] : commands;
+	const sequence = all.flatMap(command => [';', ...command.map(escapeSemicolon)]).slice(1);
 	// Without -u, tmux turns what is not ASCII into underscores under a C locale.
 	const args = ['-u', ...(socket ? ['-S', socket] : []), ...sequence];
-	const action = commands.map(([name]) => name).join('; ');
-	return run('tmux', args, {action, cwd: '/', env: launchEnvironment(), timeout: 20_000});
+	const action = all.map(([name]) => name).join('; ');
+	return run('tmux', args, {action, cwd: '/', env: tmuxEnvironment(), input: script, timeout: 20_000});
 }
 
-/** The same, for a caller that cannot go on after a failure. Returns what tmux printed. */
-export async function tmux(socket: string | undefined, ...commands: string[][]): Promise<string> {
-	const result = await tryTmux(socket, ...commands);
+/** What tmux printed, for a caller that cannot go on after a failure. */
+export function requireOutput(result: RunResult): string {
 	if (result.ok) return result.value.replace(/\n$/, '');
 	throw new ForklineError(
 		'tmux-failed',
@@ -24,3 +34,8 @@ export async function tmux(socket: string | undefined, ...commands: string[][]):
 		'run `forkline doctor`, or set FORKLINE_HOST=background to do without tmux',
 	);
 }
+
+export const tryTmux = (socket: string | undefined, ...commands: string[][]) => callTmux({socket, commands});
+
+export const tmux = async (socket: string | undefined, ...commands: string[][]) =>
+	requireOutput(await tryTmux(socket, ...commands));

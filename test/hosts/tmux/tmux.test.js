@@ -15,25 +15,27 @@ set -g default-command "sleep 500"
 set -g destroy-unattached on
 `;
 
-test("works under the user's tmux.conf and a C locale, and changes no option or key", async () => {
+test("works under the user's tmux.conf and a C locale, and changes none of the user's options or keys", async () => {
 	const app = await startApp({host: 'tmux', folder: 'café'});
 	app.env.LANG = 'C';
 	app.write(join(app.env.HOME, '.tmux.conf'), awkward);
 	for (const file of ['.profile', '.bashrc', '.bash_profile']) app.write(join(app.env.HOME, file), 'sleep 500\n');
 	const own = await app.terminal(['tmux', 'new-session', '-s', 'own']);
 	await eventually(() => app.tmux('list-clients'));
-	const settings = () =>
-		app.tmux('show', '-g', ';', 'show', '-gw', ';', 'show', '-s', ';', 'list-keys', ';', 'show', '-t', 'own');
+	async function settings() {
+		const all = await app.tmux(...'show -g ; show -gw ; show -s ; list-keys ; show -t own'.split(' '));
+		return all.split('\n').filter(line => !line.includes('-T forkline '));
+	}
 	const before = await settings();
 	await app.start('修复');
 	const terminal = await app.attach('修复');
-	await terminal.sees('Back to Forkline: ctrl+a D');
+	await terminal.sees('Back to Forkline: F12');
 	await terminal.press('C-a', 'D');
 	await terminal.sees('Left');
 	expect((await app.session('修复')).status).toBe('idle');
 	await app.json('stop', '修复');
 	await eventually(async () => (await app.tmux('list-sessions', '-F', '#S')) === 'own');
-	expect(await settings()).toBe(before);
+	expect(await settings()).toEqual(before);
 	await own.close();
 });
 
@@ -44,8 +46,8 @@ test('inside tmux, attach switches the client, and the way back is shown', async
 	await screen.sees(/checkout +idle/);
 	for (let trip = 0; trip < 20; trip++) {
 		await screen.press('Enter');
-		await screen.sees('Back to Forkline: ctrl+b L', 'Done.');
-		await screen.press('C-b', 'L');
+		await screen.sees('Back to Forkline: F12', 'Done.');
+		await screen.press(...(trip % 2 === 0 ? ['F12'] : ['C-b', 'L']));
 		await screen.sees('┌ Sessions');
 	}
 	await screen.press('Enter');

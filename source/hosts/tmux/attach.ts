@@ -1,0 +1,130 @@
+import {readSettings} from '../../store/settings.js';
+import {findProcess, signalGroup} from '../../system/process.js';
+import {hasTrueColour, isOfTheTerminal, surroundingSocket} from '../../system/terminal-environment.js';
+import type {Attachment} from '../host.js';
+import {callTmux, requireOutput, tmux, tryTmux} from './command.js';
+import {describeKeys} from './detach-keys.js';
+import type {Pane} from './host.js';
+import {agentMark, chooseBackKey, keyTable, writeKeyTable} from './key-table.js';
+import {type Command, writeScript} from './script.js';
+import {isOn, isOwnSession, type PaneFacts, readPane} from './server.js';
+import {isAtLeast} from './version.js';
+import {addTrip, cameFrom, goBack, outside, readTrips, tripsOption, writeTrips} from './way-back.js';
+
+/** `origin` is Forkline's own pane on the same server. `outer` is its pane on another. */
+type Visit = Pane & {target: PaneFacts; origin?: PaneFacts; outer?: PaneFacts};
+
+function adviseOnNewLine(target: PaneFacts): string | undefined {
+	if (!isAtLeast(target.version, '3.2')) return 'New line: ctrl+j. Shift+enter needs tmux 3.2';
+	return isOn(target['extended-keys']) ? undefined : 'Shift+enter needs: tmux set -s extended-keys on';
+}
+
+function writeStatusLine(backKey: string, advice = ''): string {
+	const windows = '#{W: #I:#W#F}';
+	const roomyAdvice = `#{?#{m/r:^(7[2-9]|[89].|...)$,#{client_width}}, ${advice},}`;
+	const left = `#{?#{==:#{session_windows},1},${roomyAdvice},${windows}}`;
+	return `${left}#[align=right]#{?${cameFrom()},Back to Forkline,Leave}: ${backKey} `;
+}
+
+function listOptions({pane, origin}: Visit): Command[] {
+	return [
+		['set-option', '-t', pane, 'key-table', keyTable],
+		['set-option', '-t', pane, 'status', 'on'],
+		// Without the mouse, the wheel would send arrow keys and the text that has scrolled away is out of reach.
+		['set-option', '-t', pane, ...(readSettings().mouse ? ['mouse', 'on'] : ['-u', 'mouse'])],
+		// When the agent exits, a client that came from another tmux session returns there.
+		['set-option', '-t', pane, 'detach-on-destroy', origin ? 'off' : 'on'],
+		['set-option', '-p', '-t', pane, agentMark, 'on'],
+		// Notifications and progress reach the terminal through this. tmux before 3.3 always lets them through.
+		['set-option', '-pq', '-t', pane, 'allow-passthrough', 'on'],
+	];
+}
+
+/** New panes start where the agent works now. `attach-session` sets that, before it fails for want of a terminal. */
+async function followFolder({socket, pane, target}: Visit): Promise<void> {
+	if (!target.pane_current_path || target.pane_current_path === target.session_path) return;
+	await tryTmux(socket, ['attach-session', '-E', '-t', pane, '-c', '#{pane_current_path}']);
+}
+
+/** The commands that keep the server's variables, which may be of another account, from panes that the user adds. */
+async function hideServerVariables({socket, pane, target}: Visit): Promise<Command[]> {
+	// A session of the first release has no variables of its own to take their place.
+	if (!target['@forkline']) return [];
+	const divider = 'forkline-session';
+	const printed = await tmux(
+		socket,
+		['show-environment', '-g'],
+		['display-message', '-p', divider],
+		['show-environment', '-t', pane],
+	);
+	const listNames = (text: string) => [...text.matchAll(/^-?([A-Za-z_]\w*)(=|$)/gm)].flatMap(([, name]) => name ?? []);
+	const [server = [], own = []] = printed.split(`${divider}\n`).map(listNames);
+	const stale = server.filter(name => !own.includes(name) && !isOfTheTerminal(name));
+	return stale.map(name => ['set-environment', '-r', '-t', pane, name]);
+}
+
+/** What this terminal can do, though tmux may not know it from the terminal's name. */
+function listFeatureFlags(target: PaneFacts): string[] {
+	const features = [...(hasTrueColour() ? ['RGB'] : []), ...(isOn(target['extended-keys']) ? ['extkeys'] : [])];
+	return features.length > 0 && isAtLeast(target.version, '3.2') ? ['-T', features.join()] : [];
+}
+
+/** Switches this terminal to the pane, or returns the command that shows it and then runs `afterwards`. */
+async function show({socket, pane, target, origin}: Visit, afterwards: string[][]): Promise<Attachment['command']> {
+	if (origin) {
+		await tmux(socket, ['switch-client', '-t', pane]);
+		return undefined;
+	}
+	const commands = [['attach-session', '-t', pane], ...afterwards].flatMap(command => [';', ...command]).slice(1);
+	const args = ['-u', ...listFeatureFlags(target), '-S', socket, ...commands];
+	return {program: 'tmux', args, env: {...process.env, TMUX: undefined}, drawsAtOnce: true};
+}
+
+async function attachToOwn(visit: Visit): Promise<Attachment> {
+	const {socket, target, origin, outer} = visit;
+	const [known, hidden] = await Promise.all([
+		readTrips(socket, keyTable),
+		hideServerVariables(visit),
+		followFolder(visit),
+	]);
+	const sessions = [...new Set([...known.sessions, target.session_id])];
+	const trips = origin
+		? addTrip(known.trips, {client: origin.client_pid, from: origin.pane_id}, isOwnSession(origin))
+		: known.trips;
+	const backKey = chooseBackKey(target, outer);
+	const advice = adviseOnNewLine(target);
+	// The user may step from one of these sessions to another, and the key table is the same in all.
+	const shared = sessions.flatMap(session => [
+		['set-option', '-q', '-t', session, tripsOption, writeTrips(trips)],
+		['set-option', '-q', '-t', session, 'status-format[0]', writeStatusLine(backKey, advice)],
+	]);
+	const script =
+		writeKeyTable(target, backKey, goBack(trips)) + writeScript([...listOptions(visit), ...hidden, ...shared]);
+	requireOutput(await callTmux({socket, commands: [], script}));
+
+	// An agent may have been left suspended, or be waiting to be continued.
+	const leader = findProcess(Number(target.pane_pid));
+	if (leader) signalGroup(leader, 'SIGCONT');
+
+	const noteTrip = sessions.map(id => ['set-option', '-qaF', '-t', id, tripsOption, ` #{client_pid}=${outside}`]);
+	return {wayBack: backKey, advice, command: await show(visit, noteTrip)};
+}
+
+function chooseReturnCommand({target, origin}: Visit): string {
+	if (!origin) return 'detach-client';
+	if (origin.session_id !== target.session_id) return 'switch-client -l';
+	return origin.window_id === target.window_id ? 'last-pane' : 'last-window';
+}
+
+export async function attach(address: Pane, ours: boolean): Promise<Attachment> {
+	const around = surroundingSocket();
+	const [target, here] = await Promise.all([
+		readPane(address.socket, address.pane),
+		// TMUX may name a server that has gone.
+		around ? readPane(around).catch(() => undefined) : undefined,
+	]);
+	const visit = {...address, target, ...(around === address.socket ? {origin: here} : {outer: here})};
+	// The user may have moved the agent's pane into a session of their own.
+	if (ours && isOwnSession(target)) return attachToOwn(visit);
+	return {wayBack: describeKeys(chooseReturnCommand(visit), target, visit.outer), command: await show(visit, [])};
+}

@@ -1,0 +1,49 @@
+// Reads what an attach needs to know of a tmux server.
+import {tmux} from './command.js';
+
+export type KeyBinding = {table: string; key: string; command: string; line: string};
+
+const paneFields = [
+	'version',
+	'prefix',
+	'prefix2',
+	'key-table',
+	'extended-keys',
+	'@forkline',
+	'session_id',
+	'session_name',
+	'session_path',
+	'window_id',
+	'pane_id',
+	'pane_pid',
+	'pane_current_path',
+	'client_pid',
+	'client_name',
+] as const;
+
+/** A pane, with its session's options and the client that was last used there. */
+export type PaneFacts = Record<(typeof paneFields)[number], string> & {bindings: KeyBinding[]};
+
+const separator = '<forkline>';
+
+function parseBinding(line: string): KeyBinding[] {
+	const [, table, key, command] = /^bind-key\s+(?:-r\s+)?-T (\S+)\s+(\S+)\s+(.*)$/.exec(line) ?? [];
+	return table && key && command ? [{table, key, command: command.trim(), line}] : [];
+}
+
+/** With no `pane`, it is the one that this process runs in. */
+export async function readPane(socket: string, pane?: string): Promise<PaneFacts> {
+	const format = paneFields.map(field => `#{${field}}${separator}`).join('');
+	const printed = await tmux(socket, ['display-message', '-p', ...(pane ? ['-t', pane] : []), format], ['list-keys']);
+	const values = printed.split(separator);
+	const keyLines = values.slice(paneFields.length).join(separator).split('\n');
+	const fields = Object.fromEntries(paneFields.map((field, index) => [field, values[index] ?? '']));
+	return {...(fields as Omit<PaneFacts, 'bindings'>), bindings: keyLines.flatMap(parseBinding)};
+}
+
+/** Sessions of the first release have no mark, only their name. */
+export const isOwnSession = (facts: PaneFacts) =>
+	facts['@forkline'] !== '' || facts.session_name.startsWith('forkline-');
+
+/** tmux prints a switch as a word or as a digit, by its version. */
+export const isOn = (value: string) => !['', '0', 'off'].includes(value);
