@@ -24,6 +24,10 @@ export function openLocalApi(project: Project, folder = project.root): ProjectAp
 			const {runOperation} = await import('./operations.js');
 			return runOperation(place, operation, input);
 		},
+		async isAtPrompt(session) {
+			const {isAtPrompt} = await import('./prompt.js');
+			return isAtPrompt(project, session);
+		},
 		async attach(session) {
 			const {attachSession} = await import('../features/sessions/attach.js');
 			return attachSession(project, session);

@@ -20,6 +20,8 @@ export type ProjectApi = ProjectRef & {
 	/** Sends a whole overview at once, and another whenever it may have changed. Call the result to stop. */
 	watch(onEvent: (event: ProjectEvent) => void): () => void;
 	call<Name extends OperationName>(operation: Name, input: Input<Name>): Promise<Output<Name>>;
+	/** Whether the session waits at its prompt right now, so that keys typed ahead can answer no dialog. */
+	isAtPrompt(session: string): Promise<boolean>;
 	/** Says how to show a session in the user's terminal. The caller runs the command, if there is one. */
 	attach(session: string): Promise<Attachment & {session: string}>;
 };

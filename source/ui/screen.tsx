@@ -8,8 +8,10 @@ import {followSelection} from './effects/selection.js';
 import {buildKeymap, type KeysSetting} from './keys/keymap.js';
 import {applyKey, applyPatch, initialState, type Step} from './reduce.js';
 import {failureNotice} from './state/dialogs.js';
-import type {Intent, ScreenState, StatePatch} from './state/state.js';
+import {actsOnRow, hasRowChanged, reactionTime, rowChangedNotice} from './state/stale.js';
+import {browse, type Intent, type ScreenState, type StatePatch} from './state/state.js';
 import {terminalSize} from './terminal/canvas.js';
+import type {Key} from './terminal/key-parser.js';
 import {takeTerminal} from './terminal/terminal.js';
 
 type ScreenSettings = {
@@ -33,13 +35,14 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 		filter: {hideEnded: settings.hideEnded},
 	});
 	let isDrawDue = false;
+	let rowChangedAt = Number.NEGATIVE_INFINITY;
 	const runningIntents = new Set<Promise<void>>();
 	// Ink turns styles off where it suspects CI, and the caret is drawn with one.
 	chalk.level ||= 1;
 	applyTheme(settings.theme);
 
 	const terminal = takeTerminal({
-		onKey: key => takeStep(applyKey(state, key)),
+		onKey,
 		onResize: size => update({size}),
 		isTyping: () => state.mode.kind === 'form' || state.mode.kind === 'find',
 		mouse: settings.mouse,
@@ -58,7 +61,36 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 	const selection = followSelection({getState, findApi: projects.findApi, onPreview: preview => update({preview})});
 
 	function update(patch: StatePatch): void {
+		const before = state;
 		takeStep(applyPatch(state, patch));
+		// A change that the user has just asked for is no surprise.
+		if (runningIntents.size === 0 && hasRowChanged(before, state)) onRowChanged();
+	}
+
+	function onRowChanged(): void {
+		rowChangedAt = performance.now();
+		if (state.mode.kind === 'menu') update({mode: browse, notice: rowChangedNotice});
+	}
+
+	function onKey(key: Key): void {
+		const step = applyKey(state, key);
+		const isTooSoon = performance.now() - rowChangedAt < reactionTime;
+		if (isTooSoon && actsOnRow(step.intent)) update({mode: browse, notice: rowChangedNotice});
+		else takeStep(step);
+	}
+
+	/** A dialog that no key opened is drawn at once, and takes only the keys that follow. */
+	function showOutcome(patch: StatePatch): void {
+		const isQuestion = patch.mode?.kind === 'menu' || patch.mode?.kind === 'form';
+		const isInDialog = state.mode.kind !== 'browse' && state.mode.kind !== 'preview';
+		if (patch.mode && isInDialog) {
+			update({...patch, mode: state.mode, notice: {text: 'Another dialog was open, so nothing was done'}});
+			return;
+		}
+		update(patch);
+		if (!isQuestion) return;
+		terminal.dropKeysAtNextFrame();
+		ink.rerender(<App state={state} />);
 	}
 
 	function takeStep({state: after, intent}: Step): void {
@@ -95,13 +127,13 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 			const {perform} = await import('./effects/perform.js');
 			const outcome = await perform(api, terminal, intent);
 			const changes = await projects.readChanges();
-			update({...changes, ...outcome});
+			showOutcome({...changes, ...outcome});
 			if (intent.type === 'attach') selection.restart();
 		} catch (error) {
 			const notice = failureNotice(error);
 			// A refused form opens again, so that what was typed into it is not lost.
 			if (askedIn.mode.kind === 'form' && state.mode.kind === 'browse')
-				update({mode: {...askedIn.mode, error: notice}});
+				showOutcome({mode: {...askedIn.mode, error: notice}});
 			else update({notice});
 		}
 	}

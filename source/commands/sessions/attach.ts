@@ -1,11 +1,42 @@
 import type {Command} from 'commander';
+import {isAtPrompt} from '../../api/prompt.js';
 import {ForklineError} from '../../errors.js';
 import {attachSession} from '../../features/sessions/attach.js';
+import {captureScreen} from '../../features/sessions/preview.js';
 import {readSession} from '../../model/find.js';
-import {openProject} from '../../store/project.js';
+import {openProject, type Project} from '../../store/project.js';
+import {attachWithoutStrayKeys} from '../../system/typed-ahead.js';
 import {remark} from '../shared/output.js';
 import {printSession} from '../shared/results.js';
-import {lendTerminal} from '../shared/terminal.js';
+import {lendTerminal, withRawTerminal} from '../shared/terminal.js';
+
+async function findAttachment(project: Project, query: string) {
+	const attach = () => attachSession(project, query);
+	if (!process.stdin.isTTY) return attach();
+	return attachWithoutStrayKeys({
+		// The Enter that ran this command came before the process began.
+		askedAt: 0,
+		isAtPrompt: () => isAtPrompt(project, query),
+		attach,
+		captureScreen: ({session}) => captureScreen(readSession(project, session)),
+	});
+}
+
+async function showSession(project: Project, query: string) {
+	const {command: viewer, wayBack, session, advice} = await findAttachment(project, query);
+	if (viewer && !process.stdin.isTTY)
+		throw new ForklineError('no-terminal', 'attach needs a terminal', 'run it in one');
+	if (advice) remark(advice);
+	remark(`To come back: ${wayBack}`);
+	if (viewer && !(await lendTerminal(viewer))) {
+		throw new ForklineError(
+			'attach-failed',
+			'the session could not be shown',
+			'run `forkline list` to see whether it still runs',
+		);
+	}
+	return {session, verb: viewer ? 'Left' : 'Switched to'};
+}
 
 export function define(command: Command): void {
 	command
@@ -13,16 +44,7 @@ export function define(command: Command): void {
 		.argument('<session>')
 		.action(async (query: string) => {
 			const project = openProject();
-			const {command: viewer, wayBack, session} = await attachSession(project, query);
-			if (viewer && !process.stdin.isTTY)
-				throw new ForklineError('no-terminal', 'attach needs a terminal', 'run it in one');
-			remark(`To come back: ${wayBack}`);
-			if (viewer && !(await lendTerminal(viewer)))
-				throw new ForklineError(
-					'attach-failed',
-					'the session could not be shown',
-					'run `forkline list` to see whether it still runs',
-				);
-			await printSession(project, readSession(project, session), viewer ? 'Left' : 'Switched to');
+			const {session, verb} = await withRawTerminal(() => showSession(project, query));
+			await printSession(project, readSession(project, session), verb);
 		});
 }

@@ -1,5 +1,6 @@
 import type {LendTerminal} from '../../system/foreground.js';
 import {runInForeground} from '../../system/foreground.js';
+import {dropTypedKeys} from '../../system/typed-ahead.js';
 import {wantsJson} from './output.js';
 
 /** Under --json, standard output is for the one object, so the program prints to standard error. */
@@ -7,10 +8,23 @@ export const lendTerminal: LendTerminal = async command => runInForeground(comma
 
 export const canAsk = () => Boolean(process.stdin.isTTY && process.stderr.isTTY) && !wantsJson();
 
+/** Runs a step with the terminal raw, so that keys can be dropped without waiting for the end of their line. */
+export async function withRawTerminal<Result>(step: () => Result | Promise<Result>): Promise<Result> {
+	if (!process.stdin.isTTY) return step();
+	process.stdin.setRawMode(true);
+	try {
+		return await step();
+	} finally {
+		process.stdin.setRawMode(false);
+	}
+}
+
 /** With no one at a terminal to ask, the answer is no. */
 export async function confirm(question: string): Promise<boolean> {
 	if (!canAsk()) return false;
 	const {createInterface} = await import('node:readline/promises');
+	// What was typed while the command worked is no answer to a question that was not there yet.
+	await withRawTerminal(dropTypedKeys);
 	const dialog = createInterface({input: process.stdin, output: process.stderr});
 	const answer = await dialog.question(`${question} [y/N] `).catch(() => '');
 	dialog.close();

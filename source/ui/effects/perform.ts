@@ -4,7 +4,7 @@ import {type Intent, type StatePatch, say} from '../state/state.js';
 import {copyText} from '../terminal/desktop.js';
 import type {Terminal} from '../terminal/terminal.js';
 import {askToPrune, editDocument, fork, openNext, openOrAsk, reportArchived, viewDocument} from './documents.js';
-import {attach, hide, resumeAll} from './sessions.js';
+import {attach, hide, resumeAll, stop} from './sessions.js';
 import {removeOrAsk, viewDiff} from './worktrees.js';
 
 async function copy(text: string, what: string): Promise<StatePatch> {
@@ -27,10 +27,8 @@ export async function perform(api: ProjectApi, terminal: Terminal, intent: Inten
 		}
 		case 'resume-all':
 			return resumeAll(api);
-		case 'stop': {
-			const {name} = await api.call('stopSession', intent);
-			return say(`Stopped ${name}`);
-		}
+		case 'stop':
+			return stop(api, intent);
 		case 'rename': {
 			const {name} = await api.call('renameSession', intent);
 			return say(`Renamed to ${name}`);

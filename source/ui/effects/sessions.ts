@@ -1,12 +1,28 @@
 import type {ProjectApi} from '../../api/project-api.js';
 import {ForklineError} from '../../errors.js';
 import {isPaneInSight} from '../../hosts/tmux/detach-keys.js';
+import {attachWithoutStrayKeys} from '../../system/typed-ahead.js';
 import {count} from '../../text/template.js';
 import {type IntentNamed, type StatePatch, say} from '../state/state.js';
 import type {Terminal} from '../terminal/terminal.js';
 
+/** A host's advice is shown once. */
+const givenAdvice = new Set<string>();
+
+function takeNewAdvice(advice: string | undefined): string | undefined {
+	if (advice === undefined || givenAdvice.has(advice)) return undefined;
+	givenAdvice.add(advice);
+	return advice;
+}
+
 export async function attach(api: ProjectApi, terminal: Terminal, id: string): Promise<StatePatch> {
-	const {command, wayBack, session} = await api.attach(id).catch(async error => {
+	const steps = {
+		askedAt: terminal.keyboard.lastKeyAt(),
+		isAtPrompt: () => api.isAtPrompt(id),
+		attach: () => api.attach(id),
+		captureScreen: ({session}: {session: string}) => api.call('captureScreen', {session}),
+	};
+	const {command, wayBack, session, advice} = await attachWithoutStrayKeys(steps).catch(async error => {
 		// What was typed meanwhile was meant for the session, so it is dropped.
 		await terminal.keyboard.releaseKeepingKeysIf(async () => false);
 		throw error;
@@ -16,7 +32,10 @@ export async function attach(api: ProjectApi, terminal: Terminal, id: string): P
 		await terminal.keyboard.releaseKeepingKeysIf(isPaneInSight);
 		return say(`Attached. The way back is ${wayBack}`);
 	}
-	if (await terminal.lendToSession(command)) return {select: session, notice: undefined};
+	if (await terminal.lendToSession(command)) {
+		const text = takeNewAdvice(advice);
+		return {select: session, notice: text ? {text} : undefined};
+	}
 	throw new ForklineError(
 		'attach-failed',
 		'the session closed its view with an error',
@@ -29,6 +48,14 @@ export async function resumeAll(api: ProjectApi): Promise<StatePatch> {
 	const text = `Resumed ${count(resumed.length, 'session')}`;
 	const [failure] = failures;
 	return failure ? {notice: {text: `${text}; ${failure.message}`, hint: failure.hint, failed: true}} : say(text);
+}
+
+export async function stop(api: ProjectApi, {session, wasEnded}: IntentNamed<'stop'>): Promise<StatePatch> {
+	// An ended session is stopped without a question, which must not hit one that was resumed meanwhile.
+	const current = wasEnded ? (await api.overview()).sessions.find(({id}) => id === session) : undefined;
+	if (current && current.status !== 'ended') return say(`${current.name} is running again, so it was not stopped`);
+	const {name} = await api.call('stopSession', {session});
+	return say(`Stopped ${name}`);
 }
 
 export async function hide(api: ProjectApi, intent: IntentNamed<'hide'>): Promise<StatePatch> {

@@ -6,7 +6,8 @@ import type {Row, RowInputs, View} from './rows.js';
 export type Intent =
 	| {type: 'quit' | 'suspend' | 'archive-consumed' | 'list-prunable' | 'resume-all' | 'switch-project'}
 	| {type: 'new'; name?: string; prompt?: string; args: string[]; worktree?: string}
-	| {type: 'attach' | 'resume' | 'stop' | 'diff'; session: string}
+	| {type: 'attach' | 'resume' | 'diff'; session: string}
+	| {type: 'stop'; session: string; wasEnded?: boolean}
 	| {type: 'copy'; text: string; what: string}
 	| {type: 'remove-worktree'; path: string; agreed?: boolean}
 	| {type: 'rename'; session: string; name: string}

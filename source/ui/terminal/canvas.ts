@@ -29,6 +29,7 @@ export function openCanvas({isTyping, mouse, ascii}: CanvasOptions) {
 	let frame: string[] = [];
 	let shown: string[] = [];
 	let active = false;
+	let beforePaint: (() => void) | undefined;
 
 	function paint(): void {
 		if (!active) return;
@@ -37,6 +38,8 @@ export function openCanvas({isTyping, mouse, ascii}: CanvasOptions) {
 			.map((line, row) => (line === shown[row] ? '' : `${csi}${row + 1};1H${csi}0m${csi}2K${line}`))
 			.join('');
 		shown = rows;
+		beforePaint?.();
+		beforePaint = undefined;
 		if (changes) process.stdout.write(`${csi}?2026h${csi}?25l${changes}${isTyping() ? caretAt(rows) : ''}${csi}?2026l`);
 	}
 
@@ -52,6 +55,9 @@ export function openCanvas({isTyping, mouse, ascii}: CanvasOptions) {
 	return {
 		/** To be given to Ink as its standard output. */
 		stream: Object.defineProperty(stream, 'columns', {get: () => terminalSize().columns}) as NodeJS.WriteStream,
+		beforeNextPaint(step: () => void) {
+			beforePaint = step;
+		},
 		repaint() {
 			shown = [];
 			paint();

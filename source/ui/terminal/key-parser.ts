@@ -72,10 +72,22 @@ function parseFirstKey(input: string): {length: number; key?: Key} | undefined {
 		const end = /\u0007|\u001b\\/.exec(input);
 		return end ? {length: end.index + end[0].length} : undefined;
 	}
-	if (second === '\u007f') return {length: 2, key: {name: 'alt+backspace'}};
-	// No binding uses Alt with a letter, so this is Esc and then a fast finger.
-	return {length: 1, key: {name: 'escape'}};
+	if (second === escapeByte) return parseAfterEscape(input.slice(1));
+	// A terminal sends Alt with a key as Esc and that key, closer together than fingers can.
+	return {length: 1 + second.length, key: withAlt(plainKey(second))};
 }
+
+const withAlt = (key: Key | undefined): Key | undefined => key && {name: `alt+${key.name}`};
+
+/** Some terminals send Alt with an arrow as Esc and the arrow's sequence. Before anything else, Esc is itself. */
+function parseAfterEscape(rest: string): ReturnType<typeof parseFirstKey> {
+	const isUndecided = ['\u001b', '\u001b[', '\u001bO'].includes(rest);
+	if (isUndecided) return undefined;
+	const arrow = /^.[[O]([A-D])/.exec(rest)?.[1];
+	return arrow ? {length: 4, key: withAlt(sequenceKey('', arrow))} : {length: 1, key: {name: 'escape'}};
+}
+
+const isOnlyEscapes = (input: string) => /^\u001b+$/.test(input);
 
 /** Turns terminal input into keys, however it is cut into pieces. */
 export class KeyParser {
@@ -101,7 +113,7 @@ export class KeyParser {
 	get flushAfter(): number | undefined {
 		if (this.pending === '') return undefined;
 		if (this.pasting) return 2000;
-		return this.pending === escapeByte ? 30 : 500;
+		return isOnlyEscapes(this.pending) ? 30 : 500;
 	}
 
 	flush(): Key[] {
@@ -109,6 +121,6 @@ export class KeyParser {
 		this.pending = '';
 		this.pasting = false;
 		if (pasting) return [{name: 'paste', text: pending.slice(pasteStart.length)}];
-		return pending === escapeByte ? [{name: 'escape'}] : [];
+		return isOnlyEscapes(pending) ? [...pending].map(() => ({name: 'escape'})) : [];
 	}
 }

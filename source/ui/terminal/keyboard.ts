@@ -17,11 +17,21 @@ export function openKeyboard(onKey: (key: Key) => void, onHangUp: () => void) {
 	let timer: NodeJS.Timeout | undefined;
 	let held = false;
 	let deliver = onKey;
+	let lastKeyAt = 0;
+
+	/** After a busy spell, timers run before waiting input is read. That input must get its turn first. */
+	function flushIfSilent(): void {
+		const silentSince = lastKeyAt;
+		setImmediate(() => {
+			if (lastKeyAt === silentSince) parser.flush().forEach(deliver);
+		});
+	}
 
 	function onByte(): boolean {
 		clearTimeout(timer);
+		lastKeyAt = performance.now();
 		parser.push(decoder.write(buffer)).forEach(deliver);
-		if (parser.flushAfter) timer = setTimeout(() => parser.flush().forEach(deliver), parser.flushAfter);
+		if (parser.flushAfter) timer = setTimeout(flushIfSilent, parser.flushAfter);
 		return !held;
 	}
 
@@ -33,6 +43,7 @@ export function openKeyboard(onKey: (key: Key) => void, onHangUp: () => void) {
 
 	return {
 		setRaw: (raw: boolean) => void attempt(() => input.setRawMode(raw)),
+		lastKeyAt: () => lastKeyAt,
 		hold() {
 			held = true;
 			input.pause();

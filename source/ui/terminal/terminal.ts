@@ -1,5 +1,6 @@
 import {attempt} from '../../system/files.js';
 import {type LendTerminal, runInForeground} from '../../system/foreground.js';
+import {dropTypedKeys} from '../../system/typed-ahead.js';
 import {type CanvasOptions, openCanvas, terminalSize} from './canvas.js';
 import type {Key} from './key-parser.js';
 import {openKeyboard} from './keyboard.js';
@@ -69,6 +70,8 @@ export function takeTerminal({onKey, onResize, ...options}: Options) {
 		output: canvas.stream,
 		keyboard,
 		leave,
+		/** Keys that still wait when the next frame appears were typed without seeing it. */
+		dropKeysAtNextFrame: () => canvas.beforeNextPaint(dropTypedKeys),
 		/** The terminal stays raw, so that keys typed ahead reach the session as they were typed. */
 		lendToSession: lend(true),
 		lendToEditor: lend(false),

@@ -48,7 +48,12 @@ test('any input parses the same however it is cut, and types no control characte
 	);
 });
 
-test('Esc alone, and Esc with a key right behind it', () => {
+test('Esc alone is Esc, and with a key right behind it is Alt and that key', () => {
 	expect(parse('\u001b')).toEqual([{name: 'escape'}]);
-	expect(parse('\u001bj').map(({name}) => name)).toEqual(['escape', 'j']);
+	expect(parse('\u001b\u001b')).toEqual([{name: 'escape'}, {name: 'escape'}]);
+	expect(parse('\u001b\u001b[D')).toEqual([{name: 'alt+left'}]);
+	expect(parse('\u001b\r')).toEqual([{name: 'alt+enter'}]);
+	for (const letter of 'abcdefghijklmnopqrstuvwxyzADRW1é') {
+		expect(parse(`\u001b${letter}`)).toEqual([{name: `alt+${letter}`}]);
+	}
 });

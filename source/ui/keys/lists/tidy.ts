@@ -22,7 +22,7 @@ function stop({session, handoff, message}: Selection): StatePatch {
 	if (message) return {intent: {type: 'withdraw', message: message.id}};
 	if (!session) return handoff ? {intent: {type: 'cancel', handoff: handoff.id}} : {};
 	const intent: Intent = {type: 'stop', session: session.id};
-	if (session.status === 'ended') return {intent};
+	if (session.status === 'ended') return {intent: {...intent, wasEnded: true}};
 	const lines = [
 		session.agentLacks.includes('resume')
 			? `Forkline cannot resume the agent "${session.agent}".`
