@@ -123,7 +123,7 @@ export async function attach(address: Pane, ours: boolean): Promise<Attachment> 
 		// TMUX may name a server that has gone.
 		around ? readPane(around).catch(() => undefined) : undefined,
 	]);
-	const visit = {...address, target, ...(around === address.socket ? {origin: here} : {outer: here})};
+	const visit: Visit = {...address, target, ...(around === address.socket ? {origin: here} : {outer: here})};
 	// The user may have moved the agent's pane into a session of their own.
 	if (ours && isOwnSession(target)) return attachToOwn(visit);
 	return {wayBack: describeKeys(chooseReturnCommand(visit), target, visit.outer), command: await show(visit, [])};

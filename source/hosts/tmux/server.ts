@@ -18,7 +18,6 @@ const paneFields = [
 	'pane_pid',
 	'pane_current_path',
 	'client_pid',
-	'client_name',
 ] as const;
 
 /** A pane, with its session's options and the client that was last used there. */
