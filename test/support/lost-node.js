@@ -2,7 +2,7 @@ import {constants, copyFileSync, mkdirSync, rmSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {expect} from 'vitest';
 import {startApp} from './app.js';
-import {callIn, firstLineMark, forklineTool} from './script.js';
+import {callIn, firstLineMark, forklineTool, scriptTheJob} from './script.js';
 
 /** A copy of Node where a version manager would keep it. */
 export function installNodeVersion(app, version) {
@@ -31,6 +31,8 @@ export async function outliveNode(host) {
 		forklineTool('fork_session', {goal: 'add refunds'}),
 		{text: 'Forked it.'},
 	);
+	// The scribe and the receiver are shown the same prompt, and must not act on it.
+	scriptTheJob(app.model);
 	await terminal.say('Go on.');
 	await app.model.received('] Still here.');
 	await app.model.received(firstLineMark);
