@@ -35,11 +35,15 @@ const stallAllowance = 30_000;
 const afterClear = `Auto-clear, which the user turned on, has cleared this conversation. ${startNotice} Then go on with the work.`;
 const reminder = 'A message that was sent earlier comes with this notice.';
 
+/** It was handed to a process that the conversation has since moved away from, and that takes no more turns. */
+const isLeftBehind = ({claimedFor, sighting}: Message, pid: number) =>
+	!sighting && claimedFor !== undefined && claimedFor !== pid;
+
 /**
  * Settles a batch that has no receipt. It is sent again only if the transcript has no trace of it, and its hook was
  * killed or the agent has had time enough. Returns whether the agent holds it, and needs a turn to take it in.
  */
-async function settleBatch({project, run}: Caller, session: Session, batch: Message[]): Promise<boolean> {
+async function settleBatch({project, run, pid}: Caller, session: Session, batch: Message[]): Promise<boolean> {
 	const saved = await findSavedConversation(session);
 	const traces = saved?.transcript.findMarks(batch.map(messageMark)) ?? new Map();
 	const overdue = batch.some(({claimedAt = 0}) => !isWithin(stallAllowance, claimedAt, Date.now()));
@@ -50,6 +54,8 @@ async function settleBatch({project, run}: Caller, session: Session, batch: Mess
 		const trace = each.isRetried ? undefined : traces.get(messageMark(each));
 		if (trace === 'arrived') {
 			facts.push({type: 'message.delivered', message, to: session.id});
+		} else if (isLeftBehind(each, pid)) {
+			facts.push({type: 'message.released', message});
 		} else if (trace === 'held') {
 			// The sender is told, and later messages go on.
 			if (overdue) facts.push({type: 'message.failed', message, reason: 'Claude Code took it, and gave no receipt'});
@@ -58,14 +64,14 @@ async function settleBatch({project, run}: Caller, session: Session, batch: Mess
 		}
 	}
 	await changeMessages(project, () => recordMessages(project, ...facts));
-	return !overdue && [...traces.values()].includes('held');
+	return !overdue && !batch.some(each => isLeftBehind(each, pid)) && [...traces.values()].includes('held');
 }
 
-function claimBatch({project, run}: Caller): Promise<Message[]> {
+function claimBatch({project, run, pid}: Caller): Promise<Message[]> {
 	return changeMessages(project, state => {
 		const batch = nextBatch(queuedFor(state, run));
 		setHandedOver(project.store, run, false);
-		recordMessages(project, ...batch.map(({id}) => ({type: 'message.claimed', message: id}) as const));
+		recordMessages(project, ...batch.map(({id}) => ({type: 'message.claimed', message: id, pid}) as const));
 		if (batch.length === 0) lowerFlag(project.store, run);
 		return batch;
 	});
@@ -96,9 +102,10 @@ async function waitForBatch(caller: Caller): Promise<string[]> {
 		const isReady = canTakeMessage(caller, session);
 		if (queued.length === 0 || (isReady && unconfirmed.length === 0)) return (await claimBatch(caller)).map(envelope);
 
+		const allowance = unconfirmed.some(each => isLeftBehind(each, pid)) ? 1 : receiptAllowance;
 		if (!isReady) {
 			idleSince = process.uptime();
-		} else if (process.uptime() - idleSince > receiptAllowance) {
+		} else if (process.uptime() - idleSince > allowance) {
 			const isHeld = await settleBatch(
 				caller,
 				session,

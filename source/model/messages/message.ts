@@ -11,7 +11,7 @@ const senderSchema = z.object({name: z.string(), session: z.optional(id), model:
 
 export const messageFacts = [
 	z.object({type: z.literal('message.queued'), message: id, to: id, run: id, from: senderSchema, text: z.string()}),
-	z.object({type: z.literal('message.claimed'), message: id}),
+	z.object({type: z.literal('message.claimed'), message: id, pid: z.optional(z.int())}),
 	z.object({type: z.literal('message.released'), message: id}),
 	z.object({type: z.literal('message.delivered'), message: id, to: id}),
 	z.object({type: z.literal('message.failed'), message: id, reason: z.string(), isKept: z.optional(z.boolean())}),
@@ -35,6 +35,8 @@ export type Message = Immutable<{
 	queuedAt: number;
 	/** When it was handed to the agent. From then on it cannot be withdrawn. */
 	claimedAt?: number;
+	/** The agent's process that it was handed to. */
+	claimedFor?: number;
 	/** It has been claimed at some time, so a receipt can still come after it was released or given up on. */
 	wasClaimed?: boolean;
 	/** The session's hook has seen it. */
@@ -70,6 +72,7 @@ function changeMessage(message: Draft<Message>, fact: Stamped<MessageFact>): voi
 	} else if (fact.type !== 'message.requeued') {
 		message.wasClaimed = true;
 		message.claimedAt = fact.type === 'message.claimed' ? fact.at : undefined;
+		if (fact.type === 'message.claimed') message.claimedFor = fact.pid;
 	}
 }
 
