@@ -1,7 +1,7 @@
 // Set TEST_TMUX to the path of another tmux to run these on it.
 import {rmSync, symlinkSync} from 'node:fs';
 import {join} from 'node:path';
-import {expect, test} from 'vitest';
+import {expect, onTestFinished, test} from 'vitest';
 import {startApp} from '../../support/app.js';
 import {eventually} from '../../support/eventually.js';
 
@@ -10,6 +10,8 @@ async function startInTmux(options) {
 	if (process.env.TEST_TMUX) {
 		rmSync(join(app.root, 'bin/tmux'));
 		symlinkSync(process.env.TEST_TMUX, join(app.root, 'bin/tmux'));
+		// The installed tmux may hang when it speaks to a server of another version.
+		onTestFinished(() => app.run('tmux', ['kill-server'], {reject: false}));
 	}
 	return app;
 }
