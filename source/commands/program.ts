@@ -1,6 +1,7 @@
 import {Command, CommanderError} from 'commander';
 import {version} from '../build.js';
 import {usageError} from '../errors.js';
+import {explainMisplaced, warnIfMisplaced} from './shared/misplaced.js';
 
 type Loader = () => Promise<{define: (command: Command, make: typeof makeProgram) => void}>;
 
@@ -42,6 +43,9 @@ const commands: Record<string, Loader> = {
 
 const unlisted = new Set(['complete', 'worker']);
 
+/** These show nothing of a project, or look into its place themselves. */
+const withoutProject = new Set([...unlisted, 'setup', 'mcp', 'config', 'doctor', 'completion']);
+
 function addJsonFlag(command: Command): void {
 	command.option('--json', 'print one JSON object');
 	command.commands.forEach(addJsonFlag);
@@ -70,10 +74,12 @@ export async function runProgram(given: string[]): Promise<void> {
 	const args = given.every(argument => argument === '--json') ? ['list', ...given] : given;
 	const named = args.find(argument => argument !== '--json');
 	const program = await makeProgram(named);
+	const usesProject = named !== undefined && !withoutProject.has(named);
+	if (usesProject) program.hook('preAction', warnIfMisplaced);
 	try {
 		await program.parseAsync(args, {from: 'user'});
 	} catch (error) {
-		if (!(error instanceof CommanderError)) throw error;
+		if (!(error instanceof CommanderError)) throw usesProject ? explainMisplaced(error) : error;
 		if (error.exitCode === 0) return;
 		const help = `run \`forkline ${named && Object.hasOwn(commands, named) ? `${named} ` : ''}--help\``;
 		const cause =

@@ -1,6 +1,7 @@
 import type {Command} from 'commander';
 import {ForklineError} from '../errors.js';
 import {removableWorktree, removeOwnWorktree} from '../features/worktrees/remove.js';
+import {isInRepository} from '../git/checkout.js';
 import {listWorktrees} from '../git/worktrees.js';
 import {openProject} from '../store/project.js';
 import {print} from './shared/output.js';
@@ -8,9 +9,12 @@ import {table} from './shared/table.js';
 import {confirm} from './shared/terminal.js';
 
 async function list(): Promise<void> {
-	const worktrees = await listWorktrees(openProject().root);
+	const {root} = openProject();
+	const worktrees = await listWorktrees(root);
 	const rows = worktrees.map(({path, branch, ours}) => [branch ?? '(detached)', path, ours ? 'made by Forkline' : '']);
-	await print({worktrees}, () => table(rows, 'This folder is not in a repository.'));
+	await print({worktrees}, () =>
+		table(rows, isInRepository(root) ? 'This repository has no worktree.' : 'This folder is not in a repository.'),
+	);
 }
 
 async function remove(query: string, {yes}: {yes?: boolean}): Promise<void> {

@@ -1,68 +1,95 @@
 import {realpathSync} from 'node:fs';
 import {basename, dirname, join, resolve} from 'node:path';
 import {attempt, listFolder, readText, tryStat} from '../system/files.js';
-import {readOperation} from './operation.js';
+import {findConfiguredCheckout, isGitFolder, readHeadBranch} from './git-folder.js';
 
 export type Checkout = {
 	/** The top folder of this worktree. */
 	top: string;
-	/** The top folder of the repository's main checkout. */
+	/** The top folder of the repository's main checkout. Where git records none, the shared git folder stands in. */
 	main: string;
 	gitFolder: string;
+	/** The git folder that all worktrees of the repository share. */
+	shared: string;
 };
+
+/** The git folder that a `.git` file names. */
+function readPointer(top: string): string | undefined {
+	const pointer = /^gitdir: (.+?)\r?$/m.exec(readText(join(top, '.git')) ?? '')?.[1];
+	return pointer && resolve(top, pointer);
+}
+
+const followLinks = (path: string) => attempt(() => realpathSync(path));
+
+/** Whether a folder's own `.git` is, or names, this git folder. */
+export const isCheckoutOf = (top: string, shared: string) =>
+	followLinks(readPointer(top) ?? join(top, '.git')) === shared;
+
+function findMainCheckout(shared: string): string {
+	const around = dirname(shared);
+	// The second case is a folder that holds a bare repository, such as `.bare`, and a `.git` file that names it.
+	if (basename(shared) === '.git' || isCheckoutOf(around, shared)) return around;
+	return findConfiguredCheckout(shared) ?? shared;
+}
 
 function readCheckoutAt(top: string): Checkout | undefined {
 	const entry = join(top, '.git');
-	if (tryStat(join(entry, 'HEAD'))) return {top, main: top, gitFolder: entry};
-	const pointer = /^gitdir: (.+?)\r?$/m.exec(readText(entry) ?? '')?.[1];
-	if (!pointer) return undefined;
-	const gitFolder = resolve(top, pointer);
+	if (tryStat(join(entry, 'HEAD'))) return {top, main: top, gitFolder: entry, shared: entry};
+	const gitFolder = readPointer(top);
+	if (!gitFolder) return undefined;
 	// A linked worktree names the git folder that it shares. A submodule names none, and is its own main checkout.
-	const shared = readText(join(gitFolder, 'commondir'))?.trim();
-	const common = shared && attempt(() => realpathSync(resolve(gitFolder, shared)));
-	if (!common) return {top, main: top, gitFolder};
-	// The worktrees of a bare repository have no main checkout; the repository stands in.
-	return {top, main: basename(common) === '.git' ? dirname(common) : common, gitFolder};
+	const named = readText(join(gitFolder, 'commondir'))?.trim();
+	const shared = named && followLinks(resolve(gitFolder, named));
+	if (!shared) return {top, main: top, gitFolder, shared: followLinks(gitFolder) ?? gitFolder};
+	return {top, main: findMainCheckout(shared), gitFolder, shared};
+}
+
+function findUpwards<Found>(start: string, look: (folder: string) => Found | undefined): Found | undefined {
+	for (let folder = start; ; folder = dirname(folder)) {
+		const found = look(folder);
+		if (found || folder === dirname(folder)) return found;
+	}
 }
 
 /** Finds the repository from its files (gitrepository-layout), since hooks and the first frame cannot wait for git. */
-export function findCheckout(cwd: string): Checkout | undefined {
-	for (let folder = cwd; ; folder = dirname(folder)) {
+export const findCheckout = (cwd: string) => findUpwards(cwd, readCheckoutAt);
+
+/** The nearest repository, from one of its worktrees or from inside its git folder, as in a bare repository. */
+export function findRepository(cwd: string): Pick<Checkout, 'main' | 'shared'> | undefined {
+	return findUpwards(cwd, folder => {
 		const checkout = readCheckoutAt(folder);
-		if (checkout || folder === dirname(folder)) return checkout;
-	}
+		if (checkout || !isGitFolder(folder)) return checkout;
+		return {main: findMainCheckout(folder), shared: folder};
+	});
 }
 
 /** Whether git has a repository to look at from a folder, which may be a bare repository itself. */
 export function isInRepository(folder: string): boolean {
-	const real = attempt(() => realpathSync(folder));
-	if (!real) return false;
-	return findCheckout(real) !== undefined || ['HEAD', 'objects', 'refs'].every(name => tryStat(join(real, name)));
+	const real = followLinks(folder);
+	return real !== undefined && findRepository(real) !== undefined;
 }
 
 /** The top folder of the worktree that a folder is in; outside git, the folder. */
 export const findTopFolder = (cwd: string) => findCheckout(cwd)?.top ?? cwd;
 
-/** The top folders of the linked worktrees of a main checkout. */
-export function worktreeFolders(main: string): string[] {
-	const records = join(main, '.git', 'worktrees');
-	const entries = listFolder(records).flatMap(name => readText(join(records, name, 'gitdir'))?.trim() ?? []);
-	return entries.map(dirname);
-}
-
 /** The git folder that all worktrees of a repository share. */
-export function findSharedGitFolder(cwd: string): string | undefined {
-	const gitFolder = findCheckout(cwd)?.gitFolder;
-	if (!gitFolder) return tryStat(join(cwd, 'objects')) && cwd;
-	return resolve(gitFolder, readText(join(gitFolder, 'commondir'))?.trim() ?? '.');
+export const findSharedGitFolder = (cwd: string) => findRepository(cwd)?.shared;
+
+/** `record` is git's own folder for a linked worktree, which outlasts the worktree's `folder`. */
+export type WorktreeRecord = {record: string; folder: string};
+
+export function listWorktreeRecords(cwd: string): WorktreeRecord[] {
+	const shared = findSharedGitFolder(cwd);
+	if (!shared) return [];
+	return listFolder(join(shared, 'worktrees')).flatMap(name => {
+		const record = join(shared, 'worktrees', name);
+		const pointer = readText(join(record, 'gitdir'))?.trim();
+		return pointer ? [{record, folder: dirname(resolve(record, pointer))}] : [];
+	});
 }
 
-/** The branch that HEAD names; during a rebase or a bisect, the one that it began on. */
-export function readHeadBranch(gitFolder: string): string | undefined {
-	const head = readText(join(gitFolder, 'HEAD'));
-	// A repository that keeps its references in a reftable has this placeholder in HEAD.
-	return /^ref: refs\/heads\/(?!\.invalid)(.+)$/m.exec(head ?? '')?.[1] ?? readOperation(gitFolder)?.branch;
-}
+/** The top folders of the linked worktrees of a main checkout. */
+export const worktreeFolders = (main: string) => listWorktreeRecords(main).map(({folder}) => folder);
 
 /** The branch that a folder is on; nothing outside git, on a detached HEAD, or if the folder is gone. */
 export function readBranch(cwd: string): string | undefined {

@@ -43,7 +43,7 @@ export function isInnerRepository(top: string, path: string): boolean {
 	const folder = resolve(top, path);
 	if (!attempt(() => lstatSync(folder))?.isDirectory()) return false;
 	const inner = findCheckout(folder);
-	return inner?.top === folder && inner.main !== findCheckout(top)?.main;
+	return inner?.top === folder && inner.shared !== findCheckout(top)?.shared;
 }
 
 /** What identifies a file's state. A folder's own time says nothing of what is in it. */

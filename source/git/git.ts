@@ -1,6 +1,8 @@
 // Runs short git commands. A caller tells git's definite "no" from a failure, and throws `gitFailed` for the rest.
 import {ForklineError} from '../errors.js';
-import {type RunResult, run} from '../system/run.js';
+import {type RunResult, run, runSync} from '../system/run.js';
+import {gitEnvironment} from './environment.js';
+import {describeIfTooOld, parseVersion} from './versions.js';
 
 /** Optional locks are off, so that looking at a repository never gets in the way of a session that works in it. */
 export const noOptionalLocks = '--no-optional-locks';
@@ -15,23 +17,33 @@ const fixedSettings = [
 	'log.showSignature=false',
 ].flatMap(setting => ['-c', setting]);
 
-/** Variables such as GIT_DIR, which git sets for its own hooks, would send a call to another repository. */
-export function environmentWithoutGit(): NodeJS.ProcessEnv {
-	return Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_')));
-}
-
 /** The first argument is the command's name, and is all that the debug log is told. */
 export type GitArguments = readonly [command: string, ...rest: string[]];
 
+const runOptions = (action: string) => ({action, env: {...gitEnvironment(), LC_ALL: 'C'}, timeout: gitTimeout});
+
 export function runGit(folder: string, args: GitArguments): Promise<RunResult> {
-	const env = {...environmentWithoutGit(), LC_ALL: 'C'};
-	const options = {action: args[0], env, timeout: gitTimeout};
-	return run('git', [noOptionalLocks, '-C', folder, ...fixedSettings, ...args], options);
+	return run('git', [noOptionalLocks, '-C', folder, ...fixedSettings, ...args], runOptions(args[0]));
+}
+
+/** For a question about a git folder alone, whose checkout may be gone. It does not return until git has ended. */
+export function runInGitFolder(gitFolder: string, args: GitArguments): RunResult {
+	const place = ['-C', gitFolder, '--git-dir=.', '--work-tree=.'];
+	return runSync('git', [noOptionalLocks, ...place, ...fixedSettings, ...args], runOptions(args[0]));
+}
+
+/** Git's version is asked for only once it has refused a command line. */
+function blameVersion(reason: string): string | undefined {
+	if (!/usage: git|unknown option|unrecognized argument/i.test(reason)) return undefined;
+	const result = runSync('git', ['version'], runOptions('version'));
+	return result.ok ? describeIfTooOld('git', result.value) : undefined;
 }
 
 type Failure = {reason: string; kind?: string};
 
 export function gitFailed(command: string, folder: string, {reason, kind}: Failure): ForklineError {
+	const tooOld = blameVersion(reason);
+	if (tooOld) return new ForklineError('git-failed', `git ${command} failed: ${tooOld}`, 'upgrade git, then try again');
 	const hint =
 		kind === 'not-started'
 			? 'install git, or put it on your PATH, then try again'
@@ -64,8 +76,8 @@ export async function askGit(folder: string, args: GitArguments): Promise<string
 
 /** Nothing if git is not installed. */
 export async function readGitVersion(): Promise<string | undefined> {
-	const result = await runGit('/', ['version']);
-	if (result.ok) return /\d+\.\d+\.\d+/.exec(result.value)?.[0] ?? result.value.trim();
+	const result = await run('git', ['version'], runOptions('version'));
+	if (result.ok) return parseVersion(result.value) ?? result.value.trim();
 	if (result.kind === 'not-started') return undefined;
 	throw gitFailed('version', 'its installation', result);
 }

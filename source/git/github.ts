@@ -1,20 +1,8 @@
 import * as z from 'zod/mini';
-import {findExecutable} from '../system/executable.js';
-import {parseJson} from '../system/files.js';
 import {fail, type Result, succeed} from '../system/result.js';
-import {type RunFailure, run} from '../system/run.js';
-import {environmentWithoutGit} from './git.js';
-import {type Forge, issueSchema, type PullRequest} from './pull-request.js';
-
-const timeout = 4000;
-
-const checkSchema = z.object({
-	name: z.optional(z.string()),
-	context: z.optional(z.string()),
-	status: z.optional(z.string()),
-	conclusion: z.optional(z.string()),
-	state: z.optional(z.string()),
-});
+import {askGh, describeGhFailure, describeGhIfTooOld, runGh} from './gh.js';
+import {checkSchema, type JudgedCheck, judgeListedChecks, parsePrintedChecks, summariseChecks} from './pull-checks.js';
+import {type Forge, issueSchema} from './pull-request.js';
 
 const listedSchema = z.object({
 	number: z.int(),
@@ -24,57 +12,23 @@ const listedSchema = z.object({
 	statusCheckRollup: z.nullable(z.array(checkSchema)),
 });
 
-type Check = z.infer<typeof checkSchema>;
 type Listed = z.infer<typeof listedSchema>;
 
-/** Only commands that read are ever run. */
-type ReadingCommand = ['pr' | 'issue', 'list' | 'view', ...string[]];
+async function readChecks(cwd: string, {number, statusCheckRollup}: Listed): Promise<Result<JudgedCheck[]>> {
+	const listed = statusCheckRollup ?? [];
+	const lacksWorkflows = listed.some(check => check.name && check.workflowName === undefined);
+	const tooOld = lacksWorkflows && (await describeGhIfTooOld());
+	if (tooOld) return fail(tooOld);
+	const judged = judgeListedChecks(listed);
+	if (judged) return succeed(judged);
 
-const plainOutput = {
-	GH_PROMPT_DISABLED: '1',
-	GH_NO_UPDATE_NOTIFIER: '1',
-	NO_COLOR: '1',
-	CLICOLOR_FORCE: '0',
-	GH_FORCE_TTY: undefined,
-};
-
-const signedOutExitCode = 4;
-
-/** gh's own words are not kept: they may hold a URL with credentials. */
-function describeFailure({kind, exitCode, stderr}: RunFailure): string {
-	if (kind === 'timed-out') return `gh gave no answer within ${timeout / 1000} s`;
-	if (/remote/i.test(stderr)) return 'the repository has no remote that gh knows';
-	if (exitCode === signedOutExitCode || /auth login|401/.test(stderr)) return 'gh is signed out';
-	return 'gh failed';
-}
-
-async function askGh<Value>(cwd: string, args: ReadingCommand, schema: z.ZodMiniType<Value>): Promise<Result<Value>> {
-	const program = findExecutable('gh');
-	if (!program) return fail('gh is not installed');
-	const env = {...environmentWithoutGit(), ...plainOutput};
-	const result = await run(program, args, {action: `${args[0]} ${args[1]}`, cwd, env, timeout});
-	if (!result.ok) return fail(describeFailure(result));
-	const value = parseJson(result.value, schema);
-	return value === undefined ? fail('gh failed') : succeed(value);
-}
-
-/** A commit status has a `state`. A check run has a `status`, and a `conclusion` once it is complete. */
-function judgeCheck({state, status, conclusion}: Check): PullRequest['checks'] {
-	const result = state ?? (status === 'COMPLETED' ? conclusion : 'PENDING');
-	if (result === 'PENDING' || result === 'EXPECTED') return 'pending';
-	if (result === 'SUCCESS' || result === 'NEUTRAL' || result === 'SKIPPED') return 'passed';
-	return 'failed';
-}
-
-const worstFirst = ['failed', 'pending', 'passed'] as const;
-
-function summarise({number, state, url, statusCheckRollup}: Listed): PullRequest {
-	const all = statusCheckRollup ?? [];
-	const failed = all.filter(check => judgeCheck(check) === 'failed');
-	const failing = failed.map(check => check.name ?? check.context ?? 'a check');
-	const outcomes = all.map(judgeCheck);
-	const checks = worstFirst.find(outcome => outcomes.includes(outcome)) ?? 'none';
-	return {number, state, url, failing, checks};
+	// This command also exits with an error code when a check has failed or is pending.
+	const result = await runGh(cwd, ['pr', 'checks', String(number)]);
+	const printed = parsePrintedChecks(result.ok ? result.value : result.stdout);
+	const isWhole = result.ok || result.kind === 'failed';
+	if (isWhole && printed.length > 0) return succeed(printed);
+	const unread = `gh could not read the checks of #${number}`;
+	return fail(result.ok ? unread : await describeGhFailure(result, unread));
 }
 
 /** A stranger's fork may have a branch of the same name, so this repository's own come first. */
@@ -87,18 +41,24 @@ function choosePullRequest(listed: Listed[]): Listed | undefined {
 async function findPullRequest(cwd: string, branch: string | undefined): Promise<Forge> {
 	if (branch === undefined) return {};
 	const fields = Object.keys(listedSchema.shape).join(',');
-	const args: ReadingCommand = ['pr', 'list', `--head=${branch}`, '--state=all', `--json=${fields}`];
-	const listed = await askGh(cwd, args, z.array(listedSchema));
+	const flags = [`--head=${branch}`, '--state=all', `--json=${fields}`];
+	const listed = await askGh(cwd, ['pr', 'list', ...flags], z.array(listedSchema));
 	if (!listed.ok) return {unavailable: listed.reason};
 	const chosen = choosePullRequest(listed.value);
-	return {pr: chosen && summarise(chosen)};
+	if (!chosen) return {};
+	const {number, state, url} = chosen;
+	const checks = await readChecks(cwd, chosen);
+	// Checks that could not be read are still to be waited for.
+	if (!checks.ok) return {pr: {number, state, url, failing: [], checks: 'pending'}, unavailable: checks.reason};
+	return {pr: {number, state, url, ...summariseChecks(checks.value)}};
 }
 
 /** Only a ticket that is a number can be an issue on GitHub. */
 async function findIssue(cwd: string, ticket: string | undefined): Promise<Forge> {
 	if (!ticket || !/^\d+$/.test(ticket)) return {};
-	const issue = await askGh(cwd, ['issue', 'view', ticket, '--json=number,state,url'], issueSchema);
-	return issue.ok ? {issue: issue.value} : {unavailable: `${issue.reason} on the issue`};
+	const unread = `gh could not read issue #${ticket}`;
+	const issue = await askGh(cwd, ['issue', 'view', ticket, '--json=number,state,url'], issueSchema, unread);
+	return issue.ok ? {issue: issue.value} : {unavailable: issue.reason};
 }
 
 /** A branch's pull request, the open one first, and a ticket's issue. It never throws, and never takes long. */

@@ -1,8 +1,12 @@
 // What git still knows of a worktree whose folder has been deleted.
-import {dirname, join, resolve} from 'node:path';
+import {dirname, join} from 'node:path';
+import {ForklineError} from '../errors.js';
 import {listFolder, readText, tryStat} from '../system/files.js';
 import {findBranchTip} from './branches.js';
-import {findCheckout, findSharedGitFolder, readBranch, readHeadBranch} from './checkout.js';
+import {findCheckout, listWorktreeRecords, readBranch, type WorktreeRecord} from './checkout.js';
+import {runInGitFolder} from './git.js';
+import {readHeadBranch} from './git-folder.js';
+import {readMark} from './worktrees.js';
 
 export type LostFolder = {
 	folder: string;
@@ -14,19 +18,30 @@ export type LostFolder = {
 	around?: string;
 };
 
+const listMissing = (root: string) => listWorktreeRecords(root).filter(({folder}) => !tryStat(join(folder, '.git')));
+
 function findRecord(root: string, cwd: string): LostFolder | undefined {
-	const shared = findSharedGitFolder(root);
-	if (!shared) return undefined;
-	for (const name of listFolder(join(shared, 'worktrees'))) {
-		const record = join(shared, 'worktrees', name);
-		const pointer = readText(join(record, 'gitdir'))?.trim();
-		if (!pointer) continue;
-		const entry = resolve(record, pointer);
-		const folder = dirname(entry);
-		const holdsCwd = `${cwd}/`.startsWith(`${folder}/`);
-		if (holdsCwd && !tryStat(entry)) return {folder, record, branch: readHeadBranch(record) ?? null};
+	const missing = listMissing(root).find(({folder}) => `${cwd}/`.startsWith(`${folder}/`));
+	return missing && {...missing, branch: readHeadBranch(missing.record) ?? null};
+}
+
+/** A disk that is not mounted leaves an empty folder, or none, where the worktree's neighbours would be. */
+const mayBeUnmounted = (folder: string) => tryStat(folder) !== undefined || listFolder(dirname(folder)).length === 0;
+
+/** The worktrees of a branch that were deleted by hand. It throws if one may only be out of reach. */
+export function listDeletedWorktrees(root: string, branch: string): WorktreeRecord[] {
+	const missing = listMissing(root).filter(({record}) => readHeadBranch(record) === branch);
+	for (const {record, folder} of missing) {
+		const refuse = (state: string, command: string) =>
+			new ForklineError(
+				'worktree-away',
+				`the branch ${branch} is checked out in ${folder}, which ${state}`,
+				`bring that folder back; or, if it is gone for good, run \`git worktree ${command}\` on it`,
+			);
+		if (tryStat(join(record, 'locked'))) throw refuse('is missing and locked', 'unlock');
+		if (!readMark(record) && mayBeUnmounted(folder)) throw refuse('may be on a disk that is not mounted', 'remove');
 	}
-	return undefined;
+	return missing;
 }
 
 /** Nothing while the folder is there. `lastBranch` is the one that it was last seen on, for when git has no record. */
@@ -42,7 +57,8 @@ export function findLostFolder(root: string, cwd: string, lastBranch?: string): 
 export async function findLostCommit(root: string, {branch, record}: LostFolder): Promise<string | undefined> {
 	const tip = branch ? await findBranchTip(root, branch) : undefined;
 	if (tip || !record) return tip;
-	const detachedAt = /^[0-9a-f]{40,64}$/m.exec(readText(join(record, 'HEAD')) ?? '')?.[0];
+	const head = runInGitFolder(record, ['rev-parse', '--verify', '--quiet', 'HEAD']);
+	if (head.ok) return head.value.trim();
 	const moves = (readText(join(record, 'logs/HEAD')) ?? '').matchAll(/^\w+ (?!0+ )([0-9a-f]{40,64}) /gm);
-	return detachedAt ?? [...moves].at(-1)?.[1];
+	return [...moves].at(-1)?.[1];
 }

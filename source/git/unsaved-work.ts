@@ -1,6 +1,9 @@
 // What removing a worktree would lose.
+import {basename, relative} from 'node:path';
+import {listFolder} from '../system/files.js';
 import {findBranchTip, findRemoteTip, headCommit} from './branches.js';
 import {gitLines} from './git.js';
+import {describeUnpushedWork, listSubmodules} from './submodules.js';
 import {readBaseBranch} from './worktrees.js';
 
 /** Ignored files may be work too, such as a `.env`. These are the ones that a build makes again. */
@@ -13,6 +16,20 @@ export async function listUnsavedFiles(path: string): Promise<string[]> {
 	const entries = await gitLines(path, ['status', '--porcelain', '-z', '--no-renames', ...everything], '\0');
 	const files = entries.map(entry => ({isIgnored: entry.startsWith('!!'), name: entry.slice(3)}));
 	return files.filter(({isIgnored, name}) => !(isIgnored && rebuilt.test(name))).map(({name}) => name);
+}
+
+/** A worktree's submodules have repositories of their own, which go with it. Nothing if they hold no work. */
+export async function describeSubmoduleWork(path: string): Promise<string | undefined> {
+	const {checkouts, placeholders, gitFolders} = await listSubmodules(path);
+	for (const folder of [...checkouts, ...placeholders]) {
+		const [file] = checkouts.includes(folder) ? await listUnsavedFiles(folder) : listFolder(folder);
+		if (file) return `unsaved work in the submodule ${relative(path, folder)}: ${file}`;
+	}
+	for (const gitFolder of gitFolders) {
+		const work = describeUnpushedWork(gitFolder);
+		if (work) return `the submodule ${basename(gitFolder.replace(/\/\.git$/, ''))}, with ${work}`;
+	}
+	return undefined;
 }
 
 /** The commits that are in none of these: the main checkout, the worktree's base, and the remote's default branch. */

@@ -11,11 +11,10 @@ export function blankDamage(path: string, numbers: readonly number[]): void {
 	try {
 		// Latin-1 has a character for each byte, whatever the damage is.
 		for (const [index, line] of readFileSync(path, 'latin1').split('\n').entries()) {
-			if (numbers.includes(index + 1)) {
-				const shared = parseLogLine(line).damaged;
+			if (numbers.includes(index + 1) && parseLogLine(line).damaged) {
 				const pieces = line
 					.split(/(?=\{"v":)/)
-					.map(piece => (shared && !parseLogLine(piece).damaged ? piece : `${' '.repeat(piece.length - 1)}\n`));
+					.map(piece => (parseLogLine(piece).damaged ? `${' '.repeat(piece.length - 1)}\n` : piece));
 				writeSync(file, pieces.join(''), offset, 'latin1');
 			}
 			offset += line.length + 1;

@@ -8,8 +8,11 @@ import {refuseNewerFormat} from './project.js';
 
 export type Stamped<Fact> = Fact & {at: number};
 
+/** The lines with a whole record of a known type that this release cannot read. Only an audit lists them. */
+type Unread = {unread: number[]};
+
 type Rules<Fact, State> = {
-	/** By record type. A type that is not here belongs to a later release: it is kept, and passed over. */
+	/** By record type. A record of another type or shape belongs to a later release: it is kept, and passed over. */
 	schemas: Readonly<Record<string, z.ZodMiniType<Fact>>>;
 	empty: () => State;
 	apply: (state: Draft<State>, fact: Stamped<Fact>) => void;
@@ -33,15 +36,15 @@ export function defineLog<Fact extends object, State>({schemas, empty, apply, re
 	const readings = new Map<string, Reading<State>>();
 	const start = (inode: number): Reading<State> => ({inode, offset: 0, lines: 0, damaged: [], state: empty()});
 
-	function foldLine(path: string, reading: Reading<Draft<State>>, line: string): void {
-		let {records, damaged} = parseLogLine(line);
+	function foldLine(path: string, reading: Reading<Draft<State>> & Partial<Unread>, line: string): void {
+		const {records, damaged} = parseLogLine(line);
 		reading.lines++;
 		for (const record of records) {
 			refuseNewerFormat(path, record.v);
 			if (!Object.hasOwn(schemas, record.type)) continue;
 			const fact = schemas[record.type]?.safeParse(record).data;
 			if (fact) apply(reading.state, Object.assign(fact, {at: record.at}));
-			else damaged = true;
+			else reading.unread?.push(reading.lines);
 		}
 		if (damaged) reading.damaged.push(reading.lines);
 	}
@@ -105,9 +108,10 @@ export function defineLog<Fact extends object, State>({schemas, empty, apply, re
 	}
 
 	/** Reads every line anew, trusting no snapshot. */
-	function audit(path: string): Reading<State> {
+	function audit(path: string): Reading<State> & Unread {
 		const size = statSync(path, {throwIfNoEntry: false})?.size ?? 0;
-		const reading = advance(path, start(0), size);
+		const reading: Reading<State> & Unread = {...start(0), unread: []};
+		advance(path, reading, size);
 		if (reading.offset < size) reading.damaged.push(reading.lines + 1);
 		return reading;
 	}

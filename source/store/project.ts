@@ -2,8 +2,8 @@ import {realpathSync} from 'node:fs';
 import {basename, join} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError} from '../errors.js';
-import {findCheckout} from '../git/checkout.js';
-import {readJson, tryStat, writeWhole} from '../system/files.js';
+import {findCheckout, findRepository, isCheckoutOf} from '../git/checkout.js';
+import {listFolder, readJson, tryStat, writeWhole} from '../system/files.js';
 import {stateHome} from '../system/home.js';
 import {withLock} from '../system/lock.js';
 
@@ -51,15 +51,39 @@ export function projectAt(root: string, store: string): Project {
 	return {root, store};
 }
 
+export const storePath = (root: string) => join(projectsFolder(), folderKey(root));
+
+const hasStore = (root: string) => readMarker(storePath(root))?.root === root;
+
+export const listMarkers = () =>
+	listFolder(projectsFolder()).flatMap(name => readMarker(join(projectsFolder(), name)) ?? []);
+
+/**
+ * The roots that a repository has stores under. Where its git folder is not its checkout's `.git`, the first release
+ * filed its linked worktrees under that git folder; and git may not record where the checkout is.
+ */
+export function listStoredRoots(shared: string): string[] {
+	const roots = new Set(listMarkers().map(({root}) => root));
+	return [...roots].filter(root => root === shared || isCheckoutOf(root, shared));
+}
+
+/** The main checkout; but a repository that has a store already keeps the root that the store is filed under. */
 export function findProjectRoot(cwd: string): string {
 	const folder = realpathSync(cwd);
-	return findCheckout(folder)?.main ?? folder;
+	const repository = findRepository(folder);
+	if (!repository) return folder;
+	const {main, shared} = repository;
+	const isLinked = findCheckout(folder)?.top !== main;
+	if (!isLinked && shared === join(main, '.git')) return main;
+	// While there are two stores, each is opened from where it was filled.
+	const usual = isLinked ? [shared, main] : [main, shared];
+	return usual.find(hasStore) ?? listStoredRoots(shared)[0] ?? main;
 }
 
 /** Opening creates nothing: a project has a store from its first record on. */
 export function openProject(cwd: string = process.cwd()): Project {
 	const root = findProjectRoot(cwd);
-	return projectAt(root, join(projectsFolder(), folderKey(root)));
+	return projectAt(root, storePath(root));
 }
 
 /** The marker says which folder a store belongs to. The inode and birth time identify that folder after a move. */

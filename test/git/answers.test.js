@@ -8,9 +8,9 @@ import * as history from '../../source/git/history.js';
 import {readBranchPatch, readUncommittedPatch} from '../../source/git/patches.js';
 import {tryTakeSnapshot} from '../../source/git/snapshot.js';
 import {listUnsavedFiles} from '../../source/git/unsaved-work.js';
-import {ensureWorktree, listWorktrees, removeWorktree} from '../../source/git/worktrees.js';
+import {listWorktrees, removeWorktree} from '../../source/git/worktrees.js';
 import {scratchFolder} from '../support/scratch.js';
-import {makeRepository} from './repository.js';
+import {makeRepository, makeWorktree} from './repository.js';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -41,7 +41,7 @@ test('a repository with no commits is empty, not broken', async () => {
 	expect([...(await readWorktreeContents(top)).keys()]).toEqual(['a.js']);
 	expect(await readUncommittedPatch(top)).toEqual(['new file, not added: a.js', '+one']);
 	expect(await readBranchPatch(top)).toBeUndefined();
-	await expect(ensureWorktree(top, 'spike')).rejects.toMatchObject({code: 'no-commits'});
+	await expect(makeWorktree(top, 'spike')).rejects.toMatchObject({code: 'no-commits'});
 });
 
 test("git's definite no is an answer", async () => {
@@ -77,7 +77,7 @@ test('a corrupt index is not a clean worktree', async () => {
 	await expectFailure(readUncommittedPatch(top), /index/);
 	await expectFailure(listUnsavedFiles(top), /index/);
 	await expectFailure(history.readBlobIds(join(top, 'a.js')), /index/);
-	await expectFailure(ensureWorktree(top, 'spike'), /index/);
+	await expectFailure(makeWorktree(top, 'spike', {withChanges: true}), /index/);
 	expect(await listWorktrees(top)).toHaveLength(1);
 });
 
@@ -135,7 +135,7 @@ test("the user's variables and settings do not change an answer, and each call i
 		recentCommits: [`${head.slice(0, 7)} Größe`],
 		dirty: [],
 	});
-	const {path} = await ensureWorktree(top, 'private-name');
+	const {path} = await makeWorktree(top, 'private-name');
 	expect(await listWorktrees(top)).toContainEqual({path, branch: 'private-name', ours: true});
 	await removeWorktree(top, path);
 	await expectFailure(removeWorktree(top, path), /^git worktree remove failed: .*not a working tree/);

@@ -2,7 +2,11 @@ import {execFileSync} from 'node:child_process';
 import {writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {vi} from 'vitest';
+import {withWorktree} from '../../source/git/make-worktree.js';
 import {scratchFolder} from '../support/scratch.js';
+
+export const makeWorktree = (root, branch, options) =>
+	withWorktree({root, cwd: root, branch, ...options}, made => made);
 
 /** A real repository with no commits, and a home of its own. The test must undo the stubbed variables. */
 export function makeRepository() {

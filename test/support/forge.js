@@ -4,31 +4,50 @@ import {json} from 'node:stream/consumers';
 import {onTestFinished} from 'vitest';
 import {which} from './programs.js';
 
-/** A scripted GitHub API for the real `gh`, which speaks plain HTTP to github.localhost, here through a loopback proxy. */
-export async function startForge(app) {
-	const forge = {queries: [], pulls: [], silent: false};
-	const node = ({checks, ...pull}) => ({
+const pageSize = 100;
+
+/** A pull request with one page of its checks, as GitHub gives it. */
+function describePull({checks, ...pull}, start = 0) {
+	const end = start + pageSize;
+	const contexts = {nodes: checks.slice(start, end), pageInfo: {hasNextPage: end < checks.length, endCursor: `${end}`}};
+	return {
+		id: `PR_${pull.number}`,
 		url: `http://github.localhost/shop/cart/pull/${pull.number}`,
 		isCrossRepository: false,
 		...pull,
-		statusCheckRollup: {nodes: [{commit: {statusCheckRollup: {contexts: {nodes: checks, pageInfo: {}}}}}]},
-	});
+		statusCheckRollup: {nodes: [{commit: {statusCheckRollup: {contexts}}}]},
+	};
+}
+
+function answer(pulls, query, variables = {}) {
+	if (query.includes('PullRequestStatusChecks')) {
+		const pull = pulls.find(({number}) => `PR_${number}` === variables.id);
+		return {node: describePull(pull, Number(variables.endCursor ?? 0))};
+	}
+	if (query.includes('PullRequestByNumber')) {
+		return {repository: {pullRequest: describePull(pulls.find(({number}) => number === variables.pr_number))}};
+	}
+	// A newer gh asks which fields the server has.
+	if (query.includes('__type(')) return {};
+	if (query.includes('pullRequests(')) {
+		const nodes = pulls.filter(({headRefName}) => headRefName === variables.headBranch).map(pull => describePull(pull));
+		return {repository: {pullRequests: {totalCount: nodes.length, nodes, pageInfo: {}}}};
+	}
+	const url = 'http://github.localhost/shop/cart/issues/1';
+	const issue = {__typename: 'Issue', number: variables.number, state: 'OPEN', url};
+	return {repository: {hasIssuesEnabled: true, issue}};
+}
+
+/** A scripted GitHub API for the real `gh`, which speaks plain HTTP to github.localhost, here through a loopback proxy. */
+export async function startForge(app) {
+	const forge = {queries: [], pulls: [], silent: false};
 	const server = createServer(async (request, response) => {
 		const {query, variables} = await json(request);
 		forge.queries.push(query);
 		if (forge.silent) return;
 		if (!request.headers.authorization) return response.writeHead(401).end();
-		const nodes = forge.pulls.filter(({headRefName}) => headRefName === variables?.headBranch).map(node);
-		const issue = {
-			__typename: 'Issue',
-			number: variables?.number,
-			state: 'OPEN',
-			url: 'http://github.localhost/shop/cart/issues/1',
-		};
-		const repository = query.includes('pullRequests(')
-			? {pullRequests: {totalCount: nodes.length, nodes, pageInfo: {}}}
-			: {hasIssuesEnabled: true, issue};
-		response.writeHead(200, {'content-type': 'application/json'}).end(JSON.stringify({data: {repository}}));
+		const data = answer(forge.pulls, query, variables ?? {});
+		response.writeHead(200, {'content-type': 'application/json'}).end(JSON.stringify({data}));
 	});
 	await new Promise(resolve => server.listen(0, '127.0.0.1', resolve));
 	onTestFinished(() => {
@@ -47,11 +66,14 @@ export async function startForge(app) {
 	return forge;
 }
 
-export const checkRun = conclusion => [
+export const checkRun = (conclusion, {name = 'unit', workflow = 'CI', run = 1, minute = 0} = {}) => [
 	{
 		__typename: 'CheckRun',
-		name: 'unit',
+		name,
 		status: conclusion ? 'COMPLETED' : 'IN_PROGRESS',
 		conclusion: conclusion ?? '',
+		startedAt: new Date(Date.UTC(2024, 0, 1, 0, minute)).toISOString(),
+		detailsUrl: `http://github.localhost/shop/cart/actions/runs/${run}/job/${minute}`,
+		checkSuite: {workflowRun: {workflow: {name: workflow}}},
 	},
 ];

@@ -4,6 +4,7 @@ import {listHandoffs} from '../../tracker/lists.js';
 import {refresh} from '../../tracker/refresh.js';
 import type {HandoffView} from '../../tracker/views.js';
 import {deliveryWords, handoffProgress} from '../../wording/states.js';
+import {describeMisplaced} from '../shared/misplaced.js';
 import {print} from '../shared/output.js';
 import {table} from '../shared/table.js';
 
@@ -18,7 +19,11 @@ const row = (handoff: HandoffView) => [
 	handoff.failure ?? (handoffProgress(handoff, Date.now()) || handoff.path),
 ];
 
-const noHandoffs = 'No handoffs. Make one with `forkline fork <session>`.';
+function describeNone(): string {
+	const misplaced = describeMisplaced();
+	if (misplaced) return `No handoffs are filed under this path: ${misplaced.cause}; ${misplaced.hint}.`;
+	return 'No handoffs. Make one with `forkline fork <session>`.';
+}
 
 async function printVerdicts(project: Project, views: HandoffView[]): Promise<void> {
 	// Reading documents is slow to load, and the plain list reads none.
@@ -35,7 +40,7 @@ async function printVerdicts(project: Project, views: HandoffView[]): Promise<vo
 		labelCounts(handoff),
 		`${handoff.staleChecks.length} to recheck`,
 	]);
-	await print({handoffs}, () => table(rows, noHandoffs));
+	await print({handoffs}, () => table(rows, describeNone()));
 }
 
 export function define(command: Command): void {
@@ -48,6 +53,6 @@ export function define(command: Command): void {
 			await refresh(project);
 			const handoffs = listHandoffs(project).filter(handoff => all || !handoff.archived);
 			if (verdicts) return printVerdicts(project, handoffs);
-			return print({handoffs}, () => table(handoffs.map(row), noHandoffs));
+			return print({handoffs}, () => table(handoffs.map(row), describeNone()));
 		});
 }

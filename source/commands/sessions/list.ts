@@ -1,4 +1,5 @@
 import {type Command, Option} from 'commander';
+import {movedFrom} from '../../features/doctor/misplaced.js';
 import {getHandoff} from '../../model/handoffs/handoff.js';
 import {journalLog, journalPath, readJournal} from '../../model/journal.js';
 import {type Status, statuses} from '../../model/sessions/status.js';
@@ -42,10 +43,8 @@ async function listProject(project: Project, options: Options): Promise<ProjectL
 async function prepareProject(project: Project, options: Options): Promise<void> {
 	await refresh(project);
 	const isEmpty = listSessions(project).length === 0;
-	const old = isEmpty && (await import('../../features/doctor/moved.js')).movedFrom(project);
-	if (old) {
-		remark(`warning: this project seems to have moved from ${old.root}; run \`forkline doctor\``);
-	} else if (options.past || options.find || isEmpty) {
+	// The conversations of a project that has moved are in its old store already.
+	if ((options.past || options.find || isEmpty) && !movedFrom(project)) {
 		await (await import('../../features/sessions/import-past.js')).importPast(project);
 	}
 

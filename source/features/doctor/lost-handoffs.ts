@@ -19,10 +19,19 @@ function findDocument(project: Project, id: string, sidecar: Sidecar): string {
 	return found ?? documentIn(`${sidecar.task}-${id}`);
 }
 
+function readRecords(project: Project, id: string) {
+	const lines = readText(journalPath(project))?.split('\n') ?? [];
+	const ownLines = lines.filter(line => line.includes(`"handoff":"${id}"`));
+	const records = ownLines.flatMap(line => parseLogLine(line).records);
+	return records.filter(each => each.type.startsWith('handoff.') && 'handoff' in each && each.handoff === id);
+}
+
 function findLostHandoffs(project: Project): LostHandoff[] {
 	const {handoffs} = journalLog.audit(journalPath(project)).state;
 	const unrecorded = listFolder(join(project.store, 'generations')).filter(id => !handoffs[id]);
 	return unrecorded.flatMap(id => {
+		// A first record that this release cannot read is not lost.
+		if (readRecords(project, id).some(({type}) => type === 'handoff.created')) return [];
 		const latest = keptGenerations(project, {id}).at(-1) ?? 0;
 		const {sidecar} = readSidecar(copyPath(project, {id}, latest));
 		return sidecar ? [{id, sidecar, path: findDocument(project, id, sidecar)}] : [];
@@ -31,9 +40,7 @@ function findLostHandoffs(project: Project): LostHandoff[] {
 
 /** The handoff's later records were passed over while it had no first record, so they are appended again. */
 function recordAgain(project: Project, {id, sidecar, path}: LostHandoff): void {
-	const lines = readText(journalPath(project))?.split('\n') ?? [];
-	const ownLines = lines.filter(line => line.includes(`"handoff":"${id}"`));
-	const later = ownLines.flatMap(line => parseLogLine(line).records).filter(({type}) => type.startsWith('handoff.'));
+	const later = readRecords(project, id);
 	const {task, repository} = sidecar;
 	record(project, {
 		type: 'handoff.created',

@@ -1,6 +1,5 @@
 import {readFileSync, statfsSync} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {repairWorktrees} from '../../git/worktrees.js';
 import {journalLog, journalPath} from '../../model/journal.js';
 import {messageLog, messageLogPath} from '../../model/messages/log.js';
 import {blankDamage} from '../../store/log-repair.js';
@@ -11,6 +10,8 @@ import {newId} from '../../system/ids.js';
 import {count} from '../../text/template.js';
 import {age, minute} from '../../text/time.js';
 import {type Finding, ok, warning} from './finding.js';
+import {joinStores} from './join-stores.js';
+import {findSecondStore, findStrandedRoot} from './misplaced.js';
 import {followMove, movedFrom} from './moved.js';
 
 export function checkDisk({store}: Project): Finding {
@@ -35,7 +36,9 @@ export function checkLogs(project: Project): Finding {
 	];
 	const damaged = logs.filter(log => log.damaged.length > 0);
 	const lines = logs.reduce((sum, log) => sum + log.lines, 0);
-	if (damaged.length === 0) return ok(`${project.store}; ${count(lines, 'line')}`);
+	const unread = logs.flatMap(log => log.unread).length;
+	const kept = unread > 0 ? `; ${count(unread, 'record')} kept but not read, perhaps from a newer Forkline` : '';
+	if (damaged.length === 0) return ok(`${project.store}; ${count(lines, 'line')}${kept}`);
 	const detail = damaged.map(log => `${log.path} is damaged at line ${log.damaged.slice(0, 10).join(', ')}`).join('; ');
 	return warning(detail, 'those lines are skipped, and all others are read', () => {
 		for (const log of damaged) {
@@ -60,16 +63,33 @@ export function checkClock(project: Project): Finding {
 	);
 }
 
+function checkOneStore(project: Project): Finding {
+	const other = findSecondStore(project);
+	if (!other) return ok(project.root);
+	return warning(
+		`this repository has a second store, filed under ${other.root}`,
+		'each store shows only its own sessions and handoffs until they are joined',
+		backup => {
+			backUpLogs(other, join(backup, 'second-store'));
+			joinStores(project, other, backup);
+		},
+	);
+}
+
 export function checkPlace(project: Project): Finding {
+	const stranded = findStrandedRoot(project);
+	if (stranded) {
+		const hint = 'run `forkline doctor --repair` in its main checkout';
+		return warning(`the project of this worktree seems to have moved from ${stranded}`, hint);
+	}
 	const old = movedFrom(project);
-	if (!old) return ok(project.root);
+	if (!old) return checkOneStore(project);
 	return warning(
 		`it seems to have moved from ${old.root}`,
 		'its sessions and handoffs are still filed under that path',
 		async backup => {
 			backUpLogs(old, join(backup, 'before-the-move'));
-			followMove(project, old, backup);
-			await repairWorktrees(project.root);
+			await followMove(project, old, backup);
 		},
 	);
 }

@@ -1,4 +1,5 @@
 import type {Place} from '../../documents/write/place.js';
+import {findCheckout, worktreeFolders} from '../../git/checkout.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import type {Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';
@@ -8,7 +9,11 @@ export const sourceFolder = (project: Project, handoff: Handoff) => (tryStat(han
 
 export function receiverFolder(project: Project, handoff: Handoff): string {
 	const {cwd} = handoff.plan;
-	return cwd && tryStat(cwd) ? cwd : sourceFolder(project, handoff);
+	if (!cwd) return sourceFolder(project, handoff);
+	if (tryStat(cwd)) return cwd;
+	// The worktree may have lost only the subfolder that was planned.
+	const top = findCheckout(cwd)?.top;
+	return top && worktreeFolders(project.root).includes(top) ? top : sourceFolder(project, handoff);
 }
 
 /** The place that a fork's document is written about: the source's own, even if that is gone. */

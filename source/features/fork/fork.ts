@@ -1,8 +1,9 @@
+import {relative} from 'node:path';
 import {chooseAgent, findParentAgent, findSavedConversation, getAgent, storedName} from '../../agents/registry.js';
 import {redact} from '../../documents/secrets/redact.js';
 import {usageError} from '../../errors.js';
 import {findLostCommit, findLostFolder} from '../../git/lost-worktree.js';
-import {ensureWorktree} from '../../git/worktrees.js';
+import {type ReadyWorktree, type WorktreeRequest, withWorktree} from '../../git/make-worktree.js';
 import {readHandoff, readSession} from '../../model/find.js';
 import type {Plan} from '../../model/handoffs/facts.js';
 import {newDocumentPath} from '../../model/handoffs/folder.js';
@@ -88,23 +89,28 @@ function checkChoices({noModel, from, withChanges, worktree, edit}: Fork): void 
 }
 
 /** If the source's worktree is gone, the new one starts from the commit that is left of it. */
-async function makeWorktree({root}: Project, source: Source, branch: string, withChanges?: boolean) {
+async function describeWorktree(
+	{root}: Project,
+	source: Source,
+	branch: string,
+	withChanges?: boolean,
+): Promise<WorktreeRequest> {
 	const lost = findLostFolder(root, source.cwd, source.branch);
-	if (!lost || lost.around) return ensureWorktree(source.cwd, branch, withChanges);
+	if (!lost || lost.around) return {root, cwd: source.cwd, branch, withChanges};
 	if (withChanges) throw usageError(`${lost.folder} is gone, and its changes with it`, 'leave out `--with-changes`');
-	return ensureWorktree(root, branch, false, await findLostCommit(root, lost));
+	const from = await findLostCommit(root, lost);
+	return {root, cwd: root, branch, from, subfolder: relative(lost.folder, source.cwd)};
 }
 
-/** What is to happen once the document exists. It makes the receiver's worktree, so it comes after every check. */
-async function makePlan(project: Project, fork: Fork, source: Source): Promise<Plan> {
+/** What is to happen once the document exists. */
+function makePlan(fork: Fork, source: Source, worktree: ReadyWorktree | undefined): Plan {
 	const plan = {
 		args: fork.args,
 		agent: storedName(chooseAgent(fork.agent)),
 		stopsRun: fork.stopSource ? source.run?.id : undefined,
 	};
-	if (fork.worktree === undefined) return plan;
-	const {path, madeBranch} = await makeWorktree(project, source, fork.worktree, fork.withChanges);
-	return {...plan, cwd: path, madeBranch: madeBranch ? fork.worktree : undefined};
+	if (!worktree) return plan;
+	return {...plan, cwd: worktree.cwd, madeBranch: worktree.madeBranch ? fork.worktree : undefined};
 }
 
 async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
@@ -125,26 +131,28 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 	const checkTask = () => (file ? task : joinTask(readJournal(project), task));
 	checkName();
 	checkTask();
-	const plan = await makePlan(project, fork, source);
 
 	const id = newId();
-	await changeJournal(project, journal => {
-		const name = checkName();
-		record(project, {
-			type: 'handoff.created',
-			handoff: id,
-			...checkTask(),
-			path: file ?? newDocumentPath(project, journal, task.task),
-			cwd: source.cwd,
-			branch: source.branch,
-			stored: !file,
-			source: source.id,
-			goal,
-			notes,
-			byAgent: findParentAgent() ? true : undefined,
-			plan: {name, ...plan},
+	const recordHandoff = (worktree?: ReadyWorktree) =>
+		changeJournal(project, journal => {
+			const name = checkName();
+			record(project, {
+				type: 'handoff.created',
+				handoff: id,
+				...checkTask(),
+				path: file ?? newDocumentPath(project, journal, task.task),
+				cwd: source.cwd,
+				branch: source.branch,
+				stored: !file,
+				source: source.id,
+				goal,
+				notes,
+				byAgent: findParentAgent() ? true : undefined,
+				plan: {name, ...makePlan(fork, source, worktree)},
+			});
 		});
-	});
+	if (fork.worktree === undefined) await recordHandoff();
+	else await withWorktree(await describeWorktree(project, source, fork.worktree, fork.withChanges), recordHandoff);
 	return readHandoff(project, id);
 }
 

@@ -2,7 +2,7 @@ import {defaultAgent} from '../../agents/registry.js';
 import {usageError} from '../../errors.js';
 import {changeJournal, readJournal, record} from '../../model/journal.js';
 import {chosenName, freeName} from '../../model/sessions/names.js';
-import type {Session} from '../../model/sessions/session.js';
+import {runningSessions, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {newId} from '../../system/ids.js';
 import {shortSlug} from '../../text/slug.js';
@@ -24,10 +24,14 @@ export async function redactOpening(prompt: string): Promise<string> {
 	return (await redact(prompt)).slice(0, 200);
 }
 
-async function chooseFolder({cwd, worktree}: NewSession): Promise<string> {
-	if (worktree === undefined) return cwd;
-	const {ensureWorktree} = await import('../../git/worktrees.js');
-	return (await ensureWorktree(cwd, worktree)).path;
+/** Starts a session in its folder. A worktree that was made for a session that does not start is removed again. */
+async function startInFolder(project: Project, request: NewSession, start: (cwd: string) => Promise<Session>) {
+	const {cwd, worktree: branch} = request;
+	if (branch === undefined) return start(cwd);
+	const {withWorktree} = await import('../../git/make-worktree.js');
+	const isInUse = (path: string) =>
+		runningSessions(readJournal(project)).some(session => `${session.cwd}/`.startsWith(`${path}/`));
+	return withWorktree({root: project.root, cwd, branch, isInUse}, worktree => start(worktree.cwd));
 }
 
 export async function newSession(project: Project, request: NewSession): Promise<Session> {
@@ -37,13 +41,14 @@ export async function newSession(project: Project, request: NewSession): Promise
 	const host = await prepareLaunch(defaultAgent, request.cwd);
 	// A name that is taken is refused before a worktree is made.
 	if (givenName !== undefined) chosenName(readJournal(project), givenName);
-	const cwd = await chooseFolder(request);
 	const opening = prompt ? await redactOpening(prompt) : undefined;
 	const usualName = shortSlug(opening ?? worktree ?? '') || 'session';
 	const id = newId();
-	await changeJournal(project, journal => {
-		const name = givenName === undefined ? freeName(journal, usualName) : chosenName(journal, givenName);
-		record(project, {type: 'session.created', session: id, name, cwd, args, opening}, runStarted(id));
+	return startInFolder(project, request, async cwd => {
+		await changeJournal(project, journal => {
+			const name = givenName === undefined ? freeName(journal, usualName) : chosenName(journal, givenName);
+			record(project, {type: 'session.created', session: id, name, cwd, args, opening}, runStarted(id));
+		});
+		return launch(project, host, id, {prompt});
 	});
-	return launch(project, host, id, {prompt});
 }

@@ -1,6 +1,6 @@
 import {resolve} from 'node:path';
 import {ForklineError} from '../../errors.js';
-import {listUnmergedCommits, listUnsavedFiles} from '../../git/unsaved-work.js';
+import {describeSubmoduleWork, listUnmergedCommits, listUnsavedFiles} from '../../git/unsaved-work.js';
 import {listWorktrees, removeWorktree, type Worktree} from '../../git/worktrees.js';
 import type {Project} from '../../store/project.js';
 import {refuseIfInUse} from './in-use.js';
@@ -30,6 +30,9 @@ async function refuseIfHoldingWork(project: Project, path: string): Promise<void
 		new ForklineError('has-work', `${path} holds ${work}`, 'commit and merge it, or delete it yourself');
 	const files = await listUnsavedFiles(path);
 	if (files.length > 0) throw refusal(`unsaved work: ${files.slice(0, 5).join(', ')}`);
+	const inSubmodule = await describeSubmoduleWork(path);
+	if (inSubmodule)
+		throw new ForklineError('has-work', `${path} holds ${inSubmodule}`, 'push that work, or delete it yourself');
 	const commits = await listUnmergedCommits(project.root, path);
 	if (commits.length > 0) throw refusal(`unmerged work: ${commits.slice(0, 3).join('; ')}`);
 }

@@ -1,0 +1,160 @@
+// Makes a worktree in steps, and takes each of them back if a later one fails.
+import {mkdirSync, realpathSync, renameSync, rmdirSync} from 'node:fs';
+import {dirname, join, relative} from 'node:path';
+import {explain, ForklineError} from '../errors.js';
+import {attempt, listFolder, makeFolder, remove, tryStat} from '../system/files.js';
+import {newId} from '../system/ids.js';
+import {slug, unusedName} from '../text/slug.js';
+import {branchExists, findRemoteTip, headCommit, isValidBranchName} from './branches.js';
+import {changeWorktrees} from './change.js';
+import {findCheckout, findRepository, readBranch, type WorktreeRecord, worktreeFolders} from './checkout.js';
+import {copyChanges, listChangesToCopy} from './copy-changes.js';
+import {gitLines} from './git.js';
+import {isGitFolder} from './git-folder.js';
+import {listDeletedWorktrees} from './lost-worktree.js';
+import {listWorktrees, readMark, writeMark} from './worktrees.js';
+
+export type WorktreeRequest = {
+	/** The project's root. */
+	root: string;
+	/** The folder that the work comes from. */
+	cwd: string;
+	branch: string;
+	withChanges?: boolean;
+	/** Where a new branch starts. By default, at HEAD. */
+	from?: string;
+	/** Where to work inside the worktree. By default, where `cwd` is inside its own. */
+	subfolder?: string;
+	/** Whether work has begun in the new worktree, so that it must stay even after a failure. */
+	isInUse?: (path: string) => boolean;
+};
+
+/** `cwd` is the subfolder, or the top if the worktree has no such folder. */
+export type ReadyWorktree = {path: string; cwd: string; madeBranch: boolean};
+
+/** What is left to do about the steps so far: `undo` after a failure, last first, and `finish` after a success. */
+type Steps = {undo: (() => unknown)[]; finish: (() => unknown)[]};
+
+async function checkRequest({cwd, branch, withChanges}: WorktreeRequest, folder: string) {
+	const head = await headCommit(folder);
+	if (!head) {
+		const hint = 'commit first, or leave out the worktree';
+		throw new ForklineError('no-commits', 'a worktree needs git, and a repository with a commit', hint);
+	}
+	if (!(await isValidBranchName(folder, branch))) {
+		const cause = `"${branch}" is not a name that git allows for a branch`;
+		throw new ForklineError('bad-branch', cause, 'name it like `feature/refunds`');
+	}
+	const isNew = !(await branchExists(folder, branch));
+	if (withChanges && !isNew) {
+		const cause = `the branch ${branch} exists, and changes could overwrite its files`;
+		throw new ForklineError('branch-exists', cause, 'name a new branch');
+	}
+	return {head, isNew, base: readBranch(cwd)};
+}
+
+/** Frees the path of a worktree of Forkline's that was deleted by hand. */
+function setRecordAside({record}: WorktreeRecord, steps: Steps): void {
+	const aside = join(record, '..', '..', `forkline-deleted-${newId()}`);
+	renameSync(record, aside);
+	steps.undo.push(() => {
+		makeFolder(dirname(record), 0o777);
+		renameSync(aside, record);
+	});
+	steps.finish.push(() => remove(aside));
+}
+
+/** Making the folder claims it, so a failure never removes the worktree of another process. */
+function claimFolder(main: string, wanted: string, steps: Steps): string {
+	const recorded = worktreeFolders(main);
+	const parent = dirname(wanted);
+	if (!tryStat(parent)) steps.undo.push(() => attempt(() => rmdirSync(parent)));
+	makeFolder(parent, 0o777);
+	const isTaken = (path: string) => tryStat(path) !== undefined || recorded.includes(path);
+	const path = unusedName(join(realpathSync(parent), relative(parent, wanted)), isTaken);
+	mkdirSync(path);
+	steps.undo.push(() => remove(path));
+	return path;
+}
+
+async function makeBranch(folder: string, branch: string, start: string, steps: Steps): Promise<void> {
+	await gitLines(folder, ['branch', '--', branch, start]);
+	steps.undo.push(() => gitLines(folder, ['branch', '-D', '--', branch]));
+}
+
+async function discardWorktree(folder: string, path: string): Promise<void> {
+	// The files go first: on a full disk, git needs their room.
+	remove(path);
+	// A git that was cut off leaves its worktree locked, which takes the second `--force`.
+	if (worktreeFolders(folder).includes(path))
+		await changeWorktrees(folder, 'remove', ['--force', '--force', '--', path]);
+	// After a failed checkout, git leaves its folder of records behind, empty.
+	const shared = findRepository(folder)?.shared;
+	if (shared) attempt(() => rmdirSync(join(shared, 'worktrees')));
+}
+
+async function prepareWorktree(request: WorktreeRequest, folder: string, steps: Steps) {
+	const {root, branch, withChanges, from} = request;
+	const {head, isNew, base} = await checkRequest(request, folder);
+	const known = findRepository(folder)?.main ?? root;
+	const main = isGitFolder(known) ? root : known;
+	const existing = (await listWorktrees(main)).find(worktree => worktree.branch === branch);
+	if (existing) return {path: existing.path, madeBranch: isNew};
+
+	const changes = withChanges ? await listChangesToCopy(folder) : [];
+	const deleted = listDeletedWorktrees(folder, branch);
+	// The record of a worktree with submodules holds their commits, so it stays, as do other people's records.
+	const replaced = deleted.find(({record}) => readMark(record) && listFolder(join(record, 'modules')).length === 0);
+	const formerBase = replaced && readMark(replaced.record)?.base;
+	if (replaced) setRecordAside(replaced, steps);
+	const path = claimFolder(folder, replaced?.folder ?? join(`${main}.worktrees`, slug(branch) || 'branch'), steps);
+
+	const followsRemote = !withChanges && (await findRemoteTip(folder, branch)) !== undefined;
+	if (isNew) await makeBranch(folder, branch, followsRemote ? `refs/remotes/origin/${branch}` : (from ?? head), steps);
+	steps.undo.push(() => discardWorktree(folder, path));
+	const force = deleted.some(each => each !== replaced) ? ['--force'] : [];
+	await changeWorktrees(folder, 'add', [...force, '--', path, branch]);
+	writeMark(path, formerBase ?? base);
+	copyChanges(changes, folder, path);
+	return {path, madeBranch: isNew && !followsRemote};
+}
+
+/** Returns the error to throw, which also says what could not be taken back. */
+async function takeBack({undo}: Steps, error: unknown): Promise<unknown> {
+	const failures: string[] = [];
+	for (const step of undo.toReversed()) {
+		try {
+			await step();
+		} catch (failure) {
+			failures.push(explain(failure).message);
+		}
+	}
+	if (failures.length === 0) return error;
+	const {code, message, hint} = explain(error);
+	return new ForklineError(code, `${message}\nA part of the new worktree is left: ${failures.join('; ')}`, hint);
+}
+
+/**
+ * Gives `use` the worktree of a branch: the one that it has, or a new one beside the main checkout, on a new branch
+ * if need be. If making it fails, or `use` does, all that was made for it is removed.
+ */
+export async function withWorktree<Result>(
+	request: WorktreeRequest,
+	use: (worktree: ReadyWorktree) => Result | Promise<Result>,
+): Promise<Result> {
+	const {cwd, isInUse} = request;
+	const folder = isGitFolder(cwd) ? cwd : (findCheckout(cwd)?.top ?? cwd);
+	const steps: Steps = {undo: [], finish: []};
+	const worktree = await prepareWorktree(request, folder, steps).catch(async error => {
+		throw await takeBack(steps, error);
+	});
+	const inside = join(worktree.path, request.subfolder ?? relative(folder, cwd));
+	try {
+		return await use({...worktree, cwd: tryStat(inside)?.isDirectory() ? inside : worktree.path});
+	} catch (error) {
+		if (isInUse?.(worktree.path)) throw error;
+		throw await takeBack(steps, error);
+	} finally {
+		for (const step of steps.finish) attempt(step);
+	}
+}
