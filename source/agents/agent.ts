@@ -1,10 +1,10 @@
 import type {Host} from '../hosts/host.js';
 import type {Usage} from '../model/handoffs/facts.js';
-import type {Conversation} from '../model/sessions/facts.js';
+import type {Conversation, SessionSettings} from '../model/sessions/facts.js';
 import type {Project} from '../store/project.js';
 import type {Result} from '../system/result.js';
 import type {HookEvent, HookReply} from './hook-event.js';
-import type {RunningProcess} from './running-process.js';
+import type {Origin, ProcessRole, RunningProcess} from './running-process.js';
 import type {Transcript} from './transcript.js';
 
 /** A part is loaded when it is first needed, so that a hook pays only for what it uses. */
@@ -42,7 +42,7 @@ export type Agent = {
 /** One run of a session, as a launcher is told of it. */
 export type LaunchRequest = {
 	project: Project;
-	session: {id: string; name: string; cwd: string; args: readonly string[]};
+	session: {id: string; name: string; cwd: string; args: readonly string[]; settings?: SessionSettings};
 	run: string;
 	prompt?: string;
 	/** The id of a conversation to go on with. */
@@ -59,6 +59,8 @@ export type Launcher = {
 
 	/** The flags of a new session: its source's, then each list that was given. Throws if one is not allowed. */
 	chooseFlags(inherited: readonly string[], ...given: (readonly string[])[]): string[];
+	/** The model and the permission mode that some flags ask for. */
+	readFlagSettings(flags: readonly string[]): SessionSettings;
 	command(request: LaunchRequest): Command;
 };
 
@@ -79,6 +81,9 @@ export type Processes = {
 	list(): Promise<Result<RunningProcess[]>>;
 	/** Whether it is a script at work, not a session. */
 	isHeadless(process: RunningProcess): boolean;
+	findRole(pid: number): ProcessRole;
+	/** Where the conversation of a job in the agent's own host came from, if it came from another. */
+	findOrigin(job: string): Origin | undefined;
 	/**
 	 * A value that is cheap to get, and that changes when a process starts or ends, or one of `pids` changes its
 	 * status. It is absent where the agent cannot show that. A change at or after `since` gives a value that will not last.
@@ -92,6 +97,11 @@ export type Transcripts = {
 	/** The path of a conversation's transcript, if the agent still has it. */
 	find(conversation: Conversation): string | undefined;
 	open(path: string): Transcript;
+	readOpening(path: string): {cwd: string; prompt: string} | undefined;
+	/** What the transcript last says of its conversation. `model` is there only if the user has changed it. */
+	readState(path: string): SessionSettings & {cwd?: string; title?: string};
+	/** How a conversation came from the one that its process held before, if its transcript shows that. */
+	findSwitch(conversation: Conversation): 'clear' | 'branch' | undefined;
 	/** Conversations that may have been held in or under some folders, other than the `known` ones. */
 	listPast(folders: readonly string[], known: ReadonlySet<string>): PastConversation[];
 };
@@ -129,6 +139,7 @@ export type Scribe = {
 export type PromptBox = {
 	/** What is typed at the prompt; nothing if the screen does not end in the ordinary prompt, as under a dialog. */
 	typedAtPrompt(screen: string): string | undefined;
+	permissionModeShown(screen: string): string | undefined;
 };
 
 /** `install` and `uninstall` return a sentence for each change that they made. */

@@ -31,6 +31,7 @@ export function commandLineLauncher(agent: string, builtIn: () => string[] = () 
 	return {
 		check: async () => ({path: readCommandLine().program}),
 		chooseFlags: () => [],
+		readFlagSettings: () => ({}),
 		command({project, session, prompt = '', document = ''}) {
 			const {program, args} = readCommandLine();
 			return {

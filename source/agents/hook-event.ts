@@ -1,4 +1,5 @@
 import type {Conversation} from '../model/sessions/facts.js';
+import type {BackgroundTask} from '../model/sessions/run-status.js';
 
 export type HookHappening =
 	/** `branch` is a copy of the conversation that the process held before. After `compact`, the same one goes on. */
@@ -8,8 +9,9 @@ export type HookHappening =
 	| {kind: 'request'; waitingFor: string}
 	/** A tool is about to run. It is Forkline's own, or not. */
 	| {kind: 'tool'; isOwn: boolean}
-	| {kind: 'stopped'; reply?: string; window?: number}
-	| {kind: 'failed'; signedOut: boolean}
+	| {kind: 'stopped'; reply?: string; window?: number; background: BackgroundTask[]; permissionMode?: string}
+	| {kind: 'failed'; error: string; signedOut: boolean}
+	| {kind: 'changed-folder'}
 	/** After a `switch`, the process goes on with another conversation. */
 	| {kind: 'ended'; by: 'user' | 'lost' | 'switch'}
 	| {kind: 'other'};

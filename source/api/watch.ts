@@ -1,11 +1,12 @@
 import {type FSWatcher, watch} from 'node:fs';
 import {join} from 'node:path';
 import {explain} from '../errors.js';
+import {catchUp} from '../features/sessions/catch-up.js';
 import {documentExists} from '../model/handoffs/handoff.js';
 import {readJournal} from '../model/journal.js';
 import type {Project} from '../store/project.js';
 import {attempt} from '../system/files.js';
-import {isRefreshDue, refresh} from '../tracker/refresh.js';
+import {isRefreshDue} from '../tracker/refresh.js';
 import type {HandoffView} from '../tracker/views.js';
 import type {Overview} from './overview.js';
 import type {ProjectEvent} from './project-api.js';
@@ -86,7 +87,7 @@ export function watchProject(project: Project, readOverview: () => Overview, onE
 		sendOverview();
 		if (refreshing) return;
 		refreshing = true;
-		await refresh(project).catch(sendProblem);
+		await catchUp(project).catch(sendProblem);
 		refreshing = false;
 	}
 

@@ -20,12 +20,16 @@ async function findNoteNotice(project: Project, status: RunStatus, {cause}: Hook
 	return session && notesFor(journal, session).some(isUnread) ? startNotice : undefined;
 }
 
+function watchBell({store}: Project, run: string): HookReply {
+	// This also makes the bell's file, which must exist to be watched.
+	ring(store, run);
+	return {watch: bellPath(store, run)};
+}
+
 async function reportStart(project: Project, status: RunStatus, event: HookEventOf<'started'>): Promise<HookReply> {
 	const context = await findNoteNotice(project, status, event);
 	if (context) writeRunStatus(project.store, {...status, noticedAt: Date.now()});
-	// This also makes the bell's file, which must exist to be watched.
-	ring(project.store, status.run);
-	return {watch: bellPath(project.store, status.run), context};
+	return {...watchBell(project, status.run), context};
 }
 
 async function findNudge(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'stopped'>) {
@@ -40,7 +44,13 @@ async function reportStop(project: Project, agent: Agent, status: RunStatus, eve
 	const nudge = await findNudge(project, agent, status, event);
 	// A nudge makes the turn go on.
 	if (nudge) changeRunStatus(project.store, status, {status: 'working', nudged: nudge.level, nudging: true});
-	else changeRunStatus(project.store, status, {status: 'idle', stoppedAt: Date.now(), nudging: undefined});
+	else
+		changeRunStatus(project.store, status, {
+			status: 'idle',
+			stoppedAt: Date.now(),
+			nudging: undefined,
+			background: event.background,
+		});
 	return {context: nudge?.context};
 }
 
@@ -51,6 +61,8 @@ async function findStatus(caller: Caller, agent: Agent, event: HookEvent): Promi
 	const isStarting = event.kind === 'started' && event.cause !== 'compact';
 	if (isKnown && !isStarting) return status;
 	if (event.kind === 'ended') return undefined;
+	const role = (await agent.processes?.())?.findRole(pid);
+	if (role === 'helper' || (role === 'spare' && event.kind !== 'prompted')) return undefined;
 	const {bindConversation} = await import('../features/sessions/bind.js');
 	return bindConversation(caller, agent, event);
 }
@@ -58,7 +70,8 @@ async function findStatus(caller: Caller, agent: Agent, event: HookEvent): Promi
 export async function report(caller: Caller, agent: Agent, event: HookEvent): Promise<HookReply> {
 	const {project} = caller;
 	const status = await findStatus(caller, agent, event);
-	if (!status) return {};
+	// A spare process must watch its bell from its start, for when it becomes a session.
+	if (!status) return event.kind === 'started' ? watchBell(project, caller.run) : {};
 	switch (event.kind) {
 		case 'started':
 			return reportStart(project, status, event);
@@ -66,15 +79,22 @@ export async function report(caller: Caller, agent: Agent, event: HookEvent): Pr
 			return (await import('./prompt.js')).reportPrompt(project, status, event);
 		case 'stopped':
 			return reportStop(project, agent, status, event);
+		case 'changed-folder':
+			// Any other hook on this event replaces the list of watched files.
+			return watchBell(project, status.run);
 		case 'request':
 			changeRunStatus(project.store, status, {status: 'waiting', waitingFor: event.waitingFor});
 			return {};
 		case 'failed':
-			changeRunStatus(project.store, status, {status: 'idle', signedOut: event.signedOut});
+			changeRunStatus(project.store, status, {
+				status: 'idle',
+				signedOut: event.signedOut,
+				error: event.error.slice(0, 500),
+			});
 			return {};
 		case 'ended':
 			if (event.by === 'switch') return {};
-			await (await import('../tracker/runs.js')).endRun(project, status.session, status.run, {by: event.by});
+			await (await import('../tracker/runs.js')).endOwnRun(project, status.process, {by: event.by});
 			return {};
 		default:
 			return {};

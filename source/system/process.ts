@@ -3,6 +3,7 @@ import {errorCode, unseenError} from '../errors.js';
 import {attempt, listFolder, readText} from './files.js';
 import {canSeeInto, hasOwnProc, isInOutermostNamespace, isSandboxed, readNamespace} from './namespace.js';
 import {pidExists, startTimeByPs} from './process-table.js';
+import {runSync} from './run.js';
 
 /** A pid can be reused, so a process is known by its pid and its start time together. The pid holds in one namespace. */
 export const processSchema = z.object({
@@ -109,4 +110,12 @@ export function signal(known: Process, name: NodeJS.Signals): void {
 export function signalGroup(leader: Process, name: NodeJS.Signals): void {
 	const pid = findPidToSignal(leader);
 	if (pid) attempt(() => process.kill(-pid, name));
+}
+
+/** A process's arguments. With no /proc they are split at spaces, since `ps` does not quote them. */
+export function readCommandLine(pid: number): string[] {
+	const own = readText(`/proc/${pid}/cmdline`);
+	if (own !== undefined) return own.split('\0');
+	const listed = runSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)], {action: 'arguments'});
+	return listed.ok ? listed.value.trim().split(' ') : [];
 }

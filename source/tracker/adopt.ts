@@ -1,50 +1,83 @@
-import {basename} from 'node:path';
-import {changeJournal, type Fact, type Journal, readJournal, record} from '../model/journal.js';
-import {freeName} from '../model/sessions/names.js';
-import {runningSessions, runOfPid, type Session, sessionOfConversation} from '../model/sessions/session.js';
+// Takes in what the agents' lists show and no hook has reported: sessions started elsewhere, or with hooks turned off.
+import {getAgent} from '../agents/registry.js';
+import {changeJournal, type Journal, readJournal, record} from '../model/journal.js';
+import {runningSessions, type Session, sessionOfConversation, sessionOfProcess} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
-import {newId} from '../system/ids.js';
-import {findProcess} from '../system/process.js';
-import {printable} from '../text/printable.js';
+import {findProcess, isSameProcess} from '../system/process.js';
 import {isWithin} from '../text/time.js';
-import {findListed, type ListedProcess, type RunningCache} from './running-cache.js';
+import {identify, type Sighting} from './identify.js';
+import {observe} from './observe.js';
+import type {ListedProcess, RunningCache} from './running-cache.js';
 
-/** How long a run of ours may take to say through its own hook who it is. */
-const bindAllowance = 10_000;
+/** How long a run of ours may take to say through its own hook who it is, or to exit once it was stopped. */
+const allowance = 10_000;
+
+const isRecent = (time: number) => isWithin(allowance, time, Date.now());
 
 const isLaunchingIn = (folder: string, {run, cwd}: Session) =>
-	run !== undefined && !run.bound && cwd === folder && isWithin(bindAllowance, run.startedAt, Date.now());
+	run !== undefined && !run.bound && cwd === folder && isRecent(run.startedAt);
 
-/** What must be recorded for the journal to know a listed process; nothing if it does already. */
-function adoptionFacts(journal: Journal, cache: RunningCache, listed: ListedProcess): Fact[] {
-	const process = findProcess(listed.pid);
-	if (!process || !listed.sessionId) return [];
-	const conversation = {id: listed.sessionId};
-	const running = runningSessions(journal);
-
-	const holder = running.find(({run}) => run && findListed(cache, run) === listed);
-	const isUpToDate = holder?.run?.bound && holder.conversations[0]?.id === conversation.id;
-	if (holder?.run?.hooked || isUpToDate) return [];
-	if (running.some(session => isLaunchingIn(listed.cwd, session))) return [];
-
-	const known = holder?.run && !holder.run.bound ? holder : sessionOfConversation(journal, conversation.id);
-	// It is open twice, or its process is on the way out and was already recorded as ended.
-	if (known && known !== holder && (known.run || known.changedAt > listed.startedAt)) return [];
-
-	const session = known?.id ?? newId();
-	const run = holder?.run?.id ?? runOfPid(listed.pid);
-	const address = listed.id ? ({host: 'background', job: listed.id} as const) : undefined;
-	const bound: Fact = {type: 'run.bound', session, run, process, conversation, address, hooked: false};
-	if (known) return [bound];
-	const name = freeName(journal, printable(listed.name || basename(listed.cwd)));
-	return [{type: 'session.created', session, name, cwd: listed.cwd, args: [], agent: listed.agent}, bound];
+function findSessionOfJob(journal: Journal, job: string | undefined): Session | undefined {
+	if (job === undefined) return undefined;
+	return Object.values(journal.sessions).findLast(({run, ended}) => {
+		const address = (run ?? ended)?.address;
+		return address?.host === 'background' && address.job === job;
+	});
 }
 
-/** Records the live sessions that no hook has reported: those started elsewhere, or with hooks turned off. */
-export async function adoptRunning(project: Project, cache: RunningCache): Promise<void> {
-	const journal = readJournal(project);
-	if (cache.agents.every(listed => adoptionFacts(journal, cache, listed).length === 0)) return;
-	await changeJournal(project, () => {
-		for (const listed of cache.agents) record(project, ...adoptionFacts(readJournal(project), cache, listed));
-	});
+/** Whether the journal has nothing to learn from a sighting, or should wait for the process to speak or to go. */
+function isSettled(journal: Journal, listed: ListedProcess, {process, conversation, launched, switchedBy}: Sighting) {
+	const holder = sessionOfProcess(journal, process);
+	const known = sessionOfConversation(journal, conversation.id);
+	if (holder?.run?.bound && holder.id === known?.id) return true;
+	// The list may be older than the hooks. They are overruled only by a new conversation whose start they missed.
+	if (holder?.run?.hooked) return known !== undefined || switchedBy === undefined;
+	if (runningSessions(journal).some(session => isLaunchingIn(listed.cwd, session))) return true;
+	if (launched && !launched.run && isRecent(launched.changedAt) && !launched.ended?.bound) return true;
+	if (!known || known.id === holder?.id) return false;
+	// It is open twice, or its process is on the way out and was already recorded as ended.
+	return known.run !== undefined || isSameProcess(known.ended?.process, process) || known.changedAt > listed.startedAt;
+}
+
+async function sight(journal: Journal, listed: ListedProcess): Promise<Sighting | undefined> {
+	const process = findProcess(listed.pid);
+	if (!process || !listed.sessionId) return undefined;
+	const conversation = {id: listed.sessionId};
+	const holder = sessionOfProcess(journal, process);
+	if (holder?.run?.bound && holder.conversations[0]?.id === conversation.id) return undefined;
+
+	const agent = getAgent(listed.agent);
+	const sighting = {
+		agent: listed.agent,
+		process,
+		conversation,
+		cwd: listed.cwd,
+		title: listed.name,
+		address: listed.id ? ({host: 'background', job: listed.id} as const) : undefined,
+		hooked: false,
+		launched: findSessionOfJob(journal, listed.id),
+		origin: listed.id && !holder ? (await agent.processes?.())?.findOrigin(listed.id) : undefined,
+		switchedBy: holder && (await agent.transcripts?.())?.findSwitch(conversation),
+	};
+	return isSettled(journal, listed, sighting) ? undefined : sighting;
+}
+
+/** A list that was just made also shows each session's present folder and name. */
+async function observeListed(project: Project, listed: ListedProcess): Promise<void> {
+	const process = findProcess(listed.pid);
+	const session = process && sessionOfProcess(readJournal(project), process);
+	if (!session || session.conversations[0]?.id !== listed.sessionId) return;
+	await observe(project, session.id, {cwd: listed.cwd, title: listed.name, isNamedByUser: listed.isNamedByUser});
+}
+
+export async function adoptRunning(project: Project, cache: RunningCache, {isFresh = false} = {}): Promise<void> {
+	for (const listed of cache.agents) {
+		if (await sight(readJournal(project), listed)) {
+			await changeJournal(project, async journal => {
+				const sighting = await sight(journal, listed);
+				if (sighting) record(project, ...identify(journal, sighting).facts);
+			});
+		}
+		if (isFresh) await observeListed(project, listed);
+	}
 }

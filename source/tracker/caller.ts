@@ -2,10 +2,16 @@ import {join} from 'node:path';
 import {type RunStatus, readRunStatus} from '../model/sessions/run-status.js';
 import {runOfPid} from '../model/sessions/session.js';
 import {openProject, type Project, projectAt, projectsFolder, readMarker} from '../store/project.js';
-import {isAlive} from '../system/process.js';
 
 /** The agent's process that runs a hook or the MCP server. */
-export type Caller = {project: Project; run: string; pid: number; status?: RunStatus};
+export type Caller = {
+	project: Project;
+	run: string;
+	pid: number;
+	status?: RunStatus;
+	/** The run that Forkline launched, if this process is that one or comes from it. */
+	launchRun?: string;
+};
 
 /** Reads a variable that a launch has set: a project's store, and an id in it. */
 export function parseLaunchVariable(value = ''): {project: Project; id: string} | undefined {
@@ -16,21 +22,13 @@ export function parseLaunchVariable(value = ''): {project: Project; id: string} 
 	return root ? {project: projectAt(root, store), id} : undefined;
 }
 
-function findLaunchedCaller(pid: number): Caller | undefined {
-	const launched = parseLaunchVariable(process.env.FORKLINE_RUN);
-	if (!launched) return undefined;
-	const {project, id: run} = launched;
-	const status = readRunStatus(project.store, run);
-	// An agent that the session itself started inherits the variable, and must not pass for the session.
-	const isAnothers = status && status.process.pid !== pid && isAlive(status.process);
-	return isAnothers ? undefined : {project, run, pid, status};
-}
-
 /** `folder` is where the agent's process was started. */
 export function findCaller(folder: string, pid = process.ppid): Caller {
-	const launched = findLaunchedCaller(pid);
-	if (launched) return launched;
-	const project = openProject(folder);
+	const launched = parseLaunchVariable(process.env.FORKLINE_RUN);
+	const project = launched?.project ?? openProject(folder);
+	// Any process that the session starts inherits the variable, so the run is this one's only if its file says so.
+	const status = launched && readRunStatus(project.store, launched.id);
+	if (status?.process.pid === pid) return {project, run: status.run, pid, status, launchRun: status.run};
 	const run = runOfPid(pid);
-	return {project, run, pid, status: readRunStatus(project.store, run)};
+	return {project, run, pid, status: readRunStatus(project.store, run), launchRun: launched?.id};
 }

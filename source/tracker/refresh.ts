@@ -16,11 +16,12 @@ export async function refreshRunning(project: Project, force = false): Promise<v
 	const running = runningSessions(readJournal(project));
 	const statuses = running.map(session => currentActivity(project, session, cache).status);
 	const active = statuses.some(status => status !== 'idle' && status !== 'ended');
-	if (force || (await isRunningCacheDue(cache, active))) {
+	const isFresh = force || (await isRunningCacheDue(cache, active));
+	if (isFresh) {
 		const ownPids = running.flatMap(({run}) => run?.process?.pid ?? []);
 		cache = await listRunning(project, ownPids);
 	}
-	if (cache && !cache.failure) await adoptRunning(project, cache);
+	if (cache && !cache.failure) await adoptRunning(project, cache, {isFresh});
 }
 
 /** Why the running processes could not be listed at the last try, if they could not. Then sessions may be missing, and a status may be old. */
@@ -50,13 +51,20 @@ export async function isRefreshDue(project: Project): Promise<boolean> {
 
 const unwritableDisk = ['disk-full', 'read-only', 'permission'];
 
-/** Brings the store up to date with the processes. Reading must go on working on a disk that takes no writes. */
-export async function refresh(project: Project, {force = false} = {}): Promise<void> {
+/** Runs a step that only keeps the store up to date. Reading must go on working on a disk that takes no writes. */
+export async function unlessDiskRefuses(step: () => Promise<void>): Promise<void> {
 	try {
-		await settleRuns(project);
-		await refreshRunning(project, force);
-		await recoverMessages(project);
+		await step();
 	} catch (error) {
 		if (!unwritableDisk.includes(explain(error).code)) throw error;
 	}
+}
+
+/** Brings the store up to date with the processes. */
+export function refresh(project: Project, {force = false} = {}): Promise<void> {
+	return unlessDiskRefuses(async () => {
+		await settleRuns(project);
+		await refreshRunning(project, force);
+		await recoverMessages(project);
+	});
 }

@@ -1,11 +1,12 @@
 // The agents' own lists of their live processes. Asking costs a process, so the answer is shared through the store.
+
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import type {Processes} from '../agents/agent.js';
 import {builtInAgents, storedName} from '../agents/registry.js';
 import {type RunningProcess, runningProcessSchema} from '../agents/running-process.js';
 import type {Run} from '../model/sessions/session.js';
-import type {Activity} from '../model/sessions/status.js';
+import type {ListedActivity} from '../model/sessions/status.js';
 import {findProjectRoot, type Project} from '../store/project.js';
 import {attempt, readJson, writeWhole} from '../system/files.js';
 import {isWithin} from '../text/time.js';
@@ -95,8 +96,9 @@ export function findListed(cache: RunningCache | undefined, {process, address}: 
 
 const statuses = {busy: 'working', waiting: 'waiting', idle: 'idle'} as const;
 
-export function listedActivity(cache: RunningCache | undefined, run: Run): Activity | undefined {
+export function listedActivity(cache: RunningCache | undefined, run: Run): ListedActivity | undefined {
 	const entry = findListed(cache, run);
 	if (!cache || !entry?.status) return undefined;
-	return {status: statuses[entry.status], waitingFor: entry.waitingFor, at: cache.at};
+	const {waitingFor, hasBackground, turnEndedAt, lastStepAt} = entry;
+	return {status: statuses[entry.status], waitingFor, hasBackground, turnEndedAt, lastStepAt, at: cache.at};
 }

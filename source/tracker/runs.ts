@@ -1,14 +1,15 @@
+import {join} from 'node:path';
 import {getAgent} from '../agents/registry.js';
-import {changeJournal, readJournal, record} from '../model/journal.js';
+import {changeJournal, type Journal, readJournal, record} from '../model/journal.js';
 import {removeInbox} from '../model/messages/inbox.js';
 import {failQueued} from '../model/messages/log.js';
 import {readRunStatus, runFile} from '../model/sessions/run-status.js';
-import {type Run, runningSessions, type Session, sessionOfRun} from '../model/sessions/session.js';
+import {type Run, runningSessions, type Session, sessionOfProcess, sessionOfRun} from '../model/sessions/session.js';
 import {type Activity, decideActivity} from '../model/sessions/status.js';
 import type {Project} from '../store/project.js';
-import {readText, remove} from '../system/files.js';
+import {listFolder, readText, remove, tryStat} from '../system/files.js';
 import {isAlive, isUnseen} from '../system/process.js';
-import {isWithin} from '../text/time.js';
+import {day, isWithin} from '../text/time.js';
 import {findListed, listedActivity, type RunningCache, readRunningCache} from './running-cache.js';
 import {refuseIfShutOut} from './sandbox.js';
 
@@ -39,18 +40,36 @@ export function currentActivity(project: Project, session: Session, knownCache?:
 	const cache = knownCache ?? readRunningCache(project);
 	if (!isRunAlive(run, cache)) return ended;
 	if (!getAgent(session.agent).processes) return {status: 'idle', at: run.startedAt};
-	return decideActivity(run, readRunStatus(project.store, run.id), listedActivity(cache, run), Date.now());
+	// After a move, the file may still be that of the process that the conversation left.
+	const reported = readRunStatus(project.store, run.id);
+	const isCurrent = reported && !isSameProcess(run.left, reported.process);
+	return decideActivity(run, isCurrent ? reported : undefined, listedActivity(cache, run), Date.now());
 }
 
 /** Records the end, fails what was queued, and clears away the run's files. */
 export async function endRun(project: Project, session: string, run: string, ending: Ending): Promise<void> {
-	// The background host can start a run again, and then needs its settings file.
-	const mayReturn = readJournal(project).sessions[session]?.run?.address?.host === 'background';
 	record(project, {type: 'run.ended', session, run, ...ending});
 	await failQueued(project, run);
 	for (const kind of ['json', 'stderr', 'launch']) remove(runFile(project.store, run, kind));
-	if (!mayReturn) remove(runFile(project.store, run, 'settings'));
+
 	removeInbox(project.store, run);
+}
+
+/** For a process's last hook. If the conversation has moved to another process meanwhile, the run goes on. */
+export function endOwnRun(project: Project, process: Process, ending: Ending): Promise<void> {
+	return changeJournal(project, async journal => {
+		const session = sessionOfProcess(journal, process);
+		if (session?.run) await endRun(project, session.id, session.run.id, ending);
+	});
+}
+
+/** A run's settings outlast it, since its agent may go on with them in another process. They go after a month. */
+export function dropOldSettings({store}: Project, runs: Journal['runs']): void {
+	for (const name of listFolder(join(store, 'live')).filter(each => each.endsWith('.settings'))) {
+		const path = join(store, 'live', name);
+		const isOld = !isWithin(30 * day, Math.floor(tryStat(path)?.mtimeMs ?? 0), Date.now());
+		if (isOld && !runs[name.replace('.settings', '')]) remove(path);
+	}
 }
 
 /** How a run ended whose process has gone without a word. */

@@ -28,7 +28,7 @@ const isUnwatched = (session: Session | undefined) => session !== undefined && !
 // These are the objects of `--json`: fields may be added, and never renamed or removed.
 
 export function sessionView(project: Project, session: Session, cache?: RunningCache) {
-	const {status, waitingFor, at} = currentActivity(project, session, cache);
+	const {status, waitingFor, error, background = [], at} = currentActivity(project, session, cache);
 	const run = status === 'ended' ? undefined : session.run;
 	const agent = getAgent(session.agent);
 	return {
@@ -40,6 +40,10 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 		source: session.source ?? null,
 		status,
 		waitingFor: waitingFor ?? null,
+		error: error ?? null,
+		background,
+		model: session.settings?.model ?? null,
+		permissionMode: session.settings?.permissionMode ?? null,
 		host: run?.address?.host ?? null,
 		agent: agent.name,
 		agentLacks: listLacks(agent),

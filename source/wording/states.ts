@@ -26,11 +26,16 @@ export function contextUse({context}: SessionView): string {
 }
 
 /** Of an agent that reports no status, Forkline knows only that it runs. */
-export function statusWord({status, agentLacks, cutOff}: SessionView): string {
+export function statusWord({status, agentLacks, cutOff, error}: SessionView): string {
 	if (cutOff) return 'cut off';
+	if (error) return 'failed';
 	if (status !== 'ended' && agentLacks.includes('status')) return 'running';
 	return statusWords[status];
 }
+
+/** What a session has left running, such as "shell: npm run dev". */
+export const backgroundWords = ({background}: SessionView) =>
+	background.map(({type, description}) => (description ? `${type}: ${description}` : type)).join('; ');
 
 export const hookOnlyWords = 'only the hook saw it';
 
@@ -38,6 +43,7 @@ export const messageState = ({state, hookOnly}: MessageView) => (hookOnly ? `${s
 
 export function deliveryWords({firstLineDelivered, hookOnly, unconfirmed}: HandoffView): string {
 	if (hookOnly) return `first line delivered (${hookOnlyWords})`;
+
 	if (firstLineDelivered) return 'first line delivered';
 	return unconfirmed ? 'delivery unconfirmed' : 'not delivered';
 }

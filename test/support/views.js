@@ -11,6 +11,7 @@ export const aSession = (id, more) => ({
 	waitingFor: null,
 	host: 'tmux',
 	agent: 'claude',
+	background: [],
 	agentLacks: [],
 	takesMessages: true,
 	handoff: null,

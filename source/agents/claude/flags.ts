@@ -1,4 +1,5 @@
 import {usageError} from '../../errors.js';
+import type {SessionSettings} from '../../model/sessions/facts.js';
 
 /** Flags that decide which conversation runs, where, and whether hooks do. Forkline decides those. */
 const reserved = new Set(
@@ -73,4 +74,26 @@ export function mergeFlags(inherited: readonly string[], given: readonly string[
 	const merged = [...takeFlags(inherited, replaced).rest, ...given];
 	checkFlags(merged);
 	return merged;
+}
+
+const skipPermissions = '--dangerously-skip-permissions';
+
+export function readFlagSettings(flags: readonly string[]): SessionSettings {
+	const {values} = takeFlags(flags, ['--model', '--permission-mode']);
+	const permissionMode = flags.includes(skipPermissions) ? 'bypassPermissions' : values.get('--permission-mode');
+	return {model: values.get('--model'), permissionMode};
+}
+
+/** A session's flags, with its present model and mode in place of those that it was started with. */
+export function applySettings(flags: readonly string[], {model, permissionMode}: SessionSettings = {}): string[] {
+	const present = [
+		...(model ? ['--model', model] : []),
+		...(permissionMode ? ['--permission-mode', permissionMode] : []),
+	];
+	// That flag would overrule the mode. Its twin only keeps the mode within reach of shift+tab.
+	const hasLeftBypass = permissionMode !== undefined && permissionMode !== 'bypassPermissions';
+	const kept = flags.map(flag =>
+		hasLeftBypass && flag === skipPermissions ? '--allow-dangerously-skip-permissions' : flag,
+	);
+	return mergeFlags(kept, present);
 }

@@ -18,6 +18,8 @@ const inputSchema = z.object({
 	error: optionalText,
 	tool_input: z.catch(z.optional(z.object({command: optionalText})), undefined),
 	last_assistant_message: optionalText,
+	permission_mode: optionalText,
+	background_tasks: z.catch(z.optional(z.array(z.object({type: z.string(), description: optionalText}))), undefined),
 	context_window: z.catch(z.optional(z.object({context_window_size: z.number()})), undefined),
 });
 
@@ -38,6 +40,9 @@ function endedBy({reason}: Input) {
 	return reason === 'other' ? 'lost' : 'user';
 }
 
+const listBackground = ({background_tasks: tasks = []}: Input) =>
+	tasks.map(({type, description = ''}) => ({type, description: description.slice(0, 100)}));
+
 function translate(input: Input): HookHappening {
 	switch (input.hook_event_name) {
 		case 'SessionStart':
@@ -52,9 +57,21 @@ function translate(input: Input): HookHappening {
 				waitingFor: input.tool_name === 'AskUserQuestion' ? 'a question' : `permission: ${input.tool_name}`,
 			};
 		case 'Stop':
-			return {kind: 'stopped', reply: input.last_assistant_message, window: input.context_window?.context_window_size};
+			return {
+				kind: 'stopped',
+				reply: input.last_assistant_message,
+				window: input.context_window?.context_window_size,
+				background: listBackground(input),
+				permissionMode: input.permission_mode,
+			};
 		case 'StopFailure':
-			return {kind: 'failed', signedOut: input.error === 'authentication_failed'};
+			return {
+				kind: 'failed',
+				error: input.last_assistant_message || input.error || 'the turn failed',
+				signedOut: input.error === 'authentication_failed',
+			};
+		case 'CwdChanged':
+			return {kind: 'changed-folder'};
 		case 'SessionEnd':
 			return {kind: 'ended', by: endedBy(input)};
 		default:

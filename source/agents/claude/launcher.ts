@@ -6,10 +6,12 @@ import {launchEnvironment} from '../../system/environment.js';
 import {writeWhole} from '../../system/files.js';
 import type {Command, LaunchRequest} from '../agent.js';
 import {claudePath} from './executable.js';
-import {mergeFlags, takeFlags} from './flags.js';
+import {applySettings, mergeFlags, takeFlags} from './flags.js';
 import {pluginPath} from './plugin.js';
 import {loadSettingsFlag, readRule} from './settings.js';
 import {checkVersion} from './version.js';
+
+export {readFlagSettings} from './flags.js';
 
 export const check = async () => ({version: await checkVersion(), path: claudePath()});
 
@@ -41,7 +43,7 @@ const asPrompt = (text: string) => (/^[\w-]+$/.test(text) ? `${text} ` : text);
 
 export function command(request: LaunchRequest): Command {
 	const {session, prompt, resume, document} = request;
-	const {values, rest} = takeFlags(session.args, ['--settings']);
+	const {values, rest} = takeFlags(applySettings(session.args, session.settings), ['--settings']);
 	const startsOnFirstLine = Boolean(document && prompt);
 	const args = [
 		...rest,

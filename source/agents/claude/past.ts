@@ -12,7 +12,7 @@ const mostEventsBeforePrompt = 100;
 /** A transcript is named by its conversation's UUID. */
 const transcriptName = /^([0-9a-f-]{36})\.jsonl$/;
 
-function readOpening(transcript: string): {cwd: string; prompt: string} | undefined {
+export function readOpening(transcript: string): {cwd: string; prompt: string} | undefined {
 	let seen = 0;
 	for (const event of readEvents(transcript)) {
 		seen++;

@@ -3,7 +3,7 @@ import {readText} from '../../system/files.js';
 import type {ScribeRequest} from '../agent.js';
 import {pickFlags, takeFlags} from './flags.js';
 import {pluginPath} from './plugin.js';
-import {findPresentModel} from './present-model.js';
+import {findPresentModel} from './present-state.js';
 import {readingTools, refusalRules} from './scribe-tools.js';
 import {type ClaudeSettings, loadSettingsFlag} from './settings.js';
 

@@ -1,9 +1,10 @@
 import {join} from 'node:path';
 import type {Conversation} from '../../model/sessions/facts.js';
-import {listFolder, tryStat} from '../../system/files.js';
+import {listFolder, readRange, tryStat} from '../../system/files.js';
 import {claudeHome} from './home.js';
 
-export {listPast} from './past.js';
+export {listPast, readOpening} from './past.js';
+export {readState} from './present-state.js';
 export {openTranscript as open} from './transcript.js';
 
 const hasContent = (path: string) => Boolean(tryStat(path)?.size);
@@ -15,4 +16,12 @@ export function find({id, transcript}: Conversation): string | undefined {
 	return listFolder(projects)
 		.map(folder => join(projects, folder, `${id}.jsonl`))
 		.find(hasContent);
+}
+
+/** A `/clear` is the first thing in its transcript, and each record of a `/branch` names its source. */
+export function findSwitch(conversation: Conversation): 'clear' | 'branch' | undefined {
+	const path = find(conversation);
+	const start = path ? readRange(path, 0, 64 * 1024).toString() : '';
+	if (start.includes('"forkedFrom":{')) return 'branch';
+	return start.includes('"content":"<command-name>/clear</command-name>') ? 'clear' : undefined;
 }

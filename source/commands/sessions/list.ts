@@ -1,12 +1,13 @@
 import {type Command, Option} from 'commander';
 import {movedFrom} from '../../features/doctor/misplaced.js';
+import {catchUp} from '../../features/sessions/catch-up.js';
 import {getHandoff} from '../../model/handoffs/handoff.js';
 import {journalLog, journalPath, readJournal} from '../../model/journal.js';
 import {type Status, statuses} from '../../model/sessions/status.js';
 import {openProject, type Project} from '../../store/project.js';
 import {count} from '../../text/template.js';
 import {listSessions} from '../../tracker/lists.js';
-import {readListingFailure, refresh} from '../../tracker/refresh.js';
+import {readListingFailure} from '../../tracker/refresh.js';
 import type {SessionView} from '../../tracker/views.js';
 import {print, remark} from '../shared/output.js';
 import type {ProjectListing} from './tree-text.js';
@@ -41,7 +42,7 @@ async function listProject(project: Project, options: Options): Promise<ProjectL
 
 /** Brings the project up to date, and warns of whatever may be missing from its list. */
 async function prepareProject(project: Project, options: Options): Promise<void> {
-	await refresh(project);
+	await catchUp(project);
 	const isEmpty = listSessions(project).length === 0;
 	// The conversations of a project that has moved are in its old store already.
 	if ((options.past || options.find || isEmpty) && !movedFrom(project)) {

@@ -5,7 +5,7 @@ import {attempt} from '../../system/files.js';
 import {toAscii} from '../../text/ascii.js';
 import {age} from '../../text/time.js';
 import type {SessionView} from '../../tracker/views.js';
-import {contextUse, statusWord} from '../../wording/states.js';
+import {backgroundWords, contextUse, statusWord} from '../../wording/states.js';
 import {table} from '../shared/table.js';
 
 /** A project's sessions, and those of them that were asked for. */
@@ -31,6 +31,8 @@ export function treeLines(listing: ProjectListing): string[] {
 			node.agent !== defaultAgent.name && node.agent,
 			node.hidden && 'hidden',
 			node.waitingFor,
+			node.error,
+			node.background.length > 0 && `in the background: ${backgroundWords(node)}`,
 			node.failure,
 		];
 		return [

@@ -1,9 +1,10 @@
 // Trust is in a content, not a path: what someone else commits over a tracked document is not trusted.
+
 import {dirname, join} from 'node:path';
 import * as z from 'zod/mini';
 import {findCheckout} from '../../git/checkout.js';
+import {fingerprintFile} from '../../git/file-state.js';
 import {readBlobIds} from '../../git/history.js';
-import {fingerprintFile} from '../../git/snapshot.js';
 import {byType, defineLog} from '../../store/log.js';
 import {createStore, type Project} from '../../store/project.js';
 import {askGit, gitFailureWords} from '../ask-git.js';

@@ -13,14 +13,16 @@ import type {Redactor} from '../secrets/redact.js';
 import type {Sidecar} from '../sidecar.js';
 import {listChangedFiles, storeFiles} from './changed-files.js';
 import {draftText} from './draft.js';
+import {dropEmptyParts} from './empty-parts.js';
 import type {Evidence} from './evidence.js';
 import type {Facts} from './facts.js';
-import {addToSection, dropEmptyParts, marked, withoutRecord} from './markup.js';
+import {addToSection, marked} from './markup.js';
 import {describeRepository, examinePlace, type Place} from './place.js';
 import {stateRecord, threadsRecord} from './record.js';
 import {collapseSpaces} from './spelling.js';
 import type {TranscriptSummary} from './transcript-summary.js';
 import {weighClaims} from './weigh-claims.js';
+import {withoutRecord} from './writers-text.js';
 
 /** What was read of the line of work that a document is written from. */
 export type Sources = {

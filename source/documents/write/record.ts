@@ -1,7 +1,7 @@
 // The record: the parts of a document that Forkline itself adds, from git and the transcript.
 
+import type {DirtyFile} from '../../git/file-state.js';
 import {pullRequestWords} from '../../git/pull-request.js';
-import type {DirtyFile} from '../../git/snapshot.js';
 import {conversationFileName} from '../../model/handoffs/folder.js';
 import {count} from '../../text/template.js';
 import {describeStoredCheck, type StoredCheck} from '../checks/stored-check.js';

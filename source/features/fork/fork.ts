@@ -21,6 +21,7 @@ import {isWithin} from '../../text/time.js';
 import {readableDocument, taskOfFile} from '../handoffs/document-file.js';
 import {prepareLaunch} from '../sessions/launch.js';
 import {lookUpSession} from '../sessions/look-up.js';
+import {readPresentSession} from '../sessions/present.js';
 import {editorCommand} from './edit.js';
 import {findLastBranch} from './last-branch.js';
 import {draftDocument, prepareScribe, startScribe} from './scribe.js';
@@ -114,7 +115,8 @@ function makePlan(fork: Fork, source: Source, worktree: ReadyWorktree | undefine
 }
 
 async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
-	const session = await lookUpSession(project, fork.source);
+	const {id: sourceId} = await lookUpSession(project, fork.source);
+	const session = await readPresentSession(project, sourceId);
 	const source = {...session, branch: await findLastBranch(project, session)};
 	const goal = await redactWords(fork.goal, 'the goal is');
 	const notes = await redactWords(fork.notes, 'the notes are');

@@ -5,6 +5,7 @@ import {findHandoff, readHandoff, readSession} from '../../model/find.js';
 import {firstLine} from '../../model/handoffs/first-line.js';
 import {documentExists, firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
+import type {SessionSettings} from '../../model/sessions/facts.js';
 import {chosenName, freeName} from '../../model/sessions/names.js';
 import {getSession, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
@@ -14,6 +15,7 @@ import {settleRuns} from '../../tracker/runs.js';
 import {readableDocument} from '../handoffs/document-file.js';
 import {keepAnyEdits} from '../handoffs/keep-edits.js';
 import {launch, prepareLaunch, runStarted} from '../sessions/launch.js';
+import {readPresentSettings} from '../sessions/present.js';
 import {findUsedConversation, stopBlockedReceiver} from './blocked-receiver.js';
 import {receiverFolder} from './folders.js';
 
@@ -64,12 +66,19 @@ function findOwedReceiver(journal: Journal, handoff: Handoff, agent: Agent): Ses
 	);
 }
 
+/** A receiver starts with its source's present model and mode, unless others were asked for. */
+function inheritSettings(source: Session | undefined, agent: Agent, asked: SessionSettings): SessionSettings {
+	const inherited = source && getAgent(source.agent) === agent ? source.settings : undefined;
+	return {model: asked.model ?? inherited?.model, permissionMode: asked.permissionMode ?? inherited?.permissionMode};
+}
+
 /** Records a new receiver with its run, and returns its id. Call it under the journal's lock. */
 async function createReceiver(project: Project, handoff: Handoff, agent: Agent, opening: Opening): Promise<string> {
 	const journal = readJournal(project);
 	const source = getSession(journal, handoff.source);
 	const launcher = await agent.launcher();
 	const session = newId();
+	const given = [handoff.plan.args ?? [], opening.args ?? []];
 	const usualName = handoff.plan.name ?? handoff.task;
 	record(
 		project,
@@ -79,10 +88,11 @@ async function createReceiver(project: Project, handoff: Handoff, agent: Agent, 
 			name: opening.name === undefined ? freeName(journal, usualName) : chosenName(journal, opening.name),
 			cwd: receiverFolder(project, handoff),
 			agent: storedName(agent),
-			args: launcher.chooseFlags(source?.args ?? [], handoff.plan.args ?? [], opening.args ?? []),
+			args: launcher.chooseFlags(source?.args ?? [], ...given),
 			source: source && {session: source.id, via: 'handoff'},
 			handoff: handoff.id,
 		},
+		{type: 'session.observed', session, ...inheritSettings(source, agent, launcher.readFlagSettings(given.flat()))},
 		runStarted(session),
 	);
 	return session;
@@ -113,6 +123,9 @@ export async function openHandoff(project: Project, id: string, opening: Opening
 	if (!opening.evenIfArchived) refuseArchived(handoff);
 	checkOpenable(handoff);
 	await keepAnyEdits(project, [handoff]);
+	// The source may have narrowed its permissions since it was forked.
+	const source = getSession(readJournal(project), handoff.source);
+	if (source) await readPresentSettings(project, source.id);
 	const agent = chooseReceiversAgent(readJournal(project), handoff, opening);
 	const host = await prepareLaunch(agent, receiverFolder(project, handoff));
 	const owed = findOwedReceiver(readJournal(project), handoff, agent);

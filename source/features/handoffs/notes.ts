@@ -1,6 +1,6 @@
 import {readDocument} from '../../documents/parse/read.js';
 import {refuseSecrets} from '../../documents/secrets/redact.js';
-import {withoutRecord} from '../../documents/write/markup.js';
+import {withoutRecord} from '../../documents/write/writers-text.js';
 import {ForklineError} from '../../errors.js';
 import {findHandoff, readHandoff} from '../../model/find.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';

@@ -96,7 +96,8 @@ async function waitForBatch(caller: Caller): Promise<string[]> {
 	while (findProcess(pid)) {
 		await confirmMessages(project);
 		const session = sessionOfRun(readJournal(project), run);
-		if (!session) break;
+		// The conversation may have moved to another process, whose own hook takes over.
+		if (!session || (session.run?.bound && session.run.process?.pid !== pid)) break;
 		const queued = queuedFor(readMessages(project), run);
 		const unconfirmed = queued.filter(message => message.claimedAt !== undefined);
 		const isReady = canTakeMessage(caller, session);

@@ -1,68 +1,55 @@
 // Ties the process that a hook runs in to a session of the journal.
-import {basename} from 'node:path';
 import type {Agent} from '../../agents/agent.js';
 import type {HookEvent} from '../../agents/hook-event.js';
 import {storedName} from '../../agents/registry.js';
 import {firstLine} from '../../model/handoffs/first-line.js';
 import {getHandoff} from '../../model/handoffs/handoff.js';
-import {changeJournal, type Fact, type Journal, readJournal, record} from '../../model/journal.js';
+import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
 import {failQueued} from '../../model/messages/log.js';
 import {type Address, addressSchema} from '../../model/sessions/facts.js';
-import {freeName} from '../../model/sessions/names.js';
 import {type RunStatus, writeRunStatus} from '../../model/sessions/run-status.js';
-import {runOfPid, type Session, sessionOfConversation, sessionOfRun} from '../../model/sessions/session.js';
-import {newId} from '../../system/ids.js';
-import {findProcess, isAlive, isSameProcess, type Process} from '../../system/process.js';
+import {type Session, sessionOfProcess, sessionOfRun} from '../../model/sessions/session.js';
+import {findProcess, isAlive, type Process} from '../../system/process.js';
 import {surroundingSocket} from '../../system/terminal-environment.js';
 import {terminalVariables} from '../../system/terminal-variables.js';
-import {printable} from '../../text/printable.js';
 import type {Caller} from '../../tracker/caller.js';
-
-/** A run, and the session that it has held so far, if any. */
-type Claim = {run: string; holder?: Session};
+import {identify, type Sighting} from '../../tracker/identify.js';
 
 function findOwnAddress({job}: HookEvent): Address | undefined {
 	if (job) return addressSchema.safeParse({host: 'background', job}).data;
 	return addressSchema.safeParse({host: 'tmux', socket: surroundingSocket(), pane: process.env.TMUX_PANE}).data;
 }
 
-/** A launch that was given up on may have started after all. */
-const findFailedLaunch = (journal: Journal, run: string) =>
-	Object.values(journal.sessions).find(({ended}) => ended?.run === run && ended.by === 'failure');
-
-async function claimRun(journal: Journal, {project, run}: Caller, process: Process): Promise<Claim> {
-	const holder = sessionOfRun(journal, run);
-	const earlier = holder?.run?.bound ? holder.run.process : undefined;
-	if (!earlier || isSameProcess(earlier, process)) return {run, holder: holder ?? findFailedLaunch(journal, run)};
-	if (isAlive(earlier)) {
-		const ownRun = runOfPid(process.pid);
-		return {run: ownRun, holder: sessionOfRun(journal, ownRun)};
-	}
-	// The pid was used again, or the background host restarted the run. What was queued was for the dead process.
-	await failQueued(project, run);
-	return {run};
+function findLaunched(journal: Journal, run: string | undefined): Session | undefined {
+	if (run === undefined) return undefined;
+	return sessionOfRun(journal, run) ?? Object.values(journal.sessions).findLast(({ended}) => ended?.run === run);
 }
 
-/** The session that the hook's conversation already is, if the journal has one. */
-function findKnownSession(journal: Journal, holder: Session | undefined, {conversation}: HookEvent) {
-	if (holder && (!holder.run?.bound || holder.conversations[0]?.id === conversation.id)) return holder;
-	const known = sessionOfConversation(journal, conversation.id);
-	const isOpenElsewhere = known?.run?.process && isAlive(known.run.process);
-	return isOpenElsewhere ? undefined : known;
+/** How the process came to this conversation. If the hook of its start was missed, the transcript may tell. */
+async function findSwitch(agent: Agent, event: HookEvent) {
+	if (event.kind !== 'started') return (await agent.transcripts?.())?.findSwitch(event.conversation);
+	return event.cause === 'clear' || event.cause === 'branch' ? event.cause : undefined;
 }
 
-function creationFact(journal: Journal, session: string, agent: Agent, event: HookEvent, holder?: Session): Fact {
-	const cause = event.kind === 'started' ? event.cause : undefined;
-	const isFork = holder && (cause === 'clear' || cause === 'branch');
-	const wantedName = isFork ? holder.name : printable(event.title || basename(event.cwd) || 'session');
+async function sight(
+	journal: Journal,
+	caller: Caller,
+	process: Process,
+	agent: Agent,
+	event: HookEvent,
+): Promise<Sighting> {
+	const isKnown = sessionOfProcess(journal, process) !== undefined;
 	return {
-		type: 'session.created',
-		session,
-		name: freeName(journal, wantedName),
-		cwd: holder?.cwd ?? event.cwd,
-		args: [...(holder?.args ?? [])],
 		agent: storedName(agent),
-		source: isFork ? {session: holder.id, via: cause} : undefined,
+		process,
+		conversation: event.conversation,
+		cwd: event.cwd,
+		title: event.title,
+		address: findOwnAddress(event),
+		hooked: true,
+		launched: findLaunched(journal, caller.launchRun),
+		origin: event.job && !isKnown ? (await agent.processes?.())?.findOrigin(event.job) : undefined,
+		switchedBy: isKnown ? await findSwitch(agent, event) : undefined,
 	};
 }
 
@@ -76,27 +63,19 @@ function findExpectedLine(journal: Journal, session: Session | undefined): RunSt
 /** Records which session the calling process holds now, and makes its status file anew. */
 export async function bindConversation(caller: Caller, agent: Agent, event: HookEvent): Promise<RunStatus | undefined> {
 	const {project} = caller;
-	const {conversation, cwd} = event;
 	const process = findProcess(caller.pid);
 	if (!process) return undefined;
-	const address = findOwnAddress(event);
-	const inBackground = address?.host === 'background';
 
 	return changeJournal(project, async journal => {
-		const {run, holder} = await claimRun(journal, caller, process);
-		const known = findKnownSession(journal, holder, event);
-		const id = known?.id ?? newId();
-		const created = known ? [] : [creationFact(journal, id, agent, event, holder)];
-		record(project, ...created, {
-			type: 'run.bound',
-			session: id,
-			run,
-			process,
-			conversation,
-			hooked: true,
-			cwd,
-			address,
-		});
+		const sighting = await sight(journal, caller, process, agent, event);
+		const {session: id, run, facts} = identify(journal, sighting);
+		record(project, ...facts);
+		if (!run) return undefined;
+		// The pid was used again, or the background host restarted the run. What was queued was for the dead process.
+		const earlier = sessionOfRun(journal, run)?.run;
+		if (earlier?.bound && earlier.process && !isAlive(earlier.process) && !sighting.origin)
+			await failQueued(project, run);
+		const inBackground = sighting.address?.host === 'background';
 		if (inBackground) (await agent.host?.())?.onStarted?.(project.store, run);
 
 		const session = readJournal(project).sessions[id];
@@ -105,7 +84,7 @@ export async function bindConversation(caller: Caller, agent: Agent, event: Hook
 			at: 0,
 			run,
 			session: id,
-			conversation: conversation.id,
+			conversation: event.conversation.id,
 			process,
 			status: 'idle',
 			prompted: Boolean(session?.prompted),

@@ -5,8 +5,8 @@ import {readJournal} from '../../model/journal.js';
 import {liveConversation, type Run, runningSessions, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {quoteForShell} from '../../text/template.js';
-import {refresh} from '../../tracker/refresh.js';
 import {settleRuns} from '../../tracker/runs.js';
+import {catchUp} from './catch-up.js';
 
 /** The session whose process started this command, as from its Bash tool. */
 export function callingSession(project: Project, pid = findParentAgent()?.pid): Session | undefined {
@@ -21,7 +21,7 @@ export async function lookUpSession(project: Project, query: string): Promise<Se
 		return calling ?? readSession(project, query);
 	} catch (error) {
 		if (errorCode(error) !== 'not-found') throw error;
-		await refresh(project, {force: true});
+		await catchUp(project, {force: true});
 		await (await import('./import-past.js')).importPast(project);
 		return readSession(project, query);
 	}

@@ -12,6 +12,7 @@ import {wasCutOff} from '../../tracker/views.js';
 import {transcriptGone} from './conversation.js';
 import {launch, prepareLaunch, runStarted} from './launch.js';
 import {lookUpSession} from './look-up.js';
+import {readPresentSession} from './present.js';
 
 /** A receiver that ended before its first line arrived is given the line again. */
 function findOwedLine(journal: Journal, session: Session): string | undefined {
@@ -21,7 +22,8 @@ function findOwedLine(journal: Journal, session: Session): string | undefined {
 
 export async function resumeSession(project: Project, query: string): Promise<Session> {
 	await settleRuns(project);
-	const {id, cwd, agent: agentName, handoff} = await lookUpSession(project, query);
+	const found = await lookUpSession(project, query);
+	const {id, cwd, agent: agentName, handoff} = found.run ? found : await readPresentSession(project, found.id);
 	const agent = getAgent(agentName);
 	if (!agent.resumes) {
 		throw new ForklineError(

@@ -1,14 +1,16 @@
 import {getAgent} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
 import {readSession} from '../../model/find.js';
-import {record} from '../../model/journal.js';
+import {readJournal, record} from '../../model/journal.js';
 import type {Run, Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {isAlive, type Process, signal} from '../../system/process.js';
 import {waitUntil} from '../../system/wait.js';
 import {loadHost} from '../../tracker/choose-host.js';
-import {endRun} from '../../tracker/runs.js';
+import {refresh} from '../../tracker/refresh.js';
+import {dropOldSettings, endRun} from '../../tracker/runs.js';
 import {lookUpLive} from './look-up.js';
+import {readPresentSettings} from './present.js';
 
 /** A run that is being launched has no place to be stopped at yet. Returns the run as it is once it has one. */
 async function waitForAddress(project: Project, id: string, run: Run): Promise<Run> {
@@ -37,12 +39,18 @@ async function waitForExit(session: Session, process: Process): Promise<void> {
 
 /** Ends the process. The conversation stays, and can be resumed. */
 export async function stopSession(project: Project, query: string): Promise<Session> {
-	const session = await lookUpLive(project, query);
+	// A conversation may have moved with no hook to say so.
+	await refresh(project);
+	const {id} = await lookUpLive(project, query);
+	const session = await readPresentSettings(project, id);
 	if (session.run) {
 		const run = await waitForAddress(project, session.id, session.run);
 		await askToStop(session, run);
 		if (run.process) await waitForExit(session, run.process);
+		// What is left in Forkline's own tmux session after a move shows only the agent's list.
+		if (run.left && run.launcher) signal(run.left, 'SIGTERM');
 		await endRun(project, session.id, run.id, {by: 'user'});
+		dropOldSettings(project, readJournal(project).runs);
 	} else if (session.ended?.by === 'lost') {
 		// Stopping a session that was cut off says that it is not to be brought back with the others.
 		record(project, {type: 'run.ended', session: session.id, run: session.ended.run, by: 'user'});

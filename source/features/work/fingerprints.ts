@@ -3,7 +3,7 @@ import {databaseTarget} from '../../documents/database.js';
 import {findBranchTip, findRemoteTip} from '../../git/branches.js';
 import {findCheckout} from '../../git/checkout.js';
 import {type Contents, readBranchContents, readWorktreeContents} from '../../git/contents.js';
-import {digest, fingerprintFile} from '../../git/snapshot.js';
+import {digest, fingerprintFile} from '../../git/file-state.js';
 import {listWorktrees} from '../../git/worktrees.js';
 import type {Fingerprints, WorkItem} from './item.js';
 import type {Aspect} from './phases.js';

@@ -14,6 +14,9 @@ const conversationSchema = z.object({
 	transcript: z.optional(z.string()),
 });
 
+/** What a user can change inside a session, and what a fork or a resume must start from. */
+const settingsSchema = z.object({model: z.optional(z.string()), permissionMode: z.optional(z.string())});
+
 export const sessionFacts = [
 	z.object({
 		type: z.literal('session.created'),
@@ -28,6 +31,18 @@ export const sessionFacts = [
 		agent: z.optional(z.string()),
 		/** The start of its first prompt, redacted. */
 		opening: z.optional(z.string()),
+		/** Its name is a placeholder, until it has a title or a first prompt. */
+		isUnnamed: z.optional(z.boolean()),
+	}),
+	/** Something that was seen of the conversation. What is absent stays as it was. */
+	z.object({
+		type: z.literal('session.observed'),
+		session: id,
+		cwd: z.optional(z.string()),
+		title: z.optional(z.string()),
+		opening: z.optional(z.string()),
+		conversation: z.optional(conversationSchema),
+		...settingsSchema.shape,
 	}),
 	z.object({type: z.literal('session.renamed'), session: id, name: z.string()}),
 	z.object({type: z.literal('session.hidden'), session: id, hidden: z.boolean()}),
@@ -55,6 +70,14 @@ export const sessionFacts = [
 		cwd: z.optional(z.string()),
 		address: z.optional(addressSchema),
 	}),
+	/** The conversation went on in another process. The process that it `left` may live on, showing the agent's own list. */
+	z.object({
+		type: z.literal('run.moved'),
+		session: id,
+		run: id,
+		address: z.optional(addressSchema),
+		left: z.optional(processSchema),
+	}),
 	z.object({
 		type: z.literal('run.ended'),
 		session: id,
@@ -68,3 +91,4 @@ export type SessionFact = z.infer<(typeof sessionFacts)[number]>;
 export type Source = z.infer<typeof sourceSchema>;
 export type Address = z.infer<typeof addressSchema>;
 export type Conversation = z.infer<typeof conversationSchema>;
+export type SessionSettings = z.infer<typeof settingsSchema>;

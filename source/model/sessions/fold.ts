@@ -34,6 +34,17 @@ function bindRun(
 	session.conversations = [{...known, ...fact.conversation}, ...others];
 }
 
+function applyObservation(session: Draft<Session>, fact: Extract<SessionFact, {type: 'session.observed'}>): void {
+	const {cwd, title, opening, conversation, model, permissionMode} = fact;
+	if (cwd) session.cwd = cwd;
+	if (title) session.title = title;
+	if (opening) session.opening = opening;
+	if (model) session.settings = {...session.settings, model};
+	if (permissionMode) session.settings = {...session.settings, permissionMode};
+	if (conversation && !session.conversations.some(({id}) => id === conversation.id))
+		session.conversations.unshift(conversation);
+}
+
 /** The name of a session whose first record is lost. */
 export const recoveredName = (id: string) => `recovered-${id}`;
 
@@ -41,7 +52,11 @@ export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFa
 	if (fact.type === 'session.created') {
 		const {type, session: id, conversation, at, ...given} = fact;
 		const conversations = conversation ? [conversation] : [];
-		state.sessions[id] ??= {id, ...given, conversations, createdAt: at, changedAt: at};
+		// A /clear or a /branch goes on with the model and the mode that its source had.
+		const source = fact.source?.via === 'handoff' ? undefined : fact.source && state.sessions[fact.source.session];
+		const inherited = source?.settings && {settings: {...source.settings}};
+		const title = fact.isUnnamed ? '' : undefined;
+		state.sessions[id] ??= {id, ...given, ...inherited, title, conversations, createdAt: at, changedAt: at};
 		return;
 	}
 	if (fact.type === 'run.bound' && fact.cwd && !state.sessions[fact.session]) {
@@ -60,6 +75,10 @@ export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFa
 	switch (fact.type) {
 		case 'session.renamed':
 			session.name = fact.name;
+			session.isUnnamed = undefined;
+			break;
+		case 'session.observed':
+			applyObservation(session, fact);
 			break;
 		case 'session.hidden':
 			session.hidden = fact.hidden;
@@ -81,6 +100,8 @@ export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFa
 			break;
 		case 'run.started':
 			if (!state.runs[fact.run]) setRun(state, session, {id: fact.run, startedAt: fact.at, launcher: fact.launcher});
+			// A launch gives the agent the session's name.
+			session.title = session.name;
 			break;
 		case 'run.placed':
 			if (session.run?.id !== fact.run) break;
@@ -90,9 +111,13 @@ export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFa
 		case 'run.bound':
 			bindRun(state, session, fact);
 			break;
+		case 'run.moved':
+			if (session.run?.id === fact.run) Object.assign(session.run, {address: fact.address, left: fact.left});
+			break;
 		case 'run.ended':
 			if (session.run?.id === fact.run) {
-				session.ended = {run: fact.run, by: fact.by, reason: fact.reason, address: session.run.address};
+				const {address, process, bound, hooked} = session.run;
+				session.ended = {run: fact.run, by: fact.by, reason: fact.reason, address, process, bound, hooked};
 				setRun(state, session, undefined);
 			} else if (session.ended?.run === fact.run && fact.by === 'user') {
 				// Claude's own last hook cannot tell a stop from a shutdown, and is recorded first.

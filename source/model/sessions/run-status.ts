@@ -5,6 +5,9 @@ import {idSchema as id} from '../../system/ids.js';
 import {processSchema} from '../../system/process.js';
 
 const firstLineSchema = z.object({handoff: id, line: z.string()});
+const backgroundSchema = z.object({type: z.string(), description: z.string()});
+
+export type BackgroundTask = z.infer<typeof backgroundSchema>;
 
 /** What a run's hooks last saw. It spares them reading the journal, and is made anew from it if lost. */
 const runStatusSchema = z.looseObject({
@@ -17,6 +20,10 @@ const runStatusSchema = z.looseObject({
 	status: z.enum(['working', 'waiting', 'idle']),
 	waitingFor: z.optional(z.string()),
 	signedOut: z.optional(z.boolean()),
+	/** Why the last turn failed. */
+	error: z.optional(z.string()),
+	/** What was still running when the last turn ended. */
+	background: z.optional(z.array(backgroundSchema)),
 	prompted: z.boolean(),
 	promptedAt: z.optional(z.number()),
 	stoppedAt: z.optional(z.number()),
@@ -52,5 +59,5 @@ export function changeRunStatus(
 	before: RunStatus,
 	change: Partial<RunStatus> & Pick<RunStatus, 'status'>,
 ): RunStatus {
-	return writeRunStatus(store, {...before, waitingFor: undefined, signedOut: undefined, ...change});
+	return writeRunStatus(store, {...before, waitingFor: undefined, signedOut: undefined, error: undefined, ...change});
 }

@@ -1,6 +1,6 @@
 import type {Immutable} from 'immer';
-import type {Process} from '../../system/process.js';
-import type {Address, Conversation, Source} from './facts.js';
+import {isSameProcess, type Process} from '../../system/process.js';
+import type {Address, Conversation, SessionSettings, Source} from './facts.js';
 
 /** One process of an agent. It moves on to a new session at `/clear` and `/branch`, and a resumed session gets a new one. */
 export type Run = Immutable<{
@@ -14,6 +14,8 @@ export type Run = Immutable<{
 	bound?: boolean;
 	/** Forkline's hooks run in it, so it can take messages. */
 	hooked?: boolean;
+	/** The process that the conversation moved away from. */
+	left?: Process;
 }>;
 
 export type Session = Immutable<{
@@ -29,12 +31,20 @@ export type Session = Immutable<{
 	handoff?: string;
 	agent?: string;
 	opening?: string;
+	isUnnamed?: boolean;
+	/** Its name in its agent, as last seen. */
+	title?: string;
+	/** These take the place of what its flags say. */
+	settings?: SessionSettings;
 	hidden?: boolean;
 	prompted?: boolean;
 	/** Newest first. A resume in background mode goes on in a copy with a new id. */
 	conversations: Conversation[];
 	run?: Run;
-	ended?: {run: string; by: 'user' | 'lost' | 'failure'; reason?: string; address?: Address};
+	ended?: {run: string; by: 'user' | 'lost' | 'failure'; reason?: string} & Pick<
+		Run,
+		'address' | 'process' | 'bound' | 'hooked'
+	>;
 	/** The session that its process moved on to. */
 	successor?: string;
 	/** How much of its context window the last turn used. */
@@ -54,12 +64,17 @@ export type Sessions = {
 /** The run of a process that was started elsewhere. Its hooks and the list of running processes both arrive at this id. */
 export const runOfPid = (pid: number) => `x${pid.toString(36).padStart(7, '0')}`;
 
+export const isLaunchedRun = (run: string) => !run.startsWith('x');
+
 export const getSession = (state: Sessions, id: string | undefined) =>
 	id === undefined ? undefined : state.sessions[id];
 
 export const sessionOfRun = (state: Sessions, run: string) => getSession(state, state.runs[run]);
 
 export const runningSessions = (state: Sessions) => Object.values(state.runs).flatMap(id => state.sessions[id] ?? []);
+
+export const sessionOfProcess = (state: Sessions, process: Process) =>
+	runningSessions(state).find(({run}) => isSameProcess(run?.process, process));
 
 export const sessionOfConversation = (state: Sessions, id: string) =>
 	Object.values(state.sessions).findLast(session => session.conversations.some(known => known.id === id));

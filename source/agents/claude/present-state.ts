@@ -1,0 +1,75 @@
+// A conversation's present model, mode, folder and title. A transcript may be huge, so it is searched from its end and never parsed.
+
+import * as z from 'zod/mini';
+import {parseJson, readRange, tryStat} from '../../system/files.js';
+
+const step = 1024 * 1024;
+
+/** Inside a JSON string these quotes would be escaped, so nothing that was said can pass for one of the marks. */
+const marks = {
+	turn: '"attachment":{"type":"model","identity":{"modelId":"',
+	command: '"content":"<command-name>/model</command-name>',
+	changed: '"content":"<local-command-stdout>Set model to',
+	mode: '"permissionMode":"',
+	folder: '{"type":"relocated",',
+	title: '{"type":"custom-title",',
+};
+
+/** The offset of the last `mark` between two offsets. */
+function findLast(path: string, mark: string, from: number, to: number): number | undefined {
+	for (let end = to; end > from; end -= step) {
+		const start = Math.max(from, end - step);
+		const index = readRange(path, start, Math.min(to, end + mark.length)).lastIndexOf(mark);
+		if (index >= 0) return start + index;
+	}
+	return undefined;
+}
+
+function readAt(path: string, offset: number | undefined, pattern: RegExp): string | undefined {
+	if (offset === undefined) return undefined;
+	return pattern.exec(readRange(path, offset, offset + 1000).toString())?.[1];
+}
+
+/**
+ * The model that `/model NAME` has set since the last turn; else that of the last turn; else the one of the launch.
+ * With none, Claude Code goes on with the model of the last reply.
+ */
+export function findPresentModel(transcript: string, launchModel: string | undefined): string | undefined {
+	const size = tryStat(transcript)?.size ?? 0;
+	const turn = findLast(transcript, marks.turn, 0, size);
+	const turnModel = readAt(transcript, turn, /"modelId":"([^"\\]+)"/);
+	const change = findLast(transcript, marks.changed, turn ?? 0, size);
+	if (change === undefined) return turnModel ?? launchModel;
+	const command = findLast(transcript, marks.command, turn ?? 0, change);
+	return readAt(transcript, command, /^[^\n]*<command-args>([^\s<\\]+)<\/command-args>/) ?? turnModel;
+}
+
+/** The model that the user chose with `/model`, if they ever did. */
+function findChosenModel(transcript: string, size: number): string | undefined {
+	const change = findLast(transcript, marks.changed, 0, size);
+	if (change === undefined) return undefined;
+	const command = findLast(transcript, marks.command, 0, change);
+	const named = readAt(transcript, command, /^[^\n]*<command-args>([^\s<\\]+)<\/command-args>/);
+	// A choice from the menu is known by the next turn, and until then by its family's name.
+	const used = readAt(transcript, findLast(transcript, marks.turn, change, size), /"modelId":"([^"\\]+)"/);
+	const family = readAt(transcript, change, /^[^\n]{0,80}?(Opus|Sonnet|Haiku)/)?.toLowerCase();
+	return named ?? used ?? family ?? 'default';
+}
+
+/** Claude Code writes these again after each turn and as it exits, so they lie near the end. */
+const stateLength = 8 * step;
+
+export function readState(transcript: string) {
+	const size = tryStat(transcript)?.size ?? 0;
+	function readLast(mark: string, field: string): string | undefined {
+		const offset = findLast(transcript, mark, Math.max(0, size - stateLength), size);
+		const json = readAt(transcript, offset, new RegExp(`"${field}":("(?:[^"\\\\]|\\\\.)*")`));
+		return json === undefined ? undefined : parseJson(json, z.string());
+	}
+	return {
+		model: findChosenModel(transcript, size),
+		permissionMode: readLast(marks.mode, 'permissionMode'),
+		cwd: readLast(marks.folder, 'relocatedCwd'),
+		title: readLast(marks.title, 'customTitle'),
+	};
+}

@@ -1,0 +1,58 @@
+// Claude Code keeps a file for each process and each background job. They are undocumented and go stale, so they only
+// ever add to what a hook or `claude agents` has said.
+import {join} from 'node:path';
+import * as z from 'zod/mini';
+import {listFolder, readJson} from '../../system/files.js';
+import {readCommandLine} from '../../system/process.js';
+import type {Origin, ProcessRole} from '../running-process.js';
+import {claudeHome} from './home.js';
+
+const maybe = <T>(schema: z.ZodMiniType<T>) => z.catch(z.optional(schema), undefined);
+
+const processSchema = z.object({
+	sessionId: maybe(z.string()),
+	entrypoint: maybe(z.string()),
+	/** `shell` is a turn that has ended while a shell runs in the background. */
+	status: maybe(z.string()),
+	statusUpdatedAt: maybe(z.number()),
+	promptedAt: maybe(z.number()),
+	nameSource: maybe(z.string()),
+	/** It waits to be given a task from the agent view. */
+	spare: maybe(z.boolean()),
+	/** Its conversation has moved to this job, and it shows the agent view. */
+	parkedJobId: maybe(z.string()),
+});
+
+const jobSchema = z.object({
+	movedFromSessionId: maybe(z.string()),
+	forkParentSessionId: maybe(z.string()),
+	/** It came from a conversation at a terminal, by a move or by `/fork`. */
+	interactiveLineage: maybe(z.boolean()),
+});
+
+export const processFolder = () => join(claudeHome(), 'sessions');
+
+export const processFile = (pid: number) => join(processFolder(), `${pid}.json`);
+
+export const readProcessFile = (pid: number) => readJson(processFile(pid), processSchema);
+
+function findParkedConversation(job: string): string | undefined {
+	const files = listFolder(processFolder()).map(name => readJson(join(processFolder(), name), processSchema));
+	return files.find(file => file?.parkedJobId === job)?.sessionId;
+}
+
+/** Where a background job's conversation came from, if it came from another. */
+export function findOrigin(job: string): Origin | undefined {
+	const state = readJson(join(claudeHome(), 'jobs', job, 'state.json'), jobSchema);
+	if (state?.forkParentSessionId) return {by: 'fork', conversation: state.forkParentSessionId};
+	// A conversation that had no prompt yet is not named in its job.
+	const conversation = state?.movedFromSessionId ?? findParkedConversation(job);
+	return conversation || state?.interactiveLineage ? {by: 'move', conversation} : undefined;
+}
+
+export function findRole(pid: number): ProcessRole {
+	const file = readProcessFile(pid);
+	if (file) return file.spare ? 'spare' : 'session';
+	const args = readCommandLine(pid);
+	return args.includes('--agent-id') && args.includes('--team-name') ? 'helper' : 'session';
+}
