@@ -3,6 +3,7 @@ import type {Usage} from '../model/handoffs/facts.js';
 import type {Conversation, SessionSettings} from '../model/sessions/facts.js';
 import type {Project} from '../store/project.js';
 import type {Result} from '../system/result.js';
+import type {Diagnostics} from './diagnostics.js';
 import type {HookEvent, HookReply} from './hook-event.js';
 import type {Origin, ProcessRole, RunningProcess} from './running-process.js';
 import type {Transcript} from './transcript.js';
@@ -33,6 +34,7 @@ export type Agent = {
 	/** Its own way to keep a session alive, for a machine without tmux. */
 	host?: Part<Host>;
 	promptBox?: Part<PromptBox>;
+	diagnostics?: Part<Diagnostics>;
 	/** What `forkline setup` installs in the agent. */
 	installer?: Part<Installer>;
 	/** The help of `forkline setup --<name>`. The default agent needs no flag. */

@@ -24,5 +24,6 @@ export const claude: Agent = {
 	scribe: () => import('./scribe.js'),
 	host: () => import('./background-host.js'),
 	promptBox: () => import('./prompt-box.js'),
+	diagnostics: () => import('./diagnostics.js'),
 	installer: () => import('./install.js'),
 };

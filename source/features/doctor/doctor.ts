@@ -4,9 +4,11 @@ import {explain} from '../../errors.js';
 import {openProject} from '../../store/project.js';
 import {stateHome} from '../../system/home.js';
 import type {Finding} from './finding.js';
+import {checkGit} from './git-check.js';
 import {checkHandoffs} from './lost-handoffs.js';
-import {checkAgent, checkGit, checkHooks, checkListing, checkSettings, checkTmux} from './machine-checks.js';
+import {checkAgent, checkHooks, checkListing, checkSettings} from './machine-checks.js';
 import {backUpLogs, checkClock, checkDisk, checkLogs, checkPlace} from './store-checks.js';
+import {checkTmux} from './tmux-check.js';
 
 // Each check opens the project anew, and the place comes first: repairing it changes which store the others look at.
 const checks: Record<string, () => Finding | Promise<Finding>> = {

@@ -2,15 +2,9 @@
 import type {Agent} from '../../agents/agent.js';
 import {builtInAgents, defaultAgent, installSessionRuntime} from '../../agents/registry.js';
 import {build} from '../../build.js';
-import {findCheckout} from '../../git/checkout.js';
-import {readGitVersion} from '../../git/git.js';
-import {readStatus} from '../../git/status.js';
-import {tmux} from '../../hosts/tmux/command.js';
 import {runtimePath} from '../../store/runtime.js';
 import {contextBudget, readSettings, readStoredSettings, settingNamed, settingsPath} from '../../store/settings.js';
-import {findExecutable} from '../../system/executable.js';
 import {listFolder, remove, tryStat} from '../../system/files.js';
-import {chooseHostName} from '../../tracker/choose-host.js';
 import {type Finding, ok, warning} from './finding.js';
 import {setUp} from './setup.js';
 
@@ -33,30 +27,6 @@ export async function checkListing(): Promise<Finding> {
 		}
 	}
 	return ok('running sessions can be listed');
-}
-
-export async function checkTmux(): Promise<Finding> {
-	const host = chooseHostName() === 'tmux' ? 'tmux' : "Claude's background mode";
-	const version = findExecutable('tmux') ? await tmux(undefined, ['-V']) : 'not installed';
-	return ok(`${version}; new sessions run in ${host}`);
-}
-
-export async function checkGit(): Promise<Finding> {
-	const version = await readGitVersion();
-	if (!version) {
-		return warning('git was not found', 'install it; without it, handoffs record nothing of the repository');
-	}
-	const checkout = findCheckout(process.cwd());
-	if (!checkout) {
-		return warning(
-			`git ${version}; this folder is not in a repository`,
-			'the folder is the project; `git init` makes it a repository',
-		);
-	}
-	// Reading the status throws if the index or the branch is damaged.
-	const {head} = await readStatus(checkout.top);
-	if (head) return ok(`git ${version}`);
-	return warning(`git ${version}; the repository has no commits`, 'commit once, so that handoffs can name a commit');
 }
 
 export function checkSettings(): Finding {

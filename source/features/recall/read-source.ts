@@ -1,10 +1,11 @@
 // Reads a source itself, with no index. Nothing leaves this file unredacted.
+
 import type {Transcript} from '../../agents/transcript.js';
 import {EntryReader} from '../../documents/conversation/entries.js';
 import {readEntryFile} from '../../documents/conversation/entry-file.js';
 import {readDocument} from '../../documents/parse/read.js';
 import {Redactor} from '../../documents/secrets/redact.js';
-import {withoutRecord} from '../../documents/write/markup.js';
+import {withoutRecord} from '../../documents/write/writers-text.js';
 import {tryStat} from '../../system/files.js';
 import {withoutColours} from '../../text/printable.js';
 import type {Block, Bookmark, Passage, Source} from './source.js';
