@@ -47,7 +47,7 @@ function judgeRequest(fate: PromptFate, path: string, sighting: Sighting, activi
 
 /** For a prompt of which the transcript shows nothing, only the course of the turn is left to go by. */
 function judgeTurn(project: Project, session: Session, sighting: Sighting, isSaved: boolean): Judgement | undefined {
-	const {status, at} = currentActivity(project, session);
+	const {status, error, at} = currentActivity(project, session);
 	const {promptedAt = 0, stoppedAt = 0} = readRunStatus(project.store, sighting.run) ?? {};
 	const isLastPrompt = promptedAt <= sighting.at;
 	if (stoppedAt > sighting.at && (isLastPrompt || !isSaved))
@@ -56,6 +56,7 @@ function judgeTurn(project: Project, session: Session, sighting: Sighting, isSav
 	const isOver = status === 'idle' || status === 'ended' || (isSaved && !isLastPrompt);
 	if (!isOver) return !isSaved && isPast(hookAllowance, sighting.at) ? {kind: 'hook-only'} : undefined;
 	if (!isPast(writingAllowance, Math.max(at, sighting.at))) return undefined;
+	if (error) return setback(`the request to the model failed: ${error}`, true);
 	if (status === 'ended') return setback('the session ended before the model was called');
 	return setback('it was interrupted or blocked before the model was called');
 }

@@ -8,7 +8,7 @@ import {type Run, runningSessions, type Session, sessionOfProcess, sessionOfRun}
 import {type Activity, decideActivity} from '../model/sessions/status.js';
 import type {Project} from '../store/project.js';
 import {listFolder, readText, remove, tryStat} from '../system/files.js';
-import {isAlive, isUnseen} from '../system/process.js';
+import {isAlive, isSameProcess, isUnseen, type Process} from '../system/process.js';
 import {day, isWithin} from '../text/time.js';
 import {findListed, listedActivity, type RunningCache, readRunningCache} from './running-cache.js';
 import {refuseIfShutOut} from './sandbox.js';

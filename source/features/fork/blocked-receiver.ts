@@ -15,8 +15,8 @@ async function stopIfIdle(project: Project, handoff: Handoff, receiver: Session)
 	if (!isBlocked(handoff, receiver)) return;
 	const isUsed = (await findUsedConversation(receiver)) !== undefined;
 	await refreshRunning(project, true);
-	const {status} = currentActivity(project, receiver);
-	if (status === 'working' || (isUsed && status === 'waiting')) {
+	const {status, background = []} = currentActivity(project, receiver);
+	if (status === 'working' || (isUsed && (status === 'waiting' || background.length > 0))) {
 		throw new ForklineError(
 			'running',
 			`"${receiver.name}" is busy with other work, so it cannot be started again with the first line`,

@@ -8,13 +8,17 @@ import {findMarkedIds} from '../../model/messages/envelope.js';
 import {readMessages} from '../../model/messages/log.js';
 import {queuedFor} from '../../model/messages/message.js';
 import {readRunStatus} from '../../model/sessions/run-status.js';
-import {getSession, type Run, type Session} from '../../model/sessions/session.js';
+import {getSession, isLaunchedRun, type Run, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {tryLock} from '../../system/lock.js';
 import {pause, waitUntil} from '../../system/wait.js';
 import {refresh} from '../../tracker/refresh.js';
 import {currentActivity} from '../../tracker/runs.js';
 import {stopSession} from '../sessions/stop.js';
+
+/** A launch's run keeps its id when its conversation moves to another process. Any other run gets a new one. */
+const isForkedRun = (run: Run, forked: string) =>
+	run.id === forked || (run.left !== undefined && !isLaunchedRun(forked) && !isLaunchedRun(run.id));
 
 /** An answer to a dialog belongs to the turn that was running, and a command such as /model starts none. */
 function isNewWork(event: TranscriptEvent): boolean {
@@ -33,7 +37,7 @@ async function findReasonToLeave(project: Project, handoff: Handoff, source: Ses
 	const {run} = source;
 	if (!run && source.successor) return 'not stopped: its process has gone on to another conversation';
 	if (!run) return 'it had already ended';
-	if (run.id !== forked) return 'left running: it was resumed after the fork';
+	if (!isForkedRun(run, forked)) return 'left running: it was resumed after the fork';
 	const isBusyAgain = await hasNewWork(project, source, run, handoff.createdAt);
 	return isBusyAgain ? 'left running: it was given new work after the fork' : undefined;
 }

@@ -4,7 +4,14 @@ import {count} from '../../text/template.js';
 import {clock} from '../../text/time.js';
 import {truncate} from '../../text/width.js';
 import type {HandoffView, MessageView, SessionView} from '../../tracker/views.js';
-import {contextUse, describeUsage, handoffProgress, hookOnlyWords, statusWord} from '../../wording/states.js';
+import {
+	backgroundWords,
+	contextUse,
+	describeUsage,
+	handoffProgress,
+	hookOnlyWords,
+	statusWord,
+} from '../../wording/states.js';
 import {type Row, sessionName} from '../state/rows.js';
 import type {ScreenState, SessionPreview} from '../state/state.js';
 import {wrap} from '../state/wrap.js';
