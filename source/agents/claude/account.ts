@@ -1,0 +1,92 @@
+// What is stored of a session's account, and how an environment is made from that again.
+import {createHash} from 'node:crypto';
+import {resolve} from 'node:path';
+import {ForklineError} from '../../errors.js';
+import type {Account} from '../../model/sessions/facts.js';
+import {type Environment, launchEnvironment} from '../../system/environment.js';
+import {
+	findProviderSwitches,
+	isSecret,
+	saysWhoseSecret,
+	selectsAccount,
+	withoutCredentials,
+} from './account-variables.js';
+
+/** Sixteen bits tell two secrets apart, and are too few to confirm a guess at one. */
+const fingerprint = (value: string) => createHash('sha256').update(value).digest('hex').slice(0, 4);
+
+const isPath = (name: string, value: string) =>
+	name === 'CLAUDE_CONFIG_DIR' || (name === 'FORKLINE_CLAUDE' && value.includes('/'));
+
+/** The account that an environment selects. Relative paths start from `cwd`. */
+export function describeAccount(environment: Environment, cwd = '.'): Account {
+	const account: Account = {variables: {}, secrets: {}};
+	for (const name of Object.keys(environment).filter(selectsAccount).sort()) {
+		const value = environment[name];
+		if (!value) continue;
+		const open = isSecret(name) ? undefined : withoutCredentials(name, value);
+		if (open !== value) account.secrets[name] = fingerprint(value);
+		if (open !== undefined) account.variables[name] = isPath(name, open) ? resolve(cwd, open) : open;
+	}
+	return account;
+}
+
+/** The variables that would have to change for a shell's secret to be a newer one of this account, not another's. */
+function listConflicts(account: Account, shell: Environment, secret: string): string[] {
+	const {variables} = describeAccount(shell);
+	const names = Object.keys({...account.variables, ...variables});
+	return names.filter(name => (saysWhoseSecret(name) || name === secret) && variables[name] !== account.variables[name]);
+}
+
+function findSecret(account: Account, name: string, shell: Environment, live: Environment[]): string | undefined {
+	const held = [...live, shell].map(environment => environment[name]);
+	const same = held.find(value => value && fingerprint(value) === account.secrets[name]);
+	if (same) return same;
+	return shell[name] && listConflicts(account, shell, name).length === 0 ? shell[name] : undefined;
+}
+
+function isNeeded({variables}: Account, secret: string): boolean {
+	const isOn = (name: string) => /^(1|true|yes|on)$/i.test(variables[name] ?? '');
+	return findProviderSwitches(secret)?.some(isOn) ?? true;
+}
+
+const isDecidedBy = (account: Account, name: string) =>
+	account.isPartial ? name === 'CLAUDE_CONFIG_DIR' : selectsAccount(name) && !account.unseen?.includes(name);
+
+type Sources = {
+	/** The acting shell. */
+	shell?: Environment;
+	/** The environment to put the account in. By default it is the shell's. */
+	base?: Environment;
+	/** Environments of live processes that may still hold the account's secrets. */
+	live?: Environment[];
+};
+
+/** An environment with this account and no other. `missing` names the secrets that it needs and that were not found. */
+export function applyAccount(account: Account | undefined, sources: Sources = {}) {
+	const {shell = launchEnvironment(), base = shell, live = []} = sources;
+	if (!account) return {environment: base, missing: []};
+	const others = Object.entries(base).filter(([name]) => !isDecidedBy(account, name));
+	const environment: Environment = {...Object.fromEntries(others), ...account.variables};
+	const missing: string[] = [];
+	for (const name of Object.keys(account.secrets)) {
+		const value = findSecret(account, name, shell, live);
+		if (value) environment[name] = value;
+		else if (isNeeded(account, name)) missing.push(name);
+	}
+	return {environment, missing};
+}
+
+export function missingSecretError(session: string, account: Account, missing: string[], shell: Environment) {
+	const names = missing.join(' and ');
+	const conflicts = new Set(missing.flatMap(name => (shell[name] ? listConflicts(account, shell, name) : [])));
+	if (conflicts.size === 0) {
+		const cause = `"${session}" was started with ${names}, which this shell does not have`;
+		return new ForklineError('account-missing', cause, `set ${names}, then try again`);
+	}
+	return new ForklineError(
+		'account-missing',
+		`"${session}" was started with ${names}, and this shell has that of another account`,
+		`set ${names} as the session had it; to use a new value, also set ${[...conflicts].join(' and ')} as the session had it`,
+	);
+}
