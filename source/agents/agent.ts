@@ -1,7 +1,9 @@
 import type {Host} from '../hosts/host.js';
 import type {Usage} from '../model/handoffs/facts.js';
-import type {Conversation, SessionSettings} from '../model/sessions/facts.js';
+import type {Account, Conversation, SessionSettings} from '../model/sessions/facts.js';
+import type {Session} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
+import type {Environment} from '../system/environment.js';
 import type {Result} from '../system/result.js';
 import type {Diagnostics} from './diagnostics.js';
 import type {HookEvent, HookReply} from './hook-event.js';
@@ -29,6 +31,8 @@ export type Agent = {
 	runtimeFiles?: Part<{writeInto(folder: string): void}>;
 	/** Without this, Forkline knows only whether a session's process runs. */
 	processes?: Part<Processes>;
+	/** Without this, a session gets the environment of whichever shell starts it. */
+	accounts?: Part<Accounts>;
 	transcripts?: Part<Transcripts>;
 	scribe?: Part<Scribe>;
 	/** Its own way to keep a session alive, for a machine without tmux. */
@@ -78,33 +82,63 @@ export type Doorbell = {
 	wake(text: string): void;
 };
 
+/** A live process of an agent. */
+export type SeenProcess = {
+	pid: number;
+	cwd: string;
+	job?: string;
+	/** This code runs in one of its hooks. */
+	isCaller: boolean;
+	/** The account whose list showed it. */
+	listedUnder?: Account;
+};
+
+export type Accounts = {
+	describe(environment: Environment): Account;
+	readAccount(process: SeenProcess): Account;
+	/** In a hook: the account with what only the process itself can show. */
+	correctByHook(account: Account): Account;
+	/** The flags that limit what a process may do. They hold no secret. */
+	readRestrictions(process: SeenProcess): string[];
+	/** The environment for a process that goes on from this session. Throws if a secret of its account is gone. */
+	requireEnvironment(session: Session): Environment;
+	/** The program that an environment selects. Throws if it is missing. */
+	findProgram(environment: Environment): string;
+};
+
+/** Where a method takes an account, none means that of this shell. */
 export type Processes = {
-	/** Every live process of this user. */
-	list(): Promise<Result<RunningProcess[]>>;
+	findAccount(session: Session): Account | undefined;
+	/** The folder that an account's state lies in. Accounts that share it share one list. */
+	findHome(account?: Account): string;
+	/** This shell's account, for another shell to list. */
+	describeShell(): Promise<Account>;
+	/** Every live process of an account. */
+	list(account?: Account): Promise<Result<RunningProcess[]>>;
 	/** Whether it is a script at work, not a session. */
-	isHeadless(process: RunningProcess): boolean;
+	isHeadless(process: RunningProcess, account?: Account): boolean;
 	findRole(pid: number): ProcessRole;
 	/** Where the conversation of a job in the agent's own host came from, if it came from another. */
-	findOrigin(job: string): Origin | undefined;
+	findOrigin(job: string, account?: Account): Origin | undefined;
 	/**
 	 * A value that is cheap to get, and that changes when a process starts or ends, or one of `pids` changes its
 	 * status. It is absent where the agent cannot show that. A change at or after `since` gives a value that will not last.
 	 */
-	changeToken(pids: readonly number[], since?: number): string | undefined;
+	changeToken(pids: readonly number[], since?: number, account?: Account): string | undefined;
 };
 
 export type PastConversation = {id: string; transcript: string; cwd: string; prompt: string; at: number};
 
 export type Transcripts = {
 	/** The path of a conversation's transcript, if the agent still has it. */
-	find(conversation: Conversation): string | undefined;
+	find(conversation: Conversation, account?: Account): string | undefined;
 	open(path: string): Transcript;
 	readOpening(path: string): {cwd: string; prompt: string} | undefined;
 	/** What the transcript last says of its conversation. `model` is there only if the user has changed it. */
 	readState(path: string): SessionSettings & {cwd?: string; title?: string};
 	/** How a conversation came from the one that its process held before, if its transcript shows that. */
-	findSwitch(conversation: Conversation): 'clear' | 'branch' | undefined;
-	/** Conversations that may have been held in or under some folders, other than the `known` ones. */
+	findSwitch(conversation: Conversation, account?: Account): 'clear' | 'branch' | undefined;
+	/** Conversations that may have been held in or under some folders, other than the `known` ones. The first is the project's root. */
 	listPast(folders: readonly string[], known: ReadonlySet<string>): PastConversation[];
 };
 
@@ -113,6 +147,8 @@ export type ScribeRequest = {
 	/** The path of the conversation's transcript. */
 	transcript: string;
 	cwd: string;
+	/** The session whose account it runs on. By default, that which has the conversation in the project of `cwd`. */
+	source?: Session;
 	/** The source's flags. */
 	args: readonly string[];
 	/** How the source was started: by Forkline, with or without a first line, or by the user. */

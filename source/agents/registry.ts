@@ -1,5 +1,5 @@
 import {usageError} from '../errors.js';
-import type {Conversation} from '../model/sessions/facts.js';
+import type {Account, Conversation} from '../model/sessions/facts.js';
 import {readSettings} from '../store/settings.js';
 import type {Agent} from './agent.js';
 import {claude} from './claude/agent.js';
@@ -42,7 +42,7 @@ export function listLacks({processes, doorbell, resumes, transcripts, scribe}: A
 
 export type SavedConversation = {id: string; transcript: Transcript};
 
-type Conversing = {agent?: string; conversations: readonly Conversation[]};
+type Conversing = {agent?: string; account?: Account; conversations: readonly Conversation[]};
 
 /** The newest of a session's conversations that its agent still has on disk, and that Forkline can read. */
 export async function findSavedConversation(session: Conversing | undefined): Promise<SavedConversation | undefined> {
@@ -50,7 +50,7 @@ export async function findSavedConversation(session: Conversing | undefined): Pr
 	const transcripts = await getAgent(session.agent).transcripts?.();
 	if (!transcripts) return undefined;
 	for (const conversation of session.conversations) {
-		const path = transcripts.find(conversation);
+		const path = transcripts.find(conversation, session.account);
 		if (path) return {id: conversation.id, transcript: transcripts.open(path)};
 	}
 	return undefined;

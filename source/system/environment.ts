@@ -1,15 +1,34 @@
 import {resolve} from 'node:path';
+import {readText} from './files.js';
+
+export type Environment = Record<string, string>;
 
 /** What a Claude process sets for its children. A new Claude that inherits them acts as a part of its parent. */
 const parentMarks =
 	/^(CLAUDECODE|AI_AGENT|FORKLINE_(RUN|RECEIVER|PLUGIN_.*)|CLAUDE_(PID|EFFORT|JOB_DIR|PROJECT_DIR|ENV_FILE|BG_.*|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|HOST_SHORT_TEMP_DIRS|SESSION_(ID|ATTENDED|KIND)|(CHILD|MESSAGING|STARTER|PERSONS)_.*))$/;
 
-/** This process's environment, as a Claude that it starts should have it. */
-export function launchEnvironment(): Record<string, string> {
-	const environment: Record<string, string> = {};
-	for (const [name, value] of Object.entries(process.env)) {
+function withoutParentMarks(given: NodeJS.ProcessEnv): Environment {
+	const environment: Environment = {};
+	for (const [name, value] of Object.entries(given)) {
 		if (value !== undefined && !parentMarks.test(name)) environment[name] = value;
 	}
+	// Claude's Bash tool turns git's editor off for its own commands.
+	if (given.CLAUDECODE && given.GIT_EDITOR === 'true') delete environment.GIT_EDITOR;
+	return environment;
+}
+
+/** The environment that a live process was started with, as a new Claude should have it. Only Linux shows it. */
+export function readProcessEnvironment(pid: number): Environment | undefined {
+	const entries = readText(`/proc/${pid}/environ`)
+		?.split('\0')
+		.filter(entry => entry.includes('='));
+	if (!entries?.length) return undefined;
+	return withoutParentMarks(Object.fromEntries(entries.map(entry => entry.split(/=(.*)/s, 2))));
+}
+
+/** This process's environment, as a Claude that it starts should have it. */
+export function launchEnvironment(): Environment {
+	const environment = withoutParentMarks(process.env);
 	// The child may run in another folder, where a relative path would name another file.
 	if (environment.FORKLINE_DEBUG) environment.FORKLINE_DEBUG = resolve(environment.FORKLINE_DEBUG);
 	if (environment.FORKLINE_HOME) environment.FORKLINE_HOME = resolve(environment.FORKLINE_HOME);

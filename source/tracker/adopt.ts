@@ -1,13 +1,16 @@
 // Takes in what the agents' lists show and no hook has reported: sessions started elsewhere, or with hooks turned off.
+
 import {getAgent} from '../agents/registry.js';
 import {changeJournal, type Journal, readJournal, record} from '../model/journal.js';
+import type {Account} from '../model/sessions/facts.js';
 import {runningSessions, type Session, sessionOfConversation, sessionOfProcess} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {findProcess, isSameProcess} from '../system/process.js';
 import {isWithin} from '../text/time.js';
+import {recordSurroundings} from './accounts.js';
 import {identify, type Sighting} from './identify.js';
 import {observe} from './observe.js';
-import type {ListedProcess, RunningCache} from './running-cache.js';
+import {findListedAccount, type ListedProcess, type RunningCache} from './running-cache.js';
 
 /** How long a run of ours may take to say through its own hook who it is, or to exit once it was stopped. */
 const allowance = 10_000;
@@ -39,7 +42,7 @@ function isSettled(journal: Journal, listed: ListedProcess, {process, conversati
 	return known.run !== undefined || isSameProcess(known.ended?.process, process) || known.changedAt > listed.startedAt;
 }
 
-async function sight(journal: Journal, listed: ListedProcess): Promise<Sighting | undefined> {
+async function sight(journal: Journal, listed: ListedProcess, account?: Account): Promise<Sighting | undefined> {
 	const process = findProcess(listed.pid);
 	if (!process || !listed.sessionId) return undefined;
 	const conversation = {id: listed.sessionId};
@@ -56,8 +59,8 @@ async function sight(journal: Journal, listed: ListedProcess): Promise<Sighting 
 		address: listed.id ? ({host: 'background', job: listed.id} as const) : undefined,
 		hooked: false,
 		launched: findSessionOfJob(journal, listed.id),
-		origin: listed.id && !holder ? (await agent.processes?.())?.findOrigin(listed.id) : undefined,
-		switchedBy: holder && (await agent.transcripts?.())?.findSwitch(conversation),
+		origin: listed.id && !holder ? (await agent.processes?.())?.findOrigin(listed.id, account) : undefined,
+		switchedBy: holder && (await agent.transcripts?.())?.findSwitch(conversation, account),
 	};
 	return isSettled(journal, listed, sighting) ? undefined : sighting;
 }
@@ -72,10 +75,13 @@ async function observeListed(project: Project, listed: ListedProcess): Promise<v
 
 export async function adoptRunning(project: Project, cache: RunningCache, {isFresh = false} = {}): Promise<void> {
 	for (const listed of cache.agents) {
-		if (await sight(readJournal(project), listed)) {
+		const listedUnder = findListedAccount(cache, listed);
+		if (await sight(readJournal(project), listed, listedUnder)) {
 			await changeJournal(project, async journal => {
-				const sighting = await sight(journal, listed);
-				if (sighting) record(project, ...identify(journal, sighting).facts);
+				const sighting = await sight(journal, listed, listedUnder);
+				if (!sighting) return;
+				record(project, ...identify(journal, sighting).facts);
+				await recordSurroundings(project, journal, sighting, {isCaller: false, listedUnder});
 			});
 		}
 		if (isFresh) await observeListed(project, listed);

@@ -16,11 +16,8 @@ export async function refreshRunning(project: Project, force = false): Promise<v
 	const running = runningSessions(readJournal(project));
 	const statuses = running.map(session => currentActivity(project, session, cache).status);
 	const active = statuses.some(status => status !== 'idle' && status !== 'ended');
-	const isFresh = force || (await isRunningCacheDue(cache, active));
-	if (isFresh) {
-		const ownPids = running.flatMap(({run}) => run?.process?.pid ?? []);
-		cache = await listRunning(project, ownPids);
-	}
+	const isFresh = force || (await isRunningCacheDue(cache, active, running));
+	if (isFresh) cache = await listRunning(project, running);
 	if (cache && !cache.failure) await adoptRunning(project, cache, {isFresh});
 }
 
@@ -43,10 +40,11 @@ export async function recoverMessages(project: Project): Promise<void> {
 
 /** Whether `refresh` may find something, for a caller that asks every second. It reads no session's status. */
 export async function isRefreshDue(project: Project): Promise<boolean> {
-	if (runningSessions(readJournal(project)).some(({run}) => run && isUnsettled(run))) return true;
+	const running = runningSessions(readJournal(project));
+	if (running.some(({run}) => run && isUnsettled(run))) return true;
 	if (readMessages(project).queued.length > 0) return true;
 	const cache = readRunningCache(project);
-	return isRunningCacheDue(cache, cache?.sign === undefined);
+	return isRunningCacheDue(cache, cache?.sign === undefined, running);
 }
 
 const unwritableDisk = ['disk-full', 'read-only', 'permission'];

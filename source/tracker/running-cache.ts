@@ -2,16 +2,15 @@
 
 import {join} from 'node:path';
 import * as z from 'zod/mini';
-import type {Processes} from '../agents/agent.js';
-import {builtInAgents, storedName} from '../agents/registry.js';
 import {type RunningProcess, runningProcessSchema} from '../agents/running-process.js';
-import type {Run} from '../model/sessions/session.js';
+import type {Run, Session} from '../model/sessions/session.js';
 import type {ListedActivity} from '../model/sessions/status.js';
 import {findProjectRoot, type Project} from '../store/project.js';
 import {attempt, readJson, writeWhole} from '../system/files.js';
 import {isWithin} from '../text/time.js';
+import {describeLister, type Lister, listedAccountSchema, loadListers} from './listed-accounts.js';
 
-const entrySchema = z.extend(runningProcessSchema, {agent: z.optional(z.string())});
+const entrySchema = z.extend(runningProcessSchema, {agent: z.optional(z.string()), home: z.optional(z.string())});
 
 /** Older builds read this file too, so its name and its fields stay. */
 const cacheSchema = z.object({
@@ -19,6 +18,8 @@ const cacheSchema = z.object({
 	/** When the processes were listed. */
 	at: z.number(),
 	agents: z.array(entrySchema),
+	/** The accounts that were asked. An entry's `home` says which of them listed it. */
+	accounts: z.optional(z.array(listedAccountSchema)),
 	/** The agents' change token at the last try. */
 	sign: z.optional(z.string()),
 	/** The last try failed, and the list is from before that. */
@@ -32,55 +33,65 @@ const cachePath = (project: Project) => join(project.store, 'live', 'census.json
 
 export const readRunningCache = (project: Project) => readJson(cachePath(project), cacheSchema);
 
-type Lister = {agent?: string; processes: Processes};
+export const findListedAccount = (cache: RunningCache, listed: ListedProcess) =>
+	cache.accounts?.find(({home}) => home === listed.home)?.account;
 
-const loadListers = (): Promise<Lister[]> =>
-	Promise.all(
-		builtInAgents.flatMap(
-			agent => agent.processes?.().then(processes => ({agent: storedName(agent), processes})) ?? [],
-		),
-	);
-
-/** One token for all agents; nothing unless each of them can give one. */
+/** One token for all accounts. One that has never run anything may have none, if another shows that the agent gives them. */
 function readChangeToken(listers: Lister[], listed: ListedProcess[], since?: number): string | undefined {
-	const tokens = listers.map(({agent, processes}) => {
-		const pids = listed.filter(entry => entry.agent === agent).map(entry => entry.pid);
-		return processes.changeToken(pids, since);
-	});
-	return tokens.includes(undefined) ? undefined : tokens.join(';');
+	const tokens: string[] = [];
+	for (const {processes, home, account} of listers) {
+		const pids = listed.filter(entry => entry.home === home).map(entry => entry.pid);
+		const token = processes.changeToken(pids, since, account);
+		if (token !== undefined) tokens.push(`${home}:${token}`);
+		else if (pids.length > 0) return undefined;
+	}
+	return tokens.join(';') || undefined;
 }
+
+const wasAsked = ({accounts}: RunningCache, lister: Lister) => accounts?.some(({home}) => home === lister.home);
 
 /** How long a list stands, in milliseconds. With a change token, time is only a safety net. */
 const lifetimes = {withoutToken: {active: 1500, quiet: 25_000}, withToken: {active: 10_000, quiet: 120_000}};
 const shortestLifetime = 700;
 
 /** `active` says that some session works or waits, so that its status may change with no hook. */
-export async function isRunningCacheDue(cache: RunningCache | undefined, active: boolean): Promise<boolean> {
+export async function isRunningCacheDue(
+	cache: RunningCache | undefined,
+	active: boolean,
+	running: readonly Session[] = [],
+): Promise<boolean> {
 	if (!cache) return true;
 	const askedAt = cache.failure?.at ?? cache.at;
+	const listers = await loadListers(running, cache.accounts);
+	if (cache.accounts && !listers.every(lister => wasAsked(cache, lister))) return true;
 	if (isWithin(shortestLifetime, askedAt, Date.now())) return false;
-	const token = readChangeToken(await loadListers(), cache.agents);
+	const token = readChangeToken(listers, cache.agents);
 	if (token !== cache.sign) return true;
 	const {active: whileActive, quiet} = token && !cache.failure ? lifetimes.withToken : lifetimes.withoutToken;
 	return !isWithin(active ? whileActive : quiet, askedAt, Date.now());
 }
 
 /** Asks the agents, and stores the processes of this project. If one cannot be asked, the earlier list is kept. */
-export async function listRunning(project: Project, ownPids: readonly number[]): Promise<RunningCache> {
+export async function listRunning(project: Project, running: readonly Session[]): Promise<RunningCache> {
 	const at = Date.now();
-	const listers = await loadListers();
+	const earlier = readRunningCache(project);
+	const ownPids = running.flatMap(({run}) => run?.process?.pid ?? []);
+	const listers = await loadListers(running, earlier?.accounts);
+	const answers = await Promise.all(
+		listers.map(async lister => ({...lister, result: await lister.processes.list(lister.account)})),
+	);
 	let cache: RunningCache = {v: 1, at, agents: []};
-	for (const {agent, processes} of listers) {
-		const result = await processes.list();
+	for (const {agent, processes, home, account, result} of answers) {
 		if (!result.ok) {
-			cache = {v: 1, at: 0, agents: [], ...readRunningCache(project), failure: {at, reason: result.reason}};
+			cache = {v: 1, at: 0, agents: [], ...earlier, failure: {at, reason: result.reason}};
 			break;
 		}
 		const isInProject = (entry: RunningProcess) =>
-			attempt(() => findProjectRoot(entry.cwd)) === project.root && !processes.isHeadless(entry);
+			attempt(() => findProjectRoot(entry.cwd)) === project.root && !processes.isHeadless(entry, account);
 		const own = result.value.filter(entry => ownPids.includes(entry.pid) || isInProject(entry));
-		cache.agents.push(...own.map(entry => ({...entry, agent})));
+		cache.agents.push(...own.map(entry => ({...entry, agent, home})));
 	}
+	cache.accounts = await Promise.all(listers.map(describeLister));
 	// A change while the agents were being asked may be missing from their answer, so it must not pass as seen.
 	cache.sign = readChangeToken(listers, cache.agents, at);
 	attempt(() => writeWhole(cachePath(project), JSON.stringify(cache)));

@@ -7,6 +7,7 @@ import {type Environment, launchEnvironment} from '../../system/environment.js';
 import {
 	findProviderSwitches,
 	isSecret,
+	oauthToken,
 	saysWhoseSecret,
 	selectsAccount,
 	withoutCredentials,
@@ -35,7 +36,9 @@ export function describeAccount(environment: Environment, cwd = '.'): Account {
 function listConflicts(account: Account, shell: Environment, secret: string): string[] {
 	const {variables} = describeAccount(shell);
 	const names = Object.keys({...account.variables, ...variables});
-	return names.filter(name => (saysWhoseSecret(name) || name === secret) && variables[name] !== account.variables[name]);
+	return names.filter(
+		name => (saysWhoseSecret(name) || name === secret) && variables[name] !== account.variables[name],
+	);
 }
 
 function findSecret(account: Account, name: string, shell: Environment, live: Environment[]): string | undefined {
@@ -50,8 +53,10 @@ function isNeeded({variables}: Account, secret: string): boolean {
 	return findProviderSwitches(secret)?.some(isOn) ?? true;
 }
 
-const isDecidedBy = (account: Account, name: string) =>
-	account.isPartial ? name === 'CLAUDE_CONFIG_DIR' : selectsAccount(name) && !account.unseen?.includes(name);
+function isDecidedBy({isPartial, isTokenUnseen}: Account, name: string): boolean {
+	if (isPartial) return name === 'CLAUDE_CONFIG_DIR';
+	return name === oauthToken ? !isTokenUnseen : selectsAccount(name);
+}
 
 type Sources = {
 	/** The acting shell. */

@@ -12,7 +12,8 @@ import {listSettingsVariables} from './settings-variables.js';
 import {findAccount} from './stored-account.js';
 import {readJobStart, readSupervisorEnvironment} from './supervisor.js';
 
-export {describeAccount as describe, findAccount as find};
+export {claudePath as findProgram} from './executable.js';
+export {describeAccount as describe};
 
 const keep = (environment: Environment, passes: (name: string) => boolean) =>
 	Object.fromEntries(Object.entries(environment).filter(([name]) => passes(name)));
@@ -21,7 +22,7 @@ const keep = (environment: Environment, passes: (name: string) => boolean) =>
 function readHookAccount({job, cwd}: SeenProcess): Account {
 	const fromSettings = listSettingsVariables(claudeHome(), cwd);
 	const account = describeAccount(keep(launchEnvironment(), name => !fromSettings.includes(name)));
-	if (!job) return {...account, unseen: [oauthToken]};
+	if (!job) return {...account, isTokenUnseen: true};
 	if (readJobStart(job, account).hasOauthToken) account.secrets[oauthToken] = '';
 	return account;
 }

@@ -20,6 +20,7 @@ export const claude: Agent = {
 	},
 	runtimeFiles: () => import('./plugin.js'),
 	processes: () => import('./running.js'),
+	accounts: () => import('./accounts.js'),
 	transcripts: () => import('./transcript-files.js'),
 	scribe: () => import('./scribe.js'),
 	host: () => import('./background-host.js'),

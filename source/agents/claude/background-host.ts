@@ -4,11 +4,16 @@ import {ForklineError} from '../../errors.js';
 import type {Attachment, Launch} from '../../hosts/host.js';
 import type {Address} from '../../model/sessions/facts.js';
 import {runFile} from '../../model/sessions/run-status.js';
-import {launchEnvironment} from '../../system/environment.js';
+import type {Environment} from '../../system/environment.js';
+import {run as runProgram} from '../../system/run.js';
 import {isOfTheTerminal} from '../../system/terminal-environment.js';
-import {runClaude} from './cli.js';
-import {claudePath} from './executable.js';
+import {describeAccount} from './account.js';
+import {selectsAccount} from './account-variables.js';
+import {prepareClaude, runClaude} from './cli.js';
+import {claudeHome} from './home.js';
 import {putEnvironmentIn, takeEnvironmentOut} from './settings.js';
+import {listSettingsVariables} from './settings-variables.js';
+import {readSupervisorEnvironment} from './supervisor.js';
 
 type Job = Extract<Address, {host: 'background'}>;
 
@@ -23,13 +28,27 @@ function launchError(said: string, cwd: string): ForklineError {
 	return new ForklineError('launch-failed', `Claude Code did not start: ${said}`, 'run `forkline doctor`');
 }
 
-export async function start({store, run, cwd, args, environment}: Launch): Promise<{address: Job}> {
+/** What Claude Code sends as its credentials, for a system that does not show which of them the supervisor has. */
+const credentials = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'];
+
+/** Settings cannot remove a variable, so those of the supervisor's account that the session must not have are made empty. */
+function blankOtherAccount(environment: Environment, cwd: string): Environment {
+	const account = describeAccount(environment);
+	const supervisor = readSupervisorEnvironment(account);
+	const unseen = process.platform === 'linux' ? [] : credentials;
+	const inherited = supervisor ? Object.keys(supervisor).filter(selectsAccount) : unseen;
+	const fromSettings = listSettingsVariables(claudeHome(account), cwd);
+	const unwanted = inherited.filter(name => !(name in environment) && !fromSettings.includes(name));
+	return Object.fromEntries(unwanted.map(name => [name, '']));
+}
+
+export async function start({store, run, cwd, program, args, environment}: Launch): Promise<{address: Job}> {
 	// A session inherits from the supervisor, which an earlier shell may have started. Settings do reach it.
 	const settings = runFile(store, run, 'settings');
 	const variables = Object.entries(environment).filter(([name]) => !isOfTheTerminal(name));
-	putEnvironmentIn(settings, Object.fromEntries(variables));
+	putEnvironmentIn(settings, {...blankOtherAccount(environment, cwd), ...Object.fromEntries(variables)});
 
-	const result = await runClaude(['--bg', ...args], {cwd});
+	const result = await runProgram(program, ['--bg', ...args], {action: '--bg', cwd, env: environment});
 	const printed = result.ok ? result.value : result.stdout;
 	const job = /^backgrounded \S+ (\w+)/m.exec(stripVTControlCharacters(printed))?.[1];
 	if (job) return {address: {host: 'background', job}};
@@ -43,22 +62,22 @@ export function onStarted(store: string, run: string): void {
 	takeEnvironmentOut(runFile(store, run, 'settings'));
 }
 
-export async function attach({job}: Job): Promise<Attachment> {
-	return {wayBack: 'ctrl+z', command: {program: claudePath(), args: ['attach', job], env: launchEnvironment()}};
+export async function attach({job, account}: Job): Promise<Attachment> {
+	return {wayBack: 'ctrl+z', command: {...prepareClaude(account), args: ['attach', job]}};
 }
 
-async function askAboutJob(command: 'logs' | 'stop', job: string): Promise<string> {
-	const result = await runClaude([command, job]);
+async function askAboutJob(command: 'logs' | 'stop', {job, account}: Job): Promise<string> {
+	const result = await runClaude([command, job], {account});
 	if (result.ok) return result.value;
 	throw new ForklineError('claude-failed', `\`claude ${command}\` failed: ${result.reason}`, 'run `forkline doctor`');
 }
 
-export async function preview({job}: Job): Promise<string> {
+export async function preview(job: Job): Promise<string> {
 	const [output, {replay}] = await Promise.all([askAboutJob('logs', job), import('./replay.js')]);
 	return replay(output.trimEnd());
 }
 
 /** A signal would not do: the supervisor starts a killed session again. */
-export async function stop({job}: Job): Promise<void> {
+export async function stop(job: Job): Promise<void> {
 	await askAboutJob('stop', job);
 }

@@ -1,11 +1,19 @@
-import {launchEnvironment} from '../../system/environment.js';
+import type {Account} from '../../model/sessions/facts.js';
 import {type RunResult, run} from '../../system/run.js';
-import {claudePath} from './executable.js';
+import {applyAccount} from './account.js';
+import {claudePath, findClaude} from './executable.js';
+
+/** Claude Code for a command that calls no model, and so can do without a secret or a program that is gone. */
+export function prepareClaude(account?: Account) {
+	const {environment} = applyAccount(account);
+	return {program: findClaude(environment) ?? claudePath(), env: environment};
+}
 
 /** Runs one of Claude Code's own short commands. The first argument is the command's name. */
 export function runClaude(
 	args: readonly [string, ...string[]],
-	{cwd = '/', timeout = 30_000} = {},
+	{cwd = '/', timeout = 30_000, account}: {cwd?: string; timeout?: number; account?: Account} = {},
 ): Promise<RunResult> {
-	return run(claudePath(), args, {action: args[0], cwd, env: launchEnvironment(), timeout});
+	const {program, env} = prepareClaude(account);
+	return run(program, args, {action: args[0], cwd, env, timeout});
 }

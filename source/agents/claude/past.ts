@@ -1,7 +1,7 @@
 import {join} from 'node:path';
 import {attempt, listFolder, tryStat} from '../../system/files.js';
 import type {PastConversation} from '../agent.js';
-import {claudeHome} from './home.js';
+import {listProjectHomes} from './stored-account.js';
 import {readEvents} from './transcript.js';
 
 /** What a folder's path and the name of its transcripts' folder have in common. */
@@ -35,9 +35,18 @@ function listConversations(folder: string, known: ReadonlySet<string>): PastConv
 }
 
 /** A folder's name only narrows the search, since two paths can give one name. The caller checks each `cwd`. */
-export function listPast(folders: readonly string[], known: ReadonlySet<string>): PastConversation[] {
-	const projects = join(claudeHome(), 'projects');
+function listPastIn(home: string, folders: readonly string[], known: ReadonlySet<string>): PastConversation[] {
+	const projects = join(home, 'projects');
 	return listFolder(projects)
 		.filter(name => folders.some(folder => lettersAndDigits(name).startsWith(lettersAndDigits(folder))))
 		.flatMap(name => listConversations(join(projects, name), known));
+}
+
+/** Looks under each account that the project has used. Accounts may share their transcripts by a link. */
+export function listPast(folders: readonly string[], known: ReadonlySet<string>): PastConversation[] {
+	const found = new Map<string, PastConversation>();
+	for (const home of listProjectHomes(folders[0])) {
+		for (const past of listPastIn(home, folders, known)) if (!found.has(past.id)) found.set(past.id, past);
+	}
+	return [...found.values()];
 }

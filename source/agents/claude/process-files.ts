@@ -1,7 +1,9 @@
 // Claude Code keeps a file for each process and each background job. They are undocumented and go stale, so they only
 // ever add to what a hook or `claude agents` has said.
+
 import {join} from 'node:path';
 import * as z from 'zod/mini';
+import type {Account} from '../../model/sessions/facts.js';
 import {listFolder, readJson} from '../../system/files.js';
 import {readCommandLine} from '../../system/process.js';
 import type {Origin, ProcessRole} from '../running-process.js';
@@ -30,23 +32,24 @@ const jobSchema = z.object({
 	interactiveLineage: maybe(z.boolean()),
 });
 
-export const processFolder = () => join(claudeHome(), 'sessions');
+export const processFolder = (account?: Account) => join(claudeHome(account), 'sessions');
 
-export const processFile = (pid: number) => join(processFolder(), `${pid}.json`);
+export const processFile = (pid: number, account?: Account) => join(processFolder(account), `${pid}.json`);
 
-export const readProcessFile = (pid: number) => readJson(processFile(pid), processSchema);
+export const readProcessFile = (pid: number, account?: Account) => readJson(processFile(pid, account), processSchema);
 
-function findParkedConversation(job: string): string | undefined {
-	const files = listFolder(processFolder()).map(name => readJson(join(processFolder(), name), processSchema));
+function findParkedConversation(job: string, account?: Account): string | undefined {
+	const folder = processFolder(account);
+	const files = listFolder(folder).map(name => readJson(join(folder, name), processSchema));
 	return files.find(file => file?.parkedJobId === job)?.sessionId;
 }
 
 /** Where a background job's conversation came from, if it came from another. */
-export function findOrigin(job: string): Origin | undefined {
-	const state = readJson(join(claudeHome(), 'jobs', job, 'state.json'), jobSchema);
+export function findOrigin(job: string, account?: Account): Origin | undefined {
+	const state = readJson(join(claudeHome(account), 'jobs', job, 'state.json'), jobSchema);
 	if (state?.forkParentSessionId) return {by: 'fork', conversation: state.forkParentSessionId};
 	// A conversation that had no prompt yet is not named in its job.
-	const conversation = state?.movedFromSessionId ?? findParkedConversation(job);
+	const conversation = state?.movedFromSessionId ?? findParkedConversation(job, account);
 	return conversation || state?.interactiveLineage ? {by: 'move', conversation} : undefined;
 }
 

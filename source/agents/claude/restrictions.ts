@@ -13,7 +13,9 @@ const rulesSchema = z.catch(z.optional(z.array(z.string())), undefined);
 /** A rule's `/path` starts at the folder of its settings file, so it is made absolute before the rule leaves that file. */
 function anchorRules(rules: unknown, folder: string): string[] | undefined {
 	const pattern = folder.replace(/[\\*?[\]]/g, '\\$&').replace(/[\\()]/g, '\\$&');
-	return rulesSchema.parse(rules)?.map(rule => rule.replace(/^(Read|Edit|Write)\(\/(?!\/)/, start => `${start}${pattern}/`));
+	return rulesSchema
+		.parse(rules)
+		?.map(rule => rule.replace(/^(Read|Edit|Write)\(\/(?!\/)/, start => `${start}${pattern}/`));
 }
 
 /** The settings of a `--settings` flag, whose deny and ask rules mean the same wherever they are written. */
@@ -22,7 +24,10 @@ export function loadAnchoredSettings(value: string | undefined, cwd: string): Cl
 	if (value === undefined || !settings.permissions) return settings;
 	const folder = value.trimStart().startsWith('{') ? cwd : dirname(resolve(cwd, value));
 	const {deny, ask} = settings.permissions;
-	return {...settings, permissions: {...settings.permissions, deny: anchorRules(deny, folder), ask: anchorRules(ask, folder)}};
+	return {
+		...settings,
+		permissions: {...settings.permissions, deny: anchorRules(deny, folder), ask: anchorRules(ask, folder)},
+	};
 }
 
 /** Of a command line, only what restricts. Settings are copied, since their file may go, and lose all else, which may be secret. */

@@ -1,27 +1,33 @@
 import * as z from 'zod/mini';
+import type {Account} from '../../model/sessions/facts.js';
+import {launchEnvironment} from '../../system/environment.js';
 import {attempt, listFolder, parseJson, tryStat} from '../../system/files.js';
 import {fail, type Result, succeed} from '../../system/result.js';
 import {type RunningProcess, runningProcessSchema} from '../running-process.js';
 import {findClaude} from './executable.js';
 import {processFile, processFolder, readProcessFile} from './process-files.js';
 
+export {claudeHome as findHome} from './home.js';
 export {findOrigin, findRole} from './process-files.js';
+export {findAccount} from './stored-account.js';
+
+export const describeShell = async () => (await import('./account.js')).describeAccount(launchEnvironment());
 
 /** The list calls `claude -p`, a scribe included, interactive. Only the process's own file tells them apart. */
-export function isHeadless({pid}: RunningProcess): boolean {
-	const file = readProcessFile(pid);
+export function isHeadless({pid}: RunningProcess, account?: Account): boolean {
+	const file = readProcessFile(pid, account);
 	if (file) return file.entrypoint?.startsWith('sdk') === true;
 	// A file that has gone while the folder is there was that of a process on its way out.
-	return tryStat(processFolder()) !== undefined;
+	return tryStat(processFolder(account)) !== undefined;
 }
 
 /** The list says `busy` for as long as anything runs in the background. This finds what the conversation itself does. */
-async function explainBusy(entry: RunningProcess): Promise<RunningProcess> {
-	const file = readProcessFile(entry.pid);
+async function explainBusy(entry: RunningProcess, account?: Account): Promise<RunningProcess> {
+	const file = readProcessFile(entry.pid, account);
 	if (file?.status === 'shell') return {...entry, status: 'idle', hasBackground: true};
 	const {find} = await import('./transcript-files.js');
 	const {readLastTurn} = await import('./last-turn.js');
-	const transcript = entry.sessionId && find({id: entry.sessionId});
+	const transcript = entry.sessionId && find({id: entry.sessionId}, account);
 	const turn = transcript ? attempt(() => readLastTurn(transcript)) : undefined;
 	if (!turn) return entry;
 	const busySince = Math.max(file?.promptedAt ?? 0, file?.statusUpdatedAt ?? Date.now());
@@ -30,29 +36,36 @@ async function explainBusy(entry: RunningProcess): Promise<RunningProcess> {
 }
 
 /** Claude Code makes up a name from the folder or the job until it has a better one. */
-function explainName(entry: RunningProcess): RunningProcess {
-	const source = readProcessFile(entry.pid)?.nameSource;
+function explainName(entry: RunningProcess, account?: Account): RunningProcess {
+	const source = readProcessFile(entry.pid, account)?.nameSource;
 	const isPlaceholder = source === 'derived' || entry.name === entry.id;
 	return {...entry, name: isPlaceholder ? undefined : entry.name, isNamedByUser: source === 'user'};
 }
 
-export async function list(): Promise<Result<RunningProcess[]>> {
-	if (!findClaude()) return fail('Claude Code was not found');
+export async function list(account?: Account): Promise<Result<RunningProcess[]>> {
+	if (!findClaude() && !findClaude(account?.variables)) return fail('Claude Code was not found');
 	const {runClaude} = await import('./cli.js');
-	const result = await runClaude(['agents', '--json'], {timeout: 10_000});
+	const result = await runClaude(['agents', '--json'], {timeout: 10_000, account});
 	if (!result.ok) return fail(`\`claude agents\` failed: ${result.reason}`);
 	const printed = parseJson(result.value, z.array(z.unknown()));
 	if (!printed) return fail('`claude agents` did not print a list');
 	// An entry with no process, such as a background job that has finished, is left out.
-	const entries = printed.flatMap(entry => runningProcessSchema.safeParse(entry).data ?? []).map(explainName);
-	return succeed(await Promise.all(entries.map(entry => (entry.status === 'busy' ? explainBusy(entry) : entry))));
+	const entries = printed.flatMap(entry => runningProcessSchema.safeParse(entry).data ?? []);
+	const named = entries.map(entry => explainName(entry, account));
+	return succeed(
+		await Promise.all(named.map(entry => (entry.status === 'busy' ? explainBusy(entry, account) : entry))),
+	);
 }
 
-export function changeToken(pids: readonly number[], since = Number.POSITIVE_INFINITY): string | undefined {
-	const fileTimes = pids.map(pid => tryStat(processFile(pid))?.mtimeMs);
-	const times = [tryStat(processFolder())?.mtimeMs, ...fileTimes];
+export function changeToken(
+	pids: readonly number[],
+	since = Number.POSITIVE_INFINITY,
+	account?: Account,
+): string | undefined {
+	const fileTimes = pids.map(pid => tryStat(processFile(pid, account))?.mtimeMs);
+	const times = [tryStat(processFolder(account))?.mtimeMs, ...fileTimes];
 	if (!times.every(time => time !== undefined)) return undefined;
 	if (times.some(time => time >= since && time <= Date.now() + 1)) return 'changing';
-	const names = listFolder(processFolder()).filter(name => name.endsWith('.json'));
+	const names = listFolder(processFolder(account)).filter(name => name.endsWith('.json'));
 	return [...names, ...fileTimes].join();
 }

@@ -4,8 +4,9 @@ import type {ScribeRequest} from '../agent.js';
 import {pickFlags, takeFlags} from './flags.js';
 import {pluginPath} from './plugin.js';
 import {findPresentModel} from './present-state.js';
+import {loadAnchoredSettings} from './restrictions.js';
 import {readingTools, refusalRules} from './scribe-tools.js';
-import {type ClaudeSettings, loadSettingsFlag} from './settings.js';
+import type {ClaudeSettings} from './settings.js';
 
 /** The source's flags that every scribe keeps: how its model runs, and what it may read. */
 const alwaysKept = `--effort --fallback-model --betas --autocompact --setting-sources --restricted --add-dir
@@ -16,7 +17,7 @@ const shapingTheRequest = `--system-prompt --system-prompt-file --append-system-
 	--system-prompt-snapshot --exclude-dynamic-system-prompt-sections --tools --allowedTools --allowed-tools --mcp-config
 	--strict-mcp-config --plugin-dir --plugin-url --disable-slash-commands --chrome --no-chrome --brief`.split(/\s+/);
 
-/** Forkline has no record of the flags of a session that was started elsewhere. Linux shows them while it runs. */
+/** Of a session that was started elsewhere, only the flags that restrict it are recorded. Linux shows all while it runs. */
 function readSourceFlags({args, launch, pid}: ScribeRequest): readonly string[] {
 	if (launch !== 'elsewhere' || pid === undefined) return args;
 	const commandLine = readText(`/proc/${pid}/cmdline`)?.split('\0').slice(1, -1) ?? [];
@@ -37,7 +38,7 @@ const withRefusals = (settings: ClaudeSettings) => ({
 export function chooseScribeFlags(request: ScribeRequest): {likeSource: string[]; restricted: string[]} {
 	const flags = readSourceFlags(request);
 	const {values} = takeFlags(flags, ['--model', '--settings']);
-	const settings = withoutHooks(loadSettingsFlag(values.get('--settings'), request.cwd));
+	const settings = withoutHooks(loadAnchoredSettings(values.get('--settings'), request.cwd));
 	const model = findPresentModel(request.transcript, values.get('--model'));
 	const common = [
 		...['--print', '--resume', request.conversation, '--fork-session', '--no-session-persistence'],

@@ -1,7 +1,7 @@
 // One headless Claude Code, spoken to in lines of JSON.
 import {execa} from 'execa';
 import {logChild} from '../../system/debug-log.js';
-import {launchEnvironment} from '../../system/environment.js';
+import type {Environment} from '../../system/environment.js';
 import {claudePath} from './executable.js';
 import {parseEvent, type ScribeEvent} from './scribe-events.js';
 
@@ -9,11 +9,12 @@ const timeLimit = 20 * 60_000;
 
 export type ScribeProcess = ReturnType<typeof startScribeProcess>;
 
-export function startScribeProcess(flags: readonly string[], cwd: string) {
-	const logEnd = logChild(claudePath(), 'scribe');
-	const child = execa(claudePath(), flags, {
+export function startScribeProcess(flags: readonly string[], cwd: string, env: Environment) {
+	const program = claudePath(env);
+	const logEnd = logChild(program, 'scribe');
+	const child = execa(program, flags, {
 		cwd,
-		env: launchEnvironment(),
+		env,
 		extendEnv: false,
 		reject: false,
 		timeout: timeLimit,

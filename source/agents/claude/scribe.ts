@@ -1,5 +1,10 @@
 import {ForklineError} from '../../errors.js';
+import {readJournal} from '../../model/journal.js';
+import {sessionOfConversation} from '../../model/sessions/session.js';
+import {openProject} from '../../store/project.js';
+import {type Environment, launchEnvironment} from '../../system/environment.js';
 import type {Answer, OpenScribe, ScribeRequest} from '../agent.js';
+import {requireEnvironment} from './accounts.js';
 import {type EventOf, UsageMeter} from './scribe-events.js';
 import {chooseScribeFlags} from './scribe-flags.js';
 import {checkToolsAreGone, checkToolsAreRefused} from './scribe-guard.js';
@@ -12,14 +17,21 @@ const scribeError = (cause: string) =>
 		'try again',
 	);
 
+function findSourceEnvironment({source, cwd, conversation}: ScribeRequest): Environment {
+	const session = source ?? sessionOfConversation(readJournal(openProject(cwd)), conversation);
+	return session ? requireEnvironment(session) : launchEnvironment();
+}
+
 /** Starts the scribe that is most like its source, of those that can be shown to do nothing but read. */
 async function startSafeScribe(request: ScribeRequest): Promise<ScribeProcess> {
 	const {likeSource, restricted} = chooseScribeFlags(request);
-	const withSourcesTools = startScribeProcess(likeSource, request.cwd);
+	const environment = findSourceEnvironment(request);
+	const start = (flags: string[]) => startScribeProcess(flags, request.cwd, environment);
+	const withSourcesTools = start(likeSource);
 	if (await checkToolsAreRefused(withSourcesTools)) return withSourcesTools;
 	await withSourcesTools.end();
 
-	const withoutServers = startScribeProcess([...restricted, '--strict-mcp-config'], request.cwd);
+	const withoutServers = start([...restricted, '--strict-mcp-config']);
 	// Any answer shows that it has started, even that the question is unknown.
 	await withoutServers.inquire('get_settings');
 	if (withoutServers.isListening()) return withoutServers;
@@ -27,7 +39,7 @@ async function startSafeScribe(request: ScribeRequest): Promise<ScribeProcess> {
 	// Claude Code rejects this flag where an organisation has a managed-mcp.json.
 	if (!refusal.includes('--strict-mcp-config')) throw scribeError(refusal);
 
-	const withServers = startScribeProcess(restricted, request.cwd);
+	const withServers = start(restricted);
 	if (await checkToolsAreGone(withServers)) return withServers;
 	throw scribeError((await withServers.end()) || "your organisation's policy leaves it tools that do more than read");
 }

@@ -21,6 +21,8 @@ export function listProjectHomes(root: string | undefined): string[] {
 	const sessions = root === undefined ? undefined : attempt(() => readJournal(openProject(root)).sessions);
 	const used = Object.values(sessions ?? {})
 		.filter(({agent}) => agent === undefined)
-		.map(({account, conversations}) => (account ? claudeHome(account) : homeOfTranscript(conversations[0]?.transcript)));
+		.map(({account, conversations}) =>
+			account ? claudeHome(account) : homeOfTranscript(conversations[0]?.transcript),
+		);
 	return [...new Set([claudeHome(), ...used.filter(home => home !== undefined)])];
 }

@@ -1,4 +1,5 @@
 // Ties the process that a hook runs in to a session of the journal.
+
 import type {Agent} from '../../agents/agent.js';
 import type {HookEvent} from '../../agents/hook-event.js';
 import {storedName} from '../../agents/registry.js';
@@ -12,6 +13,7 @@ import {type Session, sessionOfProcess, sessionOfRun} from '../../model/sessions
 import {findProcess, isAlive, type Process} from '../../system/process.js';
 import {surroundingSocket} from '../../system/terminal-environment.js';
 import {terminalVariables} from '../../system/terminal-variables.js';
+import {recordSurroundings} from '../../tracker/accounts.js';
 import type {Caller} from '../../tracker/caller.js';
 import {identify, type Sighting} from '../../tracker/identify.js';
 
@@ -71,6 +73,7 @@ export async function bindConversation(caller: Caller, agent: Agent, event: Hook
 		const {session: id, run, facts} = identify(journal, sighting);
 		record(project, ...facts);
 		if (!run) return undefined;
+		await recordSurroundings(project, journal, sighting, {isCaller: true});
 		// The pid was used again, or the background host restarted the run. What was queued was for the dead process.
 		const earlier = sessionOfRun(journal, run)?.run;
 		if (earlier?.bound && earlier.process && !isAlive(earlier.process) && !sighting.origin)

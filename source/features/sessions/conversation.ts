@@ -5,6 +5,7 @@ import {documentExists} from '../../model/handoffs/handoff.js';
 import {type Journal, readJournal} from '../../model/journal.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
+import {checkAccount} from './account.js';
 
 export function transcriptGone(journal: Journal, session: Session): ForklineError {
 	const handoffs = keptHandoffs(journal).filter(documentExists);
@@ -19,8 +20,9 @@ export function transcriptGone(journal: Journal, session: Session): ForklineErro
 	);
 }
 
-/** The conversation that a document can be written from. */
+/** The conversation that a document can be written from. Throws too if this shell cannot reach its account. */
 export async function requireConversation(project: Project, source: Session): Promise<SavedConversation> {
+	await checkAccount(getAgent(source.agent), source);
 	const saved = await findSavedConversation(source);
 	if (saved) return saved;
 	if (source.prompted && !source.run) throw transcriptGone(readJournal(project), source);

@@ -12,11 +12,16 @@ import {newId} from '../../system/ids.js';
 import {findProcess, thisProcess} from '../../system/process.js';
 import {chooseHostName, loadHost} from '../../tracker/choose-host.js';
 import {endRun} from '../../tracker/runs.js';
+import {checkAccount, signIn} from './account.js';
 
-/** Checks everything that can be found wrong before a session is recorded, and returns the host to start it in. */
-export async function prepareLaunch(agent: Agent, cwd: string): Promise<Host> {
+/**
+ * Checks everything that can be found wrong before a session is recorded, and returns the host to start it in.
+ * `from` is the session that is resumed or forked.
+ */
+export async function prepareLaunch(agent: Agent, cwd: string, from?: Session): Promise<Host> {
 	const hostName = chooseHostName();
 	await (await agent.launcher()).check();
+	await checkAccount(agent, from);
 	const host = await loadHost(hostName, agent);
 	if (!tryStat(cwd)?.isDirectory()) {
 		throw new ForklineError(
@@ -47,7 +52,7 @@ export async function launch(project: Project, host: Host, id: string, start: St
 	try {
 		const launcher = await getAgent(session.agent).launcher();
 		const document = getHandoff(readJournal(project), session.handoff)?.path;
-		const command = launcher.command({project, session, run, document, ...start});
+		const command = await signIn(project, session, launcher.command({project, session, run, document, ...start}));
 		const {address, pid} = await host.start({
 			store: project.store,
 			run,

@@ -33,7 +33,7 @@ export async function resumeSession(project: Project, query: string): Promise<Se
 		);
 	}
 	await recoverReceipts(project, handoff);
-	const host = await prepareLaunch(agent, cwd);
+	const host = await prepareLaunch(agent, cwd, findSession(readJournal(project), id));
 	const start = await changeJournal(project, async journal => {
 		const session = findSession(journal, id);
 		if (session.run)

@@ -4,6 +4,17 @@ import {processSchema} from '../../system/process.js';
 
 export const sourceSchema = z.object({session: id, via: z.enum(['handoff', 'branch', 'clear'])});
 
+/** What selects a session's account, provider and endpoint. It holds no secret. */
+export const accountSchema = z.object({
+	variables: z.record(z.string(), z.string()),
+	/** A short fingerprint for the name of each secret variable. It is empty if the value was never seen. */
+	secrets: z.record(z.string(), z.string()),
+	/** Its sign-in token, if it had one, could not be seen, and so is left to the acting shell. */
+	isTokenUnseen: z.optional(z.boolean()),
+	/** Only its config folder is known. All else is left to the acting shell. */
+	isPartial: z.optional(z.boolean()),
+});
+
 export const addressSchema = z.union([
 	z.object({host: z.literal('tmux'), socket: z.string(), pane: z.string().check(z.regex(/^%\d+$/))}),
 	z.object({host: z.literal('background'), job: z.string().check(z.regex(/^\w+$/))}),
@@ -44,6 +55,9 @@ export const sessionFacts = [
 		conversation: z.optional(conversationSchema),
 		...settingsSchema.shape,
 	}),
+	z.object({type: z.literal('session.signed-in'), session: id, account: accountSchema}),
+	/** Flags that limit a process which was started elsewhere. They join the session's own. */
+	z.object({type: z.literal('session.restricted'), session: id, args: z.array(z.string())}),
 	z.object({type: z.literal('session.renamed'), session: id, name: z.string()}),
 	z.object({type: z.literal('session.hidden'), session: id, hidden: z.boolean()}),
 	z.object({type: z.literal('session.prompted'), session: id}),
@@ -89,6 +103,8 @@ export const sessionFacts = [
 
 export type SessionFact = z.infer<(typeof sessionFacts)[number]>;
 export type Source = z.infer<typeof sourceSchema>;
-export type Address = z.infer<typeof addressSchema>;
+export type Account = z.infer<typeof accountSchema>;
+/** A background job is found only under its account, which the fold adds from the session. */
+export type Address = z.infer<typeof addressSchema> & {account?: Account};
 export type Conversation = z.infer<typeof conversationSchema>;
 export type SessionSettings = z.infer<typeof settingsSchema>;

@@ -52,11 +52,12 @@ export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFa
 	if (fact.type === 'session.created') {
 		const {type, session: id, conversation, at, ...given} = fact;
 		const conversations = conversation ? [conversation] : [];
-		// A /clear or a /branch goes on with the model and the mode that its source had.
+		// A /clear or a /branch goes on with the account, the model and the mode that its source had.
 		const source = fact.source?.via === 'handoff' ? undefined : fact.source && state.sessions[fact.source.session];
 		const inherited = source?.settings && {settings: {...source.settings}};
+		const account = source?.account && {account: source.account};
 		const title = fact.isUnnamed ? '' : undefined;
-		state.sessions[id] ??= {id, ...given, ...inherited, title, conversations, createdAt: at, changedAt: at};
+		state.sessions[id] ??= {id, ...given, ...inherited, ...account, title, conversations, createdAt: at, changedAt: at};
 		return;
 	}
 	if (fact.type === 'run.bound' && fact.cwd && !state.sessions[fact.session]) {
@@ -79,6 +80,12 @@ export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFa
 			break;
 		case 'session.observed':
 			applyObservation(session, fact);
+			break;
+		case 'session.signed-in':
+			session.account = fact.account;
+			break;
+		case 'session.restricted':
+			session.args = [...session.args, ...fact.args];
 			break;
 		case 'session.hidden':
 			session.hidden = fact.hidden;
@@ -124,4 +131,6 @@ export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFa
 				session.ended.by = 'user';
 			}
 	}
+	const {run, account} = session;
+	if (account && run?.address?.host === 'background') run.address = {...run.address, account};
 }

@@ -1,6 +1,6 @@
 import type {Immutable} from 'immer';
 import {isSameProcess, type Process} from '../../system/process.js';
-import type {Address, Conversation, SessionSettings, Source} from './facts.js';
+import type {Account, Address, Conversation, SessionSettings, Source} from './facts.js';
 
 /** One process of an agent. It moves on to a new session at `/clear` and `/branch`, and a resumed session gets a new one. */
 export type Run = Immutable<{
@@ -36,6 +36,7 @@ export type Session = Immutable<{
 	title?: string;
 	/** These take the place of what its flags say. */
 	settings?: SessionSettings;
+	account?: Account;
 	hidden?: boolean;
 	prompted?: boolean;
 	/** Newest first. A resume in background mode goes on in a copy with a new id. */
