@@ -40,9 +40,10 @@ export const findListedAccount = (cache: RunningCache, listed: ListedProcess) =>
 function readChangeToken(listers: Lister[], listed: ListedProcess[], since?: number): string | undefined {
 	const tokens: string[] = [];
 	for (const {processes, home, account} of listers) {
-		const pids = listed.filter(entry => entry.home === home).map(entry => entry.pid);
+		// An earlier build lists only its shell's account, and names no home.
+		const pids = listed.filter(entry => (entry.home ?? processes.findHome()) === home).map(entry => entry.pid);
 		const token = processes.changeToken(pids, since, account);
-		if (token !== undefined) tokens.push(`${home}:${token}`);
+		if (token !== undefined) tokens.push(token);
 		else if (pids.length > 0) return undefined;
 	}
 	return tokens.join(';') || undefined;
