@@ -15,6 +15,9 @@ async function forkAndPry(app, model, source) {
 	return [(await answerAfter(scribeMark)).result, (await answerAfter(firstLineMark)).result];
 }
 
+// Auto mode needs a safety check that the scripted model does not give.
+const mayRunCommands = ['--permission-mode=manual', '--claude-arg=--allowedTools=Bash'];
+
 const denied = [expect.stringContaining('denied'), expect.stringContaining('denied')];
 
 describe.each(hosts)('%s', host => {
@@ -46,7 +49,7 @@ describe.each(hosts)('%s', host => {
 		const signedIn = {env: {CLAUDE_CODE_OAUTH_TOKEN: token}};
 		delete app.env.ANTHROPIC_AUTH_TOKEN;
 		app.model.on('Fork yourself.', {tool: 'Bash', input: {command: 'forkline fork self --name=next'}}, {text: 'Done.'});
-		await app.json('new', '--name=job', '--claude-arg=--allowedTools=Bash', '--', 'Fork yourself.', signedIn);
+		await app.json('new', '--name=job', ...mayRunCommands, '--', 'Fork yourself.', signedIn);
 		await app.model.received(firstLineMark);
 		await app.session('next', 'idle');
 		await app.session('job', 'idle');
@@ -76,7 +79,7 @@ test("a background session does not get the credentials of its supervisor's shel
 	delete app.env.ANTHROPIC_AUTH_TOKEN;
 	app.env.CLAUDE_CODE_OAUTH_TOKEN = 'second';
 	app.model.on('Show it.', {tool: 'Bash', input: {command: 'echo "token=[$ANTHROPIC_AUTH_TOKEN]"'}}, {text: 'Done.'});
-	await app.start('second', 'Show it.', '--claude-arg=--allowedTools=Bash');
+	await app.start('second', 'Show it.', ...mayRunCommands);
 	expect((await app.model.received(request => request.result !== undefined)).result).toContain('token=[]');
 });
 
