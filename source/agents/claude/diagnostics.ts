@@ -1,1 +1,50 @@
-export {};
+import {join} from 'node:path';
+import * as z from 'zod/mini';
+import type {Address, Conversation} from '../../model/sessions/facts.js';
+import {readJson, remove} from '../../system/files.js';
+import type {Ability, Setup} from '../diagnostics.js';
+import {isOlder} from '../version-check.js';
+import {claudeHome} from './home.js';
+import {listRestrictions} from './policy.js';
+
+export {listRestrictions};
+
+export const explainLack = (ability: Ability, setup: Setup) =>
+	listRestrictions(setup).find(({takes}) => takes.includes(ability));
+
+const jobSchema = z.object({state: z.string(), detail: z.optional(z.string())});
+
+/** No command of Claude Code's says why a job failed. Only the job's undocumented file does. */
+export function readHostFailure(address: Address): string | undefined {
+	if (address.host !== 'background') return undefined;
+	const job = readJson(join(claudeHome(), 'jobs', address.job, 'state.json'), jobSchema);
+	return job?.state === 'failed' ? (job.detail ?? 'its background job failed') : undefined;
+}
+
+const dialogKeys = /enter to (confirm|continue)|^\s*❯ \d\. |paste code here/im;
+
+const knownDialogs: [RegExp, string][] = [
+	[/trust this folder|do you trust/i, 'folder trust'],
+	[/settings error|files with errors/i, 'an error in a settings file'],
+	[/login method|paste code here|use this API key/i, 'sign-in'],
+	[/choose the text style/i, 'first-run set-up and sign-in'],
+	[/new MCP server/i, "approval of the project's MCP servers"],
+];
+
+export function findStartDialog(screen: string): string | undefined {
+	if (!dialogKeys.test(screen)) return undefined;
+	const subject = knownDialogs.find(([words]) => words.test(screen))?.[1];
+	return subject ? `a start-up dialog: ${subject}` : 'a start-up dialog';
+}
+
+export const hidesWindow = (version: string) => !isOlder('2.1.214', version);
+
+export async function discard(conversations: readonly Conversation[], address: Address | undefined): Promise<void> {
+	const [{runClaude}, {find}] = await Promise.all([import('./cli.js'), import('./transcript-files.js')]);
+	if (address?.host === 'background') await runClaude(['rm', address.job]);
+	for (const conversation of conversations) {
+		const transcript = find(conversation);
+		if (transcript) remove(transcript);
+		remove(join(claudeHome(), 'session-env', conversation.id));
+	}
+}

@@ -8,6 +8,7 @@ import type {Command, LaunchRequest} from '../agent.js';
 import {claudePath} from './executable.js';
 import {applySettings, mergeFlags, takeFlags} from './flags.js';
 import {pluginPath} from './plugin.js';
+import {forbidsSideloading} from './policy.js';
 import {loadSettingsFlag, readRule} from './settings.js';
 import {checkVersion} from './version.js';
 
@@ -47,7 +48,7 @@ export function command(request: LaunchRequest): Command {
 	const startsOnFirstLine = Boolean(document && prompt);
 	const args = [
 		...rest,
-		...['--plugin-dir', pluginPath(startsOnFirstLine)],
+		...(forbidsSideloading(session) ? [] : ['--plugin-dir', pluginPath(startsOnFirstLine)]),
 		...['--settings', writeRunSettings(request, values.get('--settings'))],
 		`--name=${session.name}`,
 	];
