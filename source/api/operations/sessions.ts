@@ -9,6 +9,8 @@ import {defineOperation, noInput, optionalText, sessionInput} from './operation.
 
 const identify = ({id, name}: Session) => ({id, name});
 
+const loadStartWait = () => import('../../features/sessions/wait-for-start.js');
+
 /** The selected session is asked for several times a second, so its id is tried before all names are searched. */
 export function readSessionQuickly(project: Project, query: string): Session {
 	const journal = readJournal(project);
@@ -28,7 +30,8 @@ export const sessionOperations = {
 		z.object({name: optionalText, prompt: optionalText, args: z.array(z.string()), worktree: optionalText}),
 		async ({project, folder}, request) => {
 			const {newSession} = await import('../../features/sessions/start.js');
-			return identify(await newSession(project, {...request, cwd: folder}));
+			const {confirmStart, startView} = await loadStartWait();
+			return startView(await confirmStart(project, newSession(project, {...request, cwd: folder}), folder));
 		},
 	),
 
@@ -39,13 +42,15 @@ export const sessionOperations = {
 
 	resumeSession: defineOperation(sessionInput, async ({project}, {session}) => {
 		const {resumeSession} = await import('../../features/sessions/resume.js');
-		return identify(await resumeSession(project, session));
+		const {confirmStart, startView} = await loadStartWait();
+		return startView(await confirmStart(project, resumeSession(project, session)));
 	}),
 
 	resumeAll: defineOperation(noInput, async ({project}) => {
 		const {resumeAll} = await import('../../features/sessions/resume.js');
-		const {resumed, failures} = await resumeAll(project);
-		return {resumed: resumed.map(identify), failures};
+		const {confirmResumed, startView} = await loadStartWait();
+		const {starts, failures} = await confirmResumed(project, await resumeAll(project));
+		return {resumed: starts.map(startView), failures};
 	}),
 
 	renameSession: defineOperation(

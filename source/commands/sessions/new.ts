@@ -1,8 +1,9 @@
 import type {Command} from 'commander';
 import {newSession} from '../../features/sessions/start.js';
+import {confirmStart, startView} from '../../features/sessions/wait-for-start.js';
 import {openProject} from '../../store/project.js';
 import {claudeFlags, type FlagOptions, withClaudeFlags} from '../shared/options.js';
-import {printSession} from '../shared/results.js';
+import {printStart} from '../shared/results.js';
 
 export function define(command: Command): void {
 	command
@@ -13,14 +14,15 @@ export function define(command: Command): void {
 	withClaudeFlags(command).action(
 		async (prompt: string | undefined, options: FlagOptions & {name?: string; worktree?: string}) => {
 			const project = openProject();
-			const session = await newSession(project, {
+			const launching = newSession(project, {
 				cwd: process.cwd(),
 				prompt,
 				name: options.name,
 				worktree: options.worktree,
 				args: claudeFlags(options),
 			});
-			await printSession(project, session, 'Started');
+			const start = await confirmStart(project, launching, process.cwd());
+			await printStart(project, start.session, startView(start), 'Started');
 		},
 	);
 }

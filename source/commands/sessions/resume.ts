@@ -1,10 +1,11 @@
 import type {Command} from 'commander';
 import {usageError} from '../../errors.js';
 import {resumeAll, resumeSession} from '../../features/sessions/resume.js';
+import {confirmResumed, confirmStart, startView} from '../../features/sessions/wait-for-start.js';
 import {openProject} from '../../store/project.js';
 import {sessionView} from '../../tracker/views.js';
 import {print} from '../shared/output.js';
-import {printSession} from '../shared/results.js';
+import {printStart, startLines} from '../shared/results.js';
 
 export function define(command: Command): void {
 	command
@@ -15,15 +16,18 @@ export function define(command: Command): void {
 			if (all === (query !== undefined))
 				throw usageError('resume takes one session, or --all', 'run `forkline list` to see them');
 			const project = openProject();
-			if (query !== undefined) return printSession(project, await resumeSession(project, query), 'Resumed');
-			const {resumed, failures} = await resumeAll(project);
+			if (query !== undefined) {
+				const start = await confirmStart(project, resumeSession(project, query));
+				return printStart(project, start.session, startView(start), 'Resumed');
+			}
+			const {starts, failures} = await confirmResumed(project, await resumeAll(project));
+			const views = starts.map(startView);
 			if (failures.length > 0) process.exitCode = 1;
 			const lines = [
-				...resumed.map(({name, id}) => `Resumed ${name} (${id})`),
+				...views.flatMap(view => startLines('Resumed', view)),
 				...failures.map(({message, hint}) => `Not resumed: ${message}; ${hint}`),
 			];
-			return print({sessions: resumed.map(session => sessionView(project, session)), failures}, () =>
-				lines.length > 0 ? lines : ['No session was cut off.'],
-			);
+			const sessions = starts.map(({session}) => sessionView(project, session));
+			return print({sessions, starts: views, failures}, () => (lines.length > 0 ? lines : ['No session was cut off.']));
 		});
 }

@@ -1,0 +1,147 @@
+// A launch only starts a process. This waits until the agent in it has come up, or says why it has not.
+import {stripVTControlCharacters} from 'node:util';
+import type {Agent} from '../../agents/agent.js';
+import {defaultAgent, getAgent} from '../../agents/registry.js';
+import {explain, ForklineError} from '../../errors.js';
+import {readSession} from '../../model/find.js';
+import type {Run, Session} from '../../model/sessions/session.js';
+import type {Project} from '../../store/project.js';
+import {isAlive} from '../../system/process.js';
+import {waitUntil} from '../../system/wait.js';
+import {loadHost} from '../../tracker/choose-host.js';
+import {endRun, settleRuns} from '../../tracker/runs.js';
+
+/** `silent` is a process that runs, and has shown neither a sign of life nor a dialog. */
+type Sign = {state: 'up' | 'silent'} | {state: 'held'; dialog: string};
+
+/** `limits` has a sentence for each setting that takes hooks or status from the session. */
+export type Start = Sign & {session: Session; limits: string[]};
+
+const longestWait = 20_000;
+
+/** A hook is the cheapest sign, so it gets this long before programs are run to look for others. */
+const hookHeadStart = 800;
+
+/** Where hooks are on, the first one is worth waiting for: with it the session is bound, and takes messages. */
+const hookAllowance = 5000;
+
+const lookInterval = 300;
+
+const elapsedSince = (uptime: number) => (process.uptime() - uptime) * 1000;
+
+function startError({name, agent, ended}: Session): ForklineError {
+	const said = stripVTControlCharacters(ended?.reason ?? 'it ended at once');
+	const cause = `${getAgent(agent).title} did not start for "${name}": ${said}`;
+	return new ForklineError('launch-failed', cause, 'mend that and try again, or run `forkline doctor --deep`');
+}
+
+/** The run's own entry in the agent's list. Behind a wrapper the pid is another, so the name and folder count too. */
+export async function findInList({name, cwd, agent}: Session, {process, address, startedAt}: Run) {
+	const listed = await (await getAgent(agent).processes?.())?.list();
+	if (!listed?.ok) return undefined;
+	return listed.value.find(entry => {
+		if (address?.host === 'background') return entry.id === address.job;
+		return entry.pid === process?.pid || (entry.name === name && entry.cwd === cwd && entry.startedAt >= startedAt);
+	});
+}
+
+async function readScreen(agent: Agent, {address}: Run): Promise<string> {
+	if (!address) return '';
+	const host = await loadHost(address.host, agent);
+	// A session that is just starting or has just ended has no screen.
+	return stripVTControlCharacters(await host.preview(address).catch(() => ''));
+}
+
+async function lookWithoutHooks(session: Session, run: Run, awaitsHook: boolean): Promise<Sign | undefined> {
+	const agent = getAgent(session.agent);
+	const screen = await readScreen(agent, run);
+	const showsPrompt = (await agent.promptBox?.())?.typedAtPrompt(screen) !== undefined;
+	const dialog = showsPrompt ? undefined : (await agent.diagnostics?.())?.findStartDialog(screen);
+	if (dialog) return {state: 'held', dialog};
+	if (awaitsHook) return undefined;
+	const entry = await findInList(session, run);
+	if (entry?.status === 'waiting') return {state: 'held', dialog: entry.waitingFor ?? 'a dialog'};
+	return entry?.status || showsPrompt ? {state: 'up'} : undefined;
+}
+
+/** Records the end of a run that has died while starting. */
+async function settleStart(project: Project, {id, agent, run}: Session): Promise<void> {
+	if (!run || run.bound) return;
+	if (run.process && !isAlive(run.process)) return settleRuns(project);
+	const reason = run.address && (await getAgent(agent).diagnostics?.())?.readHostFailure(run.address);
+	if (reason) await endRun(project, id, run.id, {by: 'failure', reason});
+}
+
+/** Waits for the first sign of life of a session that has just been launched. Throws if it ends first. */
+export async function waitForStart(project: Project, launched: Session, cancel?: AbortSignal): Promise<Start> {
+	const agent = getAgent(launched.agent);
+	// An agent that reports no status gives no sign to wait for.
+	if (!agent.processes) return {state: 'up', session: launched, limits: []};
+	const restrictions = (await agent.diagnostics?.())?.listRestrictions(launched) ?? [];
+	const hasHooks = !restrictions.some(({takes}) => takes.includes('hooks'));
+	const began = process.uptime();
+	let nextLook = hasHooks ? hookHeadStart : lookInterval;
+
+	async function findSign(): Promise<Sign | undefined> {
+		await settleStart(project, readSession(project, launched.id));
+		const session = readSession(project, launched.id);
+		if (!session.run) throw startError(session);
+		if (session.run.bound) return {state: 'up'};
+		if (cancel?.aborted) return {state: 'silent'};
+		if (elapsedSince(began) < nextLook) return undefined;
+		const sign = await lookWithoutHooks(session, session.run, hasHooks && elapsedSince(began) < hookAllowance);
+		nextLook = elapsedSince(began) + lookInterval;
+		return sign;
+	}
+
+	const sign = (await waitUntil(findSign, longestWait)) ?? {state: 'silent'};
+	const limiting = restrictions.filter(({takes}) => takes.includes('hooks') || takes.includes('listing'));
+	return {...sign, session: readSession(project, launched.id), limits: limiting.map(({cause}) => cause)};
+}
+
+/** The same for a launch that is under way. If the agent refuses it for a setting, the error says where that is set. */
+export async function confirmStart(
+	project: Project,
+	launching: Promise<Session>,
+	cwd = project.root,
+	cancel?: AbortSignal,
+): Promise<Start> {
+	try {
+		return await waitForStart(project, await launching, cancel);
+	} catch (error) {
+		const {code, message} = explain(error);
+		if (code !== 'launch-failed') throw error;
+		const restrictions = (await defaultAgent.diagnostics?.())?.listRestrictions({cwd, args: []}) ?? [];
+		const named = restrictions.find(({setting}) => message.includes(setting));
+		throw named ? new ForklineError(code, message, `${named.cause}; ${named.hint}`) : error;
+	}
+}
+
+type Failure = {session: string; message: string; hint: string};
+
+/** Waits for several sessions side by side. Those that end are added to the failures. */
+export async function confirmResumed(project: Project, launched: {resumed: Session[]; failures: Failure[]}) {
+	const failures = [...launched.failures];
+	async function confirm(session: Session): Promise<Start[]> {
+		try {
+			return [await waitForStart(project, session)];
+		} catch (error) {
+			const {message, hint} = explain(error);
+			failures.push({session: session.id, message, hint});
+			return [];
+		}
+	}
+	const starts = await Promise.all(launched.resumed.map(confirm));
+	return {starts: starts.flat(), failures};
+}
+
+/** A start as JSON, for `--json` and the screen. */
+export const startView = (start: Start) => ({
+	id: start.session.id,
+	name: start.session.name,
+	state: start.state,
+	dialog: start.state === 'held' ? start.dialog : null,
+	limits: start.limits,
+});
+
+export type StartView = ReturnType<typeof startView>;
