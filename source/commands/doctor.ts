@@ -1,5 +1,5 @@
 import type {Command} from 'commander';
-import {type CheckResult, examine} from '../features/doctor/doctor.js';
+import {type CheckResult, examine, examineTrial} from '../features/doctor/doctor.js';
 import {print} from './shared/output.js';
 import {table} from './shared/table.js';
 
@@ -9,8 +9,9 @@ function checkRows({name, status, detail, hint, repaired}: CheckResult): string[
 	return hint ? [row, ['', '', `hint: ${hint}`]] : [row];
 }
 
-async function doctor({repair = false}: {repair?: boolean}): Promise<void> {
+async function doctor({repair = false, deep = false}: {repair?: boolean; deep?: boolean}): Promise<void> {
 	const {checks, backup} = await examine(repair);
+	if (deep) checks.push(...(await examineTrial()));
 	const ok = checks.every(check => check.status !== 'problem');
 	if (!ok) process.exitCode = 1;
 	const lines = [...table(checks.flatMap(checkRows))];
@@ -24,5 +25,6 @@ export function define(command: Command): void {
 	command
 		.description('check Claude Code, tmux, git, the settings and the store')
 		.option('--repair', 'mend what can be mended, after a backup')
+		.option('--deep', 'also start a throw-away session, with no model turn, and check its hooks and status')
 		.action(doctor);
 }

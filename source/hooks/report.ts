@@ -35,23 +35,28 @@ async function reportStart(project: Project, status: RunStatus, event: HookEvent
 async function findNudge(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'stopped'>) {
 	const hasHadLastNudge = status.nudged === 2;
 	const budget = status.nudging || hasHadLastNudge ? undefined : attempt(contextBudget);
-	if (!budget) return undefined;
+	if (!budget || (budget.share && !event.window)) return undefined;
 	const {nudgePastBudget} = await import('../features/autoclear/budget.js');
 	return nudgePastBudget(project, agent, status, event, budget);
 }
 
-async function reportStop(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'stopped'>) {
+const noWindowNotice =
+	'Forkline: contextBudget cannot fire, because it is a share of the window and this session does not give the size of that. Set it in tokens, such as `forkline config set contextBudget 50k`.';
+
+/** A budget that cannot be worked out is said to be so, once. */
+function findBudgetNotice(status: RunStatus, {window}: HookEventOf<'stopped'>): string | undefined {
+	if (window || status.toldOfNoWindow) return undefined;
+	return attempt(contextBudget)?.share ? noWindowNotice : undefined;
+}
+
+async function reportStop(project: Project, agent: Agent, before: RunStatus, event: HookEventOf<'stopped'>) {
+	const notice = findBudgetNotice(before, event);
+	const status = notice ? {...before, toldOfNoWindow: true} : before;
 	const nudge = await findNudge(project, agent, status, event);
 	// A nudge makes the turn go on.
 	if (nudge) changeRunStatus(project.store, status, {status: 'working', nudged: nudge.level, nudging: true});
-	else
-		changeRunStatus(project.store, status, {
-			status: 'idle',
-			stoppedAt: Date.now(),
-			nudging: undefined,
-			background: event.background,
-		});
-	return {context: nudge?.context};
+	else changeRunStatus(project.store, status, {status: 'idle', stoppedAt: Date.now(), nudging: undefined});
+	return {context: nudge?.context, notice};
 }
 
 /** The status of the conversation that the event is of. It is made anew if the process has moved to another. */

@@ -7,15 +7,23 @@ import type {Finding} from './finding.js';
 import {checkGit} from './git-check.js';
 import {checkHandoffs} from './lost-handoffs.js';
 import {checkAgent, checkHooks, checkListing, checkSettings} from './machine-checks.js';
+import {checkBudget, checkOtherAgents, checkPolicy} from './policy-checks.js';
 import {backUpLogs, checkClock, checkDisk, checkLogs, checkPlace} from './store-checks.js';
 import {checkTmux} from './tmux-check.js';
+import {discardAbandonedTrials, runTrial} from './trial.js';
+
+/** A check that has nothing to say gives no finding. */
+type Check = () => Finding | undefined | Promise<Finding | undefined>;
 
 // Each check opens the project anew, and the place comes first: repairing it changes which store the others look at.
-const checks: Record<string, () => Finding | Promise<Finding>> = {
+const checks: Record<string, Check> = {
 	[defaultAgent.name]: () => checkAgent(defaultAgent),
+	policy: checkPolicy,
+	agents: checkOtherAgents,
 	tmux: checkTmux,
 	git: checkGit,
 	settings: checkSettings,
+	budget: checkBudget,
 	hooks: checkHooks,
 	project: () => checkPlace(openProject()),
 	disk: () => checkDisk(openProject()),
@@ -35,13 +43,31 @@ function makeBackup(): string {
 	return folder;
 }
 
+function toProblem(name: string, error: unknown): CheckResult {
+	const {message, hint} = explain(error);
+	return {name, status: 'problem', detail: message, hint, repairable: false, repaired: false};
+}
+
+/** The checks of `--deep`, which start a real session. */
+export async function examineTrial(): Promise<CheckResult[]> {
+	try {
+		await discardAbandonedTrials();
+		const findings = Object.entries(await runTrial());
+		return findings.map(([name, finding]) => ({name, ...finding, repairable: false, repaired: false}));
+	} catch (error) {
+		return [toProblem('trial', error)];
+	}
+}
+
 /** With `shouldRepair`, each thing that can be mended is, after one backup of the logs. */
 export async function examine(shouldRepair: boolean): Promise<{checks: CheckResult[]; backup: string | null}> {
 	const results: CheckResult[] = [];
 	let backup: string | null = null;
 	for (const [name, check] of Object.entries(checks)) {
 		try {
-			const {repair, ...finding} = await check();
+			const found = await check();
+			if (!found) continue;
+			const {repair, ...finding} = found;
 			const repairable = repair !== undefined;
 			if (shouldRepair && repairable) {
 				backup ??= makeBackup();
@@ -49,8 +75,7 @@ export async function examine(shouldRepair: boolean): Promise<{checks: CheckResu
 			}
 			results.push({name, ...finding, repairable, repaired: shouldRepair && repairable});
 		} catch (error) {
-			const {message, hint} = explain(error);
-			results.push({name, status: 'problem', detail: message, hint, repairable: false, repaired: false});
+			results.push(toProblem(name, error));
 		}
 	}
 	return {checks: results, backup};

@@ -20,8 +20,9 @@ export async function checkListing(): Promise<Finding> {
 		const processes = await agent.processes?.();
 		const listed = await processes?.list();
 		if (listed && !listed.ok) {
+			const restriction = (await agent.diagnostics?.())?.explainLack('listing', {cwd: process.cwd(), args: []});
 			return warning(
-				`running sessions cannot be listed: ${listed.reason}`,
+				`running sessions cannot be listed: ${restriction?.cause ?? listed.reason}`,
 				'until that is mended, sessions may be missing from the list, and a status may be old',
 			);
 		}

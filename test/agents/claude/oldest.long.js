@@ -1,0 +1,39 @@
+import {rmSync, symlinkSync} from 'node:fs';
+import {join} from 'node:path';
+import {expect, test} from 'vitest';
+import {oldestClaude} from '../../../source/agents/claude/version.js';
+import {hosts, startApp} from '../../support/app.js';
+import {doTheMainJob} from '../../support/main-job.js';
+import {outsidePackage} from '../../support/outside-package.js';
+
+const timeout = 600_000;
+
+async function startOldestApp(host) {
+	const folder = await outsidePackage(`@anthropic-ai/claude-code-${process.platform}-${process.arch}`, oldestClaude);
+	const app = await startApp({host});
+	const link = join(app.root, 'bin/claude');
+	rmSync(link);
+	symlinkSync(join(folder, 'claude'), link);
+	expect((await app.run('claude', ['--version'])).stdout).toContain(oldestClaude);
+	return app;
+}
+
+test.each(hosts)('on %s, the main job passes on the oldest Claude Code', {timeout}, async host => {
+	await doTheMainJob(await startOldestApp(host), host === 'tmux' ? ['C-b', 'd'] : ['C-z']);
+});
+
+test('a budget that is a share of an unknown window says once that it cannot fire', {timeout}, async () => {
+	const app = await startOldestApp('tmux');
+	await app.json('config', 'set', 'contextBudget', '25%');
+	expect((await app.json('doctor')).checks).toContainEqual(
+		expect.objectContaining({name: 'budget', status: 'warning'}),
+	);
+	await app.start('checkout');
+	const terminal = await app.attach('checkout');
+	await terminal.sees('contextBudget cannot fire');
+	app.model.on('And again', {text: 'A second reply.'});
+	await terminal.say('And again');
+	await terminal.sees('A second reply.');
+	await app.session('checkout', 'idle');
+	expect((await terminal.text()).split('contextBudget cannot fire')).toHaveLength(2);
+});
