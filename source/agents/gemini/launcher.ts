@@ -1,7 +1,7 @@
 import {commandLineLauncher} from '../command-line.js';
 import {bareVersionLine, type Requirement} from '../version-check.js';
 
-/** The oldest is the oldest release that was seen to give a receipt. */
+/** The oldest is the first release that has hooks on by default. */
 export const requirement: Requirement = {
 	name: 'gemini',
 	title: 'Gemini',
