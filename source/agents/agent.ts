@@ -147,8 +147,8 @@ export type ScribeRequest = {
 	/** The path of the conversation's transcript. */
 	transcript: string;
 	cwd: string;
-	/** The session whose account it runs on. By default, that which has the conversation in the project of `cwd`. */
-	source?: Session;
+	/** The session whose account it runs on. */
+	source: Session;
 	/** The source's flags. */
 	args: readonly string[];
 	/** How the source was started: by Forkline, with or without a first line, or by the user. */

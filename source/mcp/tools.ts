@@ -5,7 +5,6 @@ import {getNote, putNote} from '../features/handoffs/notes.js';
 import {reviewWritten} from '../features/handoffs/review.js';
 import {modelSender, sendMessage} from '../features/messages/send.js';
 import {callingSession} from '../features/sessions/look-up.js';
-import {findNode} from '../store/runtime.js';
 import {findCaller} from '../tracker/caller.js';
 import {listSessions} from '../tracker/lists.js';
 import {refresh} from '../tracker/refresh.js';
@@ -13,8 +12,6 @@ import {findingLines} from '../wording/verdict.js';
 
 /** Asked at each call: the server outlives a `/clear`, and only its parent's pid stays true. */
 export async function identifyCaller() {
-	// Workers are started with this path, and the server may have outlived its Node too.
-	process.execPath = findNode();
 	const {project} = findCaller(findParentAgent()?.folder ?? process.cwd());
 	if (!callingSession(project, process.ppid)) await refresh(project, {force: true});
 	const session = callingSession(project, process.ppid);

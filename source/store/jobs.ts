@@ -8,6 +8,7 @@ import {launchEnvironment} from '../system/environment.js';
 import {idSchema as id} from '../system/ids.js';
 import {findProcess, type Process} from '../system/process.js';
 import type {Project} from './project.js';
+import {findNode} from './runtime.js';
 
 const jobSchema = z.union([
 	z.object({job: z.literal('scribe'), handoff: id, open: z.boolean()}),
@@ -23,8 +24,9 @@ export const orderSchema = z.object({root: z.string(), store: z.string(), work: 
 /** Starts a job in a process group of its own, which outlives the screen or the command that asked for it. */
 export function startWorker({root, store}: Project, work: z.infer<typeof jobSchema>): Process {
 	const args = [join(installFolder(), 'cli.js'), 'worker', JSON.stringify({root, store, work})];
-	const logEnd = logChild(process.execPath, `start the ${work.job} worker`);
-	const child = spawn(process.execPath, args, {detached: true, stdio: 'ignore', env: launchEnvironment()});
+	const node = findNode();
+	const logEnd = logChild(node, `start the ${work.job} worker`);
+	const child = spawn(node, args, {detached: true, stdio: 'ignore', env: launchEnvironment()});
 	// A failure to start shows as a missing pid.
 	child.on('error', () => undefined).unref();
 	const started = child.pid && findProcess(child.pid);

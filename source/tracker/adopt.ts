@@ -3,6 +3,7 @@
 import {getAgent} from '../agents/registry.js';
 import {changeJournal, type Journal, readJournal, record} from '../model/journal.js';
 import type {Account} from '../model/sessions/facts.js';
+import {trialName} from '../model/sessions/names.js';
 import {runningSessions, type Session, sessionOfConversation, sessionOfProcess} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {findProcess, isSameProcess} from '../system/process.js';
@@ -74,7 +75,7 @@ async function observeListed(project: Project, listed: ListedProcess): Promise<v
 }
 
 export async function adoptRunning(project: Project, cache: RunningCache, {isFresh = false} = {}): Promise<void> {
-	for (const listed of cache.agents) {
+	for (const listed of cache.agents.filter(({name}) => !trialName.test(name ?? ''))) {
 		const listedUnder = findListedAccount(cache, listed);
 		if (await sight(readJournal(project), listed, listedUnder)) {
 			await changeJournal(project, async journal => {

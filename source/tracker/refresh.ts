@@ -7,6 +7,7 @@ import {runningSessions, sessionOfRun} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {isWithin} from '../text/time.js';
 import {adoptRunning} from './adopt.js';
+import {confirmReceipts} from './lost-receipts.js';
 import {isRunningCacheDue, listRunning, readRunningCache} from './running-cache.js';
 import {currentActivity, isUnsettled, settleRuns} from './runs.js';
 
@@ -61,8 +62,10 @@ export async function unlessDiskRefuses(step: () => Promise<void>): Promise<void
 /** Brings the store up to date with the processes. */
 export function refresh(project: Project, {force = false} = {}): Promise<void> {
 	return unlessDiskRefuses(async () => {
+		// This comes first: in a sandbox it throws `read-only`, which skips the rest.
 		await settleRuns(project);
 		await refreshRunning(project, force);
+		await confirmReceipts(project);
 		await recoverMessages(project);
 	});
 }

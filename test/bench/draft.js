@@ -20,8 +20,13 @@ function writeInstantScribe(app) {
 		{type: 'result', subtype: 'success', is_error: false, result: text},
 	];
 	app.write(join(app.root, 'answer'), events.map(event => `${JSON.stringify(event)}\n`).join(''));
+	const response = JSON.stringify({type: 'control_response', response: {response: {}}});
+	// A build gives its prompt either as lines of JSON, with questions between them, or as plain text.
 	const script = `#!/bin/sh
 case " $* " in
+*" --input-format "*) grep --line-buffered -o '^{"type":"[a-z_]*' | while read -r line; do
+	case $line in *control_request) echo '${response}' ;; *) cat ${app.root}/answer; exit ;; esac
+done ;;
 *" --print "*) cat > /dev/null; cat ${app.root}/answer ;;
 *) exec claude "$@" ;;
 esac

@@ -13,7 +13,9 @@ export function scriptTheHandover(
 
 export async function expectTheHandover(app) {
 	const fetched = await app.model.received(request => request.result?.includes('add the quince'));
-	expect(fetched.all).not.toContain('Start the long job');
+	// The fresh conversation has the user's words from the note, and nothing else of the old one.
+	expect(fetched.result).toContain('Start the long job');
+	expect(fetched.all).not.toContain('Half of it is done.');
 	const [old, fresh] = await app.sessions();
 	expect(fresh).toMatchObject({source: {session: old.id, via: 'clear'}, claudeSessionId: fetched.session});
 	expect(await app.handoffs()).toMatchObject([{state: 'consumed', source: old.id, receivers: [fresh.id]}]);

@@ -17,3 +17,6 @@ export function runClaude(
 	const {program, env} = prepareClaude(account);
 	return run(program, args, {action: args[0], cwd, env, timeout});
 }
+
+/** The JSON list that a command printed, without what a wrapper printed before it. */
+export const skipToList = (printed: string) => printed.slice(Math.max(0, printed.search(/^\[\s*[{\]]/m)));

@@ -1,4 +1,5 @@
 // Installs the plugin by Claude Code's own commands, from a marketplace that is a folder of Forkline's.
+
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {build} from '../../build.js';
@@ -6,7 +7,7 @@ import {ForklineError} from '../../errors.js';
 import {readAsset} from '../../system/assets.js';
 import {parseJson, remove, tryStat, writeWhole} from '../../system/files.js';
 import {stateHome} from '../../system/home.js';
-import {runClaude} from './cli.js';
+import {runClaude, skipToList} from './cli.js';
 import {claudeHome} from './home.js';
 import {writePlugin} from './plugin.js';
 import {checkVersion} from './version.js';
@@ -31,12 +32,15 @@ async function runPluginCommand(...args: string[]): Promise<string> {
 }
 
 async function findInstalledPlugin() {
-	const plugins = parseJson(await runPluginCommand('list', '--json'), pluginsSchema);
+	const plugins = parseJson(skipToList(await runPluginCommand('list', '--json')), pluginsSchema);
 	return plugins?.find(({id}) => id === pluginId);
 }
 
 async function findMarketplace() {
-	const marketplaces = parseJson(await runPluginCommand('marketplace', 'list', '--json'), marketplacesSchema);
+	const marketplaces = parseJson(
+		skipToList(await runPluginCommand('marketplace', 'list', '--json')),
+		marketplacesSchema,
+	);
 	return marketplaces?.find(({name}) => name === 'forkline');
 }
 

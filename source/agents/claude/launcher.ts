@@ -9,7 +9,8 @@ import {claudePath} from './executable.js';
 import {applySettings, mergeFlags, takeFlags} from './flags.js';
 import {pluginPath} from './plugin.js';
 import {forbidsSideloading} from './policy.js';
-import {loadSettingsFlag, readRule} from './settings.js';
+import {loadAnchoredSettings} from './restrictions.js';
+import {readRule} from './settings.js';
 import {checkVersion} from './version.js';
 
 export {readFlagSettings} from './flags.js';
@@ -24,7 +25,7 @@ export function chooseFlags(inherited: readonly string[], ...given: (readonly st
 
 /** Writes the run's settings file, from the session's own `--settings` and what Forkline needs. Returns its path. */
 function writeRunSettings({project, session, run, document}: LaunchRequest, settingsFlag: string | undefined): string {
-	const own = loadSettingsFlag(settingsFlag, session.cwd);
+	const own = loadAnchoredSettings(settingsFlag, session.cwd);
 	const allow = [...(own.permissions?.allow ?? []), readRule(handoffsFolder(project), true)];
 	if (document) allow.push(readRule(document));
 	const settings = {

@@ -44,10 +44,10 @@ function explainName(entry: RunningProcess, account?: Account): RunningProcess {
 
 export async function list(account?: Account): Promise<Result<RunningProcess[]>> {
 	if (!findClaude() && !findClaude(account?.variables)) return fail('Claude Code was not found');
-	const {runClaude} = await import('./cli.js');
+	const {runClaude, skipToList} = await import('./cli.js');
 	const result = await runClaude(['agents', '--json'], {timeout: 10_000, account});
 	if (!result.ok) return fail(`\`claude agents\` failed: ${result.reason}`);
-	const printed = parseJson(result.value, z.array(z.unknown()));
+	const printed = parseJson(skipToList(result.value), z.array(z.unknown()));
 	if (!printed) return fail('`claude agents` did not print a list');
 	// An entry with no process, such as a background job that has finished, is left out.
 	const entries = printed.flatMap(entry => runningProcessSchema.safeParse(entry).data ?? []);

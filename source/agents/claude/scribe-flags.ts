@@ -1,8 +1,10 @@
 // The command lines of a scribe.
+
 import {readText} from '../../system/files.js';
 import type {ScribeRequest} from '../agent.js';
 import {pickFlags, takeFlags} from './flags.js';
 import {pluginPath} from './plugin.js';
+import {forbidsSideloading} from './policy.js';
 import {findPresentModel} from './present-state.js';
 import {loadAnchoredSettings} from './restrictions.js';
 import {readingTools, refusalRules} from './scribe-tools.js';
@@ -47,7 +49,8 @@ export function chooseScribeFlags(request: ScribeRequest): {likeSource: string[]
 		...(model ? ['--model', model] : []),
 		...pickFlags(flags, alwaysKept),
 	];
-	const plugin = request.launch === 'elsewhere' ? [] : ['--plugin-dir', pluginPath(request.launch === 'receiver')];
+	const hasPlugin = request.launch !== 'elsewhere' && !forbidsSideloading(request);
+	const plugin = hasPlugin ? ['--plugin-dir', pluginPath(request.launch === 'receiver')] : [];
 	return {
 		likeSource: [
 			...common,

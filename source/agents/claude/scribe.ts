@@ -1,8 +1,4 @@
 import {ForklineError} from '../../errors.js';
-import {readJournal} from '../../model/journal.js';
-import {sessionOfConversation} from '../../model/sessions/session.js';
-import {openProject} from '../../store/project.js';
-import {type Environment, launchEnvironment} from '../../system/environment.js';
 import type {Answer, OpenScribe, ScribeRequest} from '../agent.js';
 import {requireEnvironment} from './accounts.js';
 import {type EventOf, UsageMeter} from './scribe-events.js';
@@ -17,15 +13,10 @@ const scribeError = (cause: string) =>
 		'try again',
 	);
 
-function findSourceEnvironment({source, cwd, conversation}: ScribeRequest): Environment {
-	const session = source ?? sessionOfConversation(readJournal(openProject(cwd)), conversation);
-	return session ? requireEnvironment(session) : launchEnvironment();
-}
-
 /** Starts the scribe that is most like its source, of those that can be shown to do nothing but read. */
 async function startSafeScribe(request: ScribeRequest): Promise<ScribeProcess> {
 	const {likeSource, restricted} = chooseScribeFlags(request);
-	const environment = findSourceEnvironment(request);
+	const environment = requireEnvironment(request.source);
 	const start = (flags: string[]) => startScribeProcess(flags, request.cwd, environment);
 	const withSourcesTools = start(likeSource);
 	if (await checkToolsAreRefused(withSourcesTools)) return withSourcesTools;

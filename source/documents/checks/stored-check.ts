@@ -1,5 +1,5 @@
 // A run as a handoff keeps it: an entry in the sidecar, and a file of its output, both redacted.
-import {digest} from '../../git/snapshot.js';
+import {digest} from '../../git/file-state.js';
 import {withoutColours} from '../../text/printable.js';
 import type {Redactor} from '../secrets/redact.js';
 import type {Check} from '../sidecar.js';

@@ -1,4 +1,5 @@
 import {type Block, codeSpans, isWritersProse} from './outline.js';
+import {findRemarks, withoutAnyRemark} from './remarks.js';
 
 const labels = ['Verified', 'Reported', 'Inferred', 'Unknown'] as const;
 export type Label = (typeof labels)[number];
@@ -19,15 +20,15 @@ const labelWord = `(${labels.join('|')})`;
 const anyLabelWord = new RegExp(labelWord, 'i');
 
 const codeSpan = /(`+)[^`]*\1/g;
-const forklineRemark = / \[Forkline: [^\]]*\]/g;
-
-export const withoutAnyRemark = (text: string) => text.replace(forklineRemark, '');
 
 /** A word in code or in Forkline's remark is no label. So code becomes `§`, and a remark zero-width spaces. */
 function maskLine(line: string): string {
-	return line
-		.replace(forklineRemark, remark => '\u200b'.repeat(remark.length))
-		.replace(codeSpan, code => '§'.repeat(code.length));
+	const remarks = findRemarks(line);
+	const masked = remarks.map(
+		({start, end}, index) => line.slice(remarks[index - 1]?.end ?? 0, start) + '\u200b'.repeat(end - start),
+	);
+	const rest = line.slice(remarks.at(-1)?.end ?? 0);
+	return [...masked, rest].join('').replace(codeSpan, code => '§'.repeat(code.length));
 }
 
 /** Where a label may stand in a masked line. */

@@ -48,6 +48,8 @@ export type Material = Pick<Sidecar, 'work' | 'forge'> & {
 	author: Sidecar['author'];
 	/** With none, a draft is made. */
 	text?: string;
+	/** The project's own template, which the writer may have followed. */
+	template?: string;
 	/** The runs that the writer was given by number. */
 	runs?: readonly NumberedRun[];
 	evidence?: Evidence[];
@@ -89,7 +91,7 @@ export async function compose(material: Material): Promise<Composition> {
 	const {sources} = material;
 	const {redactor, conversation, transcript} = sources;
 	const source = describeSource(sources);
-	const given = material.text && dropEmptyParts(withoutRecord(material.text));
+	const given = material.text && dropEmptyParts(withoutRecord(material.text), material.template);
 	const place = await examinePlace(material.place);
 	const inheritance = readInheritance(sources.earlierDocuments);
 	const runs = gatherRuns({

@@ -1,7 +1,8 @@
 import {join} from 'node:path';
 import {readChangeTime} from '../../git/changed-since.js';
+import {fingerprintFile} from '../../git/file-state.js';
 import {filesBetween, headAt} from '../../git/history.js';
-import {fingerprintFile, type Snapshot} from '../../git/snapshot.js';
+import type {Snapshot} from '../../git/snapshot.js';
 import {askGit, gitFailureWords} from '../ask-git.js';
 import type {Check, Sidecar} from '../sidecar.js';
 import type {Evidence} from './evidence.js';

@@ -3,7 +3,8 @@ import {minute} from '../../text/time.js';
 import {findUnshownFigure, listShownFigures, type Shown} from '../checks/claimed-figures.js';
 import {type Citation, nameRun, takeCitations} from '../parse/citations.js';
 import {type ClaimedOutcome, claimedOutcome} from '../parse/claimed-outcome.js';
-import {type Claim, withoutAnyRemark} from '../parse/claims.js';
+import type {Claim} from '../parse/claims.js';
+import {withoutAnyRemark} from '../parse/remarks.js';
 import {type Evidence, runKey} from './evidence.js';
 import {clip, collapseSpaces} from './spelling.js';
 

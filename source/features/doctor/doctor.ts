@@ -4,7 +4,7 @@ import {explain} from '../../errors.js';
 import {openProject} from '../../store/project.js';
 import {stateHome} from '../../system/home.js';
 import type {Finding} from './finding.js';
-import {checkGit} from './git-check.js';
+import {checkGh, checkGit} from './git-check.js';
 import {checkHandoffs} from './lost-handoffs.js';
 import {checkAgent, checkHooks, checkListing, checkSettings} from './machine-checks.js';
 import {checkBudget, checkOtherAgents, checkPolicy} from './policy-checks.js';
@@ -22,6 +22,7 @@ const checks: Record<string, Check> = {
 	agents: checkOtherAgents,
 	tmux: checkTmux,
 	git: checkGit,
+	gh: checkGh,
 	settings: checkSettings,
 	budget: checkBudget,
 	hooks: checkHooks,

@@ -11,8 +11,8 @@ import {count} from '../../text/template.js';
 import {age, minute} from '../../text/time.js';
 import {type Finding, ok, warning} from './finding.js';
 import {joinStores} from './join-stores.js';
-import {findSecondStore, findStrandedRoot} from './misplaced.js';
-import {followMove, movedFrom} from './moved.js';
+import {findSecondStore, findStrandedRoot, movedFrom} from './misplaced.js';
+import {followMove} from './moved.js';
 
 export function checkDisk({store}: Project): Finding {
 	let folder = store;

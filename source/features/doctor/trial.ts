@@ -1,8 +1,10 @@
 // `doctor --deep`: a real session with no prompt, kept in a store of its own so that the project's has no trace of it.
+
 import {join} from 'node:path';
 import {defaultAgent} from '../../agents/registry.js';
 import {readSession} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
+import {trialName} from '../../model/sessions/names.js';
 import type {Session} from '../../model/sessions/session.js';
 import {openProject, type Project, projectAt, projectsFolder, readMarker} from '../../store/project.js';
 import {listFolder, remove} from '../../system/files.js';
@@ -14,9 +16,6 @@ import {confirmStart, findInList, type Start} from '../sessions/wait-for-start.j
 import {type Finding, ok, warning} from './finding.js';
 
 type Findings = Record<string, Finding>;
-
-/** The name of both the session and its store. It ends in the pid of the `doctor` that made it. */
-const trialName = /^forkline-trial-(\d+)$/;
 
 const interruptions = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 

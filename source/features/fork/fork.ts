@@ -125,7 +125,7 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 	const file = fork.from === undefined ? undefined : readableDocument(fork.from);
 	if (!file) await waitForTranscript(project, source.id);
 	if (!file && !fork.noModel) await prepareScribe(project, readSession(project, source.id));
-	await prepareLaunch(agent, project.root);
+	await prepareLaunch(agent, project.root, source);
 
 	const task = chooseTask(fork, goal, file, source);
 	// These two can refuse the fork, so they are asked before a worktree is made, and again under the lock.

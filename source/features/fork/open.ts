@@ -127,7 +127,7 @@ export async function openHandoff(project: Project, id: string, opening: Opening
 	const source = getSession(readJournal(project), handoff.source);
 	if (source) await readPresentSettings(project, source.id);
 	const agent = chooseReceiversAgent(readJournal(project), handoff, opening);
-	const host = await prepareLaunch(agent, receiverFolder(project, handoff));
+	const host = await prepareLaunch(agent, receiverFolder(project, handoff), source);
 	const owed = findOwedReceiver(readJournal(project), handoff, agent);
 	if (owed) await stopBlockedReceiver(project, id, owed.id);
 	const {receiver, mustStart} = await changeJournal(project, () => claimReceiver(project, id, agent, opening));

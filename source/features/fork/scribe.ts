@@ -9,7 +9,7 @@ import {documentExists, firstLineDelivered, type Handoff} from '../../model/hand
 import {clearProgress, reserveFailureNote, writeFailureNote, writeProgress} from '../../model/handoffs/progress.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
 import type {Session} from '../../model/sessions/session.js';
-import {getSession} from '../../model/sessions/session.js';
+import {getSession, isLaunchedRun} from '../../model/sessions/session.js';
 import {startWorker} from '../../store/jobs.js';
 import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
@@ -88,8 +88,7 @@ function progressReporter(project: Project, id: string): (characters: number) =>
 
 function describeLaunch(source: Session): ScribeRequest['launch'] {
 	const run = source.run?.id ?? source.ended?.run;
-	// Only the run of a process that was started elsewhere has an id that starts with x.
-	if (run === undefined || run.startsWith('x')) return 'elsewhere';
+	if (run === undefined || !isLaunchedRun(run)) return 'elsewhere';
 	return source.handoff ? 'receiver' : 'root';
 }
 
@@ -100,6 +99,7 @@ async function openScribe(project: Project, handoff: Handoff, source: Session): 
 		conversation: conversation.id,
 		transcript: conversation.transcript.path,
 		cwd: sourceFolder(project, handoff),
+		source,
 		args: source.args,
 		launch: describeLaunch(source),
 		pid: sourceProcess && isAlive(sourceProcess) ? sourceProcess.pid : undefined,

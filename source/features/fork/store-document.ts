@@ -1,5 +1,6 @@
 import {findSavedConversation} from '../../agents/registry.js';
 import {compose, listClaimedCommands, type Material, type Sources} from '../../documents/write/compose.js';
+import {projectTemplate} from '../../documents/write/template.js';
 import {findHandoff, readHandoff} from '../../model/find.js';
 import {changeJournal, readJournal} from '../../model/journal.js';
 import {getSession} from '../../model/sessions/session.js';
@@ -25,7 +26,8 @@ async function readForkSources(project: Project, id: string, folder: string, tex
 async function store(project: Project, id: string, writing: Writing, sources: Sources, folder: string): Promise<void> {
 	const place = sourcePlace(project, readHandoff(project, id));
 	const work = await readWorkState(project, place);
-	const composition = await compose({...writing, ...work, root: project.root, place, sources});
+	const template = projectTemplate(project);
+	const composition = await compose({...writing, ...work, root: project.root, place, sources, template});
 	await changeJournal(project, journal => storeGeneration(project, findHandoff(journal, id), composition, folder));
 }
 

@@ -10,6 +10,7 @@ import {waitUntil} from '../../system/wait.js';
 import {confirmFirstLine} from '../../tracker/lost-receipts.js';
 import {currentActivity, settleRuns} from '../../tracker/runs.js';
 import {type HandoffView, handoffView} from '../../tracker/views.js';
+import {requireHooks} from '../sessions/look-up.js';
 import {tryStopSource} from './stop-source.js';
 
 type Wait = {
@@ -74,6 +75,7 @@ async function checkProgress(project: Project, id: string, {receiver, onProgress
 	onProgress?.(handoff);
 	if (isFinished(handoff, receiver, workerLives)) return true;
 	const lastReceiver = readLastReceiver(project, handoff);
+	if (lastReceiver?.run?.bound) await requireHooks(lastReceiver);
 	const stored = readHandoff(project, id);
 	const isBlocked = lastReceiver && findSetback(stored, lastReceiver);
 	const isOnItsWay = lastReceiver?.run || Object.values(stored.sightings ?? {}).some(({setback}) => !setback);

@@ -3,6 +3,7 @@ import {findSavedConversation} from '../../agents/registry.js';
 import type {Transcript} from '../../agents/transcript.js';
 import {compose, listClaimedCommands} from '../../documents/write/compose.js';
 import type {Evidence} from '../../documents/write/evidence.js';
+import {projectTemplate} from '../../documents/write/template.js';
 import {ForklineError} from '../../errors.js';
 import {findCheckout, readBranch} from '../../git/checkout.js';
 import {latestOfTask, namedTask, type TaskName, taskSlug, tasksOnBranch} from '../../model/handoffs/tasks.js';
@@ -69,6 +70,7 @@ export async function writeHandoff(project: Project, writing: Writing): Promise<
 			sources,
 			author: 'given',
 			text,
+			template: projectTemplate(project),
 			evidence: writing.evidence,
 		});
 		// The task is chosen again under the lock, since another writer may have got in between.

@@ -11,7 +11,7 @@ import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {confirmMessages} from '../../tracker/message-receipts.js';
-import {callingSession, lookUpLive, requireRun, startedElsewhere} from '../sessions/look-up.js';
+import {callingSession, lookUpLive, requireHooks, requireRun, startedElsewhere} from '../sessions/look-up.js';
 
 export const modelSender = (session: Session | undefined): Sender => ({
 	name: session ? `session "${session.name}"` : 'another agent',
@@ -39,6 +39,7 @@ async function findAddressee(project: Project, query: string) {
 		);
 	}
 	const run = requireRun(session, 'it cannot take a message', ', then send it again');
+	await requireHooks(session);
 	if (run.bound && !run.hooked) throw startedElsewhere(session, 'it has no doorbell for messages');
 	return {session, run};
 }

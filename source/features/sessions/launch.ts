@@ -23,6 +23,7 @@ export async function prepareLaunch(agent: Agent, cwd: string, from?: Session): 
 	await (await agent.launcher()).check();
 	await checkAccount(agent, from);
 	const host = await loadHost(hostName, agent);
+	await host.check?.();
 	if (!tryStat(cwd)?.isDirectory()) {
 		throw new ForklineError(
 			'folder-gone',

@@ -1,4 +1,4 @@
-import {findParentAgent} from '../../agents/registry.js';
+import {findParentAgent, getAgent} from '../../agents/registry.js';
 import {errorCode, ForklineError} from '../../errors.js';
 import {readSession} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
@@ -49,3 +49,10 @@ export const startedElsewhere = (session: Session, consequence: string) =>
 		`"${session.name}" was started outside Forkline, so ${consequence}`,
 		'use its own terminal, or fork it; `forkline setup` gives later sessions the plugin',
 	);
+
+/** Throws if a setting keeps a session's hooks from running, since then no receipt can come. */
+export async function requireHooks(session: Session): Promise<void> {
+	if (session.run?.hooked) return;
+	const lack = (await getAgent(session.agent).diagnostics?.())?.explainLack('hooks', session);
+	if (lack) throw new ForklineError('no-hooks', lack.cause, lack.hint);
+}

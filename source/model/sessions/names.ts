@@ -28,3 +28,6 @@ export function freeName(state: Sessions, wanted: string, taken = takenNames(sta
 	const stem = wanted.replace(/-\d+$/, '');
 	return unusedName(taken.has(wanted) && taken.has(stem) ? stem : wanted, name => taken.has(name));
 }
+
+/** The name of the session that `doctor --deep` starts, and of its store. It ends in the pid of that `doctor`. */
+export const trialName = /^forkline-trial-(\d+)$/;

@@ -1,5 +1,6 @@
 import type {ProjectApi} from '../../api/project-api.js';
 import {count} from '../../text/template.js';
+import {describeStart} from '../../wording/start.js';
 import {type Intent, type StatePatch, say} from '../state/state.js';
 import {copyText} from '../terminal/desktop.js';
 import type {Terminal} from '../terminal/terminal.js';
@@ -16,15 +17,13 @@ async function copy(text: string, what: string): Promise<StatePatch> {
 export async function perform(api: ProjectApi, terminal: Terminal, intent: Intent): Promise<StatePatch> {
 	switch (intent.type) {
 		case 'new': {
-			const {id, name} = await api.call('newSession', intent);
-			return {...say(`Started ${name}`), select: id};
+			const start = await api.call('newSession', intent);
+			return {...say(describeStart('Started', start)), select: start.id};
 		}
 		case 'attach':
 			return attach(api, terminal, intent.session);
-		case 'resume': {
-			const {name} = await api.call('resumeSession', intent);
-			return say(`Resumed ${name}`);
-		}
+		case 'resume':
+			return say(describeStart('Resumed', await api.call('resumeSession', intent)));
 		case 'resume-all':
 			return resumeAll(api);
 		case 'stop':

@@ -3,6 +3,7 @@ import {ForklineError} from '../../errors.js';
 import {isPaneInSight} from '../../hosts/tmux/detach-keys.js';
 import {attachWithoutStrayKeys} from '../../system/typed-ahead.js';
 import {count} from '../../text/template.js';
+import {describeStart} from '../../wording/start.js';
 import {type IntentNamed, type StatePatch, say} from '../state/state.js';
 import type {Terminal} from '../terminal/terminal.js';
 
@@ -45,7 +46,9 @@ export async function attach(api: ProjectApi, terminal: Terminal, id: string): P
 
 export async function resumeAll(api: ProjectApi): Promise<StatePatch> {
 	const {resumed, failures} = await api.call('resumeAll', {});
-	const text = `Resumed ${count(resumed.length, 'session')}`;
+	const upCount = resumed.filter(({state}) => state === 'up').length;
+	const notUp = resumed.filter(({state}) => state !== 'up').map(start => describeStart('Resumed', start));
+	const text = [`Resumed ${count(upCount, 'session')}`, ...notUp].join('; ');
 	const [failure] = failures;
 	return failure ? {notice: {text: `${text}; ${failure.message}`, hint: failure.hint, failed: true}} : say(text);
 }

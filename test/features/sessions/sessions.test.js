@@ -145,6 +145,6 @@ test('with no tmux and no git, sessions run in background mode', async () => {
 
 test('a flag that Claude refuses ends the session with its cause', async () => {
 	const app = await startApp();
-	await app.json('new', '--name=typo', '--claude-arg=--no-such-flag');
+	await app.refusal('new', '--name=typo', '--claude-arg=--no-such-flag');
 	expect((await app.session('typo', 'ended')).failure).toContain('--no-such-flag');
 });
