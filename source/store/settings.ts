@@ -40,7 +40,11 @@ export const settingRules = {
 		{},
 		'keys by the name of their action, such as {"fork": ["F", "ctrl+f"]}',
 	),
-	mouse: setting(() => z.boolean(), true, 'true or false: whether the screen and Forkline's tmux sessions take the mouse wheel'),
+	mouse: setting(
+		() => z.boolean(),
+		true,
+		"true or false: whether the screen and Forkline's tmux sessions take the mouse wheel",
+	),
 	hideEnded: setting(() => z.boolean(), false, 'true or false: whether the screen starts with ended sessions left out'),
 	glyphs: setting(() => word('auto', 'unicode', 'ascii'), 'auto', 'auto, unicode or ascii'),
 	theme: setting(() => word('auto', 'dark', 'light'), 'auto', 'auto, dark or light'),

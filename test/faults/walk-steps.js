@@ -2,6 +2,7 @@
 import {join} from 'node:path';
 import {expect} from 'vitest';
 import {eventually} from '../support/eventually.js';
+import {scriptTheJob} from '../support/script.js';
 
 const isLive = ({status}) => status !== 'ended';
 const isInTmux = current => isLive(current) && current.host === 'tmux';
@@ -169,6 +170,8 @@ export const steps = {
 		applies: ({hasTurns}) => hasTurns,
 		async take(walk) {
 			const {app, current} = walk;
+			// The scribe is given the user's words, which would set off the script's earlier replies.
+			scriptTheJob(app.model);
 			const {session} = await app.json('fork', current.id, `--task=fork-${walk.next()}`, '--stop-source', '--wait');
 			current.status = 'ended';
 			// A receiver starts in its source's worktree, and did not enter it.

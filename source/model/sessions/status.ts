@@ -17,8 +17,8 @@ export const heldAtStart = 'a start-up dialog, such as folder trust or sign-in';
 
 /** Whether a list that disagrees with the hooks knows better. */
 function overrules(listed: ListedActivity, reported: RunStatus, now: number): boolean {
-	// A time ahead of the clock would otherwise never be corrected.
-	const isLater = listed.at > reported.at || reported.at > now;
+	// Whichever was stamped ahead of the clock is from before the clock was set back.
+	const isLater = listed.at <= now && (listed.at > reported.at || reported.at > now);
 	if (!isLater || listed.status === reported.status) return false;
 	// A turn that ended before the last prompt is not the present one.
 	if (listed.turnEndedAt !== undefined) return listed.turnEndedAt >= (reported.promptedAt ?? 0);
