@@ -134,8 +134,10 @@ export type Transcripts = {
 	find(conversation: Conversation, account?: Account): string | undefined;
 	open(path: string): Transcript;
 	readOpening(path: string): {cwd: string; prompt: string} | undefined;
-	/** What the transcript last says of its conversation. `model` is there only if the user has changed it. */
-	readState(path: string): SessionSettings & {cwd?: string; title?: string};
+	/** What the end of the transcript says of its conversation. */
+	readState(path: string): {cwd?: string; title?: string; permissionMode?: string};
+	/** The model that the user changed to, if they did. This may read the whole transcript. */
+	findChosenModel(path: string): string | undefined;
 	/** How a conversation came from the one that its process held before, if its transcript shows that. */
 	findSwitch(conversation: Conversation, account?: Account): 'clear' | 'branch' | undefined;
 	/** Conversations that may have been held in or under some folders, other than the `known` ones. The first is the project's root. */

@@ -24,8 +24,8 @@ function writeInstantScribe(app) {
 	// A build gives its prompt either as lines of JSON, with questions between them, or as plain text.
 	const script = `#!/bin/sh
 case " $* " in
-*" --input-format "*) grep --line-buffered -o '^{"type":"[a-z_]*' | while read -r line; do
-	case $line in *control_request) echo '${response}' ;; *) cat ${app.root}/answer; exit ;; esac
+*" --input-format "*) while read -r line; do
+	case $line in '{"type":"control_request'*) echo '${response}' ;; *) cat ${app.root}/answer; exit ;; esac
 done ;;
 *" --print "*) cat > /dev/null; cat ${app.root}/answer ;;
 *) exec claude "$@" ;;
@@ -42,6 +42,8 @@ const probe = log => `process.on('exit', () => {
 
 /** A real session, stopped, whose transcript has then been made large. */
 async function prepare(app, megabytes) {
+	// A session keeps the program that it was started with.
+	app.env.FORKLINE_CLAUDE = writeInstantScribe(app);
 	await app.start('source');
 	await app.json('stop', 'source');
 	const projects = join(app.env.HOME, '.claude/projects');
@@ -51,7 +53,6 @@ async function prepare(app, megabytes) {
 
 	const log = join(app.root, 'usage');
 	const env = {
-		FORKLINE_CLAUDE: writeInstantScribe(app),
 		NODE_OPTIONS: `--require ${app.write(join(app.root, 'probe.cjs'), probe(log))}`,
 	};
 	const readLog = () => readFileSync(log, 'utf8').split('\n').filter(Boolean);

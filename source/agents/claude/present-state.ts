@@ -1,5 +1,6 @@
 // A conversation's present model, mode, folder and title. A transcript may be huge, so it is searched from its end and never parsed.
 
+import {closeSync, openSync, readSync} from 'node:fs';
 import * as z from 'zod/mini';
 import {parseJson, readRange, tryStat} from '../../system/files.js';
 
@@ -17,12 +18,20 @@ const marks = {
 
 /** The offset of the last `mark` between two offsets. */
 function findLast(path: string, mark: string, from: number, to: number): number | undefined {
-	for (let end = to; end > from; end -= step) {
-		const start = Math.max(from, end - step);
-		const index = readRange(path, start, Math.min(to, end + mark.length)).lastIndexOf(mark);
-		if (index >= 0) return start + index;
+	if (to <= from) return undefined;
+	const buffer = Buffer.allocUnsafe(Math.min(step, to - from) + mark.length);
+	const file = openSync(path, 'r');
+	try {
+		for (let end = to; end > from; end -= step) {
+			const start = Math.max(from, end - step);
+			const length = readSync(file, buffer, 0, Math.min(to, end + mark.length) - start, start);
+			const index = buffer.subarray(0, length).lastIndexOf(mark);
+			if (index >= 0) return start + index;
+		}
+		return undefined;
+	} finally {
+		closeSync(file);
 	}
-	return undefined;
 }
 
 function readAt(path: string, offset: number | undefined, pattern: RegExp): string | undefined {
@@ -45,7 +54,8 @@ export function findPresentModel(transcript: string, launchModel: string | undef
 }
 
 /** The model that the user chose with `/model`, if they ever did. */
-function findChosenModel(transcript: string, size: number): string | undefined {
+export function findChosenModel(transcript: string): string | undefined {
+	const size = tryStat(transcript)?.size ?? 0;
 	const change = findLast(transcript, marks.changed, 0, size);
 	if (change === undefined) return undefined;
 	const command = findLast(transcript, marks.command, 0, change);
@@ -67,7 +77,6 @@ export function readState(transcript: string) {
 		return json === undefined ? undefined : parseJson(json, z.string());
 	}
 	return {
-		model: findChosenModel(transcript, size),
 		permissionMode: readLast(marks.mode, 'permissionMode'),
 		cwd: readLast(marks.folder, 'relocatedCwd'),
 		title: readLast(marks.title, 'customTitle'),

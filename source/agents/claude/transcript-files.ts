@@ -4,7 +4,7 @@ import {listFolder, readRange, tryStat} from '../../system/files.js';
 import {claudeHome, homeOfTranscript} from './home.js';
 
 export {listPast, readOpening} from './past.js';
-export {readState} from './present-state.js';
+export {findChosenModel, readState} from './present-state.js';
 export {openTranscript as open} from './transcript.js';
 
 const hasContent = (path: string) => Boolean(tryStat(path)?.size);

@@ -62,14 +62,16 @@ export function gatherRuns({conversation, inheritance, given = [], numbered = []
 	// A run may be known in several ways. The last of them counts, and it keeps the number that any gave it.
 	const byKey = new Map<string, Evidence[]>();
 	for (const each of [...inheritance.open, ...inheritance.claimed, ...given, ...numbered, ...own.map(runAsEvidence)]) {
-		const alike = byKey.get(runKey(each)) ?? [];
+		const key = runKey(each);
+		const alike = byKey.get(key) ?? [];
 		const isSame = (other: Evidence) => other.command === each.command || other.command.includes('[redacted ');
 		const same = alike.find(isSame);
-		const run = withFoldersFrom(top, {...each, number: each.number ?? same?.number});
-		byKey.set(runKey(each), [...alike.filter(other => other !== same), run]);
+		const run = withFoldersFrom(top, same ? {...each, number: each.number ?? same.number} : each);
+		byKey.set(key, [...alike.filter(other => other !== same), run]);
 	}
 	const all = [...byKey.values()].flat().sort(byTime);
 	const claimedKeys = new Set(inheritance.claimed.map(runKey));
+	const claimedEarlier = claimedKeys.size > 0 ? all.filter(run => claimedKeys.has(runKey(run))) : [];
 	const index = indexRuns(all);
 	const found = new Map<string, Evidence | undefined>();
 
@@ -79,5 +81,5 @@ export function gatherRuns({conversation, inheritance, given = [], numbered = []
 		found.set(name, candidates.sort(byTime).at(-1));
 		return found.get(name);
 	}
-	return {all, claimedEarlier: all.filter(run => claimedKeys.has(runKey(run))), greenEarlier: inheritance.green, find};
+	return {all, claimedEarlier, greenEarlier: inheritance.green, find};
 }

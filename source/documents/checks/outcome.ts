@@ -103,7 +103,7 @@ function examine(run: ReportedRun): Examination {
 	if (outcome === 'unfinished') return {decision: {outcome, exitCode}, script, subjects};
 	if (script) {
 		const examineEnd = outcome === 'passed' ? examineSuccess : examineFailure;
-		return {...examineEnd(script, subjects, run), script, subjects};
+		return {script, subjects, ...examineEnd(script, subjects, run)};
 	}
 	if (outcome === 'failed') return {decision: {outcome, exitCode}, subjects};
 	const signs = readSigns(output.slice(-readEnd.hidden));

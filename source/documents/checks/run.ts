@@ -60,10 +60,10 @@ export function describeRun(reported: ReportedRun, cwd?: string): Run {
 	};
 	const isFalseStart = decision.outcome === 'failed' && falseStart.test(reported.output?.slice(0, 500) ?? '');
 	return {
-		...decision,
-		...(isFalseStart && {checksOutcome: 'unfinished'}),
 		command: spellCommand(reported.command),
 		shape,
+		...decision,
+		...(isFalseStart && {checksOutcome: 'unfinished'}),
 	};
 }
 

@@ -220,13 +220,13 @@ class Reader {
 		if (name === 'cd' && args[0]) this.shell.folder = isAbsolute(args[0]) ? args[0] : join(this.shell.folder, args[0]);
 
 		const step: Step = {
-			...classifyProgram(words),
 			words,
 			folder: this.shell.folder,
 			filters: [],
 			isFilter: false,
 			files: listWrittenFiles(node.redirects),
 			hasTimeout: given.some(word => word.endsWith('timeout')),
+			...classifyProgram(words),
 		};
 		this.steps.push(step);
 		const own = {proven: [step], suspects: [step]};
@@ -239,15 +239,28 @@ class Reader {
 /** No command that people write has this many steps, and reading one would be slow. */
 const mostSeparators = 5000;
 
-/** Nothing if the command is not valid shell. */
-export function readScript(command: string): Script | undefined {
+function parseScript(command: string): Script | undefined {
 	if (command.length > mostSeparators && command.split(/&&|\|/, mostSeparators).length === mostSeparators)
 		return undefined;
 	const reader = new Reader();
 	try {
-		return {...reader.readSource(command), steps: reader.steps, witnesses: reader.witnesses};
+		const {proven, suspects} = reader.readSource(command);
+		return {proven, suspects, steps: reader.steps, witnesses: reader.witnesses};
 	} catch (error) {
 		if (error instanceof SyntaxError || error instanceof RangeError) return undefined;
 		throw error;
 	}
+}
+
+/** A conversation runs the same few commands again and again. */
+const recentScripts = new Map<string, Script | undefined>();
+const mostRecent = 50;
+
+/** Nothing if the command is not valid shell. */
+export function readScript(command: string): Script | undefined {
+	if (recentScripts.has(command)) return recentScripts.get(command);
+	if (recentScripts.size >= mostRecent) recentScripts.clear();
+	const script = parseScript(command);
+	recentScripts.set(command, script);
+	return script;
 }

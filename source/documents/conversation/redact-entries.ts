@@ -21,9 +21,9 @@ export function* inBatches<Item extends Entry>(entries: Iterable<Item>): Generat
 export async function redactEntries<Item extends Entry>(entries: Item[], redactor: Redactor): Promise<Item[]> {
 	if (entries.length === 0) return entries;
 	const clean = await redactor.cleanAll(entries.flatMap(({text, about = ''}) => [text, about]));
-	return entries.map((entry, index) => ({
-		...entry,
-		text: clean[2 * index] ?? '',
-		about: clean[2 * index + 1] || undefined,
-	}));
+	return entries.map((entry, index) => {
+		const [text = '', about] = clean.slice(2 * index, 2 * index + 2);
+		const isUnchanged = text === entry.text && about === (entry.about ?? '');
+		return isUnchanged ? entry : {...entry, text, about: about || undefined};
+	});
 }

@@ -52,7 +52,8 @@ function addRun(conversation: TranscriptSummary, event: EventOfKind<'command'>, 
 	const described = isStart
 		? {command: spellCommand(event.command), outcome, shape: unreadShape}
 		: describeRun(event, event.where?.cwd);
-	const run: CommandRun = {...described, at, order: conversation.runCount++, readOutput, turn};
+	// The spread comes last: V8 is many times slower at adding fields after one.
+	const run: CommandRun = {at, order: conversation.runCount++, readOutput, turn, ...described};
 	keepLatest(conversation.commands, run.command, run, conversation.pinned);
 
 	const ending = checksOutcome(run);

@@ -126,6 +126,8 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 	if (!file) await waitForTranscript(project, source.id);
 	if (!file && !fork.noModel) await prepareScribe(project, readSession(project, source.id));
 	await prepareLaunch(agent, project.root, source);
+	const sourcesAgent = getAgent(source.agent);
+	if (!file && !fork.noModel && sourcesAgent !== agent) await (await sourcesAgent.launcher()).check();
 
 	const task = chooseTask(fork, goal, file, source);
 	// These two can refuse the fork, so they are asked before a worktree is made, and again under the lock.

@@ -50,7 +50,6 @@ export async function prepareScribe(project: Project, source: Session) {
 		);
 	}
 	const conversation = await requireConversation(project, source);
-	await (await agent.launcher()).check();
 	return {scribe: await agent.scribe(), conversation};
 }
 

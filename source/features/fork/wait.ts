@@ -6,7 +6,7 @@ import {readJournal} from '../../model/journal.js';
 import {getSession} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {isAlive} from '../../system/process.js';
-import {waitUntil} from '../../system/wait.js';
+import {pause, waitUntil} from '../../system/wait.js';
 import {confirmFirstLine} from '../../tracker/lost-receipts.js';
 import {currentActivity, settleRuns} from '../../tracker/runs.js';
 import {type HandoffView, handoffView} from '../../tracker/views.js';
@@ -81,6 +81,8 @@ async function checkProgress(project: Project, id: string, {receiver, onProgress
 	const isOnItsWay = lastReceiver?.run || Object.values(stored.sightings ?? {}).some(({setback}) => !setback);
 	// The receipt or the block may have come since the view was made.
 	if (lastReceiver && stored.receipts[lastReceiver.id] !== handoff.receipts[lastReceiver.id]) return false;
+	// A scribe takes long, and needs the processor more than this wait does.
+	if (handoff.scribe) await pause(40);
 	if (workerLives || (isOnItsWay && !isBlocked)) return false;
 	throw failureError(readView(project, id), lastReceiver?.ended?.reason);
 }

@@ -1,5 +1,6 @@
 // A handoff moves the sources: this reads the user's words and the conversation, in one pass over each transcript.
 import {join} from 'node:path';
+import {setFlagsFromString} from 'node:v8';
 import type {Transcript} from '../../agents/transcript.js';
 import {EntryReader, type SessionEntry} from '../../documents/conversation/entries.js';
 import {readEntryFile, startEntryFile} from '../../documents/conversation/entry-file.js';
@@ -69,10 +70,14 @@ async function* readWords(earlier: TranscriptPart[], own: TranscriptPart[], pass
 	}
 }
 
+const largeTranscript = 100_000_000;
+
 /** Reads all that a document is made from. With a `folder`, the files that go beside the document are written there. */
 export async function readSources(project: Project, request: SourceRequest, folder?: string): Promise<Sources> {
 	const {session, transcript, earlierGeneration} = request;
 	const seen = transcript && {at: Date.now(), bytes: tryStat(transcript.path)?.size ?? 0};
+	// V8 lets its heap grow fourfold between collections, which on a long read is most of the memory used.
+	if (seen && seen.bytes > largeTranscript) setFlagsFromString('--heap-growing-percent=20');
 	const past = await traceLine(project, {session, hasTranscript: transcript !== undefined, earlierGeneration});
 	const own = transcript ? [{session: session ?? {id: '-', name: 'of the given transcript'}, transcript}] : [];
 

@@ -5,7 +5,7 @@ import {type Journal, readJournal} from '../../model/journal.js';
 import {getSession, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {withoutColours} from '../../text/printable.js';
-import {type Observation, observe} from '../../tracker/observe.js';
+import {observe} from '../../tracker/observe.js';
 import {refresh} from '../../tracker/refresh.js';
 import {captureScreen} from './preview.js';
 
@@ -15,10 +15,12 @@ async function readTranscriptState(session: Session) {
 }
 
 /** A model that was chosen before a `/clear` still holds after it. */
-async function findEarlierModel(journal: Journal, session: Session): Promise<string | undefined> {
+async function findChosenModel(journal: Journal, session: Session): Promise<string | undefined> {
+	const saved = await findSavedConversation(session);
+	const own = saved && (await getAgent(session.agent).transcripts?.())?.findChosenModel(saved.transcript.path);
 	const source = session.source?.via === 'clear' ? getSession(journal, session.source.session) : undefined;
-	if (!source || source.createdAt >= session.createdAt) return undefined;
-	return (await readTranscriptState(source))?.model ?? findEarlierModel(journal, source);
+	if (own || !source || source.createdAt >= session.createdAt) return own;
+	return findChosenModel(journal, source);
 }
 
 /** Until the next prompt, only the session's screen shows a change of mode. */
@@ -29,22 +31,24 @@ async function readShownMode(session: Session): Promise<string | undefined> {
 	return lines && promptBox.permissionModeShown(withoutColours(lines.join('\n')));
 }
 
-/** Brings a session's model and permission mode up to date. */
+async function observeMode(project: Project, session: Session): Promise<void> {
+	const permissionMode = (await readShownMode(session)) ?? (await readTranscriptState(session))?.permissionMode;
+	await observe(project, session.id, {permissionMode});
+}
+
+/** Brings a session's model and permission mode up to date. The model may take a read of the whole transcript. */
 export async function readPresentSettings(project: Project, id: string): Promise<Session> {
 	const session = readSession(project, id);
-	const {cwd, title, model, permissionMode} = (await readTranscriptState(session)) ?? {};
-	const seen: Observation = {
-		model: model ?? (await findEarlierModel(readJournal(project), session)),
-		permissionMode: (await readShownMode(session)) ?? permissionMode,
-	};
-	// For a live session, the agent's list gives these.
-	if (!session.run) Object.assign(seen, {cwd, title, isNamedByUser: true});
-	await observe(project, id, seen);
+	await observeMode(project, session);
+	await observe(project, id, {model: await findChosenModel(readJournal(project), session)});
 	return readSession(project, id);
 }
 
-/** The same, and its folder and name too, which cost a call to the agent while it runs. */
+/** Brings a session's folder, name and permission mode up to date. While it runs, that costs a call to the agent. */
 export async function readPresentSession(project: Project, id: string): Promise<Session> {
 	if (readSession(project, id).run) await refresh(project, {force: true});
-	return readPresentSettings(project, id);
+	const session = readSession(project, id);
+	if (!session.run) await observe(project, id, {...(await readTranscriptState(session)), isNamedByUser: true});
+	await observeMode(project, session);
+	return readSession(project, id);
 }

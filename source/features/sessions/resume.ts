@@ -12,7 +12,7 @@ import {wasCutOff} from '../../tracker/views.js';
 import {transcriptGone} from './conversation.js';
 import {launch, prepareLaunch, runStarted} from './launch.js';
 import {lookUpSession} from './look-up.js';
-import {readPresentSession} from './present.js';
+import {readPresentSession, readPresentSettings} from './present.js';
 
 /** A receiver that ended before its first line arrived is given the line again. */
 function findOwedLine(journal: Journal, session: Session): string | undefined {
@@ -23,6 +23,7 @@ function findOwedLine(journal: Journal, session: Session): string | undefined {
 export async function resumeSession(project: Project, query: string): Promise<Session> {
 	await settleRuns(project);
 	const found = await lookUpSession(project, query);
+	if (!found.run) await readPresentSettings(project, found.id);
 	const {id, cwd, agent: agentName, handoff} = found.run ? found : await readPresentSession(project, found.id);
 	const agent = getAgent(agentName);
 	if (!agent.resumes) {
