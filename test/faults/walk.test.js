@@ -34,7 +34,7 @@ async function checkReceipts({app}) {
 	const handoffs = (await app.handoffs()).filter(each => each.firstLineDelivered);
 	for (const text of [...messages, ...handoffs.map(({path}) => `${firstLineMark} ${path}`)]) {
 		const first = await app.model.received(request => request.all.includes(text));
-		const arrivals = app.model.requests.filter(({last, result}) => result === undefined && last.includes(text));
+		const arrivals = app.model.requests.filter(({last}) => last.includes(text));
 		expect(
 			arrivals.map(({session}) => session),
 			text,

@@ -7,7 +7,7 @@ import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {transcriptGone} from '../sessions/conversation.js';
 import {type Conversation, findConversations} from './conversations.js';
-import {openIndex, readPassages} from './index/format.js';
+import {openIndex, readPassages, readTable} from './index/format.js';
 import {hasOnlyGrown, isUnchanged} from './index/stamp.js';
 import {readBlocks} from './read-source.js';
 import type {Passage, Source} from './source.js';
@@ -38,7 +38,8 @@ function readFromIndex({path, indexPath}: Source, turn: number): Passage[] | und
 	const index = openIndex(indexPath);
 	if (!index) return undefined;
 	try {
-		const {blocks, file, source} = index;
+		const {file, source} = index;
+		const blocks = readTable(index);
 		const stat = statSync(path);
 		const start = blocks.findLastIndex(({bookmark}) => bookmark && bookmark.turn < turn);
 		const end = blocks.findIndex(({bookmark}) => bookmark && bookmark.turn >= turn);

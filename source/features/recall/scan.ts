@@ -1,10 +1,11 @@
 // Finds the passages of one file that hold some words: through its index, or else by reading it.
+
 import {closeSync} from 'node:fs';
 import {dirname} from 'node:path';
 import {attempt, makeFolder, remove} from '../../system/files.js';
 import {findHolders, foldTogether} from './fold.js';
 import {mayHold} from './index/filter.js';
-import {type Index, type IndexedBlock, openIndex, readPart, readPassages} from './index/format.js';
+import {type Index, openIndex, readPart, readPassages, readTable} from './index/format.js';
 import {indexFolder} from './index/places.js';
 import {isUnchanged} from './index/stamp.js';
 import {type Passage, searchableText} from './source.js';
@@ -20,19 +21,25 @@ export type Scan = {
 	onProgress: (bytes: number) => void;
 };
 
-/** The blocks that may hold the words, with their numbers. */
-function listCandidates(index: Index, {grams, oldestWanted}: Scan): [number, IndexedBlock][] {
-	const recent = [...index.blocks.entries()].filter(([, {newest}]) => newest >= oldestWanted());
-	if (recent.length === 0 || grams.length === 0) return recent;
-	const filters = readPart(index.file, index.filters);
-	return recent.filter(([, {filter}]) => mayHold(filters.subarray(...filter), grams));
+/** The numbers of the blocks that may hold the words. */
+function listCandidates({file, filters, filterEnds}: Index, grams: readonly number[]): number[] {
+	const bytes = readPart(file, filters);
+	const candidates: number[] = [];
+	for (let number = 0; number < filterEnds.length; number++) {
+		const start = filterEnds[number - 1] ?? 0;
+		if (mayHold(bytes, start, (filterEnds[number] ?? 0) - start, grams)) candidates.push(number);
+	}
+	return candidates;
 }
 
 function scanIndex(index: Index, scan: Scan): void {
 	const {file} = index;
 	const {words, oldestWanted, take} = scan;
-	for (const [number, block] of listCandidates(index, scan).reverse()) {
-		if (block.newest < oldestWanted()) continue;
+	const candidates = listCandidates(index, scan.grams);
+	const blocks = candidates.length > 0 ? readTable(index) : [];
+	for (const number of candidates.reverse()) {
+		const block = blocks[number];
+		if (!block || block.newest < oldestWanted()) continue;
 		const places = findHolders(readPart(file, block.folded), words);
 		if (places.length === 0) continue;
 		const passages = readPassages(file, block);

@@ -19,6 +19,11 @@ test.each([
 	expect(foldText(text)).toContain(splitWords(query)[0]);
 });
 
+function passesFilter(text, grams) {
+	const filter = makeFilter(text);
+	return mayHold(Buffer.concat([Buffer.alloc(3), filter]), 3, filter.length, grams);
+}
+
 test('letter case and normal form never change the folded text', () => {
 	fc.assert(
 		fc.property(fc.string({unit: fc.constantFrom(...'aIıİißẞsΣσςéÉǅﬁ丸한 ')}), text => {
@@ -38,13 +43,13 @@ test('the texts found are those that hold every word, and the filter never rules
 			const folded = foldTogether(texts);
 			const expected = [...texts.keys()].filter(place => words.every(word => foldText(texts[place]).includes(word)));
 			expect(findHolders(folded, bytes)).toEqual(expected);
-			if (expected.length > 0) expect(mayHold(makeFilter(folded), bytes.flatMap(listGrams))).toBe(true);
+			if (expected.length > 0) expect(passesFilter(folded, bytes.flatMap(listGrams))).toBe(true);
 		}),
 	);
 });
 
 test('the filter rules out an absent word', () => {
-	expect(mayHold(makeFilter(Buffer.from('the cart total')), listGrams(Buffer.from('refunds')))).toBe(false);
+	expect(passesFilter(Buffer.from('the cart total'), listGrams(Buffer.from('refunds')))).toBe(false);
 });
 
 test('a snippet shows the match, however much folding has moved it', () => {

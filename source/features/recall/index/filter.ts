@@ -4,7 +4,7 @@
 /** `gram` holds three or four bytes. The filter has `2 ** (32 - shift)` bits. */
 const pickBit = (gram: number, shift: number) => Math.imul(gram, 0x9e3779b1) >>> shift;
 
-const findShift = (filter: Uint8Array) => Math.clz32(filter.length * 8) + 1;
+const findShift = (filterLength: number) => Math.clz32(filterLength * 8) + 1;
 
 function addGram(filter: Uint8Array, gram: number, shift: number): void {
 	const bit = pickBit(gram, shift);
@@ -14,7 +14,7 @@ function addGram(filter: Uint8Array, gram: number, shift: number): void {
 /** The filter has one or two bits for each byte of the text. */
 export function makeFilter(text: Uint8Array): Buffer {
 	const filter = Buffer.alloc(2 ** Math.ceil(Math.log2(Math.max(64, text.length / 8))));
-	const shift = findShift(filter);
+	const shift = findShift(filter.length);
 	let gram = 0;
 	for (let index = 0; index < text.length; index++) {
 		gram = (gram << 8) | (text[index] ?? 0);
@@ -32,10 +32,11 @@ export function listGrams(word: Buffer): number[] {
 	return [...listGramsOfLength(word, 4), ...listGramsOfLength(word, 3).map(gram => gram & 0xffffff)];
 }
 
-export function mayHold(filter: Uint8Array, grams: readonly number[]): boolean {
-	const shift = findShift(filter);
+/** Asks the filter that has `length` bytes from `start` on. */
+export function mayHold(filters: Uint8Array, start: number, length: number, grams: readonly number[]): boolean {
+	const shift = findShift(length);
 	return grams.every(gram => {
 		const bit = pickBit(gram, shift);
-		return ((filter[bit >>> 3] ?? 0) & (1 << (bit & 7))) !== 0;
+		return ((filters[start + (bit >>> 3)] ?? 0) & (1 << (bit & 7))) !== 0;
 	});
 }

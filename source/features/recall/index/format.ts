@@ -1,5 +1,6 @@
 // The index of one source is one file, which is never changed, only replaced. For each block it holds the folded text
-// and the passages. Then come all the blocks' filters, the contents as JSON, and the contents' length and checksum.
+// and the passages. Then come the table of blocks, their filters, the contents, and the contents' length and checksum.
+// A search that the filters rule out reads only the last three.
 import {closeSync, fstatSync, openSync, readSync} from 'node:fs';
 import {build} from '../../../build.js';
 import {attempt} from '../../../system/files.js';
@@ -13,8 +14,7 @@ export type Part = [start: number, length: number, checksum: number];
 export type IndexedBlock = {
 	newest: number;
 	bookmark?: Bookmark;
-	/** Its place among the filters. */
-	filter: [start: number, end: number];
+
 	folded: Part;
 	passages: Part;
 };
@@ -22,7 +22,8 @@ export type IndexedBlock = {
 /** A source's file as it was when it was read. `ends` is a checksum of its first and last bytes. */
 export type Stamp = {path: string; inode: number; size: number; changed: number; ends: number};
 
-export type Contents = {version: string; source: Stamp; blocks: IndexedBlock[]; filters: Part};
+/** `filterEnds` says where each block's filter ends among the `filters`. */
+export type Contents = {version: string; source: Stamp; table: Part; filters: Part; filterEnds: number[]};
 
 export type Index = Contents & {file: number};
 
@@ -55,16 +56,27 @@ export function readPart(file: number, [start, length, sum]: Part): Buffer {
 	return bytes;
 }
 
+export const readTable = ({file, table}: Index): IndexedBlock[] => JSON.parse(readPart(file, table).toString());
+
 export const readPassages = (file: number, block: IndexedBlock): Passage[] =>
 	JSON.parse(readPart(file, block.passages).toString());
 
+/** This many bytes at the end of an index usually hold all of its contents. */
+const usualTail = 2048;
+
 function readContents(file: number): Contents | undefined {
-	const end = fstatSync(file).size - footerLength;
-	const footer = readBytes(file, Math.max(0, end), footerLength);
-	const length = footer.readUInt32LE(0);
-	if (length > end) return undefined;
+	const {size} = fstatSync(file);
+	const tail = readBytes(file, Math.max(0, size - usualTail), Math.min(size, usualTail));
+	const length = tail.readUInt32LE(tail.length - footerLength);
+	const sum = tail.readInt32LE(tail.length - 4);
+	if (length > size - footerLength) return undefined;
+	const isInTail = length + footerLength <= tail.length;
+	const bytes = isInTail
+		? tail.subarray(-footerLength - length, -footerLength)
+		: readBytes(file, size - footerLength - length, length);
+	if (checksum(bytes) !== sum) return undefined;
 	// The checksum and the version show that this build wrote it, so its shape is known.
-	const contents: Contents = JSON.parse(readPart(file, [end - length, length, footer.readInt32LE(4)]).toString());
+	const contents: Contents = JSON.parse(bytes.toString());
 	return contents.version === indexVersion ? contents : undefined;
 }
 
@@ -74,5 +86,5 @@ export function openIndex(path: string): Index | undefined {
 	if (file === undefined) return undefined;
 	const contents = attempt(() => readContents(file));
 	if (!contents) closeSync(file);
-	return contents && {...contents, file};
+	return contents && {file, ...contents};
 }

@@ -15,6 +15,7 @@ import {
 	type Part,
 	readBytes,
 	readPart,
+	readTable,
 	type Stamp,
 } from './format.js';
 import {hasOnlyGrown, takeStamp} from './stamp.js';
@@ -25,6 +26,7 @@ class IndexWriter {
 	private length = 0;
 	private readonly blocks: IndexedBlock[] = [];
 	private readonly filters: Buffer[] = [];
+	private readonly filterEnds: number[] = [];
 
 	constructor(private readonly file: number) {}
 
@@ -36,11 +38,14 @@ class IndexWriter {
 	}
 
 	/** Takes over an earlier index up to its last bookmark, and returns that bookmark. */
-	continueFrom({blocks, filters, file}: Index) {
+	continueFrom(earlier: Index) {
+		const {filters, filterEnds, file} = earlier;
+		const blocks = readTable(earlier);
 		const last = blocks.findLast(({bookmark}) => bookmark);
 		if (!last) return undefined;
 		this.blocks.push(...blocks.slice(0, blocks.indexOf(last)));
-		this.filters.push(Buffer.from(readPart(file, filters).subarray(0, last.filter[0])));
+		this.filterEnds.push(...filterEnds.slice(0, this.blocks.length));
+		this.filters.push(Buffer.from(readPart(file, filters).subarray(0, this.filterEnds.at(-1) ?? 0)));
 		this.length = last.folded[0];
 		for (let start = 0; start < this.length; start += copyStep)
 			writeFileSync(this.file, readBytes(file, start, Math.min(copyStep, this.length - start)));
@@ -50,20 +55,21 @@ class IndexWriter {
 	addBlock({passages, bookmark}: Block): void {
 		const folded = foldTogether(passages.map(searchableText));
 		const filter = makeFilter(folded);
-		const filterStart = this.blocks.at(-1)?.filter[1] ?? 0;
+		this.filterEnds.push((this.filterEnds.at(-1) ?? 0) + filter.length);
 		this.filters.push(filter);
 		this.blocks.push({
 			newest: passages.reduce((newest, {at}) => Math.max(newest, at), 0),
 			bookmark,
-			filter: [filterStart, filterStart + filter.length],
+
 			folded: this.addPart(folded),
 			passages: this.addPart(Buffer.from(JSON.stringify(passages))),
 		});
 	}
 
 	finish(source: Stamp): Contents {
+		const table = this.addPart(Buffer.from(JSON.stringify(this.blocks)));
 		const filters = this.addPart(Buffer.concat(this.filters));
-		const contents = {version: indexVersion, source, blocks: this.blocks, filters};
+		const contents = {version: indexVersion, source, table, filters, filterEnds: this.filterEnds};
 		const [, length, sum] = this.addPart(Buffer.from(JSON.stringify(contents)));
 		const footer = Buffer.alloc(footerLength);
 		footer.writeUInt32LE(length, 0);
