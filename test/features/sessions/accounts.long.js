@@ -3,7 +3,7 @@ import {describe, expect, test} from 'vitest';
 import {addAccount, findOnDisk} from '../../support/accounts.js';
 import {hosts, startApp} from '../../support/app.js';
 import {eventually} from '../../support/eventually.js';
-import {firstLineMark, sampleDocument, scribeMark} from '../../support/script.js';
+import {firstLineMark, forklineTool, sampleDocument, scribeMark} from '../../support/script.js';
 
 /** The scribe and the receiver each try to read a private file. Returns what each of them was told. */
 async function forkAndPry(app, model, source) {
@@ -64,6 +64,19 @@ describe.each(hosts)('%s', host => {
 		expect(await app.handoffs()).toHaveLength(1);
 		await app.json('resume', 'job', {env: {CLAUDE_CODE_OAUTH_TOKEN: 'rotated'}});
 		await app.session('job', 'idle');
+	});
+
+	test('/forkline:fork works with an OAuth token alone', async () => {
+		const app = await startApp({host});
+		const token = 'oauth-token-of-the-test';
+		delete app.env.ANTHROPIC_AUTH_TOKEN;
+		app.model.on('is for: add refunds', forklineTool('fork_session', {goal: 'add refunds'}), {text: 'Forked.'});
+		await app.json('new', '--name=job', {env: {CLAUDE_CODE_OAUTH_TOKEN: token}});
+		await (await app.attach('job')).say('/forkline:fork add refunds');
+		await app.model.received('is for: add refunds');
+		const {id} = await eventually(async () => (await app.handoffs())[0]);
+		expect(await app.handoff(id, each => each.failure || each.firstLineDelivered)).toMatchObject({state: 'consumed'});
+		expect(await findOnDisk(app, token)).toBe('');
 	});
 
 	test('a deny rule holds for the scribe and the receiver', async () => {
