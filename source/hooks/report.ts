@@ -51,7 +51,7 @@ function findBudgetNotice(status: RunStatus, {window}: HookEventOf<'stopped'>): 
 
 async function reportStop(project: Project, agent: Agent, before: RunStatus, event: HookEventOf<'stopped'>) {
 	const notice = findBudgetNotice(before, event);
-	const status = notice ? {...before, toldOfNoWindow: true} : before;
+	const status = {...before, background: event.background, ...(notice && {toldOfNoWindow: true})};
 	const nudge = await findNudge(project, agent, status, event);
 	// A nudge makes the turn go on.
 	if (nudge) changeRunStatus(project.store, status, {status: 'working', nudged: nudge.level, nudging: true});

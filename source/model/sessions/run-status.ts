@@ -32,6 +32,8 @@ const runStatusSchema = z.looseObject({
 	nudged: z.optional(z.int()),
 	/** The turn is going on only because of a nudge. */
 	nudging: z.optional(z.boolean()),
+	/** It has been told that its context budget cannot fire. */
+	toldOfNoWindow: z.optional(z.boolean()),
 	/** The variables that say which terminal it runs in. */
 	terminal: z.optional(z.record(z.string(), z.string())),
 	/** The first line that its hook has yet to see. */

@@ -89,9 +89,10 @@ test.each([
 	const state = join(app.env.HOME, '.claude.json');
 	app.write(state, JSON.stringify({...JSON.parse(app.read(state)), ...notesServer(app)}));
 	app.write(join(app.env.HOME, '.claude/settings.json'), JSON.stringify({permissions: {allow: broadRules}}));
+	app.env.FORKLINE_CLAUDE = wrapClaude(app, script);
 	await app.start('checkout', undefined, '--claude-arg=--disallowedTools=Read(./private.txt)');
 	const expectOnlyReading = scriptMischief(app);
-	await app.json('fork', 'checkout', '--no-open', '--wait', {env: {FORKLINE_CLAUDE: wrapClaude(app, script)}});
+	await app.json('fork', 'checkout', '--no-open', '--wait');
 	await expectOnlyReading();
 	expect((await app.model.received(request => request.result)).result).toContain('No such tool available: Bash');
 });
