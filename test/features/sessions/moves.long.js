@@ -127,7 +127,7 @@ describe.each(hosts)('on %s', host => {
 
 		const refusal = {status: 400, error: 'Credit balance is too low'};
 		app.model.rule(({last}) => last.includes('spend') && !last.includes('go on') && refusal);
-		await app.json('send', 'checkout', 'spend', '--wait');
+		expect((await app.refusal('send', 'checkout', 'spend', '--wait')).code).toBe('message-failed');
 		expect((await sessionWhere(app, 'checkout', ({error}) => error)).error).toContain('Credit balance is too low');
 		expect((await app.forkline(['list'])).stdout).toMatch(/checkout .*failed .*Credit balance/);
 		await app.json('send', 'checkout', 'go on', '--wait');
