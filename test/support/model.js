@@ -18,7 +18,10 @@ const textOf = messages => messages.flatMap(blocksOf).map(textOfBlock).join('\n'
 /** What a script needs to know of one request: the whole conversation, and what is new since the last reply. */
 function describe(body) {
 	const fresh = body.messages.slice(body.messages.findLastIndex(message => message.role === 'assistant') + 1);
-	const results = fresh.flatMap(blocksOf).filter(block => block.type === 'tool_result');
+	const blocks = fresh.flatMap(blocksOf);
+	// A result whose turn was interrupted is followed by a new prompt, which is what the model answers.
+	const interruption = blocks.findLastIndex(({text}) => text?.startsWith('[Request interrupted by user]'));
+	const results = blocks.slice(interruption + 1).filter(block => block.type === 'tool_result');
 	return {
 		body,
 		model: body.model,
