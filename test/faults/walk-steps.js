@@ -9,7 +9,7 @@ const isInTmux = current => isLive(current) && current.host === 'tmux';
 
 /** Attaches for the length of one step. */
 async function atPrompt({app, current}, use) {
-	const terminal = await app.attach(current.id, /^─+.*\n❯/m);
+	const terminal = await app.attach(current.id, /─\n❯/);
 	await use(terminal);
 	await terminal.close();
 }
