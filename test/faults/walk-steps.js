@@ -70,13 +70,16 @@ export const steps = {
 				await eventually(async () => (await readRow(walk)).host === 'background');
 			});
 			walk.current.host = 'background';
+			walk.requestsAtMove = walk.app.model.requests.length;
 		},
 	},
 
 	clear: {applies: isLive, take: walk => switchConversation(walk, '/clear', 'clear')},
 
 	branch: {
-		applies: current => isLive(current) && current.hasTurns,
+		// After a move, Claude has nothing to branch until it has had a turn in the new process.
+		applies: (current, {app, requestsAtMove}) =>
+			isLive(current) && current.hasTurns && app.model.requests.length !== requestsAtMove,
 		take: walk => switchConversation(walk, '/branch', 'branch'),
 	},
 

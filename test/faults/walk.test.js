@@ -44,7 +44,7 @@ async function checkReceipts({app}) {
 }
 
 function chooseStep(walk, taken, draw) {
-	const possible = Object.keys(steps).filter(name => steps[name].applies(walk.current));
+	const possible = Object.keys(steps).filter(name => steps[name].applies(walk.current, walk));
 	const fresh = possible.filter(name => !taken.includes(name));
 	const choices = !isLong && fresh.length > 0 ? fresh : possible;
 	return choices[Math.floor(draw * choices.length)];
