@@ -74,7 +74,7 @@ test('only the two entries start a bundle', () => {
 	expect([...new Set(users.map(({from}) => from))].sort()).toEqual(['cli', 'hook']);
 });
 
-const agentInterface = ['agent', 'hook-event', 'running-process', 'transcript', 'registry'].map(
+const agentInterface = ['agent', 'hook-event', 'requests', 'running-process', 'transcript', 'registry'].map(
 	name => `agents/${name}`,
 );
 
@@ -101,7 +101,15 @@ test("outside agents/, no code knows an agent's name or its tools' names", () =>
 
 test('the screen reaches a project only through ProjectApi', () => {
 	const ownTerminal = ['system', 'hosts/tmux/detach-keys'];
-	const pure = ['wording', 'text', 'errors', 'model/sessions/tree', 'model/sessions/status', 'model/messages/message'];
+	const pure = [
+		'wording',
+		'text',
+		'errors',
+		'model/sessions/tree',
+		'model/sessions/status',
+		'model/sessions/attention',
+		'model/messages/message',
+	];
 	const used = edges.filter(({from, isType}) => isUnder(from, ['ui']) && !isType);
 	expect(describe(used.filter(({to}) => !isUnder(to, ['ui', ...pure, ...ownTerminal])))).toEqual([]);
 	expect(files.filter(({code}) => code.includes('process.chdir')).map(({name}) => name)).toEqual([]);

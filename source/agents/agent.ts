@@ -7,6 +7,7 @@ import type {Environment} from '../system/environment.js';
 import type {Result} from '../system/result.js';
 import type {Diagnostics} from './diagnostics.js';
 import type {HookEvent, HookReply} from './hook-event.js';
+import type {Requests} from './requests.js';
 import type {Origin, ProcessRole, RunningProcess} from './running-process.js';
 import type {Transcript} from './transcript.js';
 
@@ -38,6 +39,8 @@ export type Agent = {
 	/** Its own way to keep a session alive, for a machine without tmux. */
 	host?: Part<Host>;
 	promptBox?: Part<PromptBox>;
+	/** Without this, a dialog can be answered only in the session. */
+	requests?: Part<Requests>;
 	diagnostics?: Part<Diagnostics>;
 	/** What `forkline setup` installs in the agent. */
 	installer?: Part<Installer>;

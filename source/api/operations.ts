@@ -1,9 +1,13 @@
 import {usageError} from '../errors.js';
+import {attentionOperations} from './operations/attention.js';
 import {forkOperations} from './operations/fork.js';
 import {handoffOperations} from './operations/handoffs.js';
 import {messageOperations} from './operations/messages.js';
 import type {Operation, Place} from './operations/operation.js';
+import {readingOperations} from './operations/reading.js';
+import {requestOperations} from './operations/requests.js';
 import {sessionOperations} from './operations/sessions.js';
+import {startingOperations} from './operations/starting.js';
 import {worktreeOperations} from './operations/worktrees.js';
 
 /** All that `ProjectApi.call` can do. Each operation loads its feature when it is first called. */
@@ -13,6 +17,10 @@ export const operations = {
 	...handoffOperations,
 	...messageOperations,
 	...worktreeOperations,
+	...readingOperations,
+	...requestOperations,
+	...startingOperations,
+	...attentionOperations,
 };
 
 type Operations = typeof operations;

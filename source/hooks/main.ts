@@ -30,7 +30,8 @@ async function workInBackground(caller: Caller, agent: Agent, event: HookEvent):
 
 /**
  * Live sessions of earlier builds call this too, so the arguments keep their meaning.
- * The role is `report`, `allow`, `receipt`, or `courier` for the work in the background.
+ * The role is `report`, `request` for a report that then waits for an answer, `allow`,
+ * `receipt`, or `courier` for the work in the background.
  */
 async function runHook([role, state, settings, _event, agentName]: string[]): Promise<void> {
 	const input = readFileSync(0, 'utf8');
@@ -45,9 +46,11 @@ async function runHook([role, state, settings, _event, agentName]: string[]): Pr
 	if (event.kind === 'tool') return void writeSync(1, hooks.encode(event, {allow: event.isOwn}));
 
 	const caller = findCaller(event.projectFolder ?? event.cwd, event.pid);
-	if (role !== 'report') return workInBackground(caller, agent, event);
+	if (role === 'courier') return workInBackground(caller, agent, event);
 	const {report} = await import('./report.js');
-	writeSync(1, hooks.encode(event, await report(caller, agent, event)));
+	const reply = await report(caller, agent, event);
+	if (role === 'request') return (await import('./request.js')).awaitAnswer(caller, agent, input);
+	writeSync(1, hooks.encode(event, reply));
 }
 
 export async function main(args: string[]): Promise<void> {

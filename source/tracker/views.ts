@@ -15,6 +15,7 @@ import {getSession, type Session} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {tryStat} from '../system/files.js';
 import {isAlive} from '../system/process.js';
+import {readRequestView} from './requests.js';
 import type {RunningCache} from './running-cache.js';
 import {currentActivity} from './runs.js';
 
@@ -41,6 +42,18 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 		status,
 		waitingFor: waitingFor ?? null,
 		error: error ?? null,
+		unread: false as boolean,
+		activity: null as string | null,
+		/** It was cut off in the middle of a turn, and has had no turn since. */
+		interrupted: false as boolean,
+		usage: null as null | {
+			input: number;
+			output: number;
+			cacheRead: number;
+			cacheWrite: number;
+			costUsd: number | null;
+		},
+		request: run ? readRequestView(project, session) : null,
 		background,
 		model: session.settings?.model ?? null,
 		permissionMode: session.settings?.permissionMode ?? null,

@@ -3,6 +3,10 @@ import {render} from 'ink';
 import {App} from './components/app.js';
 import {applyTheme, type Theme} from './components/theme.js';
 import {announceWaiting, type NotifySetting} from './effects/announce.js';
+import {followPullRequest} from './effects/follow-pull-request.js';
+import {followReading} from './effects/follow-reading.js';
+import {followRequest} from './effects/follow-request.js';
+import {followStarting} from './effects/follow-starting.js';
 import {followProjects, type ProjectSources, projectTitle} from './effects/projects.js';
 import {followSelection} from './effects/selection.js';
 import {buildKeymap, type KeysSetting} from './keys/keymap.js';
@@ -44,7 +48,7 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 	const terminal = takeTerminal({
 		onKey,
 		onResize: size => update({size}),
-		isTyping: () => state.mode.kind === 'form' || state.mode.kind === 'find',
+		isTyping: () => state.mode.kind === 'form' || 'field' in state.mode,
 		mouse: settings.mouse,
 		ascii: settings.ascii,
 	});
@@ -59,6 +63,9 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 	const getState = () => state;
 	const projects = followProjects(sources, {getState, update});
 	const selection = followSelection({getState, findApi: projects.findApi, onPreview: preview => update({preview})});
+
+	const screen = {getState, update, findApi: projects.findApi};
+	const followers = [followReading, followPullRequest, followRequest, followStarting].map(follow => follow(screen));
 
 	function update(patch: StatePatch): void {
 		const before = state;
@@ -81,7 +88,7 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 
 	/** A dialog that no key opened is drawn at once, and takes only the keys that follow. */
 	function showOutcome(patch: StatePatch): void {
-		const isQuestion = patch.mode?.kind === 'menu' || patch.mode?.kind === 'form';
+		const isQuestion = ['menu', 'form', 'request'].includes(patch.mode?.kind ?? '');
 		const isInDialog = state.mode.kind !== 'browse' && state.mode.kind !== 'preview';
 		if (patch.mode && isInDialog) {
 			update({...patch, mode: state.mode, notice: {text: 'Another dialog was open, so nothing was done'}});
@@ -115,6 +122,7 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 			isDrawDue = false;
 			ink.rerender(<App state={state} />);
 			selection.restartIfChanged();
+			for (const onFrame of followers) onFrame();
 		});
 	}
 
@@ -139,6 +147,7 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 	}
 
 	selection.restartIfChanged();
+	for (const onFrame of followers) onFrame();
 	// This settles only if drawing fails.
 	await ink.waitUntilExit();
 }

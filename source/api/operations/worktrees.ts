@@ -16,13 +16,6 @@ export const worktreeOperations = {
 		return (await countDirtyFiles(session)) ?? ('unknown' as const);
 	}),
 
-	readDiff: defineOperation(sessionInput, async ({project}, input) => {
-		const {readDiff} = await import('../../features/worktrees/diff.js');
-		const session = readSessionQuickly(project, input.session);
-		const {lines, branch} = await readDiff(session, true);
-		return {name: session.name, uncommitted: lines, committed: branch ?? null};
-	}),
-
 	/** Finds the worktree that holds a path, and throws if it may not be removed. */
 	findRemovableWorktree: defineOperation(pathInput, async ({project, folder}, {path}) => {
 		const {removableWorktree} = await import('../../features/worktrees/remove.js');

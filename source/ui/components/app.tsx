@@ -1,30 +1,25 @@
 import {Box} from 'ink';
 import {bodyHeight, type ScreenState, selectedRow} from '../state/state.js';
-import {readerLines} from '../state/wrap.js';
 import {Footer, Header} from './bars.js';
 import {Browser} from './browser.js';
-import {FormDialog} from './form-dialog.js';
-import {Line, Lines} from './line.js';
+import {FormOverList} from './form-over-list.js';
+import {Line} from './line.js';
 import {MenuDialog} from './menu-dialog.js';
 import {noticeLines} from './notice-lines.js';
-import {Panel} from './panel.js';
 import {Preview} from './preview.js';
+import {ReadingBody} from './reading-body.js';
+import {RequestPanel} from './request-panel.js';
 
 function Body({state}: {state: ScreenState}) {
 	const {mode} = state;
 	const box = {width: state.size.columns, height: bodyHeight(state)};
 	if (mode.kind === 'preview')
 		return <Preview state={state} title={selectedRow(state)?.session?.name ?? 'Preview'} {...box} />;
-	if (mode.kind === 'form') return <FormDialog form={mode} {...box} />;
 	if (mode.kind === 'menu') return <MenuDialog menu={mode} {...box} />;
-	if (mode.kind !== 'reader') return <Browser state={state} />;
-	const lines = readerLines(mode, box.width);
-	const end = Math.min(lines.length, mode.offset + box.height);
-	return (
-		<Panel title={mode.title} note={lines.length > box.height ? `${end}/${lines.length}` : ''} {...box}>
-			<Lines lines={lines.slice(mode.offset, end).map(text => [{text}])} />
-		</Panel>
-	);
+	if (mode.kind === 'browse') return <Browser state={state} />;
+	if (mode.kind === 'form') return <FormOverList state={state} form={mode} />;
+	if (mode.kind === 'request') return <RequestPanel state={state} dialog={mode} {...box} />;
+	return <ReadingBody state={state} mode={mode} {...box} />;
 }
 
 export function App({state}: {state: ScreenState}) {

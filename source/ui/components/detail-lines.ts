@@ -16,9 +16,10 @@ import {type Row, sessionName} from '../state/rows.js';
 import type {ScreenState, SessionPreview} from '../state/state.js';
 import {wrap} from '../state/wrap.js';
 import {marks, type Span, type Tone} from './theme.js';
+import {worktreeEntries} from './worktree-entries.js';
 
 /** An entry with no value is left out. */
-type Entry = [label: string, value: string | null | undefined | false, tone?: Tone];
+export type Entry = [label: string, value: string | null | undefined | false, tone?: Tone];
 
 const shortPath = (path: string) => (path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path);
 
@@ -101,6 +102,7 @@ function sessionEntries(session: SessionView, handoff: HandoffView | undefined, 
 		['Auto-clear', session.autoclear],
 		...workEntries(work),
 		['Branch', [branch, describeDirty(dirty)].filter(Boolean).join(', ')],
+		...worktreeEntries(session, state),
 		['Last reply', lastReply && truncate(lastReply, 120)],
 		['Began with', status === 'ended' && session.opening],
 		['Folder', shortPath(session.cwd)],

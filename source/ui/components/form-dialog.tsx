@@ -1,5 +1,5 @@
 import {Text} from 'ink';
-import type {Form} from '../state/state.js';
+import type {Form} from '../state/form.js';
 import {wrap} from '../state/wrap.js';
 import {FieldValue} from './field-line.js';
 import {Lines} from './line.js';

@@ -44,7 +44,7 @@ export function noticeLines(state: ScreenState): Span[][] {
 	if (notice.failed) return failureLines(notice, size.columns - 2);
 	if (notice.isWhyNot) return [oneLine(state, notice.text, 'attention')];
 
-	const message = overview.messages.findLast(({id}) => id === notice.message);
+	const message = overview.messages.findLast(({id}) => id === notice.follows?.message);
 	if (message) {
 		const outcome = message.reason ? `${message.state}, ${message.reason}` : message.state;
 		return [oneLine(state, `Message to ${sessionName(overview, message.to)}: ${outcome}`, marks[message.state].tone)];

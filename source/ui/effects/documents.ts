@@ -1,34 +1,16 @@
-import type {Input, Output} from '../../api/operations.js';
+import type {Output} from '../../api/operations.js';
 import type {ProjectApi} from '../../api/project-api.js';
-import {printable} from '../../text/printable.js';
 import {count} from '../../text/template.js';
 import {lostHistoryLines} from '../../wording/prune.js';
-import {verdictLines} from '../../wording/verdict.js';
-import {askQuestion, openReader} from '../state/dialogs.js';
+import {askQuestion} from '../state/dialogs.js';
 import {type Intent, type IntentNamed, type StatePatch, say} from '../state/state.js';
 import type {Terminal} from '../terminal/terminal.js';
 
 export const openNext = (handoff: string): StatePatch => ({intent: {type: 'open', handoff, again: false}});
 
-export async function fork(api: ProjectApi, request: Input<'fork'>): Promise<StatePatch> {
-	const {id, task, next} = await api.call('fork', request);
-	const forked = {...say(`Forked into ${task}`), select: id};
-	if (next === 'open') return {...forked, ...openNext(id)};
-	if (next === 'edit') return {...forked, editAfter: {handoff: id, open: request.open}};
-	return forked;
-}
-
-async function judge(api: ProjectApi, handoff: string) {
+export async function judge(api: ProjectApi, handoff: string) {
 	const {status, needsAgreement} = await api.call('judgeHandoff', {handoff});
 	return {status, needsAgreement, verdicts: {[handoff]: {verdict: status.verdict, at: Date.now()}}};
-}
-
-export async function viewDocument(api: ProjectApi, handoff: string): Promise<StatePatch> {
-	const {renderDocument} = await import('../../wording/document.js');
-	const {status, verdicts} = await judge(api, handoff);
-	const text = await api.call('readDocument', {handoff});
-	const lines = [...verdictLines(status).map(printable), '', ...renderDocument(text)];
-	return {verdicts, ...openReader(status.task, lines)};
 }
 
 export async function openOrAsk(api: ProjectApi, intent: IntentNamed<'open'>): Promise<StatePatch> {

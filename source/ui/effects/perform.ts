@@ -4,9 +4,12 @@ import {describeStart} from '../../wording/start.js';
 import {type Intent, type StatePatch, say} from '../state/state.js';
 import {copyText} from '../terminal/desktop.js';
 import type {Terminal} from '../terminal/terminal.js';
-import {askToPrune, editDocument, fork, openNext, openOrAsk, reportArchived, viewDocument} from './documents.js';
+import {askToPrune, editDocument, openNext, openOrAsk, reportArchived} from './documents.js';
+import {isReadingIntent, performReading} from './reading.js';
+import {isRequestIntent, performOnRequest} from './requests.js';
 import {attach, hide, resumeAll, stop} from './sessions.js';
-import {removeOrAsk, viewDiff} from './worktrees.js';
+import {isStartingIntent, performStarting} from './starting.js';
+import {isWorktreeIntent, performOnWorktree} from './worktrees.js';
 
 async function copy(text: string, what: string): Promise<StatePatch> {
 	await copyText(text, process.stdout);
@@ -15,11 +18,11 @@ async function copy(text: string, what: string): Promise<StatePatch> {
 
 /** Carries out an intent, and returns what the screen should show of it. */
 export async function perform(api: ProjectApi, terminal: Terminal, intent: Intent): Promise<StatePatch> {
+	if (isStartingIntent(intent)) return performStarting(api, terminal, intent);
+	if (isReadingIntent(intent)) return performReading(api, intent);
+	if (isWorktreeIntent(intent)) return performOnWorktree(api, intent);
+	if (isRequestIntent(intent)) return performOnRequest(api, intent);
 	switch (intent.type) {
-		case 'new': {
-			const start = await api.call('newSession', intent);
-			return {...say(describeStart('Started', start)), select: start.id};
-		}
 		case 'attach':
 			return attach(api, terminal, intent.session);
 		case 'resume':
@@ -35,17 +38,9 @@ export async function perform(api: ProjectApi, terminal: Terminal, intent: Inten
 		case 'hide':
 			return hide(api, intent);
 
-		case 'diff':
-			return viewDiff(api, intent.session);
-		case 'remove-worktree':
-			return removeOrAsk(api, intent);
-
-		case 'fork':
-			return fork(api, intent.fork);
 		case 'open':
 			return openOrAsk(api, intent);
-		case 'view':
-			return viewDocument(api, intent.handoff);
+
 		case 'edit':
 			return editDocument(api, terminal, intent);
 		case 'draft':
@@ -73,10 +68,6 @@ export async function perform(api: ProjectApi, terminal: Terminal, intent: Inten
 			return {...say(`Deleted ${count(deleted.length, 'document')}`), undo: undefined};
 		}
 
-		case 'send': {
-			const {id} = await api.call('sendMessage', intent);
-			return {notice: {text: '', message: id}};
-		}
 		case 'withdraw':
 			await api.call('withdrawMessage', intent);
 			return say('Withdrew the message');

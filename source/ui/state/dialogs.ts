@@ -1,17 +1,9 @@
 // Each function here returns the patch that opens a dialog.
 import {explain} from '../../errors.js';
-import type {Form, Intent, MenuItem, Notice, StatePatch} from './state.js';
-
-export const openForm = (form: Pick<Form, 'title' | 'note' | 'fields' | 'submit'>): StatePatch => ({
-	mode: {kind: 'form', focus: 0, ...form},
-});
+import type {Intent, MenuItem, Notice, StatePatch} from './state.js';
 
 export const openMenu = (title: string, lines: string[], items: MenuItem[], index = 0): StatePatch => ({
 	mode: {kind: 'menu', title, lines, items, index},
-});
-
-export const openReader = (title: string, lines: string[]): StatePatch => ({
-	mode: {kind: 'reader', title, lines, offset: 0},
 });
 
 export const menuItem = (label: string, intent: Intent): MenuItem => ({label, patch: {intent}});

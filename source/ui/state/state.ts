@@ -1,25 +1,34 @@
-import type {Input} from '../../api/operations.js';
-import type {Field} from './field.js';
+import type {Followed, Form, StartingState} from './form.js';
+import type {ReadingIntent} from './intents/reading.js';
+import type {RequestIntent} from './intents/requests.js';
+import type {StartingIntent} from './intents/starting.js';
+import type {WorktreeIntent} from './intents/worktrees.js';
+import type {DocumentPreview, ReadingMode} from './reader.js';
+import type {RequestDialog} from './request.js';
 import type {Row, RowInputs, View} from './rows.js';
+import type {PullRequestPreview} from './worktree.js';
 
 /** Something to be done outside the state. The reducer only names it, and effects/perform.ts does it. */
 export type Intent =
-	| {type: 'quit' | 'suspend' | 'archive-consumed' | 'list-prunable' | 'resume-all' | 'switch-project'}
-	| {type: 'new'; name?: string; prompt?: string; args: string[]; worktree?: string}
-	| {type: 'attach' | 'resume' | 'diff'; session: string}
+	| StartingIntent
+	| ReadingIntent
+	| WorktreeIntent
+	| RequestIntent
+	| {type: 'quit' | 'suspend' | 'archive-consumed' | 'list-prunable' | 'resume-all'}
+	/** With no `project`, it is the selected row's. `session` is then selected there. */
+	| {type: 'switch-project'; project?: string; session?: string}
+	| {type: 'attach' | 'resume'; session: string}
 	| {type: 'stop'; session: string; wasEnded?: boolean}
 	| {type: 'copy'; text: string; what: string}
-	| {type: 'remove-worktree'; path: string; agreed?: boolean}
 	| {type: 'rename'; session: string; name: string}
 	| {type: 'hide'; session: string; hidden: boolean}
-	| {type: 'fork'; fork: Input<'fork'>}
+
 	/** Unless the user has `agreed`, a handoff whose verdict is bad is asked about first. */
 	| {type: 'open'; handoff: string; again: boolean; agreed?: boolean}
-	| {type: 'retry' | 'cancel' | 'draft' | 'view' | 'restore' | 'copy-first-line'; handoff: string}
+	| {type: 'retry' | 'cancel' | 'draft' | 'restore' | 'copy-first-line'; handoff: string}
 	| {type: 'edit'; handoff: string; open: boolean}
 	| {type: 'archive'; handoffs: string[]; archived: boolean}
 	| {type: 'prune'; handoffs: string[]}
-	| {type: 'send'; session: string; text: string}
 	| {type: 'withdraw'; message: string};
 
 export type IntentNamed<Type extends Intent['type']> = Extract<Intent, {type: Type}>;
@@ -28,23 +37,7 @@ export type MenuItem = {label: string; key?: string; patch: StatePatch};
 
 export type Menu = {kind: 'menu'; title: string; lines: string[]; items: MenuItem[]; index: number};
 
-export type Form = {
-	kind: 'form';
-	title: string;
-	/** What the user should know before filling it in. */
-	note?: string;
-	fields: Field[];
-	focus: number;
-	/** May throw a ForklineError, which the form then shows. */
-	submit: (value: (field: string) => string) => Intent;
-	error?: Notice;
-};
-
-export type Reader = {kind: 'reader'; title: string; lines: string[]; offset: number};
-
-export type Find = {kind: 'find'; field: Field};
-
-export type Mode = {kind: 'browse' | 'preview'} | Menu | Form | Reader | Find;
+export type Mode = {kind: 'browse'} | {kind: 'preview'} | Menu | Form | ReadingMode | RequestDialog;
 
 /** Facts that are slow to get, and so are fetched only for the selected session. */
 export type SessionPreview = {
@@ -63,8 +56,8 @@ export type Notice = {
 	undoable?: boolean;
 	/** It says why the last key did not apply. */
 	isWhyNot?: boolean;
-	/** The id of a message, which the notice follows from queued to its receipt. */
-	message?: string;
+	/** What the notice goes on to report, such as a message from queued to its receipt. */
+	follows?: Followed;
 };
 
 export type ScreenState = RowInputs & {
@@ -79,6 +72,10 @@ export type ScreenState = RowInputs & {
 	/** The id selected in each view. It may name a row that is still to appear. */
 	selected: Partial<Record<View, string>>;
 	preview?: SessionPreview;
+	document?: DocumentPreview;
+	pullRequest?: PullRequestPreview;
+	/** What the forms keep between two uses, and the sessions that are marked. */
+	starting?: StartingState;
 	/** The user's own keys, by the name of their binding. */
 	keymap: Readonly<Record<string, string[]>>;
 	notice?: Notice;

@@ -114,7 +114,10 @@ test('however the real shell is made to wrap a silent failure, it is never calle
 	fc.assert(
 		fc.property(fc.array(fc.constantFrom(...wrappers), {maxLength: 5}), chosen => {
 			const command = chosen.reduce((inner, wrap) => wrap(inner), 'pytest');
-			const {stdout, status} = spawnSync('bash', ['-c', `pytest() { return 1; }; ${command}`], {encoding: 'utf8'});
+			const {stdout, status} = spawnSync('bash', ['--norc', '-c', `pytest() { return 1; }; ${command}`], {
+				encoding: 'utf8',
+				env: {PATH: process.env.PATH},
+			});
 			expect(decide(command, stdout, status), command).not.toBe('passed');
 		}),
 		{numRuns: 300, seed: 1},

@@ -1,4 +1,5 @@
-import {browse, type Find} from '../../state/state.js';
+import type {Find} from '../../state/reader.js';
+import {browse} from '../../state/state.js';
 import {defineGroup} from '../binding.js';
 
 export const findDialogKeys = defineGroup<Find>({

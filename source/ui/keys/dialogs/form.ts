@@ -1,5 +1,6 @@
 import {failureNotice} from '../../state/dialogs.js';
-import {browse, type Form, type StatePatch} from '../../state/state.js';
+import type {Form} from '../../state/form.js';
+import {browse, type StatePatch} from '../../state/state.js';
 import {defineGroup} from '../binding.js';
 
 function submit(form: Form): StatePatch {

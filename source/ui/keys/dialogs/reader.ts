@@ -1,5 +1,5 @@
-import {bodyHeight, browse, type Reader, type ScreenState, type StatePatch} from '../../state/state.js';
-import {readerLines} from '../../state/wrap.js';
+import {type Reader, readerLines} from '../../state/reader.js';
+import {bodyHeight, browse, type ScreenState, type StatePatch} from '../../state/state.js';
 import {defineGroup} from '../binding.js';
 
 function scroll(reader: Reader, state: ScreenState, lines: number): StatePatch {

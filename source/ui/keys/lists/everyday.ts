@@ -1,8 +1,9 @@
 import {checkMessageText} from '../../../model/messages/message.js';
 import {splitWords} from '../../../text/words.js';
 import type {SessionView} from '../../../tracker/views.js';
-import {menuItem, openForm, openMenu} from '../../state/dialogs.js';
+import {menuItem, openMenu} from '../../state/dialogs.js';
 import {textField, unlessBlank} from '../../state/field.js';
+import {openForm} from '../../state/form.js';
 import type {ScreenState, StatePatch} from '../../state/state.js';
 import {defineListGroup, onSession, type Selection} from '../binding.js';
 import {openForkForm} from './fork-form.js';

@@ -1,6 +1,5 @@
 import {statuses, statusWords} from '../../../model/sessions/status.js';
 import {openMenu} from '../../state/dialogs.js';
-import {textField} from '../../state/field.js';
 import type {Row} from '../../state/rows.js';
 import type {ScreenState, StatePatch} from '../../state/state.js';
 import {defineListGroup} from '../binding.js';
@@ -32,16 +31,6 @@ export const filterKeys = defineListGroup('Find and filter', [
 		footer: 'needs you',
 		whyNot: (_, state) => (selectNextWaiting(state) ? undefined : 'No session is known to need you'),
 		act: (_, state) => selectNextWaiting(state) ?? {},
-	},
-	{
-		name: 'find',
-		keys: ['/'],
-		help: 'Find by name, goal or branch',
-		command: 'list --find',
-		footer: 'find',
-		act: (_, {filter}) => ({
-			mode: {kind: 'find', field: textField('text', 'Find', 'a name, a goal or a branch', filter.text)},
-		}),
 	},
 	{
 		name: 'status',

@@ -1,7 +1,7 @@
 import {usageError} from '../../../errors.js';
 import type {SessionView} from '../../../tracker/views.js';
-import {openForm} from '../../state/dialogs.js';
 import {choiceField, textField, unlessBlank} from '../../state/field.js';
+import {openForm} from '../../state/form.js';
 import type {Intent, ScreenState, StatePatch} from '../../state/state.js';
 
 const documents = {

@@ -1,6 +1,7 @@
 import {printable} from '../../../text/printable.js';
 import {styleSpan} from '../../components/theme.js';
-import {openMenu, openReader} from '../../state/dialogs.js';
+import {openMenu} from '../../state/dialogs.js';
+import {openReader} from '../../state/reader.js';
 import type {ScreenState, StatePatch} from '../../state/state.js';
 import {currentKeys, defineListGroup, type KeyGroup} from '../binding.js';
 

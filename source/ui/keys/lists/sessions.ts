@@ -1,6 +1,6 @@
 import type {SessionView} from '../../../tracker/views.js';
-import {openForm} from '../../state/dialogs.js';
 import {textField} from '../../state/field.js';
+import {openForm} from '../../state/form.js';
 import {browse} from '../../state/state.js';
 import {defineListGroup, onSession} from '../binding.js';
 
@@ -39,12 +39,5 @@ export const sessionKeys = defineListGroup('Sessions', [
 		command: 'preview',
 		whyNot: ({session}, {mode}) => (session || mode.kind === 'preview' ? undefined : 'Select a session first'),
 		act: (_, {mode}) => ({mode: mode.kind === 'preview' ? browse : {kind: 'preview'}}),
-	},
-	{
-		name: 'diff',
-		keys: ['D'],
-		help: "Show the session's changes, committed or not",
-		command: 'diff --committed',
-		...onSession({act: ({id}) => ({intent: {type: 'diff', session: id}})}),
 	},
 ]);

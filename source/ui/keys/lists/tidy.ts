@@ -83,11 +83,4 @@ export const tidyKeys = defineListGroup('Tidy up', [
 		command: 'hide',
 		...onSession({act: ({id, hidden}) => ({intent: {type: 'hide', session: id, hidden: !hidden}})}),
 	},
-	{
-		name: 'removeWorktree',
-		keys: ['W'],
-		help: "Remove the ended session's worktree",
-		command: 'worktree remove',
-		...onSession({act: ({cwd}) => ({intent: {type: 'remove-worktree', path: cwd}})}),
-	},
 ]);

@@ -1,0 +1,5 @@
+import {defineOperation, sessionInput} from './operation.js';
+
+export const attentionOperations = {
+	markSeen: defineOperation(sessionInput, async () => null),
+};

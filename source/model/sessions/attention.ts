@@ -1,0 +1,25 @@
+import type {Status} from './status.js';
+/** Why a session wants the user, in the order of the queue. */
+export const wants = ['needs you', 'failed', 'done'] as const;
+export type Want = (typeof wants)[number];
+
+type Facts = {status: Status; error: string | null; unread: boolean; hidden: boolean; changedAt: number};
+
+export function findWant({status, error, unread, hidden}: Facts): Want | undefined {
+	if (hidden) return undefined;
+	if (status === 'waiting') return 'needs you';
+	if (!unread) return undefined;
+	return error ? 'failed' : 'done';
+}
+
+/** The items whose sessions want the user: by their reason, and then those that have waited longest. */
+export function queueUp<Item extends {session: Facts}>(items: readonly Item[]): (Item & {want: Want})[] {
+	const wanting = items.flatMap(item => {
+		const want = findWant(item.session);
+		return want ? [{want, ...item}] : [];
+	});
+	return wanting.sort(
+		(one, other) =>
+			wants.indexOf(one.want) - wants.indexOf(other.want) || one.session.changedAt - other.session.changedAt,
+	);
+}

@@ -1,0 +1,3 @@
+import type {Follower} from './follower.js';
+
+export const followPullRequest: Follower = () => () => undefined;

@@ -1,0 +1,3 @@
+import type {KeyGroup} from '../binding.js';
+
+export const requestDialogGroups: KeyGroup[] = [];

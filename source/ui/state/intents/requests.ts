@@ -1,0 +1,1 @@
+export type RequestIntent = {type: 'show-request'; session: string};

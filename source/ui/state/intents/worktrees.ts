@@ -1,0 +1,1 @@
+export type WorktreeIntent = {type: 'remove-worktree'; path: string; agreed?: boolean};

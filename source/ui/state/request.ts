@@ -1,0 +1,1 @@
+export type RequestDialog = {kind: 'request'; session: string};
