@@ -13,14 +13,17 @@ import {
 import type {ScreenState, StatePatch} from '../../state/state.js';
 import {defineGroup} from '../binding.js';
 
+/** Any mode that has a `field` gets the keys of a text field. */
 function findFocusedField({mode}: ScreenState): Field | undefined {
-	if (mode.kind === 'find') return mode.field;
+	if ('field' in mode) return mode.field;
 	return mode.kind === 'form' ? mode.fields[mode.focus] : undefined;
 }
 
 function replaceFocusedField({mode, filter}: ScreenState, field: Field): StatePatch {
-	if (mode.kind === 'find') return {mode: {...mode, field}, filter: {...filter, text: field.value}};
-	if (mode.kind !== 'form') return {};
+	if (mode.kind !== 'form') {
+		const edited = {...mode, field};
+		return mode.kind === 'find' ? {mode: edited, filter: {...filter, text: field.value}} : {mode: edited};
+	}
 	return {mode: {...mode, error: undefined, fields: mode.fields.with(mode.focus, field)}};
 }
 
