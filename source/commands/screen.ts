@@ -13,6 +13,7 @@ export async function runScreen(): Promise<void> {
 	await showScreen({
 		project: openLocalApi(openProject(), process.cwd()),
 		listProjects: listLocalApis,
+		watchOthers: async (...given) => (await import('../api/watch-others.js')).watchOtherProjects(...given),
 		settings: {keys, theme, mouse, notify, hideEnded, ascii: wantsAscii()},
 	});
 }

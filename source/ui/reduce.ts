@@ -1,6 +1,7 @@
 import {dispatchKey} from './keys/dispatch.js';
+import {listHeight} from './state/panes.js';
 import {buildRows, type Row, rowInputs} from './state/rows.js';
-import {bodyHeight, browse, type Intent, type ScreenState, type StatePatch} from './state/state.js';
+import {browse, type Intent, type ScreenState, type StatePatch} from './state/state.js';
 import type {Key} from './terminal/key-parser.js';
 
 export type Step = {state: ScreenState; intent?: Intent};
@@ -10,8 +11,8 @@ function indexOfSelected({rows, index, selected, view}: ScreenState): number {
 	if (id === undefined) return -1;
 	if (rows[index]?.id === id) return index;
 	const own = rows.findIndex(row => row.id === id);
-	// In the tree, a handoff's row gives way to its receiver's.
-	return own >= 0 ? own : rows.findLastIndex(row => row.handoff?.id === id);
+	// In the tree, a handoff's row gives way to its receiver's, and an ended session's to the end of its line.
+	return own >= 0 ? own : rows.findLastIndex(row => row.handoff?.id === id || row.earlier?.includes(id));
 }
 
 function indexOfBestFit(rows: Row[]): number {
@@ -38,7 +39,7 @@ function chooseIndex(before: ScreenState | undefined, state: ScreenState): numbe
 
 /** Scrolls as little as keeps the selected row in sight and the panel full. */
 function chooseTop(state: ScreenState, index: number): number {
-	const height = bodyHeight(state);
+	const height = listHeight(state);
 	const scrolledDown = Math.max(state.top, index - height + 1);
 	return Math.max(0, Math.min(scrolledDown, index, state.rows.length - height));
 }
@@ -63,6 +64,8 @@ export function initialState(
 		top: 0,
 		selected: {},
 		folds: new Set(),
+		unfolded: new Set(),
+		elsewhere: [],
 		showAll: false,
 		verdicts: {},
 		filter: {},

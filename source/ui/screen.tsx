@@ -2,7 +2,7 @@ import chalk from 'chalk';
 import {render} from 'ink';
 import {App} from './components/app.js';
 import {applyTheme, type Theme} from './components/theme.js';
-import {announceWaiting, type NotifySetting} from './effects/announce.js';
+import {type NotifySetting, startAnnouncing} from './effects/announce.js';
 import {followPullRequest} from './effects/follow-pull-request.js';
 import {followReading} from './effects/follow-reading.js';
 import {followRequest} from './effects/follow-request.js';
@@ -60,6 +60,8 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 		exitOnCtrlC: false,
 	});
 
+	const announcer = startAnnouncing(settings.notify, terminal);
+	announcer.tell(state);
 	const getState = () => state;
 	const projects = followProjects(sources, {getState, update});
 	const selection = followSelection({getState, findApi: projects.findApi, onPreview: preview => update({preview})});
@@ -80,6 +82,7 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 	}
 
 	function onKey(key: Key): void {
+		selection.noteKey();
 		const step = applyKey(state, key);
 		const isTooSoon = performance.now() - rowChangedAt < reactionTime;
 		if (isTooSoon && actsOnRow(step.intent)) update({mode: browse, notice: rowChangedNotice});
@@ -110,7 +113,7 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 			runningIntents.add(work);
 		}
 		if (after.view === 'projects' && before.view !== 'projects') projects.onProjectsViewOpened();
-		announceWaiting(before, after, settings.notify);
+		if (before.overview !== after.overview || before.elsewhere !== after.elsewhere) announcer.tell(after);
 		drawSoon();
 	}
 
@@ -130,10 +133,11 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 		try {
 			// A key typed just before `q` must still have its effect.
 			if (intent.type === 'quit') await Promise.all(runningIntents);
-			if (intent.type === 'switch-project') projects.switchToSelected(askedIn);
+			if (intent.type === 'switch-project') update(await projects.switchTo(askedIn, intent.project));
 			const api = projects.findApi(askedIn);
 			const {perform} = await import('./effects/perform.js');
 			const outcome = await perform(api, terminal, intent);
+			if (intent.type === 'attach') announcer.skipThePast();
 			const changes = await projects.readChanges();
 			showOutcome({...changes, ...outcome});
 			if (intent.type === 'attach') selection.restart();

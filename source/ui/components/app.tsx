@@ -1,21 +1,35 @@
 import {Box} from 'ink';
-import {bodyHeight, type ScreenState, selectedRow} from '../state/state.js';
-import {Footer, Header} from './bars.js';
+import {bodyHeight, type Menu, type ScreenState, selectedRow} from '../state/state.js';
+import {Footer, Header, nextWantingLine} from './bars.js';
 import {Browser} from './browser.js';
 import {FormOverList} from './form-over-list.js';
 import {Line} from './line.js';
-import {MenuDialog} from './menu-dialog.js';
+import {MenuDialog, measureMenu} from './menu-dialog.js';
 import {noticeLines} from './notice-lines.js';
 import {Preview} from './preview.js';
 import {ReadingBody} from './reading-body.js';
 import {RequestPanel} from './request-panel.js';
+
+/** A menu takes the lines that it needs, and leaves the rest to the list if that is enough for a few rows. */
+function MenuOverList({state, menu}: {state: ScreenState; menu: Menu}) {
+	const {columns, rows} = state.size;
+	const needed = measureMenu(menu, columns);
+	const above = {...state, size: {columns, rows: rows - needed - 2}};
+	if (bodyHeight(above) < 3) return <MenuDialog menu={menu} width={columns} height={bodyHeight(state)} />;
+	return (
+		<>
+			<Browser state={above} />
+			<MenuDialog menu={menu} width={columns} height={needed} />
+		</>
+	);
+}
 
 function Body({state}: {state: ScreenState}) {
 	const {mode} = state;
 	const box = {width: state.size.columns, height: bodyHeight(state)};
 	if (mode.kind === 'preview')
 		return <Preview state={state} title={selectedRow(state)?.session?.name ?? 'Preview'} {...box} />;
-	if (mode.kind === 'menu') return <MenuDialog menu={mode} {...box} />;
+	if (mode.kind === 'menu') return <MenuOverList state={state} menu={mode} />;
 	if (mode.kind === 'browse') return <Browser state={state} />;
 	if (mode.kind === 'form') return <FormOverList state={state} form={mode} />;
 	if (mode.kind === 'request') return <RequestPanel state={state} dialog={mode} {...box} />;
@@ -25,14 +39,15 @@ function Body({state}: {state: ScreenState}) {
 export function App({state}: {state: ScreenState}) {
 	const {columns, rows} = state.size;
 	if (columns < 30 || rows < 7) return <Line spans={[{text: 'Forkline needs 30×7'}]} />;
-	const notice = noticeLines(state).slice(0, rows - 5);
-	// A long notice takes its lines from the panel, which scrolls to keep the selection in sight.
+	const said = noticeLines(state).slice(0, rows - 5);
+	const notice = said.flat().length > 0 ? said : [nextWantingLine(state)];
+	// A long notice takes its lines from the panel.
 	const size = {columns, rows: rows - notice.length + 1};
-	const top = Math.max(state.top, state.index - bodyHeight({size}) + 1);
+
 	return (
 		<Box flexDirection="column" width={columns}>
 			<Header state={state} />
-			<Body state={{...state, size, top}} />
+			<Body state={{...state, size}} />
 			<Footer state={state} notice={notice} />
 		</Box>
 	);

@@ -1,25 +1,67 @@
+import {basename} from 'node:path';
 import {Box, Text} from 'ink';
-import {statusWords} from '../../model/sessions/status.js';
 import {printable} from '../../text/printable.js';
-import {fit, textWidth} from '../../text/width.js';
+import {fit, textWidth, truncate} from '../../text/width.js';
 import {type Hint, listFooterHints} from '../keys/dispatch.js';
+import {keyFor} from '../keys/keymap.js';
+import {countWants, describeWanting, findNextWanting, readQueue, type Wanting} from '../state/queue.js';
 import type {ScreenState} from '../state/state.js';
+import {selectedRow} from '../state/state.js';
 import {FieldValue} from './field-line.js';
 import {Line, Lines} from './line.js';
 import {marks, type Span} from './theme.js';
 
+const joinSpans = (spans: Span[], joint: string) =>
+	spans.flatMap((span, index): Span[] => (index > 0 ? [{text: joint, tone: 'faint'}, span] : [span]));
+
+const measureSpans = (spans: Span[]) => textWidth(spans.map(({text}) => text).join(''));
+
+const wantSpans = (queue: Wanting[]) => countWants(queue).map(({want, text}): Span => ({text, tone: marks[want].tone}));
+
+/** The counts of this project and of the others, in ever shorter forms. */
+function listHeaderForms(state: ScreenState): Span[][] {
+	const queue = readQueue(state);
+	const own = wantSpans(queue.filter(({project}) => !project));
+	const others = queue.filter(({project}) => project);
+	const working = state.overview.sessions.filter(({status}) => status === 'working').length;
+	const withWorking: Span[] = working > 0 ? [...own, {text: `${working} working`, tone: 'busy'}] : own;
+	const byProject = [...new Set(others.map(({project}) => project?.root ?? ''))].flatMap((root): Span[] => [
+		{text: `   ${printable(basename(root))}: `},
+		...joinSpans(wantSpans(others.filter(({project}) => project?.root === root)), ' · '),
+	]);
+	const inAll = others
+		.slice(0, 1)
+		.map(({want}): Span => ({text: `   ${others.length} elsewhere`, tone: marks[want].tone}));
+	return [
+		[...joinSpans(withWorking, ' · '), ...byProject],
+		[...joinSpans(own, ' · '), ...byProject],
+		[...joinSpans(own, ' · '), ...inAll],
+		wantSpans(queue).slice(0, 1),
+	];
+}
+
+/** The project's name keeps this much room. */
+const shortestTitle = 14;
+
 export function Header({state}: {state: ScreenState}) {
-	const counts = (['waiting', 'working'] as const)
-		.map(status => ({status, amount: state.overview.sessions.filter(session => session.status === status).length}))
-		.filter(({amount}) => amount > 0)
-		.map(({status, amount}, index) => ({
-			text: `${index > 0 ? ' · ' : ''}${amount} ${statusWords[status]}`,
-			tone: marks[status].tone,
-		}));
-	const room = state.size.columns - 10 - textWidth(counts.map(({text}) => text).join(''));
-	return (
-		<Line spans={[{text: ' forkline', tone: 'strong'}, {text: fit(printable(` · ${state.title}`), room)}, ...counts]} />
-	);
+	const width = state.size.columns - 10;
+	const forms = listHeaderForms(state);
+	const counts = forms.find(form => measureSpans(form) <= width - shortestTitle) ?? forms.at(-1) ?? [];
+	const title = fit(printable(` · ${state.title}`), width - measureSpans(counts));
+	return <Line spans={[{text: ' forkline', tone: 'strong'}, {text: title}, ...counts]} />;
+}
+
+/** While there is nothing else to say, the notice names the next session that wants the user. */
+export function nextWantingLine(state: ScreenState): Span[] {
+	const next = state.mode.kind === 'browse' ? findNextWanting(state) : undefined;
+	if (!next || next.session.id === selectedRow(state)?.id) return [];
+	const {activity} = next.session;
+	const key = `  ${keyFor(state, 'nextWaiting')} goes there`;
+	const text = printable(`${describeWanting(next)}${activity ? `: ${activity}` : ''}`);
+	return [
+		{text: truncate(text, state.size.columns - 2 - textWidth(key)), tone: marks[next.want].tone},
+		{text: key, tone: 'faint'},
+	];
 }
 
 /** Keeps the hints that fit on one line. Help is the last to go, since it shows all the others. */

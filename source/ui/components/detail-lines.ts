@@ -4,17 +4,13 @@ import {count} from '../../text/template.js';
 import {clock} from '../../text/time.js';
 import {truncate} from '../../text/width.js';
 import type {HandoffView, MessageView, SessionView} from '../../tracker/views.js';
-import {
-	backgroundWords,
-	contextUse,
-	describeUsage,
-	handoffProgress,
-	hookOnlyWords,
-	statusWord,
-} from '../../wording/states.js';
+import {backgroundWords, contextUse, describeUsage, handoffProgress, hookOnlyWords} from '../../wording/states.js';
+import {keyFor} from '../keys/keymap.js';
 import {type Row, sessionName} from '../state/rows.js';
 import type {ScreenState, SessionPreview} from '../state/state.js';
 import {wrap} from '../state/wrap.js';
+import {documentLines} from './document-pane.js';
+import {describeLineTokens, describeState, describeTokens, listMishaps} from './session-words.js';
 import {marks, type Span, type Tone} from './theme.js';
 import {worktreeEntries} from './worktree-entries.js';
 
@@ -50,10 +46,13 @@ function factEntries(handoff: HandoffView, {now, verdicts}: ScreenState, receive
 		['Scribe', handoffProgress(handoff, now), 'busy'],
 		['Failed', handoff.failure, 'bad'],
 		['Source', handoff.sourceStop],
-		['Goal', handoff.goal],
-		['Fork used', describeUsage(handoff)],
 	];
 }
+
+const forkEntries = (handoff: HandoffView): Entry[] => [
+	['Goal', handoff.goal],
+	['Fork used', describeUsage(handoff)],
+];
 
 function workEntries(work: WorkView | null | undefined): Entry[] {
 	if (!work) return [];
@@ -65,7 +64,7 @@ function workEntries(work: WorkView | null | undefined): Entry[] {
 }
 
 function describeStatus(session: SessionView): string {
-	const word = statusWord(session);
+	const {word} = describeState(session);
 	return session.agentLacks.includes('messages') ? `${word}: ${session.agent}, which takes no messages` : word;
 }
 
@@ -81,29 +80,43 @@ function describeHost({status, host}: SessionView): string | undefined {
 	return host ?? 'a terminal outside Forkline';
 }
 
-function sessionEntries(session: SessionView, handoff: HandoffView | undefined, state: ScreenState): Entry[] {
+function describeAsking(session: SessionView, state: ScreenState): Entry[] {
+	if (session.status !== 'waiting') return [];
+	const attach = `${keyFor(state, 'enter')} attaches`;
+	return [
+		['Waiting', truncate(session.request?.summary ?? session.waitingFor ?? '', 300), 'attention'],
+		['', session.request ? `${keyFor(state, 'answer')} shows it all, to answer; ${attach}` : attach, 'faint'],
+	];
+}
+
+function sessionEntries(session: SessionView, row: Row, state: ScreenState): Entry[] {
 	const {source, status} = session;
+	const {handoff} = row;
 	const {branch, work} = state.overview.folders[session.cwd] ?? {};
 	const {dirty, lastReply} = state.preview?.session === session.id ? state.preview : {};
+	const context = session.context && `context ${contextUse(session)}`;
+	const from =
+		source &&
+		`${sessionName(state.overview, source.session)}, by ${source.via}, ${clock(session.createdAt, state.now)}`;
 	return [
-		['Status', describeStatus(session), marks[status].tone],
-		['Waiting', session.waitingFor, 'attention'],
+		['Status', [describeStatus(session), context].filter(Boolean).join(' · '), describeState(session).mark.tone],
+		...describeAsking(session, state),
 		['Error', session.error, 'bad'],
-		['Background', backgroundWords(session)],
+		['Trouble', listMishaps(row).join(' · '), 'bad'],
 		['Failed', !handoff?.failure && session.failure, 'bad'],
-		[
-			'From',
-			source &&
-				`${sessionName(state.overview, source.session)}, by ${source.via}, ${clock(session.createdAt, state.now)}`,
-		],
-		['Went on as', session.successor && sessionName(state.overview, session.successor)],
+		['Doing', status === 'working' && session.activity],
+		['Background', backgroundWords(session)],
+		['Last reply', status !== 'waiting' && lastReply && truncate(lastReply, 200)],
 		...(handoff ? factEntries(handoff, state, session) : []),
-		['Context', session.context && `${count(session.context.tokens, 'token')}, ${contextUse(session)}`],
-		['Auto-clear', session.autoclear],
-		...workEntries(work),
 		['Branch', [branch, describeDirty(dirty)].filter(Boolean).join(', ')],
 		...worktreeEntries(session, state),
-		['Last reply', lastReply && truncate(lastReply, 120)],
+		['Tokens', describeTokens([session.usage])],
+		['Line', describeLineTokens(session, state.overview)],
+		['From', from],
+		['Went on as', session.successor && sessionName(state.overview, session.successor)],
+		...(handoff ? forkEntries(handoff) : []),
+		['Auto-clear', session.autoclear],
+		...workEntries(work),
 		['Began with', status === 'ended' && session.opening],
 		['Folder', shortPath(session.cwd)],
 		['Model', session.model],
@@ -116,13 +129,12 @@ function sessionEntries(session: SessionView, handoff: HandoffView | undefined, 
 
 const handoffEntries = (handoff: HandoffView, state: ScreenState): Entry[] => [
 	...factEntries(handoff, state),
+	...forkEntries(handoff),
 	[
 		'From',
 		`${handoff.source ? sessionName(state.overview, handoff.source) : 'outside'}, ${clock(handoff.createdAt, state.now)}`,
 	],
 	['Receivers', handoff.receivers.map(id => sessionName(state.overview, id)).join(', ')],
-	['Path', shortPath(handoff.path)],
-	['Id', handoff.id, 'faint'],
 ];
 
 const messageEntries = (message: MessageView, {overview, now}: ScreenState): Entry[] => [
@@ -137,8 +149,9 @@ const messageEntries = (message: MessageView, {overview, now}: ScreenState): Ent
 
 const labelWidth = 11;
 
-function rowEntries({session, handoff, message, project}: Row, state: ScreenState): Entry[] {
-	if (session) return sessionEntries(session, handoff, state);
+function rowEntries(row: Row, state: ScreenState): Entry[] {
+	const {session, handoff, message, project} = row;
+	if (session) return sessionEntries(session, row, state);
 	if (handoff) return handoffEntries(handoff, state);
 	return message ? messageEntries(message, state) : [['Folder', project && shortPath(project.root)]];
 }
@@ -157,5 +170,6 @@ export function detailLines(row: Row, state: ScreenState, width: number, room: n
 			]);
 		}
 	}
-	return lines;
+	if (!row.handoff || row.session) return lines;
+	return [...lines, ...documentLines(row.handoff, state, width, room - lines.length)];
 }

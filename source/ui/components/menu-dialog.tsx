@@ -14,6 +14,12 @@ const Item = ({isSelected, label}: ItemProps) => (
 	</Text>
 );
 
+/** How many lines it takes to show all of a menu. */
+export function measureMenu({lines, items}: Menu, width: number): number {
+	const text = lines.flatMap(line => wrap(line, width - 4));
+	return items.length + (text.length > 0 ? text.length + 1 : 0);
+}
+
 export function MenuDialog({menu, width, height}: {menu: Menu; width: number; height: number}) {
 	const first = Math.max(0, menu.index - height + 1);
 	const keyed = menu.items.some(item => item.key);

@@ -1,19 +1,31 @@
 import {basename} from 'node:path';
+import {findWant} from '../../model/sessions/attention.js';
 import {printable} from '../../text/printable.js';
 import {age} from '../../text/time.js';
 import {fit, textWidth, truncate} from '../../text/width.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
-import {contextUse, statusWord} from '../../wording/states.js';
+import {contextUse} from '../../wording/states.js';
 import {type Row, sessionName} from '../state/rows.js';
 import type {ScreenState} from '../state/state.js';
+import {describeState, listMishaps} from './session-words.js';
 import {marks, type Span} from './theme.js';
 
 type Column = Span & {width: number};
 
-/** The first of `columns` is the state's word. */
-type Cells = {mark: Span; name: string; columns: Column[]; since?: number; faint?: boolean};
+/** `saying` takes the room that the name and the columns leave. */
+type Cells = {
+	mark: Span;
+	name: string;
+	word?: Column;
+	saying?: Span;
+	columns: Column[];
+	since?: number;
+	faint?: boolean;
+};
 
-const wordColumn = (text: string, {tone}: Span, width = 9): Column => ({text, tone, width});
+const wordWidth = 9;
+
+const wordColumn = (text: string, {tone}: Span): Column => ({text, tone, width: wordWidth});
 
 const factColumn = (holds: boolean, label: string): Column => ({
 	text: `${holds ? '✓' : '✗'} ${label}`,
@@ -21,45 +33,48 @@ const factColumn = (holds: boolean, label: string): Column => ({
 	width: label.length + 2,
 });
 
-/** In a tree, what follows the name is as wide in every row. Columns go from the right as the room shrinks. */
-function treeWidths(width: number): number[] {
-	if (width >= 66) return [9, 4, 8, 16];
-	if (width >= 47) return [9, 4, 8];
-	return width >= 34 ? [9, 4] : [9];
-}
-
-const totalWidth = (widths: number[]) => widths.reduce((sum, each) => sum + each + 1, -1);
-
 function handoffCells(handoff: HandoffView, {view}: ScreenState, width: number): Cells {
 	const mark = handoff.failure ? marks.failed : marks[handoff.state];
 	const cells = {mark, name: handoff.task, since: handoff.createdAt, faint: handoff.archived};
-	const kind = handoff.note ? 'note' : 'handoff';
-	const outcome = handoff.failure ? 'failed' : handoff.state;
-	const inTree = handoff.scribe ? 'scribe writing' : `${kind} ${outcome}`;
-	if (view === 'sessions') return {...cells, columns: [wordColumn(inTree, mark, totalWidth(treeWidths(width)))]};
+	if (view === 'sessions') {
+		const outcome = handoff.failure ? `failed: ${handoff.failure}` : handoff.state;
+		const text = handoff.scribe ? 'scribe writing' : `${handoff.note ? 'note' : 'handoff'} ${outcome}`;
+		return {...cells, saying: {text, tone: mark.tone}, columns: []};
+	}
 	const facts = [factColumn(handoff.documentExists, 'document'), factColumn(handoff.firstLineDelivered, 'first line')];
 	return {
 		...cells,
-		columns: [wordColumn(handoff.archived ? 'archived' : handoff.state, mark), ...(width >= 50 ? facts : [])],
+		word: wordColumn(handoff.archived ? 'archived' : handoff.state, mark),
+		columns: width >= 50 ? facts : [],
 	};
 }
 
+function describeActivity(session: SessionView, row: Row): Span {
+	const mishaps = listMishaps(row);
+	if (mishaps.length > 0) return {text: mishaps.join(' · '), tone: 'bad'};
+	const text = session.error ?? session.activity ?? session.waitingFor ?? session.failure ?? session.opening ?? '';
+	return {text, tone: findWant(session) || session.status === 'working' ? 'plain' : 'faint'};
+}
+
+/** Columns go from the right as the room shrinks. */
 function sessionCells(session: SessionView, row: Row, {showAll, overview}: ScreenState, width: number): Cells {
-	const {status, hidden, source} = session;
-	const hiddenName = showAll ? `${session.name} (hidden)` : '(hidden)';
+	const {mark, word} = describeState(session);
 	const open = row.handoff?.archived ? undefined : row.handoff;
-	const texts: Span[] = [
-		{text: statusWord(session), tone: session.cutOff ? 'bad' : marks[status].tone},
-		{text: contextUse(session).padStart(4), tone: 'faint'},
-		open ? {text: open.state, tone: marks[open.state].tone} : {text: source?.via ?? '', tone: 'faint'},
-		{text: overview.folders[session.cwd]?.branch ?? '', tone: 'faint'},
+	const branch = overview.folders[session.cwd]?.branch ?? '';
+	const columns: [fromWidth: number, Column][] = [
+		[60, {text: contextUse(session).padStart(4), tone: 'faint', width: 4}],
+		[100, {text: open?.state ?? session.source?.via ?? '', tone: open ? marks[open.state].tone : 'faint', width: 8}],
+		[110, {text: branch, tone: 'faint', width: 14}],
 	];
+	const hiddenName = showAll ? `${session.name} (hidden)` : '(hidden)';
 	return {
-		mark: marks[status],
-		name: hidden ? hiddenName : session.name,
-		columns: treeWidths(width).map((each, index) => ({text: '', ...texts[index], width: each})),
+		mark,
+		name: session.hidden ? hiddenName : session.name,
+		word: wordColumn(word, mark),
+		saying: width >= 44 ? describeActivity(session, row) : undefined,
+		columns: columns.filter(([fromWidth]) => width >= fromWidth).map(([, column]) => column),
 		since: session.changedAt,
-		faint: status === 'ended' || row.fit === 0,
+		faint: (session.status === 'ended' && !findWant(session)) || row.fit === 0,
 	};
 }
 
@@ -68,32 +83,58 @@ function rowCells(row: Row, state: ScreenState, width: number): Cells {
 	if (session) return sessionCells(session, row, state, width);
 	if (handoff) return handoffCells(handoff, state, width);
 	if (!message) return {mark: {text: '▸', tone: 'accent'}, name: basename(project?.root ?? ''), columns: []};
-	const to = width >= 50 ? [{text: `to ${sessionName(state.overview, message.to)}`, width: 15}] : [];
 	return {
 		mark: marks[message.state],
 		name: message.text,
-		columns: [wordColumn(message.state, marks[message.state]), ...to],
+		word: wordColumn(message.state, marks[message.state]),
+		columns: width >= 50 ? [{text: `to ${sessionName(state.overview, message.to)}`, width: 15}] : [],
 		since: message.queuedAt,
 	};
 }
 
+/** `↰3` stands for three ended sessions before it, and `+2` for two folded forks. */
+const describeFolds = ({earlier, folded}: Row) =>
+	(earlier ? ` ↰${earlier.length}` : '') + (folded > 0 ? ` +${folded}` : '');
+
+const nameWidths = new WeakMap<Row[], number>();
+
+/** The names of a tree share one column. Those far down a long list do not widen it. */
+function measureNames(rows: Row[]): number {
+	const measure = (row: Row) =>
+		textWidth(row.prefix + (row.session?.name ?? row.handoff?.task ?? '').slice(0, 100) + describeFolds(row)) +
+		(row.session?.hidden ? 9 : 0);
+	const widest = nameWidths.get(rows) ?? Math.max(10, ...rows.slice(0, 60).map(measure));
+	nameWidths.set(rows, widest);
+	return widest;
+}
+
+type Look = {width: number; selected: boolean; marked: boolean};
+
+/** The cursor, the glyph and the age. */
+const marginWidth = 8;
+
 /** One row of a list, exactly `width` wide. */
-export function rowSpans(row: Row, state: ScreenState, width: number, selected: boolean): Span[] {
-	const {mark, name, columns, since, faint} = rowCells(row, state, width);
-	const room = Math.max(1, width - 9 - totalWidth(columns.map(column => column.width)));
-	const prefix = row.prefix.slice(Math.max(0, row.prefix.length - Math.floor(room / 2)));
-	const fold = row.folded > 0 ? ` +${row.folded}` : '';
+export function rowSpans(row: Row, state: ScreenState, {width, selected, marked}: Look): Span[] {
+	const {mark, name, word, saying, columns, since, faint} = rowCells(row, state, width);
+	const fixed = [word ?? [], columns].flat().reduce((sum, column) => sum + column.width + 1, marginWidth);
+	const room = Math.max(1, width - fixed);
+	const nameRoom = saying
+		? Math.min(measureNames(state.rows), Math.floor((width - marginWidth) * 0.4), room - 2)
+		: room;
+	const middle = [word ?? [], saying ? {...saying, width: room - nameRoom - 1} : [], columns].flat();
+	const prefix = row.prefix.slice(Math.max(0, row.prefix.length - Math.floor(nameRoom / 2)));
+	const nameWidth = nameRoom - textWidth(prefix);
+	const folds = describeFolds(row);
 	const usualTone = faint ? 'faint' : 'plain';
-	const nameWidth = room - textWidth(prefix);
 	return [
-		{text: selected ? '❯ ' : '  ', tone: 'strong'},
+		{text: (selected ? '❯' : ' ') + (marked ? '*' : ' '), tone: 'strong'},
 		{text: prefix, tone: 'faint'},
 		{...mark, text: `${mark.text} `},
 		{
-			text: fit(truncate(printable(name.slice(0, 400)), nameWidth - fold.length) + fold, nameWidth),
+			text: fit(truncate(printable(name.slice(0, 400)), nameWidth - folds.length) + folds, nameWidth),
 			tone: selected ? 'strong' : usualTone,
 		},
-		...columns.map(column => ({text: ` ${fit(printable(column.text), column.width)}`, tone: column.tone})),
+		...middle.map(column => ({text: ` ${fit(printable(column.text.slice(0, 400)), column.width)}`, tone: column.tone})),
 		{text: fit((since === undefined ? '' : age(since, state.now)).padStart(4), 4), tone: 'faint'},
 	];
 }

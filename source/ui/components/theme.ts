@@ -1,4 +1,5 @@
 import chalk, {type ForegroundColorName} from 'chalk';
+import type {Want} from '../../model/sessions/attention.js';
 import type {Status} from '../../model/sessions/status.js';
 import type {HandoffView, MessageView} from '../../tracker/views.js';
 
@@ -38,10 +39,12 @@ export function styleSpan({text, tone = 'plain'}: Span): string {
 }
 
 /** Each state has a glyph as well as a colour, and a word beside it. */
-export const marks: Record<Status | HandoffView['state'] | MessageView['state'], Required<Span>> = {
+export const marks: Record<Status | HandoffView['state'] | MessageView['state'] | Want, Required<Span>> = {
 	starting: {text: '◌', tone: 'busy'},
 	working: {text: '●', tone: 'busy'},
 	waiting: {text: '◆', tone: 'attention'},
+	'needs you': {text: '◆', tone: 'attention'},
+	done: {text: '✓', tone: 'accent'},
 	idle: {text: '○', tone: 'good'},
 	ended: {text: '·', tone: 'faint'},
 	pending: {text: '◌', tone: 'busy'},

@@ -1,24 +1,42 @@
-import type {SessionView} from '../../tracker/views.js';
+import {findWant, type Want} from '../../model/sessions/attention.js';
+import {countWants, describeWanting, readQueue, type Wanting} from '../state/queue.js';
 import type {ScreenState} from '../state/state.js';
+import type {Terminal} from '../terminal/terminal.js';
 
 export type NotifySetting = 'bell' | 'desktop' | 'off';
 
-const listWaiting = ({overview, projects}: ScreenState) =>
-	[overview, ...projects].flatMap(({sessions}) =>
-		sessions.filter(({status, hidden}) => status === 'waiting' && !hidden),
-	);
-
-async function announce({name}: SessionView, notify: NotifySetting): Promise<void> {
+async function announce(wanting: Wanting, notify: NotifySetting): Promise<void> {
 	if (notify === 'bell') process.stdout.write('\u0007');
 	if (notify !== 'desktop') return;
 	const {notifyDesktop} = await import('../terminal/desktop.js');
-	await notifyDesktop(`${name} needs you`, process.stdout);
+	await notifyDesktop(describeWanting(wanting), process.stdout);
 }
 
-/** Tells the user when a session has come to need them between two states. */
-export function announceWaiting(before: ScreenState, after: ScreenState, notify: NotifySetting): void {
-	if (before.overview === after.overview && before.projects === after.projects) return;
-	const known = new Set(listWaiting(before).map(({id}) => id));
-	const newcomer = listWaiting(after).find(({id}) => !known.has(id));
-	if (newcomer) void announce(newcomer, notify);
+/** Keeps the terminal's title true to the queue, and tells the user once of each session that joins it. */
+export function startAnnouncing(notify: NotifySetting, terminal: Terminal) {
+	const told = new Map<string, Want>();
+	let since = Date.now();
+
+	function forgetSettled({overview, elsewhere}: ScreenState): void {
+		if (told.size === 0) return;
+		for (const session of [overview, ...elsewhere].flatMap(({sessions}) => sessions)) {
+			if (!findWant(session)) told.delete(session.id);
+		}
+	}
+
+	return {
+		tell(state: ScreenState): void {
+			const queue = readQueue(state);
+			terminal.setTitle([...countWants(queue).map(({text}) => text), 'forkline'].join(' · '));
+			forgetSettled(state);
+			const news = queue.find(({session, want}) => told.get(session.id) !== want && session.changedAt >= since);
+			for (const {session, want} of queue) told.set(session.id, want);
+			if (news) void announce(news, notify);
+		},
+
+		/** What happened while the user was attached has been told by the session's host. */
+		skipThePast(): void {
+			since = Date.now();
+		},
+	};
 }

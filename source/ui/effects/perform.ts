@@ -77,7 +77,7 @@ export async function perform(api: ProjectApi, terminal: Terminal, intent: Inten
 		case 'copy-first-line':
 			return copy(await api.call('readFirstLine', intent), 'the first line');
 		case 'switch-project':
-			return {view: 'sessions', filter: {}};
+			return {view: 'sessions', filter: {}, folds: new Set(), select: intent.session};
 		case 'suspend':
 			terminal.suspend();
 			return {};

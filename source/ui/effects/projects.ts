@@ -2,6 +2,8 @@ import {basename} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import type {Overview} from '../../api/overview.js';
 import type {ProjectApi, ProjectEvent} from '../../api/project-api.js';
+import type {ProjectSessions} from '../../api/watch-others.js';
+import {ForklineError} from '../../errors.js';
 import {pause} from '../../system/wait.js';
 import {minute} from '../../text/time.js';
 import {failureNotice} from '../state/dialogs.js';
@@ -12,11 +14,13 @@ export type ProjectSources = {
 	project: ProjectApi;
 	/** Every project that the Projects view shows. */
 	listProjects: () => Promise<ProjectApi[]>;
+	/** Follows the sessions that run or want the user in every project but one. Resolves with a way to stop. */
+	watchOthers: (except: string, onChange: (projects: ProjectSessions[]) => void) => Promise<() => void>;
 };
 
 type Screen = {getState: () => ScreenState; update: (patch: StatePatch) => void};
 
-type Fresh = Partial<Pick<ScreenState, 'overview' | 'title' | 'projects'>>;
+type Fresh = Partial<Pick<ScreenState, 'overview' | 'title' | 'projects' | 'elsewhere'>>;
 
 export const projectTitle = ({root}: ProjectApi, {branch}: Overview) =>
 	[basename(root), branch].filter(Boolean).join(' · ');
@@ -32,11 +36,12 @@ function findChanges(state: ScreenState, fresh: Fresh): StatePatch | undefined {
 	return changed.length > 0 || isTimeOutdated ? {...Object.fromEntries(changed), now} : undefined;
 }
 
-/** Keeps the state in step with the current project, and with all the others while the Projects view is open. */
-export function followProjects({project, listProjects}: ProjectSources, {getState, update}: Screen) {
+/** Keeps the state in step with the current project, with who wants the user elsewhere, and with all projects while that view is open. */
+export function followProjects({project, listProjects, watchOthers}: ProjectSources, {getState, update}: Screen) {
 	let current = project;
 	let listed: ProjectApi[] = [];
 	let stopWatching = current.watch(onEvent);
+	let othersWatch: Promise<() => void> | undefined;
 	let isPolling = false;
 
 	const showsProjects = () => getState().view === 'projects';
@@ -46,6 +51,12 @@ export function followProjects({project, listProjects}: ProjectSources, {getStat
 	function show(fresh: Fresh): void {
 		const changes = findChanges(getState(), fresh);
 		if (changes) update(changes);
+	}
+
+	function followOthers(): void {
+		const {id} = current;
+		void othersWatch?.then(stop => stop());
+		othersWatch = watchOthers(id, elsewhere => id === current.id && show({elsewhere}));
 	}
 
 	async function readProjects(): Promise<ScreenState['projects']> {
@@ -64,6 +75,7 @@ export function followProjects({project, listProjects}: ProjectSources, {getStat
 			return;
 		}
 		show({overview: event.overview, title: projectTitle(current, event.overview)});
+		if (!othersWatch) followOthers();
 		if (showsProjects()) void showProjects();
 	}
 
@@ -84,10 +96,19 @@ export function followProjects({project, listProjects}: ProjectSources, {getStat
 			return api && api.id !== current.id ? api : current;
 		},
 
-		switchToSelected(state: ScreenState): void {
+		/** Goes to a project, by default that of the selected row. Returns what the screen must forget of the last one. */
+		async switchTo(state: ScreenState, id = selectedRow(state)?.project?.id): Promise<StatePatch> {
+			if (id === current.id) return {};
+			const next = [project, ...(await listProjects())].find(api => api.id === id);
+			if (!next) throw new ForklineError('not-found', 'that project is no longer known here', 'add it again');
+			const overview = await next.overview();
+			const left = {project: {id: current.id, root: current.root}, sessions: getState().overview.sessions};
 			stopWatching();
-			current = findListed(state) ?? current;
+			current = next;
 			stopWatching = current.watch(onEvent);
+			followOthers();
+			const elsewhere = [left, ...getState().elsewhere.filter(each => each.project.id !== id)];
+			return {overview, title: projectTitle(current, overview), elsewhere, starting: undefined, undo: undefined};
 		},
 
 		onProjectsViewOpened(): void {

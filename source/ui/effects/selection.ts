@@ -10,8 +10,9 @@ function chooseScreenInterval({status, host}: SessionView, isEnlarged: boolean):
 	return isBusy ? 2 : 120;
 }
 
-/** Seconds between two counts of the dirty files. */
-const chooseFilesInterval = ({status}: SessionView) => (status === 'working' ? 3 : 30);
+/** Seconds between two counts of the dirty files. They matter while they may change, or the user is at the screen. */
+const chooseFilesInterval = ({status}: SessionView, isUserThere: boolean) =>
+	status === 'working' || isUserThere ? 3 : 30;
 
 /** The preview starts afresh whenever this text changes. It is empty while no session is selected. */
 function describeSelection(state: ScreenState): string {
@@ -29,12 +30,15 @@ type Screen = {
 export function followSelection({getState, findApi, onPreview}: Screen) {
 	let timer: NodeJS.Timeout | undefined;
 	let followed = '';
+	let keyAt = Number.NEGATIVE_INFINITY;
 	let filesReadAt = Number.NEGATIVE_INFINITY;
+
+	const isUserThere = () => process.uptime() - keyAt < 60;
 
 	async function readPreview(state: ScreenState, session: SessionView): Promise<SessionPreview> {
 		const api = findApi(state);
 		const input = {session: session.id};
-		const areFilesRecent = process.uptime() - filesReadAt < chooseFilesInterval(session);
+		const areFilesRecent = process.uptime() - filesReadAt < chooseFilesInterval(session, isUserThere());
 		const recent = areFilesRecent && state.preview?.session === session.id ? state.preview : undefined;
 		const capturing = api.call('captureScreen', input).catch(() => null);
 		if (recent) return {...recent, screen: await capturing};
@@ -52,7 +56,8 @@ export function followSelection({getState, findApi, onPreview}: Screen) {
 		const preview = await readPreview(state, session);
 		if (selection !== followed) return;
 		if (!isDeepStrictEqual(preview, getState().preview)) onPreview(preview);
-		const interval = chooseScreenInterval(session, state.mode.kind === 'preview');
+		const screenInterval = chooseScreenInterval(session, state.mode.kind === 'preview');
+		const interval = isUserThere() ? Math.min(3, screenInterval) : screenInterval;
 		// An agent goes on drawing for a moment after its status has changed.
 		schedule(selection, isFirst ? Math.min(1, interval) : interval, false);
 	}
@@ -72,6 +77,11 @@ export function followSelection({getState, findApi, onPreview}: Screen) {
 
 	return {
 		restart,
+		/** What is shown is made new when the user comes back to the screen. */
+		noteKey(): void {
+			if (!isUserThere()) restart();
+			keyAt = process.uptime();
+		},
 		restartIfChanged(): void {
 			if (describeSelection(getState()) !== followed) restart();
 		},

@@ -1,11 +1,13 @@
 import type {Overview} from '../../api/overview.js';
 import type {ProjectRef} from '../../api/project-api.js';
+import type {ProjectSessions} from '../../api/watch-others.js';
 import {layOut, withSources} from '../../model/sessions/tree.js';
 import type {HandoffView, MessageView, SessionView} from '../../tracker/views.js';
 import {type Filter, matchScore, sessionScore} from '../../wording/filter.js';
+import {foldLines, splitByActivity} from './lines.js';
 
 /** A receiver's row has both its session and the handoff that it came from. */
-type RowItem = {
+export type RowItem = {
 	id: string;
 	parent?: string;
 	createdAt?: number;
@@ -16,6 +18,12 @@ type RowItem = {
 	project?: ProjectRef;
 	/** How well it fits the filter. At 0 it is drawn only as the source of one that does. */
 	fit: number;
+	/** The ended sessions before it on its line, which it stands for. */
+	earlier?: string[];
+	/** The end of the unfolded line that it is part of. */
+	lineEnd?: string;
+	/** The messages to it that have failed since the last one that arrived. */
+	failedMessages?: number;
 };
 
 export type Row = RowItem & {prefix: string; folded: number; hasForks: boolean};
@@ -28,16 +36,35 @@ export type RowInputs = {
 	overview: Overview;
 	view: View;
 	folds: ReadonlySet<string>;
+	/** The sessions whose line is shown in full. */
+	unfolded: ReadonlySet<string>;
 	/** Hidden sessions and archived handoffs are shown. */
 	showAll: boolean;
 	filter: Filter;
 	/** Every project's sessions, while that view is open. */
-	projects: {project: ProjectRef; sessions: SessionView[]}[];
+	projects: ProjectSessions[];
 };
 
-export const rowInputs: (keyof RowInputs)[] = ['overview', 'view', 'folds', 'showAll', 'filter', 'projects'];
+export const rowInputs: (keyof RowInputs)[] = [
+	'overview',
+	'view',
+	'folds',
+	'unfolded',
+	'showAll',
+	'filter',
+	'projects',
+];
 
 const textFit = ({text}: Filter, ...texts: (string | null)[]) => (text?.trim() ? matchScore(text, texts) : 1);
+
+function countFailedMessages(messages: readonly MessageView[]): Map<string, number> {
+	const counts = new Map<string, number>();
+	for (const {to, state, reason} of messages) {
+		if (state === 'delivered') counts.delete(to);
+		if (state === 'failed' && reason !== 'withdrawn') counts.set(to, (counts.get(to) ?? 0) + 1);
+	}
+	return counts;
+}
 
 function sessionItems(
 	{filter, showAll, overview}: RowInputs,
@@ -45,13 +72,15 @@ function sessionItems(
 	handoffs: HandoffView[],
 ): RowItem[] {
 	const byId = new Map(handoffs.map(handoff => [handoff.id, handoff]));
+	const failures = countFailedMessages(overview.messages);
 	return sessions.map(session => {
 		const handoff = session.handoff ? byId.get(session.handoff) : undefined;
 		const fit =
 			session.hidden && !showAll
 				? 0
 				: sessionScore(filter, session, handoff?.goal, overview.folders[session.cwd]?.branch);
-		return {id: session.id, parent: session.source?.session, createdAt: session.createdAt, session, handoff, fit};
+		const {id, source, createdAt} = session;
+		return {id, parent: source?.session, createdAt, session, handoff, fit, failedMessages: failures.get(id)};
 	});
 }
 
@@ -100,10 +129,12 @@ export function buildRows(state: RowInputs): Row[] {
 	const items = itemsByView[state.view](state);
 	const shown = withSources(items, ({fit}) => fit > 0);
 	// A fold must not hide what is looked for.
-	const folds = state.filter.text || state.filter.status ? undefined : state.folds;
-	return layOut(shown, folds).map(({node, prefix, folded, hasForks}) =>
-		Object.assign(node, {prefix, folded, hasForks}),
-	);
+	const isLooking = Boolean(state.filter.text || state.filter.status);
+	const folded = isLooking ? shown : foldLines(shown, state.unfolded);
+	const groups = state.view === 'sessions' || state.view === 'projects' ? splitByActivity(folded) : [folded];
+	return groups
+		.flatMap(group => layOut(group, isLooking ? undefined : state.folds))
+		.map(({node, prefix, folded, hasForks}) => Object.assign(node, {prefix, folded, hasForks}));
 }
 
 export const sessionName = ({sessions}: Overview, id: string | null | undefined) =>

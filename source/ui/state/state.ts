@@ -1,3 +1,4 @@
+import type {ProjectSessions} from '../../api/watch-others.js';
 import type {Followed, Form, StartingState} from './form.js';
 import type {ReadingIntent} from './intents/reading.js';
 import type {RequestIntent} from './intents/requests.js';
@@ -62,6 +63,8 @@ export type Notice = {
 
 export type ScreenState = RowInputs & {
 	title: string;
+	/** The sessions that run or want the user in other projects. */
+	elsewhere: ProjectSessions[];
 	size: {columns: number; rows: number};
 	now: number;
 	mode: Mode;

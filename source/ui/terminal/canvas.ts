@@ -4,10 +4,10 @@ import {toAscii} from '../../text/ascii.js';
 import {textWidth} from '../../text/width.js';
 
 const csi = '\u001b[';
-/** The alternate screen, no wrapping at the right edge, marked pastes, no cursor. */
-const setUp = `${csi}?1049h${csi}?7l${csi}?2004h${csi}?25l`;
+/** The alternate screen, no wrapping at the right edge, marked pastes, no cursor. The title is saved. */
+const setUp = `${csi}22;2t${csi}?1049h${csi}?7l${csi}?2004h${csi}?25l`;
 const takeMouse = `${csi}?1000h${csi}?1006h`;
-const tearDown = `${csi}?1006l${csi}?1000l${csi}0m${csi}?2004l${csi}?7h${csi}?25h${csi}?1049l`;
+const tearDown = `${csi}?1006l${csi}?1000l${csi}0m${csi}?2004l${csi}?7h${csi}?25h${csi}?1049l${csi}23;2t`;
 const inverse = `${csi}7m`;
 
 export const terminalSize = () => ({columns: process.stdout.columns || 80, rows: process.stdout.rows || 24});
@@ -29,6 +29,7 @@ export function openCanvas({isTyping, mouse, ascii}: CanvasOptions) {
 	let frame: string[] = [];
 	let shown: string[] = [];
 	let active = false;
+	let title = '';
 	let beforePaint: (() => void) | undefined;
 
 	function paint(): void {
@@ -41,6 +42,10 @@ export function openCanvas({isTyping, mouse, ascii}: CanvasOptions) {
 		beforePaint?.();
 		beforePaint = undefined;
 		if (changes) process.stdout.write(`${csi}?2026h${csi}?25l${changes}${isTyping() ? caretAt(rows) : ''}${csi}?2026l`);
+	}
+
+	function paintTitle(): void {
+		if (active && title) process.stdout.write(`\u001b]2;${ascii ? toAscii(title) : title}\u001b\\`);
 	}
 
 	const stream = new Writable({
@@ -58,6 +63,12 @@ export function openCanvas({isTyping, mouse, ascii}: CanvasOptions) {
 		beforeNextPaint(step: () => void) {
 			beforePaint = step;
 		},
+		/** The text must be Forkline's own, or printable. */
+		setTitle(text: string) {
+			if (text === title) return;
+			title = text;
+			paintTitle();
+		},
 		repaint() {
 			shown = [];
 			paint();
@@ -66,6 +77,7 @@ export function openCanvas({isTyping, mouse, ascii}: CanvasOptions) {
 			active = true;
 			shown = [];
 			process.stdout.write(mouse ? setUp + takeMouse : setUp);
+			paintTitle();
 			paint();
 		},
 		leave() {

@@ -70,6 +70,7 @@ export function takeTerminal({onKey, onResize, ...options}: Options) {
 		output: canvas.stream,
 		keyboard,
 		leave,
+		setTitle: canvas.setTitle,
 		/** Keys that still wait when the next frame appears were typed without seeing it. */
 		dropKeysAtNextFrame: () => canvas.beforeNextPaint(dropTypedKeys),
 		/** The terminal stays raw, so that keys typed ahead reach the session as they were typed. */

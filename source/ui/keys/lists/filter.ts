@@ -1,18 +1,21 @@
 import {statuses, statusWords} from '../../../model/sessions/status.js';
 import {openMenu} from '../../state/dialogs.js';
-import type {Row} from '../../state/rows.js';
+import {findNextWanting} from '../../state/queue.js';
 import type {ScreenState, StatePatch} from '../../state/state.js';
-import {defineListGroup} from '../binding.js';
+import {defineListGroup, type Selection} from '../binding.js';
 
-const isWaiting = ({session, fit}: Row) => session?.status === 'waiting' && fit > 0;
-
-/** Selects the next row that needs the user. If none is in sight, it undoes the fold, filter or view that hides one. */
-function selectNextWaiting({rows, index, overview, filter}: ScreenState): StatePatch | undefined {
-	const row = rows.find((each, at) => at > index && isWaiting(each)) ?? rows.find(isWaiting);
-	if (row) return {select: row.id};
-	const session = overview.sessions.find(({status, hidden}) => status === 'waiting' && !hidden);
-	return session && {view: 'sessions', folds: new Set(), filter: {hideEnded: filter.hideEnded}, select: session.id};
+/** Selects the next session that wants the user, and undoes the fold, filter, view or project that hides it. */
+function goToNextWanting(state: ScreenState): StatePatch {
+	const {session, project} = findNextWanting(state) ?? {};
+	if (!session) return {};
+	if (state.rows.some(({id, fit}) => id === session.id && fit > 0)) return {select: session.id};
+	if (project) return {intent: {type: 'switch-project', project: project.id, session: session.id}};
+	return {view: 'sessions', folds: new Set(), filter: {}, select: session.id};
 }
+
+/** The footer has the key only while it leads somewhere else. */
+const nameNextWanting = ({id}: Selection, state: ScreenState) =>
+	findNextWanting(state)?.session.id === id ? '' : 'next';
 
 function openStatusMenu({filter}: ScreenState): StatePatch {
 	const items = [undefined, ...statuses].map(status => ({
@@ -26,11 +29,11 @@ export const filterKeys = defineListGroup('Find and filter', [
 	{
 		name: 'nextWaiting',
 		keys: ['w'],
-		help: 'Go to the next session that needs you',
-		command: 'list --status waiting',
-		footer: 'needs you',
-		whyNot: (_, state) => (selectNextWaiting(state) ? undefined : 'No session is known to need you'),
-		act: (_, state) => selectNextWaiting(state) ?? {},
+		help: 'Go to the next session that wants you, in any project',
+		command: 'list --all-projects',
+		footer: nameNextWanting,
+		whyNot: (_, state) => (findNextWanting(state) ? undefined : 'No session is known to want you'),
+		act: (_, state) => goToNextWanting(state),
 	},
 	{
 		name: 'status',
@@ -56,7 +59,10 @@ export const filterKeys = defineListGroup('Find and filter', [
 	{
 		name: 'clear',
 		keys: ['escape'],
-		help: 'Drop the find and the status filter',
-		act: (_, {filter}) => ({filter: {hideEnded: filter.hideEnded}}),
+		help: 'Drop the find, the status filter and the marks',
+		act: (_, {filter, starting}) => ({
+			filter: {hideEnded: filter.hideEnded},
+			starting: starting && {...starting, marked: []},
+		}),
 	},
 ]);

@@ -1,5 +1,6 @@
+import {listHeight} from '../../state/panes.js';
 import {views} from '../../state/rows.js';
-import {bodyHeight, type ScreenState, type StatePatch} from '../../state/state.js';
+import type {ScreenState, StatePatch} from '../../state/state.js';
 import {defineListGroup, type Selection} from '../binding.js';
 
 function goToRow({rows}: ScreenState, index: number): StatePatch {
@@ -12,8 +13,15 @@ const moveBy = (state: ScreenState, rows: number) => goToRow(state, state.index 
 const viewAfter = ({view}: ScreenState, steps: number) =>
 	views.at((views.indexOf(view) + steps) % views.length) ?? view;
 
-function foldOrGoToSource({id, hasForks, folded, parent}: Selection, {folds}: ScreenState): StatePatch {
-	return id && hasForks && !folded ? {folds: new Set([...folds, id])} : {select: parent};
+const without = (ids: ReadonlySet<string>, id: string | undefined) => new Set([...ids].filter(other => other !== id));
+
+function foldOrGoToSource({id, hasForks, folded, parent, lineEnd}: Selection, state: ScreenState): StatePatch {
+	if (lineEnd) return {unfolded: without(state.unfolded, lineEnd), select: lineEnd};
+	return id && hasForks && !folded ? {folds: new Set([...state.folds, id])} : {select: parent};
+}
+
+function unfold({id, folded}: Selection, {folds, unfolded}: ScreenState): StatePatch {
+	return folded || !id ? {folds: without(folds, id)} : {unfolded: new Set([...unfolded, id])};
 }
 
 export const navigationKeys = defineListGroup('Move around', [
@@ -23,20 +31,20 @@ export const navigationKeys = defineListGroup('Move around', [
 		name: 'pageDown',
 		keys: ['pagedown', 'ctrl+d'],
 		help: 'Move a page down',
-		act: (_, state) => moveBy(state, bodyHeight(state)),
+		act: (_, state) => moveBy(state, listHeight(state)),
 	},
 	{
 		name: 'pageUp',
 		keys: ['pageup', 'ctrl+u'],
 		help: 'Move a page up',
-		act: (_, state) => moveBy(state, -bodyHeight(state)),
+		act: (_, state) => moveBy(state, -listHeight(state)),
 	},
 	{name: 'first', keys: ['g', 'home'], help: 'Go to the first row', act: (_, state) => goToRow(state, 0)},
 	{name: 'last', keys: ['G', 'end'], help: 'Go to the last row', act: (_, state) => goToRow(state, state.rows.length)},
 	{
 		name: 'fold',
 		keys: ['h', 'left'],
-		help: 'Fold its forks, or go to its source',
+		help: 'Fold its line or its forks, or go to its source',
 		whyNot: ({hasForks, folded, parent}) =>
 			(hasForks && !folded) || parent ? undefined : 'This row has no forks to fold, and no source to go to',
 		act: foldOrGoToSource,
@@ -44,9 +52,9 @@ export const navigationKeys = defineListGroup('Move around', [
 	{
 		name: 'unfold',
 		keys: ['l', 'right'],
-		help: 'Unfold its forks',
-		whyNot: ({folded}) => (folded ? undefined : 'This row has no folded forks'),
-		act: ({id}, {folds}) => ({folds: new Set([...folds].filter(other => other !== id))}),
+		help: 'Unfold its forks, or the ended sessions before it',
+		whyNot: ({folded, earlier}) => (folded || earlier ? undefined : 'This row has nothing folded'),
+		act: unfold,
 	},
 	{
 		name: 'nextView',

@@ -1,0 +1,60 @@
+// What the screen says of a session's state, in its row and in the detail pane.
+
+import type {Overview} from '../../api/overview.js';
+import {findWant} from '../../model/sessions/attention.js';
+import {count} from '../../text/template.js';
+import type {HandoffView, SessionView} from '../../tracker/views.js';
+import {statusWord} from '../../wording/states.js';
+import type {Row} from '../state/rows.js';
+import {marks, type Span} from './theme.js';
+
+/** A session's glyph and word. What it wants of the user comes before its status. */
+export function describeState(session: SessionView): {mark: Span; word: string} {
+	const want = findWant(session);
+	if (want) return {mark: marks[want], word: want};
+	const mark = marks[session.error ? 'failed' : session.status];
+	return {mark: session.cutOff ? {...mark, tone: 'bad'} : mark, word: statusWord(session)};
+}
+
+/** What went wrong with a session that its status does not say. */
+export function listMishaps({session, failedMessages}: Row): string[] {
+	return [
+		...(session?.interrupted ? ['Cut off mid-turn'] : []),
+		...(failedMessages ? [`${count(failedMessages, 'message')} failed`] : []),
+	];
+}
+
+/** Thousands and millions, since a count of tokens is read for its size. */
+function shortNumber(amount: number): string {
+	if (amount < 1000) return String(amount);
+	return amount < 999_500 ? `${Math.round(amount / 1000)}k` : `${(amount / 1_000_000).toFixed(1)}M`;
+}
+
+type Usage = NonNullable<HandoffView['usage']> & {costUsd?: number | null};
+
+/** Dollars are shown only if the agent has given them for every part. */
+export function describeTokens(parts: readonly (Usage | null | undefined)[]): string | undefined {
+	const known = parts.flatMap(part => part ?? []);
+	if (known.length === 0) return undefined;
+	const sum = (pick: (usage: Usage) => number) => known.reduce((total, usage) => total + pick(usage), 0);
+	const read = shortNumber(sum(({input, cacheRead, cacheWrite}) => input + cacheRead + cacheWrite));
+	const tokens = `${read} in (${shortNumber(sum(({cacheRead}) => cacheRead))} cached), ${shortNumber(sum(({output}) => output))} out`;
+	if (known.length < parts.length) return `at least ${tokens}`;
+	const hasCost = known.every(({costUsd}) => typeof costUsd === 'number');
+	return hasCost ? `${tokens}, $${sum(({costUsd}) => costUsd ?? 0).toFixed(2)}` : tokens;
+}
+
+/** The tokens of a session, of all before it on its line, and of the scribes between them. */
+export function describeLineTokens(session: SessionView, {sessions, handoffs}: Overview): string | undefined {
+	const line = [session];
+	// A source comes before its fork in the list.
+	for (let index = sessions.length - 1; index >= 0 && line.at(-1)?.source; index--) {
+		const earlier = sessions[index];
+		if (earlier && earlier.id === line.at(-1)?.source?.session) line.push(earlier);
+	}
+	if (line.length === 1) return undefined;
+	const received = new Set(line.map(({handoff}) => handoff));
+	const scribes = handoffs.flatMap(({id, usage}) => (received.has(id) && usage) || []);
+	const tokens = describeTokens([...line.map(({usage}) => usage), ...scribes]);
+	return [count(line.length, 'session'), tokens].filter(Boolean).join(': ');
+}
