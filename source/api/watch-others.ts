@@ -61,6 +61,7 @@ function watchOne(project: Project, onSessions: (sessions: SessionView[]) => voi
 	read();
 	return () => {
 		stopped = true;
+		clearTimeout(readTimer);
 		clearTimeout(checkTimer);
 		for (const watcher of watchers.values()) watcher.close();
 	};

@@ -35,7 +35,8 @@ test('the preview runs under both panes while the tree is short, and beside a lo
 			.find(line => line.includes('Preview'))
 			.indexOf('┌ Preview');
 	};
-	expect([previewEdge(10, 80), previewEdge(11, 80), previewEdge(3, 200)]).toEqual([0, 46, 76]);
+	const edges = [previewEdge(3, 80), previewEdge(10, 110), previewEdge(11, 110), previewEdge(3, 250)];
+	expect(edges).toEqual([0, 0, 66, 150]);
 });
 
 test('folding hides forks and counts them', () => {

@@ -114,7 +114,7 @@ test('a long name gets the room of a wide terminal', () => {
 	);
 });
 
-test('a session of the overview that goes into a line takes the cursor to its end', () => {
+test('a session that goes into a line takes the cursor to its end', () => {
 	const state = typed(stateWith({sessions: [aSession('old'), aFork('new', 'old'), aSession('other')]}), 'j').state;
 	const sessions = [aSession('old', ended), aFork('new', 'old'), aSession('other')];
 	expect(applyPatch(state, {overview: {...state.overview, sessions}}).state.selected.sessions).toBe('new');
