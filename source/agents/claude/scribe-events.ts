@@ -39,6 +39,9 @@ const eventSchema = z.union([
 		is_error: z.boolean(),
 		result: maybeText,
 		stop_reason: maybeText,
+		num_turns: amount,
+		/** Set for a turn that was not asked for. */
+		origin: z.optional(z.unknown()),
 		errors: z.optional(z.array(z.string())),
 		usage: z.catch(z.optional(usageSchema), undefined),
 	}),
@@ -47,7 +50,12 @@ const eventSchema = z.union([
 export type ScribeEvent = z.infer<typeof eventSchema>;
 export type EventOf<Type> = Extract<ScribeEvent, {type: Type}>;
 
-export const parseEvent = (line: string) => parseJson(line, eventSchema);
+export function parseEvent(line: string): ScribeEvent | undefined {
+	const event = parseJson(line, eventSchema);
+	// Claude Code takes an empty turn of its own to note background work that the source left unfinished.
+	const isUnasked = event?.type === 'result' && event.origin !== undefined && event.num_turns === 0 && !event.is_error;
+	return isUnasked ? undefined : event;
+}
 
 const noUsage: Usage = {input: 0, output: 0, cacheRead: 0, cacheWrite: 0};
 

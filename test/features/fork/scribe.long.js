@@ -3,7 +3,7 @@ import {dirname, join} from 'node:path';
 import {expect, test} from 'vitest';
 import {startApp} from '../../support/app.js';
 import {broadRules, expectSameRequest, notesServer, scriptMischief} from '../../support/scribe.js';
-import {sampleDocument, scribeMark} from '../../support/script.js';
+import {sampleDocument, scribeMark, scriptTheJob} from '../../support/script.js';
 
 async function type(terminal, text) {
 	await terminal.type(text);
@@ -129,4 +129,15 @@ test('when the project cannot take the document, the store keeps it and the hint
 	await app.json('handoff', 'restore');
 	expect(app.read(path)).toContain('floats drifted');
 	expect((await app.json('retry', id, '--wait')).handoff.state).toBe('consumed');
+});
+
+test('a source that was killed with work in the background gets its document at the first asking', async () => {
+	const app = await startApp();
+	app.model.on('Serve', {tool: 'Bash', input: {command: 'sleep 60', run_in_background: true}});
+	const {pid} = await app.start('checkout', 'Serve', '--claude-arg=--allowedTools=Bash');
+	process.kill(pid, 'SIGKILL');
+	await app.session('checkout', 'ended');
+	scriptTheJob(app.model);
+	await app.json('fork', 'checkout', '--no-open', '--wait');
+	expect(app.model.requests.filter(({last}) => last.includes(scribeMark))).toHaveLength(1);
 });
