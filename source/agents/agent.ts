@@ -9,7 +9,7 @@ import type {Diagnostics} from './diagnostics.js';
 import type {HookEvent, HookReply} from './hook-event.js';
 import type {Requests} from './requests.js';
 import type {Origin, ProcessRole, RunningProcess} from './running-process.js';
-import type {Transcript} from './transcript.js';
+import type {Charge, Step, Transcript} from './transcript.js';
 
 /** A part is loaded when it is first needed, so that a hook pays only for what it uses. */
 type Part<Shape> = () => Promise<Shape>;
@@ -145,6 +145,18 @@ export type Transcripts = {
 	findSwitch(conversation: Conversation, account?: Account): 'clear' | 'branch' | undefined;
 	/** Conversations that may have been held in or under some folders, other than the `known` ones. The first is the project's root. */
 	listPast(folders: readonly string[], known: ReadonlySet<string>): PastConversation[];
+	/** Without this, a session has no line while it works, and no count of tokens. */
+	steps?: Part<Steps>;
+};
+
+/** Quick readings of a transcript, which never start from its beginning twice. */
+export type Steps = {
+	/** Only the end of the file is read. */
+	readLastStep(path: string): Step | undefined;
+	/** The files that hold a conversation's calls of the model: its transcript, and those of its subagents. */
+	listChargeFiles(path: string): string[];
+	/** What one of those files holds from a byte offset on. A line that is still being written is left for later. */
+	readCharges(file: string, from: number, onCharge: (charge: Charge) => void): {end: number};
 };
 
 export type ScribeRequest = {

@@ -85,3 +85,18 @@ export type Transcript = {
 	/** What became of a prompt; nothing if there is no trace of it. */
 	findFate(query: PromptQuery): PromptFate | undefined;
 };
+
+/** The last thing that happened in a conversation. Its text is not redacted, and may have many lines. */
+export type Step = {
+	/** The text of a `call` says what the tool does, such as "Editing cart.ts". */
+	kind: 'prompt' | 'call' | 'reply' | 'error' | 'interruption';
+	text: string;
+	at: number;
+	endsTurn: boolean;
+};
+
+export type Charge =
+	/** One reply of the model. It may come again under the same id, with a later count of its output. */
+	| {kind: 'tokens'; id: string; at: number; input: number; output: number; cacheRead: number; cacheWrite: number}
+	/** The agent's own figure for all of the conversation so far. */
+	| {kind: 'cost'; costUsd: number};

@@ -1,13 +1,14 @@
 import {type FSWatcher, watch} from 'node:fs';
 import {join} from 'node:path';
 import {explain} from '../errors.js';
+import {noteSteps} from '../features/attention/steps.js';
 import {catchUp} from '../features/sessions/catch-up.js';
 import {documentExists} from '../model/handoffs/handoff.js';
 import {readJournal} from '../model/journal.js';
 import type {Project} from '../store/project.js';
 import {attempt} from '../system/files.js';
 import {isRefreshDue} from '../tracker/refresh.js';
-import type {HandoffView} from '../tracker/views.js';
+import type {HandoffView, SessionView} from '../tracker/views.js';
 import type {Overview} from './overview.js';
 import type {ProjectEvent} from './project-api.js';
 
@@ -32,6 +33,8 @@ async function importPastUnlessMoved(project: Project, onEvent: Listener): Promi
 /** A scribe's progress and a deleted document are not written to the folders that are watched. */
 const mayBeOutdated = (handoff: HandoffView) =>
 	handoff.scribe !== null || (!handoff.archived && documentExists(handoff) !== handoff.documentExists);
+
+const isWorking = ({status}: SessionView) => status === 'working';
 
 /** While no session works or waits, only a kill can make a status wrong. */
 const isCalm = ({sessions}: Overview) => sessions.every(({status}) => status === 'idle' || status === 'ended');
@@ -100,6 +103,7 @@ export function watchProject(project: Project, readOverview: () => Overview, onE
 		const due = await isPollDue().catch(() => true);
 		if (stopped) return;
 		if (due || process.uptime() - polledAt >= longestRest) void poll();
+		else if (latest?.sessions.some(isWorking)) noteSteps(project).catch(sendProblem);
 		const canRest = !due && latest !== undefined && isCalm(latest);
 		tickTimer = setTimeout(tick, canRest ? 2000 : 1000);
 	}

@@ -7,19 +7,15 @@ import {isFlagUp, isWakeAsked} from '../model/messages/inbox.js';
 import {useHomes} from '../system/home.js';
 import {type Caller, findCaller} from '../tracker/caller.js';
 
-/** Takes what a turn should not wait for: measuring the context, and delivering messages. */
+/** Takes what a turn should not wait for: recording its end, and delivering messages. */
 async function workInBackground(caller: Caller, agent: Agent, event: HookEvent): Promise<void> {
 	const {project, status} = caller;
 	// At a launch's start, this hook runs beside the one that ties the process to its run.
 	const run = status?.run ?? (event.kind === 'started' ? caller.launchRun : undefined) ?? caller.run;
 	const jobs: Promise<void>[] = [];
 	if (event.kind === 'stopped' && status) {
-		const {measureContext} = await import('../features/autoclear/budget.js');
-		const {observe} = await import('../tracker/observe.js');
-		jobs.push(
-			measureContext(project, agent, status, event),
-			observe(project, status.session, {permissionMode: event.permissionMode}),
-		);
+		const {followStop} = await import('./turn-end.js');
+		jobs.push(followStop(project, agent, status, event));
 	}
 	if (agent.doorbell && (isFlagUp(project.store, run) || isWakeAsked(project.store, run))) {
 		const {deliverMessages} = await import('../features/messages/deliver.js');

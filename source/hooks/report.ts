@@ -91,11 +91,7 @@ export async function report(caller: Caller, agent: Agent, event: HookEvent): Pr
 			changeRunStatus(project.store, status, {status: 'waiting', waitingFor: event.waitingFor});
 			return {};
 		case 'failed':
-			changeRunStatus(project.store, status, {
-				status: 'idle',
-				signedOut: event.signedOut,
-				error: event.error.slice(0, 500),
-			});
+			await (await import('./turn-end.js')).reportFailure(project, status, event);
 			return {};
 		case 'ended':
 			if (event.by === 'switch') return {};

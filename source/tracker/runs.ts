@@ -12,6 +12,7 @@ import {isAlive, isSameProcess, isUnseen, type Process} from '../system/process.
 import {day, isWithin} from '../text/time.js';
 import {findListed, listedActivity, type RunningCache, readRunningCache} from './running-cache.js';
 import {refuseIfShutOut} from './sandbox.js';
+import {readLeftTurn} from './turns.js';
 
 type Ending = Pick<NonNullable<Session['ended']>, 'by' | 'reason'>;
 
@@ -48,9 +49,11 @@ export function currentActivity(project: Project, session: Session, knownCache?:
 
 /** Records the end, fails what was queued, and clears away the run's files. */
 export async function endRun(project: Project, session: string, run: string, ending: Ending): Promise<void> {
-	record(project, {type: 'run.ended', session, run, ...ending});
+	const holder = sessionOfRun(readJournal(project), run);
+	const leftTurn = holder ? await readLeftTurn(project, holder) : [];
+	record(project, ...leftTurn, {type: 'run.ended', session, run, ...ending});
 	await failQueued(project, run);
-	for (const kind of ['json', 'stderr', 'launch']) remove(runFile(project.store, run, kind));
+	for (const kind of ['json', 'stderr', 'launch', 'step']) remove(runFile(project.store, run, kind));
 
 	removeInbox(project.store, run);
 }

@@ -18,6 +18,7 @@ import {isAlive} from '../system/process.js';
 import {readRequestView} from './requests.js';
 import type {RunningCache} from './running-cache.js';
 import {currentActivity} from './runs.js';
+import {readTurnView} from './turns.js';
 
 /** It was running in a host, nobody ended it, and it can be resumed: after a reboot, a dead tmux server or a kill. */
 export const wasCutOff = ({ended, hidden, agent}: Session) =>
@@ -29,8 +30,11 @@ const isUnwatched = (session: Session | undefined) => session !== undefined && !
 // These are the objects of `--json`: fields may be added, and never renamed or removed.
 
 export function sessionView(project: Project, session: Session, cache?: RunningCache) {
-	const {status, waitingFor, error, background = [], at} = currentActivity(project, session, cache);
+	const present = currentActivity(project, session, cache);
+	const {status, waitingFor, background = [], at} = present;
 	const run = status === 'ended' ? undefined : session.run;
+	const request = run ? readRequestView(project, session) : null;
+	const {unread, error, activity, interrupted} = readTurnView(project, session, present, request?.summary);
 	const agent = getAgent(session.agent);
 	return {
 		id: session.id,
@@ -41,19 +45,15 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 		source: session.source ?? null,
 		status,
 		waitingFor: waitingFor ?? null,
-		error: error ?? null,
-		unread: false as boolean,
-		activity: null as string | null,
+		error,
+		/** It finished or failed a turn that the user has not seen. */
+		unread,
+		/** One line: what it does, asks or last said, or its error. */
+		activity,
 		/** It was cut off in the middle of a turn, and has had no turn since. */
-		interrupted: false as boolean,
-		usage: null as null | {
-			input: number;
-			output: number;
-			cacheRead: number;
-			cacheWrite: number;
-			costUsd: number | null;
-		},
-		request: run ? readRequestView(project, session) : null,
+		interrupted,
+		usage: session.usage ?? null,
+		request,
 		background,
 		model: session.settings?.model ?? null,
 		permissionMode: session.settings?.permissionMode ?? null,

@@ -1,3 +1,4 @@
+import {findWant} from '../model/sessions/attention.js';
 import {statusWords} from '../model/sessions/status.js';
 import {count} from '../text/template.js';
 import type {HandoffView, MessageView, SessionView} from '../tracker/views.js';
@@ -32,6 +33,10 @@ export function statusWord({status, agentLacks, cutOff, error}: SessionView): st
 	if (status !== 'ended' && agentLacks.includes('status')) return 'running';
 	return statusWords[status];
 }
+
+/** `done` takes the place of `idle` or `ended` until the turn has been seen. */
+export const wantOrStatusWord = (session: SessionView) =>
+	findWant(session) === 'done' && !session.cutOff ? 'done' : statusWord(session);
 
 /** What a session has left running, such as "shell: npm run dev". */
 export const backgroundWords = ({background}: SessionView) =>

@@ -2,6 +2,7 @@
 import {stripVTControlCharacters} from 'node:util';
 import {ForklineError} from '../../errors.js';
 import type {Attachment, Launch} from '../../hosts/host.js';
+import {noteViewer} from '../../hosts/viewers.js';
 import type {Address} from '../../model/sessions/facts.js';
 import {runFile} from '../../model/sessions/run-status.js';
 import type {Environment} from '../../system/environment.js';
@@ -63,7 +64,7 @@ export function onStarted(store: string, run: string): void {
 }
 
 export async function attach({job, account}: Job): Promise<Attachment> {
-	return {wayBack: 'ctrl+z', command: {...prepareClaude(account), args: ['attach', job]}};
+	return {wayBack: 'ctrl+z', command: noteViewer(job, {...prepareClaude(account), args: ['attach', job]})};
 }
 
 async function askAboutJob(command: 'logs' | 'stop', {job, account}: Job): Promise<string> {

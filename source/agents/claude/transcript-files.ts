@@ -7,6 +7,8 @@ export {listPast, readOpening} from './past.js';
 export {findChosenModel, readState} from './present-state.js';
 export {openTranscript as open} from './transcript.js';
 
+export const steps = () => import('./transcript-steps.js');
+
 const hasContent = (path: string) => Boolean(tryStat(path)?.size);
 
 /** The path that a hook gave; with none, a search by id, since a folder's name does not give the path. */

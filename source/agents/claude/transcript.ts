@@ -1,8 +1,7 @@
-import {readdirSync} from 'node:fs';
-import {join} from 'node:path';
-import {attempt, tryStat} from '../../system/files.js';
+import {tryStat} from '../../system/files.js';
 import {readRawLines} from '../../system/json-lines.js';
 import type {Transcript, TranscriptEvent} from '../transcript.js';
+import {listSubagentFiles} from './transcript-charges.js';
 import {Decoder} from './transcript-decoder.js';
 import {parseRecordType} from './transcript-entry.js';
 import {findFate} from './transcript-fate.js';
@@ -14,12 +13,8 @@ export function* readEvents(path: string, from = 0): Generator<TranscriptEvent> 
 	yield* decoder.finish();
 }
 
-/** Each subagent of `<id>.jsonl` has a transcript of its own, at some depth in `<id>/subagents/`. */
 function* readSubagentEvents(path: string): Generator<TranscriptEvent> {
-	const folder = join(path.replace(/\.jsonl$/, ''), 'subagents');
-	const names = attempt(() => readdirSync(folder, {recursive: true, encoding: 'utf8'})) ?? [];
-	const files = names.filter(name => name.endsWith('.jsonl')).map(name => join(folder, name));
-	for (const file of files.filter(each => tryStat(each)?.isFile()).sort()) {
+	for (const file of listSubagentFiles(path)) {
 		for (const event of readEvents(file)) yield Object.assign(event, {bySubagent: true});
 	}
 }

@@ -4,8 +4,9 @@ import {wantsAscii} from '../../store/settings.js';
 import {attempt} from '../../system/files.js';
 import {toAscii} from '../../text/ascii.js';
 import {age} from '../../text/time.js';
+import {truncate} from '../../text/width.js';
 import type {SessionView} from '../../tracker/views.js';
-import {backgroundWords, contextUse, statusWord} from '../../wording/states.js';
+import {backgroundWords, contextUse, statusWord, wantOrStatusWord} from '../../wording/states.js';
 import {table} from '../shared/table.js';
 
 /** A project's sessions, and those of them that were asked for. */
@@ -21,6 +22,14 @@ function treeNodes({all, shown}: ProjectListing) {
 	return withSources(nodes, ({id}) => ids.has(id));
 }
 
+const widestActivity = 80;
+
+/** An error is shown whole, and what a session waits for is not said twice. */
+function describeActivity({error, activity, waitingFor}: SessionView): string | null {
+	if (error) return error;
+	return activity && activity !== waitingFor ? truncate(activity, widestActivity) : null;
+}
+
 export function treeLines(listing: ProjectListing): string[] {
 	const ascii = attempt(wantsAscii);
 	const rows = layOut(treeNodes(listing)).map(({node, prefix: lines}) => {
@@ -30,15 +39,16 @@ export function treeLines(listing: ProjectListing): string[] {
 			node.source && `via ${node.source.via}`,
 			node.agent !== defaultAgent.name && node.agent,
 			node.hidden && 'hidden',
+			node.interrupted && 'interrupted mid-turn',
 			node.waitingFor,
-			node.error,
+			describeActivity(node),
 			node.background.length > 0 && `in the background: ${backgroundWords(node)}`,
 			node.failure,
 		];
 		return [
 			prefix + node.name,
 			node.id,
-			statusWord(node),
+			wantOrStatusWord(node),
 			contextUse(node),
 			age(node.changedAt, Date.now()),
 			notes.filter(Boolean).join('; '),

@@ -4,6 +4,7 @@ import type {Attachment} from '../../hosts/host.js';
 import type {Project} from '../../store/project.js';
 import {loadHost} from '../../tracker/choose-host.js';
 import {lookUpLive, requireRun, startedElsewhere} from './look-up.js';
+import {markSeen} from './seen.js';
 
 export async function attachSession(project: Project, query: string): Promise<Attachment & {session: string}> {
 	const session = await lookUpLive(project, query);
@@ -11,5 +12,7 @@ export async function attachSession(project: Project, query: string): Promise<At
 	if (!address && !launcher) throw startedElsewhere(session, 'Forkline cannot show it');
 	if (!address) throw new ForklineError('starting', `"${session.name}" is still starting`, 'try again in a moment');
 	const host = await loadHost(address.host, getAgent(session.agent));
-	return {...(await host.attach(address, launcher !== undefined)), session: session.id};
+	const attachment = await host.attach(address, launcher !== undefined);
+	await markSeen(project, session.id);
+	return {...attachment, session: session.id};
 }

@@ -5,17 +5,19 @@ import type {HookEvent} from '../../agents/hook-event.js';
 import {storedName} from '../../agents/registry.js';
 import {firstLine} from '../../model/handoffs/first-line.js';
 import {getHandoff} from '../../model/handoffs/handoff.js';
-import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
+import {changeJournal, type Fact, type Journal, readJournal, record} from '../../model/journal.js';
 import {failQueued} from '../../model/messages/log.js';
 import {type Address, addressSchema} from '../../model/sessions/facts.js';
 import {type RunStatus, writeRunStatus} from '../../model/sessions/run-status.js';
 import {type Session, sessionOfProcess, sessionOfRun} from '../../model/sessions/session.js';
+import type {Project} from '../../store/project.js';
 import {findProcess, isAlive, type Process} from '../../system/process.js';
 import {surroundingSocket} from '../../system/terminal-environment.js';
 import {terminalVariables} from '../../system/terminal-variables.js';
 import {recordSurroundings} from '../../tracker/accounts.js';
 import type {Caller} from '../../tracker/caller.js';
 import {identify, type Sighting} from '../../tracker/identify.js';
+import {readLeftTurn} from '../../tracker/turns.js';
 
 function findOwnAddress({job}: HookEvent): Address | undefined {
 	if (job) return addressSchema.safeParse({host: 'background', job}).data;
@@ -62,6 +64,13 @@ function findExpectedLine(journal: Journal, session: Session | undefined): RunSt
 	return {handoff: handoff.id, line: firstLine(handoff)};
 }
 
+/** The background host starts a killed session again, so its run may never be seen to end. */
+async function readRestartedTurn(project: Project, journal: Journal, id: string, {origin}: Sighting): Promise<Fact[]> {
+	const session = journal.sessions[id];
+	const earlier = session?.run?.bound ? session.run.process : undefined;
+	return session && earlier && !origin && !isAlive(earlier) ? readLeftTurn(project, session) : [];
+}
+
 /** Records which session the calling process holds now, and makes its status file anew. */
 export async function bindConversation(caller: Caller, agent: Agent, event: HookEvent): Promise<RunStatus | undefined> {
 	const {project} = caller;
@@ -71,7 +80,7 @@ export async function bindConversation(caller: Caller, agent: Agent, event: Hook
 	return changeJournal(project, async journal => {
 		const sighting = await sight(journal, caller, process, agent, event);
 		const {session: id, run, facts} = identify(journal, sighting);
-		record(project, ...facts);
+		record(project, ...(await readRestartedTurn(project, journal, id, sighting)), ...facts);
 		if (!run) return undefined;
 		await recordSurroundings(project, journal, sighting, {isCaller: true});
 		// The pid was used again, or the background host restarted the run. What was queued was for the dead process.

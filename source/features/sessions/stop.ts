@@ -9,8 +9,10 @@ import {waitUntil} from '../../system/wait.js';
 import {loadHost} from '../../tracker/choose-host.js';
 import {refresh} from '../../tracker/refresh.js';
 import {dropOldSettings, endRun} from '../../tracker/runs.js';
+import {countUsage} from '../attention/usage.js';
 import {lookUpLive} from './look-up.js';
 import {readPresentSettings} from './present.js';
+import {markSeen} from './seen.js';
 
 /** A run that is being launched has no place to be stopped at yet. Returns the run as it is once it has one. */
 async function waitForAddress(project: Project, id: string, run: Run): Promise<Run> {
@@ -51,9 +53,11 @@ export async function stopSession(project: Project, query: string): Promise<Sess
 		if (run.left && run.launcher) signal(run.left, 'SIGTERM');
 		await endRun(project, session.id, run.id, {by: 'user'});
 		dropOldSettings(project, readJournal(project).runs);
+		await countUsage(project, session.id);
 	} else if (session.ended?.by === 'lost') {
 		// Stopping a session that was cut off says that it is not to be brought back with the others.
 		record(project, {type: 'run.ended', session: session.id, run: session.ended.run, by: 'user'});
 	}
+	await markSeen(project, session.id);
 	return readSession(project, session.id);
 }

@@ -12,6 +12,11 @@ export function findWant({status, error, unread, hidden}: Facts): Want | undefin
 	return error ? 'failed' : 'done';
 }
 
+/** The words of a desktop notice. The screen and the hooks both use them, so that it is shown once. */
+export function describeWant(name: string, want: Want): string {
+	return want === 'done' ? `${name} is done` : `${name} ${want}`;
+}
+
 /** The items whose sessions want the user: by their reason, and then those that have waited longest. */
 export function queueUp<Item extends {session: Facts}>(items: readonly Item[]): (Item & {want: Want})[] {
 	const wanting = items.flatMap(item => {

@@ -28,6 +28,15 @@ const conversationSchema = z.object({
 /** What a user can change inside a session, and what a fork or a resume must start from. */
 const settingsSchema = z.object({model: z.optional(z.string()), permissionMode: z.optional(z.string())});
 
+/** The tokens of a conversation and its subagents. The cost is there only if the agent has given it. */
+export const spendingSchema = z.object({
+	input: z.number(),
+	output: z.number(),
+	cacheRead: z.number(),
+	cacheWrite: z.number(),
+	costUsd: z.nullable(z.number()),
+});
+
 export const sessionFacts = [
 	z.object({
 		type: z.literal('session.created'),
@@ -65,6 +74,20 @@ export const sessionFacts = [
 	z.object({type: z.literal('session.nudged'), session: id, level: z.int()}),
 	z.object({type: z.literal('session.clearing'), session: id, handover: z.string(), worker: processSchema}),
 	z.object({type: z.literal('session.cleared'), session: id, typed: z.boolean(), outcome: z.string()}),
+	z.object({type: z.literal('session.spent'), session: id, usage: spendingSchema}),
+	z.object({type: z.literal('session.seen'), session: id}),
+	/** `line` is the end of what it said, or its error. A turn is known by the time of its prompt. */
+	z.object({
+		type: z.literal('turn.ended'),
+		session: id,
+		promptedAt: z.optional(z.number()),
+		endedAt: z.number(),
+		line: z.optional(z.string()),
+		error: z.optional(z.string()),
+		isSeen: z.boolean(),
+	}),
+	/** The process went, and no hook had reported the end of its last turn. One that `isCut` was still going on. */
+	z.object({type: z.literal('turn.left'), session: id, line: z.optional(z.string()), isCut: z.boolean()}),
 	z.object({type: z.literal('run.started'), session: id, run: id, launcher: processSchema}),
 	z.object({
 		type: z.literal('run.placed'),
@@ -102,6 +125,7 @@ export const sessionFacts = [
 ] as const;
 
 export type SessionFact = z.infer<(typeof sessionFacts)[number]>;
+export type Spending = z.infer<typeof spendingSchema>;
 export type Source = z.infer<typeof sourceSchema>;
 export type Account = z.infer<typeof accountSchema>;
 /** A background job is found only under its account, which the fold adds from the session. */

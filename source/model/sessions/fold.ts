@@ -13,6 +13,19 @@ function setRun(state: Draft<Sessions>, session: Draft<Session>, run: Run | unde
 	session.successor = undefined;
 }
 
+function markRead({turn}: Draft<Session>): void {
+	if (turn) turn.isUnread = false;
+}
+
+/** The record of a turn's end is written a moment after it, so the user may have looked, or moved on, in between. */
+function endTurn(session: Draft<Session>, fact: Stamped<Extract<SessionFact, {type: 'turn.ended'}>>): void {
+	const {promptedAt, endedAt, line, error, isSeen, at} = fact;
+	const {seenAt = 0, ended, successor} = session;
+	const wasSeenSince = seenAt >= endedAt && seenAt <= at;
+	const isLeft = ended?.by === 'user' || successor !== undefined;
+	session.turn = {promptedAt, line, error, isUnread: !(isSeen || wasSeenSince || isLeft)};
+}
+
 function bindRun(
 	state: Draft<Sessions>,
 	session: Draft<Session>,
@@ -26,6 +39,7 @@ function bindRun(
 		setRun(state, holder, undefined);
 		holder.changedAt = fact.at;
 		if (same) holder.successor = session.id;
+		if (same) markRead(holder);
 	}
 	const hooked = fact.hooked || (same && run.hooked);
 	setRun(state, session, {...run, address: run.address ?? fact.address, process: fact.process, bound: true, hooked});
@@ -105,6 +119,19 @@ export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFa
 		case 'session.cleared':
 			if (session.autoclear) Object.assign(session.autoclear, {typed: fact.typed, outcome: fact.outcome});
 			break;
+		case 'session.spent':
+			session.usage = fact.usage;
+			break;
+		case 'session.seen':
+			session.seenAt = fact.at;
+			markRead(session);
+			break;
+		case 'turn.ended':
+			endTurn(session, fact);
+			break;
+		case 'turn.left':
+			session.turn = {line: fact.line, isCut: fact.isCut};
+			break;
 		case 'run.started':
 			if (!state.runs[fact.run]) setRun(state, session, {id: fact.run, startedAt: fact.at, launcher: fact.launcher});
 			// A launch gives the agent the session's name.
@@ -130,6 +157,8 @@ export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFa
 				// Claude's own last hook cannot tell a stop from a shutdown, and is recorded first.
 				session.ended.by = 'user';
 			}
+			// A session that the user has stopped wants nobody.
+			if (session.ended?.by === 'user' && session.turn) session.turn = {line: session.turn.line};
 	}
 	const {run, account} = session;
 	if (account && run?.address?.host === 'background') run.address = {...run.address, account};

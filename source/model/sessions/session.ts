@@ -1,6 +1,6 @@
 import type {Immutable} from 'immer';
 import {isSameProcess, type Process} from '../../system/process.js';
-import type {Account, Address, Conversation, SessionSettings, Source} from './facts.js';
+import type {Account, Address, Conversation, SessionSettings, Source, Spending} from './facts.js';
 
 /** One process of an agent. It moves on to a new session at `/clear` and `/branch`, and a resumed session gets a new one. */
 export type Run = Immutable<{
@@ -17,6 +17,9 @@ export type Run = Immutable<{
 	/** The process that the conversation moved away from. */
 	left?: Process;
 }>;
+
+/** The last turn that the journal knows of. A live session may have begun another since. */
+export type Turn = {promptedAt?: number; line?: string; error?: string; isUnread?: boolean; isCut?: boolean};
 
 export type Session = Immutable<{
 	id: string;
@@ -50,6 +53,10 @@ export type Session = Immutable<{
 	successor?: string;
 	/** How much of its context window the last turn used. */
 	context?: {tokens: number; window?: number};
+	turn?: Turn;
+	/** When the user last looked at it. */
+	seenAt?: number;
+	usage?: Spending;
 	/** How far past its budget it has been told that it is: 1 for past it, 2 for a quarter over. */
 	nudged?: number;
 	/** The last auto-clear: of which handoff and generation, and what came of it. */

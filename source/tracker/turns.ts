@@ -1,0 +1,60 @@
+// What a session's last turn means for the user: whether it is unread or was cut off, and its one line.
+
+import type {Fact} from '../model/journal.js';
+import {type RunStatus, readRunStatus} from '../model/sessions/run-status.js';
+import type {Session} from '../model/sessions/session.js';
+import type {Activity} from '../model/sessions/status.js';
+import {readStepNote} from '../model/sessions/step-note.js';
+import {findLastTurn, hasOpenTurn} from '../model/sessions/turn.js';
+import type {Project} from '../store/project.js';
+import {attempt} from '../system/files.js';
+import {printable} from '../text/printable.js';
+import {loadSteps} from './steps.js';
+
+function readStepLine({store}: Project, {id, run}: Session, reported: RunStatus | undefined): string | undefined {
+	return run && readStepNote(store, run.id, id, reported)?.line;
+}
+
+/** An ended session costs no file access. `asked` is the summary of its open request. */
+export function readTurnView(project: Project, session: Session, present: Activity, asked: string | undefined) {
+	const {status, waitingFor} = present;
+	const reported = session.run && readRunStatus(project.store, session.run.id);
+	const turn = findLastTurn(session, reported);
+	const isBusy = status === 'working' || status === 'waiting';
+	const unread = !isBusy && Boolean(turn?.isUnread);
+	const error = present.error ?? (unread ? turn?.error : undefined);
+
+	function chooseLine(): string | undefined {
+		if (status === 'waiting') return asked ?? (waitingFor && printable(waitingFor));
+		if (status === 'working' || !turn || session.run?.hooked === false) return readStepLine(project, session, reported);
+		return turn.line;
+	}
+
+	return {
+		unread,
+		error: error ?? null,
+		activity: chooseLine() ?? null,
+		interrupted: status !== 'working' && Boolean(turn?.isCut),
+	};
+}
+
+/** No hook fires when the user interrupts a turn, so only the transcript tells that from a turn that was going on. */
+async function wasMidTurn(session: Session, reported: RunStatus): Promise<boolean> {
+	if (reported.status === 'idle') return false;
+	const path = session.conversations[0]?.transcript;
+	const steps = await loadSteps(session);
+	const step = path ? attempt(() => steps?.readLastStep(path)) : undefined;
+	return !(step?.endsTurn && step.at >= (reported.promptedAt ?? 0));
+}
+
+/** What to keep of a run's last turn when its process has gone. Call it before the run's files are cleared away. */
+export async function readLeftTurn(project: Project, session: Session): Promise<Fact[]> {
+	if (!session.run) return [];
+	const reported = readRunStatus(project.store, session.run.id);
+	const line = readStepLine(project, session, reported);
+	const isOpen = hasOpenTurn(session, reported);
+	// Without hooks, only the note of its last step says what it did.
+	if (!isOpen && (session.run.hooked || !line)) return [];
+	const isCut = isOpen && reported !== undefined && (await wasMidTurn(session, reported));
+	return isCut || line || session.turn ? [{type: 'turn.left', session: session.id, line, isCut}] : [];
+}
