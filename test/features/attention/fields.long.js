@@ -15,7 +15,9 @@ test('a session says what it does, what it said and what it used, through a kill
 	const app = await startApp({host: 'tmux'});
 	const subagent = {tool: 'Agent', input: {description: 'Look', prompt: 'Look around.', run_in_background: false}};
 	const question = {text: 'I rounded the **tax**.\n\nHalf-up or half-even?\n\n1. Half-up\n2. Half-even'};
-	app.model.on('Round the tax.', {text: 'First a look.', ...subagent}, question);
+	app.model.rule(({last}) => last.includes('Round the tax.') && {text: 'First a look.', ...subagent});
+	app.model.rule(({last}) => last.includes('Look around.') && {text: 'It is a cart.'});
+	app.model.rule(({last}) => last.includes('It is a cart.') && question);
 	await app.start('tax', 'Round the tax.', '--permission-mode', 'manual', '--claude-arg=--allowedTools=Bash,Agent');
 	await becomes(app, 'tax', {unread: true, activity: 'Half-up or half-even?', error: null});
 	await usageBecomes(app, 'tax', {input: 300, output: 30, costUsd: null});
