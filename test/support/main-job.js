@@ -6,7 +6,7 @@ export async function doTheMainJob(app, wayBack) {
 	const {model} = app;
 	const screen = await app.screen();
 	await screen.sees('Press n to start');
-	await screen.type('ncheckout\t\t--permission-mode manual\r');
+	await screen.type('n\tcheckout\t--permission-mode manual\r');
 	await screen.sees(/checkout +idle/);
 
 	await screen.press('Enter');

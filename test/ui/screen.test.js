@@ -75,7 +75,7 @@ test('edit first, keep, open later, rename, stop, resume and hide, all by keys',
 		{mode: 0o755},
 	);
 	const screen = await app.screen({env: {EDITOR: editor}});
-	await screen.type('ftax\t\t \t\t \r');
+	await screen.type('ftax\t\t \u0012\r');
 	await screen.sees('Your note?');
 	await screen.type('Round half up.\r');
 	await screen.sees(/tax +handoff ready/, 'The document is ready');

@@ -1,8 +1,7 @@
-import {homedir} from 'node:os';
-import {resolve} from 'node:path';
 import * as z from 'zod/mini';
 import {readHandoff} from '../../model/find.js';
 import {defineOperation, handoffInput, optionalText} from './operation.js';
+import {resolveTypedPath} from './typed-path.js';
 
 const optionalFlag = z.optional(z.boolean());
 
@@ -19,10 +18,6 @@ const forkInput = z.object({
 	edit: optionalFlag,
 	open: z.boolean(),
 });
-
-/** No shell has seen a path that was typed into a form, so `~/` is expanded here. */
-const resolveTypedPath = (folder: string, path: string) =>
-	path.startsWith('~/') ? resolve(homedir(), `.${path.slice(1)}`) : resolve(folder, path);
 
 export const forkOperations = {
 	/** `next` is the step that is left to the caller. */

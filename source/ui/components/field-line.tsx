@@ -29,3 +29,16 @@ export function FieldValue({field, focused, width}: {field: Field; focused: bool
 		</Text>
 	);
 }
+
+/** One row of a wrapping field. `caret` is an offset into the row's text, if the caret is in this row. */
+export function FieldRowText({text, caret}: {text: string; caret?: number}) {
+	if (caret === undefined) return <Text>{printable(text)}</Text>;
+	const [under = ' ', ...after] = graphemes(printable(text.slice(caret)));
+	return (
+		<Text>
+			{printable(text.slice(0, caret))}
+			<Text inverse>{under}</Text>
+			{after.join('')}
+		</Text>
+	);
+}

@@ -1,38 +1,55 @@
-import {Text} from 'ink';
-import type {Form} from '../state/form.js';
+import type {ReactNode} from 'react';
+import {truncate} from '../../text/width.js';
+import {nameKeysInHint} from '../keys/hint-keys.js';
+import {type Form, labelColumns, listShownFields, valueColumns} from '../state/form.js';
+import type {ScreenState} from '../state/state.js';
 import {wrap} from '../state/wrap.js';
-import {FieldValue} from './field-line.js';
-import {Lines} from './line.js';
-import {Panel} from './panel.js';
-import type {Span} from './theme.js';
+import {drawField} from './form-field.js';
+import {Line} from './line.js';
+import type {Span, Tone} from './theme.js';
 
-export function FormDialog({form, width, height}: {form: Form; width: number; height: number}) {
-	const {fields, focus, note, error} = form;
-	const labelWidth = Math.max(...fields.map(({label}) => label.length)) + 4;
-	const problem: Span[][] = error
-		? [
-				[],
-				...wrap(error.text, width - 4).map(text => [{text, tone: 'bad'} as const]),
-				...wrap(error.hint ?? '', width - 4).map(text => [{text}]),
-			]
-		: [];
-	const noteLines: Span[][] = note ? [...wrap(note, width - 4), ''].map(text => [{text, tone: 'attention'}]) : [];
-	// In a short terminal the note gives way, so that the focused field stays in sight.
-	const shownNote = noteLines.slice(0, Math.max(0, height - problem.length - 1));
-	const room = Math.max(1, height - problem.length - shownNote.length);
-	const first = Math.max(0, focus - room + 1);
-	return (
-		<Panel title={form.title} width={width} height={height}>
-			<Lines lines={shownNote} />
-			{fields.slice(first, first + room).map(field => (
-				<Text key={field.name} wrap="truncate">
-					<Text bold={field === fields[focus]}>
-						{`${field === fields[focus] ? '❯' : ' '} ${field.label}`.padEnd(labelWidth)}
-					</Text>
-					<FieldValue field={field} focused={field === fields[focus]} width={width - 4 - labelWidth} />
-				</Text>
-			))}
-			<Lines lines={problem} />
-		</Panel>
-	);
+const drawLines = (name: string, lines: Span[][]) =>
+	lines.map((spans, index) => <Line key={`${name} ${index}`} spans={spans} />);
+
+const wrapInTone = (text: string | undefined, columns: number, tone?: Tone): Span[][] =>
+	text ? wrap(text, columns).map(line => [{text: line, tone}]) : [];
+
+function listProblemLines(state: ScreenState, {error}: Form): Span[][] {
+	if (!error) return [];
+	const columns = state.size.columns - 4;
+	const {text, hint} = nameKeysInHint(state, error);
+	return [...wrapInTone(text, columns, 'bad'), ...wrapInTone(hint, columns)];
+}
+
+/** The detail pane may be too short for the reply that the user is answering, and a narrow screen has none. */
+function listReplyLines({preview, size}: ScreenState, form: Form, room: number): Span[][] {
+	const reply = preview?.session === form.repliesTo ? preview?.lastReply : undefined;
+	if (!reply) return [];
+	const label = '  It said'.padEnd(labelColumns(form));
+	const columns = valueColumns(form, size.columns);
+	const lines = wrap(reply, columns);
+	return lines.slice(0, room).map((line, index) => {
+		const isCut = index === room - 1 && lines.length > room;
+		const text = isCut ? truncate(`${line}…`, columns) : line;
+		return [{text: (index === 0 ? label : ' '.repeat(label.length)) + text, tone: 'faint'}];
+	});
+}
+
+/** The lines inside a form's frame, at most `height`. The focused field and an error are the last to give way. */
+export function drawFormLines(state: ScreenState, form: Form, height: number): ReactNode[] {
+	const {columns} = state.size;
+	const problem = listProblemLines(state, form).slice(0, height - 1);
+	const note = wrapInTone(form.note, columns - 4, 'attention').slice(0, Math.min(3, height - problem.length - 1));
+	const room = height - problem.length - note.length;
+
+	const fields = listShownFields(form);
+	const focus = fields.findIndex(({name}) => name === form.fields[form.focus]?.name);
+	const mostRows = Math.min(10, room, Math.max(3, room - fields.length + 1));
+	const fieldRoom = {labelWidth: labelColumns(form), width: valueColumns(form, columns), mostRows};
+	const drawn = fields.map((field, index) => drawField(field, index === focus, fieldRoom));
+	const first = Math.max(0, drawn.slice(0, focus + 1).flat().length - room);
+	const fieldLines = drawn.flat().slice(first, first + room);
+
+	const reply = listReplyLines(state, form, Math.min(3, room - fieldLines.length));
+	return [...drawLines('note', note), ...drawLines('reply', reply), ...fieldLines, ...drawLines('problem', problem)];
 }

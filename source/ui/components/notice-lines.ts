@@ -1,11 +1,13 @@
 import {printable} from '../../text/printable.js';
 import {count} from '../../text/template.js';
 import {truncate} from '../../text/width.js';
+import {nameKeysInHint} from '../keys/hint-keys.js';
 import {keyFor} from '../keys/keymap.js';
-import {sessionName} from '../state/rows.js';
+import {listMarked} from '../state/addressee.js';
 import type {Notice, ScreenState} from '../state/state.js';
 import {wrap} from '../state/wrap.js';
-import {marks, type Span, type Tone} from './theme.js';
+import {followNotice} from './followed-notice.js';
+import type {Span, Tone} from './theme.js';
 
 const oneLine = ({size}: ScreenState, text: string, tone?: Tone): Span[] => [
 	{text: truncate(printable(text), size.columns - 2), tone},
@@ -20,6 +22,11 @@ function warningLines(state: ScreenState): Span[][] {
 			oneLine(state, `Could not list the running sessions: ${listingFailure}`, 'bad'),
 			oneLine(state, 'Some may be missing here, and a status may be old'),
 		);
+	}
+	const marked = listMarked(state).length;
+	if (marked > 0 && state.mode.kind === 'browse' && state.view !== 'projects') {
+		const keys = `Press ${keyFor(state, 'message')} to send one line to all, or ${keyFor(state, 'clear')} to unmark`;
+		lines.push(oneLine(state, `${marked} marked. ${keys}`));
 	}
 	const cutOff = sessions.filter(session => session.cutOff).length;
 	if (cutOff > 0) {
@@ -39,16 +46,16 @@ function failureLines({text, hint = ''}: Notice, width: number): Span[][] {
 
 /** The lines above the footer: at least one, and as many as an error's cause and hint need. */
 export function noticeLines(state: ScreenState): Span[][] {
-	const {notice, overview, size, undo} = state;
+	const {notice, size, undo} = state;
 	if (!notice) return warningLines(state);
-	if (notice.failed) return failureLines(notice, size.columns - 2);
+	if (notice.failed) return failureLines(nameKeysInHint(state, notice), size.columns - 2);
 	if (notice.isWhyNot) return [oneLine(state, notice.text, 'attention')];
 
-	const message = overview.messages.findLast(({id}) => id === notice.follows?.message);
-	if (message) {
-		const outcome = message.reason ? `${message.state}, ${message.reason}` : message.state;
-		return [oneLine(state, `Message to ${sessionName(overview, message.to)}: ${outcome}`, marks[message.state].tone)];
-	}
+	const news = followNotice(state, notice);
+	if (news)
+		return 'failure' in news
+			? failureLines(news.failure, size.columns - 2)
+			: news.lines.map(({text, tone}) => oneLine(state, text, tone));
 	const undoHint = notice.undoable && undo ? `. Press ${keyFor(state, 'undo')} to undo` : '';
 	return [oneLine(state, notice.text + undoHint)];
 }

@@ -1,6 +1,9 @@
 import {graphemes} from '../../text/width.js';
 
-/** A line of text to type, or one of `choices` to pick. */
+/** Gives the value of a form's field by its name. */
+export type ReadValue = (field: string) => string;
+
+/** Text to type, or one of `choices` to pick. */
 export type Field = {
 	name: string;
 	label: string;
@@ -9,6 +12,15 @@ export type Field = {
 	caret: number;
 	placeholder?: string;
 	choices?: readonly string[];
+	/** In a form, the text goes on in the next row instead of scrolling. */
+	wraps?: boolean;
+	takesLineBreaks?: boolean;
+	/** The key that takes the next choice from any field of the form. */
+	toggleKey?: string;
+	/** While this is false, the form does not show the field, and its value counts as empty. */
+	appliesIf?: (value: ReadValue) => boolean;
+	/** The value that the field took over from the form's last use. */
+	remembered?: string;
 };
 
 export const textField = (name: string, label: string, placeholder = '', value = ''): Field => ({
@@ -17,6 +29,16 @@ export const textField = (name: string, label: string, placeholder = '', value =
 	placeholder,
 	value,
 	caret: value.length,
+});
+
+export const wrappingField = (name: string, label: string, placeholder = ''): Field => ({
+	...textField(name, label, placeholder),
+	wraps: true,
+});
+
+export const multiLineField = (name: string, label: string, placeholder = ''): Field => ({
+	...wrappingField(name, label, placeholder),
+	takesLineBreaks: true,
 });
 
 export const choiceField = (name: string, label: string, choices: readonly string[]): Field => ({
@@ -34,12 +56,17 @@ export function choose(field: Field, step: number): Field {
 	return {...field, value: choices.at((choices.indexOf(value) + step) % choices.length) ?? value};
 }
 
-export function insertText(field: Field, typed: string): Field {
-	// A copied line often brings its line break along.
-	const text = typed.replace(/[\r\n]+$/, '').replace(/\r\n?/g, '\n');
+function insert(field: Field, text: string): Field {
 	const {value, caret} = field;
 	return {...field, value: value.slice(0, caret) + text + value.slice(caret), caret: caret + text.length};
 }
+
+export function insertText(field: Field, typed: string): Field {
+	// A copied line often brings its line break along.
+	return insert(field, typed.replace(/[\r\n]+$/, '').replace(/\r\n?/g, '\n'));
+}
+
+export const insertLineBreak = (field: Field) => insert(field, '\n');
 
 /** Deletes the text between the caret and a place on either side of it. */
 export function deleteTo(field: Field, place: number): Field {
@@ -50,23 +77,33 @@ export function deleteTo(field: Field, place: number): Field {
 
 // These are the places that the caret can go to, or delete to.
 
-export const lineStart = () => 0;
+export const lineStart = ({value, caret, takesLineBreaks}: Field) =>
+	takesLineBreaks ? value.slice(0, caret).lastIndexOf('\n') + 1 : 0;
 
-export const lineEnd = ({value}: Field) => value.length;
+export function lineEnd({value, caret, takesLineBreaks}: Field): number {
+	const lineBreak = takesLineBreaks ? value.indexOf('\n', caret) : -1;
+	return lineBreak < 0 ? value.length : lineBreak;
+}
+
+/** No grapheme in real text is longer, and splitting all of a long paste would be slow. */
+const longestGrapheme = 256;
 
 export function previousCharacter({value, caret}: Field): number {
-	const character = graphemes(value.slice(0, caret)).at(-1) ?? '';
+	const character = graphemes(value.slice(Math.max(0, caret - longestGrapheme), caret)).at(-1) ?? '';
 	return caret - character.length;
 }
 
 export function nextCharacter({value, caret}: Field): number {
-	const [character = ''] = graphemes(value.slice(caret));
+	const [character = ''] = graphemes(value.slice(caret, caret + longestGrapheme));
 	return caret + character.length;
 }
 
-export const wordStart = ({value, caret}: Field) => value.slice(0, caret).trimEnd().lastIndexOf(' ') + 1;
+export function wordStart({value, caret}: Field): number {
+	const before = value.slice(0, caret).trimEnd();
+	return Math.max(before.lastIndexOf(' '), before.lastIndexOf('\n')) + 1;
+}
 
 export function wordEnd({value, caret}: Field): number {
-	const [word = ''] = /^ *[^ ]*/.exec(value.slice(caret)) ?? [];
+	const [word = ''] = /^[ \n]*[^ \n]*/.exec(value.slice(caret)) ?? [];
 	return caret + word.length;
 }

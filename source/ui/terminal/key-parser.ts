@@ -7,7 +7,7 @@ const pasteEnd = '\u001b[201~';
 
 const controls: Record<string, string> = {
 	'\r': 'enter',
-	'\n': 'enter',
+
 	'\t': 'tab',
 	'\u007f': 'backspace',
 	'\b': 'backspace',
@@ -41,8 +41,12 @@ function plainKey(character: string): Key | undefined {
 	return {name: character === ' ' ? 'space' : character, text: character};
 }
 
+/** The two ways in which a terminal that tells Shift+Enter from Enter sends it. */
+const shiftEnter = ['13;2u', '27;2;13~'];
+
 function sequenceKey(parameters: string, final: string): Key | undefined {
 	if (/^<6[45];/.test(parameters) && final === 'M') return {name: parameters[2] === '4' ? 'wheelup' : 'wheeldown'};
+	if (shiftEnter.includes(parameters + final)) return {name: 'shift+enter'};
 	if (!/^[\d;]*$/.test(parameters)) return undefined;
 	const [first = '', modifier] = parameters.split(';');
 	const name = final === '~' ? byNumber[first] : byLetter[final];
@@ -93,6 +97,8 @@ const isOnlyEscapes = (input: string) => /^\u001b+$/.test(input);
 export class KeyParser {
 	private pending = '';
 	private pasting = false;
+	/** Input up to the first silence may have been typed before the screen took the terminal. */
+	private mayBeTypedAhead = true;
 
 	push(text: string): Key[] {
 		this.pending += text;
@@ -103,15 +109,20 @@ export class KeyParser {
 			const found = parseFirstKey(this.pending);
 			if (!found) break;
 			this.pending = this.pending.slice(found.length);
-			if (found.key) keys.push(found.key);
+			if (found.key) keys.push(this.restoreEnter(found.key));
 		}
 		this.pasting = this.pending.startsWith(pasteStart);
 		return keys;
 	}
 
+	/** Until it is made raw, a terminal turns Enter into the byte of ctrl+j. */
+	private restoreEnter(key: Key): Key {
+		return this.mayBeTypedAhead && key.name === 'ctrl+j' ? {name: 'enter'} : key;
+	}
+
 	/** How many milliseconds of silence show that what is pending will not be completed. */
 	get flushAfter(): number | undefined {
-		if (this.pending === '') return undefined;
+		if (this.pending === '') return this.mayBeTypedAhead ? 30 : undefined;
 		if (this.pasting) return 2000;
 		return isOnlyEscapes(this.pending) ? 30 : 500;
 	}
@@ -120,6 +131,7 @@ export class KeyParser {
 		const {pending, pasting} = this;
 		this.pending = '';
 		this.pasting = false;
+		this.mayBeTypedAhead = false;
 		if (pasting) return [{name: 'paste', text: pending.slice(pasteStart.length)}];
 		return isOnlyEscapes(pending) ? [...pending].map(() => ({name: 'escape'})) : [];
 	}

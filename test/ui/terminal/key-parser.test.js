@@ -57,3 +57,13 @@ test('Esc alone is Esc, and with a key right behind it is Alt and that key', () 
 		expect(parse(`\u001b${letter}`)).toEqual([{name: `alt+${letter}`}]);
 	}
 });
+
+test('a line feed is Enter in what was typed before the launch, and ctrl+j from the first silence on', () => {
+	const parser = new KeyParser();
+	expect(parser.push('n\n').at(-1)).toEqual({name: 'enter'});
+	expect(parser.flushAfter).toBeDefined();
+	parser.flush();
+	expect(parser.push('\n\r')).toEqual([{name: 'ctrl+j'}, {name: 'enter'}]);
+	expect(parser.flushAfter).toBeUndefined();
+	expect(parse('\u001b[13;2u\u001b[27;2;13~')).toEqual([{name: 'shift+enter'}, {name: 'shift+enter'}]);
+});

@@ -10,6 +10,7 @@ import {
 	wordEnd,
 	wordStart,
 } from '../../state/field.js';
+import {replaceField} from '../../state/form.js';
 import type {ScreenState, StatePatch} from '../../state/state.js';
 import {defineGroup} from '../binding.js';
 
@@ -24,7 +25,7 @@ function replaceFocusedField({mode, filter}: ScreenState, field: Field): StatePa
 		const edited = {...mode, field};
 		return mode.kind === 'find' ? {mode: edited, filter: {...filter, text: field.value}} : {mode: edited};
 	}
-	return {mode: {...mode, error: undefined, fields: mode.fields.with(mode.focus, field)}};
+	return {mode: replaceField(mode, field)};
 }
 
 type FindPlace = (field: Field) => number;
@@ -46,14 +47,14 @@ export const textFieldKeys = defineGroup<Field>({
 		{keys: ['right', 'ctrl+f'], help: 'Go forward a character', act: moving(nextCharacter)},
 		{keys: ['ctrl+left', 'alt+left', 'alt+b'], help: 'Go back a word', act: moving(wordStart)},
 		{keys: ['ctrl+right', 'alt+right', 'alt+f'], help: 'Go forward a word', act: moving(wordEnd)},
-		{keys: ['home', 'ctrl+a'], help: 'Go to the start', act: moving(lineStart)},
-		{keys: ['end', 'ctrl+e'], help: 'Go to the end', act: moving(lineEnd)},
+		{keys: ['home', 'ctrl+a'], help: 'Go to the start of the line', act: moving(lineStart)},
+		{keys: ['end', 'ctrl+e'], help: 'Go to the end of the line', act: moving(lineEnd)},
 		{keys: ['backspace'], help: 'Delete the character before the cursor', act: deleting(previousCharacter)},
 		{keys: ['delete', 'ctrl+d'], help: 'Delete the character under the cursor', act: deleting(nextCharacter)},
 		{keys: ['ctrl+w', 'alt+backspace'], help: 'Delete the word before the cursor', act: deleting(wordStart)},
 		{keys: ['alt+d'], help: 'Delete the word after the cursor', act: deleting(wordEnd)},
-		{keys: ['ctrl+u'], help: 'Delete to the start', act: deleting(lineStart)},
-		{keys: ['ctrl+k'], help: 'Delete to the end', act: deleting(lineEnd)},
+		{keys: ['ctrl+u'], help: 'Delete to the start of the line', act: deleting(lineStart)},
+		{keys: ['ctrl+k'], help: 'Delete to the end of the line', act: deleting(lineEnd)},
 	],
 	onOtherKey: (field, {text}, state) => (text === undefined ? {} : replaceFocusedField(state, insertText(field, text))),
 });

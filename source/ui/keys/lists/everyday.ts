@@ -1,13 +1,11 @@
-import {checkMessageText} from '../../../model/messages/message.js';
-import {splitWords} from '../../../text/words.js';
 import type {SessionView} from '../../../tracker/views.js';
 import {menuItem, openMenu} from '../../state/dialogs.js';
-import {textField, unlessBlank} from '../../state/field.js';
-import {openForm} from '../../state/form.js';
 import type {ScreenState, StatePatch} from '../../state/state.js';
 import {defineListGroup, onSession, type Selection} from '../binding.js';
 import {openForkForm} from './fork-form.js';
 import {openHandoffMenu} from './handoffs.js';
+import {openMessageForm, whyNotMessage} from './message-form.js';
+import {openNewSessionForm} from './new-session-form.js';
 import {whyNotResume} from './sessions.js';
 
 function openEndedMenu(session: SessionView, state: ScreenState): StatePatch {
@@ -31,34 +29,6 @@ function nameEnterAction({session}: Selection): string {
 	return whyNotResume(session) ? 'open' : 'resume';
 }
 
-const openNewSessionForm = () =>
-	openForm({
-		title: 'New session',
-		fields: [
-			textField('name', 'Name', 'optional'),
-			textField('prompt', 'First prompt', 'optional'),
-			textField('flags', 'Claude flags', 'optional, such as --model opus'),
-			textField('worktree', 'Worktree', 'optional: a branch to work on, in a folder of its own'),
-		],
-		submit: value => ({
-			type: 'new',
-			name: unlessBlank(value('name')),
-			prompt: unlessBlank(value('prompt')),
-			args: splitWords(value('flags')),
-			worktree: unlessBlank(value('worktree')),
-		}),
-	});
-
-const openMessageForm = ({id, name}: SessionView) =>
-	openForm({
-		title: `Message to ${name}`,
-		fields: [textField('text', 'One line')],
-		submit(value) {
-			checkMessageText(value('text'));
-			return {type: 'send', session: id, text: value('text')};
-		},
-	});
-
 export const everydayKeys = defineListGroup('Start, fork and message', [
 	{
 		name: 'enter',
@@ -76,7 +46,7 @@ export const everydayKeys = defineListGroup('Start, fork and message', [
 		help: 'Start a session',
 		command: 'new',
 		footer: 'new',
-		act: (_, {view}) => ({...openNewSessionForm(), view: view === 'projects' ? view : 'sessions'}),
+		act: (_, state) => ({...openNewSessionForm(state), view: state.view === 'projects' ? 'projects' : 'sessions'}),
 	},
 	{
 		name: 'fork',
@@ -89,15 +59,10 @@ export const everydayKeys = defineListGroup('Start, fork and message', [
 	{
 		name: 'message',
 		keys: ['m'],
-		help: 'Send the session one line',
+		help: 'Send one line to the session, or to those marked',
 		command: 'send',
 		footer: 'message',
-		...onSession({
-			whyNot: ({agent, agentLacks}) =>
-				agentLacks.includes('messages')
-					? `The agent "${agent}" takes no messages. Attach, and say it there`
-					: undefined,
-			act: openMessageForm,
-		}),
+		whyNot: whyNotMessage,
+		act: openMessageForm,
 	},
 ]);

@@ -1,24 +1,60 @@
 import {usageError} from '../../../errors.js';
+import type {Choices} from '../../../store/choices.js';
 import type {SessionView} from '../../../tracker/views.js';
-import {choiceField, textField, unlessBlank} from '../../state/field.js';
+import {choiceField, type Field, multiLineField, type ReadValue, textField, unlessBlank} from '../../state/field.js';
 import {openForm} from '../../state/form.js';
+import {findChoices, recall} from '../../state/remembered.js';
 import type {Intent, ScreenState, StatePatch} from '../../state/state.js';
+import {reviewKey, stopSourceKey} from '../dialogs/form.js';
 
+// The keys of these tables are stored, so that the words can change.
 const documents = {
 	scribe: 'the scribe writes it',
 	edit: 'the scribe writes it, then I edit it',
 	draft: 'draft it with no model',
-	file: 'use the file below',
+	file: 'use a file',
 };
-const receivers = {open: 'open it now', keep: 'keep the handoff to open later'};
+const receivers = {open: 'opens at once', keep: 'waits for my review'};
 const sources = {run: 'keeps running', stop: 'stops after the receipt'};
 const changes = {leave: 'stay with the source', copy: 'are copied to the worktree'};
 
-function readForm(source: SessionView, value: (field: string) => string): Intent {
+/** The fields that are remembered, each with its words by their stored value. A file or a branch is for one fork. */
+function listLastingChoices(agents: string[]): Record<string, Record<string, string>> {
+	const {scribe, edit, draft} = documents;
+	return {
+		document: {scribe, edit, draft},
+		receiver: receivers,
+		source: sources,
+		agent: Object.fromEntries(agents.map(agent => [agent, agent])),
+	};
+}
+
+function recallChoices(fields: Field[], state: ScreenState): Field[] {
+	const lasting = listLastingChoices(state.overview.agents);
+	const choices = findChoices(state);
+	return fields.map(field => {
+		const stored = choices[field.name];
+		return stored === undefined ? field : recall(field, lasting[field.name]?.[stored]);
+	});
+}
+
+/** Only what the user changed, so that a form which offered less does not undo an earlier choice. */
+function findChangedChoices(opened: Field[], value: ReadValue, agents: string[]): Choices {
+	const lasting = listLastingChoices(agents);
+	const changed: Choices = {};
+	for (const {name} of opened.filter(field => field.value !== value(field.name))) {
+		const [stored] = Object.entries(lasting[name] ?? {}).find(([, words]) => words === value(name)) ?? [];
+		if (stored) changed[name] = stored;
+	}
+	return changed;
+}
+
+function readForm(source: SessionView, value: ReadValue): Extract<Intent, {type: 'fork'}> {
 	const from = unlessBlank(value('file'));
 	if (value('document') === documents.file && !from) throw usageError('no file is named', 'type its path under File');
 	return {
 		type: 'fork',
+		sourceName: source.name,
 		fork: {
 			source: source.id,
 			goal: unlessBlank(value('goal')),
@@ -27,7 +63,7 @@ function readForm(source: SessionView, value: (field: string) => string): Intent
 			noModel: value('document') === documents.draft,
 			worktree: unlessBlank(value('worktree')),
 			withChanges: value('changes') === changes.copy,
-			agent: value('agent'),
+			agent: unlessBlank(value('agent')),
 			stopSource: value('source') === sources.stop,
 			edit: value('document') === documents.edit,
 			open: value('receiver') === receivers.open,
@@ -35,23 +71,32 @@ function readForm(source: SessionView, value: (field: string) => string): Intent
 	};
 }
 
-export function openForkForm(source: SessionView, {overview}: ScreenState): StatePatch {
+const listFields = (source: SessionView, hasScribe: boolean, agents: string[]): Field[] => [
+	multiLineField('goal', 'Goal', 'optional'),
+	textField('task', 'Task name', 'optional'),
+	choiceField('document', 'Document', hasScribe ? Object.values(documents) : [documents.draft, documents.file]),
+	{...textField('file', 'File', 'a document that exists'), appliesIf: value => value('document') === documents.file},
+	{...choiceField('receiver', 'Receiver', Object.values(receivers)), toggleKey: reviewKey},
+	{
+		...choiceField('source', 'Source', Object.values(sources)),
+		toggleKey: stopSourceKey,
+		appliesIf: () => source.status !== 'ended',
+	},
+	textField('worktree', 'Worktree', 'optional: a branch to work on, in a folder of its own'),
+	{...choiceField('changes', 'Changes', Object.values(changes)), appliesIf: value => value('worktree').trim() !== ''},
+	{...choiceField('agent', 'Agent', agents), appliesIf: () => agents.length > 1},
+];
+
+export function openForkForm(source: SessionView, state: ScreenState): StatePatch {
+	const {agents} = state.overview;
 	const hasScribe = !source.agentLacks.includes('scribe');
 	const noScribeNote = `The agent "${source.agent}" has no scribe, so the document is a draft from git, or a file that you name.`;
+	const fields = recallChoices(listFields(source, hasScribe, agents), state);
 	return openForm({
 		title: `Fork ${source.name}: what is the next session for?`,
 		note: hasScribe ? undefined : noScribeNote,
-		fields: [
-			textField('goal', 'Goal'),
-			textField('task', 'Task name', 'optional'),
-			choiceField('document', 'Document', hasScribe ? Object.values(documents) : [documents.draft, documents.file]),
-			textField('file', 'File', 'optional: a document that exists'),
-			choiceField('receiver', 'Receiver', Object.values(receivers)),
-			choiceField('source', 'Source', Object.values(sources)),
-			textField('worktree', 'Worktree', 'optional: a branch to work on, in a folder of its own'),
-			choiceField('changes', 'Uncommitted changes', Object.values(changes)),
-			choiceField('agent', 'Agent', overview.agents),
-		],
-		submit: value => readForm(source, value),
+		repliesTo: source.id,
+		fields,
+		submit: value => ({...readForm(source, value), remember: findChangedChoices(fields, value, agents)}),
 	});
 }

@@ -3,13 +3,17 @@ import {styleSpan} from '../../components/theme.js';
 import {openMenu} from '../../state/dialogs.js';
 import {openReader} from '../../state/reader.js';
 import type {ScreenState, StatePatch} from '../../state/state.js';
-import {currentKeys, defineListGroup, type KeyGroup} from '../binding.js';
+import {type BindingFacts, currentKeys, defineListGroup, type KeyGroup} from '../binding.js';
+import {startingKeys} from './starting.js';
 
-/** The menu has the keys that apply now and stand for a command. Keys that only move the cursor do not. */
+/** A key that only moves the cursor is no action. */
+const isAction = (binding: BindingFacts) => binding.command !== undefined || startingKeys.bindings.includes(binding);
+
+/** The menu has the actions that apply now. */
 function openActionsMenu(table: KeyGroup[], state: ScreenState): StatePatch {
 	const items = table
 		.flatMap(group => group.activate(state)?.bindings ?? [])
-		.filter(({binding, whyNot}) => binding.command && whyNot() === undefined)
+		.filter(({binding, whyNot}) => isAction(binding) && whyNot() === undefined)
 		.map(({binding, act}) => {
 			const [key] = currentKeys(state, binding);
 			return {label: binding.help, key: key?.length === 1 ? key : undefined, patch: act()};

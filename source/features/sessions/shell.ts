@@ -1,0 +1,23 @@
+import {accessSync, constants} from 'node:fs';
+import {ForklineError} from '../../errors.js';
+import {findExecutable} from '../../system/executable.js';
+import {tryStat} from '../../system/files.js';
+import type {TerminalCommand} from '../../system/foreground.js';
+import {printable} from '../../text/printable.js';
+
+/** The folder, the greeting and the shell are arguments, so none of them is read as shell syntax. */
+const enterFolder = 'cd "$1" && printf "\\n%s\\n" "$2" && exec "$3"';
+
+/** The command that opens the user's shell in a folder, and says how to come back. */
+export function shellCommand(folder: string): TerminalCommand {
+	if (!tryStat(folder)?.isDirectory()) {
+		throw new ForklineError('not-found', `the folder ${folder} is gone`, 'select a session whose folder exists');
+	}
+	accessSync(folder, constants.X_OK);
+	const name = process.env.SHELL || '/bin/sh';
+	const shell = findExecutable(name);
+	if (!shell)
+		throw new ForklineError('not-found', `the shell "${name}" was not found`, 'set SHELL, and start Forkline again');
+	const greeting = `A shell in ${printable(folder)}. Type exit to go back to Forkline.`;
+	return {program: '/bin/sh', args: ['-c', enterFolder, 'sh', folder, greeting, shell]};
+}

@@ -1,0 +1,101 @@
+// A notice goes on to say what came of the start, the fork or the messages that it announced.
+import type {HandoffView, MessageView, SessionView} from '../../tracker/views.js';
+import {keyFor} from '../keys/keymap.js';
+import {findLiveSession, findSession} from '../state/addressee.js';
+import type {Sending} from '../state/form.js';
+import {sessionName} from '../state/rows.js';
+import {type Notice, type ScreenState, selectedRow} from '../state/state.js';
+import {marks, type Span} from './theme.js';
+
+export type News = {lines: Span[]} | {failure: Notice};
+
+const tell = (text: string): News => ({lines: [{text}]});
+
+/** Says which key to press, and on which row if the cursor is elsewhere. */
+function advise(state: ScreenState, action: string, id: string, name: string, purpose: string): string {
+	const row = selectedRow(state);
+	const isSelected = state.mode.kind === 'browse' && (row?.id === id || row?.handoff?.id === id);
+	return `Press ${keyFor(state, action)}${isSelected ? '' : ` on ${name}`} to ${purpose}`;
+}
+
+function findHandoffFailure(state: ScreenState, handoff: HandoffView): News | undefined {
+	const {id, task, source, failure, receivers} = handoff;
+	if (!failure) return undefined;
+	const what = source ? `The fork of ${sessionName(state.overview, source)}` : `The handoff ${task}`;
+	const rowName = findSession(state, receivers.at(-1))?.name ?? task;
+	return {
+		failure: {text: `${what} failed: ${failure}`, hint: advise(state, 'open', id, rowName, 'choose how to go on')},
+	};
+}
+
+function findSessionSetback(state: ScreenState, started: SessionView): News | undefined {
+	const {id, name, status, failure, error} = findLiveSession(state, started);
+	if (status === 'ended' && !failure) return tell(`${name} has ended`);
+	const cause = status === 'ended' ? failure : error;
+	if (!cause) return undefined;
+	const purpose = status === 'ended' ? 'choose how to go on' : 'attach';
+	return {failure: {text: `${name} failed: ${cause}`, hint: advise(state, 'enter', id, name, purpose)}};
+}
+
+function followSession(state: ScreenState, id: string): News | undefined {
+	const session = findSession(state, id);
+	if (!session) return undefined;
+	const handoff = state.overview.handoffs.findLast(each => each.id === session.handoff);
+	return (handoff && findHandoffFailure(state, handoff)) ?? findSessionSetback(state, session);
+}
+
+function followFork(state: ScreenState, id: string, opens: boolean): News | undefined {
+	const handoff = state.overview.handoffs.findLast(each => each.id === id);
+	if (!handoff) return undefined;
+	const failure = findHandoffFailure(state, handoff);
+	if (failure) return failure;
+	const source = sessionName(state.overview, handoff.source);
+	const receiver = findSession(state, handoff.receivers.at(-1));
+	if (receiver) return findSessionSetback(state, receiver) ?? tell(`Forked ${source} into ${receiver.name}`);
+	if (handoff.archived) return tell(`The fork of ${source} was archived`);
+	if (handoff.scribe) return tell(`Forking ${source}: the scribe is writing`);
+	if (!handoff.documentExists) return tell(`The fork of ${source} has no document yet`);
+	if (opens) return tell(`Forking ${source}: the document is written`);
+	const advice = advise(state, 'view', id, handoff.task, `read it, or ${keyFor(state, 'open')} to open it`);
+	return tell(`The handoff from ${source} is ready. ${advice}`);
+}
+
+type Outcome = {to: string; state: MessageView['state'] | 'refused' | 'sent'; reason?: string | null};
+
+function findOutcome({overview}: ScreenState, sending: Sending): Outcome {
+	const {to} = sending;
+	if ('refusal' in sending) return {to, state: 'refused', reason: sending.refusal};
+	const message = overview.messages.findLast(({id}) => id === sending.message);
+	// Only the current project's messages are watched.
+	if (!message) return {to, state: 'sent', reason: "and its project's Messages view has the receipt"};
+	return {to, state: message.state, reason: message.reason};
+}
+
+function describeOutcome({to, state, reason}: Outcome): Span {
+	const {tone} = {...marks, refused: marks.failed, sent: marks.queued}[state];
+	return {text: `Message to ${to}: ${reason ? `${state}, ${reason}` : state}`, tone};
+}
+
+const worstFirst: Outcome['state'][] = ['refused', 'failed', 'sent', 'queued', 'delivered'];
+
+/** Each session gets a line. If that would crowd out the list, the last line counts those that fared best. */
+function followSendings(state: ScreenState, sendings: Sending[]): News {
+	const outcomes = sendings.map(sending => findOutcome(state, sending));
+	const room = Math.max(2, Math.floor(state.size.rows / 4));
+	if (outcomes.length <= room) return {lines: outcomes.map(describeOutcome)};
+	const sorted = worstFirst.flatMap(word => outcomes.filter(outcome => outcome.state === word));
+	const rest = sorted.slice(room - 1);
+	const counts = worstFirst.flatMap(word => {
+		const amount = rest.filter(outcome => outcome.state === word).length;
+		return amount > 0 ? `${amount} ${word}` : [];
+	});
+	return {lines: [...sorted.slice(0, room - 1).map(describeOutcome), {text: `The others: ${counts.join(', ')}`}]};
+}
+
+/** Nothing, while the notice's own text is all that there is to say. */
+export function followNotice(state: ScreenState, {follows}: Notice): News | undefined {
+	if (!follows) return undefined;
+	if ('sendings' in follows) return followSendings(state, follows.sendings);
+	if ('session' in follows) return followSession(state, follows.session);
+	return followFork(state, follows.handoff, follows.opens);
+}

@@ -1,0 +1,56 @@
+import {checkMessageText} from '../../../model/messages/message.js';
+import {count} from '../../../text/template.js';
+import type {SessionView} from '../../../tracker/views.js';
+import {findLiveSession, listMarked} from '../../state/addressee.js';
+import {wrappingField} from '../../state/field.js';
+import {openForm} from '../../state/form.js';
+import type {ScreenState, StatePatch} from '../../state/state.js';
+import {currentKeys, type Selection} from '../binding.js';
+import {sessionKeys, whyNotResume} from './sessions.js';
+
+function explainEnded(session: SessionView, state: ScreenState): string {
+	const resume = sessionKeys.bindings.find(({name}) => name === 'resume');
+	const [key] = resume && !whyNotResume(session) ? currentKeys(state, resume) : [];
+	return `This session has ended, so it takes no messages${key ? `. Press ${key} to resume it` : ''}`;
+}
+
+export function whyTakesNoMessages(session: SessionView, state: ScreenState): string | undefined {
+	const {agent, agentLacks, status, takesMessages, host} = findLiveSession(state, session);
+	const isEnded = status === 'ended';
+	if (agentLacks.includes('messages'))
+		return `The agent "${agent}" takes no messages${isEnded ? '' : '. Attach, and say it there'}`;
+	if (isEnded) return explainEnded(session, state);
+	if (takesMessages) return undefined;
+	return `Without Forkline's hooks, it takes no messages. ${host ? 'Attach, and say it there' : 'Use its own terminal'}`;
+}
+
+export function whyNotMessage({session}: Selection, state: ScreenState): string | undefined {
+	const marked = listMarked(state);
+	if (marked.length === 0) return session ? whyTakesNoMessages(session, state) : 'Select a session first';
+	if (state.view === 'projects') return 'Sessions are marked. Send to them from the Sessions view, or clear the marks';
+	const canSend = marked.some(each => whyTakesNoMessages(each, state) === undefined);
+	return canSend ? undefined : 'None of the marked sessions takes messages now';
+}
+
+function describeAddressees(addressees: SessionView[], areMarked: boolean) {
+	const names = addressees.map(({name}) => name).join(', ');
+	if (!areMarked) return {title: `Message to ${names}`};
+	return {title: `Message to ${count(addressees.length, 'marked session')}`, note: names};
+}
+
+/** The line goes to the marked sessions, and with no marks to the selected one. */
+export function openMessageForm({session}: Selection, state: ScreenState): StatePatch {
+	const marked = listMarked(state);
+	const areMarked = marked.length > 0;
+	const addressees = areMarked || !session ? marked : [findLiveSession(state, session)];
+	return openForm({
+		...describeAddressees(addressees, areMarked),
+		repliesTo: addressees.find(({id}) => id === session?.id)?.id,
+		fields: [wrappingField('text', 'One line')],
+		clearsMarks: areMarked,
+		submit(value) {
+			checkMessageText(value('text'));
+			return {type: 'send', to: addressees.map(({id, name}) => ({id, name})), text: value('text')};
+		},
+	});
+}

@@ -1,0 +1,44 @@
+import {basename} from 'node:path';
+import {splitWords} from '../../../text/words.js';
+import {multiLineField, textField, unlessBlank} from '../../state/field.js';
+import {openForm} from '../../state/form.js';
+import {findChoices, recall} from '../../state/remembered.js';
+import {type ScreenState, type StatePatch, selectedRow} from '../../state/state.js';
+
+/** Any other flag may widen what a session is allowed to do, so it holds for one session only. */
+const lastingFlags = ['--model', '--effort'];
+
+function keepLastingFlags(args: string[]): string {
+	const words = args.flatMap(word => (word.startsWith('--') ? word.split('=') : word));
+	const kept = lastingFlags.flatMap(flag => {
+		const value = words.includes(flag) ? words[words.lastIndexOf(flag) + 1] : undefined;
+		return value && /^\w[\w.:/@[\]-]*$/.test(value) ? [flag, value] : [];
+	});
+	return kept.join(' ');
+}
+
+export function openNewSessionForm(state: ScreenState): StatePatch {
+	const project = selectedRow(state)?.project;
+	const lastFlags = keepLastingFlags(findChoices(state).flags?.split(' ') ?? []);
+	return openForm({
+		title: project ? `New session in ${basename(project.root)}` : 'New session',
+		fields: [
+			multiLineField('prompt', 'Prompt', 'what it is to do, or nothing yet'),
+			textField('name', 'Name', 'optional'),
+			recall(textField('flags', 'Claude flags', 'optional, such as --model opus'), lastFlags),
+			textField('worktree', 'Worktree', 'optional: a branch to work on, in a folder of its own'),
+		],
+		submit(value) {
+			const args = splitWords(value('flags'));
+			const flags = keepLastingFlags(args);
+			return {
+				type: 'new',
+				name: unlessBlank(value('name')),
+				prompt: unlessBlank(value('prompt')),
+				args,
+				worktree: unlessBlank(value('worktree')),
+				remember: flags === lastFlags ? undefined : {flags},
+			};
+		},
+	});
+}
