@@ -34,7 +34,7 @@ async function importPastUnlessMoved(project: Project, onEvent: Listener): Promi
 const mayBeOutdated = (handoff: HandoffView) =>
 	handoff.scribe !== null || (!handoff.archived && documentExists(handoff) !== handoff.documentExists);
 
-const isWorking = ({status}: SessionView) => status === 'working';
+const isInTurn = ({status}: SessionView) => status === 'working' || status === 'waiting';
 
 /** While no session works or waits, only a kill can make a status wrong. */
 const isCalm = ({sessions}: Overview) => sessions.every(({status}) => status === 'idle' || status === 'ended');
@@ -103,7 +103,7 @@ export function watchProject(project: Project, readOverview: () => Overview, onE
 		const due = await isPollDue().catch(() => true);
 		if (stopped) return;
 		if (due || process.uptime() - polledAt >= longestRest) void poll();
-		else if (latest?.sessions.some(isWorking)) noteSteps(project).catch(sendProblem);
+		else if (latest?.sessions.some(isInTurn)) noteSteps(project).catch(sendProblem);
 		const canRest = !due && latest !== undefined && isCalm(latest);
 		tickTimer = setTimeout(tick, canRest ? 2000 : 1000);
 	}

@@ -40,10 +40,11 @@ const commands: Record<string, Loader> = {
 	doctor: () => import('./doctor.js'),
 	completion: () => import('./completion.js'),
 	complete: () => import('./complete.js'),
+	'from-tmux': () => import('./from-tmux.js'),
 	worker: () => import('./worker.js'),
 };
 
-const unlisted = new Set(['complete', 'worker']);
+const unlisted = new Set(['complete', 'from-tmux', 'worker']);
 
 /** These show nothing of a project, or look into its place themselves. */
 const withoutProject = new Set([...unlisted, 'setup', 'mcp', 'config', 'doctor', 'completion']);

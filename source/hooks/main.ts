@@ -5,6 +5,7 @@ import type {HookEvent} from '../agents/hook-event.js';
 import {getAgent} from '../agents/registry.js';
 import {isFlagUp, isWakeAsked} from '../model/messages/inbox.js';
 import {useHomes} from '../system/home.js';
+import {pause} from '../system/wait.js';
 import {type Caller, findCaller} from '../tracker/caller.js';
 
 /** Takes what a turn should not wait for: recording its end, and delivering messages. */
@@ -22,6 +23,14 @@ async function workInBackground(caller: Caller, agent: Agent, event: HookEvent):
 		jobs.push(deliverMessages({...caller, run}, agent.doorbell));
 	}
 	await Promise.all(jobs);
+}
+
+/** The request is published first, and waits neither for tmux nor for the journal. */
+async function holdRequest(caller: Caller, agent: Agent, input: string): Promise<void> {
+	const {awaitAnswer} = await import('./request.js');
+	const answered = awaitAnswer(caller, agent, input);
+	const followed = pause(0).then(async () => (await import('./dialog.js')).followDialog(caller, answered));
+	await Promise.all([answered, followed]);
 }
 
 /**
@@ -45,7 +54,7 @@ async function runHook([role, state, settings, _event, agentName]: string[]): Pr
 	if (role === 'courier') return workInBackground(caller, agent, event);
 	const {report} = await import('./report.js');
 	const reply = await report(caller, agent, event);
-	if (role === 'request') return (await import('./request.js')).awaitAnswer(caller, agent, input);
+	if (role === 'request') return holdRequest(caller, agent, input);
 	writeSync(1, hooks.encode(event, reply));
 }
 

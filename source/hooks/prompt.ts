@@ -4,6 +4,7 @@ import {receiveMarker} from '../features/autoclear/test-marker.js';
 import {holdsFirstLine} from '../model/handoffs/first-line.js';
 import {findMarkedIds} from '../model/messages/envelope.js';
 import {hasUnanswered, isFlagUp, ring} from '../model/messages/inbox.js';
+import {isAnnounced} from '../model/sessions/announced.js';
 import {changeRunStatus, type RunStatus, writeRunStatus} from '../model/sessions/run-status.js';
 import type {SightingPlace} from '../model/sighting.js';
 import type {Project} from '../store/project.js';
@@ -65,6 +66,7 @@ export async function reportPrompt(
 		const {record} = await import('../model/journal.js');
 		record(project, {type: 'session.prompted', session: status.session});
 	}
+	if (isAnnounced(status.session)) (await import('./attention.js')).settleLater(project, status.session);
 	const handoff = await takeFirstLine(project, status, event);
 	const notice = await takeMessages(project, status, event);
 	if (handoff || notice || hasUnanswered(project.store, status.run)) await startConfirming(project, status.session);

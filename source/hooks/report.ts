@@ -59,6 +59,22 @@ async function reportStop(project: Project, agent: Agent, before: RunStatus, eve
 	return {context: nudge?.context, notice};
 }
 
+function reportRequest({store}: Project, status: RunStatus, {waitingFor}: HookEventOf<'request'>): HookReply {
+	const askedAt = status.status === 'waiting' ? status.askedAt : Date.now();
+	changeRunStatus(store, status, {status: 'waiting', waitingFor, askedAt});
+	return {};
+}
+
+async function reportEnd(project: Project, {session, process}: RunStatus, by: 'user' | 'lost'): Promise<HookReply> {
+	const {isAnnounced} = await import('../model/sessions/announced.js');
+	const {endOwnRun} = await import('../tracker/runs.js');
+	const {settleLater} = await import('./attention.js');
+	await endOwnRun(project, process, {by});
+	// After a signal, whoever stopped it does the rest.
+	if (by === 'user' || isAnnounced(session)) settleLater(project, session);
+	return {};
+}
+
 /** The status of the conversation that the event is of. It is made anew if the process has moved to another. */
 async function findStatus(caller: Caller, agent: Agent, event: HookEvent): Promise<RunStatus | undefined> {
 	const {status, pid} = caller;
@@ -88,15 +104,13 @@ export async function report(caller: Caller, agent: Agent, event: HookEvent): Pr
 			// Any other hook on this event replaces the list of watched files.
 			return watchBell(project, status.run);
 		case 'request':
-			changeRunStatus(project.store, status, {status: 'waiting', waitingFor: event.waitingFor});
-			return {};
+			return reportRequest(project, status, event);
 		case 'failed':
 			await (await import('./turn-end.js')).reportFailure(project, status, event);
 			return {};
 		case 'ended':
 			if (event.by === 'switch') return {};
-			await (await import('../tracker/runs.js')).endOwnRun(project, status.process, {by: event.by});
-			return {};
+			return reportEnd(project, status, event.by);
 		default:
 			return {};
 	}

@@ -1,16 +1,27 @@
 // What follows the end of a turn. For one that did not fail, this runs in the background.
 import type {Agent} from '../agents/agent.js';
 import type {HookEventOf} from '../agents/hook-event.js';
+import {tellAttached} from '../features/attention/tell.js';
 import {recordTurnEnd} from '../features/attention/turn-end.js';
 import {countUsage} from '../features/attention/usage.js';
 import {measureContext} from '../features/autoclear/budget.js';
-import {changeRunStatus, type RunStatus} from '../model/sessions/run-status.js';
+import {changeRunStatus, type RunStatus, readRunStatus} from '../model/sessions/run-status.js';
 import type {Project} from '../store/project.js';
+import {waitUntil} from '../system/wait.js';
 import {observe} from '../tracker/observe.js';
+
+/** The hook that reports the stop runs beside this one, and may make the turn go on. */
+async function tellWhenIdle({store}: Project, {run, promptedAt}: RunStatus): Promise<void> {
+	await waitUntil(() => {
+		const present = readRunStatus(store, run);
+		return present?.status === 'idle' || present?.promptedAt !== promptedAt;
+	}, 2000);
+	await tellAttached();
+}
 
 export async function followStop(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'stopped'>) {
 	await Promise.all([
-		recordTurnEnd(project, status, {reply: event.reply}),
+		recordTurnEnd(project, status, {reply: event.reply}).then(() => tellWhenIdle(project, status)),
 		// The measuring waits until the transcript holds the last reply, which the count needs too.
 		measureContext(project, agent, status, event).then(() => countUsage(project, status.session)),
 		observe(project, status.session, {permissionMode: event.permissionMode}),
@@ -20,5 +31,6 @@ export async function followStop(project: Project, agent: Agent, status: RunStat
 export async function reportFailure(project: Project, status: RunStatus, {error, signedOut}: HookEventOf<'failed'>) {
 	changeRunStatus(project.store, status, {status: 'idle', signedOut, error: error.slice(0, 500)});
 	await recordTurnEnd(project, status, {error});
+	await tellAttached();
 	await countUsage(project, status.session);
 }

@@ -11,12 +11,12 @@ import {attempt} from '../system/files.js';
 import {printable} from '../text/printable.js';
 import {loadSteps} from './steps.js';
 
-function readStepLine({store}: Project, {id, run}: Session, reported: RunStatus | undefined): string | undefined {
-	return run && readStepNote(store, run.id, id, reported)?.line;
+function readNote({store}: Project, {id, run}: Session, reported: RunStatus | undefined) {
+	return run && readStepNote(store, run.id, id, reported);
 }
 
-/** An ended session costs no file access. `asked` is the summary of its open request. */
-export function readTurnView(project: Project, session: Session, present: Activity, asked: string | undefined) {
+/** An ended session costs no file access. `request` is the id of its open request. */
+export function readTurnView(project: Project, session: Session, present: Activity, request: string | undefined) {
 	const {status, waitingFor} = present;
 	const reported = session.run && readRunStatus(project.store, session.run.id);
 	const turn = findLastTurn(session, reported);
@@ -25,8 +25,12 @@ export function readTurnView(project: Project, session: Session, present: Activi
 	const error = present.error ?? (unread ? turn?.error : undefined);
 
 	function chooseLine(): string | undefined {
-		if (status === 'waiting') return asked ?? (waitingFor && printable(waitingFor));
-		if (status === 'working' || !turn || session.run?.hooked === false) return readStepLine(project, session, reported);
+		if (status === 'waiting') {
+			const note = request ? readNote(project, session, reported) : undefined;
+			return note && note.request === request ? note.line : waitingFor && printable(waitingFor);
+		}
+		if (status === 'working' || !turn || session.run?.hooked === false)
+			return readNote(project, session, reported)?.line;
 		return turn.line;
 	}
 
@@ -51,7 +55,7 @@ async function wasMidTurn(session: Session, reported: RunStatus): Promise<boolea
 export async function readLeftTurn(project: Project, session: Session): Promise<Fact[]> {
 	if (!session.run) return [];
 	const reported = readRunStatus(project.store, session.run.id);
-	const line = readStepLine(project, session, reported);
+	const line = readNote(project, session, reported)?.line;
 	const isOpen = hasOpenTurn(session, reported);
 	// Without hooks, only the note of its last step says what it did.
 	if (!isOpen && (session.run.hooked || !line)) return [];

@@ -34,7 +34,7 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 	const {status, waitingFor, background = [], at} = present;
 	const run = status === 'ended' ? undefined : session.run;
 	const request = run ? readRequestView(project, session) : null;
-	const {unread, error, activity, interrupted} = readTurnView(project, session, present, request?.summary);
+	const {unread, error, activity, interrupted} = readTurnView(project, session, present, request?.id);
 	const agent = getAgent(session.agent);
 	return {
 		id: session.id,

@@ -11,7 +11,7 @@ import {printSession} from '../shared/results.js';
 import {lendTerminal, withRawTerminal} from '../shared/terminal.js';
 
 async function findAttachment(project: Project, query: string) {
-	const attach = () => attachSession(project, query);
+	const attach = () => attachSession(project, query, {hasTerminal: Boolean(process.stdin.isTTY)});
 	if (!process.stdin.isTTY) return attach();
 	return attachWithoutStrayKeys({
 		// The Enter that ran this command came before the process began.

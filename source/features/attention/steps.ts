@@ -8,12 +8,13 @@ import {readStepNote, writeStepNote} from '../../model/sessions/step-note.js';
 import {hasOpenTurn} from '../../model/sessions/turn.js';
 import type {Project} from '../../store/project.js';
 import {attempt, tryStat} from '../../system/files.js';
+import {type RequestView, readRequestView} from '../../tracker/requests.js';
 import {loadSteps} from '../../tracker/steps.js';
 
 /** A prompt is saved with a time up to this long before its hook has reported it. */
 const hookAllowance = 1000;
 
-async function describeStep({kind, text}: Step): Promise<string | undefined> {
+async function describeStep({kind, text}: Pick<Step, 'kind' | 'text'>): Promise<string | undefined> {
 	if (kind === 'interruption') return 'Interrupted';
 	if (!text) return undefined;
 	const {makeClosingLine, makeOpeningLine} = await import('./line.js');
@@ -21,29 +22,42 @@ async function describeStep({kind, text}: Step): Promise<string | undefined> {
 	return makeOpeningLine(kind === 'prompt' ? `You: ${text}` : text);
 }
 
+/** A question speaks for itself, and needs no tool's name. */
+const describeRequest = ({tool, summary, questions}: RequestView) =>
+	describeStep({kind: 'call', text: questions ? summary : `${tool}: ${summary}`});
+
 async function findTranscript({agent, conversations: [conversation], account}: Session): Promise<string | undefined> {
 	if (!conversation) return undefined;
 	return conversation.transcript ?? (await getAgent(agent).transcripts?.())?.find(conversation, account);
 }
 
-async function noteStep({store}: Project, session: Session): Promise<void> {
+/** Nothing, while the transcript still ends with the turn before. */
+async function readStepLine(session: Session, transcript: string, promptedAt = 0): Promise<string | undefined> {
+	const steps = await loadSteps(session);
+	const step = attempt(() => steps?.readLastStep(transcript));
+	const earliest = promptedAt - (step?.kind === 'prompt' ? hookAllowance : 0);
+	return step && step.at >= earliest ? describeStep(step) : undefined;
+}
+
+async function noteStep(project: Project, session: Session): Promise<void> {
+	const {store} = project;
 	const {run} = session;
 	if (!run?.bound) return;
 	const reported = readRunStatus(store, run.id);
 	// The journal has the line of a turn whose end a hook has reported.
-	if (run.hooked && reported?.status !== 'working' && !hasOpenTurn(session, reported)) return;
+	if (run.hooked && (reported?.status ?? 'idle') === 'idle' && !hasOpenTurn(session, reported)) return;
 
 	const known = readStepNote(store, run.id, session.id, reported);
 	const transcript = known?.transcript ?? (await findTranscript(session));
-	const size = transcript && tryStat(transcript)?.size;
-	if (!transcript || !size || size === known?.size) return;
+	if (!transcript) return;
+	const size = tryStat(transcript)?.size ?? 0;
+	const request = readRequestView(project, session);
+	if (size === (known?.size ?? 0) && request?.id === known?.request) return;
 
-	const steps = await loadSteps(session);
-	const step = attempt(() => steps?.readLastStep(transcript));
 	const promptedAt = reported?.promptedAt;
-	const earliest = (promptedAt ?? 0) - (step?.kind === 'prompt' ? hookAllowance : 0);
-	const line = step && step.at >= earliest ? await describeStep(step) : undefined;
-	attempt(() => writeStepNote(store, run.id, {session: session.id, promptedAt, transcript, size, line}));
+	const line = request ? await describeRequest(request) : await readStepLine(session, transcript, promptedAt);
+	const note = {session: session.id, promptedAt, transcript, size, line, request: request?.id};
+	attempt(() => writeStepNote(store, run.id, note));
 }
 
 /** A transcript that has not grown is not read. */

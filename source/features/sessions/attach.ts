@@ -6,13 +6,18 @@ import {loadHost} from '../../tracker/choose-host.js';
 import {lookUpLive, requireRun, startedElsewhere} from './look-up.js';
 import {markSeen} from './seen.js';
 
-export async function attachSession(project: Project, query: string): Promise<Attachment & {session: string}> {
+/** The session counts as seen, unless it would take a terminal to show it and the caller has none. */
+export async function attachSession(
+	project: Project,
+	query: string,
+	{hasTerminal = true} = {},
+): Promise<Attachment & {session: string}> {
 	const session = await lookUpLive(project, query);
 	const {address, launcher} = requireRun(session, 'there is nothing to attach to');
 	if (!address && !launcher) throw startedElsewhere(session, 'Forkline cannot show it');
 	if (!address) throw new ForklineError('starting', `"${session.name}" is still starting`, 'try again in a moment');
 	const host = await loadHost(address.host, getAgent(session.agent));
 	const attachment = await host.attach(address, launcher !== undefined);
-	await markSeen(project, session.id);
+	if (hasTerminal || !attachment.command) await markSeen(project, session.id, address);
 	return {...attachment, session: session.id};
 }

@@ -2,14 +2,16 @@ import {readSettings} from '../../store/settings.js';
 import {findProcess, signalGroup} from '../../system/process.js';
 import {hasTrueColour, isOfTheTerminal, surroundingSocket} from '../../system/terminal-environment.js';
 import type {Attachment} from '../host.js';
-import {callTmux, requireOutput, tmux, tryTmux} from './command.js';
+import {callBack} from './call-back.js';
+import {callTmux, escapeFormat, requireOutput, tmux, tryTmux} from './command.js';
 import {describeKeys} from './detach-keys.js';
 import type {Pane} from './host.js';
-import {agentMark, chooseBackKey, keyTable, writeKeyTable} from './key-table.js';
+import {agentMark, chooseKeys, keyTable, writeKeyTable} from './key-table.js';
 import {type Command, writeScript} from './script.js';
 import {isOn, isOwnSession, type PaneFacts, readPane} from './server.js';
+import {writeStatusFormat} from './status-line.js';
 import {isAtLeast} from './version.js';
-import {addTrip, cameFrom, goBack, outside, readTrips, tripsOption, writeTrips} from './way-back.js';
+import {addTrip, goBack, outside, readTrips, tripsOption, writeTrips} from './way-back.js';
 
 /** `origin` is Forkline's own pane on the same server. `outer` is its pane on another. */
 type Visit = Pane & {target: PaneFacts; origin?: PaneFacts; outer?: PaneFacts};
@@ -19,21 +21,18 @@ function adviseOnNewLine(target: PaneFacts): string | undefined {
 	return isOn(target['extended-keys']) ? undefined : 'Shift+enter needs: tmux set -s extended-keys on';
 }
 
-function writeStatusLine(backKey: string, advice = ''): string {
-	const windows = '#{W: #I:#W#F}';
-	const roomyAdvice = `#{?#{m/r:^(7[2-9]|[89].|...)$,#{client_width}}, ${advice},}`;
-	const left = `#{?#{==:#{session_windows},1},${roomyAdvice},${windows}}`;
-	return `${left}#[align=right]#{?${cameFrom()},Back to Forkline,Leave}: ${backKey} `;
-}
-
-function listOptions({pane, origin}: Visit): Command[] {
+function listOptions(pane: string, detachOnDestroy: string): Command[] {
 	return [
 		['set-option', '-t', pane, 'key-table', keyTable],
 		['set-option', '-t', pane, 'status', 'on'],
+		// tmux draws the line this often, and so drops the name of a session that was killed.
+		['set-option', '-t', pane, 'status-interval', '2'],
+		// A step to this pane that was killed half way may have left its keys turned off.
+		['select-pane', '-e', '-t', pane],
 		// Without the mouse, the wheel would send arrow keys and the text that has scrolled away is out of reach.
 		['set-option', '-t', pane, ...(readSettings().mouse ? ['mouse', 'on'] : ['-u', 'mouse'])],
 		// When the agent exits, a client that came from another tmux session returns there.
-		['set-option', '-t', pane, 'detach-on-destroy', origin ? 'off' : 'on'],
+		['set-option', '-t', pane, 'detach-on-destroy', detachOnDestroy],
 		['set-option', '-p', '-t', pane, agentMark, 'on'],
 		// Notifications and progress reach the terminal through this. tmux before 3.3 always lets them through.
 		['set-option', '-pq', '-t', pane, 'allow-passthrough', 'on'],
@@ -80,8 +79,14 @@ async function show({socket, pane, target, origin}: Visit, afterwards: string[][
 	return {program: 'tmux', args, env: {...process.env, TMUX: undefined}, drawsAtOnce: true};
 }
 
+/** An agent may have been left suspended, or be waiting to be continued. */
+function continueAgent(target: PaneFacts): void {
+	const leader = findProcess(Number(target.pane_pid));
+	if (leader) signalGroup(leader, 'SIGCONT');
+}
+
 async function attachToOwn(visit: Visit): Promise<Attachment> {
-	const {socket, target, origin, outer} = visit;
+	const {socket, pane, target, origin, outer} = visit;
 	const [known, hidden] = await Promise.all([
 		readTrips(socket, keyTable),
 		hideServerVariables(visit),
@@ -91,23 +96,41 @@ async function attachToOwn(visit: Visit): Promise<Attachment> {
 	const trips = origin
 		? addTrip(known.trips, {client: origin.client_pid, from: origin.pane_id}, isOwnSession(origin))
 		: known.trips;
-	const backKey = chooseBackKey(target, outer);
+	const keys = chooseKeys(target, outer);
 	const advice = adviseOnNewLine(target);
 	// The user may step from one of these sessions to another, and the key table is the same in all.
 	const shared = sessions.flatMap(session => [
 		['set-option', '-q', '-t', session, tripsOption, writeTrips(trips)],
-		['set-option', '-q', '-t', session, 'status-format[0]', writeStatusLine(backKey, advice)],
+		['set-option', '-q', '-t', session, 'status-format[0]', writeStatusFormat(keys.back, keys.next, advice)],
 	]);
-	const script =
-		writeKeyTable(target, backKey, goBack(trips)) + writeScript([...listOptions(visit), ...hidden, ...shared]);
+	const goNext = ['run-shell', '-b', `${escapeFormat(callBack('next', socket))} #{client_pid} || true`];
+	const options = listOptions(pane, origin ? 'off' : 'on');
+	const script = writeKeyTable(target, keys, goBack(trips), goNext) + writeScript([...options, ...hidden, ...shared]);
 	requireOutput(await callTmux({socket, commands: [], script}));
-
-	// An agent may have been left suspended, or be waiting to be continued.
-	const leader = findProcess(Number(target.pane_pid));
-	if (leader) signalGroup(leader, 'SIGCONT');
+	continueAgent(target);
 
 	const noteTrip = sessions.map(id => ['set-option', '-qaF', '-t', id, tripsOption, ` #{client_pid}=${outside}`]);
-	return {wayBack: backKey, advice, command: await show(visit, noteTrip)};
+	return {wayBack: keys.back, advice, command: await show(visit, noteTrip)};
+}
+
+/** Readies one of Forkline's sessions for a terminal that comes from another, whose keys and way back it takes over. */
+export async function prepareStep(address: Pane, target: PaneFacts, fromPane: string): Promise<void> {
+	const {socket, pane} = address;
+	const visit = {...address, target};
+	const names = ['detach-on-destroy', tripsOption, 'status-format[0]'];
+	const [printed, hidden] = await Promise.all([
+		tmux(socket, ...names.map(name => ['show-options', '-v', '-t', fromPane, name])),
+		hideServerVariables(visit),
+		followFolder(visit),
+	]);
+	const [detachOnDestroy = 'on', trips = '', format = ''] = printed.split('\n');
+	const taken = [
+		['set-option', '-t', pane, tripsOption, trips],
+		['set-option', '-t', pane, 'status-format[0]', format],
+	];
+	const script = writeScript([...listOptions(pane, detachOnDestroy), ...hidden, ...taken]);
+	requireOutput(await callTmux({socket, commands: [], script}));
+	continueAgent(target);
 }
 
 function chooseReturnCommand({target, origin}: Visit): string {

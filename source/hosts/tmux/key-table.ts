@@ -9,13 +9,17 @@ export const keyTable = 'forkline';
 export const agentMark = '@forkline-agent';
 
 /** Neither Claude Code nor a shell uses these. */
-const backKeys = ['F12', 'F9', 'F8', 'F7', 'F6'];
+const spareKeys = ['F12', 'F9', 'F8', 'F7', 'F6'];
 
-/** The first key that is free in the user's own bindings, and in those of another tmux around the terminal. */
-export function chooseBackKey(facts: PaneFacts, outer: PaneFacts | undefined): string {
+/** The way back, and the key to the next session that wants the user, if a key is left for that. */
+export type OwnKeys = {back: string; next?: string};
+
+/** The first keys that are free in the user's own bindings, and in those of another tmux around the terminal. */
+export function chooseKeys(facts: PaneFacts, outer: PaneFacts | undefined): OwnKeys {
 	const usersOwn = {...facts, 'key-table': 'root'};
 	const isFree = (key: string) => !takesKey(key, usersOwn) && !(outer && takesKey(key, outer));
-	return backKeys.find(isFree) ?? 'F12';
+	const [back = 'F12', next] = spareKeys.filter(isFree);
+	return {back, next};
 }
 
 /** In any other pane, the key is sent on as it is. */
@@ -25,17 +29,18 @@ function bindForAgent(key: string, command: Command): Command {
 }
 
 /** The script that makes the table anew. It holds a copy of the root table, which has the mouse and the user's keys. */
-export function writeKeyTable({bindings}: PaneFacts, backKey: string, goBack: Command): string {
+export function writeKeyTable({bindings}: PaneFacts, keys: OwnKeys, goBack: Command, goNext: Command): string {
 	const isThere = bindings.some(({table}) => table === keyTable);
 	const clear = isThere ? [['unbind-key', '-a', '-T', keyTable]] : [];
 	const forAgent = [
-		bindForAgent('C-z', ['display-message', `The session keeps running. ${backKey} leaves it.`]),
+		bindForAgent('C-z', ['display-message', `The session keeps running. ${keys.back} leaves it.`]),
 		// A terminal may report shift+enter though tmux would not pass it on. Agents take ctrl+j for a new line.
 		bindForAgent('S-Enter', ['send-keys', 'C-j']),
 	];
 	const copies = bindings
 		.filter(({table}) => table === 'root')
 		.map(({line}) => `${line.replace('-T root', `-T ${keyTable}`)}\n`);
-	const back = ['bind-key', '-T', keyTable, backKey, ...goBack];
-	return [writeScript([...clear, ...forAgent]), ...copies, writeScript([back])].join('');
+	const back = ['bind-key', '-T', keyTable, keys.back, ...goBack];
+	const next = keys.next ? [['bind-key', '-T', keyTable, keys.next, ...goNext]] : [];
+	return [writeScript([...clear, ...forAgent]), ...copies, writeScript([back, ...next])].join('');
 }

@@ -38,13 +38,16 @@ export const writeTrips = (trips: Trip[]) => trips.map(({client, from}) => ` ${c
 /** A format that is true for a client that Forkline brought here. */
 export const cameFrom = (place = '') => `#{m:* #{client_pid}=${place}*,#{${tripsOption}}}`;
 
+/** A format that lists the server's panes, as `<%1><%2>`. */
+export const everyPane = '#{S:#{W:#{P:<#{pane_id}>}}}';
+
 /** The key's command. A client that the user brought here, or whose pane has gone, goes to its last session. */
 export function goBack(trips: Trip[]): Command {
 	const leave = ['if-shell', '-F', '#{client_last_session}', ['switch-client', '-l'], ['detach-client']];
 	let command: Command = ['if-shell', '-F', cameFrom(outside), ['detach-client'], leave];
 	for (const {client, from} of trips.filter(trip => trip.from !== outside)) {
 		const isThisClient = `#{==:#{client_pid},${client}}`;
-		const paneExists = `#{m:*<${from}>*,#{S:#{W:#{P:<#{pane_id}>}}}}`;
+		const paneExists = `#{m:*<${from}>*,${everyPane}}`;
 		const isElsewhere = `#{!=:#{pane_id},${from}}`;
 		const applies = `#{&&:${isThisClient},#{&&:${paneExists},${isElsewhere}}}`;
 		command = ['if-shell', '-F', applies, ['switch-client', '-t', from], command];

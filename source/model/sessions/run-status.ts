@@ -26,6 +26,8 @@ const runStatusSchema = z.looseObject({
 	background: z.optional(z.array(backgroundSchema)),
 	prompted: z.boolean(),
 	promptedAt: z.optional(z.number()),
+	/** When its last dialog opened, or the first of several that were open together. */
+	askedAt: z.optional(z.number()),
 	stoppedAt: z.optional(z.number()),
 	/** When it was last told that a note is waiting. */
 	noticedAt: z.optional(z.number()),

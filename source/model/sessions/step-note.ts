@@ -9,6 +9,8 @@ const stepNoteSchema = z.object({
 	transcript: z.string(),
 	size: z.number(),
 	line: z.optional(z.string()),
+	/** The open request that the line is of. */
+	request: z.optional(z.string()),
 });
 
 export type StepNote = z.infer<typeof stepNoteSchema>;

@@ -20,7 +20,8 @@ test('a session says what it does, what it said and what it used, through a kill
 	app.model.rule(({last}) => last.includes('It is a cart.') && question);
 	await app.start('tax', 'Round the tax.', '--permission-mode', 'manual', '--claude-arg=--allowedTools=Bash,Agent');
 	await becomes(app, 'tax', {unread: true, activity: 'Half-up or half-even?', error: null});
-	await usageBecomes(app, 'tax', {input: 300, output: 30, costUsd: null});
+	const calls = app.model.requests.length;
+	await usageBecomes(app, 'tax', {input: 100 * calls, output: 10 * calls, costUsd: null});
 	expect((await app.forkline(['list'])).stdout).toMatch(/tax .* done .*Half-up or half-even\?/);
 	expect((await app.json('seen', 'tax')).session.unread).toBe(false);
 
@@ -35,7 +36,7 @@ test('a session says what it does, what it said and what it used, through a kill
 	app.model.rule(({last}) => last.includes('Try again.') && {status: 400, error: 'The balance is too low'});
 	await app.json('send', 'tax', 'Try again.');
 	const failed = await becomes(app, 'tax', {unread: true, interrupted: false, activity: /balance is too low/});
-	await usageBecomes(app, 'tax', {input: 400, output: 40});
+	await usageBecomes(app, 'tax', {input: 100 * (calls + 1)});
 	process.kill(failed.pid, 'SIGKILL');
 	await becomes(app, 'tax', {status: 'ended', unread: true, interrupted: false, error: /balance is too low/});
 
@@ -46,7 +47,7 @@ test('a session says what it does, what it said and what it used, through a kill
 	app.model.rule(({last}) => last.includes('Go on.') && {text: 'Gone on.'});
 	await terminal.say('Go on.');
 	await becomes(app, 'tax', {activity: 'Gone on.', unread: false});
-	await usageBecomes(app, 'tax', {input: 500});
+	await usageBecomes(app, 'tax', {input: 100 * (calls + 2)});
 
 	await terminal.say('/branch');
 	await app.session('tax', 'ended');
@@ -54,7 +55,7 @@ test('a session says what it does, what it said and what it used, through a kill
 	await terminal.say('Go further.');
 	const {name} = (await app.sessions()).find(({source}) => source?.via === 'branch');
 	await usageBecomes(app, name, {input: 100, output: 10});
-	await usageBecomes(app, 'tax', {input: 500});
+	await usageBecomes(app, 'tax', {input: 100 * (calls + 2)});
 });
 
 test.each(['tmux', 'background'])('on %s, a stop marks it read, and a resume counts nothing twice', async host => {

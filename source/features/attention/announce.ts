@@ -1,0 +1,99 @@
+// Tells attached terminals which other sessions want the user: in tmux's status line, and by a bell or a notice.
+import {join} from 'node:path';
+import {type Client, listClients} from '../../hosts/tmux/clients.js';
+import {keyTable} from '../../hosts/tmux/key-table.js';
+import {listOwnPanes, showWants} from '../../hosts/tmux/status-line.js';
+import {listViewers, type Viewer} from '../../hosts/viewers.js';
+import {readAnnounced, writeAnnounced} from '../../model/sessions/announced.js';
+import {describeWant, queueUp, type Want} from '../../model/sessions/attention.js';
+import type {Address} from '../../model/sessions/facts.js';
+import {readSettings} from '../../store/settings.js';
+import {stateHome} from '../../system/home.js';
+import {withLock} from '../../system/lock.js';
+import {writeToTerminal} from '../../system/terminal-device.js';
+import {findPane, type Live, listAllLive, projectName, readWantRecord} from './live.js';
+import {markRead} from './mark-read.js';
+
+type Server = {socket: string; clients: Client[]; sessions: Map<string, string[]>};
+type Audience = {servers: Server[]; viewers: Viewer[]};
+type Queued = Live & {want: Want};
+
+async function readServer(socket: string): Promise<Server> {
+	const [clients, sessions] = await Promise.all([listClients(socket), listOwnPanes(socket)]);
+	return {socket, clients, sessions};
+}
+
+function isShown(live: Live, {servers, viewers}: Audience): boolean {
+	const {address} = live.run;
+	if (address?.host === 'background') return viewers.some(({job}) => job === address.job);
+	return servers.some(({socket, clients}) => clients.some(({pane}) => pane === findPane(live, socket)?.pane));
+}
+
+function showQueue({socket, sessions}: Server, queue: Queued[], live: Live[]): Promise<void> {
+	const wanting = queue.map(each => ({
+		name: each.session.name,
+		project: projectName(each),
+		want: each.want,
+		pane: findPane(each, socket)?.pane,
+	}));
+	const agents = live.flatMap(each => {
+		const pane = findPane(each, socket)?.pane;
+		return pane ? [{pane, project: projectName(each)}] : [];
+	});
+	return showWants(socket, sessions, wanting, agents);
+}
+
+/** The terminals that show a session in tmux, or a pane that the user has added beside one. */
+function listAttached(servers: Server[], live: Live[]): Client[] {
+	return servers.flatMap(({socket, clients}) =>
+		clients.filter(
+			({pane, sessionTable}) => sessionTable === keyTable || live.some(each => findPane(each, socket)?.pane === pane),
+		),
+	);
+}
+
+/** The background host has no status line that could say why a bell rang, so there it is always a notice. */
+async function alert(newcomers: Queued[], clients: Client[], viewers: Viewer[]): Promise<void> {
+	const {notify} = readSettings();
+	if (notify === 'off' || newcomers.length === 0) return;
+	if (notify === 'bell') for (const {tty} of clients) writeToTerminal(tty, '\u0007');
+
+	const [viewer] = viewers;
+	const tty = viewer?.tty ?? (notify === 'desktop' ? clients[0]?.tty : undefined);
+	if (tty === undefined) return;
+	const {notifyDesktop} = await import('../../system/desktop.js');
+	const terminal = {write: (text: string) => writeToTerminal(tty, text)};
+	for (const {session, want} of newcomers)
+		await notifyDesktop(describeWant(session.name, want), terminal, viewer?.isRemote);
+}
+
+async function updateStatusLines(attachedTo: Address | undefined) {
+	const before = readAnnounced();
+	const sockets = new Set(before?.sockets);
+	if (attachedTo?.host === 'tmux') sockets.add(attachedTo.socket);
+	const audience = {servers: await Promise.all([...sockets].map(readServer)), viewers: listViewers()};
+	const live = listAllLive();
+
+	// The user may have come to a session by tmux's own keys.
+	const inSight = live.filter(each => each.session.unread && isShown(each, audience));
+	for (const {project, session} of inSight) markRead(project, session.id);
+	const queue = queueUp(live.filter(each => !inSight.includes(each)));
+	await Promise.all(audience.servers.map(server => showQueue(server, queue, live)));
+
+	const told = queue.map(queued => ({queued, record: readWantRecord(queued)}));
+	const inUse = [...sockets].filter(socket => live.some(each => findPane(each, socket)));
+	writeAnnounced({sockets: inUse, wants: told.map(({record}) => record)});
+
+	const known = new Set(before?.wants.map(({session, occasion}) => `${session} ${occasion}`));
+	const newcomers = told
+		.filter(({queued, record}) => !known.has(`${record.session} ${record.occasion}`) && !isShown(queued, audience))
+		.map(({queued}) => queued);
+	return {newcomers, clients: listAttached(audience.servers, live), viewers: audience.viewers};
+}
+
+/** Whoever comes first announces a want, so each is announced once. An attach only shows what is there already. */
+export async function announceWants(attachedTo?: Address): Promise<void> {
+	const lock = join(stateHome(), 'locks', 'announced');
+	const {newcomers, clients, viewers} = await withLock(lock, () => updateStatusLines(attachedTo));
+	if (!attachedTo) await alert(newcomers, clients, viewers);
+}

@@ -1,0 +1,27 @@
+// The ways to have attached terminals told. They load little unless there is something to do, and they never fail
+// their caller: the status line is put right at the next change.
+import {readAnnounced} from '../../model/sessions/announced.js';
+import {queueUp} from '../../model/sessions/attention.js';
+import type {Address} from '../../model/sessions/facts.js';
+import type {Project} from '../../store/project.js';
+
+export async function tellAttached(attachedTo?: Address): Promise<void> {
+	if (!attachedTo && !readAnnounced()) return;
+	const {announceWants} = await import('./announce.js');
+	await announceWants(attachedTo).catch(() => undefined);
+}
+
+/** For what no hook reports, such as a session that was killed, hidden or renamed, or that waits at its start. */
+export async function tellAttachedIfChanged(project: Project): Promise<void> {
+	const announced = readAnnounced();
+	if (!announced) return;
+	const {listLive, readWantRecord} = await import('./live.js');
+	const spell = (wants: object[]) =>
+		wants
+			.map(want => JSON.stringify(want))
+			.sort()
+			.join();
+	const present = queueUp(listLive(project)).map(readWantRecord);
+	const told = announced.wants.filter(({store}) => store === project.store);
+	if (spell(present) !== spell(told)) await tellAttached();
+}
