@@ -7,6 +7,7 @@ import {openProject} from '../store/project.js';
 import {print} from './shared/output.js';
 import {table} from './shared/table.js';
 import {confirm} from './shared/terminal.js';
+import {land} from './worktree-land.js';
 
 async function list(): Promise<void> {
 	const {root} = openProject();
@@ -28,8 +29,15 @@ async function remove(query: string, {yes}: {yes?: boolean}): Promise<void> {
 }
 
 export function define(command: Command): void {
-	command.description('list worktrees, and remove those that Forkline made');
+	command.description('list worktrees, and land or remove those that Forkline made');
 	command.command('list', {isDefault: true}).description("list the project's worktrees").action(list);
+	command
+		.command('land <branch>')
+		.description('merge one into the branch that it came from, then remove it; nothing is pushed')
+		.option('--squash', 'make one commit of its work')
+		.option('--keep', 'keep the worktree, and its idle session')
+		.option('-y, --yes', 'do not ask')
+		.action(land);
 	command
 		.command('remove <branch-or-path>')
 		.description('remove one, unless it holds unsaved or unmerged work; its branch stays')

@@ -1,7 +1,10 @@
-// Runs the git commands that change a repository.
+// Runs the commands that change a repository or a worktree, and may take minutes.
+import {spawn} from 'node:child_process';
+import {closeSync, openSync} from 'node:fs';
 import type {SimpleGitOptions} from 'simple-git';
-import {explain} from '../errors.js';
+import {errorCode, explain} from '../errors.js';
 import {logChild} from '../system/debug-log.js';
+import {attempt} from '../system/files.js';
 import {gitEnvironment} from './environment.js';
 import {gitFailed, gitTimeout, noOptionalLocks} from './git.js';
 
@@ -43,4 +46,58 @@ export async function changeWorktrees(folder: string, change: 'add' | 'remove', 
 		logEnd('it failed');
 		throw gitFailed(action, folder, {reason: explain(error).message});
 	}
+}
+
+export type LongRun = {
+	/** What the child is run for. It goes in the debug log. */
+	action: string;
+	cwd: string;
+	env: NodeJS.ProcessEnv;
+	/** The file that gets its output. A pipe would fill up while the user is attached to a session. */
+	log: string;
+	signal: AbortSignal;
+	onStart?: (pid: number) => void;
+	/** Returns once it is safe to end the child. */
+	beforeStop?: () => void;
+};
+
+/** A child that ignores the request to end is killed after this many milliseconds. */
+const stopAllowance = 3000;
+
+function describeEnd(exitCode: number | null, signal: string | null): string | undefined {
+	if (exitCode === 0) return undefined;
+	return exitCode === null ? `was ended by ${signal}` : `exited with code ${exitCode}`;
+}
+
+/** Runs a program with no terminal, and returns how it failed, if it did. An abort or an exit ends it and its children. */
+export async function runAtLength(program: string, args: string[], options: LongRun): Promise<string | undefined> {
+	const {action, cwd, env, log, signal, onStart, beforeStop} = options;
+	const output = openSync(log, 'w', 0o600);
+	const logEnd = logChild(program, action);
+	const child = spawn(program, args, {cwd, env, detached: true, stdio: ['ignore', output, output]});
+	closeSync(output);
+	const signalGroup = (name: NodeJS.Signals) => attempt(() => child.pid && process.kill(-child.pid, name));
+	let killer: NodeJS.Timeout | undefined;
+
+	function stop(): void {
+		beforeStop?.();
+		signalGroup('SIGTERM');
+		killer = setTimeout(() => signalGroup('SIGKILL'), stopAllowance);
+	}
+
+	const ending = new Promise<string | undefined>(resolve => {
+		child.on('error', error => resolve(`could not be started (${errorCode(error)})`));
+		child.on('exit', (exitCode, name) => resolve(describeEnd(exitCode, name)));
+	});
+	signal.addEventListener('abort', stop);
+	process.prependListener('exit', stop);
+	attempt(() => child.pid && onStart?.(child.pid));
+	if (signal.aborted) stop();
+	const failure = await ending;
+	if (signal.aborted) signalGroup('SIGKILL');
+	clearTimeout(killer);
+	signal.removeEventListener('abort', stop);
+	process.off('exit', stop);
+	logEnd(failure && `it ${failure}`);
+	return failure;
 }

@@ -22,9 +22,23 @@ export type GitArguments = readonly [command: string, ...rest: string[]];
 
 const runOptions = (action: string) => ({action, env: {...gitEnvironment(), LC_ALL: 'C'}, timeout: gitTimeout});
 
-export function runGit(folder: string, args: GitArguments): Promise<RunResult> {
-	return run('git', [noOptionalLocks, '-C', folder, ...fixedSettings, ...args], runOptions(args[0]));
+/** Variables and settings for one call alone. */
+export type GitOverrides = {env?: NodeJS.ProcessEnv; settings?: string[]};
+
+export function runGit(folder: string, args: GitArguments, overrides: GitOverrides = {}): Promise<RunResult> {
+	const options = runOptions(args[0]);
+	const settings = [...fixedSettings, ...(overrides.settings ?? []).flatMap(setting => ['-c', setting])];
+	const env = {...options.env, ...overrides.env};
+	return run('git', [noOptionalLocks, '-C', folder, ...settings, ...args], {...options, env});
 }
+
+/** For tidying up while the process exits. It does not return until git has ended. */
+export function runGitSync(folder: string, args: GitArguments, input?: string): RunResult {
+	return runSync('git', [noOptionalLocks, '-C', folder, ...fixedSettings, ...args], {...runOptions(args[0]), input});
+}
+
+/** A path that git takes as it is, and not as a pattern. */
+export const literalPath = (path: string) => `:(literal)${path}`;
 
 /** For a question about a git folder alone, whose checkout may be gone. It does not return until git has ended. */
 export function runInGitFolder(gitFolder: string, args: GitArguments): RunResult {

@@ -9,6 +9,7 @@ import {branchExists, findRemoteTip, headCommit, isValidBranchName} from './bran
 import {changeWorktrees} from './change.js';
 import {findCheckout, findRepository, readBranch, type WorktreeRecord, worktreeFolders} from './checkout.js';
 import {copyChanges, listChangesToCopy} from './copy-changes.js';
+import {finishFurnishing, furnish} from './furnish.js';
 import {gitLines} from './git.js';
 import {isGitFolder} from './git-folder.js';
 import {listDeletedWorktrees} from './lost-worktree.js';
@@ -27,13 +28,15 @@ export type WorktreeRequest = {
 	subfolder?: string;
 	/** Whether work has begun in the new worktree, so that it must stay even after a failure. */
 	isInUse?: (path: string) => boolean;
+	/** Makes a new worktree ready for work, such as by installing its packages. */
+	setUp?: (path: string) => Promise<void>;
 };
 
 /** `cwd` is the subfolder, or the top if the worktree has no such folder. */
 export type ReadyWorktree = {path: string; cwd: string; madeBranch: boolean};
 
 /** What is left to do about the steps so far: `undo` after a failure, last first, and `finish` after a success. */
-type Steps = {undo: (() => unknown)[]; finish: (() => unknown)[]};
+type Steps = {undo: (() => unknown)[]; finish: (() => unknown)[]; path?: string};
 
 async function checkRequest({cwd, branch, withChanges}: WorktreeRequest, folder: string) {
 	const head = await headCommit(folder);
@@ -82,7 +85,8 @@ async function makeBranch(folder: string, branch: string, start: string, steps: 
 	steps.undo.push(() => gitLines(folder, ['branch', '-D', '--', branch]));
 }
 
-async function discardWorktree(folder: string, path: string): Promise<void> {
+/** Removes a worktree whatever it holds, so it is only for one that has just been made. */
+export async function discardWorktree(folder: string, path: string): Promise<void> {
 	// The files go first: on a full disk, git needs their room.
 	remove(path);
 	// A git that was cut off leaves its worktree locked, which takes the second `--force`.
@@ -98,8 +102,15 @@ async function prepareWorktree(request: WorktreeRequest, folder: string, steps: 
 	const {head, isNew, base} = await checkRequest(request, folder);
 	const known = findRepository(folder)?.main ?? root;
 	const main = isGitFolder(known) ? root : known;
-	const existing = (await listWorktrees(main)).find(worktree => worktree.branch === branch);
-	if (existing) return {path: existing.path, madeBranch: isNew};
+	const worktrees = await listWorktrees(main);
+	// A bare repository has no main checkout to copy from.
+	const source = [main, folder].find(top => worktrees.some(({path}) => path === top));
+	const furnishing = {source, setUp: request.setUp};
+	const existing = worktrees.find(worktree => worktree.branch === branch);
+	if (existing) {
+		await finishFurnishing(existing.path, furnishing);
+		return {path: existing.path, madeBranch: isNew};
+	}
 
 	const changes = withChanges ? await listChangesToCopy(folder) : [];
 	const deleted = listDeletedWorktrees(folder, branch);
@@ -116,6 +127,8 @@ async function prepareWorktree(request: WorktreeRequest, folder: string, steps: 
 	await changeWorktrees(folder, 'add', [...force, '--', path, branch]);
 	writeMark(path, formerBase ?? base);
 	copyChanges(changes, folder, path);
+	steps.path = path;
+	await furnish(path, furnishing);
 	return {path, madeBranch: isNew && !followsRemote};
 }
 
@@ -146,6 +159,7 @@ export async function withWorktree<Result>(
 	const folder = isGitFolder(cwd) ? cwd : (findCheckout(cwd)?.top ?? cwd);
 	const steps: Steps = {undo: [], finish: []};
 	const worktree = await prepareWorktree(request, folder, steps).catch(async error => {
+		if (steps.path && isInUse?.(steps.path)) throw error;
 		throw await takeBack(steps, error);
 	});
 	const inside = join(worktree.path, request.subfolder ?? relative(folder, cwd));

@@ -4,6 +4,7 @@ import {readJson, tryStat, writeWhole} from '../system/files.js';
 import {changeWorktrees} from './change.js';
 import {findCheckout, findRepository, isInRepository, readBranch, worktreeFolders} from './checkout.js';
 import {gitLines} from './git.js';
+import {readProvided} from './provided-files.js';
 import {listSubmodules} from './submodules.js';
 
 const markSchema = z.object({v: z.literal(1), base: z.optional(z.string())});
@@ -11,7 +12,8 @@ const markSchema = z.object({v: z.literal(1), base: z.optional(z.string())});
 /** The mark lies in git's own record of the worktree, so one that the user makes at the same path later has none. */
 export const readMark = (record: string) => readJson(join(record, 'forkline.json'), markSchema);
 
-const findRecord = (path: string) => findCheckout(path)?.gitFolder ?? path;
+/** Git's own folder for a worktree, which goes when the worktree does. */
+export const findRecord = (path: string) => findCheckout(path)?.gitFolder ?? path;
 
 export function writeMark(path: string, base: string | undefined): void {
 	writeWhole(join(findRecord(path), 'forkline.json'), JSON.stringify({v: 1, base}), {durable: true});
@@ -19,6 +21,17 @@ export function writeMark(path: string, base: string | undefined): void {
 
 /** The branch that a worktree of Forkline's was made from. */
 export const readBaseBranch = (path: string) => readMark(findRecord(path))?.base;
+
+/** `other` is a linked worktree that Forkline did not make. */
+export type WorktreeKind = 'main' | 'ours' | 'other';
+
+/** What kind of worktree a folder is in; nothing outside git, or if the folder is gone. */
+export function readWorktreeKind(cwd: string): WorktreeKind | undefined {
+	const checkout = tryStat(cwd) && findCheckout(cwd);
+	if (!checkout) return undefined;
+	if (checkout.top === checkout.main) return 'main';
+	return readMark(checkout.gitFolder) ? 'ours' : 'other';
+}
 
 /** `ours` says that Forkline made it. */
 export type Worktree = {path: string; branch: string | null; ours: boolean};
@@ -42,10 +55,13 @@ export async function listWorktrees(root: string): Promise<Worktree[]> {
 	});
 }
 
-/** The branch stays. Git removes a worktree with a submodule only by force, so look for unsaved work first. */
+/** The branch stays. Git removes one with a submodule or an untracked copy only by force, so look for unsaved work first. */
 export async function removeWorktree(root: string, path: string): Promise<void> {
 	const {checkouts, gitFolders} = await listSubmodules(path);
-	const force = checkouts.length + gitFolders.length > 0 ? ['--force'] : [];
+	const untracked = await gitLines(path, ['ls-files', '-z', '--others', '--exclude-standard'], '\0');
+	const provided = readProvided(path);
+	const hasOnlyCopies = untracked.length > 0 && untracked.every(file => provided.has(file));
+	const force = hasOnlyCopies || checkouts.length + gitFolders.length > 0 ? ['--force'] : [];
 	await changeWorktrees(root, 'remove', [...force, '--', path]);
 }
 

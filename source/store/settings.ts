@@ -33,7 +33,7 @@ export const settingRules = {
 	notify: setting(
 		() => word('bell', 'desktop', 'off'),
 		'bell',
-		'bell, desktop or off: what the screen does when a session needs you',
+		'bell, desktop or off: how you are told that a session wants you',
 	),
 	keys: setting(
 		() => z.record(z.string(), z.union([z.string(), argv()])),
@@ -58,6 +58,11 @@ export const settingRules = {
 		() => z.string(),
 		'',
 		'a file that `pickup` reads when there is no handoff, such as HANDOFF.md',
+	),
+	worktreeSetup: setting(
+		() => z.record(z.string().check(z.regex(/^~?\//)), argv().check(z.minLength(1))),
+		{},
+		'a program and its arguments to run in each new worktree, by project path, such as {"~/shop": ["npm", "ci"]}',
 	),
 };
 

@@ -6,6 +6,7 @@ import {openHandoff} from '../../features/fork/open.js';
 import {openProject} from '../../store/project.js';
 import {claudeFlags, type FlagOptions, type WaitOptions, withClaudeFlags, withWait} from '../shared/options.js';
 import {remark} from '../shared/output.js';
+import {showSetupProgress} from '../shared/setup-progress.js';
 import {lendTerminal} from '../shared/terminal.js';
 import {finishDelivery, waitWithProgress} from './delivery.js';
 
@@ -14,6 +15,7 @@ type Options = FlagOptions & WaitOptions & Omit<Fork, 'source'>;
 async function fork(source: string, options: Options): Promise<void> {
 	const project = openProject();
 	const {open} = options;
+	if (options.worktree !== undefined) showSetupProgress();
 	const {handoff, next} = await startFork(project, {
 		...options,
 		source,
@@ -40,7 +42,7 @@ export function define(command: Command): void {
 		.argument('<session>')
 		.option('--goal <text>', 'what the next session is for')
 		.option('--task <slug>', "the handoff's name (default: from the goal, else the branch)")
-		.option('--name <name>', "the receiver's name (default: the task)")
+		.option('--name <name>', "the receiver's name (default: the task; with no goal, after the source)")
 		.option('--from <file>', 'use this document where it lies, and run no scribe')
 		.option('--notes <text>', 'your own words, kept in the document as they are')
 		.option('--edit', 'edit the document before it is opened')

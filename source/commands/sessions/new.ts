@@ -4,6 +4,7 @@ import {confirmStart, startView} from '../../features/sessions/wait-for-start.js
 import {openProject} from '../../store/project.js';
 import {claudeFlags, type FlagOptions, withClaudeFlags} from '../shared/options.js';
 import {printStart} from '../shared/results.js';
+import {showSetupProgress} from '../shared/setup-progress.js';
 
 export function define(command: Command): void {
 	command
@@ -14,6 +15,7 @@ export function define(command: Command): void {
 	withClaudeFlags(command).action(
 		async (prompt: string | undefined, options: FlagOptions & {name?: string; worktree?: string}) => {
 			const project = openProject();
+			if (options.worktree !== undefined) showSetupProgress();
 			const launching = newSession(project, {
 				cwd: process.cwd(),
 				prompt,

@@ -3,7 +3,7 @@ import {chooseAgent, findParentAgent, findSavedConversation, getAgent, storedNam
 import {redact} from '../../documents/secrets/redact.js';
 import {usageError} from '../../errors.js';
 import {findLostCommit, findLostFolder} from '../../git/lost-worktree.js';
-import {type ReadyWorktree, type WorktreeRequest, withWorktree} from '../../git/make-worktree.js';
+import type {ReadyWorktree, WorktreeRequest} from '../../git/make-worktree.js';
 import {readHandoff, readSession} from '../../model/find.js';
 import type {Plan} from '../../model/handoffs/facts.js';
 import {newDocumentPath} from '../../model/handoffs/folder.js';
@@ -22,6 +22,7 @@ import {readableDocument, taskOfFile} from '../handoffs/document-file.js';
 import {prepareLaunch} from '../sessions/launch.js';
 import {lookUpSession} from '../sessions/look-up.js';
 import {readPresentSession} from '../sessions/present.js';
+import {withReadyWorktree} from '../worktree-setup/ready.js';
 import {editorCommand} from './edit.js';
 import {findLastBranch} from './last-branch.js';
 import {draftDocument, prepareScribe, startScribe} from './scribe.js';
@@ -136,10 +137,12 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 	checkName();
 	checkTask();
 
+	// With nothing else to go by, the receiver is named after its source, and numbered when it is opened.
+	const hasOwnSubject = [goal, fork.task, file].some(given => given !== undefined);
 	const id = newId();
 	const recordHandoff = (worktree?: ReadyWorktree) =>
 		changeJournal(project, journal => {
-			const name = checkName();
+			const name = checkName() ?? (hasOwnSubject ? undefined : source.name);
 			record(project, {
 				type: 'handoff.created',
 				handoff: id,
@@ -156,7 +159,10 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 			});
 		});
 	if (fork.worktree === undefined) await recordHandoff();
-	else await withWorktree(await describeWorktree(project, source, fork.worktree, fork.withChanges), recordHandoff);
+	else {
+		const request = await describeWorktree(project, source, fork.worktree, fork.withChanges);
+		await withReadyWorktree(project, request, recordHandoff);
+	}
 	return readHandoff(project, id);
 }
 

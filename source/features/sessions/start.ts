@@ -2,7 +2,7 @@ import {defaultAgent} from '../../agents/registry.js';
 import {usageError} from '../../errors.js';
 import {changeJournal, readJournal, record} from '../../model/journal.js';
 import {chosenName, freeName} from '../../model/sessions/names.js';
-import {runningSessions, type Session} from '../../model/sessions/session.js';
+import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {newId} from '../../system/ids.js';
 import {shortSlug} from '../../text/slug.js';
@@ -28,10 +28,8 @@ export async function redactOpening(prompt: string): Promise<string> {
 async function startInFolder(project: Project, request: NewSession, start: (cwd: string) => Promise<Session>) {
 	const {cwd, worktree: branch} = request;
 	if (branch === undefined) return start(cwd);
-	const {withWorktree} = await import('../../git/make-worktree.js');
-	const isInUse = (path: string) =>
-		runningSessions(readJournal(project)).some(session => `${session.cwd}/`.startsWith(`${path}/`));
-	return withWorktree({root: project.root, cwd, branch, isInUse}, worktree => start(worktree.cwd));
+	const {withReadyWorktree} = await import('../worktree-setup/ready.js');
+	return withReadyWorktree(project, {root: project.root, cwd, branch}, worktree => start(worktree.cwd));
 }
 
 export async function newSession(project: Project, request: NewSession): Promise<Session> {

@@ -2,9 +2,9 @@
 import type {Agent} from '../../agents/agent.js';
 import {builtInAgents} from '../../agents/registry.js';
 import {explain, ForklineError} from '../../errors.js';
-import {findCheckout} from '../../git/checkout.js';
+import {findCheckout, findTopFolder} from '../../git/checkout.js';
 import {readJournal} from '../../model/journal.js';
-import {runningSessions} from '../../model/sessions/session.js';
+import {runningSessions, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {readListingFailure, refresh} from '../../tracker/refresh.js';
 import {readRunningCache} from '../../tracker/running-cache.js';
@@ -38,16 +38,26 @@ async function refreshSessions(project: Project): Promise<string | undefined> {
 	return listedAt >= askedAt ? undefined : 'the list of running sessions could not be stored';
 }
 
-/** Throws if a session runs in the worktree, or if Forkline cannot know. */
-export async function refuseIfInUse(project: Project, path: string): Promise<void> {
-	const failure = await refreshSessions(project);
-	const running = runningSessions(readJournal(project));
-	const user = running.find(({cwd}) => findCheckout(cwd)?.top === path);
-	if (user) throw new ForklineError('in-use', `"${user.name}" is running in ${path}`, 'stop it first');
+export const listRunningIn = (project: Project, path: string) =>
+	runningSessions(readJournal(project)).filter(({cwd}) => findCheckout(cwd)?.top === path);
 
-	if (!failure) return;
-	const mayHaveSessions = running.length > 0 || (await hasListingAgent());
-	if (!mayHaveSessions) return;
+function refuseRunning({name, cwd}: Session): void {
+	throw new ForklineError('in-use', `"${name}" is running in ${findTopFolder(cwd)}`, 'stop it first');
+}
+
+/** Returns the sessions in the worktree. It throws if `checkSession` does for one of them, or if Forkline cannot know. */
+export async function refuseIfInUse(
+	project: Project,
+	path: string,
+	checkSession: (session: Session) => void = refuseRunning,
+): Promise<Session[]> {
+	const failure = await refreshSessions(project);
+	const users = listRunningIn(project, path);
+	for (const user of users) checkSession(user);
+
+	if (!failure) return users;
+	const mayHaveSessions = runningSessions(readJournal(project)).length > 0 || (await hasListingAgent());
+	if (!mayHaveSessions) return users;
 	throw new ForklineError(
 		'sessions-unknown',
 		`Forkline cannot tell whether a session runs in ${path}: ${failure}`,

@@ -1,47 +1,58 @@
-import {resolve} from 'node:path';
+import {join, resolve} from 'node:path';
 import {ForklineError} from '../../errors.js';
+import {refuseIfBeingSetUp} from '../../git/furnish.js';
 import {describeSubmoduleWork, listUnmergedCommits, listUnsavedFiles} from '../../git/unsaved-work.js';
-import {listWorktrees, removeWorktree, type Worktree} from '../../git/worktrees.js';
+import {findRecord, listWorktrees, readWorktreeKind, removeWorktree, type Worktree} from '../../git/worktrees.js';
 import type {Project} from '../../store/project.js';
+import {tryStat} from '../../system/files.js';
 import {refuseIfInUse} from './in-use.js';
 
-async function findOwnWorktree(project: Project, query: string): Promise<Worktree> {
+/** The worktree that a branch or a path names. It throws unless Forkline made it, and has finished making it. */
+export async function findOwnWorktree(project: Project, query: string, verb: 'remove' | 'land'): Promise<Worktree> {
 	const all = await listWorktrees(project.root);
 	const worktree = all.find(({branch}) => branch === query) ?? all.find(({path}) => path === resolve(query));
-	if (!worktree) {
-		throw new ForklineError(
-			'not-found',
-			`this project has no worktree "${query}"`,
-			'run `forkline worktree list` to see them',
-		);
+	const listing = 'run `forkline worktree list` to see them';
+	if (!worktree) throw new ForklineError('not-found', `this project has no worktree "${query}"`, listing);
+	if (worktree.ours) {
+		refuseIfBeingSetUp(worktree.path);
+		return worktree;
 	}
-	if (!worktree.ours) {
-		throw new ForklineError(
-			'not-ours',
-			`Forkline did not make ${worktree.path}, so it will not remove it`,
-			'use `git worktree remove` if you mean to',
-		);
+	if (readWorktreeKind(worktree.path) === 'main') {
+		const cause = `${worktree.path} is the main checkout, which Forkline did not make and will not ${verb}`;
+		throw new ForklineError('not-ours', cause, `name a worktree that it made; ${listing}`);
 	}
-	return worktree;
+	const hint = `use \`git ${verb === 'land' ? 'merge' : 'worktree remove'}\` if you mean to`;
+	throw new ForklineError('not-ours', `Forkline did not make ${worktree.path}, so it will not ${verb} it`, hint);
 }
 
-async function refuseIfHoldingWork(project: Project, path: string): Promise<void> {
-	const refusal = (work: string) =>
-		new ForklineError('has-work', `${path} holds ${work}`, 'commit and merge it, or delete it yourself');
-	const files = await listUnsavedFiles(path);
-	if (files.length > 0) throw refusal(`unsaved work: ${files.slice(0, 5).join(', ')}`);
+export const unsavedWorkError = (path: string, files: string[], hint: string) =>
+	new ForklineError('has-work', `${path} holds unsaved work: ${files.slice(0, 5).join(', ')}`, hint);
+
+/** Throws for what stands in the way of a removal, besides the worktree's own files and commits. */
+export async function refuseIfPinned(path: string): Promise<void> {
 	const inSubmodule = await describeSubmoduleWork(path);
 	if (inSubmodule)
 		throw new ForklineError('has-work', `${path} holds ${inSubmodule}`, 'push that work, or delete it yourself');
+	if (tryStat(join(findRecord(path), 'locked')))
+		throw new ForklineError('git-failed', `${path} is locked`, 'run `git worktree unlock` on it, then try again');
+}
+
+async function refuseIfHoldingWork(project: Project, {path, branch}: Worktree): Promise<void> {
+	const files = await listUnsavedFiles(path);
+	if (files.length > 0) throw unsavedWorkError(path, files, 'commit and merge it, or delete it yourself');
+	await refuseIfPinned(path);
 	const commits = await listUnmergedCommits(project.root, path);
-	if (commits.length > 0) throw refusal(`unmerged work: ${commits.slice(0, 3).join('; ')}`);
+	if (commits.length === 0) return;
+	const hint = branch ? `land it with \`forkline worktree land ${branch}\`` : 'merge it';
+	const cause = `${path} holds unmerged work: ${commits.slice(0, 3).join('; ')}`;
+	throw new ForklineError('has-work', cause, `${hint}, or delete it yourself`);
 }
 
 /** The worktree that a branch or a path names. It throws unless that worktree may be removed. */
 export async function removableWorktree(project: Project, query: string): Promise<Worktree> {
-	const worktree = await findOwnWorktree(project, query);
+	const worktree = await findOwnWorktree(project, query, 'remove');
 	await refuseIfInUse(project, worktree.path);
-	await refuseIfHoldingWork(project, worktree.path);
+	await refuseIfHoldingWork(project, worktree);
 	return worktree;
 }
 

@@ -1,2 +1,7 @@
-/** What the forge says of the selected session's branch. */
-export type PullRequestPreview = {session: string};
+import type {Output} from '../../api/project-api.js';
+
+/** What is known of the selected session's worktree, and what the forge said of its branch, and when. */
+export type PullRequestPreview = Output<'describeWorktree'> & {
+	session: string;
+	forge?: {answer: Output<'readPullRequest'>; at: number};
+};

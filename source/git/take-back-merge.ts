@@ -1,0 +1,70 @@
+// Takes back a merge that stopped short of its commit. It all runs at once, since the process may be exiting.
+import {join} from 'node:path';
+import * as z from 'zod/mini';
+import {ForklineError} from '../errors.js';
+import {attempt, readJson, readText, remove, tryStat, writeWhole} from '../system/files.js';
+import {gitFailed, runGitSync} from './git.js';
+import {findRecord} from './worktrees.js';
+
+/** The merge of `tip` into the commit `from` is to give `tree`. `pid` is the git that works on it. */
+const noteSchema = z.object({from: z.string(), tip: z.string(), tree: z.string(), pid: z.optional(z.int())});
+
+export type MergeNote = z.infer<typeof noteSchema>;
+
+const findNote = (checkout: string) => join(findRecord(checkout), 'forkline-merge.json');
+
+/** The note lets the next command take back a merge whose process was killed outright. */
+export const writeMergeNote = (checkout: string, note: MergeNote) =>
+	writeWhole(findNote(checkout), JSON.stringify(note));
+
+export const removeMergeNote = (checkout: string) => remove(findNote(checkout));
+
+/** Git holds this lock while it writes a checkout's files, and must not be ended then. */
+export function waitForIndex(checkout: string): void {
+	const lock = join(findRecord(checkout), 'index.lock');
+	const sleeper = new Int32Array(new SharedArrayBuffer(4));
+	for (let waited = 0; waited < 10_000 && tryStat(lock); waited += 20) Atomics.wait(sleeper, 0, 0, 20);
+}
+
+function readGit(checkout: string, args: [string, ...string[]], input?: string): string {
+	const result = runGitSync(checkout, args, input);
+	if (!result.ok) throw gitFailed(args[0], checkout, result);
+	return result.value;
+}
+
+/** Git will not undo a merged file that a hook has edited since. Returns a commit that keeps those edits. */
+function discardEdits(checkout: string): string {
+	const saved = readGit(checkout, ['stash', 'create']).trim();
+	const merged = readGit(checkout, ['diff-index', '--cached', '--name-only', '--diff-filter=d', '-z', 'HEAD', '--']);
+	readGit(checkout, ['checkout-index', '--force', '--index', '-z', '--stdin'], merged);
+	return saved;
+}
+
+/** A commit that was made stays. Returns the commit that keeps any edits made to the merged files meanwhile. */
+export function takeBackMerge(checkout: string, {from, tip}: MergeNote): string | undefined {
+	waitForIndex(checkout);
+	let saved: string | undefined;
+	if (readGit(checkout, ['rev-parse', 'HEAD']).trim() !== from) {
+		const isOwnMerge = readText(join(findRecord(checkout), 'MERGE_HEAD'))?.trim() === tip;
+		if (isOwnMerge) readGit(checkout, ['merge', '--quit']);
+	} else if (!runGitSync(checkout, ['reset', '--quiet', '--merge']).ok) {
+		saved = discardEdits(checkout);
+		readGit(checkout, ['reset', '--quiet', '--merge']);
+	}
+	removeMergeNote(checkout);
+	return saved;
+}
+
+/** Takes back a merge whose process was killed, but only if the checkout is just as that merge left it. */
+export function takeBackAbandonedMerge(checkout: string): void {
+	const note = readJson(findNote(checkout), noteSchema);
+	if (!note) return;
+	const {pid, tree} = note;
+	if (pid && attempt(() => process.kill(-pid, 0))) {
+		const cause = `git is still at work on an earlier landing in ${checkout}`;
+		throw new ForklineError('busy', cause, `wait for process ${pid} to end, then try again`);
+	}
+	const matchesTree = (...what: string[]) => runGitSync(checkout, ['diff', '--quiet', ...what, tree, '--']).ok;
+	if (matchesTree('--cached') && matchesTree()) takeBackMerge(checkout, note);
+	else removeMergeNote(checkout);
+}

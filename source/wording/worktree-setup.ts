@@ -1,0 +1,5 @@
+import type {SetupProgress} from '../features/worktree-setup/progress.js';
+
+export function describeSetup({branch, command, seconds, line}: SetupProgress): string {
+	return `Setting up ${branch}, ${seconds} s: ${line ?? command}`;
+}
