@@ -61,6 +61,8 @@ export async function startForge(app) {
 		GH_TOKEN: 'dummy',
 		HTTP_PROXY: proxy,
 		HTTPS_PROXY: proxy,
+		// The scripted model is reached directly.
+		NO_PROXY: '127.0.0.1',
 		PATH: `${app.env.PATH}:${dirname(which('gh'))}`,
 	});
 	return forge;

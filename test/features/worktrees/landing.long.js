@@ -1,0 +1,145 @@
+import {existsSync, rmSync} from 'node:fs';
+import {join} from 'node:path';
+import {expect, test} from 'vitest';
+import {startApp} from '../../support/app.js';
+import {eventually} from '../../support/eventually.js';
+
+/** A script that says that it runs, and then waits until the file `gate` is there. */
+const waitAt = gate => `echo "fetching packages"; touch '${gate}.reached'; until [ -e '${gate}' ]; do sleep 0.1; done`;
+
+async function reach(gate) {
+	await eventually(() => existsSync(`${gate}.reached`));
+	rmSync(`${gate}.reached`);
+}
+
+const chooseSetup = (app, script) =>
+	app.json('config', 'set', 'worktreeSetup', JSON.stringify({[app.project]: ['sh', '-c', script]}));
+
+test("a new worktree gets the same files as one of Claude's own", async () => {
+	const app = await startApp();
+	await app.commit('.gitignore', '.env\n*.local\nnode_modules/\nconfig/\nbuild/\n');
+	await app.commit(
+		'.worktreeinclude',
+		'# secrets\r\n.env\r\n*.local\r\n!not.local\r\nloose.txt\r\nconfig/\r\nbuild/key\r\n',
+	);
+	await app.commit('api/index.js', '');
+	const files = ['.env', 'api/.env', 'a.local', 'not.local', 'loose.txt', 'config/a/b', 'build/key', 'build/other'];
+	for (const file of [...files, 'node_modules/x/.env']) app.write(file, file);
+	await app.run('ln', ['-s', '.env', 'link.local']);
+	const {cwd} = await app.start('ours', undefined, '--worktree=ours');
+	await app.run('claude', ['--print', '--worktree', 'theirs', 'Begin.']);
+	const listLoose = folder => app.git('-C', folder, 'ls-files', '--others');
+	expect(await listLoose(cwd)).toBe('.env\na.local\napi/.env\nbuild/key\nconfig/a/b');
+	expect(await listLoose(join(app.project, '.claude/worktrees/theirs'))).toBe(await listLoose(cwd));
+});
+
+test('a set-up shows its progress and its failure, and runs again after any interruption', async () => {
+	const app = await startApp({host: 'tmux'});
+	const gate = join(app.root, 'gate');
+	const worktree = `${app.project}.worktrees/spike`;
+	await chooseSetup(app, `${waitAt(gate)}; touch '${gate}.done'`);
+	const shell = await app.terminal([process.execPath, app.cli, 'new', '--worktree=spike']);
+	console.log(await shell.sees(/Setting up spike, \d+ s: fetching packages/));
+	await reach(gate);
+	expect(await app.refusal('new', '--worktree=spike')).toMatchObject({code: 'busy'});
+	await shell.press('C-c');
+	await eventually(async () => (await shell.text('-S', '-50')).includes('the set-up was interrupted'));
+	expect([existsSync(worktree), await app.git('branch', '--list', 'spike')]).toEqual([false, '']);
+
+	const killed = app.forkline(['new', '--worktree=spike']);
+	await reach(gate);
+	killed.kill('SIGKILL');
+	await killed;
+	app.write(gate, '');
+	await eventually(() => existsSync(`${gate}.done`));
+	await app.start('spike', undefined, '--worktree=spike');
+	await reach(gate);
+	await app.json('fork', 'spike', '--worktree=forked', '--no-model', '--no-open');
+	await reach(gate);
+
+	rmSync(gate);
+	await chooseSetup(app, `${waitAt(gate)}; seq 1 20; echo "no such package"; exit 1`);
+	const screen = await app.screen({columns: 80, rows: 24});
+	await screen.type('n');
+	console.log(await screen.sees(/worktree/i));
+	await screen.type('\t\tthird');
+	console.log(await screen.sees('third'));
+	await screen.press('Enter');
+	console.log(await screen.sees(/Setting up third, \d+ s: fetching packages/));
+	await screen.type('2');
+	await screen.sees(/Setting up third/, /Handoffs/);
+	app.write(gate, '');
+	console.log(await screen.sees('exited'));
+	expect(existsSync(`${app.project}.worktrees/third`)).toBe(false);
+});
+
+test('at a shell, a landing refuses a working session, survives interruptions, asks, and offers to tell of a conflict', async () => {
+	const app = await startApp({host: 'tmux'});
+	const {cwd} = await app.start('spike', undefined, '--worktree=spike');
+	app.write(join(cwd, 'cart.js'), 'theirs\n');
+	await app.git('-C', cwd, 'commit', '--all', '-m', 'Count the total');
+	const release = app.model.hold('Think on.');
+	await app.json('send', 'spike', 'Think on.');
+	await app.session('spike', 'working');
+	expect(await app.refusal('worktree', 'land', 'spike', '--yes')).toMatchObject({code: 'in-use'});
+	release();
+	await app.session('spike', 'idle');
+	expect(await app.refusal('worktree', 'land', 'spike')).toMatchObject({code: 'not-confirmed'});
+
+	await app.commit('cart.js', 'ours\n');
+	const landAtShell = () =>
+		app.terminal(['sh', '-c', '"$@"; read end', 'sh', process.execPath, app.cli, 'worktree', 'land', 'spike']);
+	expect(await app.refusal('worktree', 'land', 'spike', '--yes')).toMatchObject({
+		code: 'conflict',
+		hint: expect.stringContaining('forkline send spike'),
+	});
+	const telling = await landAtShell();
+	await telling.sees('Send it?');
+	await telling.type('y\r');
+	console.log(await telling.sees('is queued'));
+	await app.model.received('spike conflicts with main in cart.js.');
+	await app.session('spike', 'idle');
+	await app.git('reset', '--hard', 'HEAD^');
+	const start = await app.commit('other.js', '');
+
+	const gate = join(app.root, 'gate');
+	const hook = app.write('.git/hooks/commit-msg', `#!/bin/sh\necho $PPID > '${gate}.pid'; ${waitAt(gate)}`, {
+		mode: 0o755,
+	});
+	const describeBase = async () => [
+		await app.git('rev-parse', 'HEAD'),
+		await app.git('status', '--porcelain'),
+		existsSync(join(app.project, '.git/MERGE_HEAD')),
+	];
+	for (const flags of [[], ['--squash']]) {
+		const landing = app.forkline(['worktree', 'land', 'spike', '--yes', ...flags]);
+		await reach(gate);
+		landing.kill('SIGINT');
+		expect((await landing).stderr).toContain('it was interrupted');
+		expect(await describeBase()).toEqual([start, '', false]);
+	}
+
+	const screen = await app.screen();
+	await screen.type('L');
+	await screen.sees('Land spike?');
+	await screen.type('y');
+	await reach(gate);
+	await screen.close();
+	await eventually(async () => (await describeBase()).join() === [start, '', false].join());
+
+	const killed = app.forkline(['worktree', 'land', 'spike', '--yes']);
+	await reach(gate);
+	killed.kill('SIGKILL');
+	await killed;
+	expect(await app.refusal('worktree', 'land', 'spike', '--yes')).toMatchObject({code: 'busy'});
+	process.kill(-Number(app.read(`${gate}.pid`)), 'SIGKILL');
+	rmSync(hook);
+	await eventually(async () => (await app.refusal('worktree', 'land', 'spike')).code === 'not-confirmed');
+	expect(await describeBase()).toEqual([start, '', false]);
+
+	const shell = await landAtShell();
+	await shell.sees('Merge spike into main?', 'Count the total');
+	await shell.type('y\r');
+	console.log(await shell.sees('stopped spike; removed its worktree'));
+	expect([existsSync(cwd), app.read('cart.js')]).toEqual([false, 'theirs\n']);
+});
