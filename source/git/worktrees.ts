@@ -55,12 +55,18 @@ export async function listWorktrees(root: string): Promise<Worktree[]> {
 	});
 }
 
+/** Whether git would see new files, and all of them are copies that the worktree's branch does not ignore. */
+async function hasUntrackedCopiesAlone(path: string): Promise<boolean> {
+	const provided = readProvided(path);
+	if (provided.size === 0) return false;
+	const untracked = await gitLines(path, ['ls-files', '-z', '--others', '--exclude-standard'], '\0');
+	return untracked.length > 0 && untracked.every(file => provided.has(file));
+}
+
 /** The branch stays. Git removes one with a submodule or an untracked copy only by force, so look for unsaved work first. */
 export async function removeWorktree(root: string, path: string): Promise<void> {
 	const {checkouts, gitFolders} = await listSubmodules(path);
-	const untracked = await gitLines(path, ['ls-files', '-z', '--others', '--exclude-standard'], '\0');
-	const provided = readProvided(path);
-	const hasOnlyCopies = untracked.length > 0 && untracked.every(file => provided.has(file));
+	const hasOnlyCopies = await hasUntrackedCopiesAlone(path);
 	const force = hasOnlyCopies || checkouts.length + gitFolders.length > 0 ? ['--force'] : [];
 	await changeWorktrees(root, 'remove', [...force, '--', path]);
 }

@@ -40,7 +40,7 @@ function askToTell(plan: Plan, {keys}: LandIntent): StatePatch {
 		title: describeConflict(plan),
 		lines: ['Nothing was changed.', ...listSome(plan.conflicts, 8), '', `Tell ${session.name}?`, text],
 		yes: 'Send this message',
-		intent: {type: 'tell-of-conflict', session: session.id, text},
+		intent: {type: 'send', to: [{id: session.id, name: session.name}], text},
 	});
 }
 
@@ -54,21 +54,31 @@ function askToLand(plan: Plan, intent: LandIntent, whyKept: string | undefined):
 	const items = [
 		offer('y', 'Merge', false, keep),
 		offer('s', 'Squash into one commit', true, keep),
-		...(keep ? [] : [offer('m', 'Merge, but stop and remove nothing', false, true)]),
+		...(keep ? [] : [offer('m', 'Merge, and keep the worktree and its session', false, true)]),
 		{key: 'n', label: 'No', patch: {}},
 	];
 	const lines = [...(whyKept ? [`${whyKept}.`] : []), ...describePlan(plan, {keep, most: 4})];
 	return openMenu(`Land ${plan.branch}?`, lines, items, items.length - 1);
 }
 
+/** What a hook has printed is too long for a notice. */
+function showGitFailure(error: unknown): StatePatch {
+	const {code, message, hint} = explain(error);
+	if (code !== 'land-failed') throw error;
+	const dialog = openMenu('The landing failed', [...message.split('\n'), '', hint], [{label: 'Close', patch: {}}]);
+	return {...dialog, notice: undefined};
+}
+
+function showLanding(landing: Output<'landWorktree'>, {keys}: LandIntent): StatePatch {
+	const text = describeLanding(landing);
+	if (!landing.keptBecause) return say(text);
+	return {notice: {text, hint: `see to that, then press ${keys.removeWorktree} to remove it`, failed: true}};
+}
+
 export async function land(api: ProjectApi, intent: LandIntent): Promise<StatePatch> {
 	const {path, choice} = intent;
-	if (choice) {
-		const landing = await api.call('landWorktree', {path, ...choice});
-		const text = describeLanding(landing);
-		if (!landing.keptBecause) return say(text);
-		return {notice: {text, hint: `see to that, then press ${intent.keys.removeWorktree} to remove it`, failed: true}};
-	}
+	if (choice)
+		return api.call('landWorktree', {path, ...choice}).then(done => showLanding(done, intent), showGitFailure);
 	const {plan, whyKept} = await findPlan(api, path);
 	const question = plan.conflicts.length > 0 ? askToTell(plan, intent) : askToLand(plan, intent, whyKept);
 	return {...question, notice: undefined};

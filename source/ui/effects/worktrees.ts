@@ -5,7 +5,7 @@ import type {HintKeys, WorktreeIntent} from '../state/intents/worktrees.js';
 import {type Intent, type IntentNamed, type StatePatch, say} from '../state/state.js';
 import {land} from './land.js';
 
-const types = ['remove-worktree', 'land-worktree', 'tell-of-conflict'];
+const types = ['remove-worktree', 'land-worktree'];
 
 export const isWorktreeIntent = (intent: Intent): intent is WorktreeIntent => types.includes(intent.type);
 
@@ -32,10 +32,6 @@ async function remove(api: ProjectApi, intent: IntentNamed<'remove-worktree'>): 
 }
 
 export async function performOnWorktree(api: ProjectApi, intent: WorktreeIntent): Promise<StatePatch> {
-	if (intent.type === 'tell-of-conflict') {
-		const {id} = await api.call('sendMessage', intent);
-		return {notice: {text: '', follows: {message: id}}};
-	}
 	try {
 		return await (intent.type === 'land-worktree' ? land(api, intent) : remove(api, intent));
 	} catch (error) {

@@ -24,10 +24,10 @@ test('on the screen, a conflict is told to the session, and its worktree then la
 	await app.commit('cart.js', 'ours\n');
 
 	const screen = await app.screen({columns: 200, rows: 50});
-	console.log(await screen.sees(/Lands in +main/, /PR +#7, open/, /Checks +failed: unit/));
+	await screen.sees(/Lands in +main/, /PR +#7, open/, /Checks +failed: unit/);
 	await screen.resize(80, 24);
 	await screen.type('L');
-	console.log(await screen.sees('spike conflicts with main in 1 file', 'Tell spike?'));
+	await screen.sees('spike conflicts with main in 1 file', 'Tell spike?');
 	await screen.type('y');
 	await app.model.received('spike conflicts with main in cart.js.');
 	await app.git('-C', cwd, 'merge', '--strategy=ours', 'main');
@@ -36,9 +36,9 @@ test('on the screen, a conflict is told to the session, and its worktree then la
 	await screen.sees(/spike +(idle|done)/);
 
 	await screen.type('L');
-	console.log(await screen.sees('Land spike?', 'Stops spike, which is idle', 'Count the total', 'M cart.js'));
+	await screen.sees('Land spike?', 'Stops spike, which is idle', 'Count the total', 'M cart.js');
 	await screen.type('s');
-	console.log(await screen.sees(/Landed spike in main as \w+; stopped spike; removed its worktree/));
+	await screen.sees(/Landed spike in main as \w+; stopped spike; removed its worktree/);
 	expect([existsSync(cwd), app.read('cart.js')]).toEqual([false, 'theirs\n']);
 	expect(await app.git('log', '-1', '--format=%s')).toBe('Count the total');
 	expect(forge.queries.filter(query => query.includes('pullRequests(')).length).toBeLessThan(4);

@@ -39,7 +39,7 @@ test('a set-up shows its progress and its failure, and runs again after any inte
 	const worktree = `${app.project}.worktrees/spike`;
 	await chooseSetup(app, `${waitAt(gate)}; touch '${gate}.done'`);
 	const shell = await app.terminal([process.execPath, app.cli, 'new', '--worktree=spike']);
-	console.log(await shell.sees(/Setting up spike, \d+ s: fetching packages/));
+	await shell.sees(/Setting up spike, \d+ s: fetching packages/);
 	await reach(gate);
 	expect(await app.refusal('new', '--worktree=spike')).toMatchObject({code: 'busy'});
 	await shell.press('C-c');
@@ -61,15 +61,15 @@ test('a set-up shows its progress and its failure, and runs again after any inte
 	await chooseSetup(app, `${waitAt(gate)}; seq 1 20; echo "no such package"; exit 1`);
 	const screen = await app.screen({columns: 80, rows: 24});
 	await screen.type('n');
-	console.log(await screen.sees(/worktree/i));
-	await screen.type('\t\tthird');
-	console.log(await screen.sees('third'));
+	await screen.sees(/worktree/i);
+	await screen.type('\t\t\tthird');
+	await screen.sees('third');
 	await screen.press('Enter');
-	console.log(await screen.sees(/Setting up third, \d+ s: fetching packages/));
+	await screen.sees(/Setting up third, \d+ s: fetching packages/);
 	await screen.type('2');
 	await screen.sees(/Setting up third/, /Handoffs/);
 	app.write(gate, '');
-	console.log(await screen.sees('exited'));
+	await screen.sees('exited');
 	expect(existsSync(`${app.project}.worktrees/third`)).toBe(false);
 });
 
@@ -96,7 +96,7 @@ test('at a shell, a landing refuses a working session, survives interruptions, a
 	const telling = await landAtShell();
 	await telling.sees('Send it?');
 	await telling.type('y\r');
-	console.log(await telling.sees('is queued'));
+	await telling.sees('is queued');
 	await app.model.received('spike conflicts with main in cart.js.');
 	await app.session('spike', 'idle');
 	await app.git('reset', '--hard', 'HEAD^');
@@ -119,8 +119,14 @@ test('at a shell, a landing refuses a working session, survives interruptions, a
 		expect(await describeBase()).toEqual([start, '', false]);
 	}
 
-	const screen = await app.screen();
+	app.write('.git/hooks/pre-merge-commit', '#!/bin/sh\nseq 1 20; echo "lint says no"; exit 1', {mode: 0o755});
+	const screen = await app.screen({columns: 80, rows: 24});
 	await screen.type('L');
+	await screen.sees('Land spike?');
+	await screen.type('y');
+	await screen.sees('The landing failed', 'lint says no');
+	rmSync(join(app.project, '.git/hooks/pre-merge-commit'));
+	await screen.type('\rL');
 	await screen.sees('Land spike?');
 	await screen.type('y');
 	await reach(gate);
@@ -140,6 +146,6 @@ test('at a shell, a landing refuses a working session, survives interruptions, a
 	const shell = await landAtShell();
 	await shell.sees('Merge spike into main?', 'Count the total');
 	await shell.type('y\r');
-	console.log(await shell.sees('stopped spike; removed its worktree'));
+	await shell.sees('stopped spike; removed its worktree');
 	expect([existsSync(cwd), app.read('cart.js')]).toEqual([false, 'theirs\n']);
 });

@@ -6,5 +6,4 @@ export type LandingChoice = {stamp: string; squash: boolean; keep: boolean};
 
 export type WorktreeIntent =
 	| {type: 'remove-worktree'; path: string; keys: HintKeys; agreed?: boolean}
-	| {type: 'land-worktree'; path: string; keys: HintKeys; choice?: LandingChoice}
-	| {type: 'tell-of-conflict'; session: string; text: string};
+	| {type: 'land-worktree'; path: string; keys: HintKeys; choice?: LandingChoice};
