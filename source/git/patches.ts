@@ -9,13 +9,13 @@ import {readBaseBranch} from './worktrees.js';
 
 // Past these limits, a new file is only named: a folder of generated files may not be ignored yet.
 const largestShown = 256 * 1024;
-const mostShown = 200;
+export const mostShown = 200;
 
 const readPatch = (top: string, ...revisions: string[]) =>
 	gitLines(top, ['diff', '--no-color', '--no-ext-diff', '--no-textconv', ...revisions, ...outsideOwnFolder]);
 
 /** A new file as lines of a patch; none for a link, or for a file that is large or binary. */
-function readAddedLines(path: string): string[] {
+export function readAddedLines(path: string): string[] {
 	const stat = attempt(() => lstatSync(path));
 	if (!stat?.isFile() || stat.size > largestShown) return [];
 	const text = attempt(() => decodeText(readFileSync(path)));
@@ -24,7 +24,7 @@ function readAddedLines(path: string): string[] {
 	return lines.map(line => `+${line}`);
 }
 
-async function findEmptyTree(top: string): Promise<string> {
+export async function findEmptyTree(top: string): Promise<string> {
 	const [id = ''] = await gitLines(top, ['hash-object', '-t', 'tree', '/dev/null']);
 	return id;
 }
@@ -49,13 +49,19 @@ async function resolveBase(top: string, name: string | undefined): Promise<Base 
 	return tip ? {name, tip} : undefined;
 }
 
-/** What has been committed since the branch left its base: the one that its worktree came from, else the default. */
-export async function readBranchPatch(top: string): Promise<{base: string; lines: string[]} | undefined> {
+/** Where the branch left its base: the one that its worktree came from, else the default. */
+export async function findBranchRange(top: string): Promise<{base: string; start: string; head: string} | undefined> {
 	const base = (await resolveBase(top, readBaseBranch(top))) ?? (await resolveBase(top, await findDefaultBranch(top)));
 	const head = await headCommit(top);
 	if (!base || !head) return undefined;
-	const sharedCommit = await askGit(top, ['merge-base', base.tip, head]);
-	if (!sharedCommit) return undefined;
-	const lines = await readPatch(top, sharedCommit, head);
-	return lines.length > 0 ? {base: base.name, lines} : undefined;
+	const start = await askGit(top, ['merge-base', base.tip, head]);
+	return start ? {base: base.name, start, head} : undefined;
+}
+
+/** What has been committed since the branch left its base. */
+export async function readBranchPatch(top: string): Promise<{base: string; lines: string[]} | undefined> {
+	const range = await findBranchRange(top);
+	if (!range) return undefined;
+	const lines = await readPatch(top, range.start, range.head);
+	return lines.length > 0 ? {base: range.base, lines} : undefined;
 }

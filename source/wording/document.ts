@@ -45,3 +45,12 @@ export function renderDocument(text: string): string[] {
 		return !before || belongTogether(before, block) ? lines : ['', ...lines];
 	});
 }
+
+const longestLine = 2000;
+const linePiece = /.{1,2000}(?:\s|$)|.{1,2000}/gsu;
+
+/** Breaks very long lines, between words where it can, so that wrapping any one line is quick. */
+export function breakLongLines(text: string): string {
+	const breakLine = (line: string) => (line.length > longestLine ? (line.match(linePiece) ?? []) : line);
+	return text.split('\n').flatMap(breakLine).join('\n');
+}

@@ -1,7 +1,7 @@
 import type {Command} from 'commander';
 import type {Conversation} from '../../features/recall/conversations.js';
 import type {Passage} from '../../features/recall/source.js';
-import {openProject} from '../../store/project.js';
+import {openProject, type Project} from '../../store/project.js';
 import {printableJson} from '../../text/printable.js';
 import {caution, describeOrigin, passageLines} from '../../wording/recall.js';
 import {print, wantsJson} from '../shared/output.js';
@@ -40,6 +40,14 @@ async function writeBatches(batches: AsyncIterable<Passage[]>, layout: Layout): 
 	return hasBegun;
 }
 
+/** What an agent reads, the user has not seen. */
+async function markSeenByUser(project: Project, session: string): Promise<void> {
+	const {findParentAgent} = await import('../../agents/registry.js');
+	if (findParentAgent()) return;
+	const {markSeen} = await import('../../features/sessions/seen.js');
+	await markSeen(project, session);
+}
+
 async function read(query: string, {turn}: {turn?: number}): Promise<void> {
 	const {lookUpSession, sessionArgument} = await import('../../features/sessions/look-up.js');
 	const {noSuchTurn, openConversation, readConversation} = await import('../../features/recall/read.js');
@@ -48,7 +56,7 @@ async function read(query: string, {turn}: {turn?: number}): Promise<void> {
 	const conversation = await openConversation(project, {session});
 	if (conversation) {
 		const layout = wantsJson() ? jsonLayout(conversation) : textLayout(conversation);
-		if (await writeBatches(readConversation(conversation, {turn}), layout)) return;
+		if (await writeBatches(readConversation(conversation, {turn}), layout)) return markSeenByUser(project, session.id);
 	}
 	if (turn) throw noSuchTurn({session}, turn, `run \`forkline read ${sessionArgument(session)}\` to see its turns`);
 	await print({from: conversation?.source.kind ?? null, turns: []}, `Nothing has been said in ${session.name} yet.`);

@@ -7,6 +7,7 @@ import type {LineStop} from '../../model/line.js';
 import type {Project} from '../../store/project.js';
 import {readSettings} from '../../store/settings.js';
 import {ownIndexPath, removeIndexesBeside, sweepIndexFolder} from './index/places.js';
+import type {Pace} from './pace.js';
 import type {Source} from './source.js';
 import {findStored, listCopies} from './stored.js';
 
@@ -18,10 +19,12 @@ export async function findConversations(
 	project: Project,
 	journal: Journal,
 	stops: readonly LineStop[],
+	pace?: Pace,
 ): Promise<Conversation[]> {
 	const found: Conversation[] = [];
 	const gone: LineStop[] = [];
 	for (const stop of stops) {
+		await pace?.rest();
 		const transcript = (await findSavedConversation(stop.session))?.transcript;
 		const indexPath = ownIndexPath(project, stop.session.id);
 		if (transcript) found.push({...stop, source: {kind: 'transcript', path: transcript.path, transcript, indexPath}});
@@ -30,7 +33,7 @@ export async function findConversations(
 	if (gone.length === 0) return found;
 
 	const goneIds = gone.map(({session}) => session.id);
-	const stored = await findStored(project, keptHandoffs(journal), goneIds);
+	const stored = await findStored(project, keptHandoffs(journal), goneIds, pace);
 	for (const stop of gone) {
 		const kept = stored.get(stop.session.id);
 		if (kept) found.push({...stop, source: kept.source, handoff: kept.handoff});

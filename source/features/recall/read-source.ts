@@ -8,12 +8,15 @@ import {Redactor} from '../../documents/secrets/redact.js';
 import {withoutRecord} from '../../documents/write/writers-text.js';
 import {tryStat} from '../../system/files.js';
 import {withoutColours} from '../../text/printable.js';
+import type {Pace} from './pace.js';
 import type {Block, Bookmark, Passage, Source} from './source.js';
 
 /** In characters. A block ends at the first new turn after the usual size, and within a turn at the largest. */
 const blockSize = {usual: 48 * 1024, largest: 128 * 1024};
 
 type Placed = {passage?: Passage; bookmark?: Bookmark; offset?: number};
+
+const nothing: Placed = {};
 
 const beginning: Bookmark = {offset: 0, turn: 0, leadIn: {offset: 0, at: 0}};
 
@@ -35,6 +38,8 @@ function* readTranscript(transcript: Transcript, from = beginning): Generator<Pl
 			yield {bookmark: {offset, turn, leadIn}};
 			leadIn = {offset, at};
 		}
+		// A long stretch with nothing said must give the reader a chance to rest too.
+		if (passages.length === 0) yield nothing;
 		for (const passage of passages) {
 			lastOffset = offset;
 			yield {passage, offset};
@@ -73,15 +78,18 @@ export type Selection = {
 	accepts?: (passage: Passage) => boolean;
 	/** Reading ends at the first passage that passes this test. */
 	isPastEnd?: (passage: Passage) => boolean;
+	pace?: Pace;
 };
 
 /** A source's passages in order, redacted, as a stream. */
-export async function* readBlocks(source: Source, {from, accepts, isPastEnd}: Selection = {}): AsyncGenerator<Block> {
+export async function* readBlocks(source: Source, selection: Selection = {}): AsyncGenerator<Block> {
+	const {from, accepts, isPastEnd, pace} = selection;
 	let block: Block = {passages: [], bookmark: from, progress: 0};
 	let size = 0;
 	for (const {passage, bookmark, offset = 0} of readPlaced(source, from)) {
+		if (pace?.isDue) await pace.rest();
 		if (passage && isPastEnd?.(passage)) break;
-		if (size >= (bookmark ? blockSize.usual : blockSize.largest)) {
+		if ((passage || bookmark) && size >= (bookmark ? blockSize.usual : blockSize.largest)) {
 			yield await redactBlock(block);
 			block = {passages: [], bookmark, progress: 0};
 			size = 0;
@@ -92,4 +100,23 @@ export async function* readBlocks(source: Source, {from, accepts, isPastEnd}: Se
 		size += passage.text.length;
 	}
 	if (block.passages.length > 0) yield await redactBlock(block);
+}
+
+/** In bytes. The end of a transcript is read in ever longer pieces, until one holds enough to fill a screen. */
+const endLengths = [64 * 1024, 256 * 1024, 1024 * 1024];
+const enoughPassages = 8;
+
+/** The last passages of a transcript, redacted. Unless they are `isWhole`, their turns count from where reading began. */
+export async function readEnd(transcript: Transcript): Promise<{passages: Passage[]; isWhole: boolean}> {
+	const size = tryStat(transcript.path)?.size ?? 0;
+	let passages: Passage[] = [];
+	let start = size;
+	for (const length of endLengths) {
+		start = Math.max(0, size - length);
+		const reader = new EntryReader();
+		passages = [...transcript.events(start)].flatMap(event => reader.read(event));
+		if (start === 0 || passages.length >= enoughPassages) break;
+	}
+	const block = await redactBlock({passages, progress: size});
+	return {passages: block.passages, isWhole: start === 0};
 }

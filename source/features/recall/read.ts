@@ -9,13 +9,18 @@ import {transcriptGone} from '../sessions/conversation.js';
 import {type Conversation, findConversations} from './conversations.js';
 import {openIndex, readPassages, readTable} from './index/format.js';
 import {hasOnlyGrown, isUnchanged} from './index/stamp.js';
+import type {Pace} from './pace.js';
 import {readBlocks} from './read-source.js';
 import type {Passage, Source} from './source.js';
 
 /** A session's conversation; nothing if it has not begun. It throws if there was one that cannot be read. */
-export async function openConversation(project: Project, stop: LineStop): Promise<Conversation | undefined> {
+export async function openConversation(
+	project: Project,
+	stop: LineStop,
+	pace?: Pace,
+): Promise<Conversation | undefined> {
 	const journal = readJournal(project);
-	const [conversation] = await findConversations(project, journal, [stop]);
+	const [conversation] = await findConversations(project, journal, [stop], pace);
 	if (conversation) return conversation;
 	const {session} = stop;
 	const agent = getAgent(session.agent);
@@ -52,12 +57,12 @@ function readFromIndex({path, indexPath}: Source, turn: number): Passage[] | und
 	}
 }
 
-export type Reading = {turn?: number; accepts?: (passage: Passage) => boolean};
+export type Reading = {turn?: number; accepts?: (passage: Passage) => boolean; pace?: Pace};
 
 /** The passages of a conversation, or of one turn, redacted, in batches. */
 export async function* readConversation(
 	{session, source, until}: Conversation,
-	{turn, accepts = () => true}: Reading = {},
+	{turn, accepts = () => true, pace}: Reading = {},
 ): AsyncGenerator<Passage[]> {
 	const isOwn = (passage: Passage) => passage.session === undefined || passage.session === session.id;
 	const isInTime = ({at}: Passage) => at <= (until ?? at);
@@ -67,7 +72,7 @@ export async function* readConversation(
 
 	const indexed = turn === undefined ? undefined : attempt(() => readFromIndex(source, turn)?.filter(isWanted));
 	if (indexed?.length) yield indexed;
-	else for await (const {passages} of readBlocks(source, {accepts: isWanted, isPastEnd})) yield passages;
+	else for await (const {passages} of readBlocks(source, {accepts: isWanted, isPastEnd, pace})) yield passages;
 }
 
 export const noSuchTurn = ({session}: LineStop, turn: number, hint: string) =>

@@ -8,6 +8,7 @@ import {mayHold} from './index/filter.js';
 import {type Index, openIndex, readPart, readPassages, readTable} from './index/format.js';
 import {indexFolder} from './index/places.js';
 import {isUnchanged} from './index/stamp.js';
+import type {Pace} from './pace.js';
 import {type Passage, searchableText} from './source.js';
 import type {Target} from './targets.js';
 
@@ -19,6 +20,7 @@ export type Scan = {
 	/** Takes a block's passages that hold the words, in order. A scan that fails and starts again repeats blocks. */
 	take: (passages: Passage[], block: number) => void;
 	onProgress: (bytes: number) => void;
+	pace?: Pace;
 };
 
 /** The numbers of the blocks that may hold the words. */
@@ -32,12 +34,13 @@ function listCandidates({file, filters, filterEnds}: Index, grams: readonly numb
 	return candidates;
 }
 
-function scanIndex(index: Index, scan: Scan): void {
+async function scanIndex(index: Index, scan: Scan): Promise<void> {
 	const {file} = index;
-	const {words, oldestWanted, take} = scan;
+	const {words, oldestWanted, take, pace} = scan;
 	const candidates = listCandidates(index, scan.grams);
 	const blocks = candidates.length > 0 ? readTable(index) : [];
 	for (const number of candidates.reverse()) {
+		if (pace?.isDue) await pace.rest();
 		const block = blocks[number];
 		if (!block || block.newest < oldestWanted()) continue;
 		const places = findHolders(readPart(file, block.folded), words);
@@ -50,12 +53,12 @@ function scanIndex(index: Index, scan: Scan): void {
 	}
 }
 
-async function openFreshIndex({project, source, stat}: Target, {onProgress}: Scan): Promise<Index> {
+async function openFreshIndex({project, source, stat}: Target, {onProgress, pace}: Scan): Promise<Index> {
 	const earlier = openIndex(source.indexPath);
 	if (earlier && isUnchanged(earlier.source, source.path, stat)) return earlier;
 	try {
 		if (dirname(source.indexPath) === indexFolder(project)) makeFolder(indexFolder(project));
-		return await (await import('./index/write.js')).writeIndex(source, {stat, earlier, onProgress});
+		return await (await import('./index/write.js')).writeIndex(source, {stat, earlier, onProgress, pace});
 	} finally {
 		if (earlier) closeSync(earlier.file);
 	}
@@ -64,7 +67,7 @@ async function openFreshIndex({project, source, stat}: Target, {onProgress}: Sca
 async function scanFreshIndex(target: Target, scan: Scan): Promise<void> {
 	const index = await openFreshIndex(target, scan);
 	try {
-		scanIndex(index, scan);
+		await scanIndex(index, scan);
 	} finally {
 		closeSync(index.file);
 	}
@@ -75,15 +78,16 @@ export async function scanByIndex(target: Target, scan: Scan): Promise<void> {
 	try {
 		await scanFreshIndex(target, scan);
 	} catch {
+		scan.pace?.throwIfCancelled();
 		attempt(() => remove(target.source.indexPath));
 		await scanFreshIndex(target, scan);
 	}
 }
 
-export async function scanSource({source}: Target, {words, take, onProgress}: Scan): Promise<void> {
+export async function scanSource({source}: Target, {words, take, onProgress, pace}: Scan): Promise<void> {
 	const {readBlocks} = await import('./read-source.js');
 	let number = 0;
-	for await (const {passages, progress} of readBlocks(source)) {
+	for await (const {passages, progress} of readBlocks(source, {pace})) {
 		const places = findHolders(foldTogether(passages.map(searchableText)), words);
 		take(
 			places.flatMap(place => passages[place] ?? []),

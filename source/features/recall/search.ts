@@ -1,7 +1,8 @@
 import {explain, usageError} from '../../errors.js';
 import {readSettings} from '../../store/settings.js';
-import {splitWords} from './fold.js';
+import {splitWords} from '../../text/fold.js';
 import {listGrams} from './index/filter.js';
+import type {Pace} from './pace.js';
 import {type Match, Ranking} from './ranking.js';
 import {type Scan, scanByIndex, scanSource} from './scan.js';
 import type {Passage} from './source.js';
@@ -16,6 +17,7 @@ export type SearchRequest = {
 	onMatches?: (matches: Match[]) => void | Promise<void>;
 	/** Called only while a file itself is read. Both are in bytes. */
 	onProgress?: (done: number, total: number) => void;
+	pace?: Pace;
 };
 
 export type SearchResult = {
@@ -42,12 +44,14 @@ class Scanner {
 		try {
 			if (this.usesIndex) return await scanByIndex(target, scan);
 		} catch (error) {
+			scan.pace?.throwIfCancelled();
 			indexFault = error;
 		}
 		try {
 			await scanSource(target, scan);
 			if (indexFault) this.warnOfIndex(indexFault);
 		} catch (error) {
+			scan.pace?.throwIfCancelled();
 			this.warnings.push(`${target.source.path} was not searched: ${explain(error).message}`);
 		}
 	}
@@ -61,14 +65,14 @@ class Scanner {
 
 /** Finds the passages that hold all the words of a query, newest first. Files are read only until there are enough. */
 export async function search(request: SearchRequest): Promise<SearchResult> {
-	const {limit, accepts = () => true, onMatches, onProgress} = request;
+	const {limit, accepts = () => true, onMatches, onProgress, pace} = request;
 	const folded = splitWords(request.query);
 	if (!folded[0]) throw usageError('there are no words to search for', 'give at least one word');
 	const words = folded.map(word => Buffer.from(word));
 	const grams = words.flatMap(listGrams);
 
 	const targets: Target[] = [];
-	for (const scope of request.scopes) targets.push(...(await listTargets(scope)));
+	for (const scope of request.scopes) targets.push(...(await listTargets(scope, pace)));
 	targets.sort((one, other) => other.newest - one.newest);
 	const total = targets.reduce((sum, {stat}) => sum + stat.size, 0);
 
@@ -78,7 +82,9 @@ export async function search(request: SearchRequest): Promise<SearchResult> {
 	let done = 0;
 	for (const [index, target] of targets.entries()) {
 		const isWanted = (passage: Passage) => belongsTo(target, passage) && accepts(passage);
+		await pace?.rest();
 		await scanner.scan(target, {
+			pace,
 			words,
 			grams,
 			oldestWanted: () => ranking.oldestWanted,

@@ -1,4 +1,4 @@
-import {foldText} from './fold.js';
+import {foldText} from '../../text/fold.js';
 
 const shown = {before: 80, after: 160};
 

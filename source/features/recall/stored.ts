@@ -8,19 +8,23 @@ import type {Handoff} from '../../model/handoffs/handoff.js';
 import type {Project} from '../../store/project.js';
 import {attempt, readJson, tryStat} from '../../system/files.js';
 import {besideIndexPath, ownIndexPath} from './index/places.js';
+import type {Pace} from './pace.js';
 import type {Source} from './source.js';
 
 const summarySchema = z.object({size: z.number(), changed: z.number(), newest: z.record(z.string(), z.number())});
 
 /** The time of each session's last entry in a stored file. */
-async function readNewest(path: string, cachePath?: string): Promise<Record<string, number>> {
+async function readNewest(path: string, cachePath?: string, pace?: Pace): Promise<Record<string, number>> {
 	const stat = tryStat(path);
 	if (!stat?.isFile()) return {};
 	const cached = cachePath ? readJson(cachePath, summarySchema) : undefined;
 	if (cached?.size === stat.size && cached.changed === stat.ctimeMs) return cached.newest;
 	const {readEntryFile} = await import('../../documents/conversation/entry-file.js');
 	const times = new Map<string, number>();
-	for (const {session, at} of readEntryFile(path)) times.set(session.id, Math.max(at, times.get(session.id) ?? 0));
+	for (const {session, at} of readEntryFile(path)) {
+		times.set(session.id, Math.max(at, times.get(session.id) ?? 0));
+		await pace?.rest();
+	}
 	const summary = {size: stat.size, changed: stat.ctimeMs, newest: Object.fromEntries(times)};
 	// A plain write makes no folder, so it cannot bring back one that `prune` has just deleted.
 	if (cachePath) attempt(() => writeFileSync(cachePath, JSON.stringify(summary), {mode: 0o600}));
@@ -55,13 +59,14 @@ export async function findStored(
 	project: Project,
 	handoffs: readonly Handoff[],
 	ids: readonly string[],
+	pace?: Pace,
 ): Promise<Map<string, Stored>> {
 	const found = new Map<string, Stored>();
 	for (const kind of ['conversation', 'words'] as const) {
 		const wanted = new Set(ids.filter(id => !found.has(id)));
 		if (wanted.size === 0) break;
 		for (const {source, handoff, cachePath} of handoffs.flatMap(each => listCandidates(project, each, kind))) {
-			for (const [id, newest] of Object.entries(await readNewest(source.path, cachePath))) {
+			for (const [id, newest] of Object.entries(await readNewest(source.path, cachePath, pace))) {
 				if (wanted.has(id) && newest >= (found.get(id)?.newest ?? 0)) found.set(id, {source, handoff, newest});
 			}
 		}

@@ -10,6 +10,7 @@ import type {Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';
 import {type Conversation, findConversations, sweepIndexes} from './conversations.js';
 import {besideIndexPath, ownIndexPath} from './index/places.js';
+import type {Pace} from './pace.js';
 import {takeInPast} from './past.js';
 import type {Source} from './source.js';
 import {listCopies} from './stored.js';
@@ -74,16 +75,17 @@ function targetDocument(project: Project, journal: Journal, handoff: Handoff): T
 	return [{project, source, stat, newest: source.at, handoff, session: getSession(journal, handoff.source)}];
 }
 
-export async function listTargets({project, line, withoutDocuments}: Scope): Promise<Target[]> {
+export async function listTargets({project, line, withoutDocuments}: Scope, pace?: Pace): Promise<Target[]> {
 	const unrecorded = line ? [] : await takeInPast(project);
 	const journal = readJournal(project);
 	const everyStop = [...Object.values(journal.sessions), ...unrecorded].map(session => ({session}));
-	const all = await findConversations(project, journal, everyStop);
+	const all = await findConversations(project, journal, everyStop, pace);
 	await sweepIndexes(project, journal, all);
 
 	const conversations = line ? await findConversations(project, journal, line) : all;
 	const targets = conversations.flatMap(conversation => targetConversation(project, journal, conversation));
 	for (const handoff of withoutDocuments ? [] : keptHandoffs(journal)) {
+		await pace?.rest();
 		if (!line || isOnLine(handoff, line)) targets.push(...targetDocument(project, journal, handoff));
 	}
 	return targets;

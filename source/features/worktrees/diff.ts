@@ -1,5 +1,6 @@
 import {ForklineError} from '../../errors.js';
 import {findCheckout} from '../../git/checkout.js';
+import {readBranchChanges, readUncommittedChanges} from '../../git/file-changes.js';
 import {readBranchPatch, readUncommittedPatch} from '../../git/patches.js';
 import {readStatus} from '../../git/status.js';
 import type {Session} from '../../model/sessions/session.js';
@@ -15,16 +16,26 @@ export async function countDirtyFiles(session: Session): Promise<number | undefi
 	return status?.dirty.length;
 }
 
+function requireWorktree(session: Session): string {
+	const top = findWorktree(session);
+	if (top) return top;
+	throw new ForklineError(
+		'no-git',
+		`"${session.name}" is not in a repository that git can read`,
+		'run `forkline doctor`',
+	);
+}
+
 /** The changes in a session's worktree, as lines of patches: those not committed, and with `committed` its branch's too. */
 export async function readDiff(session: Session, committed: boolean) {
-	const top = findWorktree(session);
-	if (!top) {
-		throw new ForklineError(
-			'no-git',
-			`"${session.name}" is not in a repository that git can read`,
-			'run `forkline doctor`',
-		);
-	}
+	const top = requireWorktree(session);
 	const lines = await readUncommittedPatch(top);
 	return {lines, branch: committed ? await readBranchPatch(top) : undefined};
+}
+
+/** The same changes file by file, with the branch's commits. `dirty` is what `countDirtyFiles` would say. */
+export async function readChanges(session: Session) {
+	const top = requireWorktree(session);
+	const [{dirty, files}, branch] = await Promise.all([readUncommittedChanges(top), readBranchChanges(top)]);
+	return {dirty, uncommitted: files, branch: branch ?? null};
 }

@@ -8,7 +8,7 @@ import type {Terminal} from '../terminal/terminal.js';
 
 export const openNext = (handoff: string): StatePatch => ({intent: {type: 'open', handoff, again: false}});
 
-export async function judge(api: ProjectApi, handoff: string) {
+async function judge(api: ProjectApi, handoff: string) {
 	const {status, needsAgreement} = await api.call('judgeHandoff', {handoff});
 	return {status, needsAgreement, verdicts: {[handoff]: {verdict: status.verdict, at: Date.now()}}};
 }
@@ -35,7 +35,8 @@ export async function editDocument(
 	const {command, isTemplate} = await api.call('startEditing', {handoff});
 	const editorSucceeded = await terminal.lendToEditor(command);
 	await api.call('finishEditing', {handoff, isTemplate, editorSucceeded});
-	return open ? openNext(handoff) : say('The document is ready');
+	// What the screen holds of the document is now old.
+	return {document: undefined, ...(open ? openNext(handoff) : say('The document is ready'))};
 }
 
 export function reportArchived(handoffs: Output<'setArchived'>, archived: boolean): StatePatch {

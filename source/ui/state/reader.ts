@@ -1,28 +1,100 @@
+import {stripVTControlCharacters} from 'node:util';
 import type {Field} from './field.js';
+import type {Find} from './find.js';
 import type {StatePatch} from './state.js';
-import {wrapStyled} from './wrap.js';
 
-export type Reader = {kind: 'reader'; title: string; lines: string[]; offset: number};
+export type {Find};
 
-export type Find = {kind: 'find'; field: Field};
+/** What `]` and `}` step to: a turn, a file or a heading, and a hunk. */
+export type Stop = 'part' | 'hunk';
+
+/** Some lines of what is read. They are rendered and wrapped only when they come into sight. */
+export type Block = {
+	/** Its words before rendering. A search passes over a block whose text cannot hold what is sought. */
+	text: string;
+	/** Printable lines, which may be styled. */
+	render: () => string[];
+	/** Two columns that are drawn before each row. */
+	gutter?: string;
+	stop?: Stop;
+	/** Says where in the whole it is, such as its turn or its file. */
+	label?: string;
+	/** Its entry in the reader's `outline`. */
+	entry?: number;
+	/** Tells it again after more has been loaded around it. */
+	key?: string;
+};
+
+/** A row on the screen: a block, a line of that block, and a row of that line once it is wrapped. */
+export type Place = {block: number; line: number; row: number};
+
+/** `start` is an offset in the line's unstyled text. */
+export type Hit = {block: number; line: number; start: number};
+
+/** `terms` are folded, and each is highlighted. `hit` is the one that was last gone to. */
+export type Search = {text: string; terms: string[]; hit?: Hit};
+
+/** What a follower loads into the reader. `project` is given if it may be another than the current one. */
+export type Source = {project?: string} & (
+	| {kind: 'conversation'; session: string; match?: {turn: number; at: number}}
+	| {kind: 'document'; handoff: string}
+);
+
+export type Reader = {
+	kind: 'reader';
+	title: string;
+	blocks: Block[];
+	/** The first row in sight. At `end`, the reader stays there as more is added. */
+	top: Place | 'end';
+	source?: Source;
+	/** The files of a diff, for a list beside it. */
+	outline?: string[];
+	/** How far loading has come, until all is there. */
+	loading?: {percent: number};
+	/** Where to go once all is there. */
+	pending?: 'start' | 'hit';
+	search?: Search;
+	/** What leaving leads back to, if not the list. */
+	back?: StatePatch;
+};
+
+export type ConversationSource = Extract<Source, {kind: 'conversation'}>;
+
+/** A search is being typed. `from` is where the reader stood before. */
+export type ReaderPrompt = {kind: 'reader-prompt'; field: Field; reader: Reader; from: Reader['top']};
 
 /** The modes in which something is read or looked for. */
-export type ReadingMode = Reader | Find;
+export type ReadingMode = Reader | ReaderPrompt | Find;
 
-/** The start of the selected handoff's document. */
-export type DocumentPreview = {handoff: string};
+/** A handoff's rendered document. Its verdict comes a moment later. */
+export type DocumentPreview = {
+	handoff: string;
+	lines: string[];
+	verdict?: {word: string; isSafe: boolean; reasons: string[]; lines: string[]};
+	failure?: string;
+};
 
-export const openReader = (title: string, lines: string[]): StatePatch => ({
-	mode: {kind: 'reader', title, lines, offset: 0},
+export const firstPlace: Place = {block: 0, line: 0, row: 0};
+
+export const lineBlock = (line: string, more?: Partial<Block>): Block => ({
+	text: stripVTControlCharacters(line),
+	render: () => [line],
+	...more,
 });
 
-const wrapped = new WeakMap<string[], {columns: number; lines: string[]}>();
+const bold = '\u001b[1m';
 
-/** A reader's lines are printable already, and may be styled. They are wrapped once for each width. */
-export function readerLines({lines}: Reader, columns: number): string[] {
-	const known = wrapped.get(lines);
-	const fitting =
-		known?.columns === columns ? known : {columns, lines: lines.flatMap(line => wrapStyled(line, columns - 4))};
-	wrapped.set(lines, fitting);
-	return fitting.lines;
+/** A block for each line. A line that opens a paragraph in bold is a heading. */
+export const linesToBlocks = (lines: string[]): Block[] =>
+	lines.map((line, index) => lineBlock(line, {stop: line.startsWith(bold) && !lines[index - 1] ? 'part' : undefined}));
+
+/** The lines are printable already, and may be styled. */
+export const openReader = (title: string, lines: string[]): StatePatch => ({
+	mode: {kind: 'reader', title, blocks: linesToBlocks(lines), top: firstPlace},
+});
+
+/** An empty reader, which its source's follower fills. */
+export function startReader(title: string, source: Source): Reader {
+	const opensAtEnd = source.kind === 'conversation' && !source.match;
+	return {kind: 'reader', title, source, blocks: [], top: opensAtEnd ? 'end' : firstPlace, loading: {percent: 0}};
 }

@@ -2,6 +2,7 @@ import {closeSync, openSync, renameSync, type Stats, writeFileSync} from 'node:f
 import {remove} from '../../../system/files.js';
 import {newId} from '../../../system/ids.js';
 import {foldTogether} from '../fold.js';
+import type {Pace} from '../pace.js';
 import {readBlocks} from '../read-source.js';
 import {type Block, type Source, searchableText} from '../source.js';
 import {makeFilter} from './filter.js';
@@ -79,10 +80,10 @@ class IndexWriter {
 	}
 }
 
-type Update = {stat: Stats; earlier?: Index; onProgress: (bytes: number) => void};
+type Update = {stat: Stats; earlier?: Index; onProgress: (bytes: number) => void; pace?: Pace};
 
 /** Writes by rename, so two processes need no lock: each makes a whole index, and searches the one that it made. */
-export async function writeIndex(source: Source, {stat, earlier, onProgress}: Update): Promise<Index> {
+export async function writeIndex(source: Source, {stat, earlier, onProgress, pace}: Update): Promise<Index> {
 	const stamp = takeStamp(source.path, stat);
 	const temporary = `${source.indexPath}.${newId()}.tmp`;
 	const file = openSync(temporary, 'wx+', 0o600);
@@ -90,7 +91,7 @@ export async function writeIndex(source: Source, {stat, earlier, onProgress}: Up
 		const writer = new IndexWriter(file);
 		const canContinue = earlier && hasOnlyGrown(earlier.source, source.path, stat);
 		const from = canContinue ? writer.continueFrom(earlier) : undefined;
-		for await (const block of readBlocks(source, {from})) {
+		for await (const block of readBlocks(source, {from, pace})) {
 			writer.addBlock(block);
 			onProgress(block.progress);
 		}

@@ -1,5 +1,6 @@
 import type {HandoffView} from '../../../tracker/views.js';
 import {menuItem, openMenu} from '../../state/dialogs.js';
+import {startReader} from '../../state/reader.js';
 import type {MenuItem, ScreenState, StatePatch} from '../../state/state.js';
 import {defineListGroup, onHandoff, type Selection} from '../binding.js';
 import {toggleArchived} from './tidy.js';
@@ -25,11 +26,26 @@ function listNextSteps(view: HandoffView, {overview}: ScreenState): MenuItem[] {
 	return [menuItem('Try the scribe again', {type: 'retry', handoff}), ...withoutScribe];
 }
 
-export function openHandoffMenu(handoff: HandoffView, state: ScreenState): StatePatch {
+/** Nothing stands between it and its first receiver. */
+export const isReadyToOpen = ({state, scribe, failure, archived, receivers}: HandoffView) =>
+	state === 'ready' && !scribe && !failure && !archived && receivers.length === 0;
+
+/** Opens a ready handoff's receiver. For any other handoff, it offers the next steps. */
+export function openHandoff(handoff: HandoffView, state: ScreenState): StatePatch {
+	if (isReadyToOpen(handoff)) return {intent: {type: 'open', handoff: handoff.id, again: false}};
 	const archive = {label: handoff.archived ? 'Bring it back' : 'Archive it', patch: toggleArchived(handoff)};
 	const lines = handoff.failure ? [handoff.failure] : [];
 	return openMenu(`${handoff.task}: ${handoff.state}`, lines, [...listNextSteps(handoff, state), archive]);
 }
+
+export {openHandoff as openHandoffMenu};
+
+export function whyNotEdit({scribe, documentExists}: HandoffView): string | undefined {
+	if (scribe) return 'The scribe is still writing the document';
+	return documentExists ? undefined : 'This handoff has no document to edit';
+}
+
+export const editHandoff = ({id}: HandoffView): StatePatch => ({intent: {type: 'edit', handoff: id, open: false}});
 
 const findPath = ({session, handoff, project}: Selection) => handoff?.path ?? session?.cwd ?? project?.root;
 
@@ -43,9 +59,16 @@ export const handoffKeys = defineListGroup('Handoffs', [
 	{
 		name: 'open',
 		keys: ['o'],
-		help: "Open, retry or edit the row's handoff",
+		help: "Open the row's handoff, or list its next steps",
 		command: 'open, retry',
-		...onHandoff({act: openHandoffMenu}),
+		...onHandoff({act: openHandoff}),
+	},
+	{
+		name: 'edit',
+		keys: ['i'],
+		help: "Edit the handoff's document",
+		command: 'fork --edit',
+		...onHandoff({whyNot: whyNotEdit, act: editHandoff}),
 	},
 	{
 		name: 'view',
@@ -55,7 +78,7 @@ export const handoffKeys = defineListGroup('Handoffs', [
 		footer: 'view',
 		...onHandoff({
 			whyNot: ({documentExists}) => (documentExists ? undefined : 'This handoff has no document to show'),
-			act: ({id}) => ({intent: {type: 'view', handoff: id}}),
+			act: ({id, task}) => ({mode: startReader(task, {kind: 'document', handoff: id})}),
 		}),
 	},
 	{

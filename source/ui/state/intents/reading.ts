@@ -1,1 +1,1 @@
-export type ReadingIntent = {type: 'diff'; session: string} | {type: 'view'; handoff: string};
+export type ReadingIntent = {type: 'diff'; session: string};

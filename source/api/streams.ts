@@ -1,0 +1,28 @@
+// An operation has one result, so long reading is asked for piece by piece, under a name that the caller makes up.
+
+type Stream<Piece> = {pieces: Promise<AsyncGenerator<Piece>>; cancel: AbortController};
+
+export class Streams<Piece> {
+	private readonly open = new Map<string, Stream<Piece>>();
+
+	/** The next piece of a stream, which is started if its name is new. It is `null` after the last. */
+	async pull(name: string, start: (signal: AbortSignal) => Promise<AsyncGenerator<Piece>>): Promise<Piece | null> {
+		let stream = this.open.get(name);
+		if (!stream) {
+			const cancel = new AbortController();
+			stream = {pieces: start(cancel.signal), cancel};
+			this.open.set(name, stream);
+		}
+		const next = await (await stream.pieces).next();
+		// Fields that are undefined are no part of JSON.
+		return next.done ? null : JSON.parse(JSON.stringify(next.value));
+	}
+
+	/** Cancels a stream's work, and closes its files. */
+	async close(name: string): Promise<void> {
+		const stream = this.open.get(name);
+		this.open.delete(name);
+		stream?.cancel.abort();
+		await (await stream?.pieces)?.return(undefined);
+	}
+}

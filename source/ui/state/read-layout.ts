@@ -1,0 +1,114 @@
+// Turns a reader's blocks into rows. Only the rows near those in sight are ever made, so length costs nothing.
+import {stripVTControlCharacters} from 'node:util';
+import type {Block, Place, Reader, Stop} from './reader.js';
+import {bodyHeight, type ScreenState} from './state.js';
+import {wrapStyled} from './wrap.js';
+
+/** `start` is where `text` starts in its line's unstyled text. `indent` goes before it. */
+export type Row = {indent: number; text: string; start: number};
+
+/** Blocks, and the room that they are shown in. */
+export type Page = {blocks: Block[]; width: number; height: number};
+
+/** The width of the list beside a diff, where there is room for one. */
+export const outlineWidth = ({outline}: Reader, columns: number) =>
+	outline && columns >= 120 ? Math.min(56, Math.floor(columns / 4)) : 0;
+
+export function measurePage(reader: Reader, state: Pick<ScreenState, 'size'>): Page {
+	const {columns} = state.size;
+	return {blocks: reader.blocks, width: columns - outlineWidth(reader, columns) - 4, height: bodyHeight(state)};
+}
+
+const rendered = new WeakMap<Block, string[]>();
+
+/** At least one line. They are in the Unicode form that wrapping gives, so that offsets hold in both. */
+export function renderBlock(block: Block): string[] {
+	const lines = rendered.get(block) ?? block.render().map(line => line.normalize());
+	if (lines.length === 0) lines.push('');
+	rendered.set(block, lines);
+	return lines;
+}
+
+/** The rows of an indented line or a list's item hang under its first word. */
+export function wrapLine(line: string, width: number): Row[] {
+	const [lead = ''] = /^ *(• |\d+[.)] )?/.exec(line) ?? [];
+	const indent = lead.length < width / 2 ? lead.length : 0;
+	const plain = stripVTControlCharacters(line);
+	let end = indent;
+	return wrapStyled(line.slice(indent), width - indent).map((text, index) => {
+		const own = stripVTControlCharacters(text);
+		const start = Math.max(end, plain.indexOf(own, end));
+		end = start + own.length;
+		return index === 0 ? {indent: 0, text: line.slice(0, indent) + text, start: start - indent} : {indent, text, start};
+	});
+}
+
+const wrapped = new WeakMap<Block, {width: number; rows: Map<number, Row[]>}>();
+
+export function listRows({blocks, width}: Page, place: Pick<Place, 'block' | 'line'>): Row[] {
+	const block = blocks[place.block];
+	if (!block) return [];
+	const known = wrapped.get(block);
+	const fitting = known?.width === width ? known : {width, rows: new Map<number, Row[]>()};
+	wrapped.set(block, fitting);
+	const room = block.gutter ? width - 2 : width;
+	const rows = fitting.rows.get(place.line) ?? wrapLine(renderBlock(block)[place.line] ?? '', room);
+	fitting.rows.set(place.line, rows);
+	return rows;
+}
+
+function countLines({blocks}: Page, index: number): number {
+	const block = blocks[index];
+	return block ? renderBlock(block).length : 0;
+}
+
+function stepDown(page: Page, place: Place): Place | undefined {
+	const {block, line, row} = place;
+	if (row + 1 < listRows(page, place).length) return {block, line, row: row + 1};
+	if (line + 1 < countLines(page, block)) return {block, line: line + 1, row: 0};
+	return block + 1 < page.blocks.length ? {block: block + 1, line: 0, row: 0} : undefined;
+}
+
+function stepUp(page: Page, {block, line, row}: Place): Place | undefined {
+	if (row > 0) return {block, line, row: row - 1};
+	if (line === 0 && block === 0) return undefined;
+	const above = line > 0 ? {block, line: line - 1} : {block: block - 1, line: countLines(page, block - 1) - 1};
+	return {...above, row: listRows(page, above).length - 1};
+}
+
+/** The place some rows down, or up for a negative number. It stops at either end. */
+export function move(page: Page, from: Place, rows: number): Place {
+	const step = rows < 0 ? stepUp : stepDown;
+	let place = from;
+	for (let left = Math.abs(rows); left > 0; left--) place = step(page, place) ?? place;
+	return place;
+}
+
+const compare = (one: Place, other: Place) => one.block - other.block || one.line - other.line || one.row - other.row;
+
+const findLastTop = (page: Page) => move(page, {block: page.blocks.length, line: 0, row: 0}, -page.height);
+
+/** A top from which the last row is in sight is the end. */
+export const settleTop = (page: Page, place: Place): Reader['top'] =>
+	compare(place, findLastTop(page)) >= 0 ? 'end' : place;
+
+export function findTop(page: Page, top: Reader['top']): Place {
+	if (top === 'end' || settleTop(page, top) === 'end') return findLastTop(page);
+	// A wider terminal gives a line fewer rows.
+	return {...top, row: Math.min(top.row, listRows(page, top).length - 1)};
+}
+
+export function listVisible(page: Page, top: Reader['top']): Place[] {
+	const places: Place[] = [];
+	let place = page.blocks.length > 0 ? findTop(page, top) : undefined;
+	for (; place && places.length < page.height; place = stepDown(page, place)) places.push(place);
+	return places;
+}
+
+/** The nearest stop below a place, or above it. */
+export function findStop({blocks}: Page, from: Place, stop: Stop, direction: 1 | -1): Place | undefined {
+	const toPlace = (block: number) => ({block, line: 0, row: 0});
+	const fits = (block: Block, index: number) => block.stop === stop && direction * compare(toPlace(index), from) > 0;
+	const index = direction > 0 ? blocks.findIndex(fits) : blocks.findLastIndex(fits);
+	return index < 0 ? undefined : toPlace(index);
+}

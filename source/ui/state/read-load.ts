@@ -1,0 +1,35 @@
+// Puts newly loaded blocks into a reader, and keeps the user's place.
+import type {Page} from './read-layout.js';
+import {showNearestHit} from './read-search.js';
+import {type Block, firstPlace, type Reader} from './reader.js';
+
+/** The index that a block has among the new ones. A block with no key keeps its index. */
+function findAgain(before: Block[], after: Block[], index: number): number | undefined {
+	const key = before[index]?.key;
+	if (key === undefined || after[index]?.key === key) return index < after.length ? index : undefined;
+	const found = after.findLastIndex(block => block.key === key);
+	return found < 0 ? undefined : found;
+}
+
+function keepTop({blocks, top}: Reader, after: Block[]): Reader['top'] {
+	if (top === 'end' || blocks.length === 0) return top;
+	const same = findAgain(blocks, after, top.block);
+	if (same !== undefined) return {...top, block: same};
+	// An excerpt's first heading may be none in the whole.
+	const next = findAgain(blocks, after, top.block + 1);
+	return next === undefined ? 'end' : {...firstPlace, block: next};
+}
+
+function keepSearch({blocks, search}: Reader, after: Block[]): Reader['search'] {
+	if (!search?.hit) return search;
+	const block = findAgain(blocks, after, search.hit.block);
+	return {...search, hit: block === undefined ? undefined : {...search.hit, block}};
+}
+
+/** With no `loading`, all is there, and a jump that waited for it is made. */
+export function loadBlocks(reader: Reader, page: Page, loading?: Reader['loading']): Reader {
+	const {blocks} = page;
+	const loaded = {...reader, blocks, loading, top: keepTop(reader, blocks), search: keepSearch(reader, blocks)};
+	if (loading || !reader.pending) return loaded;
+	return reader.pending === 'start' ? {...loaded, top: firstPlace, pending: undefined} : showNearestHit(loaded, page);
+}

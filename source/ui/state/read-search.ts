@@ -1,0 +1,114 @@
+// Finds text in a reader, in any script and case.
+import {stripVTControlCharacters} from 'node:util';
+import {foldText} from '../../text/fold.js';
+import {graphemes} from '../../text/width.js';
+import {findTop, listRows, listVisible, move, type Page, renderBlock, settleTop} from './read-layout.js';
+import type {Block, Hit, Reader} from './reader.js';
+
+export type Range = {start: number; end: number};
+
+/** For each unit of the folded text, the character of the text itself that it came from. */
+function foldWithOrigins(text: string): {folded: string; origins: Range[]} {
+	const origins: Range[] = [];
+	let folded = '';
+	let start = 0;
+	for (const character of graphemes(text)) {
+		const range = {start, end: start + character.length};
+		folded += foldText(character);
+		while (origins.length < folded.length) origins.push(range);
+		start = range.end;
+	}
+	return {folded, origins};
+}
+
+/** Where a line's unstyled text holds any of the folded terms, in order and with no overlap. */
+export function findRanges(line: string, terms: readonly string[]): Range[] {
+	const text = stripVTControlCharacters(line);
+	const whole = foldText(text);
+	const present = terms.filter(term => term !== '' && whole.includes(term));
+	if (present.length === 0) return [];
+	const {folded, origins} = foldWithOrigins(text);
+	const found: Range[] = [];
+	for (const term of present) {
+		for (let at = folded.indexOf(term); at >= 0; at = folded.indexOf(term, at + term.length))
+			found.push({start: origins[at]?.start ?? 0, end: origins[at + term.length - 1]?.end ?? 0});
+	}
+	const ranges: Range[] = [];
+	for (const range of found.sort((one, other) => one.start - other.start)) {
+		const last = ranges.at(-1);
+		if (last && range.start < last.end) last.end = Math.max(last.end, range.end);
+		else ranges.push(range);
+	}
+	return ranges;
+}
+
+/** Folded, and without the spaces and signs that rendering Markdown adds or takes away. */
+const squeeze = (text: string) => foldText(text).replace(/[\s*_`\\~[\]]+/g, '');
+
+const squeezed = new WeakMap<Block, string>();
+
+/** Whoever loads many blocks calls this for each, so that the first search need not. */
+export function prepareForSearch(block: Block): string {
+	const text = squeezed.get(block) ?? squeeze(block.text);
+	squeezed.set(block, text);
+	return text;
+}
+
+/** The hits in order from a block on, round the end, and back to that block. */
+function* listHits(blocks: Block[], terms: string[], first: number, direction: 1 | -1): Generator<Hit> {
+	const needles = terms.map(squeeze);
+	for (let step = 0; step <= blocks.length; step++) {
+		const index = (first + direction * step + blocks.length) % blocks.length;
+		const block = blocks[index];
+		if (!block?.text || !needles.some(needle => prepareForSearch(block).includes(needle))) continue;
+		const lines = [...renderBlock(block).entries()];
+		for (const [line, text] of direction > 0 ? lines : lines.reverse()) {
+			const hits = findRanges(text, terms).map(({start}) => ({block: index, line, start}));
+			yield* direction > 0 ? hits : hits.reverse();
+		}
+	}
+}
+
+export const compareHits = (one: Hit, other: Hit) =>
+	one.block - other.block || one.line - other.line || one.start - other.start;
+
+/** The nearest hit past `from`, going round the end if need be. */
+export function findHit(blocks: Block[], terms: string[], from: Hit, direction: 1 | -1): Hit | undefined {
+	let passedOver: Hit | undefined;
+	for (const hit of listHits(blocks, terms, from.block, direction)) {
+		if (hit.block !== from.block || direction * compareHits(hit, from) > 0) return hit;
+		passedOver ??= hit;
+	}
+	return passedOver;
+}
+
+/** Makes a hit the current one, and scrolls only if it is out of sight. */
+export function showHit(reader: Reader, page: Page, hit: Hit | undefined): Reader {
+	const search = reader.search && {...reader.search, hit};
+	if (!hit) return {...reader, search};
+	const row = listRows(page, hit).findLastIndex(({start}) => start <= hit.start);
+	const place = {block: hit.block, line: hit.line, row: Math.max(0, row)};
+	// The prompt covers the last row.
+	const clear = listVisible(page, reader.top).slice(0, page.height - 1);
+	const isInSight = clear.some(
+		each => each.block === place.block && each.line === place.line && each.row === place.row,
+	);
+	if (isInSight) return {...reader, search};
+	return {...reader, search, top: settleTop(page, move(page, place, -Math.floor(page.height / 3)))};
+}
+
+/** Where a search starts when no hit is in sight: before the first row, or after the last if it goes up. */
+export function findEdge(page: Page, top: Reader['top'], direction: 1 | -1): Hit {
+	const first = findTop(page, top);
+	if (direction > 0) return {...first, start: (listRows(page, first)[first.row]?.start ?? 0) - 1};
+	const last = listVisible(page, top).at(-1) ?? first;
+	return {...last, start: listRows(page, last)[last.row + 1]?.start ?? Number.MAX_SAFE_INTEGER};
+}
+
+/** Goes to the nearest hit. A conversation is searched from the newest back, and anything else downwards. */
+export function showNearestHit(reader: Reader, page: Page): Reader {
+	const direction = reader.source?.kind === 'conversation' ? -1 : 1;
+	const hit = findHit(reader.blocks, reader.search?.terms ?? [], findEdge(page, reader.top, direction), direction);
+	const waitsForMore = !hit && reader.loading && reader.search;
+	return {...showHit(reader, page, hit), pending: waitsForMore ? 'hit' : undefined};
+}
