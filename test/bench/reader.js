@@ -21,7 +21,10 @@ function addSession(app, name, megabytes) {
 	const session = name.padEnd(8, '0');
 	const facts = [{type: 'session.created', name, cwd: app.project, args: [], conversation}, {type: 'session.prompted'}];
 	for (const fact of facts)
-		appendFileSync(join(storeOf(app), 'journal.jsonl'), `${JSON.stringify({v: 1, at: Date.now(), session, ...fact})}\n`);
+		appendFileSync(
+			join(storeOf(app), 'journal.jsonl'),
+			`${JSON.stringify({v: 1, at: Date.now(), session, ...fact})}\n`,
+		);
 }
 
 /** Milliseconds from `t` to the conversation's last words, in a screen that has read nothing yet. */

@@ -83,4 +83,3 @@ export class Pieces {
 		this.change((reader, state) => loadBlocks(reader, {...measurePage(reader, state), blocks}));
 	}
 }
-

@@ -11,7 +11,7 @@ function findAgain(before: Block[], after: Block[], index: number): number | und
 	return found < 0 ? undefined : found;
 }
 
-function keepTop({blocks, top}: Reader, after: Block[]): Reader['top'] {
+function keepTop({blocks}: Reader, top: Reader['top'], after: Block[]): Reader['top'] {
 	if (top === 'end' || blocks.length === 0) return top;
 	const same = findAgain(blocks, after, top.block);
 	if (same !== undefined) return {...top, block: same};
@@ -29,7 +29,9 @@ function keepSearch({blocks, search}: Reader, after: Block[]): Reader['search'] 
 /** With no `loading`, all is there, and a jump that waited for it is made. */
 export function loadBlocks(reader: Reader, page: Page, loading?: Reader['loading']): Reader {
 	const {blocks} = page;
-	const loaded = {...reader, blocks, loading, top: keepTop(reader, blocks), search: keepSearch(reader, blocks)};
+	const top = keepTop(reader, reader.top, blocks);
+	const searchedFrom = reader.searchedFrom && keepTop(reader, reader.searchedFrom, blocks);
+	const loaded = {...reader, blocks, loading, top, searchedFrom, search: keepSearch(reader, blocks)};
 	if (loading || !reader.pending) return loaded;
 	return reader.pending === 'start' ? {...loaded, top: firstPlace, pending: undefined} : showNearestHit(loaded, page);
 }

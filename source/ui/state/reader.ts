@@ -54,14 +54,16 @@ export type Reader = {
 	/** Where to go once all is there. */
 	pending?: 'start' | 'hit';
 	search?: Search;
+	/** Where the reader stood when the search was last opened. */
+	searchedFrom?: Place | 'end';
 	/** What leaving leads back to, if not the list. */
 	back?: StatePatch;
 };
 
 export type ConversationSource = Extract<Source, {kind: 'conversation'}>;
 
-/** A search is being typed. `from` is where the reader stood before. */
-export type ReaderPrompt = {kind: 'reader-prompt'; field: Field; reader: Reader; from: Reader['top']};
+/** A search is being typed. */
+export type ReaderPrompt = {kind: 'reader-prompt'; field: Field; reader: Reader};
 
 /** The modes in which something is read or looked for. */
 export type ReadingMode = Reader | ReaderPrompt | Find;

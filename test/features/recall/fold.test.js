@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {findHolders, foldTogether} from '../../../source/features/recall/fold.js';
-import {foldText, splitWords} from '../../../source/text/fold.js';
 import {listGrams, makeFilter, mayHold} from '../../../source/features/recall/index/filter.js';
 import {makeSnippet} from '../../../source/features/recall/snippet.js';
+import {foldText, splitWords} from '../../../source/text/fold.js';
 
 test.each([
 	['Straße', 'STRASSE'],

@@ -6,9 +6,9 @@ import type {ScreenState, StatePatch} from '../../state/state.js';
 import {defineGroup, type KeyGroup} from '../binding.js';
 import {textFieldKeys} from './field.js';
 
-const withoutSearch = ({reader, from}: ReaderPrompt): Reader => ({
+const withoutSearch = ({reader}: ReaderPrompt): Reader => ({
 	...reader,
-	top: from,
+	top: reader.searchedFrom ?? reader.top,
 	search: undefined,
 	pending: undefined,
 });

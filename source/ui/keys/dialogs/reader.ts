@@ -48,7 +48,7 @@ const byHits = (direction: 1 | -1) => (reader: Reader, state: ScreenState) => {
 const whyNoHits = ({search}: Reader) => (search ? undefined : 'Press / to search first');
 
 const openPrompt = (reader: Reader): StatePatch => ({
-	mode: {kind: 'reader-prompt', field: textField('text', 'Search'), reader, from: reader.top},
+	mode: {kind: 'reader-prompt', field: textField('text', 'Search'), reader: {...reader, searchedFrom: reader.top}},
 });
 
 const isPlain = ({source, outline}: Reader) => !source && !outline;
