@@ -9,7 +9,8 @@ function makeRepository(files) {
 	const top = scratchFolder();
 	vi.stubEnv('GIT_CONFIG_GLOBAL', '/dev/null');
 	onTestFinished(() => vi.unstubAllEnvs());
-	const git = (...args) => execFileSync('git', ['-c', 'user.name=T', '-c', 'user.email=t@example.com', ...args], {cwd: top, stdio: 'pipe'});
+	const git = (...args) =>
+		execFileSync('git', ['-c', 'user.name=T', '-c', 'user.email=t@example.com', ...args], {cwd: top, stdio: 'pipe'});
 	const write = (name, content) => writeFileSync(join(top, name), content);
 	const commit = subject => git('add', '-A') && git('commit', '-m', subject);
 	git('init', '-b', 'main');
@@ -44,7 +45,11 @@ test('each file gets its own hunks, whatever its name and whatever happened to i
 	const {dirty, files} = await readUncommittedChanges(top);
 	const byPath = Object.fromEntries(files.map(file => [file.path, file]));
 	for (const name of [...odd, 'z-last'])
-		expect(byPath[name], name).toMatchObject({added: 1, removed: 1, lines: ['@@ -1 +1 @@', `-was ${JSON.stringify(name)}`, `+diff --git ${JSON.stringify(name)}`]});
+		expect(byPath[name], name).toMatchObject({
+			added: 1,
+			removed: 1,
+			lines: ['@@ -1 +1 @@', `-was ${JSON.stringify(name)}`, `+diff --git ${JSON.stringify(name)}`],
+		});
 	expect(byPath).toMatchObject({
 		'new name': {status: 'R', from: 'old', added: 1, removed: 0},
 		gone: {status: 'D', removed: 1},

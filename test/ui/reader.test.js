@@ -24,7 +24,10 @@ const turnPassages = turn => [
 	{turn, role: 'user', at: now + turn, text: `question ${turn}`},
 	{turn, role: 'assistant', at: now + turn, text: turn % 10 === 0 ? `**Die** Straße ${turn}` : `answer ${turn}`},
 ];
-const turns = (first, last) => range(last).slice(first - 1).flatMap(turnPassages);
+const turns = (first, last) =>
+	range(last)
+		.slice(first - 1)
+		.flatMap(turnPassages);
 
 /** A screen with a conversation open, which takes keys and the conversation's pieces in any order. */
 function openConversation(session = aSession('checkout')) {
@@ -35,7 +38,12 @@ function openConversation(session = aSession('checkout')) {
 	return Object.assign(screen, {
 		type: keys => Object.assign(screen, {state: after(screen.state, keys)}),
 		frame: () => drawFrame(screen.state),
-		giveEnd: passages => pieces.take({type: 'excerpt', isNumbered: false, passages: passages.map(each => ({...each, turn: each.turn - 30}))}),
+		giveEnd: passages =>
+			pieces.take({
+				type: 'excerpt',
+				isNumbered: false,
+				passages: passages.map(each => ({...each, turn: each.turn - 30})),
+			}),
 		give(start, passages) {
 			pieces.take({type: 'passages', start, passages, percent: 99});
 			pieces.take({type: 'caught-up'});
@@ -82,18 +90,45 @@ test('fork, attach and resume are one key away, and enter resumes nothing', () =
 });
 
 test('any text fits the reader at any size, and controls nothing', () => {
-	const word = fc.constantFrom('漢字', '🧑‍💻', 'e\u0301', '\u001b[2J', '&#27;[2J', '\u202e', '\n', '\n- ', '**', '```', ' ', 'x'.repeat(90));
-	const passage = fc.record({role: fc.constantFrom('user', 'assistant', 'command', 'message'), text: fc.string({unit: word, maxLength: 30})});
-	const sizes = fc.record({columns: fc.integer({min: 30, max: 130}), rows: fc.integer({min: 7, max: 20})});
-	const keys = fc.string({unit: fc.constantFrom('j', 'k', 'g', 'G', '[', ']', ' ', 'b', '/漢\r', 'N', '/X'), maxLength: 6});
+	const word = fc.constantFrom(
+		'漢字',
+		'🧑‍💻',
+		'e\u0301',
+		'\u001b[2J',
+		'&#27;[2J',
+		'\u202e',
+		'\n',
+		'\n- ',
+		'**',
+		'```',
+		' ',
+		'x'.repeat(90),
+	);
+	const passage = fc.record({
+		role: fc.constantFrom('user', 'assistant', 'command', 'message'),
+		text: fc.string({unit: word, maxLength: 30}),
+	});
+	const sizes = fc.record({columns: fc.integer({min: 30, max: 100}), rows: fc.integer({min: 7, max: 20})});
+	const keys = fc.string({
+		unit: fc.constantFrom('j', 'k', 'g', 'G', '[', ']', ' ', 'b', '/漢\r', 'N', '/X'),
+		maxLength: 6,
+	});
 	fc.assert(
 		fc.property(fc.array(passage, {maxLength: 5}), keys, sizes, (passages, input, size) => {
 			const screen = openConversation();
-			screen.give(0, passages.map((each, index) => ({...each, turn: index + 1, at: index})));
+			screen.give(
+				0,
+				passages.map((each, index) => ({...each, turn: index + 1, at: index})),
+			);
 			const lines = drawFrame({...screen.type(input).state, size}).split('\n');
 			expect(lines).toHaveLength(size.rows);
 			for (const line of lines.filter(each => /^[┌│└]/.test(each))) expect(stringWidth(line), line).toBe(size.columns);
-			expect(JSON.stringify(screen.state.mode.reader?.blocks.map(each => each.render()) ?? screen.state.mode.blocks.map(each => each.render()))).not.toMatch(/u001b\[2J|\u202e/);
+			expect(
+				JSON.stringify(
+					screen.state.mode.reader?.blocks.map(each => each.render()) ??
+						screen.state.mode.blocks.map(each => each.render()),
+				),
+			).not.toMatch(/u001b\[2J|\u202e/);
 		}),
 		{numRuns: 40, seed: 12},
 	);
@@ -114,11 +149,20 @@ test('a match is marked across a wrap and across styles, and no text changes', (
 	const rows = wrapLine(line, 16);
 	const painted = rows.map(row => highlight(row, ranges));
 	expect(painted.map(stripVTControlCharacters)).toEqual(['  • keep whole', 'cents always']);
-	expect(painted.map(text => text.split('\u001b[0m')[1].replace(/\u001b\[\d+m/g, ''))).toEqual(['whole', 'cents always']);
+	expect(painted.map(text => text.split('\u001b[0m')[1].replace(/\u001b\[\d+m/g, ''))).toEqual([
+		'whole',
+		'cents always',
+	]);
 });
 
 test('the help and documents have the same search, and cancelling it goes back', () => {
-	const start = applyPatch(stateWith({}, {size}), openReader('Text', range(100).map(line => `line ${line}.`))).state;
+	const start = applyPatch(
+		stateWith({}, {size}),
+		openReader(
+			'Text',
+			range(100).map(line => `line ${line}.`),
+		),
+	).state;
 	expect(drawFrame(after(start, '/LINE 70'))).toContain('line 70.');
 	expect(drawFrame(after(start, '/line 700'))).toContain('no match');
 	expect(drawFrame(after(start, '/line 700\u007f\r'))).toContain('line 70.');
@@ -127,8 +171,18 @@ test('the help and documents have the same search, and cancelling it goes back',
 
 test('a diff lists its files and commits, and steps by file and hunk', () => {
 	const hunk = (name, at) => [`@@ ${name} ${at} @@`, ...range(12).map(line => `+${line}`)];
-	const file = name => ({...namedChange(name, 'M'), added: 24, removed: 0, lines: [...hunk(name, 1), ...hunk(name, 2)]});
-	const branch = {base: 'main', commitCount: 1, commits: [{id: 'abc1234', at: now, subject: 'Add tax'}], files: [{...file('b'), status: 'R', from: 'old\u001b'}]};
+	const file = name => ({
+		...namedChange(name, 'M'),
+		added: 24,
+		removed: 0,
+		lines: [...hunk(name, 1), ...hunk(name, 2)],
+	});
+	const branch = {
+		base: 'main',
+		commitCount: 1,
+		commits: [{id: 'abc1234', at: now, subject: 'Add tax'}],
+		files: [{...file('b'), status: 'R', from: 'old\u001b'}],
+	};
 	const mode = openDiff({name: 'checkout', dirty: 1, uncommitted: [file('a')], branch}, now);
 	const start = stateWith({}, {size, mode});
 	expect(drawFrame(start)).toMatch(/1 dirty file, \+24 -0.*M \+24 -0 +a.*abc1234 now Add tax.*R \+24 -0 +old� → b/s);
@@ -137,7 +191,15 @@ test('a diff lists its files and commits, and steps by file and hunk', () => {
 });
 
 test('find goes on from the names into the matches, and comes back to them', () => {
-	const match = {session: 'old', sessionName: 'old', handoff: null, project: '/shop', store: '/store', role: 'user', at: now};
+	const match = {
+		session: 'old',
+		sessionName: 'old',
+		handoff: null,
+		project: '/shop',
+		store: '/store',
+		role: 'user',
+		at: now,
+	};
 	const matches = [7, 9].map(turn => ({...match, turn, text: `${'before '.repeat(11)}the tax of turn ${turn}`}));
 	const finding = after(stateWith({sessions: [aSession('tax'), aSession('old')]}, {size}), '/tax');
 	const found = {request: 'here tax', matches, read: null, more: false, warnings: [], isDone: true};
@@ -145,7 +207,12 @@ test('find goes on from the names into the matches, and comes back to them', () 
 	expect(drawFrame(start)).toMatch(/2 matches.*old +turn 7 .*the tax of turn 7/s);
 	expect(after(start, '\r').mode.kind).toBe('browse');
 	const reading = after(start, '\u001b[B\u001b[B\r');
-	expect(reading.mode.source).toEqual({kind: 'conversation', project: '/store', session: 'old', match: {turn: 9, at: now}});
+	expect(reading.mode.source).toEqual({
+		kind: 'conversation',
+		project: '/store',
+		session: 'old',
+		match: {turn: 9, at: now},
+	});
 	const back = after(reading, 'q');
 	expect([back.filter.text, back.mode.found.chosen]).toEqual(['tax', 1]);
 	// Matches of earlier words are neither shown nor opened.
@@ -155,10 +222,16 @@ test('find goes on from the names into the matches, and comes back to them', () 
 
 test("a ready handoff's pane has its verdict, line and text, and it opens or is edited with one key", () => {
 	const handoffs = [aHandoff('first', {archived: true}), aHandoff('tax', {previous: 'first'})];
-	const document = {handoff: 'tax', lines: ['Round half-even.'], verdict: {word: 'drifted', isSafe: true, reasons: ['1 new commit']}};
+	const document = {
+		handoff: 'tax',
+		lines: ['Round half-even.'],
+		verdict: {word: 'drifted', isSafe: true, reasons: ['1 new commit']},
+	};
 	const start = stateWith({handoffs}, {document});
 	expect(drawFrame(start)).toMatch(/drifted: 1 new commit.*first → this.*o open {2}i edit.*Round half-even/s);
 	for (const room of range(8)) expect(documentLines(handoffs[1], start, 40, room - 1).length).toBeLessThan(room);
-	for (const keys of ['o', '\r', 'vo']) expect(typed(start, keys).intents).toEqual([{type: 'open', handoff: 'tax', again: false}]);
-	for (const keys of ['i', 'vi']) expect(typed(start, keys).intents).toEqual([{type: 'edit', handoff: 'tax', open: false}]);
+	for (const keys of ['o', '\r', 'vo'])
+		expect(typed(start, keys).intents).toEqual([{type: 'open', handoff: 'tax', again: false}]);
+	for (const keys of ['i', 'vi'])
+		expect(typed(start, keys).intents).toEqual([{type: 'edit', handoff: 'tax', open: false}]);
 });

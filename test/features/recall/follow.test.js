@@ -52,7 +52,8 @@ test('however a transcript grows or is cut, the follower holds what a whole read
 	const shop = makeProject();
 	const lines = talk(40);
 	// After a compaction, earlier records may be written again.
-	const text = lines.text() + lines.text().split('\n').slice(0, 1).join('\n') + '\n';
+	const [firstRecord] = lines.text().split('\n');
+	const text = lines.raw(firstRecord).text();
 	const {id, path} = shop.add('growing', lines);
 	const lengths = fc.array(fc.integer({min: 1, max: text.length}), {minLength: 2, maxLength: 4});
 	await fc.assert(
