@@ -12,7 +12,7 @@ const [review, stopSource, newLine, up] = ['\u0012', '\u0018', '\u001b\r', '\u00
 const paste = text => `\u001b[200~${text}\u001b[201~`;
 const screenOf = (sessions, more, overview) => stateWith({sessions, ...overview}, {size, ...more});
 const checkout = more => screenOf([aSession('checkout')], more);
-const remembering = choices => ({starting: {remembered: {project: 'shop', choices}}});
+const remembering = choices => ({starting: {remembered: {choices}}});
 const select = (state, id) => applyPatch(state, {select: id}).state;
 const drawAfter = (state, keys) => drawFrame(typed(state, keys).state);
 const submit = (state, keys) => typed(state, `${keys}\r`).intents[0];
@@ -25,9 +25,13 @@ describe('a form', () => {
 		expect(frame.split('\n')).toHaveLength(24);
 	});
 
-	test.each(['f', 'm'])('%s shows the last reply, even with no room for the detail pane', key => {
+	test.each(['n', 'f', 'm'])('%s shows the last reply once, with room for the detail pane or without', key => {
 		const preview = {session: 'checkout', lastReply: 'Half-up or half-even?'};
-		expect(drawAfter(checkout({preview, size: {columns: 60, rows: 24}}), key)).toMatch(/It said +Half-up or half-even/);
+		for (const text of ['', 'many words '.repeat(150)]) {
+			expect(drawAfter(checkout({preview}), key + paste(text)).match(/Last reply Half-up or half-even/g)).toHaveLength(
+				1,
+			);
+		}
 	});
 
 	test('a prompt comes first, and takes lines by key, by backslash and by paste', () => {
@@ -83,6 +87,11 @@ describe('choices', () => {
 	test('choices that arrive after a form has opened do not change it', () => {
 		const {state} = applyPatch(typed(checkout(), 'f').state, remembering({source: 'stop'}));
 		expect(submit(state, '').fork.stopSource).toBe(false);
+	});
+
+	test("another project's choices are not taken", () => {
+		const state = checkout({starting: {remembered: {project: 'api', choices: {source: 'stop'}}}});
+		expect(submit(state, 'f').fork.stopSource).toBe(false);
 	});
 
 	test('of a new session, only the model and the effort are kept', () => {

@@ -1,5 +1,5 @@
 import type {ReactNode} from 'react';
-import {truncate} from '../../text/width.js';
+
 import {nameKeysInHint} from '../keys/hint-keys.js';
 import {type Form, labelColumns, listShownFields, valueColumns} from '../state/form.js';
 import type {ScreenState} from '../state/state.js';
@@ -21,20 +21,6 @@ function listProblemLines(state: ScreenState, {error}: Form): Span[][] {
 	return [...wrapInTone(text, columns, 'bad'), ...wrapInTone(hint, columns)];
 }
 
-/** The detail pane may be too short for the reply that the user is answering, and a narrow screen has none. */
-function listReplyLines({preview, size}: ScreenState, form: Form, room: number): Span[][] {
-	const reply = preview?.session === form.repliesTo ? preview?.lastReply : undefined;
-	if (!reply) return [];
-	const label = '  It said'.padEnd(labelColumns(form));
-	const columns = valueColumns(form, size.columns);
-	const lines = wrap(reply, columns);
-	return lines.slice(0, room).map((line, index) => {
-		const isCut = index === room - 1 && lines.length > room;
-		const text = isCut ? truncate(`${line}…`, columns) : line;
-		return [{text: (index === 0 ? label : ' '.repeat(label.length)) + text, tone: 'faint'}];
-	});
-}
-
 /** The lines inside a form's frame, at most `height`. The focused field and an error are the last to give way. */
 export function drawFormLines(state: ScreenState, form: Form, height: number): ReactNode[] {
 	const {columns} = state.size;
@@ -50,6 +36,5 @@ export function drawFormLines(state: ScreenState, form: Form, height: number): R
 	const first = Math.max(0, drawn.slice(0, focus + 1).flat().length - room);
 	const fieldLines = drawn.flat().slice(first, first + room);
 
-	const reply = listReplyLines(state, form, Math.min(3, room - fieldLines.length));
-	return [...drawLines('note', note), ...drawLines('reply', reply), ...fieldLines, ...drawLines('problem', problem)];
+	return [...drawLines('note', note), ...fieldLines, ...drawLines('problem', problem)];
 }

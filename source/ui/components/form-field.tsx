@@ -23,6 +23,17 @@ function drawWrapped(field: Field, focused: boolean, {width, mostRows}: FieldRoo
 	});
 }
 
+function drawValue(field: Field, focused: boolean, width: number): ReactNode {
+	const {value, remembered, placeholder = ''} = field;
+	if (value === remembered && !focused) return styleSpan({text: printable(value), tone: 'attention'});
+	if (value !== '' || !focused) return <FieldValue field={field} focused={focused} width={width} />;
+	return (
+		<Text dimColor>
+			<FieldRowText text={placeholder} caret={0} />
+		</Text>
+	);
+}
+
 /** A choice that comes from the form's last use stands out, and says so. */
 function drawOneLine(field: Field, focused: boolean, width: number): ReactNode {
 	const isRemembered = field.value === field.remembered;
@@ -30,15 +41,9 @@ function drawOneLine(field: Field, focused: boolean, width: number): ReactNode {
 		.filter(Boolean)
 		.join(', ');
 	const hasRoom = textWidth(field.value) + remark.length + 6 <= width;
-	const value =
-		isRemembered && !focused ? (
-			styleSpan({text: printable(field.value), tone: 'attention'})
-		) : (
-			<FieldValue field={field} focused={focused} width={width} />
-		);
 	return (
 		<>
-			{value}
+			{drawValue(field, focused, width)}
 			{remark && hasRoom && styleSpan({text: `  ${remark}`, tone: 'faint'})}
 		</>
 	);

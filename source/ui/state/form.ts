@@ -7,8 +7,7 @@ export type Form = {
 	title: string;
 	/** What the user should know before filling it in. */
 	note?: string;
-	/** The session whose last reply is shown above the fields. */
-	repliesTo?: string;
+
 	fields: Field[];
 	/** An index into `fields`, always of one that applies. */
 	focus: number;
@@ -43,8 +42,8 @@ export const valueColumns = (form: Form, screenColumns: number) => Math.max(4, s
 
 export type StartingState = {
 	marked?: readonly string[];
-	/** What was last chosen in the forms of the selected row's project. */
-	remembered?: {project: string; choices: Choices};
+	/** What was last chosen in the forms of the selected row's project. Only in the Projects view is that one named. */
+	remembered?: {project?: string; choices: Choices};
 };
 
 /** What came of sending a line to one session: a message that was queued, or the cause of a refusal. */

@@ -5,9 +5,7 @@ import {type ScreenState, selectedRow} from './state.js';
 /** The choices of the selected row's project. Until they have been read there are none, never another project's. */
 export function findChoices(state: ScreenState): Choices {
 	const remembered = state.starting?.remembered;
-	const project = selectedRow(state)?.project;
-	const isAnothers = project !== undefined && project.id !== remembered?.project;
-	return remembered && !isAnothers ? remembered.choices : {};
+	return remembered && remembered.project === selectedRow(state)?.project?.id ? remembered.choices : {};
 }
 
 /** Starts a field on the value of its last use, if it still offers that. */

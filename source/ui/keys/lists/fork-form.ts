@@ -95,7 +95,6 @@ export function openForkForm(source: SessionView, state: ScreenState): StatePatc
 	return openForm({
 		title: `Fork ${source.name}: what is the next session for?`,
 		note: hasScribe ? undefined : noScribeNote,
-		repliesTo: source.id,
 		fields,
 		submit: value => ({...readForm(source, value), remember: findChangedChoices(fields, value, agents)}),
 	});

@@ -45,7 +45,6 @@ export function openMessageForm({session}: Selection, state: ScreenState): State
 	const addressees = areMarked || !session ? marked : [findLiveSession(state, session)];
 	return openForm({
 		...describeAddressees(addressees, areMarked),
-		repliesTo: addressees.find(({id}) => id === session?.id)?.id,
 		fields: [wrappingField('text', 'One line')],
 		clearsMarks: areMarked,
 		submit(value) {
