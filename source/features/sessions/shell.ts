@@ -5,8 +5,11 @@ import {tryStat} from '../../system/files.js';
 import type {TerminalCommand} from '../../system/foreground.js';
 import {printable} from '../../text/printable.js';
 
-/** The folder, the greeting and the shell are arguments, so none of them is read as shell syntax. */
-const enterFolder = 'cd "$1" && printf "\\n%s\\n" "$2" && exec "$3"';
+/**
+ * The folder, the greeting and the shell are arguments, so none of them is read as shell syntax. With job control
+ * (`set -m`), this outer shell hands the terminal back even if the user's is killed.
+ */
+const enterFolder = 'set -m; cd "$1" && printf "\\n%s\\n" "$2" && "$3"; exit';
 
 /** The command that opens the user's shell in a folder, and says how to come back. */
 export function shellCommand(folder: string): TerminalCommand {
