@@ -7,7 +7,9 @@ test('start, mark and message, fork for review, open a shell and add a project, 
 	const app = await startApp({host: 'tmux'});
 	await app.start('docs');
 	const screen = await app.screen({columns: 80, rows: 24, env: {SHELL: '/bin/sh'}});
-	await screen.type('nPlan refunds.');
+	await screen.type('n');
+	await screen.sees('New session');
+	await screen.type('Plan refunds.');
 	await screen.sees('Plan refunds.');
 	await screen.press('C-j');
 	await screen.type('Use whole cents.\tcheckout');

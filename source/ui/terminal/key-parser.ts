@@ -122,7 +122,7 @@ export class KeyParser {
 
 	/** How many milliseconds of silence show that what is pending will not be completed. */
 	get flushAfter(): number | undefined {
-		if (this.pending === '') return this.mayBeTypedAhead ? 30 : undefined;
+		if (this.pending === '') return this.mayBeTypedAhead ? 1 : undefined;
 		if (this.pasting) return 2000;
 		return isOnlyEscapes(this.pending) ? 30 : 500;
 	}
