@@ -70,7 +70,7 @@ function takeBackOrExplain(merge: Merge, failure: string): string | undefined {
 }
 
 function explainFailure({branch, log, signal}: Merge, failure: string, saved: string | undefined): ForklineError {
-	const edits = saved ? `; edits made to the merged files meanwhile are in commit ${saved.slice(0, 10)}` : '';
+	const edits = saved ? `; edits made in the checkout meanwhile are in commit ${saved.slice(0, 10)}` : '';
 	if (signal.aborted)
 		return new ForklineError('interrupted', `${branch} was not landed: it was interrupted`, `land it again${edits}`);
 	// Git's advice on finishing the merge no longer holds.
@@ -83,7 +83,8 @@ function explainFailure({branch, log, signal}: Merge, failure: string, saved: st
 export async function mergeInCheckout(merge: Merge): Promise<string> {
 	const {checkout, from, tree} = merge;
 	const takeBackAtExit = () => attempt(() => takeBackMerge(checkout, merge));
-	process.on('exit', takeBackAtExit);
+	// It goes first, since a listener that restores a closed terminal may throw, which skips the rest.
+	process.prependListener('exit', takeBackAtExit);
 	const failure = await runCommands(merge).finally(() => process.off('exit', takeBackAtExit));
 	const saved = failure && takeBackOrExplain(merge, failure);
 	removeMergeNote(checkout);

@@ -32,25 +32,40 @@ function readGit(checkout: string, args: [string, ...string[]], input?: string):
 	return result.value;
 }
 
-/** Git will not undo a merged file that a hook has edited since. Returns a commit that keeps those edits. */
-function discardEdits(checkout: string): string {
-	const saved = readGit(checkout, ['stash', 'create']).trim();
+/** Compares the files, or with `--cached` the index, with a tree. */
+const matches = (checkout: string, ...what: string[]) => runGitSync(checkout, ['diff', '--quiet', ...what, '--']).ok;
+
+const isJustAt = (checkout: string, tree: string) => matches(checkout, '--cached', tree) && matches(checkout, tree);
+
+/** A hook or a session may have edited or staged files meanwhile. Returns a commit that keeps those edits. */
+function saveEdits(checkout: string, {from, tree}: MergeNote): string | undefined {
+	if (isJustAt(checkout, tree) || isJustAt(checkout, from)) return undefined;
+	const saved = runGitSync(checkout, ['stash', 'create']);
+	return saved.ok ? saved.value.trim() : undefined;
+}
+
+/** Git will not undo a merged file that has been edited since. */
+function discardEdits(checkout: string): void {
 	const merged = readGit(checkout, ['diff-index', '--cached', '--name-only', '--diff-filter=d', '-z', 'HEAD', '--']);
 	readGit(checkout, ['checkout-index', '--force', '--index', '-z', '--stdin'], merged);
+}
+
+function resetMerge(checkout: string, note: MergeNote): string | undefined {
+	const saved = saveEdits(checkout, note);
+	if (saved) discardEdits(checkout);
+	// A hook may have rewritten a file as it was, which git takes for an edit until it has looked.
+	runGitSync(checkout, ['update-index', '-q', '--refresh']);
+	readGit(checkout, ['reset', '--quiet', '--merge']);
 	return saved;
 }
 
-/** A commit that was made stays. Returns the commit that keeps any edits made to the merged files meanwhile. */
-export function takeBackMerge(checkout: string, {from, tip}: MergeNote): string | undefined {
+/** A commit that was made stays. Returns the commit that keeps any edits made in the checkout meanwhile. */
+export function takeBackMerge(checkout: string, note: MergeNote): string | undefined {
 	waitForIndex(checkout);
-	let saved: string | undefined;
-	if (readGit(checkout, ['rev-parse', 'HEAD']).trim() !== from) {
-		const isOwnMerge = readText(join(findRecord(checkout), 'MERGE_HEAD'))?.trim() === tip;
-		if (isOwnMerge) readGit(checkout, ['merge', '--quit']);
-	} else if (!runGitSync(checkout, ['reset', '--quiet', '--merge']).ok) {
-		saved = discardEdits(checkout);
-		readGit(checkout, ['reset', '--quiet', '--merge']);
-	}
+	const isCommitted = readGit(checkout, ['rev-parse', 'HEAD']).trim() !== note.from;
+	const isOwnMerge = readText(join(findRecord(checkout), 'MERGE_HEAD'))?.trim() === note.tip;
+	if (isCommitted && isOwnMerge) readGit(checkout, ['merge', '--quit']);
+	const saved = isCommitted ? undefined : resetMerge(checkout, note);
 	removeMergeNote(checkout);
 	return saved;
 }
@@ -64,7 +79,6 @@ export function takeBackAbandonedMerge(checkout: string): void {
 		const cause = `git is still at work on an earlier landing in ${checkout}`;
 		throw new ForklineError('busy', cause, `wait for process ${pid} to end, then try again`);
 	}
-	const matchesTree = (...what: string[]) => runGitSync(checkout, ['diff', '--quiet', ...what, tree, '--']).ok;
-	if (matchesTree('--cached') && matchesTree()) takeBackMerge(checkout, note);
+	if (isJustAt(checkout, tree)) takeBackMerge(checkout, note);
 	else removeMergeNote(checkout);
 }

@@ -17,6 +17,9 @@ const mostMinutes = 30;
 
 export type Setup = {project: Project; branch: string; argv: string[]};
 
+/** A long command must not crowd out its output. */
+const nameCommand = (argv: string[]) => argv.join(' ').replace(/^(.{50}).{2,}$/su, '$1…');
+
 function followPath(written: string): string | undefined {
 	const path = written.startsWith('~/') ? join(homedir(), written.slice(2)) : written;
 	return attempt(() => realpathSync(path));
@@ -29,7 +32,7 @@ export function findSetupCommand({root}: Project): string[] | undefined {
 
 function explainFailure(argv: string[], failure: string, log: string): ForklineError {
 	const output = readOutputEnd(log, 8);
-	const cause = [`the set-up command \`${argv.join(' ')}\` ${failure}`, ...output].join('\n');
+	const cause = [`the set-up command \`${nameCommand(argv)}\` ${failure}`, ...output].join('\n');
 	const hint = failure.startsWith('could not be started')
 		? 'check the worktreeSetup setting: the program and each argument are separate strings, and no shell reads them'
 		: 'mend that, or the worktreeSetup setting, then try again';
@@ -47,7 +50,7 @@ export async function runSetupCommand({project, branch, argv}: Setup, top: strin
 
 	function report(): void {
 		const [line = null] = readOutputEnd(log, 1);
-		reportSetup(top, {branch, command: argv.join(' '), seconds: Math.floor(process.uptime() - began), line});
+		reportSetup(top, {branch, command: nameCommand(argv), seconds: Math.floor(process.uptime() - began), line});
 	}
 
 	async function runOrFail(interruption: AbortSignal): Promise<void> {

@@ -98,13 +98,14 @@ test('work in the worktree or in the base is refused', async () => {
 test('a hook that fails leaves the base as it was, even if it has edited a merged file', async () => {
 	const {git, hook, describeAll, land} = await makeSpike();
 	const before = describeAll();
-	hook('pre-merge-commit', 'echo "lint says no"; exit 1');
+	hook('pre-merge-commit', 'touch -t 203001010000 cart.js; echo "lint says no"; exit 1');
 	await expect(land('spike')).rejects.toMatchObject(refusal('land-failed', 'lint says no'));
 	expect(describeAll()).toEqual(before);
-	hook('pre-commit', 'echo formatted >> cart.js; exit 1');
+	hook('pre-commit', 'echo formatted | tee -a cart.js other.js; git add other.js; exit 1');
 	const {hint} = await land('spike', {squash: true}).catch(error => error);
 	expect(describeAll()).toEqual(before);
-	expect(git('show', `${/in commit (\w+)/.exec(hint)[1]}:cart.js`)).toContain('formatted');
+	const [, saved] = /in commit (\w+)/.exec(hint);
+	for (const file of ['cart.js', 'other.js']) expect(git('show', `${saved}:${file}`)).toContain('formatted');
 });
 
 test('a base may be checked out nowhere, or in another worktree; work that appears meanwhile stays', async () => {

@@ -61,7 +61,7 @@ test('a set-up shows its progress and its failure, and runs again after any inte
 	await chooseSetup(app, `${waitAt(gate)}; seq 1 20; echo "no such package"; exit 1`);
 	const screen = await app.screen({columns: 80, rows: 24});
 	await screen.type('n');
-	await screen.sees(/worktree/i);
+	await screen.sees('Worktree');
 	await screen.type('\t\t\tthird');
 	await screen.sees('third');
 	await screen.press('Enter');
@@ -69,7 +69,7 @@ test('a set-up shows its progress and its failure, and runs again after any inte
 	await screen.type('2');
 	await screen.sees(/Setting up third/, /Handoffs/);
 	app.write(gate, '');
-	await screen.sees('exited');
+	await screen.sees('exited with code', /no\W+such\W+package/);
 	expect(existsSync(`${app.project}.worktrees/third`)).toBe(false);
 });
 
