@@ -206,6 +206,7 @@ test('find goes on from the names into the matches, and comes back to them', () 
 	const start = applyPatch(finding, {mode: {...finding.mode, found}}).state;
 	expect(drawFrame(start)).toMatch(/2 matches.*old +turn 7 .*the tax of turn 7/s);
 	expect(after(start, '\r').mode.kind).toBe('browse');
+	expect(drawFrame(after(start, '\t')).match(/❯ \w*/g)).toEqual(['❯ old']);
 	const reading = after(start, '\u001b[B\u001b[B\r');
 	expect(reading.mode.source).toEqual({
 		kind: 'conversation',

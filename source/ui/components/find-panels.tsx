@@ -79,11 +79,13 @@ export function FindPanels({state, find, height}: {state: ScreenState; find: Fin
 	const treeHeight = Math.min(Math.max(3, state.rows.length), Math.floor(room / 2));
 	const size = {...state.size, rows: state.size.rows - height + treeHeight};
 	const top = Math.max(0, state.index - treeHeight + 1);
+	// The screen has one cursor, so the tree shows none while it is on a match.
+	const index = findChosen(find, state) === undefined ? state.index : -1;
 	const title = find.allProjects ? 'Said in all projects' : 'Said in this project';
 	const note = describeProgress(currentFound(find));
 	return (
 		<Box flexDirection="column">
-			<Browser state={{...state, size, top}} />
+			<Browser state={{...state, size, top, index}} />
 			<Panel title={title} note={note} width={size.columns} height={room - treeHeight} padded={false}>
 				<Lines lines={listLines(find, state, room - treeHeight)} />
 			</Panel>

@@ -13,7 +13,7 @@ async function judge(api: ProjectApi, handoff: string) {
 	return {status, needsAgreement, verdicts: {[handoff]: {verdict: status.verdict, at: Date.now()}}};
 }
 
-export async function openOrAsk(api: ProjectApi, intent: IntentNamed<'open'>): Promise<StatePatch> {
+async function judgeAndOpen(api: ProjectApi, intent: IntentNamed<'open'>): Promise<StatePatch> {
 	const {handoff, again, agreed} = intent;
 	const {status, needsAgreement, verdicts} = await judge(api, handoff);
 	if (needsAgreement && !agreed) {
@@ -25,6 +25,15 @@ export async function openOrAsk(api: ProjectApi, intent: IntentNamed<'open'>): P
 	}
 	const {name} = await api.call('openHandoff', {handoff, again});
 	return {verdicts, ...say(`Opened ${name}`)};
+}
+
+const beingOpened = new Set<string>();
+
+/** One key opens a handoff, so a second press while it opens must do nothing. */
+export async function openOrAsk(api: ProjectApi, intent: IntentNamed<'open'>): Promise<StatePatch> {
+	if (beingOpened.has(intent.handoff)) return {};
+	beingOpened.add(intent.handoff);
+	return judgeAndOpen(api, intent).finally(() => beingOpened.delete(intent.handoff));
 }
 
 export async function editDocument(
