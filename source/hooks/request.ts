@@ -11,7 +11,6 @@ import {
 	requestsFolder,
 	withdrawRequest,
 } from '../model/requests/open-requests.js';
-import type {Answer} from '../model/requests/request.js';
 import {changeRunStatus, type RunStatus, readRunStatus} from '../model/sessions/run-status.js';
 import {attempt} from '../system/files.js';
 import {newId} from '../system/ids.js';
@@ -45,8 +44,14 @@ const makeRequest = ({tool, gist, questions}: Asked, status: RunStatus): OpenReq
 	questions,
 });
 
+/** A prompt that is queued behind a dialog reports that the session works, though it still waits. */
+function keepWaiting(store: string, {run, waitingFor}: RunStatus): void {
+	const status = readRunStatus(store, run);
+	if (status?.status === 'working') changeRunStatus(store, status, {status: 'waiting', waitingFor});
+}
+
 /** Resolves with nothing once the dialog is over. An answer wakes it at once. */
-async function waitForAnswer(store: string, request: OpenRequest, dialog: Dialog): Promise<Answer | undefined> {
+async function waitForAnswer(store: string, status: RunStatus, request: OpenRequest, dialog: Dialog) {
 	let wake = () => {};
 	const timer = setInterval(() => wake(), lookInterval);
 	const watcher = attempt(() => watch(requestsFolder(store), () => wake()).on('error', () => undefined));
@@ -54,6 +59,7 @@ async function waitForAnswer(store: string, request: OpenRequest, dialog: Dialog
 		while (isAlive(request.asker) && !dialog.isOver()) {
 			const answer = readLeftAnswer(store, request);
 			if (answer) return answer;
+			attempt(() => keepWaiting(store, status));
 			await new Promise<void>(resolve => {
 				wake = resolve;
 			});
@@ -89,7 +95,7 @@ export async function awaitAnswer({project, pid, status: known}: Caller, agent: 
 	publishRequest(store, request, input);
 	dropDeadRequests(store);
 
-	const answer = await waitForAnswer(store, request, dialog);
+	const answer = await waitForAnswer(store, status, request, dialog);
 	if (!answer) return;
 	await waitUntil(() => dialog.findPlace().calls.length > 0 || dialog.isOver(), agentAllowance);
 	if (dialog.isOver()) return;

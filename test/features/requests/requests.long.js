@@ -6,7 +6,7 @@ import {hosts, startApp} from '../../support/app.js';
 import {eventually} from '../../support/eventually.js';
 import {filesUnder} from '../../support/files.js';
 import {allowParallelCalls} from './parallel-calls.js';
-import {allWithdrawn, bash, manual, question, requestOf, toldOf} from './story.js';
+import {allWithdrawn, bash, manual, question, requestOf, storeOf, toldOf} from './story.js';
 
 const answer = (request, ...flags) => ['answer', 'tax', '--request', request.id, ...flags];
 const start = (app, flags = manual, options = {}) => app.json('new', '--name=tax', ...flags, '--', 'Begin.', options);
@@ -69,6 +69,50 @@ test("a plan goes on in manual mode, and reasons and choices are kept as the use
 		['refusal', 'Add tests.'],
 		['plan', '# Plan\nA s'],
 	]);
+});
+
+test('a request outlasts a draft and a prompt that is queued behind it', async () => {
+	const app = await startApp();
+	const release = app.model.hold('Begin.');
+	await start(app);
+	const terminal = await app.attach('tax');
+	await terminal.type('And then the docs.');
+	await terminal.sees('And then the docs.');
+	release(bash('touch allowed'));
+	const request = await requestOf(app, 'tax');
+	const {changedAt} = await app.session('tax', 'waiting');
+	await terminal.press('Enter');
+	await eventually(async () => (await app.session('tax', 'waiting')).changedAt > changedAt);
+	expect((await app.json(...answer(request, '--allow'))).answer.state).toBe('answered');
+});
+
+test('a session that moves to the background leaves no request behind', async () => {
+	const app = await startApp();
+	const release = app.model.hold('Begin.');
+	await start(app);
+	const terminal = await app.attach('tax');
+	await terminal.type('/bg');
+	await terminal.sees('/bg');
+	release(bash('touch never'));
+	const request = await requestOf(app, 'tax');
+	const {pid} = await app.session('tax');
+	await terminal.press('Enter');
+	await eventually(async () => (await app.session('tax')).pid !== pid, terminal.text);
+	await eventually(() => !filesUnder(storeOf(app)).some(path => path.includes(request.id)));
+	expect((await app.refusal(...answer(request, '--allow'))).code).toBe('request-gone');
+	expect(existsSync(join(app.project, 'never'))).toBe(false);
+});
+
+test("a pane that the user adds beside a session may answer, and other agents' commands may not", async () => {
+	const app = await startApp();
+	app.model.on('Begin.', bash('touch allowed'));
+	await start(app);
+	const allow = answer(await requestOf(app, 'tax'), '--allow');
+	for (const name of ['CODEX_THREAD_ID', 'GEMINI_CLI', 'FORKLINE_RUN', 'FORKLINE_RECEIVER'])
+		expect((await app.refusal(...allow, {env: {[name]: '1'}})).code).toBe('inside-session');
+	const socket = (await app.run('find', [app.env.TMUX_TMPDIR, '-type', 's', '-path', '*/tmux-*'])).stdout;
+	await app.tmux('-S', socket, 'split-window', '-c', app.project, process.execPath, app.cli, ...allow);
+	await eventually(() => existsSync(join(app.project, 'allowed')));
 });
 
 test('parallel requests are settled one by one, from either side', async () => {
