@@ -7,7 +7,7 @@ import {writeWhole} from '../../system/files.js';
 import type {Command, LaunchRequest} from '../agent.js';
 import {claudePath} from './executable.js';
 import {applySettings, mergeFlags, takeFlags} from './flags.js';
-import {pluginPath} from './plugin.js';
+import {autoclearRule, pluginPath} from './plugin.js';
 import {forbidsSideloading} from './policy.js';
 import {loadAnchoredSettings} from './restrictions.js';
 import {readRule} from './settings.js';
@@ -26,7 +26,7 @@ export function chooseFlags(inherited: readonly string[], ...given: (readonly st
 /** Writes the run's settings file, from the session's own `--settings` and what Forkline needs. Returns its path. */
 function writeRunSettings({project, session, run, document}: LaunchRequest, settingsFlag: string | undefined): string {
 	const own = loadAnchoredSettings(settingsFlag, session.cwd);
-	const allow = [...(own.permissions?.allow ?? []), readRule(handoffsFolder(project), true)];
+	const allow = [...(own.permissions?.allow ?? []), readRule(handoffsFolder(project), true), autoclearRule];
 	if (document) allow.push(readRule(document));
 	const settings = {
 		// Background mode would move a session to a worktree of Claude's own at its first edit.

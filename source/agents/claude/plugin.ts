@@ -1,4 +1,4 @@
-import {chmodSync, cpSync} from 'node:fs';
+import {chmodSync, cpSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {build} from '../../build.js';
 import {runtimePath} from '../../store/runtime.js';
@@ -17,6 +17,19 @@ export const pluginPath = (forReceiver: boolean) => runtimePath('current', folde
  */
 const adaptForReceiver = (template: string) =>
 	template.replace('"alwaysLoad": true', '"alwaysLoad": false').replace('"matcher": "startup|', '"matcher": "');
+
+/** It takes the place of the hook that allows this command. */
+export const autoclearRule = 'Bash(forkline autoclear now)';
+
+/**
+ * Claude Code runs a hook on Bash, whatever its `if` says, for each command with a variable or a substitution in it.
+ * So a session that Forkline launches gets a rule instead. In other sessions, the hook starts Node only for that command.
+ */
+function dropShellHook(path: string): void {
+	const file: {hooks: {PreToolUse: {matcher: string}[]}} = JSON.parse(readFileSync(path, 'utf8'));
+	file.hooks.PreToolUse = file.hooks.PreToolUse.filter(({matcher}) => matcher !== 'Bash');
+	writeWhole(path, JSON.stringify(file));
+}
 
 const escapeForJson = (value: string) => JSON.stringify(value).slice(1, -1);
 
@@ -48,5 +61,9 @@ export function writePlugin(folder: string, forReceiver = false): void {
 }
 
 export function writeInto(buildFolder: string): void {
-	for (const forReceiver of [false, true]) writePlugin(join(buildFolder, folderName(forReceiver)), forReceiver);
+	for (const forReceiver of [false, true]) {
+		const folder = join(buildFolder, folderName(forReceiver));
+		writePlugin(folder, forReceiver);
+		dropShellHook(join(folder, 'hooks/hooks.json'));
+	}
 }
