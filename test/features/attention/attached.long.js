@@ -53,7 +53,24 @@ test('inside tmux, the line drops what is answered, seen by its own keys, woken 
 	const release = app.model.hold('Think.');
 	await app.json('send', 'db', 'Think.');
 	await terminal.loses('db failed');
-	release();
+	release({text: 'Thought.'});
+	await terminal.sees(' db done ');
+
+	// A dialog that is dismissed leaves nothing to read.
+	app.model.rule(({last}) => last.includes('Ask.') && {tool: 'Bash', input: {command: 'touch asked'}});
+	await app.json('send', 'db', 'Ask.');
+	await terminal.sees(' db needs you ');
+	await switchTo('db');
+	await terminal.sees('touch asked', 'Do you want');
+	await terminal.press('Escape');
+	await terminal.sees('Interrupted');
+	await switchTo('cart');
+	await terminal.sees('Begin the work on cart');
+	await terminal.loses('needs you');
+	await becomes(app, 'db', {status: 'idle', unread: false, activity: 'Interrupted'});
+
+	app.model.rule(({last}) => last.includes('Finish.') && {text: 'Finished.'});
+	await app.json('send', 'db', 'Finish.');
 	await terminal.sees(' db done ');
 	const {pid} = await app.session('db');
 	process.kill(pid, 'SIGKILL');
