@@ -43,7 +43,7 @@ test('inside tmux, attach switches the client, and the way back is shown', async
 	const app = await startApp({host: 'tmux'});
 	await app.start('checkout');
 	const screen = await app.terminal(['tmux', 'new-session', process.execPath, app.cli]);
-	await screen.sees(/checkout +idle/);
+	await screen.sees(/checkout +done/);
 	for (let trip = 0; trip < 20; trip++) {
 		await screen.press('Enter');
 		await screen.sees('Back to Forkline: F12', 'Done.');
