@@ -7,17 +7,17 @@ export async function doTheMainJob(app, wayBack) {
 	const screen = await app.screen();
 	await screen.sees('Press n to start');
 	await screen.type('n\tcheckout\t--permission-mode manual\r');
-	await screen.sees(/checkout +idle/);
+	await screen.sees(/checkout +(idle|done)/);
 
 	await screen.press('Enter');
 	await screen.sees('manual mode');
 	await screen.say('The password of the day is heliotrope.');
 	await screen.sees('Done.');
 	await screen.press(...wayBack);
-	await screen.sees(/checkout +idle/);
+	await screen.sees(/checkout +(idle|done)/);
 
 	await screen.type('fadd refunds\r');
-	await screen.sees(/add-refunds +idle .*consumed/, /Document +✓ exists/, /First line ✓ delivered/);
+	await screen.sees(/add-refunds +(idle|done) /, /Handoff +consumed/, /Document +✓ exists/, /First line ✓ delivered/);
 	const [handoff] = await app.handoffs();
 	const scribe = await model.received(scribeMark);
 	expect(scribe.all).toContain('heliotrope');

@@ -157,7 +157,7 @@ describe('a notice', () => {
 		expect(drawFork({receivers: ['r']}, aSession('r', {name: 'checkout-2'}))).toContain(
 			'Forked checkout into checkout-2',
 		);
-		expect(drawFork({failure: 'no credit'})).toMatch(/The fork of checkout failed: no credit\n Press o to choose/);
+		expect(drawFork({failure: 'no credit'})).toMatch(/The fork of checkout failed: no credit\n Press o to go on/);
 	});
 
 	test.each([

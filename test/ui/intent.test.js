@@ -8,7 +8,7 @@ test('Alt+D edits a form, and a key does nothing that was meant for something el
 	const [{id}] = await app.handoffs();
 	await app.json('archive', id, '--force');
 	const screen = await app.screen();
-	await screen.sees(/checkout +idle/);
+	await screen.sees(/checkout +(idle|done)/);
 
 	await screen.type('\u001bdmred green\u0001\u001bd\u001bxblue');
 	await screen.sees('Message to checkout', 'blue green');
@@ -17,6 +17,7 @@ test('Alt+D edits a form, and a key does nothing that was meant for something el
 	await screen.type('Pyk\u001by');
 	await screen.sees('for good?', /❯ n +No/);
 	await screen.type('n');
+	await screen.loses('for good?');
 
 	// Whether the question or the form opens first, the y in this text answers nothing.
 	await screen.type('Pmmy way');

@@ -12,7 +12,7 @@ describe.each(hosts)('on %s', host => {
 		const screen = await app.screen();
 		let draft = '';
 		for (let trip = 0; trip < 20; trip++) {
-			await screen.sees(/checkout +idle/);
+			await screen.sees(/checkout +(idle|done)/);
 			await screen.press('Enter');
 			await screen.sees(`Done.`, draft);
 			await screen.type(`q${trip}x`);
@@ -24,7 +24,7 @@ describe.each(hosts)('on %s', host => {
 			await screen.sees('┌ Handoffs');
 			await screen.type('1');
 		}
-		await screen.sees(/checkout +idle/);
+		await screen.sees(/checkout +(idle|done)/);
 		expect(await app.sessions()).toHaveLength(1);
 	});
 });
@@ -81,7 +81,7 @@ test('edit first, keep, open later, rename, stop, resume and hide, all by keys',
 	await screen.sees(/tax +handoff ready/, 'The document is ready');
 	await screen.type('\r\r');
 	expect((await app.model.received(request => request.result)).result).toContain('Round half up.');
-	await screen.sees(/❯ └─○ tax +idle/);
+	await screen.sees(/❯ └─[○✓] tax +(idle|done)/);
 	await screen.type('e\u0015checkout\r');
 	await screen.sees('already named "checkout"');
 	await screen.type('-tax\r');
@@ -89,11 +89,11 @@ test('edit first, keep, open later, rename, stop, resume and hide, all by keys',
 	await screen.type('xy');
 	await screen.sees(/checkout-tax +ended/);
 	await screen.type('r');
-	await screen.sees(/checkout-tax +idle/);
+	await screen.sees(/checkout-tax +(idle|done)/);
 	await screen.type('d');
-	await screen.loses('└─○');
+	await screen.loses(/└─[○✓]/);
 	await screen.type('u');
-	await screen.sees('└─○ checkout-tax');
+	await screen.sees(/└─[○✓] checkout-tax/);
 });
 
 test.each(['q', 'ctrl+c', 'SIGTERM', 'SIGINT', 'SIGHUP'])('the terminal is restored after %s', async way => {

@@ -28,7 +28,7 @@ test('start, mark and message, fork for review, open a shell and add a project, 
 	await screen.type('f\u0012\u0018');
 	await screen.sees('waits for my review', 'stops after the receipt', 'Last reply Done.');
 	await screen.type('\r');
-	await screen.sees(/The fork of \w+ failed/, 'Press o to choose how to go on');
+	await screen.sees(/The fork of \w+ failed/, 'Press o to go on');
 
 	await screen.type('g!');
 	await screen.sees('Type exit to go back');

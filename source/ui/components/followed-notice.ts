@@ -24,7 +24,7 @@ function findHandoffFailure(state: ScreenState, handoff: HandoffView): News | un
 	const what = source ? `The fork of ${sessionName(state.overview, source)}` : `The handoff ${task}`;
 	const rowName = findSession(state, receivers.at(-1))?.name ?? task;
 	return {
-		failure: {text: `${what} failed: ${failure}`, hint: advise(state, 'open', id, rowName, 'choose how to go on')},
+		failure: {text: `${what} failed: ${failure}`, hint: advise(state, 'open', id, rowName, 'go on')},
 	};
 }
 
