@@ -15,6 +15,7 @@ test('a fork takes uncommitted changes to a worktree, and leaves the source unto
 	rmSync(join(app.project, 'old.js'));
 	const before = await app.git('status', '--porcelain');
 	const {session} = await app.json('fork', 'checkout', '--worktree', 'feature/refunds', '--with-changes', '--wait');
+	expect(session.name).toBe('checkout-2');
 	expect(await app.git('-C', session.cwd, 'status', '--porcelain', '--branch')).toBe(
 		`## feature/refunds\n${before.replace('M  cart', ' M cart')}`,
 	);
