@@ -16,11 +16,11 @@ const listCalls = app => [
 	{tool: 'Bash', input: {command: 'git status --short'}},
 	{tool: 'Bash', input: {command: 'echo "$PWD"'}},
 	{tool: 'Read', input: {file_path: join(app.project, 'cart.js')}},
-	{tool: 'Bash', input: {command: 'for name in *.js; do wc -l "$name"; done'}},
+	{tool: 'Bash', input: {command: 'name=cart.js && wc -l "$name"'}},
 	{tool: 'Bash', input: {command: 'echo $(ls | wc -l)'}},
 ];
 
-/** Milliseconds from Enter until the turn's last reply is on the screen. Each turn starts with a fresh Claude. */
+/** Milliseconds from Enter until Claude says that the turn is done, which follows its hooks. Each turn starts with a fresh Claude. */
 function sampleTurn(app, name, start) {
 	let round = 0;
 	return async () => {
@@ -34,9 +34,10 @@ function sampleTurn(app, name, start) {
 		await setTimeout(1500);
 		terminal.type(cue);
 		await terminal.shows('Errand');
-		const time = await timed(() => {
+		const time = await timed(async () => {
 			terminal.type('\r');
-			return terminal.shows('Accomplished.', 120_000);
+			await terminal.shows('Accomplished.', 120_000);
+			await terminal.shows('done');
 		});
 		await terminal.close();
 		await stop();

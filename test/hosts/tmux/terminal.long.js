@@ -56,7 +56,7 @@ test('the key leads back after a step to another session, and from inside anothe
 	await app.start('checkout');
 	await app.tmux('new-session', '-d', '-s', 'other', 'echo elsewhere; sleep 500');
 	const screen = await app.terminal(['tmux', 'new-session', process.execPath, app.cli]);
-	await screen.sees(/checkout +idle/);
+	await screen.sees(/checkout +done/);
 	await screen.press('Enter');
 	await screen.sees('Back to Forkline: F12');
 	await app.tmux('switch-client', '-t', 'other');
