@@ -43,7 +43,7 @@ async function listProject(project: Project, options: Options): Promise<ProjectL
 /** Brings the project up to date, and warns of whatever may be missing from its list. */
 async function prepareProject(project: Project, options: Options): Promise<void> {
 	await catchUp(project);
-	const isEmpty = listSessions(project).length === 0;
+	const isEmpty = Object.keys(readJournal(project).sessions).length === 0;
 	// The conversations of a project that has moved are in its old store already.
 	if ((options.past || options.find || isEmpty) && !movedFrom(project)) {
 		await (await import('../../features/sessions/import-past.js')).importPast(project);
