@@ -2,6 +2,7 @@ import {type FSWatcher, watch} from 'node:fs';
 import {join} from 'node:path';
 import {explain} from '../errors.js';
 import {noteSteps} from '../features/attention/steps.js';
+import {tellAttachedIfChanged} from '../features/attention/tell.js';
 import {catchUp} from '../features/sessions/catch-up.js';
 import {documentExists} from '../model/handoffs/handoff.js';
 import {readJournal} from '../model/journal.js';
@@ -91,6 +92,7 @@ export function watchProject(project: Project, readOverview: () => Overview, onE
 		if (refreshing) return;
 		refreshing = true;
 		await catchUp(project).catch(sendProblem);
+		await tellAttachedIfChanged(project).catch(sendProblem);
 		refreshing = false;
 	}
 

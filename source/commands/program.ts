@@ -49,6 +49,11 @@ const unlisted = new Set(['complete', 'from-tmux', 'worker']);
 /** These show nothing of a project, or look into its place themselves. */
 const withoutProject = new Set([...unlisted, 'setup', 'mcp', 'config', 'doctor', 'completion']);
 
+/** These change what the status line of an attached session should say, and no hook follows them. */
+const silentChanges = new Set(['hide', 'rename']);
+
+const tellAttached = async () => (await import('../features/attention/tell.js')).tellAttached();
+
 function addJsonFlag(command: Command): void {
 	command.option('--json', 'print one JSON object');
 	command.commands.forEach(addJsonFlag);
@@ -79,6 +84,7 @@ export async function runProgram(given: string[]): Promise<void> {
 	const program = await makeProgram(named);
 	const usesProject = named !== undefined && !withoutProject.has(named);
 	if (usesProject) program.hook('preAction', warnIfMisplaced);
+	if (named && silentChanges.has(named)) program.hook('postAction', tellAttached);
 	try {
 		await program.parseAsync(args, {from: 'user'});
 	} catch (error) {

@@ -44,7 +44,8 @@ export function currentActivity(project: Project, session: Session, knownCache?:
 	// After a move, the file may still be that of the process that the conversation left.
 	const reported = readRunStatus(project.store, run.id);
 	const isCurrent = reported && !isSameProcess(run.left, reported.process);
-	return decideActivity(run, isCurrent ? reported : undefined, listedActivity(cache, run), Date.now());
+	const activity = decideActivity(run, isCurrent ? reported : undefined, listedActivity(cache, run), Date.now());
+	return {...activity, promptedAt: reported?.promptedAt};
 }
 
 /** Records the end, fails what was queued, and clears away the run's files. */

@@ -5,32 +5,31 @@ import {type RunStatus, readRunStatus} from '../model/sessions/run-status.js';
 import type {Session} from '../model/sessions/session.js';
 import type {Activity} from '../model/sessions/status.js';
 import {readStepNote} from '../model/sessions/step-note.js';
-import {findLastTurn, hasOpenTurn} from '../model/sessions/turn.js';
+import {findLastTurn, hasOpenTurn, type Reported} from '../model/sessions/turn.js';
 import type {Project} from '../store/project.js';
 import {attempt} from '../system/files.js';
 import {printable} from '../text/printable.js';
 import {loadSteps} from './steps.js';
 
-function readNote({store}: Project, {id, run}: Session, reported: RunStatus | undefined) {
+function readNote({store}: Project, {id, run}: Session, reported: Reported) {
 	return run && readStepNote(store, run.id, id, reported);
 }
 
 /** An ended session costs no file access. `request` is the id of its open request. */
 export function readTurnView(project: Project, session: Session, present: Activity, request: string | undefined) {
 	const {status, waitingFor} = present;
-	const reported = session.run && readRunStatus(project.store, session.run.id);
-	const turn = findLastTurn(session, reported);
+	const turn = findLastTurn(session, present);
 	const isBusy = status === 'working' || status === 'waiting';
 	const unread = !isBusy && Boolean(turn?.isUnread);
 	const error = present.error ?? (unread ? turn?.error : undefined);
 
 	function chooseLine(): string | undefined {
 		if (status === 'waiting') {
-			const note = request ? readNote(project, session, reported) : undefined;
+			const note = request ? readNote(project, session, present) : undefined;
 			return note && note.request === request ? note.line : waitingFor && printable(waitingFor);
 		}
 		if (status === 'working' || !turn || session.run?.hooked === false)
-			return readNote(project, session, reported)?.line;
+			return readNote(project, session, present)?.line;
 		return turn.line;
 	}
 

@@ -1,11 +1,17 @@
 // Makes the one line that stands for a text: redacted first, so that no cut can leave part of a secret.
-import {redact} from '../../documents/secrets/redact.js';
+import {findByPattern} from '../../documents/secrets/patterns.js';
 import {printable, withoutColours} from '../../text/printable.js';
 
 const longestLine = 160;
 
 /** More than a line can show, and more than any secret takes. */
 const longestScan = 8000;
+
+/** The scanner is slow to load, and each secret that it knows is one long word. */
+async function redact(text: string): Promise<string> {
+	const mayHoldSecret = /\S{20}/.test(text) || [...findByPattern(text)].length > 0;
+	return mayHoldSecret ? (await import('../../documents/secrets/redact.js')).redact(text) : text;
+}
 
 function fitOnLine(text: string): string {
 	const characters = [...printable(text.replace(/\s+/g, ' ').trim())];

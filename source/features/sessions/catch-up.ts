@@ -2,13 +2,11 @@ import {readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
 import {refresh, unlessDiskRefuses} from '../../tracker/refresh.js';
 import {noteSteps} from '../attention/steps.js';
-import {tellAttachedIfChanged} from '../attention/tell.js';
 
 /** Brings the store up to date for a list of sessions, their names and their last steps included. */
 export async function catchUp(project: Project, options?: {force?: boolean}): Promise<void> {
 	await refresh(project, options);
 	await noteSteps(project);
-	await tellAttachedIfChanged(project);
 	if (!Object.values(readJournal(project).sessions).some(({isUnnamed}) => isUnnamed)) return;
 	const {nameUnnamed} = await import('./name-unnamed.js');
 	await unlessDiskRefuses(() => nameUnnamed(project));

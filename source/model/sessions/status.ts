@@ -5,7 +5,15 @@ import type {Run} from './session.js';
 export const statuses = ['starting', 'working', 'waiting', 'idle', 'ended'] as const;
 export type Status = (typeof statuses)[number];
 
-export type Activity = {status: Status; waitingFor?: string; error?: string; background?: BackgroundTask[]; at: number};
+export type Activity = {
+	status: Status;
+	waitingFor?: string;
+	error?: string;
+	background?: BackgroundTask[];
+	at: number;
+	/** When its hooks last saw a prompt. */
+	promptedAt?: number;
+};
 
 /** What an agent's list says of a process. The last three fields are those of `RunningProcess`. */
 export type ListedActivity = Activity & {hasBackground?: boolean; turnEndedAt?: number; lastStepAt?: number};

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import {readJson, writeWhole} from '../../system/files.js';
-import {type RunStatus, runFile} from './run-status.js';
+import {runFile} from './run-status.js';
+import type {Reported} from './turn.js';
 
 /** The last step of a run's turn as a redacted line, and how long its transcript was when that was read. */
 const stepNoteSchema = z.object({
@@ -16,7 +17,7 @@ const stepNoteSchema = z.object({
 export type StepNote = z.infer<typeof stepNoteSchema>;
 
 /** Nothing, if the note is of an earlier turn, or of a session that the run has left. */
-export function readStepNote(store: string, run: string, session: string, reported: RunStatus | undefined) {
+export function readStepNote(store: string, run: string, session: string, reported: Reported) {
 	const note = readJson(runFile(store, run, 'step'), stepNoteSchema);
 	return note?.session === session && note.promptedAt === reported?.promptedAt ? note : undefined;
 }

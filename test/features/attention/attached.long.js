@@ -78,6 +78,8 @@ test('inside tmux, the line drops what is answered, seen by its own keys, woken 
 
 	await app.start('docs');
 	await terminal.sees(' docs done ');
+	await app.json('rename', 'docs', 'manual');
+	await terminal.sees(' manual done ');
 	await terminal.press('F9');
 	await terminal.sees('Begin the work on docs');
 	await terminal.press('F9');

@@ -19,6 +19,10 @@ test.each([
 	expect(await makeClosingLine(reply)).toBe(line);
 });
 
+test('a short secret is redacted too', async () => {
+	expect(await makeOpeningLine('Bash: password: x7Kq2mZ9 psql')).not.toContain('x7Kq2');
+});
+
 test('a line is bounded and printable, and no cut leaves part of a secret', async () => {
 	const token = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
 	const filler = fc.oneof(
