@@ -26,7 +26,10 @@ test('a session says what it does, what it said and what it used, through a kill
 	expect((await app.json('seen', 'tax')).session.unread).toBe(false);
 
 	app.model.on('Run the tests.', {tool: 'Bash', input: {command: `tail -f cart.js # ${token}`}});
+	const screen = await app.screen({columns: 200, rows: 50});
 	await app.json('send', 'tax', 'Run the tests.');
+	await screen.sees(/tax +working +Bash: tail/);
+	await screen.close();
 	const {pid} = await becomes(app, 'tax', {status: 'working', activity: 'Bash: tail -f cart.js # [redacted token]'});
 	process.kill(pid, 'SIGKILL');
 	await becomes(app, 'tax', {status: 'ended', interrupted: true, unread: false, activity: /^Bash: tail/});
