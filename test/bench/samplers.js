@@ -3,7 +3,9 @@ import {spawnSync} from 'node:child_process';
 import {rmSync, statSync} from 'node:fs';
 import {join} from 'node:path';
 import {setTimeout} from 'node:timers/promises';
+import {eventually} from '../support/eventually.js';
 import {filesUnder, storeOf} from '../support/files.js';
+import {addProject} from '../support/projects.js';
 import {sampleDocument} from '../support/script.js';
 import {median, timed} from './measure.js';
 import {onTerminal, readMegabytes, readProcessorSeconds} from './pty.js';
@@ -135,8 +137,16 @@ export function sampleBareClaude(app) {
 	return sampleUntilPrompt(app, start, finish);
 }
 
-export async function openIdleScreen(app, sessions) {
-	for (let index = 0; index < sessions; index++) await app.start(`idle-${index}`);
+/** The sessions are shared out evenly among the projects. */
+export async function openIdleScreen(app, sessions, projects = 1) {
+	const folders = [app.project];
+	while (folders.length < projects) folders.push(await addProject(app, `project-${folders.length}`));
+	for (let index = 0; index < sessions; index++) {
+		const cwd = folders[index % projects];
+		await app.json('new', `--name=idle-${index}`, `Begin work ${index}.`, {cwd});
+		await app.model.received(`Begin work ${index}.`);
+		await eventually(async () => (await app.json('list', {cwd})).sessions.every(({status}) => status === 'idle'));
+	}
 	const screen = onTerminal(app, screenCommand(app));
 	await screen.shows('Preview');
 	return screen;

@@ -27,9 +27,9 @@ export const againstTargets = {
 		const screen = screenCommand(app);
 		await startFiveSessions(app);
 		const times = await inTurn(9, sampleLaunch(app, screen, 'checkout'), sampleLaunch(app, peer, '(main)'));
-		printRow('Launch to the sessions', times, {against: 'ccmanager', atMost: 0.5});
+		printRow('Launch to the sessions', times, {against: 'ccmanager', atMost: 0.3});
 		const memory = await inTurn(3, sampleMemory(app, screen, 'Preview'), sampleMemory(app, peer, '(main)'));
-		printRow('Memory of the open screen', memory, {against: 'ccmanager', unit: 'MB', atMost: 1});
+		printRow('Memory of the open screen', memory, {against: 'ccmanager', unit: 'MB', atMost: 0.8});
 	},
 
 	async commands(app) {
@@ -67,11 +67,11 @@ export const againstTargets = {
 		const other = await makeWorld();
 		try {
 			const theirs = await openIdleCcmanager(other, 20);
-			const ours = await openIdleScreen(app, 20);
+			const ours = await openIdleScreen(app, 20, 5);
 			const {shares, megabytes} = await watchIdle([ours, theirs], 125);
-			printRow('Idle processor use, 20 sessions', shares, {against: 'ccmanager', unit: '%', atMost: 1});
+			printRow('Idle processor use, 20 sessions in 5 projects', shares, {against: 'ccmanager', unit: '%', atMost: 1});
 			printRow('The same', [shares[0], [1]], {against: 'of a core', unit: '%', atMost: 1});
-			printRow('Memory after that', megabytes, {against: 'ccmanager', unit: 'MB', atMost: 1});
+			printRow('Memory after that', megabytes, {against: 'ccmanager', unit: 'MB', atMost: 0.8});
 		} finally {
 			await other.close();
 		}

@@ -8,6 +8,7 @@ export async function eventually(
 ) {
 	const deadline = performance.now() + limit;
 	for (;;) {
+		const askedAt = performance.now();
 		let failure;
 		try {
 			const answer = await check();
@@ -16,6 +17,7 @@ export async function eventually(
 			failure = error;
 		}
 		if (performance.now() > deadline) throw new Error(`never happened: ${await describe()}`, {cause: failure});
-		await setTimeout(40);
+		// A check that starts a process must leave the processor to what it waits for.
+		await setTimeout(Math.max(40, Math.min(400, performance.now() - askedAt)));
 	}
 }
