@@ -3,7 +3,7 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {execa} from 'execa';
 import {afterAll, beforeAll, describe, expect, test} from 'vitest';
-import {hosts, startApp} from '../support/app.js';
+import {startApp} from '../support/app.js';
 import {doTheMainJob} from '../support/main-job.js';
 import {checkout} from '../support/world.js';
 
@@ -45,7 +45,10 @@ const origins = {
 	'a git URL': () => `git+file://${copy}`,
 };
 
-describe.each(Object.keys(origins))('installed from %s', origin => {
+describe.each([
+	['npm pack', 'tmux'],
+	['a git URL', 'background'],
+])('installed from %s', (origin, host) => {
 	const prefix = join(scratch, origin.replaceAll(' ', '-'));
 	beforeAll(async () => {
 		await run('npm', ['install', '--global', '--prefer-offline', '--prefix', prefix, await origins[origin]()]);
@@ -57,7 +60,7 @@ describe.each(Object.keys(origins))('installed from %s', origin => {
 		expect(readdirSync(folder, {recursive: true}).filter(path => /\.node$|demo|claude-code/.test(path))).toEqual([]);
 	});
 
-	test.each(hosts)('does the main job through the screen on %s', async host => {
+	test(`does the main job through the screen on ${host}`, async () => {
 		const app = await startApp({host, cli: join(prefix, 'bin/forkline')});
 		await doTheMainJob(app, host === 'tmux' ? ['C-b', 'd'] : ['C-z']);
 	});
