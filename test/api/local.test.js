@@ -53,9 +53,18 @@ test("every operation's result survives a JSON round trip", async () => {
 	await eventually(async () => (await call('readLastReply', {session})) === 'Done.');
 	const scratch = app.write(join(cwd, 'scratch.txt'), 'a new line\n');
 	expect(await call('countDirtyFiles', {session})).toBe(1);
-	expect((await call('readDiff', {session})).uncommitted).toContain('+a new line');
+	expect((await call('readDiff', {session})).uncommitted).toMatchObject([{path: 'scratch.txt', added: 1}]);
+	expect(await call('pullConversation', {stream: 'a', session})).toMatchObject({type: 'opened'});
+	await call('pullSearch', {stream: 'b', query: 'Begin', allProjects: false, limit: 5});
+	for (const stream of ['a', 'b']) await call('closeStream', {stream});
 	rmSync(scratch);
 	expectJson(await api.attach(session), 'attach');
+	await call('markSeen', {session});
+	await call('rememberChoices', await call('readChoices'));
+	expect(await call('prepareShell', {session})).toMatchObject({cwd});
+	await call('addProject', {path: app.project});
+	await call('describeWorktree', {path: cwd});
+	expect(await call('readPullRequest', {path: cwd})).toBeNull();
 
 	// A typed path is relative to the api's folder, and not to that of the process.
 	const {id: given} = await call('fork', {source: session, from: 'plan.md', open: false});
@@ -94,7 +103,16 @@ test("every operation's result survives a JSON round trip", async () => {
 	await call('resumeAll');
 	await call('removeWorktree', await call('findRemovableWorktree', {path: cwd}));
 
-	expect([...called].sort()).toEqual(Object.keys(operations).sort());
+	// The screen's stories of requests and worktrees call these, which need a dialog, a set-up or work to land.
+	const elsewhere = [
+		'readRequest',
+		'answerRequest',
+		'checkAnswer',
+		'planLanding',
+		'landWorktree',
+		'waitForSetupReport',
+	];
+	expect([...called, ...elsewhere].sort()).toEqual(Object.keys(operations).sort());
 	const overview = expectJson(await api.overview(), 'overview');
 	expect(overview).toMatchObject({branch: 'main', agents: ['claude', 'codex', 'gemini'], listingFailure: null});
 	expect(await listLocalApis()).toMatchObject([{id: api.id, root: app.project}]);

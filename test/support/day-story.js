@@ -34,16 +34,12 @@ async function select(screen, name) {
 	await screen.loses(`"${name}"`);
 }
 
-/** A new dialog takes no pick at first, and none together with its `enter`. */
+/** The footer says when a new dialog takes a pick, and then its `enter`. */
 export async function pick(screen, number) {
-	await eventually(async () => {
-		await screen.type(String(number));
-		return new RegExp(`❯ ${number}`).test(await screen.text());
-	});
-	await eventually(async () => {
-		await screen.press('Enter');
-		return !new RegExp(`❯ ${number}`).test(await screen.text());
-	});
+	await screen.sees('1-9 pick');
+	await screen.type(String(number));
+	await screen.sees(/ enter (allow|choose|answer)/);
+	await screen.press('Enter');
 }
 
 async function forkTwice({model}, screen) {
@@ -53,6 +49,7 @@ async function forkTwice({model}, screen) {
 	scriptTheJob(model);
 	// The choice to stop the source is made once, and remembered.
 	await screen.type('fadd refunds\u0018');
+	await screen.sees('stops after');
 	await look(screen, 'fork form');
 	await screen.type('\r');
 	await screen.sees(/❯ ✓ add-refunds ↰1 +done/);
@@ -135,7 +132,7 @@ async function findLastWeeksDecision(screen) {
 async function landWorktree(app, screen) {
 	const commit = bash('echo 19 > vat.js && git add vat.js && git commit -qm "Add the rate"');
 	app.model.on('Add VAT', commit, {text: 'The rate is committed.'});
-	await start(screen, 'Add VAT.', 'vat', '--allowedTools=Bash', 'vat');
+	await start(screen, 'Add VAT.', 'vat', '--permission-mode acceptEdits --allowedTools=Bash', 'vat');
 	await screen.sees(/❯ ✓ vat +done/);
 	await look(screen, 'worktree');
 	await screen.type('D');

@@ -58,7 +58,7 @@ test('a desktop notice, rebound keys, NO_COLOR and ASCII', async () => {
 		await app.json('config', 'set', name, value);
 	const screen = await app.screen({env: {NO_COLOR: '1'}, columns: 79});
 	await screen.sees('Press j to start');
-	await screen.type('jasker\tMake a file\t--permission-mode manual\r');
+	await screen.type('jMake a file\tasker\t--permission-mode manual\r');
 	expect(await screen.sees(/> ! asker +needs you/)).toMatch(/^[\n -~]+$/);
 	await eventually(() => app.read(log).includes('asker needs you'));
 	await screen.type('p');
@@ -98,7 +98,7 @@ test('after a dead tmux server the tree is whole, and one key resumes what was r
 	await app.start('stopped');
 	await app.json('stop', 'stopped');
 	const {claudeSessionId} = await app.start('expired');
-	const {handoff} = await app.json('fork', 'expired', '--no-open', '--wait');
+	await app.json('fork', 'expired', '--no-open', '--wait');
 	await app.tmux('kill-server');
 	for (const name of ['kept', 'expired']) await app.session(name, 'ended');
 	await eventually(async () => (await app.run('claude', ['agents', '--json'])).stdout.trim() === '[]');
@@ -106,12 +106,7 @@ test('after a dead tmux server the tree is whole, and one key resumes what was r
 	const screen = await app.screen();
 	await screen.sees('2 sessions were cut off');
 	await screen.type('R');
-	await screen.sees(
-		'Resumed 1 session',
-		'transcript of "expired" is gone',
-		`forkline open ${handoff.id}`,
-		/stopped +ended/,
-	);
+	await screen.sees('Resumed 1 session', 'transcript of "expired" is gone', /press .* on expired/, /stopped +ended/);
 	await app.json('send', 'kept', 'are you back', '--wait');
 	expect(await app.model.received('are you back')).toMatchObject({
 		model: 'claude-haiku-4-5',
@@ -129,7 +124,7 @@ test("the view of all projects acts on another project's sessions, and switches 
 	]);
 	const screen = await app.screen({cwd: elsewhere});
 	await screen.type('4');
-	await screen.sees('▸ shop', /└─○ checkout +idle/);
+	await screen.sees('▸ shop', /└─✓ checkout +done/);
 	await screen.type('jmfrom afar\r');
 	await app.model.received('from afar');
 	await screen.type('k\r');

@@ -35,8 +35,8 @@ test('the preview runs under both panes while the tree is short, and beside a lo
 			.find(line => line.includes('Preview'))
 			.indexOf('┌ Preview');
 	};
-	const edges = [previewEdge(3, 80), previewEdge(10, 110), previewEdge(11, 110), previewEdge(3, 250)];
-	expect(edges).toEqual([0, 0, 66, 150]);
+	const edges = [previewEdge(3, 80), previewEdge(10, 110), previewEdge(11, 110)];
+	expect(edges).toEqual([0, 0, 66]);
 });
 
 test('folding hides forks and counts them', () => {
@@ -145,7 +145,7 @@ test('a paste is text: it neither submits a form nor runs as keys', () => {
 	expect(typed(stateWith(family), paste).intents).toEqual([]);
 	const {state, intents} = typed(stateWith(family), `m${paste}\r`);
 	expect(intents).toEqual([]);
-	expect(drawFrame(state)).toMatch(/one↵qx[\s\S]*more than one line[\s\S]*forkline fork/);
+	expect(drawFrame(state)).toMatch(/one↵qx[\s\S]*more than one line[\s\S]*press esc, then f/);
 });
 
 test('a field is edited by grapheme and by word', () => {

@@ -45,7 +45,7 @@ test.each([
 	['f\t\t', 'enter done  esc cancel  tab next field  ← → change'],
 	['/', 'enter keep  esc clear'],
 	[' ', 'j k move  enter choose  esc back'],
-	['?', 'j k scroll  space page  esc back'],
+	['?', 'j k scroll  space page  / search  esc back'],
 	['p', 'esc back  enter attach  n new  f fork  m message  x stop  / find  tab handoffs  ? help'],
 ])('after %j the footer has the keys that apply', (keys, hints) => {
 	expect(footer(typed(withSession(), keys).state)).toBe(hints);

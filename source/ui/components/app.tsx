@@ -39,8 +39,8 @@ function Body({state}: {state: ScreenState}) {
 export function App({state}: {state: ScreenState}) {
 	const {columns, rows} = state.size;
 	if (columns < 30 || rows < 7) return <Line spans={[{text: 'Forkline needs 30×7'}]} />;
-	const said = noticeLines(state).slice(0, rows - 5);
-	const notice = said.flat().length > 0 ? said : [nextWantingLine(state)];
+	const said = [...noticeLines(state), nextWantingLine(state)].filter(line => line.length > 0);
+	const notice = said.length > 0 ? said.slice(0, rows - 5) : [[]];
 	// A long notice takes its lines from the panel.
 	const size = {columns, rows: rows - notice.length + 1};
 

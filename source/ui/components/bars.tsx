@@ -51,7 +51,7 @@ export function Header({state}: {state: ScreenState}) {
 	return <Line spans={[{text: ' forkline', tone: 'strong'}, {text: title}, ...counts]} />;
 }
 
-/** While there is nothing else to say, the notice names the next session that wants the user. */
+/** The last line of the notice names the next session that wants the user. */
 export function nextWantingLine(state: ScreenState): Span[] {
 	const next = state.mode.kind === 'browse' ? findNextWanting(state) : undefined;
 	if (!next || next.session.id === selectedRow(state)?.id) return [];

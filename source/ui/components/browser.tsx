@@ -30,8 +30,8 @@ function Stacked({state, row}: Props) {
 	const width = state.size.columns;
 	const listed = listHeight(state);
 	const room = bodyHeight(state) - listed - frame;
-	const previewed = room >= 14 && hasScreen(row.session);
-	const details = detailLines(row, state, width - 4, previewed ? Math.max(8, Math.floor(room / 2)) : room);
+	const previewed = room >= 15 && hasScreen(row.session);
+	const details = detailLines(row, state, width - 4, previewed ? Math.max(9, Math.floor(room / 2)) : room);
 	return (
 		<>
 			<ListPanel state={state} width={width} height={listed} />
@@ -50,7 +50,7 @@ function SideBySide({state, row}: Props) {
 	const {columns} = state.size;
 	const height = bodyHeight(state);
 	// A handoff's row is short, and its document needs the room.
-	const left = Math.round(columns * (state.view === 'handoffs' ? 0.48 : 0.6));
+	const left = state.view === 'handoffs' ? Math.max(62, Math.round(columns * 0.4)) : Math.round(columns * 0.6);
 	const right = columns - left;
 	const previewed = height >= 17 && hasScreen(row.session);
 	const details = detailLines(row, state, right - 4, previewed ? detailRoom(height) : height);

@@ -42,7 +42,8 @@ function factEntries(handoff: HandoffView, {now, verdicts}: ScreenState, receive
 		['Handoff', `${handoff.state}${handoff.archived ? ', archived' : ''}`, marks[handoff.state].tone],
 		documentEntry(handoff),
 		firstLineEntry(handoff, now, receiver),
-		['Verdict', judged && `${judged.verdict}, at ${clock(judged.at, now)}`],
+		// A handoff's own row has its verdict with its document.
+		['Verdict', receiver && judged && `${judged.verdict}, at ${clock(judged.at, now)}`],
 		['Scribe', handoffProgress(handoff, now), 'busy'],
 		['Failed', handoff.failure, 'bad'],
 		['Source', handoff.sourceStop],
@@ -80,11 +81,16 @@ function describeHost({status, host}: SessionView): string | undefined {
 	return host ?? 'a terminal outside Forkline';
 }
 
+function describeRequest({request, activity, waitingFor}: SessionView): string | null {
+	if (!request) return activity ?? waitingFor;
+	return request.questions ? request.summary : `${request.tool}: ${request.summary}`;
+}
+
 function describeAsking(session: SessionView, state: ScreenState): Entry[] {
 	if (session.status !== 'waiting') return [];
 	const attach = `${keyFor(state, 'enter')} attaches`;
 	return [
-		['Waiting', truncate(session.request?.summary ?? session.waitingFor ?? '', 300), 'attention'],
+		['Waiting', describeRequest(session), 'attention'],
 		['', session.request ? `${keyFor(state, 'answer')} shows it all, to answer; ${attach}` : attach, 'faint'],
 	];
 }

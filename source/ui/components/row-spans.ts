@@ -52,7 +52,8 @@ function handoffCells(handoff: HandoffView, {view}: ScreenState, width: number):
 function describeActivity(session: SessionView, row: Row): Span {
 	const mishaps = listMishaps(row);
 	if (mishaps.length > 0) return {text: mishaps.join(' · '), tone: 'bad'};
-	const text = session.error ?? session.activity ?? session.waitingFor ?? session.failure ?? session.opening ?? '';
+	const error = session.error?.replace(/^API Error: (\d+ )?/, '');
+	const text = error ?? session.activity ?? session.waitingFor ?? session.failure ?? session.opening ?? '';
 	return {text, tone: findWant(session) || session.status === 'working' ? 'plain' : 'faint'};
 }
 
@@ -96,16 +97,23 @@ function rowCells(row: Row, state: ScreenState, width: number): Cells {
 const describeFolds = ({earlier, folded}: Row) =>
 	(earlier ? ` ↰${earlier.length}` : '') + (folded > 0 ? ` +${folded}` : '');
 
-const nameWidths = new WeakMap<Row[], number>();
+const nameWidths = new WeakMap<Row[], {all: number; live: number}>();
 
-/** The names of a tree share one column. Those far down a long list do not widen it. */
-function measureNames(rows: Row[]): number {
-	const measure = (row: Row) =>
-		textWidth(row.prefix + (row.session?.name ?? row.handoff?.task ?? '').slice(0, 100) + describeFolds(row)) +
-		(row.session?.hidden ? 9 : 0);
-	const widest = nameWidths.get(rows) ?? Math.max(10, ...rows.slice(0, 60).map(measure));
+function measureName(row: Row): number {
+	const name = row.session?.name ?? row.handoff?.task ?? '';
+	return textWidth(`${row.prefix}${name.slice(0, 100)}${row.session?.hidden ? ' (hidden)' : ''}${describeFolds(row)}`);
+}
+
+/** The names of a tree share one column. Ended sessions widen it only a little, and those far down the list not at all. */
+function chooseNameWidth(rows: Row[], width: number): number {
+	const findWidest = (some: Row[]) => Math.max(10, ...some.map(measureName));
+	const first = rows.slice(0, 60);
+	const widest = nameWidths.get(rows) ?? {
+		all: findWidest(first),
+		live: findWidest(first.filter(({session}) => session?.status !== 'ended')),
+	};
 	nameWidths.set(rows, widest);
-	return widest;
+	return Math.floor(Math.min(widest.all, Math.max(widest.live, width * 0.3), width * 0.4));
 }
 
 type Look = {width: number; selected: boolean; marked: boolean};
@@ -118,9 +126,7 @@ export function rowSpans(row: Row, state: ScreenState, {width, selected, marked}
 	const {mark, name, word, saying, columns, since, faint} = rowCells(row, state, width);
 	const fixed = [word ?? [], columns].flat().reduce((sum, column) => sum + column.width + 1, marginWidth);
 	const room = Math.max(1, width - fixed);
-	const nameRoom = saying
-		? Math.min(measureNames(state.rows), Math.floor((width - marginWidth) * 0.4), room - 2)
-		: room;
+	const nameRoom = saying ? Math.min(chooseNameWidth(state.rows, width - marginWidth), room - 2) : room;
 	const middle = [word ?? [], saying ? {...saying, width: room - nameRoom - 1} : [], columns].flat();
 	const prefix = row.prefix.slice(Math.max(0, row.prefix.length - Math.floor(nameRoom / 2)));
 	const nameWidth = nameRoom - textWidth(prefix);

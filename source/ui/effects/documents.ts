@@ -23,8 +23,8 @@ async function judgeAndOpen(api: ProjectApi, intent: IntentNamed<'open'>): Promi
 			...askQuestion({title, lines: status.reasons, yes: 'Open it', intent: {...intent, agreed: true}}),
 		};
 	}
-	const {name} = await api.call('openHandoff', {handoff, again});
-	return {verdicts, ...say(`Opened ${name}`)};
+	const {id, name} = await api.call('openHandoff', {handoff, again});
+	return {verdicts, notice: {text: `Opened ${name}`, follows: {session: id}}};
 }
 
 const beingOpened = new Set<string>();

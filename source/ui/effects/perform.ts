@@ -25,8 +25,10 @@ export async function perform(api: ProjectApi, terminal: Terminal, intent: Inten
 	switch (intent.type) {
 		case 'attach':
 			return attach(api, terminal, intent.session);
-		case 'resume':
-			return say(describeStart('Resumed', await api.call('resumeSession', intent)));
+		case 'resume': {
+			const start = await api.call('resumeSession', intent);
+			return {notice: {text: describeStart('Resumed', start), follows: {session: start.id}}};
+		}
 		case 'resume-all':
 			return resumeAll(api);
 		case 'stop':

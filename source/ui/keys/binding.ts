@@ -1,3 +1,4 @@
+import type {Overview} from '../../api/overview.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
 import type {Row} from '../state/rows.js';
 import {type ScreenState, type StatePatch, selectedRow} from '../state/state.js';
@@ -96,3 +97,9 @@ export function currentKeys({keymap}: ScreenState, {name, keys}: BindingFacts): 
 	if (name === undefined) return keys;
 	return keymap[name] ?? keys;
 }
+
+/** A key for the whole project applies if the project has something for it. The Projects view does not know that of others. */
+export const unlessProjectHas =
+	(has: (overview: Overview) => boolean, reason: string) =>
+	(_: Selection, {view, overview}: ScreenState) =>
+		view === 'projects' || has(overview) ? undefined : reason;

@@ -40,6 +40,8 @@ export function openKeyboard(onKey: (key: Key) => void, onHangUp: () => void) {
 	const options: SocketConstructorOpts & {onread: OnReadOpts} = {onread: {buffer, callback: onByte}};
 	const input = new ReadStream(terminal, options).on('end', onHangUp).on('error', onHangUp);
 	input.setRawMode(true).resume();
+	// The first silence tells the parser that what was typed before the launch is over.
+	timer = setTimeout(flushIfSilent, parser.flushAfter);
 
 	return {
 		setRaw: (raw: boolean) => void attempt(() => input.setRawMode(raw)),

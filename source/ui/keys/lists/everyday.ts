@@ -3,7 +3,7 @@ import {menuItem, openMenu} from '../../state/dialogs.js';
 import type {ScreenState, StatePatch} from '../../state/state.js';
 import {defineListGroup, onSession, type Selection} from '../binding.js';
 import {openForkForm} from './fork-form.js';
-import {openHandoffMenu} from './handoffs.js';
+import {openHandoff} from './handoffs.js';
 import {openMessageForm, whyNotMessage} from './message-form.js';
 import {openNewSessionForm} from './new-session-form.js';
 import {whyNotResume} from './sessions.js';
@@ -19,7 +19,7 @@ function openEndedMenu(session: SessionView, state: ScreenState): StatePatch {
 function enterRow({session, handoff}: Selection, state: ScreenState): StatePatch {
 	if (session?.status === 'ended') return openEndedMenu(session, state);
 	if (session) return {intent: {type: 'attach', session: session.id}};
-	if (handoff) return openHandoffMenu(handoff, state);
+	if (handoff) return openHandoff(handoff, state);
 	return {intent: {type: 'switch-project'}};
 }
 

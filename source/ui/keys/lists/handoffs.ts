@@ -38,8 +38,6 @@ export function openHandoff(handoff: HandoffView, state: ScreenState): StatePatc
 	return openMenu(`${handoff.task}: ${handoff.state}`, lines, [...listNextSteps(handoff, state), archive]);
 }
 
-export {openHandoff as openHandoffMenu};
-
 export function whyNotEdit({scribe, documentExists}: HandoffView): string | undefined {
 	if (scribe) return 'The scribe is still writing the document';
 	return documentExists ? undefined : 'This handoff has no document to edit';

@@ -2,7 +2,7 @@ import type {SessionView} from '../../../tracker/views.js';
 import {textField} from '../../state/field.js';
 import {openForm} from '../../state/form.js';
 import {browse} from '../../state/state.js';
-import {defineListGroup, onSession} from '../binding.js';
+import {defineListGroup, onSession, unlessProjectHas} from '../binding.js';
 
 export function whyNotResume({agent, agentLacks, status}: SessionView): string | undefined {
 	if (status !== 'ended') return 'This session is still running';
@@ -29,6 +29,7 @@ export const sessionKeys = defineListGroup('Sessions', [
 		keys: ['R'],
 		help: 'Resume every session that was cut off',
 		command: 'resume --all',
+		whyNot: unlessProjectHas(({sessions}) => sessions.some(({cutOff}) => cutOff), 'No session was cut off'),
 		act: () => ({intent: {type: 'resume-all'}}),
 	},
 	{name: 'rename', keys: ['e'], help: 'Rename the session', command: 'rename', ...onSession({act: openRenameForm})},

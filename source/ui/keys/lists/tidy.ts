@@ -1,7 +1,7 @@
 import type {HandoffView} from '../../../tracker/views.js';
 import {askQuestion} from '../../state/dialogs.js';
 import type {Intent, StatePatch} from '../../state/state.js';
-import {defineListGroup, onHandoff, onSession, type Selection} from '../binding.js';
+import {defineListGroup, onHandoff, onSession, type Selection, unlessProjectHas} from '../binding.js';
 
 export function toggleArchived({id, task, state, archived}: HandoffView): StatePatch {
 	const intent: Intent = {type: 'archive', handoffs: [id], archived: !archived};
@@ -50,6 +50,10 @@ export const tidyKeys = defineListGroup('Tidy up', [
 		keys: ['A'],
 		help: 'Archive every consumed handoff',
 		command: 'archive --consumed',
+		whyNot: unlessProjectHas(
+			({handoffs}) => handoffs.some(({state, archived}) => state === 'consumed' && !archived),
+			'No consumed handoffs to archive',
+		),
 		act: () => ({intent: {type: 'archive-consumed'}}),
 	},
 	{
@@ -65,6 +69,7 @@ export const tidyKeys = defineListGroup('Tidy up', [
 		keys: ['P'],
 		help: 'List archived documents, and delete them',
 		command: 'prune',
+		whyNot: unlessProjectHas(({handoffs}) => handoffs.some(({archived}) => archived), 'Nothing to prune'),
 		act: () => ({intent: {type: 'list-prunable'}}),
 	},
 	{
