@@ -9,7 +9,7 @@ import {followRequest} from './effects/follow-request.js';
 import {followStarting} from './effects/follow-starting.js';
 import {followProjects, type ProjectSources, projectTitle} from './effects/projects.js';
 import {followSelection} from './effects/selection.js';
-import {buildKeymap, type KeysSetting} from './keys/keymap.js';
+import {buildKeymap, type KeysSetting, keyFor} from './keys/keymap.js';
 import {applyKey, applyPatch, initialState, type Step} from './reduce.js';
 import {failureNotice} from './state/dialogs.js';
 import {actsOnRow, hasRowChanged, reactionTime, rowChangedNotice} from './state/stale.js';
@@ -39,6 +39,7 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 		filter: {hideEnded: settings.hideEnded},
 	});
 	let isDrawDue = false;
+	let isQuitting = false;
 	let rowChangedAt = Number.NEGATIVE_INFINITY;
 	const runningIntents = new Set<Promise<void>>();
 	// Ink turns styles off where it suspects CI, and the caret is drawn with one.
@@ -129,10 +130,18 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 		});
 	}
 
+	/** A key typed just before `q` must still have its effect. A second `q` does not wait, as for a long set-up. */
+	async function finishRunningIntents(): Promise<void> {
+		if (isQuitting || runningIntents.size === 0) return;
+		isQuitting = true;
+		const running = [...runningIntents];
+		update({notice: {text: `Finishing what you began. Press ${keyFor(state, 'quit')} again to cut it short`}});
+		await Promise.all(running);
+	}
+
 	async function carryOut(intent: Intent, askedIn: ScreenState): Promise<void> {
 		try {
-			// A key typed just before `q` must still have its effect.
-			if (intent.type === 'quit') await Promise.all(runningIntents);
+			if (intent.type === 'quit') await finishRunningIntents();
 			if (intent.type === 'switch-project') update(await projects.switchTo(askedIn, intent.project));
 			const api = projects.findApi(askedIn);
 			const {perform} = await import('./effects/perform.js');

@@ -13,7 +13,7 @@ console.log(banner);
 const app = await makeWorld({host: 'tmux'});
 process.once('SIGINT', () => app.close().finally(() => process.exit(130)));
 try {
-	const screen = await app.screen({columns: Math.min(100, process.stdout.columns || 100), rows: 16});
+	const screen = await app.screen({columns: Math.min(100, process.stdout.columns || 100), rows: 20});
 	await tour(app, screen, async caption => {
 		if (!watched) return console.log(`\n${caption}\n\n${await screen.text()}`);
 		console.clear();

@@ -4,7 +4,7 @@ import {checkout, makeWorld} from '../support/world.js';
 import {drawSvg} from './svg.js';
 import {tour} from './tour.js';
 
-const columns = 110;
+const columns = 120;
 const rows = 28;
 const captionRows = 2;
 

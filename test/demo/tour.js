@@ -1,3 +1,4 @@
+import {pick} from '../support/day-story.js';
 import {sampleDocument, scribeMark} from '../support/script.js';
 
 /**
@@ -12,14 +13,14 @@ export async function tour(app, screen, show) {
 	await forkSession(app, screen, show);
 	await sendMessage(app, screen, show);
 	await archiveHandoff(screen, show);
-	await reachPermissionDialog(app, screen, show);
+	await answerRequest(app, screen, show);
 }
 
 async function startSession(app, screen, show) {
 	app.model.on('Plan refunds', {text: 'Amounts will be whole cents, because floats drifted.'});
-	await screen.type('ncheckout\tPlan refunds for the cart.\r');
+	await screen.type('nPlan refunds for the cart.\tcheckout\r');
 	await app.model.received('Plan refunds');
-	await screen.sees(/checkout +idle/);
+	await screen.sees(/checkout +done/);
 	await show('n starts a session', {still: 'first-session', reply: 'Amounts will be whole cents'});
 }
 
@@ -33,7 +34,7 @@ async function forkSession(app, screen, show) {
 	await show('A read-only copy of the conversation writes the handoff');
 	answer({text: sampleDocument});
 	await app.model.received(request => request.result?.includes('floats drifted'));
-	await screen.sees(/add-refunds +idle .*consumed/);
+	await screen.sees(/add-refunds +done/, /Handoff +consumed/);
 	await show('The receiver has its first line, and has read the document', {
 		still: 'first-fork',
 		reply: 'I have read the handoff',
@@ -45,7 +46,7 @@ async function sendMessage(app, screen, show) {
 	await screen.type('mPartial refunds are in scope.\r');
 	await screen.sees(': delivered');
 	await app.model.received('Partial refunds are in scope');
-	await screen.sees(/add-refunds +idle/);
+	await screen.sees(/add-refunds +done +I will cover/);
 	await show('A message counts as delivered only at its receipt', {
 		still: 'message',
 		reply: 'I will cover partial refunds',
@@ -58,9 +59,19 @@ async function archiveHandoff(screen, show) {
 	await show('The handoff is archived, and its document stays', {still: 'archive'});
 }
 
-async function reachPermissionDialog(app, screen, show) {
-	app.model.on('Tidy the docs', {tool: 'Bash', input: {command: 'rm -r old-docs'}});
-	await screen.type('ndocs\tTidy the docs\t--permission-mode manual\r');
-	await screen.sees(/docs +needs you/, 'permission');
-	await show('Another session waits at a permission dialog');
+async function answerRequest(app, screen, show) {
+	app.model.on('Round the tax', {status: 400, error: 'Credit balance too low'});
+	await screen.type('nRound the tax.\ttax\r');
+	await screen.sees(/tax +failed/, 'Started tax');
+	const tidy = {tool: 'Bash', input: {command: 'mkdir -p docs/old', description: 'Make a folder for old pages'}};
+	app.model.on('Tidy the docs', tidy, {text: 'Shall I move the old pages there?'});
+	await screen.type('nTidy the docs.\tdocs\t--permission-mode manual\r');
+	await screen.sees(/docs +needs you/, 'c answer', 'Started docs');
+	await show('Each row says what its session asks or last said; w goes to whoever wants you', {still: 'attention'});
+	await screen.type('c');
+	await screen.sees('1-9 pick');
+	await show('c shows the whole request');
+	await pick(screen, 1);
+	await screen.sees('Answered docs', /docs +done/);
+	await show('The answer went through a hook, with no key typed into Claude', {reply: 'Shall I move'});
 }

@@ -100,6 +100,7 @@ function sessionEntries(session: SessionView, row: Row, state: ScreenState): Ent
 	const {handoff} = row;
 	const {branch, work} = state.overview.folders[session.cwd] ?? {};
 	const {dirty, lastReply} = state.preview?.session === session.id ? state.preview : {};
+	const isFolderGone = state.view !== 'projects' && !state.overview.folders[session.cwd];
 	const context = session.context && `context ${contextUse(session)}`;
 	const from =
 		source &&
@@ -114,7 +115,7 @@ function sessionEntries(session: SessionView, row: Row, state: ScreenState): Ent
 		['Background', backgroundWords(session)],
 		['Last reply', status !== 'waiting' && lastReply && truncate(lastReply, 200)],
 		...(handoff ? factEntries(handoff, state, session) : []),
-		['Branch', [branch, describeDirty(dirty)].filter(Boolean).join(', ')],
+		['Branch', !isFolderGone && [branch, describeDirty(dirty)].filter(Boolean).join(', ')],
 		...worktreeEntries(session, state),
 		['Tokens', describeTokens([session.usage])],
 		['Line', describeLineTokens(session, state.overview)],
@@ -124,7 +125,7 @@ function sessionEntries(session: SessionView, row: Row, state: ScreenState): Ent
 		['Auto-clear', session.autoclear],
 		...workEntries(work),
 		['Began with', status === 'ended' && session.opening],
-		['Folder', shortPath(session.cwd)],
+		['Folder', `${shortPath(session.cwd)}${isFolderGone ? ', which is gone' : ''}`],
 		['Model', session.model],
 		['Mode', session.permissionMode],
 		['Flags', session.claudeArgs.join(' ')],

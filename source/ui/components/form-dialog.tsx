@@ -1,9 +1,8 @@
 import type {ReactNode} from 'react';
-
 import {nameKeysInHint} from '../keys/hint-keys.js';
 import {type Form, labelColumns, listShownFields, valueColumns} from '../state/form.js';
 import type {ScreenState} from '../state/state.js';
-import {wrap} from '../state/wrap.js';
+import {wrapError} from '../state/wrap.js';
 import {drawField} from './form-field.js';
 import {Line} from './line.js';
 import type {Span, Tone} from './theme.js';
@@ -12,7 +11,7 @@ const drawLines = (name: string, lines: Span[][]) =>
 	lines.map((spans, index) => <Line key={`${name} ${index}`} spans={spans} />);
 
 const wrapInTone = (text: string | undefined, columns: number, tone?: Tone): Span[][] =>
-	text ? wrap(text, columns).map(line => [{text: line, tone}]) : [];
+	text ? wrapError(text, columns).map(line => [{text: line, tone}]) : [];
 
 function listProblemLines(state: ScreenState, {error}: Form): Span[][] {
 	if (!error) return [];

@@ -5,7 +5,7 @@ import {nameKeysInHint} from '../keys/hint-keys.js';
 import {keyFor} from '../keys/keymap.js';
 import {listMarked} from '../state/addressee.js';
 import type {Notice, ScreenState} from '../state/state.js';
-import {wrap} from '../state/wrap.js';
+import {wrap, wrapError} from '../state/wrap.js';
 import {followNotice} from './followed-notice.js';
 import type {Span, Tone} from './theme.js';
 
@@ -37,7 +37,7 @@ function warningLines(state: ScreenState): Span[][] {
 }
 
 function failureLines({text, hint = ''}: Notice, width: number): Span[][] {
-	const cause = wrap(text, width).slice(0, 3);
+	const cause = wrapError(text, width);
 	return [
 		...cause.map((line): Span[] => [{text: line, tone: 'bad'}]),
 		...wrap(hint, width).map(line => [{text: line}]),

@@ -41,7 +41,9 @@ export function describeTokens(parts: readonly (Usage | null | undefined)[]): st
 	const tokens = `${read} in (${shortNumber(sum(({cacheRead}) => cacheRead))} cached), ${shortNumber(sum(({output}) => output))} out`;
 	if (known.length < parts.length) return `at least ${tokens}`;
 	const hasCost = known.every(({costUsd}) => typeof costUsd === 'number');
-	return hasCost ? `${tokens}, $${sum(({costUsd}) => costUsd ?? 0).toFixed(2)}` : tokens;
+	if (!hasCost) return tokens;
+	const cost = sum(({costUsd}) => costUsd ?? 0);
+	return `${tokens}, ${cost < 0.005 ? 'under $0.01' : `$${cost.toFixed(2)}`}`;
 }
 
 /** The tokens of a session, of all before it on its line, and of the scribes between them. */

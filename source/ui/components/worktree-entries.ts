@@ -18,7 +18,7 @@ function forgeEntries(forge: PullRequestPreview['forge'], now: number): Entry[] 
 }
 
 /** What the detail pane says of a session's worktree and pull request. */
-export function worktreeEntries(session: SessionView, {pullRequest, now}: ScreenState): Entry[] {
-	if (pullRequest?.session !== session.id) return [];
+export function worktreeEntries(session: SessionView, {pullRequest, overview, now}: ScreenState): Entry[] {
+	if (pullRequest?.session !== session.id || (session.status === 'ended' && !overview.folders[session.cwd])) return [];
 	return [['Lands in', pullRequest.base], ...forgeEntries(pullRequest.forge, now)];
 }
