@@ -3,6 +3,7 @@ import {getAgent} from '../agents/registry.js';
 import {changeJournal, type Journal, readJournal, record} from '../model/journal.js';
 import {removeInbox} from '../model/messages/inbox.js';
 import {failQueued} from '../model/messages/log.js';
+import {dropDeadRequests} from '../model/requests/open-requests.js';
 import {readRunStatus, runFile} from '../model/sessions/run-status.js';
 import {type Run, runningSessions, type Session, sessionOfProcess, sessionOfRun} from '../model/sessions/session.js';
 import {type Activity, decideActivity} from '../model/sessions/status.js';
@@ -57,6 +58,7 @@ export async function endRun(project: Project, session: string, run: string, end
 	for (const kind of ['json', 'stderr', 'launch', 'step']) remove(runFile(project.store, run, kind));
 
 	removeInbox(project.store, run);
+	dropDeadRequests(project.store);
 }
 
 /** For a process's last hook. If the conversation has moved to another process meanwhile, the run goes on. */

@@ -62,7 +62,7 @@ async function archiveHandoff(screen, show) {
 async function answerRequest(app, screen, show) {
 	app.model.on('Round the tax', {status: 400, error: 'Credit balance too low'});
 	await screen.type('nRound the tax.\ttax\r');
-	await screen.sees(/tax +failed/, 'Started tax');
+	await screen.sees(/tax +failed/, 'tax failed');
 	const tidy = {tool: 'Bash', input: {command: 'mkdir -p docs/old', description: 'Make a folder for old pages'}};
 	app.model.on('Tidy the docs', tidy, {text: 'Shall I move the old pages there?'});
 	await screen.type('nTidy the docs.\tdocs\t--permission-mode manual\r');

@@ -1,15 +1,16 @@
-import {findWant, type Want} from '../../model/sessions/attention.js';
-import {countWants, describeWanting, readQueue, type Wanting} from '../state/queue.js';
+import {describeWant, findWant, type Want} from '../../model/sessions/attention.js';
+import {countWants, readQueue, type Wanting} from '../state/queue.js';
 import type {ScreenState} from '../state/state.js';
 import type {Terminal} from '../terminal/terminal.js';
 
 export type NotifySetting = 'bell' | 'desktop' | 'off';
 
-async function announce(wanting: Wanting, notify: NotifySetting): Promise<void> {
+async function announce({session, want}: Wanting, notify: NotifySetting): Promise<void> {
 	if (notify === 'bell') process.stdout.write('\u0007');
 	if (notify !== 'desktop') return;
-	const {notifyDesktop} = await import('../terminal/desktop.js');
-	await notifyDesktop(describeWanting(wanting), process.stdout);
+	const {notifyDesktop} = await import('../../system/desktop.js');
+	// A hook that announces the same uses the same words, and so only one notice is shown.
+	await notifyDesktop(describeWant(session.name, want), process.stdout);
 }
 
 /** Keeps the terminal's title true to the queue, and tells the user once of each session that joins it. */

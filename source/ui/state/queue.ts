@@ -1,6 +1,6 @@
 import {basename} from 'node:path';
 import type {ProjectRef} from '../../api/project-api.js';
-import {findWant, queueUp, type Want, wants} from '../../model/sessions/attention.js';
+import {describeWant, findWant, queueUp, type Want, wants} from '../../model/sessions/attention.js';
 import type {SessionView} from '../../tracker/views.js';
 import {type ScreenState, selectedRow} from './state.js';
 
@@ -37,8 +37,6 @@ export function countWants(queue: readonly Wanting[]): {want: Want; text: string
 	});
 }
 
-const verbs = {'needs you': 'needs you', failed: 'failed', done: 'is done'};
-
 export function describeWanting({session, want, project}: Wanting): string {
-	return `${session.name}${project ? ` in ${basename(project.root)}` : ''} ${verbs[want]}`;
+	return describeWant(project ? `${basename(project.root)}/${session.name}` : session.name, want);
 }

@@ -1,7 +1,5 @@
 import {type Command, isRemote, runFirstInstalled} from '../../system/desktop.js';
 
-export {notifyDesktop} from '../../system/desktop.js';
-
 function listClipboardCommands(): Command[] {
 	const commands: Command[] = [['pbcopy'], ['clip.exe']];
 	if (process.env.WAYLAND_DISPLAY) commands.push(['wl-copy']);
