@@ -67,12 +67,18 @@ async function writeBundle(name, options, plugin) {
 	return result;
 }
 
+const programs = {
+	commands: 'source/commands/main.ts',
+	queries: 'source/commands/queries.ts',
+	hooks: 'source/hooks/main.ts',
+};
+
 rmSync('dist', {recursive: true, force: true});
 mkdirSync('dist/bundles', {recursive: true});
 const results = await Promise.all([
 	build({...shared, entryPoints: ['source/cli.ts'], outfile: 'dist/cli.js'}),
 	build({...shared, entryPoints: ['source/hook.ts'], outfile: 'dist/hook.cjs'}),
-	...['commands', 'hooks'].map(name => writeBundle(name, {entryPoints: [`source/${name}/main.ts`]}, fromLibraries)),
+	...Object.entries(programs).map(([name, entry]) => writeBundle(name, {entryPoints: [entry]}, fromLibraries)),
 	...Object.keys(libraries).map(name =>
 		writeBundle(name, {stdin: {contents: libraryEntry(name), resolveDir: '.'}}, asMembers),
 	),

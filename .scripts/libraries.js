@@ -16,6 +16,7 @@ export const libraries = {
 	markdown: ['markdown-it'],
 	mcp: ['@modelcontextprotocol/sdk/server/mcp.js', '@modelcontextprotocol/sdk/server/stdio.js'],
 	conf: ['conf'],
+	shell: ['unbash'],
 	xterm: ['@xterm/headless'],
 };
 

@@ -3,6 +3,7 @@ import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {makeProgram} from '../source/commands/program.js';
+import {commands} from '../source/commands/table.js';
 import {settingRules} from '../source/store/settings.js';
 import {dialogGroups, listGroups} from '../source/ui/keys/table.js';
 import {checkout} from './support/world.js';
@@ -36,7 +37,7 @@ function commandRows(parent, path = []) {
 }
 
 test('commands.md lists every command and flag', async () => {
-	await holdsTable('commands.md', table(['Command', 'Does', 'Flags'], commandRows(await makeProgram())));
+	await holdsTable('commands.md', table(['Command', 'Does', 'Flags'], commandRows(await makeProgram(commands))));
 });
 
 test('keys.md lists every key', async () => {

@@ -6,7 +6,7 @@ import {findCacheFile, readCache, saveCacheLater} from './code-cache.js';
 type Program = {main: (args: string[]) => Promise<void>};
 
 type Start = {
-	program: 'commands' | 'hooks';
+	program: 'commands' | 'queries' | 'hooks';
 	stateFolder: string;
 	/** What this start is for, such as `list` or one hook event. Each kind runs other code, so each has its own cache. */
 	kind: string;

@@ -1,8 +1,11 @@
 import {stateHome} from '../system/home.js';
 import {loadProgram} from './program-loader.js';
 
-/** These have a code cache each. The others borrow that of `list`, so that a command that only reads writes nothing. */
-const commonCommands = ['screen', 'list', 'new', 'open', 'send', 'fork', 'search', 'mcp'];
+/** These have a code cache each. The others borrow that of `worker`, so that a command that only reads writes nothing. */
+const commonCommands = ['screen', 'list', 'new', 'open', 'send', 'fork', 'search', 'mcp', 'worker'];
+
+/** These have a bundle of their own. */
+const queries = ['list', 'search'];
 
 function findCommandName(args: string[]): string {
 	if (args.length === 0) return 'screen';
@@ -13,7 +16,8 @@ export function loadCommands(args: string[]) {
 	const name = findCommandName(args);
 	const isCommon = commonCommands.includes(name);
 	const stateFolder = process.env.FORKLINE_PLUGIN_STATE || stateHome();
-	return loadProgram({program: 'commands', stateFolder, kind: isCommon ? name : 'list', savesCache: isCommon});
+	const program = queries.includes(name) ? 'queries' : 'commands';
+	return loadProgram({program, stateFolder, kind: isCommon ? name : 'worker', savesCache: isCommon});
 }
 
 export function loadHooks([role, stateFolder = '', _settingsFolder, event]: string[]) {

@@ -3,46 +3,10 @@ import {version} from '../build.js';
 import {usageError} from '../errors.js';
 import {explainMisplaced, warnIfMisplaced} from './shared/misplaced.js';
 
-type Loader = () => Promise<{define: (command: Command, make: typeof makeProgram) => void}>;
+/** The commands by name. Each is loaded when it is needed, and may ask for the program with all of them. */
+export type CommandTable = Record<string, () => Promise<{define: (command: Command, make: MakeProgram) => void}>>;
 
-const commands: Record<string, Loader> = {
-	new: () => import('./sessions/new.js'),
-	list: () => import('./sessions/list.js'),
-	attach: () => import('./sessions/attach.js'),
-	stop: () => import('./sessions/stop.js'),
-	resume: () => import('./sessions/resume.js'),
-	rename: () => import('./sessions/rename.js'),
-	hide: () => import('./sessions/hide.js'),
-	seen: () => import('./sessions/seen.js'),
-	answer: () => import('./answer.js'),
-	preview: () => import('./sessions/preview.js'),
-	read: () => import('./recall/read.js'),
-	search: () => import('./recall/search.js'),
-	diff: () => import('./sessions/diff.js'),
-	worktree: () => import('./worktree.js'),
-	fork: () => import('./fork/fork.js'),
-	open: () => import('./fork/open.js'),
-	retry: () => import('./fork/retry.js'),
-	cancel: () => import('./fork/cancel.js'),
-	handoffs: () => import('./fork/handoffs.js'),
-	copy: () => import('./fork/copy.js'),
-	archive: () => import('./fork/archive.js'),
-	unarchive: () => import('./fork/unarchive.js'),
-	prune: () => import('./fork/prune.js'),
-	handoff: () => import('./handoff/group.js'),
-	send: () => import('./send.js'),
-	messages: () => import('./messages.js'),
-	work: () => import('./work.js'),
-	autoclear: () => import('./autoclear.js'),
-	setup: () => import('./setup.js'),
-	mcp: () => import('./mcp.js'),
-	config: () => import('./config.js'),
-	doctor: () => import('./doctor.js'),
-	completion: () => import('./completion.js'),
-	complete: () => import('./complete.js'),
-	'from-tmux': () => import('./from-tmux.js'),
-	worker: () => import('./worker.js'),
-};
+export type MakeProgram = (named?: string) => Promise<Command>;
 
 const unlisted = new Set(['complete', 'from-tmux', 'worker']);
 
@@ -60,7 +24,7 @@ function addJsonFlag(command: Command): void {
 }
 
 /** Loads the one command that is named; with none, all of them. */
-export async function makeProgram(named?: string): Promise<Command> {
+export async function makeProgram(commands: CommandTable, named?: string): Promise<Command> {
 	const program = new Command('forkline')
 		.description(
 			"Shows a project's Claude Code sessions as a tree, and hands work from one to the next.\nWith no command, it opens the screen.",
@@ -72,16 +36,16 @@ export async function makeProgram(named?: string): Promise<Command> {
 	const all = Object.entries(commands);
 	const wanted = all.filter(([name]) => name === named);
 	for (const [name, load] of wanted.length > 0 ? wanted : all) {
-		(await load()).define(program.command(name, {hidden: unlisted.has(name)}), makeProgram);
+		(await load()).define(program.command(name, {hidden: unlisted.has(name)}), other => makeProgram(commands, other));
 	}
 	addJsonFlag(program);
 	return program;
 }
 
-export async function runProgram(given: string[]): Promise<void> {
+export async function runProgram(commands: CommandTable, given: string[]): Promise<void> {
 	const args = given.every(argument => argument === '--json') ? ['list', ...given] : given;
 	const named = args.find(argument => argument !== '--json');
-	const program = await makeProgram(named);
+	const program = await makeProgram(commands, named);
 	const usesProject = named !== undefined && !withoutProject.has(named);
 	if (usesProject) program.hook('preAction', warnIfMisplaced);
 	if (named && silentChanges.has(named)) program.hook('postAction', tellAttached);

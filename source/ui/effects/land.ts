@@ -1,4 +1,5 @@
-import type {Output, ProjectApi} from '../../api/project-api.js';
+import type {Output} from '../../api/operations.js';
+import type {ProjectApi} from '../../api/project-api.js';
 import {explain, ForklineError} from '../../errors.js';
 import {
 	describeConflict,

@@ -1,5 +1,5 @@
 // How a session's changes look in the reader: the lists of files and commits, then each file's hunks.
-import type {Output} from '../../api/project-api.js';
+import type {Output} from '../../api/operations.js';
 import type {FileChange} from '../../git/diff-output.js';
 import {printable} from '../../text/printable.js';
 import {count} from '../../text/template.js';

@@ -1,4 +1,5 @@
-import type {HandoffView, Overview} from '../../api/project-api.js';
+import type {Overview} from '../../api/overview.js';
+import type {HandoffView} from '../../tracker/views.js';
 
 const mostBefore = 3;
 

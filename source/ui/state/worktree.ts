@@ -1,4 +1,4 @@
-import type {Output} from '../../api/project-api.js';
+import type {Output} from '../../api/operations.js';
 
 /** What is known of the selected session's worktree, and what the forge said of its branch, and when. */
 export type PullRequestPreview = Output<'describeWorktree'> & {
