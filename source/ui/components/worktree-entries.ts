@@ -2,7 +2,7 @@ import {clock} from '../../text/time.js';
 import type {SessionView} from '../../tracker/views.js';
 import type {ScreenState} from '../state/state.js';
 import type {PullRequestPreview} from '../state/worktree.js';
-import type {Entry} from './detail-lines.js';
+import type {Entry} from './entry.js';
 import type {Tone} from './theme.js';
 
 const checkTones: Record<string, Tone> = {passed: 'good', failed: 'bad', pending: 'busy', none: 'faint'};

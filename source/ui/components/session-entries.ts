@@ -1,0 +1,94 @@
+// What the detail pane says of a session.
+import type {WorkView} from '../../features/work/item.js';
+import {count} from '../../text/template.js';
+import {clock} from '../../text/time.js';
+import {truncate} from '../../text/width.js';
+import type {SessionView} from '../../tracker/views.js';
+import {backgroundWords, contextUse} from '../../wording/states.js';
+import {keyFor} from '../keys/keymap.js';
+import {type Row, sessionName} from '../state/rows.js';
+import type {ScreenState, SessionPreview} from '../state/state.js';
+import type {Entry} from './entry.js';
+import {shortPath} from './entry.js';
+import {factEntries, forkEntries} from './handoff-entries.js';
+import {describeLineTokens, describeState, describeTokens, listMishaps} from './session-words.js';
+import {worktreeEntries} from './worktree-entries.js';
+
+function workEntries(work: WorkView | null | undefined): Entry[] {
+	if (!work) return [];
+	const pullRequest = work.pr ? ` · PR #${work.pr}` : '';
+	return [
+		['Work item', `${work.id} · ${work.phase}${pullRequest}`],
+		['Pending', work.pending.join(', ')],
+	];
+}
+
+function describeStatus(session: SessionView): string {
+	const {word} = describeState(session);
+	return session.agentLacks.includes('messages') ? `${word}: ${session.agent}, which takes no messages` : word;
+}
+
+function describeDirty(dirty: SessionPreview['dirty'] | undefined): string | undefined {
+	if (dirty === undefined || dirty === null) return undefined;
+	if (dirty === 'unknown') return 'changes unknown: git failed';
+	return dirty > 0 ? count(dirty, 'dirty file') : 'clean';
+}
+
+/** The usual host, tmux, goes without saying. */
+function describeHost({status, host}: SessionView): string | undefined {
+	if (status === 'ended' || status === 'starting' || host === 'tmux') return undefined;
+	return host ?? 'a terminal outside Forkline';
+}
+
+function describeRequest({request, activity, waitingFor}: SessionView): string | null {
+	if (!request) return activity ?? waitingFor;
+	return request.questions ? request.summary : `${request.tool}: ${request.summary}`;
+}
+
+function describeAsking(session: SessionView, state: ScreenState): Entry[] {
+	if (session.status !== 'waiting') return [];
+	const attach = `${keyFor(state, 'enter')} attaches`;
+	return [
+		['Waiting', describeRequest(session), 'attention'],
+		['', session.request ? `${keyFor(state, 'answer')} shows it all, to answer; ${attach}` : attach, 'faint'],
+	];
+}
+
+export function sessionEntries(session: SessionView, row: Row, state: ScreenState): Entry[] {
+	const {source, status} = session;
+	const {handoff} = row;
+	const {branch, work} = state.overview.folders[session.cwd] ?? {};
+	const {dirty, lastReply} = state.preview?.session === session.id ? state.preview : {};
+	const isFolderGone = state.view !== 'projects' && !state.overview.folders[session.cwd];
+	const context = session.context && `context ${contextUse(session)}`;
+	const from =
+		source &&
+		`${sessionName(state.overview, source.session)}, by ${source.via}, ${clock(session.createdAt, state.now)}`;
+	return [
+		['Status', [describeStatus(session), context].filter(Boolean).join(' · '), describeState(session).mark.tone],
+		...describeAsking(session, state),
+		['Error', session.error, 'bad'],
+		['Trouble', listMishaps(row).join(' · '), 'bad'],
+		['Failed', !handoff?.failure && session.failure, 'bad'],
+		['Doing', status === 'working' && session.activity],
+		['Background', backgroundWords(session)],
+		['Last reply', status !== 'waiting' && lastReply && truncate(lastReply, 200)],
+		...(handoff ? factEntries(handoff, state, session) : []),
+		['Branch', !isFolderGone && [branch, describeDirty(dirty)].filter(Boolean).join(', ')],
+		...worktreeEntries(session, state),
+		['Tokens', describeTokens([session.usage])],
+		['Line', describeLineTokens(session, state.overview)],
+		['From', from],
+		['Went on as', session.successor && sessionName(state.overview, session.successor)],
+		...(handoff ? forkEntries(handoff) : []),
+		['Auto-clear', session.autoclear],
+		...workEntries(work),
+		['Began with', status === 'ended' && session.opening],
+		['Folder', `${shortPath(session.cwd)}${isFolderGone ? ', which is gone' : ''}`],
+		['Model', session.model],
+		['Mode', session.permissionMode],
+		['Flags', session.claudeArgs.join(' ')],
+		['Runs in', describeHost(session)],
+		['Id', session.id, 'faint'],
+	];
+}
