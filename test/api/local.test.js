@@ -61,7 +61,7 @@ test("every operation's result survives a JSON round trip", async () => {
 	expectJson(await api.attach(session), 'attach');
 	await call('markSeen', {session});
 	await call('rememberChoices', await call('readChoices'));
-	expect(await call('prepareShell', {session})).toMatchObject({cwd});
+	expect((await call('prepareShell', {session})).args).toContain(cwd);
 	await call('addProject', {path: app.project});
 	await call('describeWorktree', {path: cwd});
 	expect(await call('readPullRequest', {path: cwd})).toBeNull();

@@ -29,11 +29,12 @@ test('it rings when a session needs the user, jumps there, and copies by OSC 52'
 	const app = await startApp();
 	app.model.on('Make a file', {tool: 'Bash', input: {command: 'touch made'}});
 	await app.start('asker', undefined, ...manual);
+	await eventually(async () => (await app.session('asker')).unread);
 	const {handoff} = await app.json('handoff', 'write', 'A note.');
 	const screen = await app.screen({env: {SSH_TTY: '/dev/pts/9'}});
 	const outer = (...args) => app.tmux('-S', join(app.root, 'terminal'), ...args);
 	await outer('set-option', '-g', 'set-clipboard', 'on');
-	await screen.type('Y');
+	await screen.type('jY');
 	await screen.sees('Copied the first line');
 	expect(await outer('show-buffer')).toContain(`${firstLineMark} ${handoff.path}`);
 	expect(await screen.format('#{window_bell_flag}')).toBe('0');
@@ -41,7 +42,7 @@ test('it rings when a session needs the user, jumps there, and copies by OSC 52'
 	await eventually(async () => (await screen.format('#{window_bell_flag}')) === '1');
 	await screen.type('w');
 	await screen.sees('❯ ◆ asker', 'Do you want to proceed?');
-	await screen.type('\u001b[<64;5;5M');
+	await screen.type('\u001b[<65;5;5M');
 	await screen.sees('❯ ◇ main');
 });
 
@@ -56,7 +57,7 @@ test('a desktop notice, rebound keys, NO_COLOR and ASCII', async () => {
 		['keys', '{"new": "j"}'],
 	])
 		await app.json('config', 'set', name, value);
-	const screen = await app.screen({env: {NO_COLOR: '1'}, columns: 79});
+	const screen = await app.screen({env: {NO_COLOR: '1'}, columns: 79, rows: 20});
 	await screen.sees('Press j to start');
 	await screen.type('jMake a file\tasker\t--permission-mode manual\r');
 	expect(await screen.sees(/> ! asker +needs you/)).toMatch(/^[\n -~]+$/);
@@ -106,7 +107,7 @@ test('after a dead tmux server the tree is whole, and one key resumes what was r
 	const screen = await app.screen();
 	await screen.sees('2 sessions were cut off');
 	await screen.type('R');
-	await screen.sees('Resumed 1 session', 'transcript of "expired" is gone', /press .* on expired/, /stopped +ended/);
+	await screen.sees('Resumed 1 session', 'transcript of "expired" is gone', 'press enter on main', /stopped +ended/);
 	await app.json('send', 'kept', 'are you back', '--wait');
 	expect(await app.model.received('are you back')).toMatchObject({
 		model: 'claude-haiku-4-5',

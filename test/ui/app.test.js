@@ -35,7 +35,7 @@ test('the preview runs under both panes while the tree is short, and beside a lo
 			.find(line => line.includes('Preview'))
 			.indexOf('┌ Preview');
 	};
-	const edges = [previewEdge(3, 80), previewEdge(10, 110), previewEdge(11, 110)];
+	const edges = [previewEdge(2, 80), previewEdge(10, 110), previewEdge(11, 110)];
 	expect(edges).toEqual([0, 0, 66]);
 });
 

@@ -107,6 +107,15 @@ test("the pane has a session's tokens and its line's, and dollars only where all
 	expect(draw(null, usage(null))).toContain('2 sessions: at least 10k in');
 });
 
+test('a session that has ended with an unread turn says both', () => {
+	expect(drawFrame(stateWith({sessions: [aSession('cart', {...ended, unread: true})]}))).toContain(
+		'done, and has ended',
+	);
+	expect(drawFrame(stateWith({sessions: [aSession('cart', {...ended, unread: true, cutOff: true})]}))).toMatch(
+		/✓ cart +cut off/,
+	);
+});
+
 test('a long name gets the room of a wide terminal', () => {
 	const name = 'rework-the-refund-flow-for-partial-orders';
 	expect(drawFrame(stateWith({sessions: [aSession(name)]}, {size: {columns: 200, rows: 50}}))).toContain(

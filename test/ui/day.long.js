@@ -3,8 +3,9 @@ import {startApp} from '../support/app.js';
 import {workTheDay} from '../support/day-story.js';
 
 test.each([
-	['background', {columns: 80, rows: 24}],
-	['tmux', {columns: 200, rows: 50}],
-])('a working day on %s at %o', {timeout: 300_000}, async (host, size) => {
-	await workTheDay(await startApp({host}), host, size);
+	['tmux', 200, 50],
+	['background', 80, 24],
+	['background', 200, 50],
+])('a working day on %s at %i×%i', {timeout: 300_000}, async (host, columns, rows) => {
+	await workTheDay(await startApp({host}), host, {columns, rows});
 });

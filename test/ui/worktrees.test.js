@@ -8,7 +8,7 @@ afterEach(() => vi.useRealTimers());
 
 const stateIn = (kind, status) =>
 	stateWith(
-		{sessions: [aSession('spike', {status})]},
+		{sessions: [aSession('spike', {status})], folders: {}},
 		{pullRequest: {session: 'spike', kind, branch: 'spike', base: null}},
 	);
 

@@ -104,14 +104,12 @@ function measureName(row: Row): number {
 	return textWidth(`${row.prefix}${name.slice(0, 100)}${row.session?.hidden ? ' (hidden)' : ''}${describeFolds(row)}`);
 }
 
-/** The names of a tree share one column. Ended sessions widen it only a little, and those far down the list not at all. */
+/** The names of a tree share one column. Beside live ones, ended sessions widen it only a little, and those far down the list not at all. */
 function chooseNameWidth(rows: Row[], width: number): number {
 	const findWidest = (some: Row[]) => Math.max(10, ...some.map(measureName));
 	const first = rows.slice(0, 60);
-	const widest = nameWidths.get(rows) ?? {
-		all: findWidest(first),
-		live: findWidest(first.filter(({session}) => session?.status !== 'ended')),
-	};
+	const live = first.filter(({session}) => session?.status !== 'ended');
+	const widest = nameWidths.get(rows) ?? {all: findWidest(first), live: findWidest(live.length > 0 ? live : first)};
 	nameWidths.set(rows, widest);
 	return Math.floor(Math.min(widest.all, Math.max(widest.live, width * 0.3), width * 0.4));
 }

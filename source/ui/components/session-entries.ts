@@ -25,6 +25,7 @@ function workEntries(work: WorkView | null | undefined): Entry[] {
 
 function describeStatus(session: SessionView): string {
 	const {word} = describeState(session);
+	if (session.status === 'ended' && session.unread && !session.cutOff) return `${word}, and has ended`;
 	return session.agentLacks.includes('messages') ? `${word}: ${session.agent}, which takes no messages` : word;
 }
 

@@ -8,10 +8,10 @@ import {statusWord} from '../../wording/states.js';
 import type {Row} from '../state/rows.js';
 import {marks, type Span} from './theme.js';
 
-/** A session's glyph and word. What it wants of the user comes before its status. */
+/** A session's glyph and word. What it wants of the user comes before its status, unless it was cut off. */
 export function describeState(session: SessionView): {mark: Span; word: string} {
 	const want = findWant(session);
-	if (want) return {mark: marks[want], word: want};
+	if (want) return {mark: marks[want], word: session.cutOff ? statusWord(session) : want};
 	const mark = marks[session.error ? 'failed' : session.status];
 	return {mark: session.cutOff ? {...mark, tone: 'bad'} : mark, word: statusWord(session)};
 }
