@@ -9,6 +9,7 @@ import {transcript} from './transcripts.js';
 
 const bash = command => ({tool: 'Bash', input: {command}});
 const manual = '--permission-mode manual';
+/** With SHOW set, each step prints its screen. */
 const look = async (screen, label) => process.env.SHOW && console.log(`#### ${label}\n${await screen.text()}`);
 
 /** A conversation that was held before Forkline came. */
