@@ -11,7 +11,11 @@ const cacheFolder = (stateFolder: string) => join(stateFolder, 'cache');
 export const findCacheFile = (stateFolder: string, bundle: string, kind: string) =>
 	join(cacheFolder(stateFolder), [build, process.version, bundle, kind].join('.'));
 
-export const readCache = (cacheFile: string) => attempt(() => readFileSync(cacheFile));
+/** The file's last byte counts how often it has been saved. */
+export function readCache(cacheFile: string): {data?: Buffer; saves: number} {
+	const bytes = attempt(() => readFileSync(cacheFile));
+	return {data: bytes?.subarray(0, -1), saves: bytes?.at(-1) ?? 0};
+}
 
 function removeOtherBuilds(folder: string): void {
 	for (const name of listFolder(folder)) {
@@ -20,7 +24,7 @@ function removeOtherBuilds(folder: string): void {
 }
 
 /** Saving waits until the program has run, so that the cache holds every function that was called. */
-export function saveCacheLater(stateFolder: string, cacheFile: string, script: Script): void {
+export function saveCacheLater(stateFolder: string, cacheFile: string, script: Script, saves: number): void {
 	function save(): void {
 		clearTimeout(timer);
 		process.off('exit', save);
@@ -28,7 +32,7 @@ export function saveCacheLater(stateFolder: string, cacheFile: string, script: S
 		if (!tryStat(stateFolder)) return;
 		attempt(() => {
 			removeOtherBuilds(cacheFolder(stateFolder));
-			writeWhole(cacheFile, script.createCachedData(), {durable: true});
+			writeWhole(cacheFile, Buffer.concat([script.createCachedData(), Buffer.of(saves)]), {durable: true});
 		});
 	}
 

@@ -1,7 +1,7 @@
 import {appendFileSync, readdirSync} from 'node:fs';
 import {join} from 'node:path';
 
-/** A project of its own with ended sessions, ten records each, in trees of five. */
+/** A project of its own with ended sessions, ten records each, in trees of five, in which no line folds. */
 export async function projectWith(app, count) {
 	const cwd = join(app.env.HOME, `with${count}`);
 	await app.git('init', cwd);
@@ -24,7 +24,7 @@ export async function projectWith(app, count) {
 				name: `session-${index}`,
 				cwd,
 				args: [],
-				source: index % 5 > 0 ? {session: id('s', index - 1), via: 'clear'} : undefined,
+				source: index % 5 > 0 ? {session: id('s', index - (index % 5)), via: 'clear'} : undefined,
 			},
 			{type: 'run.started', run, launcher: process},
 			{type: 'run.placed', run, address: {host: 'tmux', socket: '/gone', pane: '%1'}},
