@@ -1,4 +1,4 @@
-import {spawn} from 'node:child_process';
+import {execFileSync, spawn} from 'node:child_process';
 import {once} from 'node:events';
 import {readFileSync} from 'node:fs';
 import {stripVTControlCharacters} from 'node:util';
@@ -6,18 +6,17 @@ import {stripVTControlCharacters} from 'node:util';
 /** Runs a program on a pseudo-terminal of util-linux's `script`, so that output is seen the moment it is written. */
 export function onTerminal(app, argv, cwd = app.project) {
 	const words = Object.fromEntries(argv.map((word, index) => [`WORD${index}`, word]));
-	const line = `stty cols 120 rows 40; echo "pid $$"; exec ${Object.keys(words)
+	const line = `stty cols 120 rows 40; exec ${Object.keys(words)
 		.map(name => `"$${name}"`)
 		.join(' ')}`;
 	const child = spawn('script', ['-qfc', line, '/dev/null'], {cwd, env: {...app.env, ...words, SHELL: '/bin/sh'}});
 	let output = '';
-	let pid;
+	const readPid = () => Number.parseInt(execFileSync('pgrep', ['-P', String(child.pid)], {encoding: 'utf8'}), 10);
 	child.stdout.setEncoding('utf8').on('data', chunk => {
 		output = (output + chunk).slice(-100_000);
-		pid ??= Number(/pid (\d+)/.exec(output)?.[1]) || undefined;
 	});
 	return {
-		pid: () => pid,
+		pid: readPid,
 		async shows(text, limit = 30_000) {
 			while (!stripVTControlCharacters(output).includes(text))
 				await once(child.stdout, 'data', {signal: AbortSignal.timeout(limit)}).catch(() => {
@@ -29,7 +28,7 @@ export function onTerminal(app, argv, cwd = app.project) {
 			child.stdin.write(keys);
 		},
 		async close() {
-			process.kill(pid, 'SIGKILL');
+			process.kill(readPid(), 'SIGKILL');
 			await once(child, 'exit');
 		},
 	};
