@@ -11,11 +11,7 @@ const cacheFolder = (stateFolder: string) => join(stateFolder, 'cache');
 export const findCacheFile = (stateFolder: string, bundle: string, kind: string) =>
 	join(cacheFolder(stateFolder), [build, process.version, bundle, kind].join('.'));
 
-/** The file's last byte counts how often it has been saved. */
-export function readCache(cacheFile: string): {data?: Buffer; saves: number} {
-	const bytes = attempt(() => readFileSync(cacheFile));
-	return {data: bytes?.subarray(0, -1), saves: bytes?.at(-1) ?? 0};
-}
+export const readCache = (cacheFile: string) => attempt(() => readFileSync(cacheFile));
 
 function removeOtherBuilds(folder: string): void {
 	for (const name of listFolder(folder)) {
@@ -24,7 +20,7 @@ function removeOtherBuilds(folder: string): void {
 }
 
 /** Saving waits until the program has run, so that the cache holds every function that was called. */
-export function saveCacheLater(stateFolder: string, cacheFile: string, script: Script, saves: number): void {
+export function saveCacheLater(stateFolder: string, cacheFile: string, script: Script): void {
 	function save(): void {
 		clearTimeout(timer);
 		process.off('exit', save);
@@ -32,7 +28,7 @@ export function saveCacheLater(stateFolder: string, cacheFile: string, script: S
 		if (!tryStat(stateFolder)) return;
 		attempt(() => {
 			removeOtherBuilds(cacheFolder(stateFolder));
-			writeWhole(cacheFile, Buffer.concat([script.createCachedData(), Buffer.of(saves)]), {durable: true});
+			writeWhole(cacheFile, script.createCachedData(), {durable: true});
 		});
 	}
 

@@ -10,22 +10,21 @@ type Start = {
 	stateFolder: string;
 	/** What this start is for, such as `list` or one hook event. Each kind runs other code, so each has its own cache. */
 	kind: string;
-	/** How many starts save the cache. Each adds the functions that it ran and the earlier ones did not. */
-	cacheSaves: number;
+	savesCache: boolean;
 };
 
 /** Loads a program's bundle. The program loads the bundles of large libraries when it needs them. */
-export function loadProgram({program, stateFolder, kind, cacheSaves}: Start): Program {
+export function loadProgram({program, stateFolder, kind, savesCache}: Start): Program {
 	const loaded = new Map<string, unknown>();
 
 	function loadBundle(name: string): unknown {
 		if (loaded.has(name)) return loaded.get(name);
 		const cacheFile = findCacheFile(stateFolder, name, name === program ? kind : 'all');
-		const {data: cachedData, saves} = readCache(cacheFile);
+		const cachedData = readCache(cacheFile);
 		const filename = join(__dirname, 'bundles', `${name}.js`);
 		const script = new Script(readFileSync(filename, 'latin1'), {filename, cachedData});
-		const goodSaves = script.cachedDataRejected ? 0 : saves;
-		if (goodSaves < cacheSaves) saveCacheLater(stateFolder, cacheFile, script, goodSaves + 1);
+		const lacksCache = !cachedData || script.cachedDataRejected;
+		if (savesCache && lacksCache) saveCacheLater(stateFolder, cacheFile, script);
 		// The build wraps each bundle in a function that takes these four arguments.
 		const bundle = {exports: {}};
 		script.runInThisContext()(bundle, require, __dirname, loadBundle);
