@@ -1,5 +1,7 @@
 import {usageError} from '../errors.js';
 import {attentionOperations} from './operations/attention.js';
+import {carryOperations} from './operations/carry.js';
+import {farOperations} from './operations/far.js';
 import {forkOperations} from './operations/fork.js';
 import {handoffOperations} from './operations/handoffs.js';
 import {messageOperations} from './operations/messages.js';
@@ -21,6 +23,8 @@ export const operations = {
 	...requestOperations,
 	...startingOperations,
 	...attentionOperations,
+	...carryOperations,
+	...farOperations,
 };
 
 type Operations = typeof operations;

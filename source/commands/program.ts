@@ -8,7 +8,7 @@ export type CommandTable = Record<string, () => Promise<{define: (command: Comma
 
 export type MakeProgram = (named?: string) => Promise<Command>;
 
-const unlisted = new Set(['complete', 'from-tmux', 'worker']);
+const unlisted = new Set(['complete', 'from-tmux', 'serve', 'worker']);
 
 /** These show nothing of a project, or look into its place themselves. */
 const withoutProject = new Set([...unlisted, 'setup', 'mcp', 'config', 'doctor', 'completion']);

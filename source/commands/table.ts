@@ -27,6 +27,7 @@ export const commands: CommandTable = {
 	handoff: () => import('./handoff/group.js'),
 	send: () => import('./send.js'),
 	messages: () => import('./messages.js'),
+	machine: () => import('./machine.js'),
 	work: () => import('./work.js'),
 	autoclear: () => import('./autoclear.js'),
 	setup: () => import('./setup.js'),
@@ -36,5 +37,6 @@ export const commands: CommandTable = {
 	completion: () => import('./completion.js'),
 	complete: () => import('./complete.js'),
 	'from-tmux': () => import('./from-tmux.js'),
+	serve: () => import('./serve.js'),
 	worker: () => import('./worker.js'),
 };

@@ -39,6 +39,8 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 	return {
 		id: session.id,
 		name: session.name,
+		/** Set by whoever lists it from another machine. */
+		machine: null as string | null,
 		cwd: session.cwd,
 		pid: run?.process?.pid ?? null,
 		claudeSessionId: session.conversations[0]?.id ?? null,

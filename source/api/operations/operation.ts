@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
+import type {Identity} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';
 
-/** A project, and the folder in it that the user works from. */
-export type Place = {project: Project; folder: string};
+/** A project, and the folder in it that the user works from. A `peer` is another machine that asks through ssh. */
+export type Place = {project: Project; folder: string; peer?: Identity};
 
 /** One thing that can be asked of a project. Its result is JSON, so it is `null` where there is nothing to say. */
 export type Operation<Input, Output> = {

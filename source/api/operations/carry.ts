@@ -1,0 +1,2 @@
+/** The steps by which a handoff goes from one machine to another. */
+export const carryOperations = {};

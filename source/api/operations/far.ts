@@ -1,0 +1,2 @@
+/** What only another machine asks for. */
+export const farOperations = {};

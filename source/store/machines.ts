@@ -1,0 +1,68 @@
+// The other machines of a project, and what tells this machine from them.
+import {hostname} from 'node:os';
+import {join} from 'node:path';
+import * as z from 'zod/mini';
+import {ForklineError} from '../errors.js';
+import {readJson, tryStat, writeWhole} from '../system/files.js';
+import {stateHome} from '../system/home.js';
+import {idSchema, newId} from '../system/ids.js';
+import {withLock} from '../system/lock.js';
+import {createStore, exclusively, type Project, refuseNewerFormat} from './project.js';
+
+/** What `--machine` calls the machine that the command is typed on. */
+export const thisMachine = 'here';
+
+/** Each side has its own name for the other, so records use the `id` of a state folder. The `label` is its host name. */
+export const identitySchema = z.object({id: idSchema, label: z.string().check(z.maxLength(255))});
+export type Identity = z.infer<typeof identitySchema>;
+
+/** `path` is the project's folder there, and `id` the machine's own, as `machine add` saw it. */
+const machineSchema = z.object({name: z.string(), destination: z.string(), path: z.string(), id: idSchema});
+export type Machine = z.infer<typeof machineSchema>;
+
+const versionSchema = z.object({v: z.number()});
+
+const machinesPath = ({store}: Project) => join(store, 'machines.json');
+const identityPath = () => join(stateHome(), 'machine.json');
+
+export function readMachines(project: Project): Machine[] {
+	const path = machinesPath(project);
+	if (!tryStat(path)) return [];
+	refuseNewerFormat(path, readJson(path, versionSchema)?.v ?? 1);
+	const file = readJson(path, z.object({machines: z.array(machineSchema)}));
+	if (file) return file.machines;
+	throw new ForklineError('damaged', `${path} cannot be read`, 'remove that file, then add the machines again');
+}
+
+export function findMachine(project: Project, name: string): Machine {
+	const machine = readMachines(project).find(each => each.name === name);
+	if (machine) return machine;
+	throw new ForklineError('not-found', `this project has no machine "${name}"`, 'run `forkline machine list`');
+}
+
+export async function changeMachines(project: Project, change: (machines: Machine[]) => Machine[]): Promise<void> {
+	createStore(project);
+	await exclusively(project, 'machines', () => {
+		const machines = change(readMachines(project));
+		writeWhole(machinesPath(project), JSON.stringify({v: 1, machines}), {durable: true});
+	});
+}
+
+/** Reads `<machine>:<name>`. Any other text, even one with a colon, names something on this machine. */
+export function splitAddress(project: Project, address: string): {machine?: Machine; name: string} {
+	const colon = address.indexOf(':');
+	const machine = colon > 0 ? readMachines(project).find(({name}) => name === address.slice(0, colon)) : undefined;
+	return machine ? {machine, name: address.slice(colon + 1)} : {name: address};
+}
+
+/** Nothing, until this machine has spoken to another. */
+export const readOwnId = () => readJson(identityPath(), z.object({id: idSchema}))?.id;
+
+export async function ownIdentity(): Promise<Identity> {
+	function makeId(): string {
+		const id = readOwnId() ?? newId();
+		writeWhole(identityPath(), JSON.stringify({v: 1, id}), {durable: true});
+		return id;
+	}
+	return {id: readOwnId() ?? (await withLock(join(stateHome(), 'locks', 'machine'), makeId)), label: hostname()};
+}
