@@ -15,6 +15,7 @@ import {getSession, type Session} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {tryStat} from '../system/files.js';
 import {isAlive} from '../system/process.js';
+import {edgeView, sourceView} from './edge-views.js';
 import {readRequestView} from './requests.js';
 import type {RunningCache} from './running-cache.js';
 import {currentActivity} from './runs.js';
@@ -44,7 +45,7 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 		cwd: session.cwd,
 		pid: run?.process?.pid ?? null,
 		claudeSessionId: session.conversations[0]?.id ?? null,
-		source: session.source ?? null,
+		source: sourceView(project, session),
 		status,
 		waitingFor: waitingFor ?? null,
 		error,
@@ -105,6 +106,8 @@ export function handoffView(project: Project, journal: Journal, handoff: Handoff
 	return {
 		id: handoff.id,
 		task: handoff.task,
+		machine: null as string | null,
+		...edgeView(project, handoff),
 		path: handoff.path,
 		source: handoff.source ?? null,
 		previous: findPrevious(journal, handoff)?.id ?? null,
@@ -134,6 +137,7 @@ export function handoffView(project: Project, journal: Journal, handoff: Handoff
 
 export const messageView = (message: Message) => ({
 	id: message.id,
+	machine: null as string | null,
 	to: message.to,
 	text: message.text,
 	state: message.state,

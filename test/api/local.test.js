@@ -2,6 +2,7 @@ import {rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {listLocalApis, openLocalApi} from '../../source/api/local.js';
+import {carryOperations} from '../../source/api/operations/carry.js';
 import {operations} from '../../source/api/operations.js';
 import {openProject} from '../../source/store/project.js';
 import {startApp} from '../support/app.js';
@@ -111,6 +112,8 @@ test("every operation's result survives a JSON round trip", async () => {
 		'planLanding',
 		'landWorktree',
 		'waitForSetupReport',
+		// The stories of carrying call these, which need a second machine.
+		...Object.keys(carryOperations),
 	];
 	expect([...called, ...elsewhere].sort()).toEqual(Object.keys(operations).sort());
 	const overview = expectJson(await api.overview(), 'overview');

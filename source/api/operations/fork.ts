@@ -5,7 +5,7 @@ import {resolveTypedPath} from './typed-path.js';
 
 const optionalFlag = z.optional(z.boolean());
 
-const forkInput = z.object({
+export const forkInput = z.object({
 	source: z.string(),
 	goal: optionalText,
 	task: optionalText,

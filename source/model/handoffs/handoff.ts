@@ -1,8 +1,10 @@
 import type {Draft, Immutable} from 'immer';
 import type {Stamped} from '../../store/log.js';
+import type {Identity} from '../../store/machines.js';
 import {tryStat} from '../../system/files.js';
 import type {Process} from '../../system/process.js';
 import type {Setback, Sighting} from '../sighting.js';
+import type {Arrival, Origin} from './edge.js';
 import type {HandoffFact, Plan, Usage} from './facts.js';
 
 export type Handoff = Immutable<
@@ -25,6 +27,10 @@ export type Handoff = Immutable<
 		failure?: string;
 		/** What its scribe has used, over all tries. */
 		usage?: Usage;
+		/** The machine that it came from. */
+		origin?: Origin;
+		/** The machine that it was last sent to, and what that has said of it. */
+		sent?: {to: Identity; arrival?: Arrival};
 		archivedAt?: number;
 		pruned?: boolean;
 	}
