@@ -1,18 +1,17 @@
-import {listAgentNames} from '../agents/registry.js';
 import type {Project} from '../store/project.js';
 import type {Input, OperationName, Output} from './operations.js';
-import {type Overview, readOverview} from './overview.js';
+import {type Agents, listAgents, type Overview, readOverview} from './overview.js';
 import type {ProjectApi} from './project-api.js';
 import {watchProject} from './watch.js';
 
 /** A project on this machine. New sessions start in `folder`, and paths that the user types are relative to it. */
 export function openLocalApi(project: Project, folder = project.root): ProjectApi {
 	const place = {project, folder};
-	let agents: string[] | undefined;
+	let agents: Agents | undefined;
 
 	function readWithAgents(recentOnly = false): Overview {
-		agents ??= listAgentNames();
-		return {...readOverview(place, recentOnly), agents};
+		agents ??= listAgents();
+		return {...readOverview(place, recentOnly), ...agents};
 	}
 
 	return {

@@ -1,8 +1,11 @@
+import {listAgentNames} from '../agents/registry.js';
 import {type WorkView, workView} from '../features/work/item.js';
 import {itemOnBranch, readItems} from '../features/work/store.js';
 import {readBranch} from '../git/checkout.js';
 import {journalLog, journalPath} from '../model/journal.js';
 import type {Project} from '../store/project.js';
+import {readSettings} from '../store/settings.js';
+import {findExecutable} from '../system/executable.js';
 import {tryStat} from '../system/files.js';
 import {listHandoffs, listMessages, listSessions} from '../tracker/lists.js';
 import {readListingFailure} from '../tracker/refresh.js';
@@ -20,9 +23,20 @@ export type Overview = {
 	folders: Record<string, {branch: string | null; work: WorkView | null}>;
 	/** Why the running processes could not be listed. Sessions may then be missing, and a status may be old. */
 	listingFailure: string | null;
-	/** The agents that a fork can go to. */
+	/** The agents that a session can be started in, the default first. */
 	agents: string[];
+	/** Those of them whose program was found. */
+	installedAgents: string[];
 };
+
+export type Agents = Pick<Overview, 'agents' | 'installedAgents'>;
+
+/** An agent that the user has given a command line counts as installed. */
+export function listAgents(): Agents {
+	const agents = listAgentNames();
+	const configured = readSettings().agents;
+	return {agents, installedAgents: agents.filter(name => Object.hasOwn(configured, name) || findExecutable(name))};
+}
 
 function describeFolders(project: Project, sessions: SessionView[]): Overview['folders'] {
 	const items = readItems(project);
@@ -37,7 +51,7 @@ function describeFolders(project: Project, sessions: SessionView[]): Overview['f
 }
 
 /** This starts no process and reads no document, so it can be called often. */
-export function readOverview({project, folder}: Place, recentOnly: boolean): Omit<Overview, 'agents'> {
+export function readOverview({project, folder}: Place, recentOnly: boolean): Omit<Overview, keyof Agents> {
 	const path = journalPath(project);
 	const {state: journal} = recentOnly ? journalLog.readRecent(path) : journalLog.read(path);
 	const sessions = listSessions(project, journal);

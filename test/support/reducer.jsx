@@ -10,7 +10,15 @@ export const stateWith = (overview, more) =>
 		title: 'shop',
 		size: {columns: 100, rows: 20},
 		now,
-		overview: {sessions: [], handoffs: [], messages: [], folders: {'/shop': {}}, agents: ['claude'], ...overview},
+		overview: {
+			sessions: [],
+			handoffs: [],
+			messages: [],
+			folders: {'/shop': {}},
+			agents: ['claude'],
+			installedAgents: ['claude'],
+			...overview,
+		},
 		...more,
 	});
 

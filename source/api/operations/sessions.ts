@@ -27,7 +27,13 @@ export const sessionOperations = {
 	}),
 
 	newSession: defineOperation(
-		z.object({name: optionalText, prompt: optionalText, args: z.array(z.string()), worktree: optionalText}),
+		z.object({
+			name: optionalText,
+			prompt: optionalText,
+			args: z.array(z.string()),
+			worktree: optionalText,
+			agent: optionalText,
+		}),
 		async ({project, folder}, request) => {
 			const {newSession} = await import('../../features/sessions/start.js');
 			const {confirmStart, startView} = await loadStartWait();
