@@ -9,6 +9,7 @@ import type {Diagnostics} from './diagnostics.js';
 import type {HookEvent, HookReply} from './hook-event.js';
 import type {Requests} from './requests.js';
 import type {Origin, ProcessRole, RunningProcess} from './running-process.js';
+import type {Screen} from './screen.js';
 import type {Charge, Step, Transcript} from './transcript.js';
 
 /** A part is loaded when it is first needed, so that a hook pays only for what it uses. */
@@ -22,16 +23,26 @@ export type Agent = {
 	title: string;
 	launcher: Part<Launcher>;
 	hooks: Part<Hooks>;
+	/** Its hooks report its status, in each run whose `Command` says so. Else Forkline knows only that its process runs. */
+	reportsStatus?: boolean;
+	/** Its sessions have Forkline's MCP tools, so a hook may tell the model to use them. */
+	hasTools?: boolean;
 	/** Its launcher can go on with a conversation that has ended. */
 	resumes?: boolean;
 	/** Its hooks can wake an idle session with some text. This is how a message arrives. */
 	doorbell?: Doorbell;
-	/** The process of this agent whose tool started this command, if one did: its pid and the folder that it started in, where it says. */
-	findParentProcess?(): {pid?: number; folder?: string} | undefined;
+	/** A queue of its own, from which an idle session takes a message as a prompt. */
+	queue?: Part<Queue>;
+	/** Its hook can make a turn go on with a message, by `HookReply.goOn`. Nothing wakes an idle session. */
+	takesMessagesAtTurnEnd?: boolean;
+	/** The process of this agent whose tool started this command, if one did. */
+	findParentProcess?(): ParentProcess | undefined;
 	/** Writes the files that its sessions load, such as a plugin, into a copy of the build. */
 	runtimeFiles?: Part<{writeInto(folder: string): void}>;
-	/** Without this, Forkline knows only whether a session's process runs. */
+	/** Its list of running processes, which finds sessions that were started elsewhere, and corrects the hooks. */
 	processes?: Part<Processes>;
+	/** Where it has no such list, its screen and the last step of its transcript correct the hooks. */
+	screen?: Part<Screen>;
 	/** Without this, a session gets the environment of whichever shell starts it. */
 	accounts?: Part<Accounts>;
 	transcripts?: Part<Transcripts>;
@@ -48,6 +59,9 @@ export type Agent = {
 	setupHelp?: string;
 };
 
+/** As much as the agent tells its tools: its pid, the folder that it started in, and its conversation. */
+export type ParentProcess = {pid?: number; folder?: string; conversation?: string};
+
 /** One run of a session, as a launcher is told of it. */
 export type LaunchRequest = {
 	project: Project;
@@ -60,7 +74,13 @@ export type LaunchRequest = {
 	document?: string;
 };
 
-export type Command = {program: string; args: string[]; environment: Record<string, string>};
+export type Command = {
+	program: string;
+	args: string[];
+	environment: Record<string, string>;
+	/** Forkline's status hooks are set to run in it. An agent that lists its processes need not say. */
+	reports?: boolean;
+};
 
 export type Launcher = {
 	/** Throws if the program is missing or too old. Else it says where the program is, and its version if that is known. */
@@ -70,7 +90,7 @@ export type Launcher = {
 	chooseFlags(inherited: readonly string[], ...given: (readonly string[])[]): string[];
 	/** The model and the permission mode that some flags ask for. */
 	readFlagSettings(flags: readonly string[]): SessionSettings;
-	command(request: LaunchRequest): Command;
+	command(request: LaunchRequest): Command | Promise<Command>;
 };
 
 export type Hooks = {
@@ -83,6 +103,11 @@ export type Hooks = {
 export type Doorbell = {
 	/** Ends a background hook so that the session wakes with this text. */
 	wake(text: string): void;
+};
+
+export type Queue = {
+	/** What is added stays in the queue until the conversation takes it, through a stop and a resume too. */
+	add(session: Session, conversation: string, text: string): Promise<Result<unknown>>;
 };
 
 /** A live process of an agent. */

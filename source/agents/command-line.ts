@@ -1,13 +1,13 @@
-import {basename, dirname, join} from 'node:path';
-import {ForklineError} from '../errors.js';
+import {dirname} from 'node:path';
+import {ForklineError, usageError} from '../errors.js';
 import {readSettings} from '../store/settings.js';
-import {launchEnvironment} from '../system/environment.js';
 import {findExecutable} from '../system/executable.js';
 import {fill} from '../text/template.js';
 import type {Launcher} from './agent.js';
+import {hookedEnvironment} from './hook-command.js';
 import {describeTooOld, isOlder, type Requirement, readVersion} from './version-check.js';
 
-function findProgram(name: string): string {
+export function findProgram(name: string): string {
 	const path = findExecutable(name);
 	if (path) return path;
 	throw new ForklineError(
@@ -26,6 +26,24 @@ async function checkVersion(path: string, requirement: Requirement): Promise<str
 	throw new ForklineError('agent-too-old', describeTooOld(requirement, version.value), hint);
 }
 
+/** The command line that the `agents` setting gives an agent. It takes the place of the built-in one. */
+export const readConfiguredCommand = (agent: string) => new Map(Object.entries(readSettings().agents)).get(agent);
+
+function refuseFlag(agent: string, flag: string, takesModel: boolean): never {
+	throw usageError(
+		`${agent} cannot be started with "${flag}": ${takesModel ? 'of the flags for Claude Code, it takes only --model' : 'that is for Claude Code'}`,
+		`leave it out; ${agent} starts with its own settings`,
+	);
+}
+
+/** `chooseFlags` for an agent that takes a model, and none of Claude's flags. The last model counts. */
+export function chooseModelFlag(agent: string, flags: readonly string[]): string[] {
+	for (let index = 0; index < flags.length; index += 2) {
+		if (flags[index] !== '--model' || !flags[index + 1]) refuseFlag(agent, flags[index] ?? '', true);
+	}
+	return flags.slice(-2);
+}
+
 /**
  * Starts an agent from a command line with `{prompt}` and `{folder}` in it. With no `{prompt}`, the prompt is the last
  * argument. A command line in the `agents` setting takes the place of the built-in one, and of its requirement.
@@ -35,10 +53,8 @@ export function commandLineLauncher(
 	builtIn: () => string[] = () => [],
 	requirement?: Requirement,
 ): Launcher {
-	const readConfigured = () => new Map(Object.entries(readSettings().agents)).get(agent);
-
 	function readCommandLine() {
-		const [program = agent, ...args] = readConfigured() ?? builtIn();
+		const [program = agent, ...args] = readConfiguredCommand(agent) ?? builtIn();
 		const placesPrompt = args.some(argument => argument.includes('{prompt}'));
 		return {program: findProgram(program), args: placesPrompt ? args : [...args, '{prompt}']};
 	}
@@ -46,18 +62,21 @@ export function commandLineLauncher(
 	return {
 		async check() {
 			const path = readCommandLine().program;
-			if (!requirement || readConfigured()) return {path};
+			if (!requirement || readConfiguredCommand(agent)) return {path};
 			return {path, version: await checkVersion(path, requirement)};
 		},
-		chooseFlags: () => [],
+		chooseFlags(_inherited, ...given) {
+			const [flag] = given.flat();
+			return flag === undefined ? [] : refuseFlag(agent, flag, false);
+		},
 		readFlagSettings: () => ({}),
-		command({project, session, prompt = '', document = ''}) {
+		command(request) {
+			const {session, prompt = '', document} = request;
 			const {program, args} = readCommandLine();
-			return {
-				program,
-				args: args.map(argument => fill(argument, {prompt, folder: dirname(document)})),
-				environment: {...launchEnvironment(), FORKLINE_RECEIVER: join(basename(project.store), session.id)},
-			};
+			const values = {prompt, folder: document ? dirname(document) : session.cwd};
+			// With no prompt, an empty argument would be taken for one.
+			const wanted = args.filter(argument => prompt || argument !== '{prompt}');
+			return {program, args: wanted.map(argument => fill(argument, values)), environment: hookedEnvironment(request)};
 		},
 	};
 }

@@ -3,14 +3,22 @@ import type {BackgroundTask} from '../model/sessions/run-status.js';
 
 export type HookHappening =
 	/** `branch` is a copy of the conversation that the process held before. After `compact`, the same one goes on. */
-	| {kind: 'started'; cause?: 'startup' | 'resume' | 'clear' | 'compact' | 'branch'}
+	| {
+			kind: 'started';
+			cause?: 'startup' | 'resume' | 'clear' | 'compact' | 'branch';
+			/** The agent reports a start only once a prompt has come. */
+			isPrompted?: boolean;
+	  }
 	| {kind: 'prompted'; prompt: string}
 	/** A dialog has opened. */
 	| {kind: 'request'; waitingFor: string}
 	/** A tool is about to run. It is Forkline's own, or not. */
 	| {kind: 'tool'; isOwn: boolean}
 	| {kind: 'stopped'; reply?: string; window?: number; background: BackgroundTask[]; permissionMode?: string}
-	| {kind: 'failed'; error: string; signedOut: boolean}
+	/** A tool has returned, so its dialog is over. */
+	| {kind: 'went-on'}
+	| {kind: 'interrupted'}
+	| {kind: 'failed'; error: string; signedOut: boolean; outOfQuota?: boolean}
 	| {kind: 'changed-folder'}
 	/** After a `switch`, the process goes on with another conversation. */
 	| {kind: 'ended'; by: 'user' | 'lost' | 'switch'}
@@ -43,6 +51,8 @@ export type HookReply = {
 	watch?: string;
 	/** The reason why the prompt is kept from the model. */
 	block?: string;
+	/** The turn is not to end, but to go on with this text. */
+	goOn?: string;
 	/** The tool may run with no dialog. */
 	allow?: boolean;
 };

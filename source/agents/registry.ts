@@ -1,5 +1,6 @@
 import {usageError} from '../errors.js';
 import type {Account, Conversation} from '../model/sessions/facts.js';
+import type {Session} from '../model/sessions/session.js';
 import {readSettings} from '../store/settings.js';
 import type {Agent} from './agent.js';
 import {claude} from './claude/agent.js';
@@ -34,10 +35,32 @@ export function chooseAgent(name: string | undefined): Agent {
 	);
 }
 
-/** What Forkline cannot do with an agent, for the screen and for `--json`. */
-export function listLacks({processes, doorbell, resumes, transcripts, scribe}: Agent) {
-	const parts = {status: processes, messages: doorbell, resume: resumes, transcript: transcripts, scribe};
-	return (Object.keys(parts) as (keyof typeof parts)[]).filter(name => !parts[name]);
+/** Whether Forkline is told the session's status, or was in its last run. Else it knows only whether the process runs. */
+export function isWatched({agent: name, run, ended}: Session): boolean {
+	const agent = getAgent(name);
+	const last = run ?? ended;
+	if (agent.processes || last?.hooked) return true;
+	// Only a launch that has been placed in its host has said whether its hooks report.
+	return last?.address ? last.reports === true : agent.reportsStatus === true;
+}
+
+export const takesMessages = ({doorbell, queue, takesMessagesAtTurnEnd}: Agent) =>
+	Boolean(doorbell || queue || takesMessagesAtTurnEnd);
+
+/** What Forkline cannot do with a session, for the screen and for `--json`. */
+export function listLacks(session: Session) {
+	const agent = getAgent(session.agent);
+	const status = isWatched(session);
+	// Only a hook says which conversation a launched session holds.
+	const isKnown = status || session.conversations.length > 0;
+	const abilities = {
+		status,
+		messages: status && takesMessages(agent),
+		resume: isKnown && agent.resumes,
+		transcript: isKnown && agent.transcripts,
+		scribe: isKnown && agent.scribe,
+	};
+	return (Object.keys(abilities) as (keyof typeof abilities)[]).filter(name => !abilities[name]);
 }
 
 export type SavedConversation = {id: string; transcript: Transcript};
@@ -60,6 +83,9 @@ export async function findSavedConversation(session: Conversing | undefined): Pr
 export async function openTranscript(path: string, agent?: string): Promise<Transcript | undefined> {
 	return (await getAgent(agent).transcripts?.())?.open(path);
 }
+
+/** The input of a hook that reports prompts alone. It has the same form in every agent. */
+export const decodeReceipt = async (input: string) => (await import('./receipt-hook.js')).decode(input);
 
 /** The agent process whose tool started this command, if one did. */
 export const findParentAgent = () => builtInAgents.flatMap(agent => agent.findParentProcess?.() ?? [])[0];

@@ -93,6 +93,8 @@ export type Step = {
 	text: string;
 	at: number;
 	endsTurn: boolean;
+	/** The error is a usage limit. */
+	outOfQuota?: boolean;
 };
 
 export type Charge =

@@ -1,4 +1,4 @@
-import {getAgent} from '../agents/registry.js';
+import {isWatched} from '../agents/registry.js';
 import {lookUpLive} from '../features/sessions/look-up.js';
 import type {Project} from '../store/project.js';
 import {currentActivity} from '../tracker/runs.js';
@@ -8,5 +8,5 @@ export async function isAtPrompt(project: Project, query: string): Promise<boole
 	const session = await lookUpLive(project, query);
 	// No key can reach an ended session, so its refusal need not wait.
 	if (!session.run) return true;
-	return getAgent(session.agent).processes !== undefined && currentActivity(project, session).status === 'idle';
+	return isWatched(session) && currentActivity(project, session).status === 'idle';
 }

@@ -56,6 +56,9 @@ async function runHook([role, state, settings, _event, agentName]: string[]): Pr
 	const reply = await report(caller, agent, event);
 	if (role === 'request') return holdRequest(caller, agent, input);
 	writeSync(1, hooks.encode(event, reply));
+	// The dialog opens only once this hook has ended, so another process announces it.
+	if (event.kind === 'request' && caller.status)
+		(await import('./attention.js')).settleLater(caller.project, caller.status.session);
 }
 
 export async function main(args: string[]): Promise<void> {

@@ -1,8 +1,8 @@
 // Records what a session's hook has seen. Whether the model got it is settled later, from the conversation.
-import type {HookEventOf, HookReply} from '../agents/hook-event.js';
+import type {HookEvent, HookEventOf, HookReply} from '../agents/hook-event.js';
 import {receiveMarker} from '../features/autoclear/test-marker.js';
 import {holdsFirstLine} from '../model/handoffs/first-line.js';
-import {findMarkedIds} from '../model/messages/envelope.js';
+import {envelope, findMarkedIds} from '../model/messages/envelope.js';
 import {hasUnanswered, isFlagUp, ring} from '../model/messages/inbox.js';
 import {isAnnounced} from '../model/sessions/announced.js';
 import {changeRunStatus, type RunStatus, writeRunStatus} from '../model/sessions/run-status.js';
@@ -16,7 +16,7 @@ type Prompted = HookEventOf<'prompted'>;
 /** How long after a prompt this process may have started, in milliseconds. */
 const spawnAllowance = 1000;
 
-function findPlace({run}: RunStatus, {conversation: {transcript}}: Prompted): SightingPlace {
+function findPlace({run}: RunStatus, {conversation: {transcript}}: HookEvent): SightingPlace {
 	const offset = transcript ? (tryStat(transcript)?.size ?? 0) : 0;
 	return {run, transcript, offset, since: Math.floor(Date.now() - process.uptime() * 1000 - spawnAllowance)};
 }
@@ -49,6 +49,16 @@ async function startConfirming(project: Project, session: string): Promise<void>
 	const {startWorker} = await import('../store/jobs.js');
 	// Whoever next looks at the project confirms it, if no process can be started now.
 	attempt(() => startWorker(project, {job: 'receipts', session}));
+}
+
+/** At a turn's end: the messages that the turn is to go on with, if any wait. */
+export async function handOverMessages(project: Project, status: RunStatus, event: HookEvent) {
+	const {takeBatch} = await import('../features/messages/receipts.js');
+	const batch = await takeBatch(project, status.session, findPlace(status, event));
+	if (batch.length === 0) return undefined;
+	changeRunStatus(project.store, status, {status: 'working'});
+	await startConfirming(project, status.session);
+	return batch.map(envelope).join('\n');
 }
 
 export async function reportPrompt(

@@ -1,11 +1,11 @@
-import {getAgent} from '../agents/registry.js';
+import {decodeReceipt} from '../agents/registry.js';
 import {firstLine, holdsFirstLine} from '../model/handoffs/first-line.js';
 import {getHandoff} from '../model/handoffs/handoff.js';
 import {readJournal} from '../model/journal.js';
 import {parseLaunchVariable} from '../tracker/caller.js';
 import {settleFirstLine} from '../tracker/lost-receipts.js';
 
-/** The hook of a receiver whose agent reports its prompts, and nothing else. */
+/** The hook of a receiver that reports its prompts, and nothing else: a configured agent's, or one that an earlier build set. */
 export async function reportReceipt(input: string): Promise<void> {
 	const launched = parseLaunchVariable(process.env.FORKLINE_RECEIVER);
 	if (!launched) return;
@@ -14,7 +14,7 @@ export async function reportReceipt(input: string): Promise<void> {
 	const handoff = getHandoff(journal, receiver?.handoff);
 	if (!receiver || !handoff || handoff.receipts[receiver.id]) return;
 
-	const event = (await getAgent(receiver.agent).hooks()).decode(input);
+	const event = await decodeReceipt(input);
 	if (event?.kind !== 'prompted' || !holdsFirstLine(event.prompt, firstLine(handoff))) return;
 	await settleFirstLine(launched.project, handoff, receiver.id, {kind: 'hook-only'});
 }

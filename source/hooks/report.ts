@@ -2,7 +2,7 @@
 // Most events need the run's status file alone, so whatever reads the journal is imported where it is used.
 import type {Agent} from '../agents/agent.js';
 import type {HookEvent, HookEventOf, HookReply} from '../agents/hook-event.js';
-import {bellPath, ring} from '../model/messages/inbox.js';
+import {bellPath, isFlagUp, ring} from '../model/messages/inbox.js';
 import {changeRunStatus, type RunStatus, writeRunStatus} from '../model/sessions/run-status.js';
 import type {Project} from '../store/project.js';
 import {contextBudget} from '../store/settings.js';
@@ -20,16 +20,17 @@ async function findNoteNotice(project: Project, status: RunStatus, {cause}: Hook
 	return session && notesFor(journal, session).some(isUnread) ? startNotice : undefined;
 }
 
-function watchBell({store}: Project, run: string): HookReply {
+function watchBell({store}: Project, agent: Agent, run: string): HookReply {
+	if (!agent.doorbell) return {};
 	// This also makes the bell's file, which must exist to be watched.
 	ring(store, run);
 	return {watch: bellPath(store, run)};
 }
 
-async function reportStart(project: Project, status: RunStatus, event: HookEventOf<'started'>): Promise<HookReply> {
-	const context = await findNoteNotice(project, status, event);
+async function reportStart(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'started'>) {
+	const context = agent.hasTools ? await findNoteNotice(project, status, event) : undefined;
 	if (context) writeRunStatus(project.store, {...status, noticedAt: Date.now()});
-	return {...watchBell(project, status.run), context};
+	return {...watchBell(project, agent, status.run), context};
 }
 
 async function findNudge(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'stopped'>) {
@@ -57,6 +58,25 @@ async function reportStop(project: Project, agent: Agent, before: RunStatus, eve
 	if (nudge) changeRunStatus(project.store, status, {status: 'working', nudged: nudge.level, nudging: true});
 	else changeRunStatus(project.store, status, {status: 'idle', stoppedAt: Date.now(), nudging: undefined});
 	return {context: nudge?.context, notice};
+}
+
+/** For an agent with no hook in the background, this one takes the messages, and records the turn's end. */
+async function reportStopAlone(project: Project, agent: Agent, before: RunStatus, event: HookEventOf<'stopped'>) {
+	if (agent.takesMessagesAtTurnEnd && isFlagUp(project.store, before.run)) {
+		const goOn = await (await import('./prompt.js')).handOverMessages(project, before, event);
+		if (goOn) return {goOn};
+	}
+	const status = changeRunStatus(project.store, before, {status: 'idle', stoppedAt: Date.now()});
+	await (await import('./turn-end.js')).followStop(project, agent, status, event);
+	return {};
+}
+
+/** The turn has gone on past its dialog, or the user has interrupted it. */
+async function reportChange(project: Project, before: RunStatus, change: Parameters<typeof changeRunStatus>[2]) {
+	changeRunStatus(project.store, before, change);
+	const {isAnnounced} = await import('../model/sessions/announced.js');
+	if (isAnnounced(before.session)) (await import('./attention.js')).settleLater(project, before.session);
+	return {};
 }
 
 function reportRequest({store}: Project, status: RunStatus, {waitingFor}: HookEventOf<'request'>): HookReply {
@@ -92,17 +112,21 @@ export async function report(caller: Caller, agent: Agent, event: HookEvent): Pr
 	const {project} = caller;
 	const status = await findStatus(caller, agent, event);
 	// A spare process must watch its bell from its start, for when it becomes a session.
-	if (!status) return event.kind === 'started' ? watchBell(project, caller.run) : {};
+	if (!status) return event.kind === 'started' ? watchBell(project, agent, caller.run) : {};
 	switch (event.kind) {
 		case 'started':
-			return reportStart(project, status, event);
+			return reportStart(project, agent, status, event);
 		case 'prompted':
 			return (await import('./prompt.js')).reportPrompt(project, status, event);
 		case 'stopped':
-			return reportStop(project, agent, status, event);
+			return (agent.doorbell ? reportStop : reportStopAlone)(project, agent, status, event);
+		case 'went-on':
+			return status.status === 'waiting' ? reportChange(project, status, {status: 'working'}) : {};
+		case 'interrupted':
+			return reportChange(project, status, {status: 'idle', isInterrupted: true});
 		case 'changed-folder':
 			// Any other hook on this event replaces the list of watched files.
-			return watchBell(project, status.run);
+			return watchBell(project, agent, status.run);
 		case 'request':
 			return reportRequest(project, status, event);
 		case 'failed':

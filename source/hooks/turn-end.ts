@@ -1,4 +1,4 @@
-// What follows the end of a turn. For one that did not fail, this runs in the background.
+// What follows the end of a turn. For one that did not fail, this runs in the background, where the agent has such hooks.
 import type {Agent} from '../agents/agent.js';
 import type {HookEventOf} from '../agents/hook-event.js';
 import {tellAttached} from '../features/attention/tell.js';
@@ -28,9 +28,10 @@ export async function followStop(project: Project, agent: Agent, status: RunStat
 	]);
 }
 
-export async function reportFailure(project: Project, status: RunStatus, {error, signedOut}: HookEventOf<'failed'>) {
-	changeRunStatus(project.store, status, {status: 'idle', signedOut, error: error.slice(0, 500)});
-	await recordTurnEnd(project, status, {error});
+export async function reportFailure(project: Project, status: RunStatus, event: HookEventOf<'failed'>) {
+	const {error, signedOut, outOfQuota} = event;
+	changeRunStatus(project.store, status, {status: 'idle', signedOut, outOfQuota, error: error.slice(0, 500)});
+	await recordTurnEnd(project, status, {error, outOfQuota});
 	await tellAttached();
 	await countUsage(project, status.session);
 }

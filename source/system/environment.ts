@@ -3,9 +3,9 @@ import {readText} from './files.js';
 
 export type Environment = Record<string, string>;
 
-/** What a Claude process sets for its children. A new Claude that inherits them acts as a part of its parent. */
+/** What an agent sets for its children. A new session that inherits them acts as a part of its parent. */
 const parentMarks =
-	/^(CLAUDECODE|AI_AGENT|FORKLINE_(RUN|RECEIVER|PLUGIN_.*)|CLAUDE_(PID|EFFORT|JOB_DIR|PROJECT_DIR|ENV_FILE|BG_.*|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|HOST_SHORT_TEMP_DIRS|SESSION_(ID|ATTENDED|KIND)|(CHILD|MESSAGING|STARTER|PERSONS)_.*))$/;
+	/^(CLAUDECODE|AI_AGENT|GEMINI_CLI|CODEX_(THREAD_ID|SESSION_ID|TOOL_CALL_ID|PERMISSION_PROFILE|CI)|FORKLINE_(RUN|RECEIVER|PLUGIN_.*)|CLAUDE_(PID|EFFORT|JOB_DIR|PROJECT_DIR|ENV_FILE|BG_.*|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|HOST_SHORT_TEMP_DIRS|SESSION_(ID|ATTENDED|KIND)|(CHILD|MESSAGING|STARTER|PERSONS)_.*))$/;
 
 function withoutParentMarks(given: NodeJS.ProcessEnv): Environment {
 	const environment: Environment = {};

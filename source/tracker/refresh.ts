@@ -1,12 +1,14 @@
+import {getAgent} from '../agents/registry.js';
 import {explain} from '../errors.js';
 import {readJournal} from '../model/journal.js';
-import {rangLately, ring} from '../model/messages/inbox.js';
+import {rangLately} from '../model/messages/inbox.js';
 import {failQueued, readMessages} from '../model/messages/log.js';
 import {queuedMessages} from '../model/messages/message.js';
 import {runningSessions, sessionOfRun} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {isWithin} from '../text/time.js';
 import {adoptRunning} from './adopt.js';
+import {correctStatuses, mayChangeUnseen} from './correct-status.js';
 import {confirmReceipts} from './lost-receipts.js';
 import {isRunningCacheDue, listRunning, readRunningCache} from './running-cache.js';
 import {currentActivity, isUnsettled, settleRuns} from './runs.js';
@@ -15,7 +17,8 @@ import {currentActivity, isUnsettled, settleRuns} from './runs.js';
 export async function refreshRunning(project: Project, force = false): Promise<void> {
 	let cache = readRunningCache(project);
 	const running = runningSessions(readJournal(project));
-	const statuses = running.map(session => currentActivity(project, session, cache).status);
+	const listed = running.filter(({agent}) => getAgent(agent).processes);
+	const statuses = listed.map(session => currentActivity(project, session, cache).status);
 	const active = statuses.some(status => status !== 'idle' && status !== 'ended');
 	const isFresh = force || (await isRunningCacheDue(cache, active, running));
 	if (isFresh) cache = await listRunning(project, running);
@@ -34,15 +37,16 @@ export async function recoverMessages(project: Project): Promise<void> {
 		if (!session) {
 			await failQueued(project, run);
 		} else if (currentActivity(project, session).status === 'idle' && !rangLately(project.store, run)) {
-			ring(project.store, run);
+			await (await import('./courier.js')).callCourierAgain(project, session, run);
 		}
 	}
 }
 
-/** Whether `refresh` may find something, for a caller that asks every second. It reads no session's status. */
+/** Whether `refresh` may find something, for a caller that asks every second. It reads no listed session's status. */
 export async function isRefreshDue(project: Project): Promise<boolean> {
 	const running = runningSessions(readJournal(project));
 	if (running.some(({run}) => run && isUnsettled(run))) return true;
+	if (running.some(session => mayChangeUnseen(project, session))) return true;
 	if (readMessages(project).queued.length > 0) return true;
 	const cache = readRunningCache(project);
 	return isRunningCacheDue(cache, cache?.sign === undefined, running);
@@ -65,6 +69,7 @@ export function refresh(project: Project, {force = false} = {}): Promise<void> {
 		// This comes first: in a sandbox it throws `read-only`, which skips the rest.
 		await settleRuns(project);
 		await refreshRunning(project, force);
+		await correctStatuses(project);
 		await confirmReceipts(project);
 		await recoverMessages(project);
 	});

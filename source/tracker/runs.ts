@@ -1,10 +1,11 @@
 import {join} from 'node:path';
-import {getAgent} from '../agents/registry.js';
+import {getAgent, isWatched} from '../agents/registry.js';
 import {changeJournal, type Journal, readJournal, record} from '../model/journal.js';
 import {removeInbox} from '../model/messages/inbox.js';
 import {failQueued} from '../model/messages/log.js';
 import {dropDeadRequests} from '../model/requests/open-requests.js';
 import {readRunStatus, runFile} from '../model/sessions/run-status.js';
+import {readScreenNote} from '../model/sessions/screen-note.js';
 import {type Run, runningSessions, type Session, sessionOfProcess, sessionOfRun} from '../model/sessions/session.js';
 import {type Activity, decideActivity} from '../model/sessions/status.js';
 import type {Project} from '../store/project.js';
@@ -41,11 +42,12 @@ export function currentActivity(project: Project, session: Session, knownCache?:
 	if (!run) return ended;
 	const cache = knownCache ?? readRunningCache(project);
 	if (!isRunAlive(run, cache)) return ended;
-	if (!getAgent(session.agent).processes) return {status: 'idle', at: run.startedAt};
+	if (!isWatched(session)) return {status: 'idle', at: run.startedAt};
 	// After a move, the file may still be that of the process that the conversation left.
 	const reported = readRunStatus(project.store, run.id);
 	const isCurrent = reported && !isSameProcess(run.left, reported.process);
-	const activity = decideActivity(run, isCurrent ? reported : undefined, listedActivity(cache, run), Date.now());
+	const listed = getAgent(session.agent).processes ? listedActivity(cache, run) : readScreenNote(project.store, run.id);
+	const activity = decideActivity(run, isCurrent ? reported : undefined, listed, Date.now());
 	return {...activity, promptedAt: reported?.promptedAt};
 }
 
@@ -55,7 +57,7 @@ export async function endRun(project: Project, session: string, run: string, end
 	const leftTurn = holder ? await readLeftTurn(project, holder) : [];
 	record(project, ...leftTurn, {type: 'run.ended', session, run, ...ending});
 	await failQueued(project, run);
-	for (const kind of ['json', 'stderr', 'launch', 'step']) remove(runFile(project.store, run, kind));
+	for (const kind of ['json', 'stderr', 'launch', 'step', 'screen']) remove(runFile(project.store, run, kind));
 
 	removeInbox(project.store, run);
 	dropDeadRequests(project.store);
@@ -80,12 +82,13 @@ export function dropOldSettings({store}: Project, runs: Journal['runs']): void {
 
 /** How a run ended whose process has gone without a word. */
 function explainEnding(project: Project, session: Session, run: Run): Ending {
-	if (run.bound) return {by: 'lost'};
+	// An agent may report its conversation only at the first prompt.
+	const hasComeUp = readScreenNote(project.store, run.id)?.status === 'idle';
+	if (run.bound || hasComeUp) return {by: 'lost'};
 	const complaint = readText(runFile(project.store, run.id, 'stderr'))?.trim();
 	if (complaint) return {by: 'failure', reason: complaint.slice(0, 500)};
 	// An agent that reports no status never says that its conversation began.
-	const wouldHaveReported = getAgent(session.agent).processes !== undefined;
-	return {by: 'failure', reason: wouldHaveReported ? 'it exited before its conversation began' : undefined};
+	return {by: 'failure', reason: isWatched(session) ? 'it exited before its conversation began' : undefined};
 }
 
 /** Ends the runs whose process is gone. No hook fires on `kill -9` or a power cut. It refuses where a sandbox hides them. */

@@ -1,4 +1,4 @@
-import {getAgent, listLacks} from '../agents/registry.js';
+import {getAgent, isWatched, listLacks} from '../agents/registry.js';
 import {conversationPath} from '../model/handoffs/folder.js';
 import {
 	documentExists,
@@ -25,8 +25,8 @@ import {readTurnView} from './turns.js';
 export const wasCutOff = ({ended, hidden, agent}: Session) =>
 	ended?.by === 'lost' && ended.address !== undefined && !hidden && getAgent(agent).resumes === true;
 
-/** Its agent reports no status, so a first line may arrive with no receipt. */
-const isUnwatched = (session: Session | undefined) => session !== undefined && !getAgent(session.agent).processes;
+/** It reports no status, so a first line may arrive with no receipt. */
+const isUnwatched = (session: Session | undefined) => session !== undefined && !isWatched(session);
 
 // These are the objects of `--json`: fields may be added, and never renamed or removed.
 
@@ -35,8 +35,10 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 	const {status, waitingFor, background = [], at} = present;
 	const run = status === 'ended' ? undefined : session.run;
 	const request = run ? readRequestView(project, session) : null;
-	const {unread, error, activity, interrupted} = readTurnView(project, session, present, request?.id);
+	const {unread, error, outOfQuota, activity, interrupted} = readTurnView(project, session, present, request?.id);
 	const agent = getAgent(session.agent);
+	const agentLacks = listLacks(session);
+	const isReachable = !agentLacks.includes('messages') && !(agent.takesMessagesAtTurnEnd && status === 'idle');
 	return {
 		id: session.id,
 		name: session.name,
@@ -49,6 +51,8 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 		status,
 		waitingFor: waitingFor ?? null,
 		error,
+		/** Its last turn failed on a usage limit. */
+		outOfQuota,
 		/** It finished or failed a turn that the user has not seen. */
 		unread,
 		/** One line: what it does, asks or last said, or its error. */
@@ -62,8 +66,8 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 		permissionMode: session.settings?.permissionMode ?? null,
 		host: run?.address?.host ?? null,
 		agent: agent.name,
-		agentLacks: listLacks(agent),
-		takesMessages: Boolean(run && agent.doorbell && (run.hooked || !run.bound)),
+		agentLacks,
+		takesMessages: Boolean(run && isReachable && (run.hooked || !run.bound)),
 		cutOff: wasCutOff(session),
 		opening: session.opening ?? null,
 		handoff: session.handoff ?? null,

@@ -1,4 +1,5 @@
 // The job that a prompt's hook starts, so that a receipt is confirmed with no screen or command running.
+import {getAgent} from '../agents/registry.js';
 import {getHandoff} from '../model/handoffs/handoff.js';
 import {readJournal} from '../model/journal.js';
 import {setUnanswered} from '../model/messages/inbox.js';
@@ -6,6 +7,7 @@ import {readMessages} from '../model/messages/log.js';
 import {getSession} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {pause} from '../system/wait.js';
+import {correctStatus} from './correct-status.js';
 import {confirmFirstLine} from './lost-receipts.js';
 import {confirmMessages} from './message-receipts.js';
 import {refreshRunning} from './refresh.js';
@@ -45,6 +47,6 @@ export async function watchReceipts(project: Project, id: string): Promise<void>
 		await pause(isLongWait ? 300 : 40);
 		if (!isLongWait) continue;
 		await settleRuns(project);
-		await refreshRunning(project);
+		await (getAgent(session.agent).processes ? refreshRunning(project) : correctStatus(project, session));
 	}
 }

@@ -17,6 +17,7 @@ export const aSession = (id, more) => ({
 	request: null,
 	usage: null,
 	background: [],
+	outOfQuota: false,
 	agentLacks: [],
 	takesMessages: true,
 	handoff: null,

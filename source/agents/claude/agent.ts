@@ -6,6 +6,8 @@ export const claude: Agent = {
 	title: 'Claude Code',
 	launcher: () => import('./launcher.js'),
 	hooks: () => import('./hooks.js'),
+	reportsStatus: true,
+	hasTools: true,
 	resumes: true,
 	doorbell: {
 		// Exit code 2 of a background hook makes Claude wake with what is on standard error.

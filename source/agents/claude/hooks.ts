@@ -69,6 +69,7 @@ function translate(input: Input): HookHappening {
 				kind: 'failed',
 				error: input.last_assistant_message || input.error || 'the turn failed',
 				signedOut: input.error === 'authentication_failed',
+				outOfQuota: input.error === 'rate_limit' || input.error === 'billing_error',
 			};
 		case 'CwdChanged':
 			return {kind: 'changed-folder'};

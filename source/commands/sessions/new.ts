@@ -11,15 +11,17 @@ export function define(command: Command): void {
 		.description('start a root session')
 		.argument('[prompt]', 'its first prompt')
 		.option('--name <name>', 'its name')
+		.option('--agent <agent>', 'the agent that it runs: claude, codex, gemini or one from the `agents` setting')
 		.option('--worktree <branch>', "work in this branch's worktree, made if need be");
 	withClaudeFlags(command).action(
-		async (prompt: string | undefined, options: FlagOptions & {name?: string; worktree?: string}) => {
+		async (prompt: string | undefined, options: FlagOptions & {name?: string; agent?: string; worktree?: string}) => {
 			const project = openProject();
 			if (options.worktree !== undefined) showSetupProgress();
 			const launching = newSession(project, {
 				cwd: process.cwd(),
 				prompt,
 				name: options.name,
+				agent: options.agent,
 				worktree: options.worktree,
 				args: claudeFlags(options),
 			});

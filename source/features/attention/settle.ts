@@ -1,4 +1,5 @@
 // The job that a hook starts when a session may have stopped wanting the user, so that the session need not wait for it.
+import {getAgent} from '../../agents/registry.js';
 import {readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
 import {isAlive} from '../../system/process.js';
@@ -13,7 +14,7 @@ async function waitForDialogToClose(project: Project, id: string): Promise<void>
 	function isInDoubt(): boolean {
 		const session = readJournal(project).sessions[id];
 		const view = session && sessionView(project, session);
-		return view?.status === 'waiting' && !view.request;
+		return view?.status === 'waiting' && !view.request && getAgent(view.agent).processes !== undefined;
 	}
 	for (let asked = 0; asked < 2 && isInDoubt(); asked++) await refreshRunning(project, true);
 }

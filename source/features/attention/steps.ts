@@ -8,6 +8,7 @@ import {readStepNote, writeStepNote} from '../../model/sessions/step-note.js';
 import {hasOpenTurn} from '../../model/sessions/turn.js';
 import type {Project} from '../../store/project.js';
 import {attempt, tryStat} from '../../system/files.js';
+import {unlessDiskRefuses} from '../../tracker/refresh.js';
 import {type RequestView, readRequestView} from '../../tracker/requests.js';
 import {loadSteps} from '../../tracker/steps.js';
 
@@ -46,6 +47,13 @@ async function noteStep(project: Project, session: Session): Promise<void> {
 	const reported = readRunStatus(store, run.id);
 	// The journal has the line of a turn whose end a hook has reported.
 	if (run.hooked && (reported?.status ?? 'idle') === 'idle' && !hasOpenTurn(session, reported)) return;
+
+	// No hook has recorded a failure that only the transcript showed.
+	if (reported?.error && !getAgent(session.agent).processes) {
+		const {recordTurnEnd} = await import('./turn-end.js');
+		const {error, outOfQuota, at: endedAt} = reported;
+		return unlessDiskRefuses(() => recordTurnEnd(project, reported, {error, outOfQuota, endedAt}));
+	}
 
 	const known = readStepNote(store, run.id, session.id, reported);
 	const transcript = known?.transcript ?? (await findTranscript(session));

@@ -5,11 +5,11 @@ import type {Project} from '../../store/project.js';
 import {makeClosingLine, makeOpeningLine} from './line.js';
 import {isInSight} from './sight.js';
 
-type Ending = {reply?: string; error?: string};
+type Ending = {reply?: string; error?: string; outOfQuota?: boolean; endedAt?: number};
 
-/** The hook that calls this started as the turn ended. */
+/** With no `endedAt`, a hook calls this, and it started as the turn ended. */
 export async function recordTurnEnd(project: Project, status: RunStatus, ending: Ending): Promise<void> {
-	const endedAt = Math.floor(Date.now() - process.uptime() * 1000);
+	const {outOfQuota, endedAt = Math.floor(Date.now() - process.uptime() * 1000)} = ending;
 	const address = readJournal(project).sessions[status.session]?.run?.address;
 	const [isSeen, error, said] = await Promise.all([
 		isInSight(address),
@@ -17,5 +17,6 @@ export async function recordTurnEnd(project: Project, status: RunStatus, ending:
 		ending.reply && makeClosingLine(ending.reply),
 	]);
 	const {session, promptedAt} = status;
-	record(project, {type: 'turn.ended', session, promptedAt, endedAt, line: error || said || undefined, error, isSeen});
+	const line = error || said || undefined;
+	record(project, {type: 'turn.ended', session, promptedAt, endedAt, line, error, outOfQuota, isSeen});
 }

@@ -67,8 +67,7 @@ function findOwedReceiver(journal: Journal, handoff: Handoff, agent: Agent): Ses
 }
 
 /** A receiver starts with its source's present model and mode, unless others were asked for. */
-function inheritSettings(source: Session | undefined, agent: Agent, asked: SessionSettings): SessionSettings {
-	const inherited = source && getAgent(source.agent) === agent ? source.settings : undefined;
+function inheritSettings(inherited: SessionSettings | undefined, asked: SessionSettings): SessionSettings {
 	return {model: asked.model ?? inherited?.model, permissionMode: asked.permissionMode ?? inherited?.permissionMode};
 }
 
@@ -78,7 +77,10 @@ async function createReceiver(project: Project, handoff: Handoff, agent: Agent, 
 	const source = getSession(journal, handoff.source);
 	const launcher = await agent.launcher();
 	const session = newId();
-	const given = [handoff.plan.args ?? [], opening.args ?? []];
+	// No flag, model or mode crosses from one agent to another.
+	const kin = source?.agent === storedName(agent) ? source : undefined;
+	const planned = handoff.plan.agent === storedName(agent) ? handoff.plan.args : undefined;
+	const given = [planned ?? [], opening.args ?? []];
 	const usualName = handoff.plan.name ?? handoff.task;
 	record(
 		project,
@@ -88,11 +90,11 @@ async function createReceiver(project: Project, handoff: Handoff, agent: Agent, 
 			name: opening.name === undefined ? freeName(journal, usualName) : chosenName(journal, opening.name),
 			cwd: receiverFolder(project, handoff),
 			agent: storedName(agent),
-			args: launcher.chooseFlags(source?.args ?? [], ...given),
+			args: launcher.chooseFlags(kin?.args ?? [], ...given),
 			source: source && {session: source.id, via: 'handoff'},
 			handoff: handoff.id,
 		},
-		{type: 'session.observed', session, ...inheritSettings(source, agent, launcher.readFlagSettings(given.flat()))},
+		{type: 'session.observed', session, ...inheritSettings(kin?.settings, launcher.readFlagSettings(given.flat()))},
 		runStarted(session),
 	);
 	return session;
@@ -127,6 +129,7 @@ export async function openHandoff(project: Project, id: string, opening: Opening
 	const source = getSession(readJournal(project), handoff.source);
 	if (source) await readPresentSettings(project, source.id);
 	const agent = chooseReceiversAgent(readJournal(project), handoff, opening);
+	(await agent.launcher()).chooseFlags([], opening.args ?? []);
 	const host = await prepareLaunch(agent, receiverFolder(project, handoff), source);
 	const owed = findOwedReceiver(readJournal(project), handoff, agent);
 	if (owed) await stopBlockedReceiver(project, id, owed.id);

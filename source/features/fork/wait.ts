@@ -1,4 +1,4 @@
-import {getAgent} from '../../agents/registry.js';
+import {isWatched} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
 import {readHandoff} from '../../model/find.js';
 import {findSetback} from '../../model/handoffs/handoff.js';
@@ -7,6 +7,7 @@ import {getSession} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {isAlive} from '../../system/process.js';
 import {pause, waitUntil} from '../../system/wait.js';
+import {paceCorrections} from '../../tracker/correct-status.js';
 import {confirmFirstLine} from '../../tracker/lost-receipts.js';
 import {currentActivity, settleRuns} from '../../tracker/runs.js';
 import {type HandoffView, handoffView} from '../../tracker/views.js';
@@ -29,7 +30,7 @@ function timeoutError(project: Project, handoff: HandoffView, seconds: number): 
 	const lack = handoff.documentExists ? 'has no receipt' : 'is still being written';
 	const cause = `"${handoff.task}" ${lack} after ${seconds} s`;
 	const receiver = readLastReceiver(project, handoff);
-	if (receiver && !getAgent(receiver.agent).processes) {
+	if (receiver && !isWatched(receiver)) {
 		const hint = `run \`forkline attach ${receiver.id}\` to look`;
 		return new ForklineError('unconfirmed', `${cause}: delivery to ${receiver.agent} is unconfirmed`, hint);
 	}
@@ -88,7 +89,9 @@ async function checkProgress(project: Project, id: string, {receiver, onProgress
 }
 
 export async function waitForHandoff(project: Project, id: string, wait: Wait): Promise<void> {
-	const finished = await waitUntil(() => checkProgress(project, id, wait), wait.seconds * 1000);
+	const correctNowAndThen = paceCorrections(project);
+	const isOver = () => correctNowAndThen().then(() => checkProgress(project, id, wait));
+	const finished = await waitUntil(isOver, wait.seconds * 1000);
 	if (!finished) throw timeoutError(project, readView(project, id), wait.seconds);
 	if (wait.receiver) await tryStopSource(project, id);
 }

@@ -1,4 +1,4 @@
-import {getAgent} from '../../agents/registry.js';
+import {isWatched} from '../../agents/registry.js';
 import {firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
 import {clearProgress} from '../../model/handoffs/progress.js';
 import {type Journal, record} from '../../model/journal.js';
@@ -22,7 +22,7 @@ export async function killScribe(project: Project, id: string, scribe: Process):
 export const listStartingReceivers = (journal: Journal, handoff: Handoff): Session[] =>
 	handoff.receivers
 		.flatMap(id => journal.sessions[id] ?? [])
-		.filter(({id, run, prompted, agent}) => run && !prompted && !handoff.receipts[id] && getAgent(agent).processes);
+		.filter(each => each.run && !each.prompted && !handoff.receipts[each.id] && isWatched(each));
 
 /** Ends what is left to do of a fork. Call it under the journal's lock, and stop the receivers that it returns after. */
 export async function endFork(project: Project, journal: Journal, handoff: Handoff): Promise<Session[]> {

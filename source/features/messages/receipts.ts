@@ -1,5 +1,7 @@
+import {nextBatch} from '../../model/messages/envelope.js';
+import {lowerFlag} from '../../model/messages/inbox.js';
 import {changeMessages, recordMessages} from '../../model/messages/log.js';
-import type {Message} from '../../model/messages/message.js';
+import {type Message, queuedFor} from '../../model/messages/message.js';
 import type {SightingPlace} from '../../model/sighting.js';
 import type {Project} from '../../store/project.js';
 
@@ -11,5 +13,17 @@ export function sightMessages(project: Project, to: string, place: SightingPlace
 			.filter(message => message.run === place.run && message.wasClaimed && message.state !== 'delivered');
 		recordMessages(project, ...seen.map(({id}) => ({type: 'message.seen', message: id, to, place}) as const));
 		return seen;
+	});
+}
+
+/** Claims the next messages for a hook that hands them over itself, and so has seen them too. */
+export function takeBatch(project: Project, to: string, place: SightingPlace): Promise<Message[]> {
+	return changeMessages(project, state => {
+		const batch = nextBatch(queuedFor(state, place.run).filter(({claimedAt}) => claimedAt === undefined));
+		for (const {id: message} of batch) {
+			recordMessages(project, {type: 'message.claimed', message}, {type: 'message.seen', message, to, place});
+		}
+		if (batch.length === 0) lowerFlag(project.store, place.run);
+		return batch;
 	});
 }

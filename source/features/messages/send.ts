@@ -1,8 +1,8 @@
-import {findParentAgent, getAgent} from '../../agents/registry.js';
+import {findParentAgent} from '../../agents/registry.js';
 import {refuseSecrets} from '../../documents/secrets/redact.js';
 import {ForklineError, usageError} from '../../errors.js';
 import {match} from '../../model/find.js';
-import {raiseFlag, ring} from '../../model/messages/inbox.js';
+import {raiseFlag} from '../../model/messages/inbox.js';
 import {changeMessages, readMessages, recordMessages} from '../../model/messages/log.js';
 import {checkMessageText, type Message, type Sender} from '../../model/messages/message.js';
 import {checkRate} from '../../model/messages/rate.js';
@@ -10,8 +10,10 @@ import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
+import {callCourier} from '../../tracker/courier.js';
 import {confirmMessages} from '../../tracker/message-receipts.js';
-import {callingSession, lookUpLive, requireHooks, requireRun, startedElsewhere} from '../sessions/look-up.js';
+import {callingSession} from '../sessions/look-up.js';
+import {findAddressee} from './addressee.js';
 
 export const modelSender = (session: Session | undefined): Sender => ({
 	name: session ? `session "${session.name}"` : 'another agent',
@@ -28,22 +30,6 @@ function readMessage(project: Project, id: string): Message {
 	throw new ForklineError('not-found', `this project has no message "${id}"`, 'run `forkline messages` to see them');
 }
 
-/** The session that a message for `query` goes to, and its run. Throws if it can take none. */
-async function findAddressee(project: Project, query: string) {
-	const session = await lookUpLive(project, query);
-	if (!getAgent(session.agent).doorbell) {
-		throw new ForklineError(
-			'no-messages',
-			`messages are not available for ${session.agent}: it has no doorbell, and Forkline never types them`,
-			'attach, and say it there',
-		);
-	}
-	const run = requireRun(session, 'it cannot take a message', ', then send it again');
-	await requireHooks(session);
-	if (run.bound && !run.hooked) throw startedElsewhere(session, 'it has no doorbell for messages');
-	return {session, run};
-}
-
 export async function sendMessage(project: Project, query: string, text: string, from: Sender): Promise<Message> {
 	checkMessageText(text);
 	await refuseSecrets(text, 'the message');
@@ -55,7 +41,7 @@ export async function sendMessage(project: Project, query: string, text: string,
 		recordMessages(project, {type: 'message.queued', message, to: session.id, run: run.id, from, text});
 	});
 	// The message is safe by now, and a ring that fails is made up for.
-	attempt(() => ring(project.store, run.id));
+	attempt(() => callCourier(project, session, run.id));
 	return readMessage(project, message);
 }
 
@@ -73,7 +59,7 @@ export async function retryMessage(project: Project, id: string, by: Sender): Pr
 		raiseFlag(project.store, run.id);
 		recordMessages(project, {type: 'message.requeued', message: id, to: session.id, run: run.id});
 	});
-	attempt(() => ring(project.store, run.id));
+	attempt(() => callCourier(project, session, run.id));
 	return readMessage(project, id);
 }
 

@@ -3,14 +3,17 @@ import {readMessages} from '../../model/messages/log.js';
 import type {Message} from '../../model/messages/message.js';
 import type {Project} from '../../store/project.js';
 import {waitUntil} from '../../system/wait.js';
+import {paceCorrections} from '../../tracker/correct-status.js';
 import {confirmMessages} from '../../tracker/message-receipts.js';
 import {recoverMessages} from '../../tracker/refresh.js';
 import {settleRuns} from '../../tracker/runs.js';
 
 export async function waitForMessage(project: Project, id: string, seconds: number): Promise<Message> {
+	const correctNowAndThen = paceCorrections(project);
 	const settled = await waitUntil(async () => {
 		await confirmMessages(project);
 		await settleRuns(project);
+		await correctNowAndThen();
 		await recoverMessages(project);
 		const message = readMessages(project).messages[id];
 		return message?.state === 'queued' ? undefined : message;

@@ -24,9 +24,12 @@ function findOwnAddress({job}: HookEvent): Address | undefined {
 	return addressSchema.safeParse({host: 'tmux', socket: surroundingSocket(), pane: process.env.TMUX_PANE}).data;
 }
 
-function findLaunched(journal: Journal, run: string | undefined): Session | undefined {
+/** A session may start another agent, which inherits the variable that names the run. */
+function findLaunched(journal: Journal, agent: Agent, run: string | undefined): Session | undefined {
 	if (run === undefined) return undefined;
-	return sessionOfRun(journal, run) ?? Object.values(journal.sessions).findLast(({ended}) => ended?.run === run);
+	const session =
+		sessionOfRun(journal, run) ?? Object.values(journal.sessions).findLast(({ended}) => ended?.run === run);
+	return session?.agent === storedName(agent) ? session : undefined;
 }
 
 /** How the process came to this conversation. If the hook of its start was missed, the transcript may tell. */
@@ -51,7 +54,7 @@ async function sight(
 		title: event.title,
 		address: findOwnAddress(event),
 		hooked: true,
-		launched: findLaunched(journal, caller.launchRun),
+		launched: findLaunched(journal, agent, caller.launchRun),
 		origin: event.job && !isKnown ? (await agent.processes?.())?.findOrigin(event.job) : undefined,
 		switchedBy: isKnown ? await findSwitch(agent, event) : undefined,
 	};
@@ -98,7 +101,7 @@ export async function bindConversation(caller: Caller, agent: Agent, event: Hook
 			session: id,
 			conversation: event.conversation.id,
 			process,
-			status: 'idle',
+			status: event.kind === 'started' && event.isPrompted ? 'working' : 'idle',
 			prompted: Boolean(session?.prompted),
 			nudged: session?.nudged,
 			// In the background these would be those of whatever terminal started the host.

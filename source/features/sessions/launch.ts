@@ -53,7 +53,8 @@ export async function launch(project: Project, host: Host, id: string, start: St
 	try {
 		const launcher = await getAgent(session.agent).launcher();
 		const document = getHandoff(readJournal(project), session.handoff)?.path;
-		const command = await signIn(project, session, launcher.command({project, session, run, document, ...start}));
+		const planned = await launcher.command({project, session, run, document, ...start});
+		const {reports, ...command} = await signIn(project, session, planned);
 		const {address, pid} = await host.start({
 			store: project.store,
 			run,
@@ -61,7 +62,9 @@ export async function launch(project: Project, host: Host, id: string, start: St
 			cwd: session.cwd,
 			...command,
 		});
-		record(project, {type: 'run.placed', session: id, run, address, process: pid ? findProcess(pid) : undefined});
+		const process = pid ? findProcess(pid) : undefined;
+		const hasPrompt = reports && Boolean(start.prompt);
+		record(project, {type: 'run.placed', session: id, run, address, process, reports, hasPrompt});
 	} catch (error) {
 		await endRun(project, id, run, {by: 'failure', reason: explain(error).message});
 		throw error;

@@ -1,4 +1,4 @@
-import {findSavedConversation, getAgent} from '../../agents/registry.js';
+import {findSavedConversation, getAgent, listLacks} from '../../agents/registry.js';
 import {explain, ForklineError} from '../../errors.js';
 import {findSession} from '../../model/find.js';
 import {firstLine} from '../../model/handoffs/first-line.js';
@@ -26,11 +26,14 @@ export async function resumeSession(project: Project, query: string): Promise<Se
 	if (!found.run) await readPresentSettings(project, found.id);
 	const {id, cwd, agent: agentName, handoff} = found.run ? found : await readPresentSession(project, found.id);
 	const agent = getAgent(agentName);
-	if (!agent.resumes) {
+	if (listLacks(found).includes('resume')) {
+		const anew = handoff ? `open ${handoff}` : 'new';
 		throw new ForklineError(
 			'no-resume',
-			`Forkline cannot resume ${agent.name}`,
-			`use its own resume, or \`forkline open ${handoff} --agent ${agent.name}\``,
+			agent.resumes
+				? `no hook told Forkline which conversation "${found.name}" held, so it cannot be resumed`
+				: `Forkline cannot resume ${agent.name}`,
+			`use its own resume, or \`forkline ${anew} --agent ${agent.name}\``,
 		);
 	}
 	await recoverReceipts(project, handoff);

@@ -1,4 +1,4 @@
-import {defaultAgent} from '../../agents/registry.js';
+import {chooseAgent, storedName} from '../../agents/registry.js';
 import {usageError} from '../../errors.js';
 import {changeJournal, readJournal, record} from '../../model/journal.js';
 import {chosenName, freeName} from '../../model/sessions/names.js';
@@ -11,7 +11,14 @@ import {launch, prepareLaunch, runStarted} from './launch.js';
 /** Systems limit one argument to 128 KiB. */
 const longestPrompt = 100_000;
 
-export type NewSession = {cwd: string; prompt?: string; name?: string; args?: string[]; worktree?: string};
+export type NewSession = {
+	cwd: string;
+	prompt?: string;
+	name?: string;
+	args?: string[];
+	worktree?: string;
+	agent?: string;
+};
 
 function checkPrompt(prompt = ''): void {
 	if (Buffer.byteLength(prompt) <= longestPrompt && !prompt.includes('\0')) return;
@@ -35,8 +42,9 @@ async function startInFolder(project: Project, request: NewSession, start: (cwd:
 export async function newSession(project: Project, request: NewSession): Promise<Session> {
 	const {prompt, name: givenName, worktree} = request;
 	checkPrompt(prompt);
-	const args = (await defaultAgent.launcher()).chooseFlags([], request.args ?? []);
-	const host = await prepareLaunch(defaultAgent, request.cwd);
+	const agent = chooseAgent(request.agent);
+	const args = (await agent.launcher()).chooseFlags([], request.args ?? []);
+	const host = await prepareLaunch(agent, request.cwd);
 	// A name that is taken is refused before a worktree is made.
 	if (givenName !== undefined) chosenName(readJournal(project), givenName);
 	const opening = prompt ? await redactOpening(prompt) : undefined;
@@ -45,7 +53,8 @@ export async function newSession(project: Project, request: NewSession): Promise
 	return startInFolder(project, request, async cwd => {
 		await changeJournal(project, journal => {
 			const name = givenName === undefined ? freeName(journal, usualName) : chosenName(journal, givenName);
-			record(project, {type: 'session.created', session: id, name, cwd, args, opening}, runStarted(id));
+			const created = {session: id, name, cwd, args, opening, agent: storedName(agent)};
+			record(project, {type: 'session.created', ...created}, runStarted(id));
 		});
 		return launch(project, host, id, {prompt});
 	});

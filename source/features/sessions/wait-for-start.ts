@@ -1,14 +1,16 @@
 // A launch only starts a process. This waits until the agent in it has come up, or says why it has not.
 import {stripVTControlCharacters} from 'node:util';
 import type {Agent} from '../../agents/agent.js';
-import {defaultAgent, getAgent} from '../../agents/registry.js';
+import {defaultAgent, getAgent, isWatched} from '../../agents/registry.js';
 import {explain, ForklineError} from '../../errors.js';
 import {readSession} from '../../model/find.js';
+import {readScreenNote} from '../../model/sessions/screen-note.js';
 import type {Run, Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {isAlive} from '../../system/process.js';
 import {waitUntil} from '../../system/wait.js';
 import {loadHost} from '../../tracker/choose-host.js';
+import {correctStatus} from '../../tracker/correct-status.js';
 import {endRun, settleRuns} from '../../tracker/runs.js';
 
 /** `silent` is a process that runs, and has shown neither a sign of life nor a dialog. */
@@ -64,6 +66,14 @@ async function lookWithoutHooks(session: Session, run: Run, awaitsHook: boolean)
 	return entry?.status || showsPrompt ? {state: 'up'} : undefined;
 }
 
+/** For an agent with no list. Its prompt box may show for a moment before a dialog does, so that must last. */
+async function lookAtScreen(project: Project, session: Session, run: Run): Promise<Sign | undefined> {
+	await correctStatus(project, session);
+	const shown = readScreenNote(project.store, run.id);
+	if (shown?.waitingFor) return {state: 'held', dialog: shown.waitingFor};
+	return shown?.status === 'idle' && Date.now() - shown.at > lookInterval ? {state: 'up'} : undefined;
+}
+
 /** Records the end of a run that has died while starting. */
 async function settleStart(project: Project, {id, agent, run}: Session): Promise<void> {
 	if (!run || run.bound) return;
@@ -75,8 +85,6 @@ async function settleStart(project: Project, {id, agent, run}: Session): Promise
 /** Waits for the first sign of life of a session that has just been launched. Throws if it ends first. */
 export async function waitForStart(project: Project, launched: Session, cancel?: AbortSignal): Promise<Start> {
 	const agent = getAgent(launched.agent);
-	// An agent that reports no status gives no sign to wait for.
-	if (!agent.processes) return {state: 'up', session: launched, limits: []};
 	const restrictions = (await agent.diagnostics?.())?.listRestrictions(launched) ?? [];
 	const hasHooks = !restrictions.some(({takes}) => takes.includes('hooks'));
 	const began = process.uptime();
@@ -89,7 +97,11 @@ export async function waitForStart(project: Project, launched: Session, cancel?:
 		if (session.run.bound) return {state: 'up'};
 		if (cancel?.aborted) return {state: 'silent'};
 		if (elapsedSince(began) < nextLook) return undefined;
-		const sign = await lookWithoutHooks(session, session.run, hasHooks && elapsedSince(began) < hookAllowance);
+		// A session that reports no status gives no sign but its process, which has outlived a refused start by now.
+		if (!isWatched(session)) return {state: 'up'};
+		const sign = agent.processes
+			? await lookWithoutHooks(session, session.run, hasHooks && elapsedSince(began) < hookAllowance)
+			: await lookAtScreen(project, session, session.run);
 		nextLook = elapsedSince(began) + lookInterval;
 		return sign;
 	}

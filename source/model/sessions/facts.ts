@@ -84,6 +84,7 @@ export const sessionFacts = [
 		endedAt: z.number(),
 		line: z.optional(z.string()),
 		error: z.optional(z.string()),
+		outOfQuota: z.optional(z.boolean()),
 		isSeen: z.boolean(),
 	}),
 	/** The process went, and no hook had reported the end of its last turn. One that `isCut` was still going on. */
@@ -95,6 +96,8 @@ export const sessionFacts = [
 		run: id,
 		address: addressSchema,
 		process: z.optional(processSchema),
+		reports: z.optional(z.boolean()),
+		hasPrompt: z.optional(z.boolean()),
 	}),
 	z.object({
 		type: z.literal('run.bound'),

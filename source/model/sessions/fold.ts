@@ -19,11 +19,11 @@ function markRead({turn}: Draft<Session>): void {
 
 /** The record of a turn's end is written a moment after it, so the user may have looked, or moved on, in between. */
 function endTurn(session: Draft<Session>, fact: Stamped<Extract<SessionFact, {type: 'turn.ended'}>>): void {
-	const {promptedAt, endedAt, line, error, isSeen, at} = fact;
+	const {promptedAt, endedAt, line, error, outOfQuota, isSeen, at} = fact;
 	const {seenAt = 0, ended, successor} = session;
 	const wasSeenSince = seenAt >= endedAt && seenAt <= at;
 	const isLeft = ended?.by === 'user' || successor !== undefined;
-	session.turn = {promptedAt, line, error, isUnread: !(isSeen || wasSeenSince || isLeft)};
+	session.turn = {promptedAt, line, error, outOfQuota, isUnread: !(isSeen || wasSeenSince || isLeft)};
 }
 
 function bindRun(
@@ -139,7 +139,7 @@ export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFa
 			break;
 		case 'run.placed':
 			if (session.run?.id !== fact.run) break;
-			session.run.address = fact.address;
+			Object.assign(session.run, {address: fact.address, reports: fact.reports, hasPrompt: fact.hasPrompt});
 			session.run.process ??= fact.process;
 			break;
 		case 'run.bound':
@@ -150,8 +150,8 @@ export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFa
 			break;
 		case 'run.ended':
 			if (session.run?.id === fact.run) {
-				const {address, process, bound, hooked} = session.run;
-				session.ended = {run: fact.run, by: fact.by, reason: fact.reason, address, process, bound, hooked};
+				const {address, process, bound, hooked, reports} = session.run;
+				session.ended = {run: fact.run, by: fact.by, reason: fact.reason, address, process, bound, hooked, reports};
 				setRun(state, session, undefined);
 			} else if (session.ended?.run === fact.run && fact.by === 'user') {
 				// Claude's own last hook cannot tell a stop from a shutdown, and is recorded first.

@@ -22,6 +22,9 @@ const runStatusSchema = z.looseObject({
 	signedOut: z.optional(z.boolean()),
 	/** Why the last turn failed. */
 	error: z.optional(z.string()),
+	outOfQuota: z.optional(z.boolean()),
+	/** The user interrupted the last turn. */
+	isInterrupted: z.optional(z.boolean()),
 	/** What was still running when the last turn ended. */
 	background: z.optional(z.array(backgroundSchema)),
 	prompted: z.boolean(),
@@ -63,5 +66,6 @@ export function changeRunStatus(
 	before: RunStatus,
 	change: Partial<RunStatus> & Pick<RunStatus, 'status'>,
 ): RunStatus {
-	return writeRunStatus(store, {...before, waitingFor: undefined, signedOut: undefined, error: undefined, ...change});
+	const {waitingFor, signedOut, error, outOfQuota, isInterrupted, ...lasting} = before;
+	return writeRunStatus(store, {...lasting, ...change});
 }

@@ -14,18 +14,29 @@ export type Run = Immutable<{
 	bound?: boolean;
 	/** Forkline's hooks run in it, so it can take messages. */
 	hooked?: boolean;
+	/** It was started with hooks that report its status. */
+	reports?: boolean;
+	/** It was started on a prompt. */
+	hasPrompt?: boolean;
 	/** The process that the conversation moved away from. */
 	left?: Process;
 }>;
 
 /** The last turn that the journal knows of. A live session may have begun another since. */
-export type Turn = {promptedAt?: number; line?: string; error?: string; isUnread?: boolean; isCut?: boolean};
+export type Turn = {
+	promptedAt?: number;
+	line?: string;
+	error?: string;
+	outOfQuota?: boolean;
+	isUnread?: boolean;
+	isCut?: boolean;
+};
 
 export type Session = Immutable<{
 	id: string;
 	name: string;
 	cwd: string;
-	/** Extra flags for Claude Code, passed again at each resume and fork. */
+	/** Extra flags for its agent, passed again at each resume and fork. */
 	args: string[];
 	createdAt: number;
 	changedAt: number;
@@ -47,7 +58,7 @@ export type Session = Immutable<{
 	run?: Run;
 	ended?: {run: string; by: 'user' | 'lost' | 'failure'; reason?: string} & Pick<
 		Run,
-		'address' | 'process' | 'bound' | 'hooked'
+		'address' | 'process' | 'bound' | 'hooked' | 'reports'
 	>;
 	/** The session that its process moved on to. */
 	successor?: string;

@@ -9,13 +9,14 @@ export type Activity = {
 	status: Status;
 	waitingFor?: string;
 	error?: string;
+	outOfQuota?: boolean;
 	background?: BackgroundTask[];
 	at: number;
 	/** When its hooks last saw a prompt. */
 	promptedAt?: number;
 };
 
-/** What an agent's list says of a process. The last three fields are those of `RunningProcess`. */
+/** What an agent's list, or its screen, says of a process. The last three fields are those of `RunningProcess`. */
 export type ListedActivity = Activity & {hasBackground?: boolean; turnEndedAt?: number; lastStepAt?: number};
 
 /** Claude reaches its first hook well within this, unless a dialog holds it. No hook fires before that is answered. */
@@ -54,7 +55,8 @@ export function decideActivity(
 	const background = listBackground(reported, listed);
 	if (reported) {
 		const {status, waitingFor, at} = listed && overrules(listed, reported, now) ? listed : reported;
-		return {status, waitingFor, at, background, error: status === 'idle' ? reported.error : undefined};
+		const {error, outOfQuota} = status === 'idle' ? reported : {};
+		return {status, waitingFor, at, background, error, outOfQuota};
 	}
 	if (listed) return {status: listed.status, waitingFor: listed.waitingFor, background, at: run.startedAt};
 	if (run.bound) return {status: 'idle', at: run.startedAt};

@@ -1,0 +1,41 @@
+import {getAgent, isWatched, takesMessages} from '../../agents/registry.js';
+import {ForklineError} from '../../errors.js';
+import {readSession} from '../../model/find.js';
+import type {Session} from '../../model/sessions/session.js';
+import type {Project} from '../../store/project.js';
+import {correctStatus} from '../../tracker/correct-status.js';
+import {currentActivity} from '../../tracker/runs.js';
+import {lookUpLive, requireHooks, requireRun, startedElsewhere} from '../sessions/look-up.js';
+
+const refusal = (cause: string) =>
+	new ForklineError('no-messages', `${cause}, and Forkline never types a message`, 'attach, and say it there');
+
+/** Why a session that runs cannot take a message now. */
+function findObstacle(project: Project, session: Session): string | undefined {
+	const {title, takesMessagesAtTurnEnd, queue} = getAgent(session.agent);
+	if (!isWatched(session)) return `"${session.name}" runs without Forkline's hooks, so it cannot take a message`;
+	if (currentActivity(project, session).status !== 'idle') return undefined;
+	if (takesMessagesAtTurnEnd) return `"${session.name}" is idle, and an idle ${title} cannot be woken`;
+	if (queue && session.conversations.length === 0) return `${title} takes messages only after its first prompt`;
+	return undefined;
+}
+
+/** The session that a message for `query` goes to, and its run. Throws if it can take none. */
+export async function findAddressee(project: Project, query: string) {
+	const found = await lookUpLive(project, query);
+	if (!takesMessages(getAgent(found.agent))) {
+		throw new ForklineError(
+			'no-messages',
+			`messages are not available for ${found.agent}: it has no doorbell, and Forkline never types them`,
+			'attach, and say it there',
+		);
+	}
+	await correctStatus(project, found);
+	const session = readSession(project, found.id);
+	const run = requireRun(session, 'it cannot take a message', ', then send it again');
+	await requireHooks(session);
+	if (run.bound && !run.hooked) throw startedElsewhere(session, 'it has no doorbell for messages');
+	const obstacle = findObstacle(project, session);
+	if (obstacle) throw refusal(obstacle);
+	return {session, run};
+}
