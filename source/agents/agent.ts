@@ -12,6 +12,8 @@ import type {Origin, ProcessRole, RunningProcess} from './running-process.js';
 import type {Screen} from './screen.js';
 import type {Charge, Step, Transcript} from './transcript.js';
 
+export type {Screen, Shown} from './screen.js';
+
 /** A part is loaded when it is first needed, so that a hook pays only for what it uses. */
 type Part<Shape> = () => Promise<Shape>;
 
