@@ -1,2 +1,4 @@
+import {farMessageOperations} from './far-messages.js';
+
 /** What only another machine asks for. */
-export const farOperations = {};
+export const farOperations = {...farMessageOperations};

@@ -8,7 +8,7 @@ import {idSchema as id} from '../../system/ids.js';
 import {isAlive, type Process, processSchema} from '../../system/process.js';
 import {isWithin, minute} from '../../text/time.js';
 
-const senderSchema = z.object({name: z.string(), session: z.optional(id), model: z.optional(z.boolean())});
+export const senderSchema = z.object({name: z.string(), session: z.optional(id), model: z.optional(z.boolean())});
 
 /** `to` is the session as the sender named it, and `machine` the id of its machine. */
 const draftSchema = z.object({machine: id, to: z.string(), from: senderSchema, text: z.string()});
