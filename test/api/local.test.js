@@ -115,6 +115,8 @@ test("every operation's result survives a JSON round trip", async () => {
 		// The stories of carrying call these, which need a second machine.
 		...Object.keys(carryOperations),
 	];
+	// Only another machine asks for these, in test/commands/far.test.js.
+	elsewhere.push('takeMessage', 'awaitMessage', 'readMessages', 'matchMessage');
 	expect([...called, ...elsewhere].sort()).toEqual(Object.keys(operations).sort());
 	const overview = expectJson(await api.overview(), 'overview');
 	expect(overview).toMatchObject({branch: 'main', agents: ['claude', 'codex', 'gemini'], listingFailure: null});

@@ -30,11 +30,17 @@ function readMessage(project: Project, id: string): Message {
 	throw new ForklineError('not-found', `this project has no message "${id}"`, 'run `forkline messages` to see them');
 }
 
-export async function sendMessage(project: Project, query: string, text: string, from: Sender): Promise<Message> {
+/** Another machine makes the id of a message that it sends. */
+export async function sendMessage(
+	project: Project,
+	query: string,
+	text: string,
+	from: Sender,
+	message = newId(),
+): Promise<Message> {
 	checkMessageText(text);
 	await refuseSecrets(text, 'the message');
 	const {session, run} = await findAddressee(project, query);
-	const message = newId();
 	await changeMessages(project, state => {
 		checkRate(state, from, run.id, Date.now());
 		raiseFlag(project.store, run.id);
