@@ -20,8 +20,8 @@ export type Happening =
 	| {kind: 'reply'; text: string}
 	/** The conversation was compacted, and this took the place of what came before. */
 	| {kind: 'summary'; text: string}
-	/** The size of the conversation, as the model last saw it, and which model that was. */
-	| {kind: 'usage'; tokens: number; model?: string}
+	/** The size of the conversation, as the model last saw it, which model that was, and its window if it is saved. */
+	| {kind: 'usage'; tokens: number; model?: string; window?: number}
 	/** Some tool was called, or returned. What it did follows as one of the events below. */
 	| {kind: 'call' | 'result'}
 	/**
@@ -50,7 +50,7 @@ export type Happening =
 export type Circumstances = {
 	/** 0 if the transcript does not say. */
 	at: number;
-	/** Its place in the file, in bytes. */
+	/** Its place in the file, in bytes. It is below 0 for what the conversation goes on from in another file. */
 	offset: number;
 	bySubagent?: boolean;
 	where?: {cwd?: string; branch?: string; headless: boolean};

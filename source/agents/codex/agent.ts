@@ -4,5 +4,6 @@ export const codex: Agent = {
 	name: 'codex',
 	title: 'Codex',
 	launcher: async () => (await import('./launcher.js')).launcher,
+	transcripts: () => import('./transcript-files.js'),
 	hooks: () => import('../receipt-hook.js'),
 };

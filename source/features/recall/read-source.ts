@@ -27,7 +27,7 @@ function* readTranscript(transcript: Transcript, from = beginning): Generator<Pl
 	let lastOffset = -1;
 	for (const event of transcript.events(from.leadIn.offset)) {
 		const {offset, at} = event;
-		if (offset < from.offset) continue;
+		if (from.offset > 0 && offset < from.offset) continue;
 		const {turn} = reader;
 		const passages = reader.read(event);
 		const isNewTurn = reader.turn > turn;
@@ -41,8 +41,9 @@ function* readTranscript(transcript: Transcript, from = beginning): Generator<Pl
 		// A long stretch with nothing said must give the reader a chance to rest too.
 		if (passages.length === 0) yield nothing;
 		for (const passage of passages) {
-			lastOffset = offset;
-			yield {passage, offset};
+			// What lies in another file, before this one, gives no bookmark and no progress.
+			lastOffset = Math.max(lastOffset, offset);
+			yield {passage, offset: Math.max(0, offset)};
 		}
 	}
 }
@@ -114,7 +115,8 @@ export async function readEnd(transcript: Transcript): Promise<{passages: Passag
 	for (const length of endLengths) {
 		start = Math.max(0, size - length);
 		const reader = new EntryReader();
-		passages = [...transcript.events(start)].flatMap(event => reader.read(event));
+		passages = [];
+		for (const event of transcript.events(start)) passages.push(...reader.read(event));
 		if (start === 0 || passages.length >= enoughPassages) break;
 	}
 	const block = await redactBlock({passages, progress: size});

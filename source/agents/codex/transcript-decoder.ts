@@ -1,0 +1,141 @@
+import {resolve} from 'node:path';
+import {fileURLToPath} from 'node:url';
+import {setNewest} from '../../system/bounded-map.js';
+import {attempt} from '../../system/files.js';
+import type {Circumstances, Happening, TranscriptEvent} from '../transcript.js';
+import {type Call, decodeCall, spellArguments} from './transcript-calls.js';
+import {type Header, isHeadless} from './transcript-header.js';
+import {findPromptText, findReplyText, type RecordOf, type RolloutRecord} from './transcript-record.js';
+import {type Place, Runs} from './transcript-runs.js';
+import {
+	decodeAnswers,
+	decodeGoal,
+	decodePrompt,
+	decodeSummary,
+	decodeVerifiedAnswers,
+	isPlanApproval,
+	placeWithinTurn,
+} from './transcript-speech.js';
+
+type Output = RecordOf<'response_item function_call_output' | 'response_item custom_tool_call_output'>;
+type Changes = RecordOf<'item FileChange'>['changes'];
+
+/** Turns the records of one conversation, given in order, into events. */
+export class Decoder {
+	/** The tool calls, by id, whose results are still to come. */
+	private readonly openCalls = new Map<string, Call>();
+	private readonly runs = new Runs();
+	/** A prompt that comes in a `busy` turn steers it. */
+	private turn: 'none' | 'started' | 'busy' = 'none';
+	/** The command that the user has just refused. Codex then asks them what to do instead. */
+	private refused: string | undefined;
+	private proposedPlan: string | undefined;
+	private model: string | undefined;
+	private where: NonNullable<Circumstances['where']> = {headless: false};
+
+	/** Call this before the records of each rollout. */
+	enter(header: Header | undefined): void {
+		if (header) this.where = {cwd: header.cwd, branch: header.git?.branch, headless: isHeadless(header)};
+	}
+
+	decode(record: RolloutRecord, place: Place, offset: number): TranscriptEvent[] {
+		const happenings = [this.read(record, place) ?? []].flat();
+		const ownFolder = record.kind === 'item CommandExecution' && record.cwd;
+		const where = ownFolder ? {...this.where, cwd: attempt(() => fileURLToPath(ownFolder)) ?? ownFolder} : this.where;
+		return happenings.map(happening => Object.assign(happening, {at: record.at, offset, where}));
+	}
+
+	private read(record: RolloutRecord, place: Place): Happening | Happening[] | undefined {
+		const prompt = findPromptText(record);
+		if (prompt !== undefined) return this.readPrompt(prompt);
+		const reply = findReplyText(record);
+		const call = decodeCall(record);
+		if (record.kind === 'item Plan') this.proposedPlan = record.text;
+		if (reply !== undefined || call) this.noteWork();
+		if (reply?.trim()) return {kind: 'reply', text: reply};
+		if (call) return this.readCall(call);
+
+		switch (record.kind) {
+			case 'event_msg task_started':
+				this.turn = 'started';
+				return undefined;
+			case 'event_msg task_complete':
+			case 'event_msg turn_aborted':
+				this.turn = 'none';
+				return undefined;
+			case 'turn_context':
+				this.model = record.model;
+				this.where = {...this.where, cwd: record.cwd ?? this.where.cwd};
+				return undefined;
+			case 'event_msg token_count':
+				return this.readUsage(record);
+			case 'compacted':
+				return decodeSummary(record.message);
+			case 'response_item message':
+				return record.role === 'user' ? decodeGoal(record.content) : undefined;
+			case 'retained_context verified_answer':
+				this.openCalls.delete(record.call_id ?? '');
+				return decodeVerifiedAnswers(record.questions);
+			case 'item CommandExecution':
+				if (record.status === 'declined') this.refused = spellArguments(record.command);
+				return this.runs.readItem(record, place);
+			case 'item FileChange':
+				if (record.status === 'declined') this.refused = `an edit of ${Object.keys(record.changes).join(', ')}`;
+				return record.status === 'completed' ? this.listEdits(record.changes) : undefined;
+			case 'event_msg patch_apply_end':
+				return record.success ? this.listEdits(record.changes) : undefined;
+			case 'response_item function_call_output':
+			case 'response_item custom_tool_call_output':
+				return this.readOutput(record, place);
+			default:
+				return undefined;
+		}
+	}
+
+	private noteWork(): void {
+		if (this.turn === 'started') this.turn = 'busy';
+		this.refused = undefined;
+	}
+
+	private readPrompt(text: string): Happening[] {
+		const {turn, refused, proposedPlan} = this;
+		this.noteWork();
+		this.proposedPlan = undefined;
+		const speeches = decodePrompt(text);
+		if (turn === 'busy') return speeches.map(placeWithinTurn);
+		const [first] = speeches;
+		if (first?.kind !== 'prompt' || first.form) return speeches;
+		if (refused) return [{...first, form: 'refusal', about: refused}];
+		if (!proposedPlan || !isPlanApproval(text)) return speeches;
+		return [first, {kind: 'prompt', text: proposedPlan, form: 'plan', withinTurn: true}];
+	}
+
+	private readCall(call: Call): Happening[] {
+		setNewest(this.openCalls, call.id, call);
+		const starts = call.commands.map((command): Happening => ({kind: 'command', command, outcome: 'unfinished'}));
+		return [{kind: 'call'}, ...starts];
+	}
+
+	private readOutput({call_id: id, output}: Output, place: Place): Happening[] {
+		if (id === undefined) return [];
+		const call = this.openCalls.get(id);
+		this.openCalls.delete(id);
+		if (!call) return [{kind: 'result'}];
+		const happenings: Happening[] = [{kind: 'result'}, ...decodeAnswers(call, output)];
+		const run = this.runs.readResult(call, output, place);
+		if (run) happenings.push(run);
+		if (call.todos && /^(Plan updated|Script completed)/.test(output))
+			happenings.push({kind: 'todo-list', todos: call.todos});
+		return happenings;
+	}
+
+	private listEdits(changes: Changes): Happening[] {
+		const paths = Object.entries(changes).flatMap(([path, {move_path: moved}]) => (moved ? [path, moved] : [path]));
+		return paths.map(path => ({kind: 'edit', path: resolve(this.where.cwd ?? '/', path)}));
+	}
+
+	private readUsage({info}: RecordOf<'event_msg token_count'>): Happening | undefined {
+		const tokens = info?.last_token_usage.total_tokens;
+		return tokens ? {kind: 'usage', tokens, model: this.model, window: info?.model_context_window} : undefined;
+	}
+}

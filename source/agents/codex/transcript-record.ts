@@ -1,0 +1,126 @@
+// The lines of a rollout. Codex saves a turn's items in one of two forms: `UserMessage` is today's, and `user_message` the older.
+import * as z from 'zod/mini';
+import {attempt} from '../../system/files.js';
+import {abridged} from '../../system/json-lines.js';
+
+const lenient = <Schema extends z.ZodMiniType>(schema: Schema) => z.catch(z.optional(schema), undefined);
+const text = lenient(z.string());
+const count = z.catch(z.number().check(z.nonnegative()), 0);
+
+/** A text, or parts of which some are text. */
+const content = z.pipe(
+	z.union([z.string(), z.array(z.object({text}))]),
+	z.transform(parts => (typeof parts === 'string' ? parts : parts.flatMap(part => part.text ?? []).join('\n'))),
+);
+
+const tokens = z.object({
+	input_tokens: count,
+	cached_input_tokens: count,
+	cache_write_input_tokens: count,
+	output_tokens: count,
+	total_tokens: count,
+});
+
+const changes = z.record(z.string(), z.object({move_path: text}));
+const call = {call_id: z.string(), name: z.string(), namespace: text};
+const output = {call_id: text, output: z.catch(content, '')};
+
+const shapes = {
+	turn_context: {cwd: text, model: text},
+	compacted: {message: text},
+	'retained_context verified_answer': {
+		call_id: text,
+		questions: z.array(z.object({question: z.string(), answer: z.string()})),
+	},
+	'event_msg task_started': {},
+	'event_msg task_complete': {
+		error: lenient(z.object({message: z.string(), codex_error_info: z.optional(z.unknown())})),
+	},
+	'event_msg turn_aborted': {},
+	'event_msg token_count': {
+		info: lenient(
+			z.object({total_token_usage: tokens, last_token_usage: tokens, model_context_window: lenient(z.number())}),
+		),
+	},
+	'event_msg user_message': {message: z.string()},
+	'event_msg agent_message': {message: z.string()},
+	'event_msg patch_apply_end': {success: z.boolean(), changes},
+	'item UserMessage': {content},
+	'item AgentMessage': {content},
+	'item Plan': {text: z.string()},
+	'item FileChange': {status: text, changes},
+	'item CommandExecution': {
+		id: z.string(),
+		command: z.array(z.string()),
+		cwd: text,
+		status: text,
+		exit_code: lenient(z.number()),
+		aggregated_output: text,
+	},
+	'response_item message': {role: z.string(), content},
+	'response_item reasoning': {},
+	'response_item function_call': {...call, arguments: z.string()},
+	'response_item custom_tool_call': {...call, input: z.string()},
+	'response_item local_shell_call': {call_id: z.string(), action: z.object({command: z.array(z.string())})},
+	'response_item function_call_output': output,
+	'response_item custom_tool_call_output': output,
+};
+
+type Kind = keyof typeof shapes;
+
+type Stamp = {at: number; ordinal?: number};
+
+export type RecordOf<Each extends Kind> = Each extends Kind
+	? {kind: Each} & Stamp & z.infer<z.ZodMiniObject<(typeof shapes)[Each], z.core.$strip>>
+	: never;
+
+export type RolloutRecord = RecordOf<Kind>;
+
+const schemas = new Map<string, z.ZodMiniType<object>>(
+	Object.entries(shapes).map(([kind, shape]) => [kind, z.object(shape)]),
+);
+
+const lineSchema = z.object({timestamp: text, ordinal: lenient(z.number()), type: z.string(), payload: z.unknown()});
+const typeSchema = z.object({type: text, item: lenient(z.looseObject({type: z.string()}))});
+
+/** Most of a rollout's bytes are instructions, tools and settings, which are not worth parsing. */
+const unusedLine =
+	/^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:session_meta|world_state|token_usage_record|\w+","payload":\{"type":"(?:additional_tools|thread_settings_applied))"/;
+
+const closingBrace = 0x7d;
+
+/** Nothing, for a line that Forkline has no use for. Of a string over `longest` bytes, the two ends are kept. */
+export function parseRecord(bytes: Buffer | undefined, longest = 1024 * 1024): RolloutRecord | 'damage' | undefined {
+	if (!bytes) return 'damage';
+	if (bytes.length === 0) return undefined;
+	if (bytes.at(-1) === closingBrace && unusedLine.test(bytes.toString('latin1', 0, 160))) return undefined;
+	const line = attempt(() => lineSchema.safeParse(JSON.parse(abridged(bytes, longest))).data);
+	if (!line) return 'damage';
+	const {type, item} = typeSchema.safeParse(line.payload).data ?? {};
+	const isItem = type === 'item_completed' && item !== undefined;
+	const kind = isItem ? `item ${item.type}` : [line.type, type].filter(Boolean).join(' ');
+	const parsed = schemas.get(kind)?.safeParse(isItem ? item : line.payload);
+	if (!parsed) return undefined;
+	if (!parsed.success) return 'damage';
+	const stamp = {kind, at: Date.parse(line.timestamp ?? '') || 0, ordinal: line.ordinal};
+	return Object.assign(parsed.data, stamp) as RolloutRecord;
+}
+
+/** What was submitted as a prompt. Codex's own context has the user's role too, but is never saved in these forms. */
+export function findPromptText(record: RolloutRecord): string | undefined {
+	if (record.kind === 'item UserMessage') return record.content;
+	return record.kind === 'event_msg user_message' ? record.message : undefined;
+}
+
+export function findReplyText(record: RolloutRecord): string | undefined {
+	if (record.kind === 'item AgentMessage') return record.content;
+	if (record.kind === 'item Plan') return record.text;
+	return record.kind === 'event_msg agent_message' ? record.message : undefined;
+}
+
+const apiErrorSchema = z.object({error: z.object({message: z.string()})});
+
+/** Codex passes some of the API's errors on as they came, in JSON. */
+export function describeError(message: string): string {
+	return attempt(() => apiErrorSchema.parse(JSON.parse(message)).error.message) ?? message;
+}

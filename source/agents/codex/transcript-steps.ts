@@ -1,0 +1,96 @@
+// The last step of a conversation, and the tokens that its replies took.
+import {basename} from 'node:path';
+import {tryStat} from '../../system/files.js';
+import {readRawLines} from '../../system/json-lines.js';
+import type {Charge, Step} from '../transcript.js';
+import {type Call, decodeCall} from './transcript-calls.js';
+import {listSubagentFiles, readHeader} from './transcript-header.js';
+import {findNewest, listNeighbours, parseRolloutPath} from './transcript-paths.js';
+import {describeError, findPromptText, findReplyText, parseRecord, type RolloutRecord} from './transcript-record.js';
+import {decodePrompt} from './transcript-speech.js';
+
+function describeCall({tool, commands: [command], patched}: Call): string {
+	if (command !== undefined) return `Running ${command}`;
+	if (patched) return `Editing ${basename(patched)}`;
+	return tool === 'write_stdin' || tool === 'wait' ? 'Waiting for a command' : tool.replace(/^mcp__.*?__/, '');
+}
+
+/** The last step, after one more record. */
+function readStep(record: RolloutRecord, last: Step | undefined): Step | undefined {
+	const {at} = record;
+	if (record.kind === 'event_msg task_started') return {kind: 'prompt', text: '', at, endsTurn: false};
+	if (record.kind === 'event_msg turn_aborted') return {kind: 'interruption', text: '', at, endsTurn: true};
+	if (record.kind === 'event_msg task_complete') {
+		const {error} = record;
+		if (!error) return {kind: 'reply', text: last?.kind === 'reply' ? last.text : '', at, endsTurn: true};
+		const outOfQuota = error.codex_error_info === 'usage_limit_exceeded' || undefined;
+		return {kind: 'error', text: describeError(error.message), at, endsTurn: true, outOfQuota};
+	}
+	const prompt = findPromptText(record);
+	if (prompt !== undefined) {
+		const [speech] = decodePrompt(prompt);
+		return {kind: 'prompt', text: speech?.kind === 'prompt' ? speech.text : '', at, endsTurn: false};
+	}
+	const reply = findReplyText(record)?.trim();
+	if (reply) return {kind: 'reply', text: reply, at, endsTurn: false};
+	const call = decodeCall(record);
+	return call ? {kind: 'call', text: describeCall(call), at, endsTurn: false} : last;
+}
+
+const shortestEnd = 32 * 1024;
+const longestEnd = 8 * 1024 * 1024;
+const longestString = 16 * 1024;
+
+export function readLastStep(named: string): Step | undefined {
+	const path = findNewest(named);
+	const size = tryStat(path)?.size;
+	if (!size) return undefined;
+	let step: Step | undefined;
+	for (let length = shortestEnd; length <= longestEnd; length *= 4) {
+		let steps = 0;
+		step = undefined;
+		for (const {bytes} of readRawLines(path, Math.max(0, size - length))) {
+			const record = parseRecord(bytes, longestString);
+			const next: Step | undefined = typeof record === 'object' ? readStep(record, step) : step;
+			if (next !== step) steps++;
+			step = next;
+		}
+		// A turn's end takes its text from the step before it.
+		if (steps > 1 || length >= size) break;
+	}
+	return step;
+}
+
+/** The conversation's own rollouts, rewound or not, and those of its subagents. A fork's source paid for its own. */
+export function listChargeFiles(path: string): string[] {
+	const thread = parseRolloutPath(path)?.thread;
+	const own = listNeighbours(path).flatMap(each => (each.thread === thread ? each.path : []));
+	return [...new Set([...listSubagentFiles(path), ...own, path])];
+}
+
+/** Codex repeats its last count when only its rate limits change. The running total tells one reply from the next. */
+function decodeCharge(record: RolloutRecord, thread: string): Charge | undefined {
+	if (record.kind !== 'event_msg token_count' || !record.info) return undefined;
+	const {total_token_usage: total, last_token_usage: last} = record.info;
+	const {cached_input_tokens: cacheRead, cache_write_input_tokens: cacheWrite, output_tokens: output} = last;
+	const input = Math.max(0, last.input_tokens - cacheRead - cacheWrite);
+	const id = `${thread.slice(-8)}:${total.total_tokens}`;
+	return {kind: 'tokens', id, at: record.at, input, output, cacheRead, cacheWrite};
+}
+
+export function readCharges(file: string, from: number, onCharge: (charge: Charge) => void): {end: number} {
+	const size = tryStat(file)?.size ?? 0;
+	const header = readHeader(file);
+	const firstOwn = header?.subagent_history_start_ordinal ?? 0;
+	let end = from;
+	for (const line of readRawLines(file, from)) {
+		const hasLineBreak = line.end < size;
+		if (!hasLineBreak) break;
+		const record = line.bytes?.includes('"token_count"') ? parseRecord(line.bytes, longestString) : undefined;
+		const isOwn = typeof record === 'object' && (record.ordinal ?? firstOwn) >= firstOwn;
+		const charge = isOwn && decodeCharge(record, header?.id ?? '');
+		if (charge) onCharge(charge);
+		end = line.end + 1;
+	}
+	return {end};
+}
