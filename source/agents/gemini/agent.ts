@@ -5,6 +5,7 @@ export const gemini: Agent = {
 	title: 'Gemini',
 	launcher: async () => (await import('./launcher.js')).launcher,
 	hooks: () => import('../receipt-hook.js'),
+	transcripts: () => import('./transcript-files.js'),
 	installer: () => import('./install.js'),
 	setupHelp: 'in its place, install the Gemini extension that gives receipts',
 };

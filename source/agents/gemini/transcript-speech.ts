@@ -1,0 +1,72 @@
+// Tells what the user typed from what Gemini put in the user's place.
+import type {Happening} from '../transcript.js';
+import {joinText, listParts, type Message} from './transcript-entry.js';
+
+export type Speech = Extract<Happening, {kind: 'prompt' | 'notice'}>;
+
+const noticeStarts = [
+	/^<(session|hook)_context>/,
+	/^Here is (the user's editor context as a JSON object|a summary of changes in the user's editor context)/,
+	/^- \*\*Workspace Directories:\*\*/,
+	/^I ran the following shell command:\n```sh\n/,
+	/^System: (Potential loop detected|Please continue)/,
+	/^Please continue\.$/,
+	/^User has manually exited Plan Mode\./,
+];
+
+/** The files that the user named with `@` follow this, in the same message. */
+const referencesStart = '\n--- Content from referenced files ---';
+
+const steering = /^User steering update:\n<user_input>\n(.*)\n<\/user_input>\n/s;
+
+const isNotice = (text: string) => noticeStarts.some(start => start.test(text));
+
+const notice = (text: string): Speech => ({kind: 'notice', text, startsTurn: false});
+
+/** Of text that travels with the results of tools, only a hint that was typed during the turn is the user's. */
+function decodeHints(texts: string[]): Speech[] {
+	const hints = texts.flatMap(text => steering.exec(text)?.[1] ?? []);
+	return hints.map(text => ({kind: 'prompt', text, form: 'mid-turn', withinTurn: true}));
+}
+
+/** What a message in the user's place holds: the user's words first, then what was sent along with them. */
+export function decodeUserMessage({content, displayContent}: Message): Speech[] {
+	const parts = listParts(content);
+	const texts = parts.flatMap(({text}) => text ?? []);
+	if (parts.some(part => part.functionResponse)) return decodeHints(texts);
+
+	const notices = texts.filter(isNotice).map(notice);
+	const [sent = ''] = texts
+		.filter(text => !isNotice(text))
+		.join('')
+		.split(referencesStart);
+	if (sent.trim() === '') return notices;
+	const typed = joinText(displayContent) || sent;
+	const isCommand = typed.startsWith('/') && typed !== sent;
+	return [{kind: 'prompt', text: typed, form: isCommand ? 'command' : undefined}, ...notices];
+}
+
+/** Gemini's own words in the model's place are saved as a list of parts, with no model named. */
+export const isFromModel = ({type, model, content}: Message) =>
+	type === 'gemini' && (model !== undefined || typeof content === 'string');
+
+export const isInterruption = ({type, content}: Message) =>
+	type === 'info' && /^(Request cancelled|User cancelled the request)\.$/.test(joinText(content));
+
+/** The words of a hook that kept a prompt from the model, or that ended the turn. */
+export function findHookRefusal({type, content}: Message): string | undefined {
+	if (type !== 'info' && type !== 'warning') return undefined;
+	return /^Agent execution (?:stopped|blocked): (.*)$/s.exec(joinText(content))?.[1];
+}
+
+/** Why a request to the model failed. Other errors, such as that of a mistyped command, end no turn. */
+export function findApiError({type, content}: Message): string | undefined {
+	const said = type === 'error' ? /^\[API Error: (.*)\]/s.exec(joinText(content))?.[1] : undefined;
+	return said && unwrapApiError(said);
+}
+
+/** Gemini often shows the API's whole answer, whose message is the part for people. */
+export function unwrapApiError(said: string): string {
+	const message = /"message": ?"((?:[^"\\]|\\.)+)"/.exec(said)?.[1];
+	return message ? message.replace(/\\+n/g, ' ').replace(/\\(.)/g, '$1') : said;
+}

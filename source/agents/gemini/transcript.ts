@@ -1,0 +1,49 @@
+import type {Transcript, TranscriptEvent} from '../transcript.js';
+import {listSubagentFiles, readChatFolder} from './chats.js';
+import {Decoder} from './transcript-decoder.js';
+import {searchEnds} from './transcript-entry.js';
+import {findFate} from './transcript-fate.js';
+import {readOriginalEntries} from './transcript-replays.js';
+
+export function* readEvents(path: string, from = 0, cwd = readChatFolder(path)): Generator<TranscriptEvent> {
+	const decoder = new Decoder(path, cwd);
+	for (const entry of readOriginalEntries(path, from)) yield* decoder.decode(entry);
+}
+
+function* readSubagentEvents(path: string): Generator<TranscriptEvent> {
+	for (const file of listSubagentFiles(path)) {
+		for (const event of readEvents(file, 0, readChatFolder(path))) {
+			// A subagent's prompt is written by the model.
+			if (event.kind !== 'prompt') yield Object.assign(event, {bySubagent: true});
+		}
+	}
+}
+
+function findLastEvent(path: string, passes: (event: TranscriptEvent) => boolean): TranscriptEvent | undefined {
+	return searchEnds(path, from => {
+		let last: TranscriptEvent | undefined;
+		for (const event of readEvents(path, from)) if (passes(event)) last = event;
+		return last;
+	});
+}
+
+/** Gemini does not save its queue, so a mark is never known to be held. */
+function findMarks(path: string, marks: readonly string[]): Map<string, 'arrived'> {
+	const found = new Map<string, 'arrived'>();
+	for (const event of readEvents(path)) {
+		if (event.kind !== 'prompt' && event.kind !== 'notice') continue;
+		for (const mark of marks) if (event.text.includes(mark)) found.set(mark, 'arrived');
+	}
+	return found;
+}
+
+export const openTranscript = (path: string): Transcript => ({
+	path,
+	agent: 'gemini',
+	speaker: 'Gemini',
+	events: from => readEvents(path, from),
+	subagentEvents: () => readSubagentEvents(path),
+	lastEvent: passes => findLastEvent(path, passes),
+	findMarks: marks => findMarks(path, marks),
+	findFate: query => findFate(path, query),
+});
