@@ -1,14 +1,15 @@
 import type {Command} from 'commander';
-import {openLink} from '../api/ssh/link.js';
+import {connect} from '../api/ssh/connection.js';
 import {changeMachines, readMachines} from '../store/machines.js';
 import {openProject} from '../store/project.js';
 import {print} from './shared/output.js';
 
 async function add(name: string, destination: string, options: {path?: string}): Promise<void> {
 	const project = openProject();
-	const link = await openLink({name, destination, path: options.path ?? project.root});
+	const link = await connect({name, destination, path: options.path ?? project.root});
 	link.close();
-	const {root: path, machine} = link.opened;
+	const {root, machine} = link.opened;
+	const path = root ?? project.root;
 	await changeMachines(project, machines => [...machines, {name, destination, path, id: machine.id}]);
 	await print({machines: readMachines(project)}, `Added ${name}`);
 }

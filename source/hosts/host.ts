@@ -1,6 +1,10 @@
 import type {Address} from '../model/sessions/facts.js';
 import type {TerminalCommand} from '../system/foreground.js';
 import type {Process} from '../system/process.js';
+import type {PaneFacts} from './tmux/server.js';
+
+/** The keys that a tmux takes, which is around the user's terminal on another machine. */
+export type OuterKeys = Pick<PaneFacts, 'prefix' | 'prefix2' | 'key-table' | 'bindings'>;
 
 export type Launch = {
 	store: string;
@@ -27,8 +31,8 @@ export type Host<Own extends Address = Address> = {
 	start(launch: Launch): Promise<{address: Own; pid?: number}>;
 	/** The process has reported for the first time, so what only its start needed can go. */
 	onStarted?(store: string, run: string): void;
-	/** `ours` is false for a session that the user started in a place of their own. */
-	attach(address: Own, ours: boolean): Promise<Attachment>;
+	/** `ours` is false for a session that the user started in a place of their own. `outerKeys` come from afar. */
+	attach(address: Own, ours: boolean, outerKeys?: OuterKeys): Promise<Attachment>;
 	/** The session's screen, with its colours. */
 	preview(address: Own): Promise<string>;
 	/** Asks the process to end; the caller waits for it. */

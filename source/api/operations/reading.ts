@@ -35,10 +35,11 @@ export const readingOperations = {
 	/** How a search in conversations and handoffs stands. Close the stream afterwards. */
 	pullSearch: defineOperation(
 		z.object({stream: z.string(), query: z.string(), allProjects: z.boolean(), limit: count}),
-		({project}, input) =>
+		({project, peer}, input) =>
 			searches.pull(input.stream, async signal => {
 				const {streamSearch} = await import('../../features/recall/search-stream.js');
-				const known = input.allProjects ? (await import('../../tracker/projects.js')).allProjects() : [];
+				// Another machine knows this one as a part of one project.
+				const known = input.allProjects && !peer ? (await import('../../tracker/projects.js')).allProjects() : [];
 				const others = known.filter(({root}) => root !== project.root);
 				return streamSearch([project, ...others], input, await makePace(signal));
 			}),

@@ -1,50 +1,104 @@
+import * as z from 'zod/mini';
+import {usageError} from '../../errors.js';
 import type {Machine} from '../../store/machines.js';
-import type {Input, OperationName, Output, Overview, ProjectApi, ProjectEvent} from '../project-api.js';
-import {type Link, openLink} from './link.js';
-import type {Request} from './protocol.js';
+import {hour, minute} from '../../text/time.js';
+import type {Input, OperationName, Output, ProjectApi} from '../project-api.js';
+import {type Connection, connect, type Opened} from './connection.js';
+import type {FarTerminal} from './far-terminal.js';
+import {type FarEvent, shareWatch} from './far-watch.js';
+import {localOnly} from './fields.js';
+import {requireSameMachine} from './identity.js';
+import {results} from './results/all.js';
+import {carryResults} from './results/carry.js';
+import {overviewSchema} from './results/overview.js';
+import type {TerminalRequest} from './terminal-request.js';
 
 /**
- * A project on another machine, with that machine's own ids and paths. It connects when it is first asked something,
- * and again after a loss. A watch reports a loss as a problem, and is then over: its owner decides when to watch again.
+ * A project on another machine, with that machine's own ids and paths, and times by this machine's clock. It connects
+ * when it is first asked something, and again after a loss.
  */
-export type FarApi = Omit<ProjectApi, 'attach'> & {machine: Machine; close(): void};
+export type FarApi = Omit<ProjectApi, 'attach' | 'watch'> & {
+	machine: Machine;
+	/** Opens the link, if it is not open. When this throws, nothing was done there. */
+	connect(): Promise<Opened>;
+	/**
+	 * Leaves out all but the newest part of a long history. The same overview comes again every ten seconds, while it is
+	 * still true. A loss is reported as a problem, and the watch is then over: its owner decides when to watch again.
+	 */
+	watch(onEvent: (event: FarEvent) => void): () => void;
+	/** The caller runs the command in the user's terminal, at once. The far side keeps stray keys from a dialog. */
+	openTerminal(request: TerminalRequest): Promise<FarTerminal>;
+	/** Ends the link and every watch, even while it is being opened. */
+	close(): void;
+};
+
+/** How long an operation may take on a machine that still answers. A step of carrying may run a worktree's set-up. */
+function choosePatience(operation: OperationName): number {
+	if (operation === 'waitForSetupReport') return Number.POSITIVE_INFINITY;
+	return operation in carryResults ? hour : 10 * minute;
+}
 
 export function openFarApi(machine: Machine): FarApi {
-	const listeners = new Set<(event: ProjectEvent) => void>();
-	let link: Promise<Link> | undefined;
+	const stops = new Set<() => void>();
+	let current: {connection: Promise<Connection>; ending: AbortController} | undefined;
 
-	function onEvent(event: unknown): void {
-		for (const listener of listeners) listener(event as ProjectEvent);
+	async function open(ending: AbortController): Promise<Connection> {
+		function forget(): void {
+			ending.abort();
+			if (current?.ending === ending) current = undefined;
+		}
+		try {
+			const connection = await connect(machine, ending.signal);
+			void connection.ended.then(forget);
+			requireSameMachine(machine, connection.opened);
+			return connection;
+		} catch (error) {
+			forget();
+			throw error;
+		}
 	}
 
-	function onLost({message, hint}: {message: string; hint: string}): void {
-		link = undefined;
-		const told = [...listeners];
-		listeners.clear();
-		for (const listener of told) listener({type: 'problem', message, hint, isLost: true});
+	function getConnection(): Promise<Connection> {
+		if (!current) {
+			const ending = new AbortController();
+			current = {ending, connection: open(ending)};
+		}
+		return current.connection;
 	}
 
-	async function ask(request: Request): Promise<unknown> {
-		link ??= openLink(machine, {onEvent, onLost});
-		return (await link).ask(request);
+	const ask: Connection['ask'] = async (...args) => (await getConnection()).ask(...args);
+	const watch = shareWatch(getConnection);
+
+	async function call<Name extends OperationName>(operation: Name, input: Input<Name>): Promise<Output<Name>> {
+		const schema: z.ZodMiniType<Output<Name>> | typeof localOnly = results[operation];
+		if (schema === localOnly) throw usageError(`"${operation}" cannot be asked of another machine`, 'report this');
+		// Only this side can tell whether an agent's session is the one who asks.
+		if (operation === 'answerRequest') (await import('../../features/requests/guard.js')).refuseInsideSession();
+		return ask({method: 'call', operation, input}, schema, choosePatience(operation));
 	}
 
 	return {
 		id: `${machine.name}:${machine.path}`,
 		root: machine.path,
 		machine,
-		overview: async () => (await ask({method: 'overview'})) as Overview,
+		call,
+		connect: async () => (await getConnection()).opened,
+		overview: options => ask({method: 'overview', recentOnly: options?.recentOnly}, overviewSchema),
+		isAtPrompt: session => ask({method: 'isAtPrompt', session}, z.boolean()),
+		openTerminal: async request => (await import('./far-terminal.js')).openTerminal(machine, ask, request),
 		watch(listener) {
-			listeners.add(listener);
-			ask({method: 'watch', on: true}).catch(onLost);
-			return () => void listeners.delete(listener);
+			const stop = watch(listener);
+			stops.add(stop);
+			return () => {
+				stops.delete(stop);
+				stop();
+			};
 		},
-		call: async <Name extends OperationName>(operation: Name, input: Input<Name>) =>
-			(await ask({method: 'call', operation, input})) as Output<Name>,
-		isAtPrompt: async session => (await ask({method: 'isAtPrompt', session})) === true,
 		close() {
-			listeners.clear();
-			link?.then(open => open.close()).catch(() => undefined);
+			for (const stop of stops) stop();
+			stops.clear();
+			current?.ending.abort();
+			current = undefined;
 		},
 	};
 }

@@ -1,6 +1,6 @@
 import {getAgent} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
-import type {Attachment} from '../../hosts/host.js';
+import type {Attachment, OuterKeys} from '../../hosts/host.js';
 import type {Project} from '../../store/project.js';
 import {loadHost} from '../../tracker/choose-host.js';
 import {lookUpLive, requireRun, startedElsewhere} from './look-up.js';
@@ -10,14 +10,14 @@ import {markSeen} from './seen.js';
 export async function attachSession(
 	project: Project,
 	query: string,
-	{hasTerminal = true} = {},
+	{hasTerminal = true, outerKeys}: {hasTerminal?: boolean; outerKeys?: OuterKeys} = {},
 ): Promise<Attachment & {session: string}> {
 	const session = await lookUpLive(project, query);
 	const {address, launcher} = requireRun(session, 'there is nothing to attach to');
 	if (!address && !launcher) throw startedElsewhere(session, 'Forkline cannot show it');
 	if (!address) throw new ForklineError('starting', `"${session.name}" is still starting`, 'try again in a moment');
 	const host = await loadHost(address.host, getAgent(session.agent));
-	const attachment = await host.attach(address, launcher !== undefined);
+	const attachment = await host.attach(address, launcher !== undefined, outerKeys);
 	if (hasTerminal || !attachment.command) await markSeen(project, session.id, address);
 	return {...attachment, session: session.id};
 }

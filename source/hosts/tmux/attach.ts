@@ -1,7 +1,7 @@
 import {readSettings} from '../../store/settings.js';
 import {findProcess, signalGroup} from '../../system/process.js';
 import {hasTrueColour, isOfTheTerminal, surroundingSocket} from '../../system/terminal-environment.js';
-import type {Attachment} from '../host.js';
+import type {Attachment, OuterKeys} from '../host.js';
 import {callBack} from './call-back.js';
 import {callTmux, escapeFormat, requireOutput, tmux, tryTmux} from './command.js';
 import {describeKeys} from './detach-keys.js';
@@ -139,14 +139,15 @@ function chooseReturnCommand({target, origin}: Visit): string {
 	return origin.window_id === target.window_id ? 'last-pane' : 'last-window';
 }
 
-export async function attach(address: Pane, ours: boolean): Promise<Attachment> {
+export async function attach(address: Pane, ours: boolean, outerKeys?: OuterKeys): Promise<Attachment> {
 	const around = surroundingSocket();
 	const [target, here] = await Promise.all([
 		readPane(address.socket, address.pane),
 		// TMUX may name a server that has gone.
 		around ? readPane(around).catch(() => undefined) : undefined,
 	]);
-	const visit: Visit = {...address, target, ...(around === address.socket ? {origin: here} : {outer: here})};
+	const outer = outerKeys ? {...target, ...outerKeys} : here;
+	const visit: Visit = {...address, target, ...(around === address.socket ? {origin: here} : {outer})};
 	// The user may have moved the agent's pane into a session of their own.
 	if (ours && isOwnSession(target)) return attachToOwn(visit);
 	return {wayBack: describeKeys(chooseReturnCommand(visit), target, visit.outer), command: await show(visit, [])};

@@ -11,7 +11,7 @@ export type Pane = Extract<Address, {host: 'tmux'}>;
 export const tmuxHost: Host<Pane> = {
 	check: checkVersion,
 	start,
-	attach: async (address, ours) => (await import('./attach.js')).attach(address, ours),
+	attach: async (...args) => (await import('./attach.js')).attach(...args),
 	preview: ({socket, pane}) => tmux(socket, ['capture-pane', '-p', '-e', '-t', pane]),
 	/** Only the agent ends. Panes that the user added to its session stay. */
 	async stop(_address, process) {
