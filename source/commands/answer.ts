@@ -13,6 +13,7 @@ import {openProject, type Project} from '../store/project.js';
 import {reveal} from '../text/hidden.js';
 import {sessionView} from '../tracker/views.js';
 import {describeOption, describeOutcome, describeQuestion, lineMarks, warnOfHidden} from '../wording/requests.js';
+import {addressed} from './shared/asker.js';
 import {parseSeconds, repeated} from './shared/options.js';
 import {print} from './shared/output.js';
 
@@ -41,10 +42,10 @@ function writeRequest(session: Session, {id, tool, lines, questions}: WholeReque
 	const warning = warnOfHidden(all.map(({text}) => text));
 	const ways = questions ? '--choice LABEL, --other TEXT or --deny' : '--allow or --deny';
 	return [
-		`Request ${id} of ${session.name}: ${tool}`,
+		`Request ${id} of ${addressed(session.name)}: ${tool}`,
 		...all.map(({kind, text}) => lineMarks[kind] + reveal(text)),
 		...(warning ? [warning] : []),
-		`Run \`forkline answer ${sessionArgument(session)} --request ${id}\` with ${ways}`,
+		`Run \`forkline answer ${addressed(sessionArgument(session))} --request ${id}\` with ${ways}`,
 	];
 }
 
@@ -76,7 +77,7 @@ async function settleRequest(project: Project, session: Session, request: string
 		);
 	}
 	const view = sessionView(project, await lookUpSession(project, session.id));
-	await print({session: view, answer: {request, state}}, describeOutcome(session.name, answer.kind, state));
+	await print({session: view, answer: {request, state}}, describeOutcome(addressed(session.name), answer.kind, state));
 }
 
 async function answerOrShow(query: string, options: Options): Promise<void> {

@@ -7,6 +7,7 @@ import {callingSession, lookUpLive} from '../features/sessions/look-up.js';
 import {readSession} from '../model/find.js';
 import {openProject, type Project} from '../store/project.js';
 import {settleRuns} from '../tracker/runs.js';
+import {addressed} from './shared/asker.js';
 import {print} from './shared/output.js';
 
 /** From a session's shell tool, the folder is the session's, wherever its shell has gone. */
@@ -72,7 +73,7 @@ async function now(query?: string): Promise<void> {
 		return print({session: saver.id, cleared: false}, text);
 	}
 	await waitForAutoclear(project, saver.id);
-	return print({session: saver.id, cleared: true}, `Cleared ${saver.name}; it goes on from the note.`);
+	return print({session: saver.id, cleared: true}, `Cleared ${addressed(saver.name)}; it goes on from the note.`);
 }
 
 export function define(command: Command): void {

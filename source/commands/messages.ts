@@ -1,45 +1,38 @@
 import type {Command} from 'commander';
-import {lookUpSession} from '../features/sessions/look-up.js';
+import {findWithSuccessors} from '../features/messages/successors.js';
 import {readJournal} from '../model/journal.js';
+import {readOutbox} from '../model/messages/outbox.js';
 import {openProject, type Project} from '../store/project.js';
-import {clock} from '../text/time.js';
 import {listMessages} from '../tracker/lists.js';
 import {refresh} from '../tracker/refresh.js';
-import type {MessageView} from '../tracker/views.js';
-import {messageState} from '../wording/states.js';
-import {print} from './shared/output.js';
-import {table} from './shared/table.js';
+import {printMessages} from './shared/message-text.js';
+import {remark} from './shared/output.js';
 
-/** The ids of a session, and of the conversations that its process went on to. */
-async function findWithSuccessors(project: Project, query: string): Promise<Set<string>> {
-	const ids = new Set([(await lookUpSession(project, query)).id]);
+async function listSentAfar(project: Project) {
+	if (readOutbox(project).length === 0) return [];
+	const {updateOutbox} = await import('../api/far-commands/outbox.js');
+	const {messages, problems} = await updateOutbox(project);
+	for (const problem of problems) remark(`warning: ${problem}; the state of its messages is the last one known`);
+	return messages;
+}
+
+async function list(query?: string): Promise<void> {
+	const project = openProject();
+	await refresh(project);
+	const wanted = query === undefined ? undefined : await findWithSuccessors(project, query);
 	const {sessions} = readJournal(project);
-	for (const id of ids) {
-		const successor = sessions[id]?.successor;
-		if (successor) ids.add(successor);
-	}
-	return ids;
+	const here = listMessages(project)
+		.filter(message => !wanted || wanted.some(({id}) => id === message.to))
+		.map(message => ({...message, toName: sessions[message.to]?.name ?? message.to}));
+	const afar = wanted ? [] : await listSentAfar(project);
+	await printMessages(
+		afar.length === 0 ? here : [...here, ...afar].sort((one, other) => one.queuedAt - other.queuedAt),
+	);
 }
 
 export function define(command: Command): void {
 	command
 		.description('list messages, oldest first')
 		.argument('[session]', 'only those to this session, and to where it went on after /clear or /branch')
-		.action(async (query?: string) => {
-			const project = openProject();
-			await refresh(project);
-			const {sessions} = readJournal(project);
-			const wanted = query === undefined ? undefined : await findWithSuccessors(project, query);
-			const messages = listMessages(project).filter(message => !wanted || wanted.has(message.to));
-			const row = (message: MessageView) => [
-				message.id,
-				clock(message.queuedAt, Date.now()),
-				`${message.from} → ${sessions[message.to]?.name ?? message.to}`,
-				message.reason ? `${message.state}: ${message.reason}` : messageState(message),
-				message.text,
-			];
-			await print({messages}, () =>
-				table(messages.map(row), 'No messages. Send one with `forkline send <session> <text>`.'),
-			);
-		});
+		.action(list);
 }

@@ -4,11 +4,15 @@ import {usageError} from '../errors.js';
 import {explainMisplaced, warnIfMisplaced} from './shared/misplaced.js';
 
 /** The commands by name. Each is loaded when it is needed, and may ask for the program with all of them. */
-export type CommandTable = Record<string, () => Promise<{define: (command: Command, make: MakeProgram) => void}>>;
+export type CommandTable = Record<string, () => Promise<{define: Define}>>;
+
+type Define = (command: Command, make: MakeProgram, run: RunProgram) => void;
 
 export type MakeProgram = (named?: string) => Promise<Command>;
 
-const unlisted = new Set(['complete', 'from-tmux', 'serve', 'worker']);
+export type RunProgram = (args: string[]) => Promise<void>;
+
+const unlisted = new Set(['complete', 'from-tmux', 'relay', 'serve', 'worker']);
 
 /** These show nothing of a project, or look into its place themselves. */
 const withoutProject = new Set([...unlisted, 'setup', 'mcp', 'config', 'doctor', 'completion']);
@@ -36,7 +40,12 @@ export async function makeProgram(commands: CommandTable, named?: string): Promi
 	const all = Object.entries(commands);
 	const wanted = all.filter(([name]) => name === named);
 	for (const [name, load] of wanted.length > 0 ? wanted : all) {
-		(await load()).define(program.command(name, {hidden: unlisted.has(name)}), other => makeProgram(commands, other));
+		const command = program.command(name, {hidden: unlisted.has(name)});
+		(await load()).define(
+			command,
+			other => makeProgram(commands, other),
+			args => runProgram(commands, args),
+		);
 	}
 	addJsonFlag(program);
 	return program;

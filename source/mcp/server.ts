@@ -64,7 +64,7 @@ export async function serve(): Promise<void> {
 		{
 			description: `Send one line to another session. It passes on no responsibility. At most ${messagesPerMinute} a minute to one session.`,
 			inputSchema: {
-				to: described(z.string(), "The session's name or id"),
+				to: described(z.string(), "The session's name or id; machine:name for one on another machine"),
 				text: described(z.string(), 'One line of at most 2,000 characters'),
 			},
 		},

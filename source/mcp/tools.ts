@@ -5,6 +5,9 @@ import {getNote, putNote} from '../features/handoffs/notes.js';
 import {reviewWritten} from '../features/handoffs/review.js';
 import {modelSender, sendMessage} from '../features/messages/send.js';
 import {callingSession} from '../features/sessions/look-up.js';
+import type {Sender} from '../model/messages/message.js';
+import {splitAddress} from '../store/machines.js';
+import type {Project} from '../store/project.js';
 import {findCaller} from '../tracker/caller.js';
 import {listSessions} from '../tracker/lists.js';
 import {refresh} from '../tracker/refresh.js';
@@ -64,8 +67,16 @@ export async function listProjectSessions(): Promise<string> {
 	});
 }
 
+async function sendAnywhere(project: Project, address: string, text: string, from: Sender) {
+	const {machine, name: to} = splitAddress(project, address);
+	if (!machine) return sendMessage(project, to, text, from);
+	const {withFarApi} = await import('../api/ssh/far-api.js');
+	const {sendToMachine} = await import('../api/far-commands/messages.js');
+	return (await withFarApi(machine, api => sendToMachine(project, api, {to, text, from}))).message;
+}
+
 export async function sendLine({to, text}: {to: string; text: string}): Promise<string> {
 	const {project, session} = await identifyCaller();
-	const {id, state} = await sendMessage(project, to, text, modelSender(session));
+	const {id, state} = await sendAnywhere(project, to, text, modelSender(session));
 	return `Message ${id} is ${state}. It arrives when that session is idle.`;
 }

@@ -14,6 +14,8 @@ export type RunOptions = {
 	timeout?: number;
 	/** For a program that leaves a process behind, which would hold its output open. */
 	ignoreOutput?: boolean;
+	/** Gets what the child prints, as it comes. The result then holds none of it. */
+	onOutput?: (text: string, stream: 'stdout' | 'stderr') => void;
 };
 
 export type RunFailure = {
@@ -65,7 +67,7 @@ function toSpawnOptions({cwd, env, input, ignoreOutput}: RunOptions): SpawnOptio
 
 /** Runs a program to its end. It never rejects: a failure is a value. */
 export function run(program: string, args: readonly string[], options: RunOptions): Promise<RunResult> {
-	const {action, input, timeout = defaultTimeout} = options;
+	const {action, input, onOutput, timeout = defaultTimeout} = options;
 	const logEnd = logChild(program, action);
 	const stdout: Buffer[] = [];
 	const stderr: Buffer[] = [];
@@ -86,8 +88,13 @@ export function run(program: string, args: readonly string[], options: RunOption
 			const child = spawn(program, args, toSpawnOptions(options));
 			child.on('error', error => finish(notStarted(error)));
 			child.on('close', (exitCode, signal) => finish(judgeExit(exitCode, signal)));
-			child.stdout?.on('data', chunk => stdout.push(chunk));
-			child.stderr?.on('data', chunk => stderr.push(chunk));
+			if (onOutput) {
+				child.stdout?.setEncoding('utf8').on('data', text => onOutput(text, 'stdout'));
+				child.stderr?.setEncoding('utf8').on('data', text => onOutput(text, 'stderr'));
+			} else {
+				child.stdout?.on('data', chunk => stdout.push(chunk));
+				child.stderr?.on('data', chunk => stderr.push(chunk));
+			}
 			// A child that exits without reading its input is judged by its exit code.
 			child.stdin?.on('error', () => undefined).end(input);
 			timer = setTimeout(() => {

@@ -1,4 +1,27 @@
+import * as z from 'zod/mini';
+import {ForklineError} from '../../errors.js';
+import {orderSchema} from '../far-commands/order.js';
+import type {RelayedCommand} from '../far-commands/relay.js';
 import {farMessageOperations} from './far-messages.js';
+import {defineOperation} from './operation.js';
+
+const running = new Map<string, RelayedCommand>();
 
 /** What only another machine asks for. */
-export const farOperations = {...farMessageOperations};
+export const farOperations = {
+	...farMessageOperations,
+
+	/** Only the first pull has the `order`, so a link that was opened anew never runs a command twice. */
+	pullCommand: defineOperation(
+		z.object({stream: z.string(), order: z.optional(orderSchema)}),
+		async ({folder}, {stream, order}) => {
+			const {RelayedCommand} = await import('../far-commands/relay.js');
+			const command = order ? new RelayedCommand(folder, order) : running.get(stream);
+			if (!command) throw new ForklineError('unreachable', 'the link was lost while the command ran', 'try again');
+			running.set(stream, command);
+			const printed = await command.pull();
+			if (printed.exitCode !== null) running.delete(stream);
+			return printed;
+		},
+	),
+};

@@ -6,6 +6,7 @@ import {matchHandoff} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
 import {openProject} from '../../store/project.js';
 import {handoffView, messageView} from '../../tracker/views.js';
+import {addressed} from '../shared/asker.js';
 import {print} from '../shared/output.js';
 
 async function cancel(query: string): Promise<void> {
@@ -31,7 +32,7 @@ async function cancel(query: string): Promise<void> {
 	const cancelled = await cancelScribe(project, handoff.id);
 	return print(
 		{handoff: handoffView(project, readJournal(project), cancelled)},
-		`Stopped the scribe of ${handoff.task} (${handoff.id})`,
+		`Stopped the scribe of ${addressed(handoff.task)} (${handoff.id})`,
 	);
 }
 

@@ -3,6 +3,7 @@ import {readHandoff} from '../../model/find.js';
 import {firstLine} from '../../model/handoffs/first-line.js';
 import {openProject} from '../../store/project.js';
 import {copyText} from '../../ui/terminal/desktop.js';
+import {getAsker} from '../shared/asker.js';
 import {print} from '../shared/output.js';
 
 export function define(command: Command): void {
@@ -13,7 +14,8 @@ export function define(command: Command): void {
 		.action(async (query: string, options: {firstLine?: boolean}) => {
 			const handoff = readHandoff(openProject(), query);
 			const text = options.firstLine ? firstLine(handoff) : handoff.path;
-			await copyText(text, process.stderr);
+			// The clipboard that is meant is that of the machine that asks.
+			if (!getAsker()) await copyText(text, process.stderr);
 			await print({text}, text);
 		});
 }

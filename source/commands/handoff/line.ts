@@ -5,6 +5,7 @@ import {listLineHandoffs} from '../../model/line.js';
 import {openProject} from '../../store/project.js';
 import {clock} from '../../text/time.js';
 import {handoffView} from '../../tracker/views.js';
+import {addressed} from '../shared/asker.js';
 import {print} from '../shared/output.js';
 import {table} from '../shared/table.js';
 
@@ -14,7 +15,7 @@ function line(query: string) {
 	const line = listLineHandoffs(journal, findHandoff(journal, query));
 	const handoffs = line.filter(({pruned}) => !pruned).map(handoff => handoffView(project, journal, handoff));
 	const rows = line.map(({task, id, createdAt, pruned, path}) => [
-		task,
+		addressed(task),
 		id,
 		clock(createdAt, Date.now()),
 		pruned ? 'pruned' : path,

@@ -3,12 +3,13 @@ import {finishPickup, type Pickup, pickUp} from '../../features/handoffs/pickup.
 import {openProject} from '../../store/project.js';
 import {quoteForShell} from '../../text/template.js';
 import {pickupLines} from '../../wording/pickup.js';
+import {addressed} from '../shared/asker.js';
 import {print} from '../shared/output.js';
 import {printHandoffs} from '../shared/results.js';
 import {type DocumentOptions, documentQuery, withDocumentArgument} from './document-argument.js';
 
 const doneLine = (pickup: Pickup) =>
-	`Once you have acted on it, run \`forkline handoff pickup --done ${pickup.handoff ?? quoteForShell(pickup.path)}\`.`;
+	`Once you have acted on it, run \`forkline handoff pickup --done ${addressed(pickup.handoff ?? quoteForShell(pickup.path))}\`.`;
 
 export function define(command: Command): void {
 	withDocumentArgument(command)

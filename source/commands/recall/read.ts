@@ -4,6 +4,7 @@ import type {Passage} from '../../features/recall/source.js';
 import {openProject, type Project} from '../../store/project.js';
 import {printableJson} from '../../text/printable.js';
 import {caution, describeOrigin, passageLines} from '../../wording/recall.js';
+import {addressed, getAsker} from '../shared/asker.js';
 import {print, wantsJson} from '../shared/output.js';
 import {parseCount} from './count-option.js';
 import {joinLines, writePiece} from './stream.js';
@@ -43,7 +44,7 @@ async function writeBatches(batches: AsyncIterable<Passage[]>, layout: Layout): 
 /** What an agent reads, the user has not seen. */
 async function markSeenByUser(project: Project, session: string): Promise<void> {
 	const {findParentAgent} = await import('../../agents/registry.js');
-	if (findParentAgent()) return;
+	if (getAsker()?.isAgent || findParentAgent()) return;
 	const {markSeen} = await import('../../features/sessions/seen.js');
 	await markSeen(project, session);
 }
@@ -59,7 +60,10 @@ async function read(query: string, {turn}: {turn?: number}): Promise<void> {
 		if (await writeBatches(readConversation(conversation, {turn}), layout)) return markSeenByUser(project, session.id);
 	}
 	if (turn) throw noSuchTurn({session}, turn, `run \`forkline read ${sessionArgument(session)}\` to see its turns`);
-	await print({from: conversation?.source.kind ?? null, turns: []}, `Nothing has been said in ${session.name} yet.`);
+	await print(
+		{from: conversation?.source.kind ?? null, turns: []},
+		`Nothing has been said in ${addressed(session.name)} yet.`,
+	);
 }
 
 export function define(command: Command): void {

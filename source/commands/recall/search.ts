@@ -6,6 +6,7 @@ import {readJournal} from '../../model/journal.js';
 import {listLineStops} from '../../model/line.js';
 import {openProject} from '../../store/project.js';
 import {caution, matchLines} from '../../wording/recall.js';
+import {addressed} from '../shared/asker.js';
 import {print, remark, wantsJson} from '../shared/output.js';
 import {parseCount} from './count-option.js';
 import {Progress} from './progress.js';
@@ -33,7 +34,8 @@ async function run(words: string[], options: Options): Promise<void> {
 
 	async function writeMatches(matches: Match[]): Promise<void> {
 		progress.clear();
-		const lines = matches.flatMap(match => matchLines(match, allProjects ? match.project : undefined));
+		const named = matches.map(match => ({...match, sessionName: match.sessionName && addressed(match.sessionName)}));
+		const lines = named.flatMap(match => matchLines(match, allProjects ? match.project : undefined));
 		await writePiece(joinLines([...heading, ...lines]));
 		heading = [];
 	}

@@ -88,6 +88,7 @@ export function define(command: Command): void {
 		.option('--hide-ended', 'leave out ended sessions')
 		.option('--past', 'first look for past conversations that Forkline has not seen')
 		.option('--all-projects', 'every project on this machine')
+		.option('--all-machines', 'with the sessions on other machines')
 		.option('--mermaid', 'print the tree as a Mermaid flowchart')
 		.action(list);
 }

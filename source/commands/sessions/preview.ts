@@ -4,13 +4,14 @@ import {captureScreen, readLastReply} from '../../features/sessions/preview.js';
 import {countDirtyFiles} from '../../features/worktrees/diff.js';
 import {openProject} from '../../store/project.js';
 import {withoutColours} from '../../text/printable.js';
+import {printsToTerminal} from '../shared/asker.js';
 import {print, wantsJson} from '../shared/output.js';
 
 async function preview(query: string): Promise<void> {
 	const session = await lookUpLive(openProject(), query);
 	const coloured = await captureScreen(session);
 	// Only a terminal gets the screen with its colours.
-	if (coloured && process.stdout.isTTY && !wantsJson()) {
+	if (coloured && printsToTerminal() && !wantsJson()) {
 		process.stdout.write(`${coloured.join('\n')}\n`);
 		return;
 	}

@@ -5,13 +5,14 @@ import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {handoffView, sessionView} from '../../tracker/views.js';
 import {describeStart} from '../../wording/start.js';
+import {addressed} from './asker.js';
 import {print} from './output.js';
 
 export const printSession = (project: Project, session: Session, verb: string) =>
-	print({session: sessionView(project, session)}, `${verb} ${session.name} (${session.id})`);
+	print({session: sessionView(project, session)}, `${verb} ${addressed(session.name)} (${session.id})`);
 
 export const startLines = (verb: string, start: StartView) => [
-	describeStart(verb, start, `${start.name} (${start.id})`),
+	describeStart(verb, start, `${addressed(start.name)} (${start.id})`),
 	...start.limits.map(limit => `note: ${limit}`),
 ];
 
@@ -21,6 +22,6 @@ export const printStart = (project: Project, session: Session, start: StartView,
 export function printHandoffs(project: Project, handoffs: Handoff[], verb: string, none = '') {
 	const views = handoffs.map(handoff => handoffView(project, readJournal(project), handoff));
 	return print({handoffs: views}, () =>
-		views.length > 0 ? views.map(({id, task}) => `${verb} ${task} (${id})`) : [none],
+		views.length > 0 ? views.map(({id, task}) => `${verb} ${addressed(task)} (${id})`) : [none],
 	);
 }

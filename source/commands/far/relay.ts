@@ -1,0 +1,19 @@
+import {readFileSync} from 'node:fs';
+import type {Command} from 'commander';
+import {orderSchema} from '../../api/far-commands/order.js';
+import {toRefusal} from '../../api/far-commands/refusal.js';
+import type {MakeProgram, RunProgram} from '../program.js';
+import {setAsker} from '../shared/asker.js';
+
+/** Not for users: runs a command that was typed on another machine, and reads it from standard input. */
+export function define(command: Command, _make: MakeProgram, runProgram: RunProgram): void {
+	command.action(async () => {
+		const {args, asker} = orderSchema.parse(JSON.parse(readFileSync(0, 'utf8')));
+		setAsker(asker);
+		process.argv = [...process.argv.slice(0, 2), ...args];
+		await runProgram(args).catch(error => {
+			process.exitCode = 1;
+			process.stderr.write(`\n${JSON.stringify({error: toRefusal(error).refusal})}\n`);
+		});
+	});
+}

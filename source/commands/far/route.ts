@@ -1,0 +1,72 @@
+// Finds the machine that a parsed command is for. Most commands are then relayed whole.
+import type {Command} from 'commander';
+import {withFarApi} from '../../api/ssh/far-api.js';
+import {usageError} from '../../errors.js';
+import {findMachine, type Machine, splitAddress, thisMachine} from '../../store/machines.js';
+import {openProject, type Project} from '../../store/project.js';
+import {printable} from '../../text/printable.js';
+import {print} from '../shared/output.js';
+import {askMachine, runOnMachine} from './run.js';
+import {farWords, fullName} from './words.js';
+
+type Action = () => Promise<void>;
+
+/** `name` is the bare name there, and `makeWords` gives the command as it would be typed there. */
+type Target = {machine: Machine; name: string; makeWords: () => string[]};
+
+function findTarget(project: Project, command: Command): Target | undefined {
+	const [first = '', ...others] = command.args;
+	const takesAddress = /^(session|handoff)/.test(command.registeredArguments[0]?.name() ?? '');
+	if (takesAddress && command.args.length > 0) {
+		const {machine, name} = splitAddress(project, first);
+		return machine && {machine, name, makeWords: () => farWords(command, {operands: [name, ...others]})};
+	}
+	const option = takesAddress ? 'task' : 'line';
+	const {machine, name} = splitAddress(project, command.getOptionValue(option) ?? '');
+	return machine && {machine, name, makeWords: () => farWords(command, {options: {[option]: name}})};
+}
+
+async function copyFromMachine({machine, makeWords}: Target): Promise<void> {
+	const {copyText} = await import('../../ui/terminal/desktop.js');
+	const answer = await withFarApi(machine, api => askMachine(api, makeWords()));
+	const text = printable(String(answer.text));
+	await copyText(text, process.stderr);
+	await print({...answer, text}, text);
+}
+
+async function runOnTarget(project: Project, command: Command, target: Target): Promise<void> {
+	const {machine, name} = target;
+	if (name === '') throw usageError(`"${machine.name}:" names only a machine`, 'run `forkline list --all-machines`');
+	switch (fullName(command)) {
+		case 'attach':
+			return (await import('./attach.js')).attachOnMachine(machine, name);
+		case 'send':
+			return (await import('./messages.js')).sendFar(project, machine, name, command);
+		case 'messages':
+			return (await import('./messages.js')).listFarMessages(project, machine, name);
+		case 'copy':
+			return copyFromMachine(target);
+		case 'answer':
+			// The far side cannot see what this command runs in.
+			(await import('../../features/requests/guard.js')).refuseInsideSession();
+	}
+	return runOnMachine(machine, target.makeWords());
+}
+
+/** Nothing, if the command is for this machine, or finds its own way to another. */
+export async function findFarAction(command: Command): Promise<Action | undefined> {
+	const project = openProject();
+	const name = fullName(command);
+	const options = command.opts();
+	if (name === 'list') return async () => (await import('./list.js')).listAllMachines(project, options);
+	if (name === 'new') {
+		const isHere = options.machine === undefined || options.machine === thisMachine;
+		return isHere ? undefined : () => runOnMachine(findMachine(project, options.machine), farWords(command));
+	}
+	if (name === 'retry' || name === 'cancel') {
+		const settle = await (await import('./messages.js')).findMessageAction(project, command);
+		if (settle || name === 'retry') return settle;
+	}
+	const target = findTarget(project, command);
+	return target && (() => runOnTarget(project, command, target));
+}

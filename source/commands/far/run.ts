@@ -1,0 +1,83 @@
+// The near end of a relayed command. All that comes back is data: it is bounded, and made safe before it is shown.
+import {findParentAgent} from '../../agents/registry.js';
+import {addressHint} from '../../api/far-commands/hints.js';
+import type {Order} from '../../api/far-commands/order.js';
+import {fromRefusal, type Refusal} from '../../api/far-commands/refusal.js';
+import {type FarApi, withFarApi} from '../../api/ssh/far-api.js';
+import {explain, ForklineError} from '../../errors.js';
+import type {Machine} from '../../store/machines.js';
+import {newId} from '../../system/ids.js';
+import {printable, printableInColour} from '../../text/printable.js';
+import {joinLines, writePiece} from '../recall/stream.js';
+import {print, remark, wantsJson} from '../shared/output.js';
+import {readFarObject} from './object.js';
+
+/** In characters. */
+const largestOutput = 200_000_000;
+
+/** These change nothing that matters, so a cut link leaves nothing in doubt. */
+const reading = /^(preview|read|search|diff|copy|handoff (draft|check|status|show|history|line))( |$)/;
+
+/** These print in colour at a terminal. */
+const colouring = /^(preview|handoff show)( |$)/;
+
+function explainRefusal(refusal: Refusal, machine: string): ForklineError {
+	// This machine has parsed the same words, so the other is older.
+	if (refusal.code !== 'usage' || !/^unknown (option|command)/.test(refusal.message))
+		return fromRefusal(refusal, machine);
+	return new ForklineError('too-old', `on ${machine}, ${refusal.message}`, `upgrade Forkline on ${machine}`);
+}
+
+function explainCut(error: unknown, {args}: Order): ForklineError {
+	const cut = explain(error);
+	if (reading.test(args.join(' '))) return cut;
+	const hint = 'once it can be reached, see `forkline list --all-machines` before you run this again';
+	return new ForklineError(cut.code, `${cut.message}; it is unknown whether the command was carried out`, hint);
+}
+
+/** Yields the command's standard output piece by piece, and passes on its remarks, its error and its exit code. */
+async function* pullOutput(api: FarApi, args: string[], hasTerminal = false): AsyncGenerator<string> {
+	const machine = api.machine.name;
+	const order = {args, asker: {machine, isAgent: findParentAgent() !== undefined, hasTerminal}};
+	const stream = newId();
+	let size = 0;
+	for (let isFirst = true; ; isFirst = false) {
+		const pulling = api.call('pullCommand', isFirst ? {stream, order} : {stream});
+		const {output, remarks, error, exitCode} = await pulling.catch(cut => Promise.reject(explainCut(cut, order)));
+		size += output.length + remarks.join('\n').length;
+		if (size > largestOutput) {
+			throw new ForklineError('too-long', `${machine} printed more than 200 MB`, `run the command on ${machine}`);
+		}
+		yield output;
+		for (const line of remarks.filter(Boolean)) remark(addressHint(line, machine));
+		if (exitCode === null) continue;
+		if (error) throw explainRefusal(error, machine);
+		if (exitCode !== 0) process.exitCode = 1;
+		return;
+	}
+}
+
+/** The `--json` object of a command on that machine, with `machine` set. */
+export async function askMachine(api: FarApi, words: string[]): Promise<Record<string, unknown>> {
+	const end = words.includes('--') ? words.indexOf('--') : words.length;
+	let text = '';
+	for await (const piece of pullOutput(api, words.toSpliced(end, 0, '--json'))) text += piece;
+	return readFarObject(text, api.machine.name);
+}
+
+async function printLines(api: FarApi, words: string[]): Promise<void> {
+	const hasColours = Boolean(process.stdout.isTTY) && colouring.test(words.join(' '));
+	let unfinished = '';
+	for await (const piece of pullOutput(api, words, hasColours)) {
+		const [first, ...others] = piece.split('\n');
+		const lines = [unfinished + first, ...others];
+		unfinished = lines.pop() ?? '';
+		const safe = lines.map(line => (hasColours ? printableInColour(line) : printable(line)));
+		const isReaderThere = await writePiece(joinLines(safe));
+		if (!isReaderThere) return;
+	}
+}
+
+/** Runs a command on another machine, and prints what it would print here. */
+export const runOnMachine = (machine: Machine, words: string[]) =>
+	withFarApi(machine, async api => (wantsJson() ? print(await askMachine(api, words), '') : printLines(api, words)));
