@@ -116,7 +116,7 @@ test("every operation's result survives a JSON round trip", async () => {
 		...Object.keys(carryOperations),
 	];
 	// Only another machine asks for these, in test/commands/far.test.js.
-	elsewhere.push('takeMessage', 'awaitMessage', 'readMessages', 'matchMessage');
+	elsewhere.push('takeMessage', 'awaitMessage', 'readMessages', 'matchMessage', 'pullCommand', 'catchUp');
 	expect([...called, ...elsewhere].sort()).toEqual(Object.keys(operations).sort());
 	const overview = expectJson(await api.overview(), 'overview');
 	expect(overview).toMatchObject({branch: 'main', agents: ['claude', 'codex', 'gemini'], listingFailure: null});

@@ -11,6 +11,13 @@ const running = new Map<string, RelayedCommand>();
 export const farOperations = {
 	...farMessageOperations,
 
+	/** What `list` does before it lists. */
+	catchUp: defineOperation(z.object({past: z.boolean()}), async ({project}, {past}) => {
+		await (await import('../../features/sessions/catch-up.js')).catchUp(project);
+		if (past) await (await import('../../features/sessions/import-past.js')).importPast(project);
+		return null;
+	}),
+
 	/** Only the first pull has the `order`, so a link that was opened anew never runs a command twice. */
 	pullCommand: defineOperation(
 		z.object({stream: z.string(), order: z.optional(orderSchema)}),

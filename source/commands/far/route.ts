@@ -5,7 +5,7 @@ import {usageError} from '../../errors.js';
 import {findMachine, type Machine, splitAddress, thisMachine} from '../../store/machines.js';
 import {openProject, type Project} from '../../store/project.js';
 import {printable} from '../../text/printable.js';
-import {print} from '../shared/output.js';
+import {print, wantsJson} from '../shared/output.js';
 import {askMachine, runOnMachine} from './run.js';
 import {farWords, fullName} from './words.js';
 
@@ -34,6 +34,12 @@ async function copyFromMachine({machine, makeWords}: Target): Promise<void> {
 	await print({...answer, text}, text);
 }
 
+async function renderFromMachine({machine, makeWords}: Target): Promise<void> {
+	const {renderDocument} = await import('../../wording/document.js');
+	const {document} = await withFarApi(machine, api => askMachine(api, makeWords()));
+	process.stdout.write(`${renderDocument(String(document)).join('\n')}\n`);
+}
+
 async function runOnTarget(project: Project, command: Command, target: Target): Promise<void> {
 	const {machine, name} = target;
 	if (name === '') throw usageError(`"${machine.name}:" names only a machine`, 'run `forkline list --all-machines`');
@@ -46,6 +52,9 @@ async function runOnTarget(project: Project, command: Command, target: Target): 
 			return (await import('./messages.js')).listFarMessages(project, machine, name);
 		case 'copy':
 			return copyFromMachine(target);
+		case 'handoff show':
+			if (process.stdout.isTTY && !wantsJson()) return renderFromMachine(target);
+			break;
 		case 'answer':
 			// The far side cannot see what this command runs in.
 			(await import('../../features/requests/guard.js')).refuseInsideSession();

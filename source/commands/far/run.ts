@@ -18,9 +18,6 @@ const largestOutput = 200_000_000;
 /** These change nothing that matters, so a cut link leaves nothing in doubt. */
 const reading = /^(preview|read|search|diff|copy|handoff (draft|check|status|show|history|line))( |$)/;
 
-/** These print in colour at a terminal. */
-const colouring = /^(preview|handoff show)( |$)/;
-
 function explainRefusal(refusal: Refusal, machine: string): ForklineError {
 	// This machine has parsed the same words, so the other is older.
 	if (refusal.code !== 'usage' || !/^unknown (option|command)/.test(refusal.message))
@@ -66,7 +63,7 @@ export async function askMachine(api: FarApi, words: string[]): Promise<Record<s
 }
 
 async function printLines(api: FarApi, words: string[]): Promise<void> {
-	const hasColours = Boolean(process.stdout.isTTY) && colouring.test(words.join(' '));
+	const hasColours = Boolean(process.stdout.isTTY) && words[0] === 'preview';
 	let unfinished = '';
 	for await (const piece of pullOutput(api, words, hasColours)) {
 		const [first, ...others] = piece.split('\n');

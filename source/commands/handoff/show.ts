@@ -5,7 +5,6 @@ import {findGenerationPath} from '../../features/handoffs/restore.js';
 import {openProject} from '../../store/project.js';
 import {printableLines} from '../../text/printable.js';
 import {renderDocument} from '../../wording/document.js';
-import {printsToTerminal} from '../shared/asker.js';
 import {print, wantsJson} from '../shared/output.js';
 import {type DocumentOptions, documentQuery, parseGeneration, withDocumentArgument} from './document-argument.js';
 
@@ -19,7 +18,7 @@ export function define(command: Command): void {
 			const path =
 				options.generation === undefined ? found.path : findGenerationPath(project, found, options.generation);
 			const document = readDocument(path);
-			if (printsToTerminal() && !wantsJson()) process.stdout.write(`${renderDocument(document).join('\n')}\n`);
+			if (process.stdout.isTTY && !wantsJson()) process.stdout.write(`${renderDocument(document).join('\n')}\n`);
 			else await print({path, document}, () => printableLines(document.trimEnd()));
 		});
 }

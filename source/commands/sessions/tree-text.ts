@@ -1,5 +1,5 @@
 import {defaultAgent} from '../../agents/registry.js';
-import {layOut, withSources} from '../../model/sessions/tree.js';
+import {layOut} from '../../model/sessions/tree.js';
 import {wantsAscii} from '../../store/settings.js';
 import {attempt} from '../../system/files.js';
 import {toAscii} from '../../text/ascii.js';
@@ -8,19 +8,7 @@ import {truncate} from '../../text/width.js';
 import type {SessionView} from '../../tracker/views.js';
 import {backgroundWords, contextUse, statusWord, wantOrStatusWord} from '../../wording/states.js';
 import {table} from '../shared/table.js';
-
-/** A project's sessions, and those of them that were asked for. */
-export type ProjectListing = {root: string; all: SessionView[]; shown: SessionView[]};
-
-function treeNodes({all, shown}: ProjectListing) {
-	const ids = new Set(shown.map(({id}) => id));
-	const nodes = all.map(session => ({
-		...session,
-		parent: session.source?.session,
-		masked: session.hidden && !ids.has(session.id),
-	}));
-	return withSources(nodes, ({id}) => ids.has(id));
-}
+import {address, type ProjectListing, type SentEdge, treeNodes} from './tree-nodes.js';
 
 const widestActivity = 80;
 
@@ -30,27 +18,36 @@ function describeActivity({error, activity, waitingFor}: SessionView): string | 
 	return activity && activity !== waitingFor ? truncate(activity, widestActivity) : null;
 }
 
+export function describeAge(lastKnownAt: number): string {
+	const elapsed = age(lastKnownAt, Date.now());
+	return `last known ${elapsed === 'now' ? 'under a minute' : elapsed} ago`;
+}
+
+const nameReceiver = ({machine, name}: SentEdge) => (name === null ? machine : address(machine, name));
+
 export function treeLines(listing: ProjectListing): string[] {
 	const ascii = attempt(wantsAscii);
-	const rows = layOut(treeNodes(listing)).map(({node, prefix: lines}) => {
+	const rows = layOut(treeNodes(listing)).map(({node: {session, masked, sentTo, cameFrom}, prefix: lines}) => {
 		const prefix = ascii ? toAscii(lines) : lines;
-		if (node.masked) return [`${prefix}(hidden)`];
+		if (masked) return [`${prefix}(hidden)`];
 		const notes = [
-			node.source && `via ${node.source.via}`,
-			node.agent !== defaultAgent.name && node.agent,
-			node.hidden && 'hidden',
-			node.interrupted && 'interrupted mid-turn',
-			node.waitingFor,
-			describeActivity(node),
-			node.background.length > 0 && `in the background: ${backgroundWords(node)}`,
-			node.failure,
+			session.lastKnownAt && describeAge(session.lastKnownAt),
+			session.source && `via ${session.source.via}${cameFrom ? ` from ${cameFrom}` : ''}`,
+			...sentTo.map(edge => `handed off to ${nameReceiver(edge)}`),
+			session.agent !== defaultAgent.name && session.agent,
+			session.hidden && 'hidden',
+			session.interrupted && 'interrupted mid-turn',
+			session.waitingFor,
+			describeActivity(session),
+			session.background.length > 0 && `in the background: ${backgroundWords(session)}`,
+			session.failure,
 		];
 		return [
-			prefix + node.name,
-			node.id,
-			wantOrStatusWord(node),
-			contextUse(node),
-			age(node.changedAt, Date.now()),
+			prefix + address(session.machine, session.name),
+			session.id,
+			wantOrStatusWord(session),
+			contextUse(session),
+			age(session.changedAt, Date.now()),
 			notes.filter(Boolean).join('; '),
 		];
 	});
@@ -61,12 +58,24 @@ export function treeLines(listing: ProjectListing): string[] {
 const escapeLabel = (text: string) =>
 	text.replace(/[^\p{L}\p{M}\p{N} _.-]/gu, character => `#${character.codePointAt(0)};`);
 
-export function mermaidLines(listings: readonly ProjectListing[]): string[] {
-	const lines = listings
-		.flatMap(treeNodes)
-		.flatMap(node => [
-			`  ${node.id}["${node.masked ? 'hidden' : `${escapeLabel(node.name)}: ${statusWord(node)}`}"]`,
-			...(node.source ? [`  ${node.source.session} -->|${node.source.via}| ${node.id}`] : []),
-		]);
-	return ['flowchart TD', ...lines];
+const mermaidId = (id: string) => id.replace(/\W/g, '_');
+const box = (id: string, label: string) => `  ${mermaidId(id)}["${label}"]`;
+const arrow = (from: string, via: string, to: string) => `  ${mermaidId(from)} -->|${via}| ${mermaidId(to)}`;
+
+function mermaidNode({id, parent, session, masked, sentTo, cameFrom}: ReturnType<typeof treeNodes>[number]): string[] {
+	const {machine, name, source, lastKnownAt} = session;
+	const status = statusWord(session) + (lastKnownAt ? `, ${describeAge(lastKnownAt)}` : '');
+	const lines = [box(id, masked ? 'hidden' : `${escapeLabel(address(machine, name))}: ${status}`)];
+	if (parent && cameFrom) lines.push(box(parent, escapeLabel(cameFrom)));
+	if (parent && source) lines.push(arrow(parent, source.via, id));
+	for (const edge of sentTo) {
+		const receiver = `${edge.machine}:${edge.session ?? ''}`;
+		lines.push(box(receiver, escapeLabel(nameReceiver(edge))), arrow(id, 'handoff', receiver));
+	}
+	return lines;
 }
+
+export const mermaidLines = (listings: readonly ProjectListing[]) => [
+	'flowchart TD',
+	...listings.flatMap(treeNodes).flatMap(mermaidNode),
+];

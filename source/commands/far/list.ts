@@ -1,0 +1,114 @@
+// `list --all-machines`: every machine is asked at once, and one that gives no answer is shown as it was last known.
+import {askPromptly} from '../../api/far-commands/promptly.js';
+import type {Overview} from '../../api/overview.js';
+import {explain} from '../../errors.js';
+import {type Machine, readMachines, readOwnId, thisMachine} from '../../store/machines.js';
+import type {Project} from '../../store/project.js';
+import {attempt} from '../../system/files.js';
+import {allProjects} from '../../tracker/projects.js';
+import {
+	chooseProjects,
+	drawListings,
+	filterSessions,
+	type ListOptions,
+	listedSessions,
+	listProject,
+} from '../sessions/listing.js';
+import {address, type ListedSession, type ProjectListing} from '../sessions/tree-nodes.js';
+import {describeAge} from '../sessions/tree-text.js';
+import {print, remark} from '../shared/output.js';
+
+/** A machine that gave no answer has a `problem`, and its overview, if there is one, is from `lastKnownAt`. */
+type Heard = {
+	project: Project;
+	machine: Machine;
+	overview?: Overview;
+	lastKnownAt: number | null;
+	problem: string | null;
+};
+
+async function hear(project: Project, machine: Machine, {past, find}: ListOptions): Promise<Heard> {
+	try {
+		const overview = await askPromptly(machine, async api => {
+			await api.call('catchUp', {past: Boolean(past || find)});
+			return api.overview();
+		});
+		attempt(() => saveLastKnown(project, machine, overview));
+		return {project, machine, overview, lastKnownAt: null, problem: null};
+	} catch (error) {
+		const known = readLastKnown(project, machine);
+		const {message, hint} = explain(error);
+		return {
+			project,
+			machine,
+			overview: known?.overview,
+			lastKnownAt: known?.at ?? null,
+			problem: `${message}; ${hint}`,
+		};
+	}
+}
+
+/** Each machine has its own names for the others. This puts this project's name in place of the far one. */
+function makeRenamer(project: Project) {
+	const names = new Map<string | undefined, string>(readMachines(project).map(({id, name}) => [id, name]));
+	names.set(readOwnId(), thisMachine);
+	return <Edge extends {machineId?: string}>(edge: Edge): Edge =>
+		edge.machineId && names.has(edge.machineId) ? {...edge, machine: names.get(edge.machineId)} : edge;
+}
+
+async function listHeard({project, machine, lastKnownAt}: Heard, overview: Overview, options: ListOptions) {
+	const rename = makeRenamer(project);
+	const all = overview.sessions.map(
+		(session): ListedSession => ({
+			...session,
+			machine: machine.name,
+			source: session.source && rename(session.source),
+			lastKnownAt,
+		}),
+	);
+	const shown = await filterSessions(all, options, () => {
+		const goals = new Map<string | null, string | null>(overview.handoffs.map(({id, goal}) => [id, goal]));
+		return ({handoff, cwd}) => [goals.get(handoff), overview.folders[cwd]?.branch];
+	});
+	const sent = overview.handoffs.flatMap(({sentTo, source}) =>
+		sentTo && source ? [{...rename(sentTo), source: address(machine.name, source)}] : [],
+	);
+	return {all, shown, sent};
+}
+
+async function mergeListings(project: Project, heard: Heard[], options: ListOptions): Promise<ProjectListing> {
+	const here = await listProject(project, options);
+	const own = heard.filter(each => each.project.store === project.store);
+	const afar = await Promise.all(own.flatMap(each => (each.overview ? [listHeard(each, each.overview, options)] : [])));
+	return {
+		root: here.root,
+		all: [...here.all, ...afar.flatMap(({all}) => all)],
+		shown: [...here.shown.map(session => ({...session, lastKnownAt: null})), ...afar.flatMap(({shown}) => shown)],
+		sent: () => [...here.sent(), ...afar.flatMap(({sent}) => sent)],
+	};
+}
+
+function warn({machine: {name}, overview, lastKnownAt, problem}: Heard): void {
+	if (problem) {
+		const rows = lastKnownAt === null ? 'are missing' : `are as ${describeAge(lastKnownAt)}`;
+		remark(`warning: the sessions of ${name} ${rows}: ${problem}`);
+	} else if (overview?.listingFailure) {
+		remark(`warning: sessions of ${name} may be missing, and statuses old: ${overview.listingFailure}`);
+	}
+}
+
+export async function listAllMachines(project: Project, options: ListOptions): Promise<void> {
+	const asked = (options.allProjects ? allProjects() : [project]).flatMap(each =>
+		readMachines(each).map(machine => hear(each, machine, options)),
+	);
+	const [heard, projects] = await Promise.all([Promise.all(asked), chooseProjects(project, options)]);
+	heard.forEach(warn);
+	const listings = await Promise.all(projects.map(each => mergeListings(each, heard, options)));
+	const machines = heard.map(({project, machine, lastKnownAt, problem}) => ({
+		name: machine.name,
+		project: project.root,
+		problem,
+		lastKnownAt,
+	}));
+	await print({sessions: listedSessions(listings, options), machines}, () => drawListings(listings, options));
+}
