@@ -1,21 +1,28 @@
 import type {Command} from 'commander';
 import {currentHandoffs} from '../model/handoffs/tasks.js';
 import {readJournal} from '../model/journal.js';
+import {readMachines, thisMachine} from '../store/machines.js';
 import {openProject} from '../store/project.js';
 import {settingNames} from '../store/settings.js';
+import {listFarAddresses} from './far/complete.js';
 import {print} from './shared/output.js';
 
 /** The sessions, tasks or settings that an argument of this name can take. */
-function listValues(command: Command, argument = ''): string[] {
-	const journal = readJournal(openProject());
+async function listValues(command: Command, argument = ''): Promise<string[]> {
+	const project = openProject();
+	const journal = readJournal(project);
 	if (argument === 'session') {
 		const visible = Object.values(journal.sessions).filter(({hidden}) => !hidden);
-		return visible.map(({name}) => name);
+		return [...visible.map(({name}) => name), ...(await listFarAddresses(project, 'session'))];
 	}
 	if (argument.startsWith('handoff')) {
 		const handoffs = command.name() === 'unarchive' ? Object.values(journal.handoffs) : currentHandoffs(journal);
-		return handoffs.map(({task}) => task);
+		const afar = await listFarAddresses(project, command.name() === 'unarchive' ? 'archived' : 'handoff');
+		return [...handoffs.map(({task}) => task), ...afar];
 	}
+	const machines = readMachines(project).map(({name}) => name);
+	if (argument === 'machine') return [...machines, thisMachine];
+	if (command.name() === 'remove' && command.parent?.name() === 'machine') return machines;
 	return argument === 'name' && command.parent?.name() === 'config' ? settingNames : [];
 }
 
@@ -34,10 +41,12 @@ function walkWords(program: Command, words: string[]): {command: Command; argume
 	return {command, argumentCount};
 }
 
-function listCandidates(program: Command, before: string[], current: string): readonly string[] {
+async function listCandidates(program: Command, before: string[], current: string): Promise<readonly string[]> {
 	const {command, argumentCount} = walkWords(program, before);
 	const option = findOptionWithValue(command, before.at(-1));
 	if (option?.long === '--task') return listValues(command, 'handoff');
+	if (option?.long === '--line') return listValues(command, 'session');
+	if (option?.long === '--machine') return listValues(command, 'machine');
 	if (option) return option.argChoices ?? [];
 	if (current.startsWith('-')) return ['--help', ...command.options.flatMap(({long}) => long ?? [])];
 	if (command.commands.length > 0) {
@@ -52,7 +61,7 @@ function listCandidates(program: Command, before: string[], current: string): re
 export function define(command: Command, makeProgram: (named?: string) => Promise<Command>): void {
 	command.argument('[words...]').action(async (words: string[]) => {
 		const current = words.pop() ?? '';
-		const all = new Set(listCandidates(await makeProgram(words[0]), words, current));
+		const all = new Set(await listCandidates(await makeProgram(words[0]), words, current));
 		const candidates = [...all].filter(candidate => candidate.startsWith(current));
 		await print({candidates}, () => candidates);
 	});

@@ -52,11 +52,14 @@ test('commands work on a session of another machine, which stays listed when the
 	await eventually(() => existsSync(join(far.project, 'made')));
 
 	const terminal = await near.attach('box:vat', 'Make a file');
-	await far.tmux('-L', 'forkline', 'detach-client');
+	await terminal.press('F12');
 	await terminal.sees(`Left box:vat (${session.id})`);
 
 	const {handoff} = await far.json('handoff', 'write', '--task', 'refunds', sampleDocument);
-	expect(await near.json('handoff', 'show', '--task', 'box:refunds')).toMatchObject({path: handoff.path, machine: 'box'});
+	expect(await near.json('handoff', 'show', '--task', 'box:refunds')).toMatchObject({
+		path: handoff.path,
+		machine: 'box',
+	});
 
 	await far.session('vat', 'idle');
 	const listed = await eventually(async () => {
@@ -67,7 +70,10 @@ test('commands work on a session of another machine, which stays listed when the
 
 	cutter.takeDown();
 	const stale = await near.forkline(['list', '--all-machines']);
-	expect(stale).toMatchObject({exitCode: 0, stderr: expect.stringContaining('warning: the sessions of box are as last')});
+	expect(stale).toMatchObject({
+		exitCode: 0,
+		stderr: expect.stringContaining('warning: the sessions of box are as last'),
+	});
 	expect(stale.stdout).toMatch(/^box:vat .* last known under a minute ago/);
 	expect(stale.stdout).not.toContain('ended');
 	expect((await near.json('complete', '--', 'stop', 'b')).candidates).toEqual(['box:vat']);

@@ -53,7 +53,9 @@ test('a message whose link is cut arrives exactly once, by `retry` or by the sam
 	await far.session('tax', 'idle');
 	expect(arrivals(far.model.requests.at(-1))).toEqual(sent);
 	for (const side of [near, far]) {
-		expect((await side.messages()).map(({text, state}) => [text, state])).toEqual(sent.map(text => [text, 'delivered']));
+		expect((await side.messages()).map(({text, state}) => [text, state])).toEqual(
+			sent.map(text => [text, 'delivered']),
+		);
 	}
 	if (isLong) console.info(outcomes);
 });

@@ -25,9 +25,14 @@ export const addressHint = (hint: string, machine: string) =>
 		place?.startsWith(` on ${machine}`) ? whole : addressCommand(command, machine) + (place ?? ''),
 	);
 
-/** For an error that the far machine has raised. Its cause says where. */
+/** For an error that the far machine has raised, whose cause then says where. One of the link is left as it is. */
 export function addressError(error: unknown, machine: string): ForklineError {
 	const {code, message, hint} = explain(error);
+	if (['unreachable', 'far-version'].includes(code)) return explain(error);
 	const place = `on ${machine}, `;
-	return new ForklineError(code, message.startsWith(place) ? message : place + message, addressHint(hint, machine));
+	return new ForklineError(
+		code,
+		message.startsWith(place) ? message : place + message,
+		addressHint(hint.replace(`on ${machine}: `, ''), machine),
+	);
 }

@@ -23,6 +23,12 @@ const longestAsk = 5;
 const recordTry = (project: Project, id: string, draft: MessageDraft) =>
 	recordOutbox(project, {type: 'outbox.tried', message: id, draft, process: thisProcess()});
 
+function recordUnsent(project: Project, id: string, draft: MessageDraft, cause: string): void {
+	recordTry(project, id, draft);
+	recordStanding(project, id, neverArrived(`it was not sent, since ${cause}`));
+	recordOutbox(project, {type: 'outbox.cut', message: id});
+}
+
 async function awaitReceipt(api: FarApi, id: string, seconds: number): Promise<Reply> {
 	const deadline = process.uptime() + seconds;
 	for (;;) {
@@ -60,7 +66,7 @@ async function converse(project: Project, api: FarApi, {id, draft, intent, wait}
 function requireMessage({message, refusal}: Reply, machine: string): FarMessageView {
 	if (refusal) throw fromRefusal(refusal, machine);
 	if (message) return {...message, machine};
-	throw new ForklineError('bad-reply', `${machine} said nothing of the message`, 'run `forkline messages`');
+	throw new ForklineError('far-version', `${machine} said nothing of the message`, 'run `forkline messages`');
 }
 
 /** Makes a try that has been recorded. */
@@ -88,12 +94,18 @@ export async function sendToMachine(
 	checkMessageText(text);
 	await refuseSecrets(text, 'the message');
 	const draft = {machine: api.machine.id, to, text, from};
+	const offline = await api.connect().then(() => undefined, explain);
 	const {id, isRepeat} = await exclusively(project, 'outbox', () => {
 		const earlier = findRepeated(readOutbox(project), draft, Date.now());
 		const id = earlier?.id ?? newId();
-		recordTry(project, id, draft);
+		if (!offline) recordTry(project, id, draft);
+		else if (!earlier) recordUnsent(project, id, draft, offline.message);
 		return {id, isRepeat: earlier !== undefined};
 	});
+	if (offline) {
+		const hint = `${offline.hint}; then run \`forkline retry ${id}\`, or send the same words again`;
+		throw new ForklineError(offline.code, `${offline.message}; message ${id} is kept here`, hint);
+	}
 	return {message: await finishTry(project, api, {id, draft, intent: isRepeat ? 'retry' : 'send', wait}), isRepeat};
 }
 
@@ -115,6 +127,7 @@ export async function settleOnMachine(
 		throw usageError('a session can retry only its own messages', 'send a new message');
 	}
 	const draft = {machine, to, text, from};
+	await api.connect();
 	recordTry(project, id, draft);
 	return finishTry(project, api, {id, draft, intent, wait});
 }

@@ -43,8 +43,9 @@ export async function updateOutbox(project: Project): Promise<{messages: FarMess
 /** A far session's messages, whoever sent them, with those from here that have not reached it. */
 export async function readSessionMessages(project: Project, api: FarApi, session: string): Promise<FarMessageView[]> {
 	const machine = api.machine.name;
+	await api.connect();
 	const {messages, addressees} = await askAndRecord(project, api, session).catch(error => {
-		throw ['not-found', 'ambiguous'].includes(explain(error).code) ? addressError(error, machine) : error;
+		throw addressError(error, machine);
 	});
 	const isTheirs = ({to}: {to: string}) => to === session || addressees.includes(to);
 	const there = messages.filter(isTheirs).map(message => ({...message, machine}));

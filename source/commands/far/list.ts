@@ -1,10 +1,10 @@
 // `list --all-machines`: every machine is asked at once, and one that gives no answer is shown as it was last known.
 import {askPromptly} from '../../api/far-commands/promptly.js';
 import type {Overview} from '../../api/overview.js';
+import {readLastKnown, saveLastKnown} from '../../api/ssh/last-known.js';
 import {explain} from '../../errors.js';
 import {type Machine, readMachines, readOwnId, thisMachine} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';
-import {attempt} from '../../system/files.js';
 import {allProjects} from '../../tracker/projects.js';
 import {
 	chooseProjects,
@@ -33,10 +33,10 @@ async function hear(project: Project, machine: Machine, {past, find}: ListOption
 			await api.call('catchUp', {past: Boolean(past || find)});
 			return api.overview();
 		});
-		attempt(() => saveLastKnown(project, machine, overview));
+		saveLastKnown(project, machine, overview);
 		return {project, machine, overview, lastKnownAt: null, problem: null};
 	} catch (error) {
-		const known = readLastKnown(project, machine);
+		const known = await readLastKnown(project, machine);
 		const {message, hint} = explain(error);
 		return {
 			project,

@@ -1,23 +1,26 @@
 import * as z from 'zod/mini';
+import {handoffView, messageView, sessionView} from '../../api/ssh/results/views.js';
 import {ForklineError} from '../../errors.js';
 import {parseJson} from '../../system/files.js';
 import {idSchema as id} from '../../system/ids.js';
 
-const item = z.looseObject({id});
+/** The object is checked and left as it is, so fields that a later release has added are passed on. */
+const fitting = (view: z.ZodMiniType) => z.custom<object>(value => view.safeParse(value).success);
+
 const match = z.looseObject({text: z.string()});
 
-/** Some commands give a session or a handoff by its id alone. Fields that a later release has added are passed on. */
-const itemOrId = z.optional(z.nullable(z.union([item, id])));
-const items = z.optional(z.array(item));
+/** Some commands give a session or a handoff by its id alone. */
+const oneOf = (view: z.ZodMiniType) => z.optional(z.nullable(z.union([id, fitting(view)])));
+const listOf = (view: z.ZodMiniType) => z.optional(z.array(fitting(view)));
 
 const objectSchema = z.looseObject({
-	session: itemOrId,
-	handoff: itemOrId,
-	message: z.optional(item),
-	sessions: items,
-	handoffs: items,
-	messages: items,
-	matches: z.optional(z.array(match)),
+	session: oneOf(sessionView),
+	handoff: oneOf(handoffView),
+	message: oneOf(messageView),
+	sessions: listOf(sessionView),
+	handoffs: listOf(handoffView),
+	messages: listOf(messageView),
+	matches: listOf(match),
 });
 
 /** Checks the `--json` object of a far command, and sets `machine` on it and on all in it that has an address. */
@@ -25,9 +28,9 @@ export function readFarObject(text: string, machine: string): Record<string, unk
 	const object = parseJson(text, objectSchema);
 	if (!object) {
 		throw new ForklineError(
-			'bad-reply',
-			`${machine} gave an answer that cannot be read`,
-			`run \`forkline doctor\` on ${machine}`,
+			'far-version',
+			`the answer of ${machine} cannot be read, so it is not known what was done there`,
+			'install the same version of Forkline on both machines',
 		);
 	}
 	const {session, handoff, message, sessions = [], handoffs = [], messages = [], matches = []} = object;

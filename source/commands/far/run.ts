@@ -22,12 +22,12 @@ function explainRefusal(refusal: Refusal, machine: string): ForklineError {
 	// This machine has parsed the same words, so the other is older.
 	if (refusal.code !== 'usage' || !/^unknown (option|command)/.test(refusal.message))
 		return fromRefusal(refusal, machine);
-	return new ForklineError('too-old', `on ${machine}, ${refusal.message}`, `upgrade Forkline on ${machine}`);
+	return new ForklineError('far-version', `on ${machine}, ${refusal.message}`, `upgrade Forkline on ${machine}`);
 }
 
 function explainCut(error: unknown, {args}: Order): ForklineError {
 	const cut = explain(error);
-	if (reading.test(args.join(' '))) return cut;
+	if (cut.code !== 'unreachable' || reading.test(args.join(' '))) return cut;
 	const hint = 'once it can be reached, see `forkline list --all-machines` before you run this again';
 	return new ForklineError(cut.code, `${cut.message}; it is unknown whether the command was carried out`, hint);
 }
@@ -38,12 +38,13 @@ async function* pullOutput(api: FarApi, args: string[], hasTerminal = false): As
 	const order = {args, asker: {machine, isAgent: findParentAgent() !== undefined, hasTerminal}};
 	const stream = newId();
 	let size = 0;
+	await api.connect();
 	for (let isFirst = true; ; isFirst = false) {
 		const pulling = api.call('pullCommand', isFirst ? {stream, order} : {stream});
 		const {output, remarks, error, exitCode} = await pulling.catch(cut => Promise.reject(explainCut(cut, order)));
 		size += output.length + remarks.join('\n').length;
 		if (size > largestOutput) {
-			throw new ForklineError('too-long', `${machine} printed more than 200 MB`, `run the command on ${machine}`);
+			throw new ForklineError('too-large', `${machine} printed more than 200 MB`, `run the command on ${machine}`);
 		}
 		yield output;
 		for (const line of remarks.filter(Boolean)) remark(addressHint(line, machine));
