@@ -3,12 +3,25 @@ import {existsSync, readdirSync, symlinkSync} from 'node:fs';
 import {createServer} from 'node:http';
 import {join} from 'node:path';
 import {json} from 'node:stream/consumers';
+import {setTimeout} from 'node:timers/promises';
 import {onTestFinished} from 'vitest';
 import {outsidePackage} from './outside-package.js';
 import {firstLineMark, pathInFirstLine, sampleDocument, scribeMark} from './script.js';
 
 /** What Gemini's screen shows when it takes a prompt. */
 export const geminiPrompt = 'Type your message';
+
+/** Types a line at Gemini's prompt, and submits it. Gemini takes an Enter that closely follows text for a new line. */
+export async function sayToGemini(terminal, line) {
+	await terminal.press('C-u');
+	await terminal.sees(geminiPrompt);
+	await terminal.type(line);
+	await terminal.loses(geminiPrompt);
+	await terminal.sees(line);
+	await terminal.press('End');
+	await setTimeout(100);
+	await terminal.press('Enter');
+}
 
 export const shell = command => ({tool: 'run_shell_command', input: {command}});
 
@@ -168,9 +181,14 @@ export async function addGemini(world, {trusted = true, extension = true, settin
 	if (extension) await world.json('setup', '--gemini');
 
 	model.on(scribeMark, {text: sampleDocument});
-	model.on(firstLineMark, request => ({tool: 'read_file', input: {file_path: pathInFirstLine(request.last)}}), {
-		text: 'I have read the handoff.',
-	});
+	// Gemini's tool refuses a file that git ignores, and a model then turns to the shell.
+	const haveRead = {text: 'I have read the handoff.'};
+	model.on(
+		firstLineMark,
+		request => ({tool: 'read_file', input: {file_path: pathInFirstLine(request.last)}}),
+		({result, all}) => (result.includes('is ignored by') ? shell(`cat '${pathInFirstLine(all)}'`) : haveRead),
+		haveRead,
+	);
 
 	/** Every conversation that Gemini has saved. */
 	function transcripts() {

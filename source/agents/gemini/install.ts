@@ -1,23 +1,48 @@
-import {homedir} from 'node:os';
+// Gemini takes no hook from its command line, so Forkline's hooks are in an extension, which is a folder here.
 import {join} from 'node:path';
-import {version} from '../../build.js';
-import {remove, tryStat, writeWhole} from '../../system/files.js';
-import {receiptCommand} from '../receipt-hook.js';
+import {build, version} from '../../build.js';
+import {readText, remove, tryStat, writeWhole} from '../../system/files.js';
+import {reportCommand} from '../hook-command.js';
+import {geminiHome} from './home.js';
+import {runVariable} from './variables.js';
 
-/** Gemini takes no hook from its command line, so the receipt needs an extension, which is a folder here. */
-const extensionFolder = () => join(process.env.GEMINI_CLI_HOME || homedir(), '.gemini', 'extensions', 'forkline');
-
+const extensionFolder = () => join(geminiHome(), 'extensions', 'forkline');
 const manifestPath = () => join(extensionFolder(), 'gemini-extension.json');
+const hooksPath = () => join(extensionFolder(), 'hooks', 'hooks.json');
+
+/** `SessionEnd` is left out: it also fires when Gemini only restarts itself, and a process's end is seen anyway. */
+const events = ['SessionStart', 'BeforeAgent', 'Notification', 'AfterTool', 'AfterAgent'];
+
+/** A Gemini that Forkline did not launch pays for a shell, and for no more. */
+function describeHooks(): string {
+	const hooks = events.map(event => {
+		const command = `[ -z "$${runVariable}" ] || ${reportCommand('gemini', event)}`;
+		return [event, [{hooks: [{name: `forkline-${event}`, type: 'command', command}]}]];
+	});
+	return JSON.stringify({hooks: Object.fromEntries(hooks)});
+}
 
 const isInstalled = () => tryStat(manifestPath()) !== undefined;
 
+/** An earlier release installed one hook, for receipts. That goes on working, and gives no status. */
+export const hasStatusHooks = () => isInstalled() && readText(hooksPath()) === describeHooks();
+
+/** The hooks call whichever build was last used, so the extension is behind only if they are other hooks. */
+export async function installedBuild(): Promise<string | undefined> {
+	if (!isInstalled()) return undefined;
+	return hasStatusHooks() ? build : 'an earlier release';
+}
+
 export async function install(): Promise<string[]> {
-	const wasInstalled = isInstalled();
-	const hooks = {BeforeAgent: [{hooks: [{name: 'forkline-receipt', type: 'command', command: receiptCommand()}]}]};
-	const manifest = {name: 'forkline', version, description: 'Tells Forkline that a first line has arrived'};
-	writeWhole(join(extensionFolder(), 'hooks', 'hooks.json'), JSON.stringify({hooks}));
+	if (hasStatusHooks()) return [];
+	const change = isInstalled() ? 'Replaced the old Gemini extension in' : 'Wrote a Gemini extension to';
+	const manifest = {name: 'forkline', version, description: 'Tells Forkline of the sessions that it starts'};
+	writeWhole(hooksPath(), describeHooks());
 	writeWhole(manifestPath(), JSON.stringify(manifest));
-	return wasInstalled ? [] : [`Wrote a Gemini extension with one hook, for receipts, to ${extensionFolder()}`];
+	return [
+		`${change} ${extensionFolder()}`,
+		'Gemini sessions that Forkline starts from now on give status and receipts',
+	];
 }
 
 export async function uninstall(): Promise<string[]> {

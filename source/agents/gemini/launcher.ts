@@ -1,5 +1,13 @@
-import {commandLineLauncher} from '../command-line.js';
+import {dirname, relative} from 'node:path';
+import {handoffsFolder} from '../../model/handoffs/folder.js';
+import {runtimePath} from '../../store/runtime.js';
+import type {Command, Launcher, LaunchRequest} from '../agent.js';
+import {chooseModelFlag, commandLineLauncher, findProgram, readConfiguredCommand} from '../command-line.js';
+import {hookedEnvironment} from '../hook-command.js';
 import {bareVersionLine, type Requirement} from '../version-check.js';
+import {hasStatusHooks} from './install.js';
+import {isInside, readTrust, realFolder, trustedFoldersPath} from './settings.js';
+import {promptVariable, runVariable, withoutNesting} from './variables.js';
 
 /** The oldest is the first release that has hooks on by default. */
 export const requirement: Requirement = {
@@ -10,7 +18,52 @@ export const requirement: Requirement = {
 	versionLine: bareVersionLine,
 };
 
-// Gemini reads files only in its workspace, so the document's folder is added to that.
-const commandLine = () => ['gemini', '--include-directories={folder}', '--prompt-interactive={prompt}'];
+const configured = commandLineLauncher('gemini', () => ['gemini'], requirement);
 
-export const launcher = commandLineLauncher('gemini', commandLine, requirement);
+/** Gemini reads files only in its workspace. A receiver needs its document, and the earlier ones of its line. */
+function listReadingFlags({project, session, document}: LaunchRequest): string[] {
+	if (!document) return [];
+	const folder = isInside(document, handoffsFolder(project)) ? handoffsFolder(project) : dirname(document);
+	if (isInside(folder, session.cwd)) return [];
+	// Gemini splits this value at each comma.
+	return [`--include-directories=${folder.includes(',') ? relative(session.cwd, folder) : folder}`];
+}
+
+function listArguments(request: LaunchRequest): string[] {
+	const {session, prompt, resume} = request;
+	const flags = [...session.args, ...listReadingFlags(request)];
+	// Given both, Gemini sends the prompt before it has loaded the conversation, and saves the turn half in each.
+	if (prompt) return [...flags, `--prompt-interactive=${prompt}`];
+	return resume ? [...flags, `--resume=${resume}`] : flags;
+}
+
+function makeEnvironment(request: LaunchRequest): Command['environment'] {
+	const hooked = hookedEnvironment(request);
+	return {
+		...withoutNesting(hooked),
+		[runVariable]: hooked.FORKLINE_RUN,
+		...(request.prompt && {[promptVariable]: '1'}),
+	};
+}
+
+async function command(request: LaunchRequest): Promise<Command> {
+	const environment = makeEnvironment(request);
+	if (readConfiguredCommand('gemini')) return {...(await configured.command(request)), environment};
+	const {cwd} = request.session;
+	const direct = {program: findProgram('gemini'), args: listArguments(request), environment, reports: hasStatusHooks()};
+	if (readTrust(cwd, environment) !== 'undecided') return direct;
+
+	const script = runtimePath('current', 'assets', 'gemini-after-trust.sh');
+	const answer = [trustedFoldersPath(environment), `${JSON.stringify(realFolder(cwd))}:`];
+	return {...direct, program: '/bin/sh', args: [script, ...answer, direct.program, ...direct.args]};
+}
+
+export const launcher: Launcher = {
+	check: configured.check,
+	chooseFlags(inherited, ...given) {
+		if (readConfiguredCommand('gemini')) return configured.chooseFlags(inherited, ...given);
+		return chooseModelFlag('gemini', [...inherited, ...given.flat()]);
+	},
+	readFlagSettings: ([, model]) => ({model}),
+	command,
+};

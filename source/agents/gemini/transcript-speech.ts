@@ -1,4 +1,5 @@
 // Tells what the user typed from what Gemini put in the user's place.
+import {findMarkedIds} from '../../model/messages/envelope.js';
 import type {Happening} from '../transcript.js';
 import {joinText, listParts, type Message} from './transcript-entry.js';
 
@@ -20,6 +21,8 @@ const referencesStart = '\n--- Content from referenced files ---';
 const steering = /^User steering update:\n<user_input>\n(.*)\n<\/user_input>\n/s;
 
 const isNotice = (text: string) => noticeStarts.some(start => start.test(text));
+
+const isMessage = (text: string) => text.startsWith('[') && findMarkedIds(text.slice(0, 40)).length > 0;
 
 const notice = (text: string): Speech => ({kind: 'notice', text, startsTurn: false});
 
@@ -43,6 +46,10 @@ export function decodeUserMessage({content, displayContent}: Message): Speech[] 
 	if (sent.trim() === '') return notices;
 	const typed = joinText(displayContent) || sent;
 	const isCommand = typed.startsWith('/') && typed !== sent;
+	if (isMessage(sent)) return [{kind: 'notice', text: sent, startsTurn: true}, ...notices];
+	// When a hook makes a turn go on, its words are sent, and the turn's own prompt is saved beside them again.
+	const [beforeReferences = ''] = typed.split('@');
+	if (!isCommand && !sent.trim().startsWith(beforeReferences.trim())) return [notice(sent), ...notices];
 	return [{kind: 'prompt', text: typed, form: isCommand ? 'command' : undefined}, ...notices];
 }
 
@@ -56,17 +63,20 @@ export const isInterruption = ({type, content}: Message) =>
 /** The words of a hook that kept a prompt from the model, or that ended the turn. */
 export function findHookRefusal({type, content}: Message): string | undefined {
 	if (type !== 'info' && type !== 'warning') return undefined;
-	return /^Agent execution (?:stopped|blocked): (.*)$/s.exec(joinText(content))?.[1];
+	const said = /^Agent execution (?:stopped|blocked): (.*)$/s.exec(joinText(content))?.[1];
+	// Gemini says the same when Forkline's hook hands it a message at a turn's end.
+	return said && isMessage(said) ? undefined : said;
 }
 
 /** Why a request to the model failed. Other errors, such as that of a mistyped command, end no turn. */
 export function findApiError({type, content}: Message): string | undefined {
-	const said = type === 'error' ? /^\[API Error: (.*)\]/s.exec(joinText(content))?.[1] : undefined;
-	return said && unwrapApiError(said);
+	const text = joinText(content);
+	return type === 'error' && text.startsWith('[API Error: ') ? unwrapApiError(text) : undefined;
 }
 
 /** Gemini often shows the API's whole answer, whose message is the part for people. */
-export function unwrapApiError(said: string): string {
+export function unwrapApiError(text: string): string {
+	const said = /^\[API Error: (.*)\]/s.exec(text)?.[1] ?? text;
 	const message = /"message": ?"((?:[^"\\]|\\.)+)"/.exec(said)?.[1];
 	return message ? message.replace(/\\+n/g, ' ').replace(/\\(.)/g, '$1') : said;
 }

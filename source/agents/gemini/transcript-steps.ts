@@ -7,6 +7,8 @@ import {readOriginalEntries} from './transcript-replays.js';
 import {decodeUserMessage, findApiError, findHookRefusal, isFromModel, isInterruption} from './transcript-speech.js';
 import {describeCall, hasReturned} from './transcript-tools.js';
 
+const quotaWords = /quota|usage limit|RESOURCE_EXHAUSTED|exhausted your capacity/i;
+
 /** Of calls that were made together, one that still runs outranks those that have returned. */
 function decodeModelStep({toolCalls = [], content}: Message): Omit<Step, 'at'> | undefined {
 	const call = toolCalls.find(each => !hasReturned(each)) ?? toolCalls.at(-1);
@@ -22,8 +24,10 @@ function decodeStep(message: Message): Omit<Step, 'at'> | undefined {
 	if (isFromModel(message)) return decodeModelStep(message);
 	if (isInterruption(message) || findHookRefusal(message)) return {kind: 'interruption', text: '', endsTurn: true};
 	const error = findApiError(message);
-	if (error) return {kind: 'error', text: error, endsTurn: true};
+	if (error)
+		return {kind: 'error', text: error, endsTurn: true, outOfQuota: quotaWords.test(joinText(message.content))};
 	const [speech] = message.type === 'user' ? decodeUserMessage(message) : [];
+	if (speech?.kind === 'notice' && speech.startsTurn) return {kind: 'prompt', text: '', endsTurn: false};
 	return speech?.kind === 'prompt' && !speech.withinTurn
 		? {kind: 'prompt', text: speech.text, endsTurn: false}
 		: undefined;

@@ -1,0 +1,102 @@
+import * as z from 'zod/mini';
+import {withoutFirstLine} from '../../model/handoffs/first-line.js';
+import {attempt, parseJson, readText} from '../../system/files.js';
+import {runSync} from '../../system/run.js';
+import type {HookEvent, HookHappening, HookReply} from '../hook-event.js';
+import {find} from './transcript-files.js';
+import {readLastStep} from './transcript-steps.js';
+import {promptVariable, runVariable} from './variables.js';
+
+const optionalText = z.catch(z.optional(z.string()), undefined);
+
+const inputSchema = z.object({
+	hook_event_name: z.string(),
+	session_id: z.string(),
+	cwd: z.string(),
+	transcript_path: optionalText,
+	source: optionalText,
+	prompt: optionalText,
+	notification_type: optionalText,
+	details: z.catch(z.optional(z.object({type: optionalText, toolName: optionalText})), undefined),
+});
+
+type Input = z.infer<typeof inputSchema>;
+
+const dialogs = new Map([
+	['ask_user', 'a question'],
+	['exit_plan_mode', 'approval of a plan'],
+	['exec', 'permission: Shell'],
+	['edit', 'permission: Edit'],
+]);
+
+function describeDialog({details = {}}: Input): string {
+	return dialogs.get(details.type ?? '') ?? `permission: ${details.toolName ?? 'a tool'}`;
+}
+
+function translateStart({source}: Input): HookHappening | undefined {
+	// This hook runs beside that of the first prompt, and would undo its report if it came second.
+	if (source === 'startup' && process.env[promptVariable]) return undefined;
+	return {kind: 'started', cause: (['startup', 'resume', 'clear'] as const).find(cause => cause === source)};
+}
+
+/** The hook is the same for a turn that failed, and joins all of a turn's replies. The transcript tells more. */
+function translateTurnEnd({transcript_path: path}: Input): HookHappening {
+	const step = path ? attempt(() => readLastStep(path)) : undefined;
+	if (step?.kind === 'error') return {kind: 'failed', error: step.text, signedOut: false, outOfQuota: step.outOfQuota};
+	return {kind: 'stopped', reply: step?.kind === 'reply' ? step.text : undefined, background: []};
+}
+
+function translate(input: Input): HookHappening | undefined {
+	switch (input.hook_event_name) {
+		case 'SessionStart':
+			return translateStart(input);
+		case 'BeforeAgent':
+			return {kind: 'prompted', prompt: input.prompt ?? ''};
+		case 'Notification':
+			if (input.notification_type !== 'ToolPermission') return undefined;
+			return {kind: 'request', waitingFor: describeDialog(input)};
+		case 'AfterTool':
+			return {kind: 'went-on'};
+		case 'AfterAgent':
+			return translateTurnEnd(input);
+		default:
+			return undefined;
+	}
+}
+
+function readParentPid(pid: number): number | undefined {
+	const stat = readText(`/proc/${pid}/stat`);
+	if (stat) return Number(stat.slice(stat.lastIndexOf(')')).split(' ')[2]) || undefined;
+	const listed = runSync('ps', ['-o', 'ppid=', '-p', String(pid)], {action: 'find a parent process'});
+	return listed.ok ? Number(listed.value) || undefined : undefined;
+}
+
+/** Gemini works in a child process, which it marks with this variable, and replaces whenever it restarts. */
+const findLastingPid = () => (process.env.GEMINI_CLI_NO_RELAUNCH ? readParentPid(process.ppid) : undefined);
+
+/** What a session starts inherits its variables, and may be another Gemini. */
+const isLaunchedSession = ({env} = process) =>
+	env[runVariable] !== undefined && env[runVariable] === env.FORKLINE_RUN && !env.GEMINI_CLI_IN_SHELL;
+
+export function decode(text: string): HookEvent | undefined {
+	const input = isLaunchedSession() ? parseJson(text, inputSchema) : undefined;
+	const happening = input && translate(input);
+	if (!input || !happening) return undefined;
+	const named = {id: input.session_id, transcript: input.transcript_path || undefined};
+	const conversation = input.source === 'resume' ? {...named, transcript: find(named)} : named;
+	return {...happening, name: input.hook_event_name, conversation, cwd: input.cwd, pid: findLastingPid()};
+}
+
+const readingHint =
+	'Git ignores the folder of the handoff document, so read_file may refuse the document and the files beside it. If it does, read them with cat or grep in the shell.';
+
+export function encode(event: HookEvent, {notice, context, block, goOn}: HookReply): string {
+	// To deny a prompt keeps it from the model. To deny a turn's end sends the reason as the next prompt.
+	const reason = block ?? goOn;
+	if (reason) return JSON.stringify({decision: 'deny', reason});
+	const isFirstLine = event.kind === 'prompted' && withoutFirstLine(event.prompt) !== event.prompt;
+	const additionalContext = [context, isFirstLine && readingHint].filter(Boolean).join('\n\n');
+	if (additionalContext) return JSON.stringify({hookSpecificOutput: {hookEventName: event.name, additionalContext}});
+	// Gemini has shown a message already, as the reason why its turn went on.
+	return notice && event.kind !== 'prompted' ? JSON.stringify({systemMessage: notice}) : '';
+}

@@ -1,0 +1,25 @@
+import type {Session} from '../../model/sessions/session.js';
+import type {Shown} from '../screen.js';
+
+/** The dialog of a usage limit opens in the middle of a turn, with no hook and no line in the transcript. */
+export const isReadMidTurn = true;
+
+const spinner = /\(esc to cancel, \d/;
+const emptyPrompt = /^ *[>*!] +Type your (message|shell command)/m;
+const chosenOption = /^ *│ +● +\d+\. /m;
+
+const knownDialogs: [RegExp, string][] = [
+	[/Do you trust the files in this folder/, 'a start-up dialog: folder trust'],
+	[/Do you trust the following folders/, "a start-up dialog: trust of the handoff's folder"],
+	[/How would you like to authenticate/, 'a start-up dialog: sign-in'],
+	[/Usage limit reached for/, 'a choice: the usage limit is reached'],
+	[/experiencing high demand/, 'a choice: the model is in high demand'],
+];
+
+export function read(text: string, {run}: Session): Shown | undefined {
+	// Once hooks speak, they and the transcript end each turn. The prompt is on the screen during a turn too.
+	if (emptyPrompt.test(text) && !spinner.test(text)) return run?.bound ? undefined : {kind: 'idle'};
+	if (emptyPrompt.test(text) || !chosenOption.test(text)) return spinner.test(text) ? {kind: 'working'} : undefined;
+	const dialog = text.slice(Math.max(0, text.lastIndexOf('╭')));
+	return {kind: 'dialog', waitingFor: knownDialogs.find(([words]) => words.test(dialog))?.[1] ?? 'a dialog'};
+}

@@ -1,0 +1,120 @@
+import {randomUUID} from 'node:crypto';
+import {appendFileSync, readFileSync} from 'node:fs';
+import {join} from 'node:path';
+import {ForklineError} from '../../errors.js';
+import {type Environment, launchEnvironment, readProcessEnvironment} from '../../system/environment.js';
+import {copyWhole, writeWhole} from '../../system/files.js';
+import type {Answer, Command, OpenScribe, ScribeRequest} from '../agent.js';
+import {findProgram} from '../command-line.js';
+import {isOlder, readVersion} from '../version-check.js';
+import {requirement} from './launcher.js';
+import {makeScribeFolder, prepareScribeHome} from './scribe-home.js';
+import {removeAtExit, runTurn} from './scribe-process.js';
+import {followResponses} from './scribe-responses.js';
+import {readSystemSettings} from './settings.js';
+import {openTranscript} from './transcript.js';
+import {isWholeJson} from './transcript-entry.js';
+import {unwrapApiError} from './transcript-speech.js';
+
+/** The release against which the tests show that the scribe can only read. */
+const oldestSafe = '0.72.0';
+
+const scribeError = (cause: string) =>
+	new ForklineError('scribe-failed', `the scribe failed: ${unwrapApiError(cause).trim().slice(0, 400)}`, 'try again');
+
+const unsafeError = (cause: string) =>
+	new ForklineError(
+		'scribe-failed',
+		`the scribe was not started, since it might do more than read: ${cause}`,
+		'use `--no-model`',
+	);
+
+/** An organisation's settings outrank the scribe's own. */
+async function checkOnlyReads(program: string, environment: Environment): Promise<void> {
+	const version = await readVersion(program, requirement);
+	if (!version.ok) throw unsafeError(`Gemini gave no version (${version.reason})`);
+	if (isOlder(version.value, oldestSafe)) throw unsafeError(`Gemini ${version.value} is older than ${oldestSafe}`);
+	const {overrides, defaults} = readSystemSettings(environment);
+	if (overrides.tools?.core || overrides.tools?.discoveryCommand || defaults.tools?.discoveryCommand) {
+		throw unsafeError("your organisation's Gemini settings choose its tools");
+	}
+}
+
+function copyConversation(transcript: string, copy: string): void {
+	if (isWholeJson(transcript)) writeWhole(copy, JSON.stringify(JSON.parse(readFileSync(transcript, 'utf8'))));
+	else copyWhole(transcript, copy);
+}
+
+/** The copy may end in half a line, so each message starts a new one. */
+function addMessage(copy: string, type: 'user' | 'gemini', text: string): void {
+	const message = {id: randomUUID(), timestamp: new Date().toISOString(), type, content: [{text}]};
+	appendFileSync(copy, `\n${JSON.stringify(message)}\n`);
+}
+
+/** The model that last answered has the conversation in its cache. */
+function listModelFlags({transcript, args}: ScribeRequest): readonly string[] {
+	const last = openTranscript(transcript).lastEvent(({kind}) => kind === 'usage');
+	return last?.kind === 'usage' && last.model ? [`--model=${last.model}`] : args;
+}
+
+async function takeTurn(command: Command, responsesFile: string, request: ScribeRequest): Promise<Answer> {
+	const takeResponses = followResponses(responsesFile);
+	const replies = [''];
+	const ending: {finishReason?: string; complaint?: string; status?: string} = {};
+
+	function countResponses(): void {
+		for (const {usage, finishReason} of takeResponses()) {
+			if (usage) request.onUsage(usage);
+			ending.finishReason = finishReason;
+		}
+	}
+
+	const failure = await runTurn(command, request.cwd, event => {
+		if (event.type === 'message') replies.push(`${replies.pop()}${event.content}`);
+		if (event.type === 'tool_use') replies.push('');
+		if (event.type === 'error') ending.complaint = event.message;
+		if (event.type === 'result') ending.status = event.status;
+		if (event.type === 'result' && event.error) ending.complaint = event.error.message;
+		request.onProgress(replies.join('').length);
+		countResponses();
+	});
+	countResponses();
+	const {finishReason, complaint, status} = ending;
+	if (failure || complaint || status !== 'success') throw scribeError(complaint ?? failure ?? 'it gave no answer');
+	if (finishReason === 'MAX_TOKENS') throw scribeError("its answer was cut off at the model's output limit");
+	if (finishReason !== 'STOP') throw scribeError(`its answer was cut off (${finishReason ?? 'for no given reason'})`);
+	return replies.map(reply => (reply ? [reply] : []));
+}
+
+export async function open(request: ScribeRequest): Promise<OpenScribe> {
+	const program = findProgram('gemini');
+	const sourceEnvironment = (request.pid && readProcessEnvironment(request.pid)) || launchEnvironment();
+	await checkOnlyReads(program, sourceEnvironment);
+	const home = makeScribeFolder();
+	const removeHome = removeAtExit(home);
+	const copy = join(home, 'conversation.jsonl');
+	const responses = join(home, 'responses.jsonl');
+
+	function prepare(): Command {
+		copyConversation(request.transcript, copy);
+		const args = [
+			...listModelFlags(request),
+			...['--approval-mode=default', '--extensions=none', '--allowed-mcp-server-names=none'],
+			...[`--session-file=${copy}`, `--record-responses=${responses}`, '--output-format=stream-json'],
+			'--prompt=Do as my last message says.',
+		];
+		return {program, args, environment: prepareScribeHome(home, request.cwd, sourceEnvironment)};
+	}
+
+	let command: Command | undefined;
+	async function ask(prompt: string): Promise<Answer> {
+		command ??= prepare();
+		// In a prompt, Gemini would take the user's `@words` for files to open. In a saved message they stay text.
+		addMessage(copy, 'user', prompt);
+		const answer = await takeTurn(command, responses, request);
+		addMessage(copy, 'gemini', answer.flat().join('\n') || '(no answer)');
+		return answer;
+	}
+
+	return {ask, close: async () => void (await removeHome())};
+}
