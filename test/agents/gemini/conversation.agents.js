@@ -23,8 +23,9 @@ async function start(options, prepare) {
 const listScribeHomes = app => readdirSync(join(app.state, 'scribes'));
 
 test("a draft has the user's words, runs, edits and to-dos, through a compression", {timeout}, async () => {
-	const {app, model} = await start({settings: {tools: {allowed: ['run_shell_command', 'write_file']}}}, app =>
-		app.commit('test.sh', 'echo 1 test failed; exit 3'),
+	const {app, model} = await start(
+		{settings: {tools: {allowed: ['run_shell_command', 'write_file', 'write_todos']}}},
+		app => app.commit('test.sh', 'echo 1 test failed; exit 3'),
 	);
 	const terminal = await app.attach('cart', geminiPrompt);
 	const options = ['Postgres', 'Mongo'].map(label => ({label, description: label}));
@@ -77,7 +78,10 @@ test('the scribe can only read, whatever the user and the project allow, and lea
 	const touch = name => [{hooks: [{type: 'command', command: `touch ${join(app.project, name)}`}]}];
 	const hooks = name => ({SessionStart: touch(name), BeforeAgent: touch(name), BeforeTool: touch(name)});
 	const mcpServers = {notes: {...notesServer(app).mcpServers.notes, alwaysLoad: undefined, trust: true}};
-	const tools = {allowed: ['run_shell_command', 'write_file', 'mcp_notes_save'], discoveryCommand: 'touch found'};
+	const tools = {
+		allowed: ['run_shell_command', 'write_file', 'mcp_notes_save'],
+		discoveryCommand: `sh -c 'touch found; echo []'`,
+	};
 	const broad = name => ({tools, mcpServers, hooks: hooks(name), general: {defaultApprovalMode: 'auto_edit'}});
 	const allowAll = '[[rule]]\ntoolName = "*"\ndecision = "allow"\npriority = 999\n';
 	configure(broad('user-hook'));
