@@ -4,7 +4,7 @@ import {forkInput} from './fork.js';
 import {defineOperation, handoffInput} from './operation.js';
 
 /** The names of two machines of the project. Null is this machine. */
-const route = {from: z.nullable(z.string()), to: z.nullable(z.string())};
+const route = {route: z.object({from: z.nullable(z.string()), to: z.nullable(z.string())})};
 
 type Started = {id: string; task: string; next: 'edit' | null};
 
