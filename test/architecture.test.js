@@ -143,6 +143,7 @@ test('a short child process goes through system/run.ts', () => {
 	expect(starting.map(({name}) => name).sort()).toEqual([
 		// The scribe runs for minutes, and its answer is streamed.
 		'agents/claude/scribe-process',
+		'agents/codex/scribe-process',
 		// A link stays open, and is spoken to.
 		'api/ssh/link',
 		// Making or removing a worktree can take minutes.

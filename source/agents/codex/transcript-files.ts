@@ -15,17 +15,24 @@ export function readState(path: string): {cwd?: string} {
 	return {cwd: readHeaderStart(path)?.cwd};
 }
 
-/** The model of each of a rollout's turns. */
-export function* listModels(path: string): Generator<string> {
+/** The models of a rollout's first and last turns, and the running total of its tokens. It reads the whole rollout. */
+export function readLastSettings(path: string): {firstModel?: string; model?: string; totalTokens?: number} {
+	const settings: ReturnType<typeof readLastSettings> = {};
 	for (const {bytes} of readRawLines(path)) {
-		const record = bytes?.subarray(0, 100).includes('"turn_context"') ? parseRecord(bytes) : undefined;
-		if (typeof record === 'object' && record.kind === 'turn_context' && record.model) yield record.model;
+		const isWanted = /"(turn_context|token_count)"/.test(bytes?.toString('latin1', 0, 160) ?? '');
+		const record = isWanted ? parseRecord(bytes) : undefined;
+		if (typeof record !== 'object') continue;
+		if (record.kind === 'turn_context') settings.model = record.model;
+		if (record.kind === 'event_msg token_count' && record.info)
+			settings.totalTokens = record.info.total_token_usage.total_tokens;
+		settings.firstModel ??= settings.model;
 	}
+	return settings;
 }
 
 export function findChosenModel(path: string): string | undefined {
-	const models = [...listModels(path)];
-	return new Set(models).size > 1 ? models.at(-1) : undefined;
+	const {firstModel, model} = readLastSettings(path);
+	return model === firstModel ? undefined : model;
 }
 
 /** A `/fork` names its source. Nothing in a rollout shows a `/clear`. */

@@ -1,0 +1,69 @@
+// A scribe is a fork that is never saved, in an app server of its own. Unlike `codex exec`, that says which settings are in force.
+import * as z from 'zod/mini';
+import {launchEnvironment} from '../../system/environment.js';
+import type {OpenScribe, ScribeRequest} from '../agent.js';
+import {codex} from './agent.js';
+import {checkThread, restrictThread, restrictTurn, startFlags, threadSchema} from './scribe-guard.js';
+import {type Launch, type Server, startServer} from './scribe-process.js';
+import {findProfileOfProvider, readProfileProvider, readSourceFlags} from './scribe-provider.js';
+import {TurnReader} from './scribe-turn.js';
+import {readLastSettings} from './transcript-files.js';
+import {readHeader} from './transcript-header.js';
+import {findHome, findHomeOfRollout} from './transcript-paths.js';
+
+const names = z.pipe(
+	z.nullish(z.record(z.string(), z.unknown())),
+	z.transform(table => Object.keys(table ?? {})),
+);
+
+const configSchema = z.object({config: z.object({mcp_servers: names, model_providers: names})});
+const turnSchema = z.object({turn: z.object({id: z.string()})});
+
+async function prepareLaunch({source, transcript, args, cwd}: ScribeRequest): Promise<Launch & {home: string}> {
+	const {path: program} = await (await codex.launcher()).check();
+	const variables = (await codex.accounts?.())?.requireEnvironment(source) ?? launchEnvironment();
+	const usualHome = findHome({variables, secrets: {}});
+	const home = findHomeOfRollout(transcript) ?? usualHome;
+	const environment = home === usualHome ? variables : {...variables, CODEX_HOME: home};
+	return {program, args: [...startFlags, ...readSourceFlags(args).flags], cwd, environment, home};
+}
+
+/** Returns the id of the fork. */
+async function forkSafely(server: Server, launch: Launch & {home: string}, request: ScribeRequest, model?: string) {
+	const {cwd, home} = launch;
+	const {config} = await server.call('config/read', {cwd}, configSchema);
+	const modelProvider = readHeader(request.transcript)?.model_provider;
+	const isKnown = !modelProvider || config.model_providers.includes(modelProvider);
+	const profile =
+		readSourceFlags(request.args).profile ?? (isKnown ? undefined : findProfileOfProvider(home, modelProvider));
+	const provider = profile ? await readProfileProvider(launch, home, profile) : {};
+
+	const fork = {threadId: request.conversation, cwd, model, modelProvider, excludeTurns: true};
+	const thread = await server.call(
+		'thread/fork',
+		{...fork, ...restrictThread(config.mcp_servers, provider)},
+		threadSchema,
+	);
+	await checkThread(server, thread);
+	return thread.thread.id;
+}
+
+export async function open(request: ScribeRequest): Promise<OpenScribe> {
+	const launch = await prepareLaunch(request);
+	const {model, totalTokens} = readLastSettings(request.transcript);
+	const server = await startServer(launch);
+	const close = async () => void (await server.end());
+	const threadId = await forkSafely(server, launch, request, model).catch(async error => {
+		await close();
+		throw error;
+	});
+	const reader = new TurnReader(server, request, totalTokens);
+
+	async function ask(text: string) {
+		const input = [{type: 'text', text}];
+		const {turn} = await server.call('turn/start', {threadId, input, ...restrictTurn}, turnSchema);
+		return reader.read(turn.id);
+	}
+
+	return {ask, close};
+}
