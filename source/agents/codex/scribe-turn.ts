@@ -1,6 +1,6 @@
 // Follows one turn of a scribe, by the app server's notifications.
 import * as z from 'zod/mini';
-import type {Answer, ScribeRequest} from '../agent.js';
+import type {ScribeRequest} from '../agent.js';
 import {checkItem} from './scribe-guard.js';
 import {type Server, scribeError} from './scribe-process.js';
 import {describeError} from './transcript-record.js';
@@ -24,7 +24,6 @@ const notificationSchema = z.discriminatedUnion('method', [
 	notification('item/started', {...ofTurn, item}),
 	notification('item/completed', {...ofTurn, item}),
 	notification('item/agentMessage/delta', {...ofTurn, delta: z.string()}),
-	notification('error', ofTurn),
 	notification('thread/tokenUsage/updated', {
 		...ofTurn,
 		tokenUsage: z.object({total: tokensSchema, last: tokensSchema}),
@@ -36,10 +35,12 @@ const notificationSchema = z.discriminatedUnion('method', [
 
 type Turn = {status: string; error?: {message: string} | null};
 
-function checkEnding({status, error}: Turn): void {
-	if (status === 'completed' && !error) return;
+/** Throws if the turn failed. */
+function readEnding({status, error}: Turn): 'whole' | 'cut-off' {
+	if (status === 'completed' && !error) return 'whole';
 	const cause = describeError(error?.message ?? `its turn was ${status}`);
-	throw scribeError(cause.includes('max_output_tokens') ? "its answer was cut off at the model's output limit" : cause);
+	if (cause.includes('max_output_tokens')) return 'cut-off';
+	throw scribeError(cause);
 }
 
 export class TurnReader {
@@ -55,28 +56,18 @@ export class TurnReader {
 		this.counted = sourceTotal;
 	}
 
-	async read(turnId: string): Promise<Answer> {
-		const answer: Answer = [];
-		// Codex asks again after a reply that is cut off, and the model may go on from where it was.
-		let goesOn = false;
+	async read(turnId: string): Promise<{replies: string[]; ending: 'whole' | 'cut-off'}> {
+		const replies: string[] = [];
 		for (;;) {
 			const event = notificationSchema.safeParse(await this.server.readNotification()).data;
 			if (!event) continue;
-			if (event.method === 'turn/completed') {
-				if (event.params.turn.id !== turnId) continue;
-				checkEnding(event.params.turn);
-				return answer;
-			}
-			if (event.method === 'item/started') checkItem(event.params.item.type);
-			if (event.params.turnId !== turnId) continue;
-			if (event.method === 'error') goesOn = true;
-			if (event.method === 'item/agentMessage/delta') this.countProgress(event.params.delta);
-			if (event.method === 'thread/tokenUsage/updated') this.countUsage(event.params.tokenUsage);
-			const reply = event.method === 'item/completed' && event.params.item.type === 'agentMessage';
-			if (!reply || !event.params.item.text) continue;
-			const pieces = (goesOn && answer.pop()) || [];
-			answer.push([...pieces, event.params.item.text]);
-			goesOn = false;
+			const {method, params} = event;
+			if (method === 'item/started') checkItem(params.item.type);
+			if ((method === 'turn/completed' ? params.turn.id : params.turnId) !== turnId) continue;
+			if (method === 'turn/completed') return {replies, ending: readEnding(params.turn)};
+			if (method === 'item/agentMessage/delta') this.countProgress(params.delta);
+			if (method === 'thread/tokenUsage/updated') this.countUsage(params.tokenUsage);
+			if (method === 'item/completed' && params.item.type === 'agentMessage') replies.push(params.item.text ?? '');
 		}
 	}
 

@@ -1,10 +1,10 @@
 // A scribe is a fork that is never saved, in an app server of its own. Unlike `codex exec`, that says which settings are in force.
 import * as z from 'zod/mini';
 import {launchEnvironment} from '../../system/environment.js';
-import type {OpenScribe, ScribeRequest} from '../agent.js';
+import type {Answer, OpenScribe, ScribeRequest} from '../agent.js';
 import {codex} from './agent.js';
 import {checkThread, restrictThread, restrictTurn, startFlags, threadSchema} from './scribe-guard.js';
-import {type Launch, type Server, startServer} from './scribe-process.js';
+import {type Launch, type Server, scribeError, startServer} from './scribe-process.js';
 import {findProfileOfProvider, readProfileProvider, readSourceFlags} from './scribe-provider.js';
 import {TurnReader} from './scribe-turn.js';
 import {readLastSettings} from './transcript-files.js';
@@ -18,6 +18,9 @@ const names = z.pipe(
 
 const configSchema = z.object({config: z.object({mcp_servers: names, model_providers: names})});
 const turnSchema = z.object({turn: z.object({id: z.string()})});
+
+const mostTurns = 3;
+const goOnPrompt = 'Your reply was cut off. Go on from exactly where it stopped, and repeat nothing.';
 
 async function prepareLaunch({source, transcript, args, cwd}: ScribeRequest): Promise<Launch & {home: string}> {
 	const {path: program} = await (await codex.launcher()).check();
@@ -59,10 +62,22 @@ export async function open(request: ScribeRequest): Promise<OpenScribe> {
 	});
 	const reader = new TurnReader(server, request, totalTokens);
 
-	async function ask(text: string) {
+	async function takeTurn(text: string) {
 		const input = [{type: 'text', text}];
 		const {turn} = await server.call('turn/start', {threadId, input, ...restrictTurn}, turnSchema);
 		return reader.read(turn.id);
+	}
+
+	/** Codex does not go on by itself with a reply that reached the output limit. */
+	async function ask(prompt: string): Promise<Answer> {
+		const answer: Answer = [];
+		for (let turns = 0; turns < mostTurns; turns++) {
+			const {replies, ending} = await takeTurn(turns === 0 ? prompt : goOnPrompt);
+			const [first = '', ...others] = replies;
+			answer.push([...(answer.pop() ?? []), first], ...others.map(reply => [reply]));
+			if (ending === 'whole') return answer;
+		}
+		throw scribeError("its answer was cut off at the model's output limit");
 	}
 
 	return {ask, close};

@@ -17,20 +17,41 @@ type Status = {
 	conversation: string | null;
 };
 
-type Reading = {status: Status; text: string; outline: readonly Block[]; findings: Finding[]; ownCopy?: string};
+/** For a receiver that lacks Forkline's MCP tools. `earlier` are the files of its line's other conversations, newest first. */
+export type WithoutTools = {session: string; earlier: string[]};
+
+type Reading = {
+	status: Status;
+	text: string;
+	outline: readonly Block[];
+	findings: Finding[];
+	ownCopy?: string;
+	withoutTools?: WithoutTools;
+};
 
 const longestQuotation = 240;
 const longestBullet = 600;
 const mostQuoted = 30;
 /** The characters that each list may take. */
-const room = {reasons: 2400, staleChecks: 1400, findings: 1800, risks: 700};
+const room = {reasons: 2400, staleChecks: 1400, findings: 1800, risks: 700, earlier: 700};
+
+/** Files need no shell and no permission, so they come first. */
+function describeLine({session, earlier}: WithoutTools): string[] {
+	return [
+		writeList('Earlier conversations on this line of work, newest first:', earlier, room.earlier),
+		`The shell command \`forkline search --line ${session} WORDS\` searches what was said and run on this line of work.`,
+	];
+}
+
+const aboutRecall = "Forkline's recall tool searches and reads what was said and run earlier on this line of work.";
+const aboutRefresh = "After real progress, refresh the handoff with Forkline's handover_put tool.";
 
 /** Where a receiver finds the sources. It is the same by every route. */
-export function describeSources({conversation}: Pick<Status, 'conversation'>): string[] {
+export function describeSources({conversation}: Pick<Status, 'conversation'>, withoutTools?: WithoutTools): string[] {
 	return [
 		"Open the document's references, answer its VERIFICATION questions from them, and say where they disagree with it.",
 		...(conversation ? [`The conversation that it was written from is at ${printable(conversation)}, by turn.`] : []),
-		"Forkline's recall tool searches and reads what was said and run earlier on this line of work.",
+		...(withoutTools ? describeLine(withoutTools) : [aboutRecall]),
 	];
 }
 
@@ -65,7 +86,8 @@ function orderFindings(findings: readonly Finding[]): Finding[] {
 	return [...new Set([...[...firstOfRule.values()].toReversed(), ...findings])];
 }
 
-export async function writeReceiverNotice({status, text, outline, findings, ownCopy}: Reading): Promise<string> {
+export async function writeReceiverNotice(reading: Reading): Promise<string> {
+	const {status, text, outline, findings, ownCopy, withoutTools} = reading;
 	const isRedacted = text === ownCopy;
 	const criterion = findUnmetCriterion(outline);
 	const shownChecks = status.staleChecks.slice(0, mostQuoted);
@@ -88,7 +110,7 @@ export async function writeReceiverNotice({status, text, outline, findings, ownC
 		verdict: status.verdict,
 		advice: status.advice,
 		reasons: writeList('', status.reasons, room.reasons),
-		sources: describeSources(status).join('\n'),
+		sources: describeSources(status, withoutTools).join('\n'),
 		criterion: quotedCriterion ? `The document's first unmet criterion: ${quotedCriterion}` : '',
 		staleChecks: writeList(
 			'These checks in the document are stale, and should be run again:',
@@ -98,6 +120,7 @@ export async function writeReceiverNotice({status, text, outline, findings, ownC
 		),
 		findings: writeList('Weak points of the document:', weakPoints, room.findings, findings.length),
 		risks: writeList('', risks, room.risks),
+		refresh: withoutTools ? '' : aboutRefresh,
 	});
 	return notice.replace(/\n+/g, '\n');
 }

@@ -1,4 +1,5 @@
 import {lstatSync} from 'node:fs';
+import {defaultAgent, getAgent} from '../../agents/registry.js';
 import {countLabels, findClaims} from '../../documents/parse/claims.js';
 import {parseOutline} from '../../documents/parse/outline.js';
 import {readDocument} from '../../documents/parse/read.js';
@@ -9,13 +10,17 @@ import {findWeakPoints} from '../../documents/verdict/weak-points.js';
 import {readBranch} from '../../git/checkout.js';
 import {readHandoff} from '../../model/find.js';
 import {conversationPath} from '../../model/handoffs/folder.js';
+import type {Handoff} from '../../model/handoffs/handoff.js';
+import {readJournal} from '../../model/journal.js';
+import {listLineHandoffs} from '../../model/line.js';
+import {getSession} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {attempt, tryStat} from '../../system/files.js';
 import {currentPhase} from '../work/item.js';
 import {itemOnBranch, readItems} from '../work/store.js';
 import {type DocumentQuery, type DocumentRef, findCandidates, handoffDocument, noHandoff} from './find-document.js';
 import {readOwnCopy} from './own-copy.js';
-import {writeReceiverNotice} from './receiver-notice.js';
+import {type WithoutTools, writeReceiverNotice} from './receiver-notice.js';
 
 /** A document that cannot be read still gets a verdict. */
 const readTextIfAny = (path: string) => attempt(() => readDocument(path)) ?? '';
@@ -75,8 +80,17 @@ export async function judgeRequested(
 	return {verdict: 'ambiguous', reasons, advice: advice.ambiguous};
 }
 
+/** Only the default agent loads Forkline's plugin, and with it the MCP tools. */
+function describeWithoutTools(project: Project, handoff: Handoff, receiver?: string): WithoutTools | undefined {
+	const journal = readJournal(project);
+	const session = getSession(journal, receiver);
+	if (!session || getAgent(session.agent) === defaultAgent) return undefined;
+	const before = listLineHandoffs(journal, handoff).slice(0, -1);
+	return {session: session.id, earlier: before.toReversed().flatMap(({path}) => findConversation(path) ?? [])};
+}
+
 /** What a receiver is told beside its first line, or beside the note that it gets. */
-export async function receiverContext(project: Project, id: string, cwd: string): Promise<string> {
+export async function receiverContext(project: Project, id: string, cwd: string, receiver?: string): Promise<string> {
 	const handoff = readHandoff(project, id);
 	const text = readTextIfAny(handoff.path);
 	const outline = parseOutline(text);
@@ -85,5 +99,6 @@ export async function receiverContext(project: Project, id: string, cwd: string)
 		text === '' ? [] : findWeakPoints(outline, handoff.path, cwd),
 	]);
 	const ownCopy = readOwnCopy(project, handoff, status.verdict);
-	return writeReceiverNotice({status, text, outline, findings, ownCopy});
+	const withoutTools = describeWithoutTools(project, handoff, receiver);
+	return writeReceiverNotice({status, text, outline, findings, ownCopy, withoutTools});
 }

@@ -20,6 +20,7 @@ test("however much there is to say, a receiver's notice fits a hook's output, an
 			...many(line => ({rule: 'dead-reference', line, message: long})),
 			{rule: 'unknown-script', line: 900, message: 'x.sh'},
 		],
+		withoutTools: {session: 'abcdefgh', earlier: many(() => `/${'e'.repeat(100)}`)},
 		status: {
 			task: 't'.repeat(100),
 			verdict: 'drifted',
@@ -32,5 +33,6 @@ test("however much there is to say, a receiver's notice fits a hook's output, an
 	expect(notice.length).toBeLessThan(10_000);
 	expect(notice).not.toContain(plantedToken);
 	expect(notice).toContain('Line 900: "x.sh"');
-	expect(notice.match(/^- And \d+ more\.$/gm)).toHaveLength(4);
+	expect(notice.match(/^- And \d+ more\.$/gm)).toHaveLength(5);
+	expect(notice).not.toMatch(/recall|handover_put/);
 });
