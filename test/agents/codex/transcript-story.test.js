@@ -83,7 +83,8 @@ test.each(['paginated', 'legacy'])('a %s rollout of the real Codex gives words, 
 	const outputs = new Map();
 	const steps = await transcripts.steps();
 	steps.readCharges(path, 0, ({id, output}) => outputs.set(id, Math.max(output, outputs.get(id) ?? 0)));
-	expect([...outputs.values()].reduce((sum, each) => sum + each)).toBe(10 * model.requests.length);
+	const [, total] = [...app.read(path).matchAll(/"total_token_usage":\{[^}]*"output_tokens":(\d+)/g)].at(-1);
+	expect([...outputs.values()].reduce((sum, each) => sum + each)).toBe(Number(total));
 });
 
 test('a conversation is followed through a refusal, an error, a rewind and a fork, and can be read and searched', async () => {
