@@ -12,13 +12,25 @@ import {readListingFailure} from '../tracker/refresh.js';
 import type {HandoffView, MessageView, SessionView} from '../tracker/views.js';
 import type {Place} from './operations/operation.js';
 
+/**
+ * There is no link to a machine. The `cause` is null until a try has failed, and there is a `hint` if only the user can
+ * mend it. `heardAt` is absent if the machine never answered.
+ */
+export type OutOfTouch = {machine: string; heardAt?: number; cause: string | null; hint?: string};
+
+/** An item from another machine has this while all that is known of it is its last known state. */
+export type Afar = {outOfTouch?: OutOfTouch};
+
+export type MachineView = Afar & {name: string; installedAgents: string[]};
+
 /** All that the screen draws of a project. Each list has its oldest item first. */
 export type Overview = {
 	/** The branch of the folder that the project was opened in. */
 	branch: string | null;
 	sessions: SessionView[];
 	handoffs: HandoffView[];
-	messages: MessageView[];
+	/** Of a message that `isUnknown`, its machine has not said whether it arrived. */
+	messages: (MessageView & {isUnknown?: boolean})[];
 	/** The sessions' folders that still exist, by path. */
 	folders: Record<string, {branch: string | null; work: WorkView | null}>;
 	/** Why the running processes could not be listed. Sessions may then be missing, and a status may be old. */
@@ -27,6 +39,8 @@ export type Overview = {
 	agents: string[];
 	/** Those of them whose program was found. */
 	installedAgents: string[];
+	/** The other machines whose items have been joined to the lists. */
+	machines?: MachineView[];
 };
 
 export type Agents = Pick<Overview, 'agents' | 'installedAgents'>;

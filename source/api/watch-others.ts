@@ -1,4 +1,5 @@
 // Follows who wants the user in the projects that the screen is not on. While they are all calm, it does nothing.
+
 import {type FSWatcher, watch} from 'node:fs';
 import {join} from 'node:path';
 import {setImmediate as nextTurn} from 'node:timers/promises';
@@ -9,9 +10,11 @@ import {listSessions} from '../tracker/lists.js';
 import {allProjects} from '../tracker/projects.js';
 import {isRefreshDue, refresh} from '../tracker/refresh.js';
 import type {SessionView} from '../tracker/views.js';
-import type {ProjectRef} from './project-api.js';
+import {findFarProject} from './machines/far-project.js';
+import {listFarItems} from './machines/far-state.js';
+import type {MachineView, ProjectRef} from './project-api.js';
 
-export type ProjectSessions = {project: ProjectRef; sessions: SessionView[]};
+export type ProjectSessions = {project: ProjectRef; sessions: SessionView[]; machines?: MachineView[]};
 
 /** No hook reports an interrupt or a dismissed dialog, so a session that works or waits is asked after this often. */
 const checkInterval = 2000;
@@ -24,6 +27,8 @@ function watchOne(project: Project, onSessions: (sessions: SessionView[]) => voi
 	let readTimer: NodeJS.Timeout | undefined;
 	let checkTimer: NodeJS.Timeout | undefined;
 	let stopped = false;
+	const far = findFarProject(project);
+	const stopListening = far.listen(readSoon);
 
 	function readSoon(): void {
 		readTimer ??= setTimeout(read, 15);
@@ -46,9 +51,9 @@ function watchOne(project: Project, onSessions: (sessions: SessionView[]) => voi
 		watchFolders();
 		// A store that cannot be read is reported when the user goes to its project.
 		const all = attempt(() => listSessions(project)) ?? [];
-		const sessions = all.filter(session => session.status !== 'ended' || findWant(session));
-		onSessions(sessions);
-		if (sessions.some(isBusy)) checkTimer ??= setTimeout(check, checkInterval);
+		const afar = far.list().flatMap(state => listFarItems(state).sessions);
+		onSessions([...all, ...afar].filter(session => session.status !== 'ended' || findWant(session)));
+		if (all.some(isBusy)) checkTimer ??= setTimeout(check, checkInterval);
 	}
 
 	async function check(): Promise<void> {
@@ -61,6 +66,7 @@ function watchOne(project: Project, onSessions: (sessions: SessionView[]) => voi
 	read();
 	return () => {
 		stopped = true;
+		stopListening();
 		clearTimeout(readTimer);
 		clearTimeout(checkTimer);
 		for (const watcher of watchers.values()) watcher.close();

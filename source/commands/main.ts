@@ -14,6 +14,9 @@ async function run(args: string[]): Promise<void> {
 	} else if (args.join() === 'mcp') {
 		// Each Claude session starts this, and it has no flags to parse.
 		await (await import('../mcp/server.js')).serve();
+	} else if (args.join() === 'follow-machines' && process.send) {
+		// Only the screen starts this, with a channel to it.
+		(await import('../api/machines/follow.js')).followMachines();
 	} else {
 		const {commands} = await import('./table.js');
 		await (await import('./program.js')).runProgram(commands, args);

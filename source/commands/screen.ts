@@ -7,12 +7,12 @@ export async function runScreen(): Promise<void> {
 	// The layout engine is compiled while the screen's own code loads.
 	const loading = loadLayoutEngine();
 	const {showScreen} = await import('../ui/screen.js');
-	const {listLocalApis, openLocalApi} = await import('../api/local.js');
+	const {listJoinedApis, openJoinedApi} = await import('../api/machines/joined-api.js');
 	await loading;
 	const {keys, theme, mouse, notify, hideEnded} = readSettings();
 	await showScreen({
-		project: openLocalApi(openProject(), process.cwd()),
-		listProjects: listLocalApis,
+		project: openJoinedApi(openProject(), process.cwd()),
+		listProjects: listJoinedApis,
 		watchOthers: async (...given) => (await import('../api/watch-others.js')).watchOtherProjects(...given),
 		settings: {keys, theme, mouse, notify, hideEnded, ascii: wantsAscii()},
 	});

@@ -8,10 +8,12 @@ import {followReading} from './effects/follow-reading.js';
 import {followRequest} from './effects/follow-request.js';
 import {followStarting} from './effects/follow-starting.js';
 import {followProjects, type ProjectSources, projectTitle} from './effects/projects.js';
+import {trackIntents} from './effects/running-intents.js';
 import {followSelection} from './effects/selection.js';
 import {buildKeymap, type KeysSetting, keyFor} from './keys/keymap.js';
 import {applyKey, applyPatch, initialState, type Step} from './reduce.js';
 import {failureNotice} from './state/dialogs.js';
+import {findIntentMachine, waitFor} from './state/machines.js';
 import {actsOnRow, hasRowChanged, reactionTime, rowChangedNotice} from './state/stale.js';
 import {browse, type Intent, type ScreenState, type StatePatch} from './state/state.js';
 import {terminalSize} from './terminal/canvas.js';
@@ -41,7 +43,7 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 	let isDrawDue = false;
 	let isQuitting = false;
 	let rowChangedAt = Number.NEGATIVE_INFINITY;
-	const runningIntents = new Set<Promise<void>>();
+	const runningIntents = trackIntents();
 	// Ink turns styles off where it suspects CI, and the caret is drawn with one.
 	chalk.level ||= 1;
 	applyTheme(settings.theme);
@@ -74,7 +76,7 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 		const before = state;
 		takeStep(applyPatch(state, patch));
 		// A change that the user has just asked for is no surprise.
-		if (runningIntents.size === 0 && hasRowChanged(before, state)) onRowChanged();
+		if (runningIntents.isIdle() && hasRowChanged(before, state)) onRowChanged();
 	}
 
 	function onRowChanged(): void {
@@ -107,15 +109,18 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 	function takeStep({state: after, intent}: Step): void {
 		const before = state;
 		state = after;
-		// Keys that follow an attach are left in the terminal, for the session.
-		if (intent?.type === 'attach') terminal.keyboard.hold();
-		if (intent) {
-			const work = carryOut(intent, before).finally(() => runningIntents.delete(work));
-			runningIntents.add(work);
-		}
+		if (intent) begin(intent, before);
 		if (after.view === 'projects' && before.view !== 'projects') projects.onProjectsViewOpened();
 		if (before.overview !== after.overview || before.elsewhere !== after.elsewhere) announcer.tell(after);
 		drawSoon();
+	}
+
+	function begin(intent: Intent, askedIn: ScreenState): void {
+		const machine = findIntentMachine(intent, askedIn);
+		if (machine) state = {...state, ...waitFor(machine, intent, state)};
+		// Keys that follow an attach are left in the terminal, for the session.
+		else if (intent.type === 'attach') terminal.keyboard.hold();
+		runningIntents.add(intent, machine, carryOut(intent, askedIn));
 	}
 
 	/** Keys that arrive together are drawn in one frame. */
@@ -132,23 +137,31 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 
 	/** A key typed just before `q` must still have its effect. A second `q` does not wait, as for a long set-up. */
 	async function finishRunningIntents(): Promise<void> {
-		if (isQuitting || runningIntents.size === 0) return;
+		if (isQuitting || runningIntents.isIdle()) return;
 		isQuitting = true;
-		const running = [...runningIntents];
+		const finishing = runningIntents.finish();
 		update({notice: {text: `Finishing what you began. Press ${keyFor(state, 'quit')} again to cut it short`}});
-		await Promise.all(running);
+		for (const machine of await finishing) {
+			const warning = `${machine} had not answered, so it is not known whether your last action there took effect.\n`;
+			// The terminal is given back first.
+			process.on('exit', () => process.stderr.write(warning));
+		}
 	}
 
 	async function carryOut(intent: Intent, askedIn: ScreenState): Promise<void> {
+		const {mode, notice: noticeAtStart} = state;
 		try {
 			if (intent.type === 'quit') await finishRunningIntents();
 			if (intent.type === 'switch-project') update(await projects.switchTo(askedIn, intent.project));
 			const api = projects.findApi(askedIn);
-			const {perform} = await import('./effects/perform.js');
-			const outcome = await perform(api, terminal, intent);
+			const outcome =
+				mode.kind === 'reaching'
+					? await (await import('./effects/far-terminal.js')).performInFarTerminal(api, terminal, intent, screen, mode)
+					: await (await import('./effects/perform.js')).perform(api, terminal, intent);
 			if (intent.type === 'attach') announcer.skipThePast();
 			const changes = await projects.readChanges();
-			showOutcome({...changes, ...outcome});
+			const isStillWaiting = noticeAtStart?.isWait && state.notice === noticeAtStart;
+			showOutcome({...(isStillWaiting && {notice: undefined}), ...changes, ...outcome});
 			if (intent.type === 'attach') selection.restart();
 		} catch (error) {
 			const notice = failureNotice(error);

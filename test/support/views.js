@@ -3,6 +3,7 @@ export const now = Date.UTC(2026, 0, 15, 12);
 export const aSession = (id, more) => ({
 	id,
 	name: id,
+	machine: null,
 	cwd: '/shop',
 	pid: 1,
 	claudeSessionId: null,
@@ -35,6 +36,11 @@ export const aFork = (id, source, more) => aSession(id, {source: {session: sourc
 export const aHandoff = (id, more) => ({
 	id,
 	task: id,
+	machine: null,
+	sentTo: null,
+	cameFrom: null,
+	carrying: null,
+	hookOnlyReceivers: [],
 	path: `/shop/${id}.md`,
 	source: null,
 	receivers: [],

@@ -23,8 +23,8 @@ test.each([
 	['u', withSession(), 'There is no archive or hide to undo'],
 	['x', withSession({status: 'ended'}), 'This session has ended already'],
 	['v', stateWith({handoffs: [aHandoff('tax', {documentExists: false})]}), 'has no document to show'],
-	['m', withSession(limited), 'The agent "other" takes no messages'],
-	['r', withSession({...limited, status: 'ended'}), 'Forkline cannot resume the agent "other"'],
+	['m', withSession(limited), 'This other session takes no messages'],
+	['r', withSession({...limited, status: 'ended'}), 'Forkline cannot resume this other session'],
 ])('%s says why it does not apply, until the next key', (key, start, reason) => {
 	const {state, intents} = typed(start, key);
 	expect([intents, state.mode.kind]).toEqual([[], 'browse']);
@@ -54,7 +54,7 @@ test.each([
 test('what an agent cannot do is not offered', () => {
 	expect(footer(withSession(limited))).not.toContain('message');
 	expect(drawFrame(withSession(limited))).toContain('running: other, which takes no');
-	expect(drawFrame(typed(withSession(limited), 'f').state)).toContain('The agent "other" has no scribe');
+	expect(drawFrame(typed(withSession(limited), 'f').state)).toContain('This other session has no scribe');
 	expect(typed(withSession(limited), 'f\r').intents).toMatchObject([{fork: {noModel: true}}]);
 	expect(drawFrame(typed(withSession(limited), 'x').state)).not.toContain('can be resumed');
 	const endedMenu = typed(withSession({...limited, status: 'ended'}), '\r').state.mode;

@@ -1,16 +1,18 @@
 // Tells attached terminals which other sessions want the user: in tmux's status line, and by a bell or a notice.
+
 import {join} from 'node:path';
 import {type Client, listClients} from '../../hosts/tmux/clients.js';
 import {keyTable} from '../../hosts/tmux/key-table.js';
 import {listOwnPanes, showWants} from '../../hosts/tmux/status-line.js';
 import {listViewers, type Viewer} from '../../hosts/viewers.js';
 import {readAnnounced, writeAnnounced} from '../../model/sessions/announced.js';
-import {describeWant, queueUp, type Want} from '../../model/sessions/attention.js';
+import {describeWant, queueUp, type Want, wants} from '../../model/sessions/attention.js';
 import type {Address} from '../../model/sessions/facts.js';
 import {readSettings} from '../../store/settings.js';
 import {stateHome} from '../../system/home.js';
 import {withLock} from '../../system/lock.js';
 import {writeToTerminal} from '../../system/terminal-device.js';
+import {type FarWant, readFarWants} from './far.js';
 import {findPane, type Live, listAllLive, projectName, readWantRecord} from './live.js';
 import {markRead} from './mark-read.js';
 
@@ -29,13 +31,15 @@ function isShown(live: Live, {servers, viewers}: Audience): boolean {
 	return servers.some(({socket, clients}) => clients.some(({pane}) => pane === findPane(live, socket)?.pane));
 }
 
-function showQueue({socket, sessions}: Server, queue: Queued[], live: Live[]): Promise<void> {
-	const wanting = queue.map(each => ({
+function showQueue({socket, sessions}: Server, queue: Queued[], afar: FarWant[], live: Live[]): Promise<void> {
+	const own = queue.map(each => ({
 		name: each.session.name,
 		project: projectName(each),
 		want: each.want,
 		pane: findPane(each, socket)?.pane,
 	}));
+	// The key cannot lead to another machine, so for each reason those come last.
+	const wanting = wants.flatMap(reason => [...own, ...afar].filter(({want}) => want === reason));
 	const agents = live.flatMap(each => {
 		const pane = findPane(each, socket)?.pane;
 		return pane ? [{pane, project: projectName(each)}] : [];
@@ -53,7 +57,7 @@ function listAttached(servers: Server[], live: Live[]): Client[] {
 }
 
 /** The background host has no status line that could say why a bell rang, so there it is always a notice. */
-async function alert(newcomers: Queued[], clients: Client[], viewers: Viewer[]): Promise<void> {
+async function alert(newcomers: {name: string; want: Want}[], clients: Client[], viewers: Viewer[]): Promise<void> {
 	const {notify} = readSettings();
 	if (notify === 'off' || newcomers.length === 0) return;
 	if (notify === 'bell') for (const {tty} of clients) writeToTerminal(tty, '\u0007');
@@ -63,8 +67,7 @@ async function alert(newcomers: Queued[], clients: Client[], viewers: Viewer[]):
 	if (tty === undefined) return;
 	const {notifyDesktop} = await import('../../system/desktop.js');
 	const terminal = {write: (text: string) => writeToTerminal(tty, text)};
-	for (const {session, want} of newcomers)
-		await notifyDesktop(describeWant(session.name, want), terminal, viewer?.isRemote);
+	for (const {name, want} of newcomers) await notifyDesktop(describeWant(name, want), terminal, viewer?.isRemote);
 }
 
 async function updateStatusLines(attachedTo: Address | undefined) {
@@ -78,16 +81,22 @@ async function updateStatusLines(attachedTo: Address | undefined) {
 	const inSight = live.filter(each => each.session.unread && isShown(each, audience));
 	for (const {project, session} of inSight) markRead(project, session.id);
 	const queue = queueUp(live.filter(each => !inSight.includes(each)));
-	await Promise.all(audience.servers.map(server => showQueue(server, queue, live)));
+	const afar = readFarWants().sort((one, other) => one.since - other.since);
+	await Promise.all(audience.servers.map(server => showQueue(server, queue, afar, live)));
 
-	const told = queue.map(queued => ({queued, record: readWantRecord(queued)}));
+	const told = [
+		...queue.map(each => ({want: each.want, record: readWantRecord(each), isNews: !isShown(each, audience)})),
+		...afar.map(({store, session, name, want, since, isNews}) => {
+			return {want, record: {store, session, name, occasion: `${want} ${since}`}, isNews};
+		}),
+	];
 	const inUse = [...sockets].filter(socket => live.some(each => findPane(each, socket)));
 	writeAnnounced({sockets: inUse, wants: told.map(({record}) => record)});
 
 	const known = new Set(before?.wants.map(({session, occasion}) => `${session} ${occasion}`));
 	const newcomers = told
-		.filter(({queued, record}) => !known.has(`${record.session} ${record.occasion}`) && !isShown(queued, audience))
-		.map(({queued}) => queued);
+		.filter(({record, isNews}) => isNews && !known.has(`${record.session} ${record.occasion}`))
+		.map(({record, want}) => ({name: record.name, want}));
 	return {newcomers, clients: listAttached(audience.servers, live), viewers: audience.viewers};
 }
 

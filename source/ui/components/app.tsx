@@ -30,6 +30,7 @@ function Body({state}: {state: ScreenState}) {
 	if (mode.kind === 'preview')
 		return <Preview state={state} title={selectedRow(state)?.session?.name ?? 'Preview'} {...box} />;
 	if (mode.kind === 'menu') return <MenuOverList state={state} menu={mode} />;
+	if (mode.kind === 'reaching') return <Body state={{...state, mode: mode.from}} />;
 	if (mode.kind === 'browse') return <Browser state={state} />;
 	if (mode.kind === 'form') return <FormOverList state={state} form={mode} />;
 	if (mode.kind === 'request') return <RequestPanel state={state} dialog={mode} {...box} />;

@@ -4,6 +4,7 @@ import {printable} from '../../text/printable.js';
 import {fit, textWidth, truncate} from '../../text/width.js';
 import {type Hint, listFooterHints} from '../keys/dispatch.js';
 import {keyFor} from '../keys/keymap.js';
+import {isInTouch} from '../state/machines.js';
 import {countWants, describeWanting, findNextWanting, readQueue, type Wanting} from '../state/queue.js';
 import type {ScreenState} from '../state/state.js';
 import {selectedRow} from '../state/state.js';
@@ -23,7 +24,7 @@ function listHeaderForms(state: ScreenState): Span[][] {
 	const queue = readQueue(state);
 	const own = wantSpans(queue.filter(({project}) => !project));
 	const others = queue.filter(({project}) => project);
-	const working = state.overview.sessions.filter(({status}) => status === 'working').length;
+	const working = state.overview.sessions.filter(each => each.status === 'working' && isInTouch(each)).length;
 	const withWorking: Span[] = working > 0 ? [...own, {text: `${working} working`, tone: 'busy'}] : own;
 	const byProject = [...new Set(others.map(({project}) => project?.root ?? ''))].flatMap((root): Span[] => [
 		{text: `   ${printable(basename(root))}: `},

@@ -9,11 +9,16 @@ import {documentLines} from './document-pane.js';
 import type {Entry} from './entry.js';
 import {shortPath} from './entry.js';
 import {handoffEntries} from './handoff-entries.js';
+import {describeMessage, outOfTouchEntries} from './machine-words.js';
 import {sessionEntries} from './session-entries.js';
-import {marks, type Span} from './theme.js';
+import type {Span} from './theme.js';
 
 const messageEntries = (message: MessageView, {overview, now}: ScreenState): Entry[] => [
-	['State', `${message.state} ${clock(message.settledAt ?? message.queuedAt, now)}`, marks[message.state].tone],
+	[
+		'State',
+		`${describeMessage(message).word} ${clock(message.settledAt ?? message.queuedAt, now)}`,
+		describeMessage(message).mark.tone,
+	],
 	['Reason', message.reason, 'bad'],
 	['Receipt', message.hookOnly && hookOnlyWords],
 	['From', message.from],
@@ -34,7 +39,7 @@ function rowEntries(row: Row, state: ScreenState): Entry[] {
 /** At most `room` lines. An entry that is cut short says so. */
 export function detailLines(row: Row, state: ScreenState, width: number, room: number): Span[][] {
 	const lines: Span[][] = [];
-	for (const [label, value, tone] of rowEntries(row, state)) {
+	for (const [label, value, tone] of [...outOfTouchEntries(row, state.now), ...rowEntries(row, state)]) {
 		const texts = value ? wrap(value, width - labelWidth) : [];
 		const kept = texts.slice(0, room - lines.length);
 		for (const [line, text] of kept.entries()) {

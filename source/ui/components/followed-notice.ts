@@ -49,11 +49,12 @@ function followFork(state: ScreenState, id: string, opens: boolean): News | unde
 	if (!handoff) return undefined;
 	const failure = findHandoffFailure(state, handoff);
 	if (failure) return failure;
-	const source = sessionName(state.overview, handoff.source);
+	const source = handoff.source ? sessionName(state.overview, handoff.source) : handoff.task;
 	const receiver = findSession(state, handoff.receivers.at(-1));
 	if (receiver) return findSessionSetback(state, receiver) ?? tell(`Forked ${source} into ${receiver.name}`);
 	if (handoff.archived) return tell(`The fork of ${source} was archived`);
 	if (handoff.scribe) return tell(`Forking ${source}: the scribe is writing`);
+	if (handoff.carrying) return tell(`Forking ${source}: ${handoff.carrying}`);
 	if (!handoff.documentExists) return tell(`The fork of ${source} has no document yet`);
 	if (opens) return tell(`Forking ${source}: the document is written`);
 	const advice = advise(state, 'view', id, handoff.task, `read it, or ${keyFor(state, 'open')} to open it`);

@@ -6,6 +6,7 @@ import {describeUsage, handoffProgress, hookOnlyWords} from '../../wording/state
 import {sessionName} from '../state/rows.js';
 import type {ScreenState} from '../state/state.js';
 import type {Entry} from './entry.js';
+import {nameEnd} from './machine-words.js';
 import {marks} from './theme.js';
 
 function documentEntry({documentExists, firstLineDelivered, generation}: HandoffView): Entry {
@@ -33,7 +34,7 @@ export function factEntries(handoff: HandoffView, {now, verdicts}: ScreenState, 
 		firstLineEntry(handoff, now, receiver),
 		// A handoff's own row has its verdict with its document.
 		['Verdict', receiver && judged && `${judged.verdict}, at ${clock(judged.at, now)}`],
-		['Scribe', handoffProgress(handoff, now), 'busy'],
+		[handoff.carrying ? 'On its way' : 'Scribe', handoffProgress(handoff, now), 'busy'],
 		['Failed', handoff.failure, 'bad'],
 		['Source', handoff.sourceStop],
 	];
@@ -44,12 +45,15 @@ export const forkEntries = (handoff: HandoffView): Entry[] => [
 	['Fork used', describeUsage(handoff)],
 ];
 
+function nameSource({source, cameFrom}: HandoffView, {overview}: ScreenState): string {
+	if (cameFrom && !overview.sessions.some(({id}) => id === source)) return nameEnd(cameFrom) ?? '';
+	return source ? sessionName(overview, source) : 'outside';
+}
+
 export const handoffEntries = (handoff: HandoffView, state: ScreenState): Entry[] => [
 	...factEntries(handoff, state),
 	...forkEntries(handoff),
-	[
-		'From',
-		`${handoff.source ? sessionName(state.overview, handoff.source) : 'outside'}, ${clock(handoff.createdAt, state.now)}`,
-	],
+	['From', `${nameSource(handoff, state)}, ${clock(handoff.createdAt, state.now)}`],
+	['Sent to', nameEnd(handoff.sentTo)],
 	['Receivers', handoff.receivers.map(id => sessionName(state.overview, id)).join(', ')],
 ];

@@ -44,7 +44,7 @@ function explainEmptyList(state: ScreenState): string[] {
 		];
 	return [
 		'No sessions yet.',
-		`Press ${key('new')} to start a Claude session, and ${key('enter')} to attach to it.`,
+		`Press ${key('new')} to start a session, and ${key('enter')} to attach to it.`,
 		`When its conversation has grown long, press ${key('fork')} to fork it: a fresh session goes on from a handoff document.`,
 	];
 }

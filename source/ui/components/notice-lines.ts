@@ -4,9 +4,11 @@ import {truncate} from '../../text/width.js';
 import {nameKeysInHint} from '../keys/hint-keys.js';
 import {keyFor} from '../keys/keymap.js';
 import {listMarked} from '../state/addressee.js';
+import {isInTouch} from '../state/machines.js';
 import type {Notice, ScreenState} from '../state/state.js';
 import {wrap, wrapError} from '../state/wrap.js';
 import {followNotice} from './followed-notice.js';
+import {describeLostMachines} from './machine-words.js';
 import type {Span, Tone} from './theme.js';
 
 const oneLine = ({size}: ScreenState, text: string, tone?: Tone): Span[] => [
@@ -23,12 +25,13 @@ function warningLines(state: ScreenState): Span[][] {
 			oneLine(state, 'Some may be missing here, and a status may be old'),
 		);
 	}
+	for (const text of describeLostMachines(state.overview)) lines.push(oneLine(state, text, 'attention'));
 	const marked = listMarked(state).length;
 	if (marked > 0 && state.mode.kind === 'browse' && state.view !== 'projects') {
 		const keys = `Press ${keyFor(state, 'message')} to send one line to all, or ${keyFor(state, 'clear')} to unmark`;
 		lines.push(oneLine(state, `${marked} marked. ${keys}`));
 	}
-	const cutOff = sessions.filter(session => session.cutOff).length;
+	const cutOff = sessions.filter(session => session.cutOff && isInTouch(session)).length;
 	if (cutOff > 0) {
 		const amount = count(cutOff, 'session was', 'sessions were');
 		lines.push(oneLine(state, `${amount} cut off. Press ${keyFor(state, 'resumeAll')} to resume`, 'attention'));

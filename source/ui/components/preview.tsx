@@ -1,12 +1,13 @@
 import {hasTrueColour} from '../../system/terminal-environment.js';
 import {withoutColours} from '../../text/printable.js';
 import type {SessionView} from '../../tracker/views.js';
+import {isInTouch, whyOutOfTouch} from '../state/machines.js';
 import {type ScreenState, selectedRow} from '../state/state.js';
 import {Lines} from './line.js';
 import {Panel} from './panel.js';
 
 /** This is known before the screen is fetched, so the panes stay in place as the cursor moves. */
-export const hasScreen = (session: SessionView | undefined) => Boolean(session?.host);
+export const hasScreen = (session: SessionView | undefined) => Boolean(session?.host && isInTouch(session));
 
 /** A session draws in 24-bit colour whatever this terminal can show. This takes the nearest of the 256. */
 function reduceColours(line: string): string {
@@ -23,7 +24,7 @@ function reduceColours(line: string): string {
 
 function previewLines(state: ScreenState): string[] {
 	const session = selectedRow(state)?.session;
-	if (!hasScreen(session)) return ['This row has no screen to show.'];
+	if (!hasScreen(session)) return [whyOutOfTouch(session) ?? 'This row has no screen to show.'];
 	const {preview} = state;
 	if (!preview || preview.session !== session?.id) return [];
 	const lines = preview.screen ?? [];

@@ -7,7 +7,8 @@ import type {HandoffView, SessionView} from '../../tracker/views.js';
 import {contextUse} from '../../wording/states.js';
 import {type Row, sessionName} from '../state/rows.js';
 import type {ScreenState} from '../state/state.js';
-import {describeState, listMishaps} from './session-words.js';
+import {describeLastKnown, describeMessage, nameEnd, nameUnlistedSource} from './machine-words.js';
+import {describeState, listMishaps, offerFork} from './session-words.js';
 import {marks, type Span} from './theme.js';
 
 type Column = Span & {width: number};
@@ -38,7 +39,8 @@ function handoffCells(handoff: HandoffView, {view}: ScreenState, width: number):
 	const cells = {mark, name: handoff.task, since: handoff.createdAt, faint: handoff.archived};
 	if (view === 'sessions') {
 		const outcome = handoff.failure ? `failed: ${handoff.failure}` : handoff.state;
-		const text = handoff.scribe ? 'scribe writing' : `${handoff.note ? 'note' : 'handoff'} ${outcome}`;
+		const kind = `${handoff.note ? 'note' : 'handoff'}${handoff.sentTo ? ` to ${nameEnd(handoff.sentTo)}` : ''}`;
+		const text = handoff.scribe ? 'scribe writing' : (handoff.carrying ?? `${kind} ${outcome}`);
 		return {...cells, saying: {text, tone: mark.tone}, columns: []};
 	}
 	const facts = [factColumn(handoff.documentExists, 'document'), factColumn(handoff.firstLineDelivered, 'first line')];
@@ -49,16 +51,23 @@ function handoffCells(handoff: HandoffView, {view}: ScreenState, width: number):
 	};
 }
 
-function describeActivity(session: SessionView, row: Row): Span {
+function describeActivity(session: SessionView, row: Row, state: ScreenState): Span {
+	const offer = offerFork(session, state);
+	if (offer) return {text: `Usage limit: ${offer}`, tone: 'attention'};
 	const mishaps = listMishaps(row);
 	if (mishaps.length > 0) return {text: mishaps.join(' · '), tone: 'bad'};
 	const error = session.error?.replace(/^API Error: (\d+ )?/, '');
 	const text = error ?? session.activity ?? session.waitingFor ?? session.failure ?? session.opening ?? '';
-	return {text, tone: findWant(session) || session.status === 'working' ? 'plain' : 'faint'};
+	const source = nameUnlistedSource(session, state.overview);
+	return {
+		text: [source && `from ${source}`, text].filter(Boolean).join(' · '),
+		tone: findWant(session) || session.status === 'working' ? 'plain' : 'faint',
+	};
 }
 
 /** Columns go from the right as the room shrinks. */
-function sessionCells(session: SessionView, row: Row, {showAll, overview}: ScreenState, width: number): Cells {
+function sessionCells(session: SessionView, row: Row, state: ScreenState, width: number): Cells {
+	const {showAll, overview} = state;
 	const {mark, word} = describeState(session);
 	const open = row.handoff?.archived ? undefined : row.handoff;
 	const branch = overview.folders[session.cwd]?.branch ?? '';
@@ -72,7 +81,7 @@ function sessionCells(session: SessionView, row: Row, {showAll, overview}: Scree
 		mark,
 		name: session.hidden ? hiddenName : session.name,
 		word: wordColumn(word, mark),
-		saying: width >= 44 ? describeActivity(session, row) : undefined,
+		saying: width >= 44 ? describeActivity(session, row, state) : undefined,
 		columns: columns.filter(([fromWidth]) => width >= fromWidth).map(([, column]) => column),
 		since: session.changedAt,
 		faint: (session.status === 'ended' && !findWant(session)) || row.fit === 0,
@@ -84,12 +93,27 @@ function rowCells(row: Row, state: ScreenState, width: number): Cells {
 	if (session) return sessionCells(session, row, state, width);
 	if (handoff) return handoffCells(handoff, state, width);
 	if (!message) return {mark: {text: '▸', tone: 'accent'}, name: basename(project?.root ?? ''), columns: []};
+	const {mark, word} = describeMessage(message);
 	return {
-		mark: marks[message.state],
+		mark,
 		name: message.text,
-		word: wordColumn(message.state, marks[message.state]),
+		word: wordColumn(word, mark),
 		columns: width >= 50 ? [{text: `to ${sessionName(state.overview, message.to)}`, width: 15}] : [],
 		since: message.queuedAt,
+	};
+}
+
+/** The row keeps its last known word, and loses the glyph and the colours of a state that is known to hold. */
+function markLastKnown(cells: Cells, lastKnown: string | undefined): Cells {
+	if (lastKnown === undefined) return cells;
+	const said: Span = {text: lastKnown, tone: 'faint'};
+	return {
+		...cells,
+		mark: {text: '?', tone: 'faint'},
+		word: cells.word && {...cells.word, tone: 'faint'},
+		saying: cells.saying && said,
+		columns: cells.saying || cells.columns.length === 0 ? cells.columns : [{...said, width: lastKnown.length}],
+		faint: true,
 	};
 }
 
@@ -121,7 +145,10 @@ const marginWidth = 8;
 
 /** One row of a list, exactly `width` wide. */
 export function rowSpans(row: Row, state: ScreenState, {width, selected, marked}: Look): Span[] {
-	const {mark, name, word, saying, columns, since, faint} = rowCells(row, state, width);
+	const {mark, name, word, saying, columns, since, faint} = markLastKnown(
+		rowCells(row, state, width),
+		describeLastKnown(row, state.now),
+	);
 	const fixed = [word ?? [], columns].flat().reduce((sum, column) => sum + column.width + 1, marginWidth);
 	const room = Math.max(1, width - fixed);
 	const nameRoom = saying ? Math.min(chooseNameWidth(state.rows, width - marginWidth), room - 2) : room;

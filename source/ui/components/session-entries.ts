@@ -1,4 +1,5 @@
 // What the detail pane says of a session.
+
 import type {WorkView} from '../../features/work/item.js';
 import {count} from '../../text/template.js';
 import {clock} from '../../text/time.js';
@@ -6,12 +7,14 @@ import {truncate} from '../../text/width.js';
 import type {SessionView} from '../../tracker/views.js';
 import {backgroundWords, contextUse} from '../../wording/states.js';
 import {keyFor} from '../keys/keymap.js';
+import {isInTouch} from '../state/machines.js';
 import {type Row, sessionName} from '../state/rows.js';
 import type {ScreenState, SessionPreview} from '../state/state.js';
 import type {Entry} from './entry.js';
 import {shortPath} from './entry.js';
 import {factEntries, forkEntries} from './handoff-entries.js';
-import {describeLineTokens, describeState, describeTokens, listMishaps} from './session-words.js';
+import {nameUnlistedSource} from './machine-words.js';
+import {describeLineTokens, describeState, describeTokens, listMishaps, offerFork} from './session-words.js';
 import {worktreeEntries} from './worktree-entries.js';
 
 function workEntries(work: WorkView | null | undefined): Entry[] {
@@ -48,6 +51,7 @@ function describeRequest({request, activity, waitingFor}: SessionView): string |
 
 function describeAsking(session: SessionView, state: ScreenState): Entry[] {
 	if (session.status !== 'waiting') return [];
+	if (!isInTouch(session)) return [['Waiting', describeRequest(session)]];
 	const attach = `${keyFor(state, 'enter')} attaches`;
 	return [
 		['Waiting', describeRequest(session), 'attention'],
@@ -59,15 +63,17 @@ export function sessionEntries(session: SessionView, row: Row, state: ScreenStat
 	const {source, status} = session;
 	const {handoff} = row;
 	const {branch, work} = state.overview.folders[session.cwd] ?? {};
-	const {dirty, lastReply} = state.preview?.session === session.id ? state.preview : {};
+	const {dirty, lastReply} = state.preview?.session === session.id && isInTouch(session) ? state.preview : {};
 	const isFolderGone = state.view !== 'projects' && !state.overview.folders[session.cwd];
 	const context = session.context && `context ${contextUse(session)}`;
 	const from =
 		source &&
-		`${sessionName(state.overview, source.session)}, by ${source.via}, ${clock(session.createdAt, state.now)}`;
+		`${nameUnlistedSource(session, state.overview) ?? sessionName(state.overview, source.session)}, by ${source.via}, ${clock(session.createdAt, state.now)}`;
+	const offer = offerFork(session, state);
 	return [
 		['Status', [describeStatus(session), context].filter(Boolean).join(' · '), describeState(session).mark.tone],
 		...describeAsking(session, state),
+		['No quota', offer && `${offer}, with no model needed`, 'attention'],
 		['Error', session.error, 'bad'],
 		['Trouble', listMishaps(row).join(' · '), 'bad'],
 		['Failed', !handoff?.failure && session.failure, 'bad'],
@@ -86,6 +92,7 @@ export function sessionEntries(session: SessionView, row: Row, state: ScreenStat
 		...workEntries(work),
 		['Began with', status === 'ended' && session.opening],
 		['Folder', `${shortPath(session.cwd)}${isFolderGone ? ', which is gone' : ''}`],
+		['Agent', session.agent !== state.overview.agents[0] && session.agent],
 		['Model', session.model],
 		['Mode', session.permissionMode],
 		['Flags', session.claudeArgs.join(' ')],

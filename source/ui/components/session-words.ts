@@ -5,7 +5,10 @@ import {findWant} from '../../model/sessions/attention.js';
 import {count} from '../../text/template.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
 import {statusWord} from '../../wording/states.js';
+import {keyFor} from '../keys/keymap.js';
+import {findOtherAgent, isInTouch} from '../state/machines.js';
 import type {Row} from '../state/rows.js';
+import type {ScreenState} from '../state/state.js';
 import {marks, type Span} from './theme.js';
 
 /** A session's glyph and word. What it wants of the user comes before its status, unless it was cut off. */
@@ -22,6 +25,12 @@ export function listMishaps({session, failedMessages}: Row): string[] {
 		...(session?.interrupted ? ['Cut off mid-turn'] : []),
 		...(failedMessages ? [`${count(failedMessages, 'message')} failed`] : []),
 	];
+}
+
+/** The way on for a session that has failed on a usage limit. */
+export function offerFork(session: SessionView, state: ScreenState): string | undefined {
+	if (!session.outOfQuota || !isInTouch(session)) return undefined;
+	return `${keyFor(state, 'fork')} forks to ${findOtherAgent(session, state.overview) ?? 'another agent'}`;
 }
 
 /** Thousands and millions, since a count of tokens is read for its size. */

@@ -8,6 +8,13 @@ import type {Terminal} from '../terminal/terminal.js';
 
 export const openNext = (handoff: string): StatePatch => ({intent: {type: 'open', handoff, again: false}});
 
+export const carryNext = (handoff: string): StatePatch => ({intent: {type: 'carry', handoff}});
+
+export async function carry(api: ProjectApi, {handoff, route}: IntentNamed<'carry'>): Promise<StatePatch> {
+	const {id, task} = await (route ? api.call('openAcross', {handoff, route}) : api.call('retryAcross', {handoff}));
+	return {notice: {text: `${task} is on its way`, follows: {handoff: id, opens: true}}};
+}
+
 async function judge(api: ProjectApi, handoff: string) {
 	const {status, needsAgreement} = await api.call('judgeHandoff', {handoff});
 	return {status, needsAgreement, verdicts: {[handoff]: {verdict: status.verdict, at: Date.now()}}};
@@ -39,12 +46,13 @@ export async function openOrAsk(api: ProjectApi, intent: IntentNamed<'open'>): P
 export async function editDocument(
 	api: ProjectApi,
 	terminal: Terminal,
-	{handoff, open}: IntentNamed<'edit'>,
+	{handoff, open, across}: IntentNamed<'edit'>,
 ): Promise<StatePatch> {
 	const {command, isTemplate} = await api.call('startEditing', {handoff});
 	const editorSucceeded = await terminal.lendToEditor(command);
 	await api.call('finishEditing', {handoff, isTemplate, editorSucceeded});
 	// What the screen holds of the document is now old.
+	if (across) return {document: undefined, ...carryNext(handoff)};
 	return {document: undefined, ...(open ? openNext(handoff) : say('The document is ready'))};
 }
 

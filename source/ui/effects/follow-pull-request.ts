@@ -3,6 +3,7 @@ import type {ProjectApi} from '../../api/project-api.js';
 import {explain} from '../../errors.js';
 import {minute} from '../../text/time.js';
 import type {SessionView} from '../../tracker/views.js';
+import {isInTouch} from '../state/machines.js';
 import {type ScreenState, selectedRow} from '../state/state.js';
 import type {PullRequestPreview} from '../state/worktree.js';
 import {followSetup} from './follow-setup.js';
@@ -30,7 +31,7 @@ function isOutdated(known: ForgeAnswer, {status, changedAt}: SessionView): boole
 /** All is looked at afresh whenever this text changes. */
 function describeSelection(state: ScreenState): string {
 	const session = selectedRow(state)?.session;
-	if (!session) return '';
+	if (!session || !isInTouch(session)) return '';
 	return JSON.stringify([session.id, session.cwd, session.status, state.overview.folders[session.cwd]?.branch]);
 }
 
@@ -65,7 +66,7 @@ export const followPullRequest: Follower = screen => {
 		if (!session) return;
 		const api = findApi(state);
 		const worktree = await api.call('describeWorktree', {path: session.cwd});
-		const key = JSON.stringify([api.id, worktree.branch]);
+		const key = JSON.stringify([api.id, session.machine, worktree.branch]);
 
 		const show = (forge: ForgeAnswer | undefined) => {
 			const pullRequest = {...worktree, session: session.id, forge};

@@ -1,8 +1,10 @@
 // Starts the loading that the screen needs now, and cancels what it needs no more. Each kind of loading is imported late.
+
 import {printable} from '../../text/printable.js';
 import {styleSpan} from '../components/theme.js';
 import {failureNotice} from '../state/dialogs.js';
 import {nameRequest} from '../state/find.js';
+import {isInTouch} from '../state/machines.js';
 import {findReader, findReadHandoff, replaceReader} from '../state/read-mode.js';
 import {linesToBlocks} from '../state/reader.js';
 import {type ScreenState, type StatePatch, selectedRow} from '../state/state.js';
@@ -77,6 +79,8 @@ export const followReading: Follower = screen => {
 		if (!handoff?.documentExists) return undefined;
 		return [
 			handoff.id,
+			handoff.machine,
+			isInTouch(handoff),
 			handoff.generation,
 			handoff.state,
 			Boolean(handoff.scribe),

@@ -4,7 +4,7 @@ import {describeStart} from '../../wording/start.js';
 import {type Intent, type StatePatch, say} from '../state/state.js';
 import {copyText} from '../terminal/desktop.js';
 import type {Terminal} from '../terminal/terminal.js';
-import {askToPrune, editDocument, openNext, openOrAsk, reportArchived} from './documents.js';
+import {askToPrune, carry, carryNext, editDocument, openNext, openOrAsk, reportArchived} from './documents.js';
 import {isReadingIntent, performReading} from './reading.js';
 import {isRequestIntent, performOnRequest} from './requests.js';
 import {attach, hide, resumeAll, stop} from './sessions.js';
@@ -47,7 +47,9 @@ export async function perform(api: ProjectApi, terminal: Terminal, intent: Inten
 			return editDocument(api, terminal, intent);
 		case 'draft':
 			await api.call('draftDocument', intent);
-			return openNext(intent.handoff);
+			return intent.across ? carryNext(intent.handoff) : openNext(intent.handoff);
+		case 'carry':
+			return carry(api, intent);
 		case 'retry':
 			await api.call('retryScribe', intent);
 			return say('The scribe is trying again');

@@ -63,7 +63,11 @@ export function followProjects({project, listProjects, watchOthers}: ProjectSour
 		if (!showsProjects()) return [];
 		listed = await listProjects();
 		return Promise.all(
-			listed.map(async api => ({project: {id: api.id, root: api.root}, sessions: await api.call('listSessions', {})})),
+			listed.map(async api => ({
+				project: {id: api.id, root: api.root},
+				sessions: await api.call('listSessions', {}),
+				machines: api.listMachines?.(),
+			})),
 		);
 	}
 

@@ -1,6 +1,7 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {ProjectApi} from '../../api/project-api.js';
 import type {SessionView} from '../../tracker/views.js';
+import {isInTouch} from '../state/machines.js';
 import {type ScreenState, type SessionPreview, selectedRow} from '../state/state.js';
 
 /** Seconds between two captures. An idle screen seldom changes, and a capture outside tmux is slow. */
@@ -17,7 +18,8 @@ const chooseFilesInterval = ({status}: SessionView, isUserThere: boolean) =>
 /** The preview starts afresh whenever this text changes. It is empty while no session is selected. */
 function describeSelection(state: ScreenState): string {
 	const session = selectedRow(state)?.session;
-	return session ? [session.id, session.status, session.changedAt, state.mode.kind === 'preview'].join() : '';
+	if (!session) return '';
+	return [session.id, session.status, session.changedAt, isInTouch(session), state.mode.kind === 'preview'].join();
 }
 
 type Screen = {

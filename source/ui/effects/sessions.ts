@@ -10,10 +10,11 @@ import type {Terminal} from '../terminal/terminal.js';
 /** A host's advice is shown once. */
 const givenAdvice = new Set<string>();
 
-function takeNewAdvice(advice: string | undefined): string | undefined {
-	if (advice === undefined || givenAdvice.has(advice)) return undefined;
+/** What the screen shows when the user comes back from a session. */
+export function showReturn(session: string, advice: string | undefined): StatePatch {
+	if (advice === undefined || givenAdvice.has(advice)) return {select: session, notice: undefined};
 	givenAdvice.add(advice);
-	return advice;
+	return {select: session, notice: {text: advice}};
 }
 
 export async function attach(api: ProjectApi, terminal: Terminal, id: string): Promise<StatePatch> {
@@ -33,10 +34,7 @@ export async function attach(api: ProjectApi, terminal: Terminal, id: string): P
 		await terminal.keyboard.releaseKeepingKeysIf(isPaneInSight);
 		return say(`Attached. The way back is ${wayBack}`);
 	}
-	if (await terminal.lendToSession(command)) {
-		const text = takeNewAdvice(advice);
-		return {select: session, notice: text ? {text} : undefined};
-	}
+	if (await terminal.lendToSession(command)) return showReturn(session, advice);
 	throw new ForklineError(
 		'attach-failed',
 		'the session closed its view with an error',

@@ -14,37 +14,39 @@ async function remember(api: ProjectApi, choices: Choices = {}): Promise<void> {
 }
 
 async function startSession(api: ProjectApi, intent: IntentNamed<'new'>): Promise<StatePatch> {
-	const start = await api.call('newSession', intent);
+	const start = await api.call('newSession', intent, intent.machine);
 	await remember(api, intent.remember);
 	return {notice: {text: describeStart('Started', start), follows: {session: start.id}}, select: start.id};
 }
 
 async function fork(api: ProjectApi, intent: IntentNamed<'fork'>): Promise<StatePatch> {
-	const {id, next} = await api.call('fork', intent.fork);
+	const {route} = intent;
+	const {id, next} = await (route ? api.call('forkAcross', {...intent.fork, route}) : api.call('fork', intent.fork));
 	await remember(api, intent.remember);
 	const {open, edit} = intent.fork;
 	// This text shows only for a fork in another project, whose handoffs are not watched.
 	const text = `Began to fork ${intent.sourceName}. Go to its project to follow the fork`;
 	const forked = {notice: {text, follows: {handoff: id, opens: open || edit === true}}, select: id};
 	if (next === 'open') return {...forked, ...openNext(id)};
-	if (next === 'edit') return {...forked, editAfter: {handoff: id, open}};
+	if (next === 'edit') return {...forked, editAfter: {handoff: id, open, across: route !== undefined}};
 	return forked;
 }
 
 /** One refusal does not keep the line from the others. If all refuse, the form comes back with the first cause. */
 async function send(api: ProjectApi, {to, text}: IntentNamed<'send'>): Promise<StatePatch> {
-	const sendings: Sending[] = [];
 	const errors: unknown[] = [];
-	for (const {id, name} of to) {
-		try {
-			const message = await api.call('sendMessage', {session: id, text});
-			sendings.push({to: name, message: message.id});
-		} catch (error) {
-			errors.push(error);
-			sendings.push({to: name, refusal: explain(error).message});
-		}
-	}
-	if (errors.length === to.length) throw errors[0];
+	// They go out together, so that a slow machine holds up no other's.
+	const sendings = await Promise.all(
+		to.map(async ({id, name}, index): Promise<Sending> => {
+			try {
+				return {to: name, message: (await api.call('sendMessage', {session: id, text})).id};
+			} catch (error) {
+				errors[index] = error;
+				return {to: name, refusal: explain(error).message};
+			}
+		}),
+	);
+	if (sendings.every(sending => 'refusal' in sending)) throw errors[0];
 	return {notice: {text: '', follows: {sendings}}};
 }
 

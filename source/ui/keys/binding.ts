@@ -1,5 +1,6 @@
 import type {Overview} from '../../api/overview.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
+import {whyOutOfTouch} from '../state/machines.js';
 import type {Row} from '../state/rows.js';
 import {type ScreenState, type StatePatch, selectedRow} from '../state/state.js';
 import type {Key} from '../terminal/key-parser.js';
@@ -82,13 +83,16 @@ export const defineListGroup = (title: string, bindings: (Binding<Selection> & {
 	defineGroup({title, findTarget: findSelection, bindings});
 
 export const onSession = ({whyNot, act}: Action<SessionView>): Action<Selection> => ({
-	whyNot: ({session}, state) => (session ? whyNot?.(session, state) : 'Select a session first'),
+	whyNot: ({session}, state) =>
+		session ? (whyOutOfTouch(session) ?? whyNot?.(session, state)) : 'Select a session first',
 	act: ({session}, state) => (session ? act(session, state) : {}),
 });
 
 export const onHandoff = ({whyNot, act}: Action<HandoffView>): Action<Selection> => ({
 	whyNot: ({handoff}, state) =>
-		handoff ? whyNot?.(handoff, state) : 'Select a handoff first, or a session that came from one',
+		handoff
+			? (whyOutOfTouch(handoff) ?? whyNot?.(handoff, state))
+			: 'Select a handoff first, or a session that came from one',
 	act: ({handoff}, state) => (handoff ? act(handoff, state) : {}),
 });
 

@@ -3,6 +3,7 @@ import {choiceKeys, textFieldKeys} from './dialogs/field.js';
 import {formKeys} from './dialogs/form.js';
 import {menuKeys} from './dialogs/menu.js';
 import {previewKeys} from './dialogs/preview.js';
+import {reachingKeys} from './dialogs/reaching.js';
 import {readingDialogGroups} from './dialogs/reading.js';
 import {requestDialogGroups} from './dialogs/request.js';
 import {everydayKeys} from './lists/everyday.js';
@@ -39,6 +40,7 @@ export const dialogGroups = [
 	textFieldKeys,
 	menuKeys,
 	previewKeys,
+	reachingKeys,
 ];
 
 /** The one table of keys. Dispatch, the footer, the actions menu, help and docs/keys.md all come from it. */

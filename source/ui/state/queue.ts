@@ -2,6 +2,7 @@ import {basename} from 'node:path';
 import type {ProjectRef} from '../../api/project-api.js';
 import {describeWant, findWant, queueUp, type Want, wants} from '../../model/sessions/attention.js';
 import type {SessionView} from '../../tracker/views.js';
+import {isInTouch} from './machines.js';
 import {type ScreenState, selectedRow} from './state.js';
 
 /** `project` is absent for a session of the project that the screen is on. */
@@ -16,7 +17,10 @@ export function readQueue({overview, elsewhere}: Sources): Wanting[] {
 	if (latest?.overview === overview && latest.elsewhere === elsewhere) return latest.queue;
 	const own = overview.sessions.filter(findWant).map(session => ({session}));
 	const others = elsewhere.flatMap(({project, sessions}) => sessions.map(session => ({session, project})));
-	const all = [...own, ...others].sort((one, other) => (one.session.id < other.session.id ? -1 : 1));
+	// A session that cannot be reached is not known to want the user.
+	const all = [...own, ...others]
+		.filter(({session}) => isInTouch(session))
+		.sort((one, other) => (one.session.id < other.session.id ? -1 : 1));
 	latest = {overview, elsewhere, queue: queueUp(all)};
 	return latest.queue;
 }

@@ -1,4 +1,5 @@
 // A key was meant for the row that the user saw, and that row may have changed before the key arrived.
+
 import {type Intent, type ScreenState, selectedRow} from './state.js';
 
 /** Whether the cursor is now on another thing, or on a session that has ended or come back. */

@@ -2,7 +2,7 @@ import type {ProjectSessions} from '../../api/watch-others.js';
 import type {Followed, Form, StartingState} from './form.js';
 import type {ReadingIntent} from './intents/reading.js';
 import type {RequestIntent} from './intents/requests.js';
-import type {StartingIntent} from './intents/starting.js';
+import type {Route, StartingIntent} from './intents/starting.js';
 import type {WorktreeIntent} from './intents/worktrees.js';
 import type {DocumentPreview, ReadingMode} from './reader.js';
 import type {RequestDialog} from './request.js';
@@ -26,8 +26,12 @@ export type Intent =
 
 	/** Unless the user has `agreed`, a handoff whose verdict is bad is asked about first. */
 	| {type: 'open'; handoff: string; again: boolean; agreed?: boolean}
-	| {type: 'retry' | 'cancel' | 'draft' | 'restore' | 'copy-first-line'; handoff: string}
-	| {type: 'edit'; handoff: string; open: boolean}
+	| {type: 'retry' | 'cancel' | 'restore' | 'copy-first-line'; handoff: string}
+	/** With `across`, the document then goes on its way to another machine. */
+	| {type: 'draft'; handoff: string; across?: boolean}
+	| {type: 'edit'; handoff: string; open: boolean; across?: boolean}
+	/** Takes a handoff to another machine. With no `route`, it goes on along the one that it has. */
+	| {type: 'carry'; handoff: string; route?: Route}
 	| {type: 'archive'; handoffs: string[]; archived: boolean}
 	| {type: 'prune'; handoffs: string[]}
 	| {type: 'withdraw'; message: string};
@@ -38,7 +42,9 @@ export type MenuItem = {label: string; key?: string; patch: StatePatch};
 
 export type Menu = {kind: 'menu'; title: string; lines: string[]; items: MenuItem[]; index: number};
 
-export type Mode = {kind: 'browse'} | {kind: 'preview'} | Menu | Form | ReadingMode | RequestDialog;
+/** While `reaching`, the screen waits to give the terminal to another machine, and then goes back to `from`. */
+export type Mode =
+	{kind: 'browse'} | {kind: 'preview'} | {kind: 'reaching'; from: Mode} | Menu | Form | ReadingMode | RequestDialog;
 
 /** Facts that are slow to get, and so are fetched only for the selected session. */
 export type SessionPreview = {
@@ -57,6 +63,8 @@ export type Notice = {
 	undoable?: boolean;
 	/** It says why the last key did not apply. */
 	isWhyNot?: boolean;
+	/** It says that another machine has been asked, and goes once that has answered. */
+	isWait?: boolean;
 	/** What the notice goes on to report, such as a message from queued to its receipt. */
 	follows?: Followed;
 };
@@ -86,7 +94,7 @@ export type ScreenState = RowInputs & {
 	/** The verdicts that were asked for, by handoff. */
 	verdicts: Readonly<Record<string, {verdict: string; at: number}>>;
 	/** A fork whose document is to be edited once its scribe is done. */
-	editAfter?: {handoff: string; open: boolean};
+	editAfter?: {handoff: string; open: boolean; across?: boolean};
 };
 
 /** What a key or a finished action leads to: changes to the state, and perhaps an intent. */

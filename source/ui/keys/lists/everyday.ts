@@ -1,5 +1,6 @@
 import type {SessionView} from '../../../tracker/views.js';
 import {menuItem, openMenu} from '../../state/dialogs.js';
+import {whyOutOfTouch} from '../../state/machines.js';
 import type {ScreenState, StatePatch} from '../../state/state.js';
 import {defineListGroup, onSession, type Selection} from '../binding.js';
 import {openForkForm} from './fork-form.js';
@@ -37,7 +38,9 @@ export const everydayKeys = defineListGroup('Start, fork and message', [
 		command: 'attach, open, retry',
 		footer: nameEnterAction,
 		whyNot: ({session, handoff, project}) =>
-			session || handoff || project ? undefined : 'Select a session, a handoff or a project first',
+			session || handoff || project
+				? whyOutOfTouch(session ?? handoff)
+				: 'Select a session, a handoff or a project first',
 		act: enterRow,
 	},
 	{

@@ -3,6 +3,8 @@ import type {Choices} from '../../../store/choices.js';
 import type {SessionView} from '../../../tracker/views.js';
 import {choiceField, type Field, multiLineField, type ReadValue, textField, unlessBlank} from '../../state/field.js';
 import {openForm} from '../../state/form.js';
+import type {Route} from '../../state/intents/starting.js';
+import {findOtherAgent, here, listMachines} from '../../state/machines.js';
 import {findChoices, recall} from '../../state/remembered.js';
 import type {Intent, ScreenState, StatePatch} from '../../state/state.js';
 import {reviewKey, stopSourceKey} from '../dialogs/form.js';
@@ -49,12 +51,19 @@ function findChangedChoices(opened: Field[], value: ReadValue, agents: string[])
 	return changed;
 }
 
+/** Nothing, for a fork that involves no other machine. */
+function readRoute({machine: from}: SessionView, chosen: string): Route | undefined {
+	const to = chosen === here || chosen === '' ? null : chosen;
+	return from === null && to === null ? undefined : {from, to};
+}
+
 function readForm(source: SessionView, value: ReadValue): Extract<Intent, {type: 'fork'}> {
 	const from = unlessBlank(value('file'));
 	if (value('document') === documents.file && !from) throw usageError('no file is named', 'type its path under File');
 	return {
 		type: 'fork',
 		sourceName: source.name,
+		route: readRoute(source, value('machine')),
 		fork: {
 			source: source.id,
 			goal: unlessBlank(value('goal')),
@@ -71,11 +80,14 @@ function readForm(source: SessionView, value: ReadValue): Extract<Intent, {type:
 	};
 }
 
-const listFields = (source: SessionView, hasScribe: boolean, agents: string[]): Field[] => [
+const listFields = (source: SessionView, hasScribe: boolean, agents: string[], machines: string[]): Field[] => [
 	multiLineField('goal', 'Goal', 'optional'),
 	textField('task', 'Task name', 'optional'),
 	choiceField('document', 'Document', hasScribe ? Object.values(documents) : [documents.draft, documents.file]),
-	{...textField('file', 'File', 'a document that exists'), appliesIf: value => value('document') === documents.file},
+	{
+		...textField('file', 'File', `a document that exists${source.machine ? ` on ${source.machine}` : ''}`),
+		appliesIf: value => value('document') === documents.file,
+	},
 	{...choiceField('receiver', 'Receiver', Object.values(receivers)), toggleKey: reviewKey},
 	{
 		...choiceField('source', 'Source', Object.values(sources)),
@@ -83,18 +95,46 @@ const listFields = (source: SessionView, hasScribe: boolean, agents: string[]): 
 		appliesIf: () => source.status !== 'ended',
 	},
 	textField('worktree', 'Worktree', 'optional: a branch to work on, in a folder of its own'),
-	{...choiceField('changes', 'Changes', Object.values(changes)), appliesIf: value => value('worktree').trim() !== ''},
 	{...choiceField('agent', 'Agent', agents), appliesIf: () => agents.length > 1},
+	{
+		...choiceField('machine', 'Machine', [here, ...machines]),
+		value: source.machine ?? here,
+		appliesIf: () => machines.length > 0,
+	},
+	{
+		...choiceField('changes', 'Changes', Object.values(changes)),
+		// On another machine, a receiver always gets a worktree.
+		appliesIf: value => value('worktree').trim() !== '' || value('machine') !== (source.machine ?? here),
+	},
 ];
+
+/** A source whose quota is gone can neither write the document nor go on, whatever was chosen last time. */
+function avoidQuota(fields: Field[], agent: string | undefined): Field[] {
+	const values: Record<string, string | undefined> = {document: documents.draft, agent};
+	return fields.map(field => {
+		const value = values[field.name];
+		return value === undefined ? field : {...field, value, remembered: undefined};
+	});
+}
+
+function writeNote({agent, agentLacks, outOfQuota}: SessionView, otherAgent: string | undefined): string | undefined {
+	if (outOfQuota && otherAgent)
+		return `It has reached a usage limit of ${agent}, so ${otherAgent} goes on from a draft that needs no model.`;
+	if (outOfQuota)
+		return `It has reached a usage limit of ${agent}, and no other agent was found. A draft needs no model.`;
+	if (!agentLacks.includes('scribe')) return undefined;
+	return `This ${agent} session has no scribe, so the document is a draft with no model, or a file that you name.`;
+}
 
 export function openForkForm(source: SessionView, state: ScreenState): StatePatch {
 	const {agents} = state.overview;
 	const hasScribe = !source.agentLacks.includes('scribe');
-	const noScribeNote = `The agent "${source.agent}" has no scribe, so the document is a draft from git, or a file that you name.`;
-	const fields = recallChoices(listFields(source, hasScribe, agents), state);
+	const otherAgent = source.outOfQuota ? findOtherAgent(source, state.overview) : undefined;
+	const usual = recallChoices(listFields(source, hasScribe, agents, listMachines(state)), state);
+	const fields = source.outOfQuota ? avoidQuota(usual, otherAgent) : usual;
 	return openForm({
 		title: `Fork ${source.name}: what is the next session for?`,
-		note: hasScribe ? undefined : noScribeNote,
+		note: writeNote(source, otherAgent),
 		fields,
 		submit: value => ({...readForm(source, value), remember: findChangedChoices(fields, value, agents)}),
 	});

@@ -1,13 +1,26 @@
 import type {HandoffView} from '../../../tracker/views.js';
 import {menuItem, openMenu} from '../../state/dialogs.js';
+import {here, isOnItsWay, listMachines} from '../../state/machines.js';
 import {startReader} from '../../state/reader.js';
 import type {MenuItem, ScreenState, StatePatch} from '../../state/state.js';
 import {defineListGroup, onHandoff, type Selection} from '../binding.js';
 import {toggleArchived} from './tidy.js';
 
+function listStepsAcross({id: handoff, documentExists, carrying}: HandoffView): MenuItem[] {
+	if (carrying) return [];
+	const again = menuItem('Go on taking it to the other machine', {type: 'carry', handoff});
+	if (documentExists) return [again];
+	return [
+		again,
+		menuItem('Draft it with no model', {type: 'draft', handoff, across: true}),
+		menuItem('Write it in my editor', {type: 'edit', handoff, open: true, across: true}),
+	];
+}
+
 function listNextSteps(view: HandoffView, {overview}: ScreenState): MenuItem[] {
 	const {id: handoff, state, scribe, source, generation} = view;
 	if (scribe) return [menuItem('Cancel the scribe', {type: 'cancel', handoff})];
+	if (isOnItsWay(view)) return listStepsAcross(view);
 	if (state === 'consumed') return [menuItem('Open one more receiver', {type: 'open', handoff, again: true})];
 	if (state === 'ready') {
 		return [
@@ -32,9 +45,10 @@ export const isReadyToOpen = ({state, scribe, failure, archived, receivers}: Han
 
 /** Opens a ready handoff's receiver. For any other handoff, it offers the next steps. */
 export function openHandoff(handoff: HandoffView, state: ScreenState): StatePatch {
-	if (isReadyToOpen(handoff)) return {intent: {type: 'open', handoff: handoff.id, again: false}};
+	if (isReadyToOpen(handoff) && !isOnItsWay(handoff))
+		return {intent: {type: 'open', handoff: handoff.id, again: false}};
 	const archive = {label: handoff.archived ? 'Bring it back' : 'Archive it', patch: toggleArchived(handoff)};
-	const lines = handoff.failure ? [handoff.failure] : [];
+	const lines = [handoff.failure ?? handoff.carrying ?? []].flat();
 	return openMenu(`${handoff.task}: ${handoff.state}`, lines, [...listNextSteps(handoff, state), archive]);
 }
 
@@ -44,6 +58,18 @@ export function whyNotEdit({scribe, documentExists}: HandoffView): string | unde
 }
 
 export const editHandoff = ({id}: HandoffView): StatePatch => ({intent: {type: 'edit', handoff: id, open: false}});
+
+function whyNotOpenElsewhere({scribe, documentExists}: HandoffView, state: ScreenState): string | undefined {
+	if (listMachines(state).length === 0) return 'This project has no other machine. Add one with `forkline machine add`';
+	if (scribe) return 'The scribe is still writing the document';
+	return documentExists ? undefined : 'This handoff has no document to open';
+}
+
+function chooseMachine({id: handoff, task, machine: from}: HandoffView, state: ScreenState): StatePatch {
+	const others = [null, ...listMachines(state)].filter(name => name !== from);
+	const items = others.map(to => menuItem(to ?? here, {type: 'carry', handoff, route: {from, to}}));
+	return openMenu(`Open ${task} on which machine?`, [], items);
+}
 
 const findPath = ({session, handoff, project}: Selection) => handoff?.path ?? session?.cwd ?? project?.root;
 
@@ -60,6 +86,13 @@ export const handoffKeys = defineListGroup('Handoffs', [
 		help: "Open the row's handoff, or list its next steps",
 		command: 'open, retry',
 		...onHandoff({act: openHandoff}),
+	},
+	{
+		name: 'openElsewhere',
+		keys: ['O'],
+		help: 'Open the handoff on another machine',
+		command: 'open --machine',
+		...onHandoff({whyNot: whyNotOpenElsewhere, act: chooseMachine}),
 	},
 	{
 		name: 'edit',

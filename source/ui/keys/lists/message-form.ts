@@ -4,6 +4,7 @@ import type {SessionView} from '../../../tracker/views.js';
 import {findLiveSession, listMarked} from '../../state/addressee.js';
 import {wrappingField} from '../../state/field.js';
 import {openForm} from '../../state/form.js';
+import {whyOutOfTouch} from '../../state/machines.js';
 import type {ScreenState, StatePatch} from '../../state/state.js';
 import {currentKeys, type Selection} from '../binding.js';
 import {sessionKeys, whyNotResume} from './sessions.js';
@@ -15,13 +16,17 @@ function explainEnded(session: SessionView, state: ScreenState): string {
 }
 
 export function whyTakesNoMessages(session: SessionView, state: ScreenState): string | undefined {
+	if (whyOutOfTouch(session)) return whyOutOfTouch(session);
 	const {agent, agentLacks, status, takesMessages, host} = findLiveSession(state, session);
 	const isEnded = status === 'ended';
 	if (agentLacks.includes('messages'))
-		return `The agent "${agent}" takes no messages${isEnded ? '' : '. Attach, and say it there'}`;
+		return `This ${agent} session takes no messages${isEnded ? '' : '. Attach, and say it there'}`;
 	if (isEnded) return explainEnded(session, state);
 	if (takesMessages) return undefined;
-	return `Without Forkline's hooks, it takes no messages. ${host ? 'Attach, and say it there' : 'Use its own terminal'}`;
+	const advice = host ? 'Attach, and say it there' : 'Use its own terminal';
+	const mayBeAsleep = status === 'idle' && agent !== state.overview.agents[0];
+	if (mayBeAsleep) return `Forkline cannot wake this idle ${agent} session. ${advice}`;
+	return `Without Forkline's hooks, it takes no messages. ${advice}`;
 }
 
 export function whyNotMessage({session}: Selection, state: ScreenState): string | undefined {

@@ -1,7 +1,8 @@
 import {basename} from 'node:path';
 import {splitWords} from '../../../text/words.js';
-import {multiLineField, textField, unlessBlank} from '../../state/field.js';
+import {choiceField, multiLineField, textField, unlessBlank} from '../../state/field.js';
 import {openForm} from '../../state/form.js';
+import {here, listMachines} from '../../state/machines.js';
 import {findChoices, recall} from '../../state/remembered.js';
 import {type ScreenState, type StatePatch, selectedRow} from '../../state/state.js';
 
@@ -19,25 +20,41 @@ function keepLastingFlags(args: string[]): string {
 
 export function openNewSessionForm(state: ScreenState): StatePatch {
 	const project = selectedRow(state)?.project;
-	const lastFlags = keepLastingFlags(findChoices(state).flags?.split(' ') ?? []);
+	const {agents} = state.overview;
+	const machines = listMachines(state);
+	const choices = findChoices(state);
+	const lastFlags = keepLastingFlags(choices.flags?.split(' ') ?? []);
+	const agentField = recall(choiceField('agent', 'Agent', agents), choices.newAgent);
+	const takesFlags = (agent: string) => agent === '' || agent === agents[0];
 	return openForm({
 		title: project ? `New session in ${basename(project.root)}` : 'New session',
 		fields: [
 			multiLineField('prompt', 'Prompt', 'what it is to do, or nothing yet'),
 			textField('name', 'Name', 'optional'),
-			recall(textField('flags', 'Claude flags', 'optional, such as --model opus'), lastFlags),
+			{
+				...recall(textField('flags', 'Claude flags', 'optional, such as --model opus'), lastFlags),
+				appliesIf: value => takesFlags(value('agent')),
+			},
 			textField('worktree', 'Worktree', 'optional: a branch to work on, in a folder of its own'),
+			{...agentField, appliesIf: () => agents.length > 1},
+			{...choiceField('machine', 'Machine', [here, ...machines]), appliesIf: () => machines.length > 0},
 		],
 		submit(value) {
 			const args = splitWords(value('flags'));
 			const flags = keepLastingFlags(args);
+			const agent = unlessBlank(value('agent'));
 			return {
 				type: 'new',
 				name: unlessBlank(value('name')),
 				prompt: unlessBlank(value('prompt')),
 				args,
 				worktree: unlessBlank(value('worktree')),
-				remember: flags === lastFlags ? undefined : {flags},
+				agent,
+				machine: machines.find(name => name === value('machine')),
+				remember: {
+					...(takesFlags(value('agent')) && flags !== lastFlags && {flags}),
+					...(agent && agent !== agentField.value && {newAgent: agent}),
+				},
 			};
 		},
 	});

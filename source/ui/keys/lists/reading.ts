@@ -11,7 +11,7 @@ export const readingKeys = defineListGroup('Read and search', [
 		...onSession({
 			whyNot: ({agent, agentLacks}) =>
 				agentLacks.includes('transcript')
-					? `Forkline cannot read the conversations of the agent "${agent}"`
+					? `Forkline cannot read the conversation of this ${agent} session`
 					: undefined,
 			act: ({id, name}) => ({mode: startReader(name, {kind: 'conversation', session: id})}),
 		}),

@@ -1,19 +1,20 @@
 import type {SessionView} from '../../../tracker/views.js';
 import {textField} from '../../state/field.js';
 import {openForm} from '../../state/form.js';
+import {isInTouch, whyOutOfTouch, withoutMachine} from '../../state/machines.js';
 import {browse} from '../../state/state.js';
 import {defineListGroup, onSession, unlessProjectHas} from '../binding.js';
 
 export function whyNotResume({agent, agentLacks, status}: SessionView): string | undefined {
 	if (status !== 'ended') return 'This session is still running';
-	return agentLacks.includes('resume') ? `Forkline cannot resume the agent "${agent}"` : undefined;
+	return agentLacks.includes('resume') ? `Forkline cannot resume this ${agent} session` : undefined;
 }
 
-const openRenameForm = ({id, name}: SessionView) =>
+const openRenameForm = (session: SessionView) =>
 	openForm({
-		title: `Rename ${name}`,
-		fields: [textField('name', 'Name', '', name)],
-		submit: value => ({type: 'rename', session: id, name: value('name')}),
+		title: `Rename ${session.name}`,
+		fields: [textField('name', 'Name', '', withoutMachine(session, session.name))],
+		submit: value => ({type: 'rename', session: session.id, name: value('name')}),
 	});
 
 export const sessionKeys = defineListGroup('Sessions', [
@@ -29,7 +30,10 @@ export const sessionKeys = defineListGroup('Sessions', [
 		keys: ['R'],
 		help: 'Resume every session that was cut off',
 		command: 'resume --all',
-		whyNot: unlessProjectHas(({sessions}) => sessions.some(({cutOff}) => cutOff), 'No session was cut off'),
+		whyNot: unlessProjectHas(
+			({sessions}) => sessions.some(each => each.cutOff && isInTouch(each)),
+			'No session was cut off',
+		),
 		act: () => ({intent: {type: 'resume-all'}}),
 	},
 	{name: 'rename', keys: ['e'], help: 'Rename the session', command: 'rename', ...onSession({act: openRenameForm})},
@@ -38,7 +42,10 @@ export const sessionKeys = defineListGroup('Sessions', [
 		keys: ['p'],
 		help: "Fill the screen with the session's preview",
 		command: 'preview',
-		whyNot: ({session}, {mode}) => (session || mode.kind === 'preview' ? undefined : 'Select a session first'),
+		whyNot({session}, {mode}) {
+			if (mode.kind === 'preview') return undefined;
+			return session ? whyOutOfTouch(session) : 'Select a session first';
+		},
 		act: (_, {mode}) => ({mode: mode.kind === 'preview' ? browse : {kind: 'preview'}}),
 	},
 ]);

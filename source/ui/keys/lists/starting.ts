@@ -2,6 +2,7 @@ import {usageError} from '../../../errors.js';
 import type {SessionView} from '../../../tracker/views.js';
 import {textField, unlessBlank} from '../../state/field.js';
 import {openForm} from '../../state/form.js';
+import {whyOutOfTouch} from '../../state/machines.js';
 import type {ScreenState, StatePatch} from '../../state/state.js';
 import {defineListGroup, onSession} from '../binding.js';
 import {whyTakesNoMessages} from './message-form.js';
@@ -40,6 +41,7 @@ export const startingKeys = defineListGroup('Mark, and go elsewhere', [
 		name: 'shell',
 		keys: ['!'],
 		help: "Open a shell in the session's folder, or the project's",
+		whyNot: ({session}) => whyOutOfTouch(session),
 		act: ({session}) => ({intent: {type: 'shell', session: session?.id}}),
 	},
 	{name: 'addProject', keys: ['+'], help: 'Add a project, and go to it', act: openAddProjectForm},

@@ -1,5 +1,6 @@
 import type {HandoffView} from '../../../tracker/views.js';
 import {askQuestion} from '../../state/dialogs.js';
+import {whyOutOfTouch} from '../../state/machines.js';
 import type {Intent, StatePatch} from '../../state/state.js';
 import {defineListGroup, onHandoff, onSession, type Selection, unlessProjectHas} from '../binding.js';
 
@@ -25,7 +26,7 @@ function stop({session, handoff, message}: Selection): StatePatch {
 	if (session.status === 'ended') return {intent: {...intent, wasEnded: true}};
 	const lines = [
 		session.agentLacks.includes('resume')
-			? `Forkline cannot resume the agent "${session.agent}".`
+			? `Forkline cannot resume this ${session.agent} session.`
 			: 'Its conversation is kept, and can be resumed.',
 	];
 	return askQuestion({title: `Stop ${session.name}?`, lines, yes: 'Stop it', intent, startOnYes: true});
@@ -78,7 +79,7 @@ export const tidyKeys = defineListGroup('Tidy up', [
 		help: 'Stop the session or scribe, or withdraw the message',
 		command: 'stop, cancel',
 		footer: nameStopAction,
-		whyNot: whyNotStop,
+		whyNot: row => whyOutOfTouch(row.session ?? row.handoff ?? row.message) ?? whyNotStop(row),
 		act: stop,
 	},
 	{

@@ -1,0 +1,44 @@
+// The follower puts one of the screen's questions to a machine.
+import {explain} from '../../errors.js';
+import type {Project} from '../../store/project.js';
+import {addressError} from '../far-commands/hints.js';
+import type {Input, OperationName} from '../project-api.js';
+import type {FarApi} from '../ssh/far-api.js';
+import type {Touch} from './keep-in-touch.js';
+import type {Question} from './orders.js';
+
+const sender = {name: "the user, at Forkline's screen"};
+
+/** These are asked often, and change nothing that an overview holds. */
+const looksOnly = /^(read|pull|list|find|describe|count|capture|check|judge|plan|close)/;
+
+const loadMessages = () => import('../far-commands/messages.js');
+
+async function put(project: Project, api: FarApi, question: Question): Promise<unknown> {
+	const sayWhere = (error: unknown) => {
+		throw explain(error).code === 'unreachable' ? error : addressError(error, api.machine.name);
+	};
+	switch (question.kind) {
+		case 'call':
+			return api.call(question.operation, question.input as Input<OperationName>).catch(sayWhere);
+		case 'terminal':
+			return api.openTerminal(question.request).catch(sayWhere);
+		case 'send': {
+			const {sendToMachine} = await loadMessages();
+			return (await sendToMachine(project, api, {to: question.session, text: question.text, from: sender})).message;
+		}
+		case 'withdraw':
+			return (await loadMessages()).settleOnMachine(project, api, {
+				id: question.message,
+				intent: 'withdraw',
+				by: sender,
+			});
+	}
+}
+
+export async function answer(project: Project, touch: Touch, question: Question): Promise<unknown> {
+	const result = await put(project, touch.requireApi(), question);
+	const isLook = question.kind === 'terminal' || (question.kind === 'call' && looksOnly.test(question.operation));
+	if (!isLook) await touch.awaitNews();
+	return result;
+}

@@ -1,0 +1,96 @@
+// Makes one overview of a project on several machines.
+import type {HandoffView, SessionView} from '../../tracker/views.js';
+import type {Afar, Overview} from '../overview.js';
+import {type FarState, listFarItems, machineView} from './far-state.js';
+import {qualify} from './qualify.js';
+
+/** A machine's name by its id: null for this one, and nothing for one that the project does not have. */
+type FindMachine = (id: string) => string | null | undefined;
+
+function findSource(session: SessionView, findMachine: FindMachine): SessionView {
+	const {source} = session;
+	if (!source?.machineId) return session;
+	const machine = findMachine(source.machineId);
+	// An id of an unknown machine must match no session here.
+	const id = qualify(machine === undefined ? `?${source.machineId}` : machine, source.session);
+	return {...session, source: {...source, session: id, machine: machine ?? source.machine}};
+}
+
+/** Oldest first, but never before its source, since the machines' clocks may differ. */
+function putSourcesFirst(sessions: SessionView[]): SessionView[] {
+	const waiting = new Map(sessions.map(session => [session.id, session]));
+	const ordered: SessionView[] = [];
+	for (const session of sessions.toSorted((one, other) => one.createdAt - other.createdAt)) {
+		const line: SessionView[] = [];
+		let next = waiting.get(session.id);
+		while (next) {
+			waiting.delete(next.id);
+			line.push(next);
+			next = next.source ? waiting.get(next.source.session) : undefined;
+		}
+		for (const each of line.reverse()) ordered.push(each);
+	}
+	return ordered;
+}
+
+/** A handoff that has crossed has a copy at each end. The one that is shown is the one that can be acted on next. */
+function joinCopies(copies: (HandoffView & Afar)[], findMachine: FindMachine): HandoffView[] {
+	const origin = copies.find(({cameFrom}) => !cameFrom) ?? copies[0];
+	if (!origin) return [];
+	const destination = origin.sentTo ? findMachine(origin.sentTo.machineId) : undefined;
+	const arrived = copies.find(copy => copy.machine === destination && copy.documentExists && !copy.outOfTouch);
+	const own = copies.find(copy => copy.machine === null);
+	const shown = arrived ?? (origin.outOfTouch ? (own ?? origin) : origin);
+	const {cameFrom} = shown;
+	const cameFromMachine = cameFrom ? findMachine(cameFrom.machineId) : undefined;
+	const source = cameFrom?.session && cameFromMachine !== undefined ? qualify(cameFromMachine, cameFrom.session) : null;
+	const receivers = copies.flatMap(copy => copy.receivers);
+	const findAny = <Field extends 'carrying' | 'failure'>(field: Field) => copies.find(copy => copy[field])?.[field];
+	return [
+		{
+			...shown,
+			source: origin.source ?? source,
+			usage: origin.usage,
+			receivers,
+			receipts: Object.assign({}, ...copies.map(copy => copy.receipts)),
+			carrying: findAny('carrying') ?? null,
+			failure: shown.failure ?? (receivers.length > 0 ? null : (findAny('failure') ?? null)),
+		},
+	];
+}
+
+function joinHandoffs(handoffs: HandoffView[], findMachine: FindMachine): HandoffView[] {
+	const byId = new Map<string, HandoffView[]>();
+	for (const handoff of handoffs) byId.set(handoff.id, [...(byId.get(handoff.id) ?? []), handoff]);
+	return [...byId.values()]
+		.flatMap(copies => (copies.length > 1 || copies[0]?.cameFrom ? joinCopies(copies, findMachine) : copies))
+		.sort((one, other) => one.createdAt - other.createdAt);
+}
+
+type Own = {overview: Overview; id: string | undefined; outgoing: Overview['messages']};
+
+/** `outgoing` has the messages that were sent from here. They count where their machine has not told of them. */
+export function joinOverviews({overview, id: ownId, outgoing}: Own, states: readonly FarState[]): Overview {
+	const findMachine: FindMachine = id =>
+		id === ownId ? null : states.find(({machine}) => machine.id === id)?.machine.name;
+	const all = [overview, ...states.map(listFarItems)];
+	const sessions = all.flatMap(lists => lists.sessions).map(session => findSource(session, findMachine));
+	const told = all.flatMap(lists => lists.messages);
+	const toldIds = new Set(told.map(({id}) => id));
+	const messages = [...told, ...outgoing.filter(({id}) => !toldIds.has(id))];
+	const listingFailures = states.flatMap(({machine, overview, outOfTouch}) =>
+		overview?.listingFailure && !outOfTouch ? [`on ${machine.name}, ${overview.listingFailure}`] : [],
+	);
+	return {
+		...overview,
+		sessions: putSourcesFirst(sessions),
+		handoffs: joinHandoffs(
+			all.flatMap(lists => lists.handoffs),
+			findMachine,
+		),
+		messages: messages.sort((one, other) => one.queuedAt - other.queuedAt),
+		folders: Object.assign({}, ...all.map(lists => lists.folders)),
+		listingFailure: overview.listingFailure ?? listingFailures[0] ?? null,
+		machines: states.map(machineView),
+	};
+}

@@ -1,0 +1,27 @@
+import {execFileSync} from 'node:child_process';
+
+/** The processes of a world whose command line has this text, as `{pid, args}`. */
+export function findProcesses(world, text) {
+	const rows = execFileSync('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'args='], {encoding: 'utf8'}).split('\n');
+	const ours = rows.filter(row => row.includes(`${world.root}/`) && row.includes(text));
+	return ours.map(row => ({pid: Number.parseInt(row, 10), args: row}));
+}
+
+/** The pid of the process that follows the other machines for the screen on this terminal. */
+export async function findFollower(screen) {
+	const parent = await screen.format('#{pane_pid}');
+	return Number(execFileSync('pgrep', ['-P', parent, '-f', 'follow-machines'], {encoding: 'utf8'}));
+}
+
+export function isRunning(pid) {
+	try {
+		return !execFileSync('ps', ['-o', 'stat=', '-p', String(pid)], {encoding: 'utf8'}).startsWith('Z');
+	} catch {
+		return false;
+	}
+}
+
+/** With `LOOK=1`, prints the screen, for whoever wants to see a story. */
+export async function look(screen) {
+	if (process.env.LOOK) console.log(await screen.text());
+}
