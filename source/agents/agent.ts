@@ -74,6 +74,8 @@ export type LaunchRequest = {
 	resume?: string;
 	/** The document of the handoff that the session receives. The session must be able to read it. */
 	document?: string;
+	/** The account that it will run on, if not this shell's. */
+	account?: Account;
 };
 
 export type Command = {
@@ -84,6 +86,8 @@ export type Command = {
 	reports?: boolean;
 };
 
+export type Silence = {cause: string; hint: string};
+
 export type Launcher = {
 	/** Throws if the program is missing or too old. Else it says where the program is, and its version if that is known. */
 	check(): Promise<{path: string; version?: string}>;
@@ -93,6 +97,8 @@ export type Launcher = {
 	/** The model and the permission mode that some flags ask for. */
 	readFlagSettings(flags: readonly string[]): SessionSettings;
 	command(request: LaunchRequest): Command | Promise<Command>;
+	/** Why a session would report no status, if that can be told before it starts. */
+	explainSilence?(account?: Account): Silence | undefined;
 };
 
 export type Hooks = {
@@ -107,9 +113,13 @@ export type Doorbell = {
 	wake(text: string): void;
 };
 
+/** After `unknown`, the text may be in the queue or not. */
+export type Queued = {kind: 'added'} | {kind: 'refused' | 'unknown'; reason: string};
+
+/** The agent holds its queue back after an interruption, until the next turn. */
 export type Queue = {
 	/** What is added stays in the queue until the conversation takes it, through a stop and a resume too. */
-	add(session: Session, conversation: string, text: string): Promise<Result<unknown>>;
+	add(session: Session, conversation: string, text: string): Promise<Queued>;
 };
 
 /** A live process of an agent. */

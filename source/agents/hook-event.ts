@@ -22,6 +22,8 @@ export type HookHappening =
 	| {kind: 'changed-folder'}
 	/** After a `switch`, the process goes on with another conversation. */
 	| {kind: 'ended'; by: 'user' | 'lost' | 'switch'}
+	/** If the process ends after this, the user has ended it. It may go on, too. */
+	| {kind: 'leaving'}
 	| {kind: 'other'};
 
 /** What an agent's hook reports, in Forkline's own terms. */

@@ -1,7 +1,7 @@
 import type {Session} from '../model/sessions/session.js';
 
 export type Shown =
-	| {kind: 'dialog'; waitingFor: string}
+	| {kind: 'dialog'; waitingFor: string; outOfQuota?: boolean}
 	/** No dialog is open, and a turn is going on, or is not. */
 	| {kind: 'working' | 'idle'}
 	/** It has come up, and Forkline's hooks will not run in it. */

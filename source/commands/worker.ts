@@ -19,6 +19,8 @@ export function define(command: Command): void {
 			}
 			case 'receipts':
 				return (await import('../tracker/watch-receipts.js')).watchReceipts(project, work.session);
+			case 'courier':
+				return (await import('../features/messages/enqueue.js')).enqueueMessages(project, work.run);
 			case 'attention':
 				return (await import('../features/attention/settle.js')).settleAttention(project, work.session);
 			case 'past':

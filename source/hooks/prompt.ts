@@ -1,4 +1,5 @@
 // Records what a session's hook has seen. Whether the model got it is settled later, from the conversation.
+import type {Agent} from '../agents/agent.js';
 import type {HookEvent, HookEventOf, HookReply} from '../agents/hook-event.js';
 import {receiveMarker} from '../features/autoclear/test-marker.js';
 import {holdsFirstLine} from '../model/handoffs/first-line.js';
@@ -51,6 +52,12 @@ async function startConfirming(project: Project, session: string): Promise<void>
 	attempt(() => startWorker(project, {job: 'receipts', session}));
 }
 
+async function callWhileFlagged(project: Project, agent: Agent, {run}: RunStatus): Promise<void> {
+	if (!agent.queue) return ring(project.store, run);
+	const {startWorker} = await import('../store/jobs.js');
+	attempt(() => startWorker(project, {job: 'courier', run}));
+}
+
 /** At a turn's end: the messages that the turn is to go on with, if any wait. */
 export async function handOverMessages(project: Project, status: RunStatus, event: HookEvent) {
 	const {takeBatch} = await import('../features/messages/receipts.js');
@@ -63,11 +70,12 @@ export async function handOverMessages(project: Project, status: RunStatus, even
 
 export async function reportPrompt(
 	project: Project,
+	agent: Agent,
 	before: RunStatus,
 	event: HookEventOf<'prompted'>,
 ): Promise<HookReply> {
 	const {prompt, cwd} = event;
-	if (receiveMarker(prompt)) return {block: "Forkline's auto-clear test arrived."};
+	if (agent.hasTools && receiveMarker(prompt)) return {block: "Forkline's auto-clear test arrived."};
 
 	// The status comes first: a delivery that saw a receipt while the session was still idle would send into this turn.
 	const turn = {status: 'working', prompted: true, promptedAt: Date.now(), nudging: undefined} as const;
@@ -81,7 +89,7 @@ export async function reportPrompt(
 	const notice = await takeMessages(project, status, event);
 	if (handoff || notice || hasUnanswered(project.store, status.run)) await startConfirming(project, status.session);
 	// A delivery must be waiting when this turn ends, since no hook fires if the turn is interrupted.
-	if (isFlagUp(project.store, status.run)) ring(project.store, status.run);
+	if (isFlagUp(project.store, status.run)) await callWhileFlagged(project, agent, status);
 	if (!handoff) return {notice};
 
 	// The verdict is made at delivery, which may be long after the launch.

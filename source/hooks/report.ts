@@ -3,7 +3,7 @@
 import type {Agent} from '../agents/agent.js';
 import type {HookEvent, HookEventOf, HookReply} from '../agents/hook-event.js';
 import {bellPath, isFlagUp, ring} from '../model/messages/inbox.js';
-import {changeRunStatus, type RunStatus, writeRunStatus} from '../model/sessions/run-status.js';
+import {changeRunStatus, type RunStatus, setLeaving, writeRunStatus} from '../model/sessions/run-status.js';
 import type {Project} from '../store/project.js';
 import {contextBudget} from '../store/settings.js';
 import {attempt} from '../system/files.js';
@@ -62,12 +62,14 @@ async function reportStop(project: Project, agent: Agent, before: RunStatus, eve
 
 /** For an agent with no hook in the background, this one takes the messages, and records the turn's end. */
 async function reportStopAlone(project: Project, agent: Agent, before: RunStatus, event: HookEventOf<'stopped'>) {
-	if (agent.takesMessagesAtTurnEnd && isFlagUp(project.store, before.run)) {
+	if (event.reply && agent.takesMessagesAtTurnEnd && isFlagUp(project.store, before.run)) {
 		const goOn = await (await import('./prompt.js')).handOverMessages(project, before, event);
 		if (goOn) return {goOn};
 	}
 	const status = changeRunStatus(project.store, before, {status: 'idle', stoppedAt: Date.now()});
-	await (await import('./turn-end.js')).followStop(project, agent, status, event);
+	// A turn with no reply may have failed, which the transcript shows only after this hook.
+	if (event.reply) await (await import('./turn-end.js')).followStop(project, agent, status, event);
+	else (await import('./attention.js')).settleLater(project, status.session);
 	return {};
 }
 
@@ -95,6 +97,14 @@ async function reportEnd(project: Project, {session, process}: RunStatus, by: 'u
 	return {};
 }
 
+/** A session that has had no prompt has no status yet, and is known by its launch. */
+async function reportLeaving({project, status, launchRun}: Caller): Promise<HookReply> {
+	const run = status?.run ?? launchRun;
+	if (run) setLeaving(project.store, run, true);
+	if (status) (await import('./attention.js')).settleLater(project, status.session);
+	return {};
+}
+
 /** The status of the conversation that the event is of. It is made anew if the process has moved to another. */
 async function findStatus(caller: Caller, agent: Agent, event: HookEvent): Promise<RunStatus | undefined> {
 	const {status, pid} = caller;
@@ -102,6 +112,9 @@ async function findStatus(caller: Caller, agent: Agent, event: HookEvent): Promi
 	const isStarting = event.kind === 'started' && event.cause !== 'compact';
 	if (isKnown && !isStarting) return status;
 	if (event.kind === 'ended') return undefined;
+	// A conversation that the process has left may finish its turn out of sight.
+	const isLeft = !agent.processes && status?.process.pid === pid && !isStarting && event.kind !== 'prompted';
+	if (isLeft) return undefined;
 	const role = (await agent.processes?.())?.findRole(pid);
 	if (role === 'helper' || (role === 'spare' && event.kind !== 'prompted')) return undefined;
 	const {bindConversation} = await import('../features/sessions/bind.js');
@@ -110,6 +123,7 @@ async function findStatus(caller: Caller, agent: Agent, event: HookEvent): Promi
 
 export async function report(caller: Caller, agent: Agent, event: HookEvent): Promise<HookReply> {
 	const {project} = caller;
+	if (event.kind === 'leaving') return reportLeaving(caller);
 	const status = await findStatus(caller, agent, event);
 	// A spare process must watch its bell from its start, for when it becomes a session.
 	if (!status) return event.kind === 'started' ? watchBell(project, agent, caller.run) : {};
@@ -117,7 +131,7 @@ export async function report(caller: Caller, agent: Agent, event: HookEvent): Pr
 		case 'started':
 			return reportStart(project, agent, status, event);
 		case 'prompted':
-			return (await import('./prompt.js')).reportPrompt(project, status, event);
+			return (await import('./prompt.js')).reportPrompt(project, agent, status, event);
 		case 'stopped':
 			return (agent.doorbell ? reportStop : reportStopAlone)(project, agent, status, event);
 		case 'went-on':

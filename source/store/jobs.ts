@@ -14,6 +14,7 @@ const jobSchema = z.union([
 	z.object({job: z.literal('scribe'), handoff: id, open: z.boolean()}),
 	z.object({job: z.literal('stop-source'), handoff: id}),
 	z.object({job: z.literal('receipts'), session: id}),
+	z.object({job: z.literal('courier'), run: id}),
 	z.object({job: z.literal('attention'), session: id}),
 	z.object({job: z.literal('past')}),
 	z.object({job: z.literal('autoclear'), session: id, savedAt: z.number()}),

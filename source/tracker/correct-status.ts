@@ -1,5 +1,5 @@
 // An agent with no list of its processes fires no hook at some changes. Its transcript and its screen show them.
-import {getAgent, isWatched} from '../agents/registry.js';
+import {findSavedConversation, getAgent, isWatched} from '../agents/registry.js';
 import {readJournal} from '../model/journal.js';
 import {changeRunStatus, type RunStatus, readRunStatus} from '../model/sessions/run-status.js';
 import {readScreenNote} from '../model/sessions/screen-note.js';
@@ -20,8 +20,9 @@ export function mayChangeUnseen({store}: Project, session: Session): boolean {
 }
 
 /** Ends a turn that the transcript shows to have failed or been interrupted. Returns whether it did. */
-async function correctByTranscript({store}: Project, session: Session, reported: RunStatus): Promise<boolean> {
-	const path = session.conversations[0]?.transcript;
+export async function correctByTranscript({store}: Project, session: Session, reported: RunStatus): Promise<boolean> {
+	const path = (await findSavedConversation({...session, conversations: session.conversations.slice(0, 1)}))?.transcript
+		.path;
 	const steps = await loadSteps(session);
 	const step = path ? attempt(() => steps?.readLastStep(path)) : undefined;
 	if (!step?.endsTurn || step.at < (reported.promptedAt ?? reported.at)) return false;

@@ -1,18 +1,40 @@
 // A courier is the process that hands a run's messages to its agent: one of the agent's hooks, or a worker.
 import {getAgent} from '../agents/registry.js';
-import {ring} from '../model/messages/inbox.js';
-import {changeMessages, recordMessages} from '../model/messages/log.js';
+import {deliveryLock, ring} from '../model/messages/inbox.js';
+import {changeMessages, readMessages, recordMessages} from '../model/messages/log.js';
 import {queuedFor} from '../model/messages/message.js';
+import {readRunStatus} from '../model/sessions/run-status.js';
 import type {Session} from '../model/sessions/session.js';
+import {startWorker} from '../store/jobs.js';
 import type {Project} from '../store/project.js';
+import {tryLock} from '../system/lock.js';
 
-export function callCourier(project: Project, _session: Session, run: string): void {
+/** Says of a run's messages that an interruption holds them up, or no longer does. Returns whether it does. */
+export function noteInterruption(project: Project, session: Session, run: string): boolean {
+	const isHeld = readRunStatus(project.store, run)?.isInterrupted === true;
+	const {title} = getAgent(session.agent);
+	const reason = isHeld ? `${title} was interrupted, and takes no message until you give it a prompt` : undefined;
+	const changed = queuedFor(readMessages(project), run).filter(each => !each.sighting && each.reason !== reason);
+	recordMessages(project, ...changed.map(({id}) => ({type: 'message.delayed', message: id, reason}) as const));
+	return isHeld;
+}
+
+export function callCourier(project: Project, session: Session, run: string): void {
 	ring(project.store, run);
+	const needsWorker = getAgent(session.agent).queue && !noteInterruption(project, session, run);
+	if (needsWorker) startWorker(project, {job: 'courier', run});
+}
+
+function isCourierAtWork({store}: Project, run: string): boolean {
+	const release = tryLock(deliveryLock(store, run));
+	release?.();
+	return release === undefined;
 }
 
 /** For an idle session whose messages still wait. */
 export async function callCourierAgain(project: Project, session: Session, run: string): Promise<void> {
-	const {takesMessagesAtTurnEnd, title} = getAgent(session.agent);
+	const {takesMessagesAtTurnEnd, queue, title} = getAgent(session.agent);
+	if (queue && isCourierAtWork(project, run)) return;
 	if (!takesMessagesAtTurnEnd) return callCourier(project, session, run);
 	const reason = `the turn ended without it, and an idle ${title} cannot be woken`;
 	await changeMessages(project, state => {

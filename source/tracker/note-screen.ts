@@ -33,10 +33,10 @@ function readStart(run: Run, shown: Shown | undefined, now: number): Reading {
 		: {status: 'waiting', waitingFor: heldAtStart};
 }
 
-function readTurn(reported: RunStatus, shown: Shown | undefined, now: number): Reading | undefined {
-	if (!shown || shown.kind === 'unhooked' || isWithin(drawingAllowance, reported.at, now)) return undefined;
-	if (shown.kind !== 'dialog') return {status: shown.kind};
-	return {status: 'waiting', waitingFor: reported.waitingFor ?? shown.waitingFor};
+function readTurn(reported: RunStatus, screen: Screen, shown: Shown | undefined, now: number): Reading | undefined {
+	if (!shown || isWithin(drawingAllowance, reported.at, now)) return undefined;
+	if (shown.kind !== 'dialog') return {status: shown.kind === 'idle' && screen.isReadMidTurn ? 'idle' : 'working'};
+	return {status: 'waiting', waitingFor: reported.waitingFor ?? shown.waitingFor, outOfQuota: shown.outOfQuota};
 }
 
 const isSameReading = (one: Reading, other: Reading) =>
@@ -49,7 +49,7 @@ export async function noteScreen(project: Project, session: Session, screen: Scr
 	const text = await capture(session);
 	if (!run?.address || text === undefined) return;
 	const shown = screen.read(text, session);
-	const reading = reported ? readTurn(reported, shown, at) : readStart(run, shown, at);
+	const reading = reported ? readTurn(reported, screen, shown, at) : readStart(run, shown, at);
 	if (!reading) return;
 
 	const known = readScreenNote(project.store, run.id);

@@ -4,7 +4,7 @@ import {changeJournal, type Journal, readJournal, record} from '../model/journal
 import {removeInbox} from '../model/messages/inbox.js';
 import {failQueued} from '../model/messages/log.js';
 import {dropDeadRequests} from '../model/requests/open-requests.js';
-import {readRunStatus, runFile} from '../model/sessions/run-status.js';
+import {isLeaving, readRunStatus, runFile} from '../model/sessions/run-status.js';
 import {readScreenNote} from '../model/sessions/screen-note.js';
 import {type Run, runningSessions, type Session, sessionOfProcess, sessionOfRun} from '../model/sessions/session.js';
 import {type Activity, decideActivity} from '../model/sessions/status.js';
@@ -57,7 +57,8 @@ export async function endRun(project: Project, session: string, run: string, end
 	const leftTurn = holder ? await readLeftTurn(project, holder) : [];
 	record(project, ...leftTurn, {type: 'run.ended', session, run, ...ending});
 	await failQueued(project, run);
-	for (const kind of ['json', 'stderr', 'launch', 'step', 'screen']) remove(runFile(project.store, run, kind));
+	for (const kind of ['json', 'stderr', 'launch', 'step', 'screen', 'leaving'])
+		remove(runFile(project.store, run, kind));
 
 	removeInbox(project.store, run);
 	dropDeadRequests(project.store);
@@ -82,6 +83,7 @@ export function dropOldSettings({store}: Project, runs: Journal['runs']): void {
 
 /** How a run ended whose process has gone without a word. */
 function explainEnding(project: Project, session: Session, run: Run): Ending {
+	if (isLeaving(project.store, run.id)) return {by: 'user'};
 	// An agent may report its conversation only at the first prompt.
 	const hasComeUp = readScreenNote(project.store, run.id)?.status === 'idle';
 	if (run.bound || hasComeUp) return {by: 'lost'};

@@ -36,7 +36,7 @@ export function readTurnView(project: Project, session: Session, present: Activi
 	return {
 		unread,
 		error: error ?? null,
-		outOfQuota: !isBusy && Boolean(present.outOfQuota ?? turn?.outOfQuota),
+		outOfQuota: Boolean(present.outOfQuota || (!isBusy && turn?.outOfQuota)),
 		activity: chooseLine() ?? null,
 		interrupted: status !== 'working' && Boolean(turn?.isCut),
 	};

@@ -44,7 +44,10 @@ export const backgroundWords = ({background}: SessionView) =>
 
 export const hookOnlyWords = 'only the hook saw it';
 
-export const messageState = ({state, hookOnly}: MessageView) => (hookOnly ? `${state} (${hookOnlyWords})` : state);
+export function messageState({state, hookOnly, reason}: MessageView): string {
+	if (reason) return `${state}: ${reason}`;
+	return hookOnly ? `${state} (${hookOnlyWords})` : state;
+}
 
 export function deliveryWords({firstLineDelivered, hookOnly, unconfirmed}: HandoffView): string {
 	if (hookOnly) return `first line delivered (${hookOnlyWords})`;

@@ -1,12 +1,27 @@
 import {symlinkSync} from 'node:fs';
 import {join} from 'node:path';
 import {startCodexModel} from './codex-model.js';
+import {eventually} from './eventually.js';
 import {outsidePackage} from './outside-package.js';
 
 export {escalatedCall, patchCall, shellCall, usageLimit} from './codex-model.js';
 
 /** Codex's input line. A dialog's choices have a number after the mark. */
 export const codexPrompt = /^› (?!\d\.)/m;
+
+/** Submits a line. Codex takes quick keys for a paste, and an Enter after them for a line break, unless a paste is marked. */
+export async function say(terminal, line) {
+	await terminal.paste(line);
+	await terminal.sees(line);
+	await terminal.press('Enter');
+}
+
+/** Waits until the session with this name passes a test. */
+export const row = (world, name, test) =>
+	eventually(
+		async () => (await world.sessions()).find(each => each.name === name && test(each)),
+		async () => `${name} with ${test} in ${JSON.stringify(await world.sessions())}`,
+	);
 
 function makeConfig(world, model, {trusted, settings, tables}) {
 	return [
@@ -15,6 +30,8 @@ function makeConfig(world, model, {trusted, settings, tables}) {
 		'check_for_update_on_startup = false',
 		'analytics.enabled = false',
 		'features.plugins = false',
+		// Without this, a dialog offers a newer model.
+		'notice.model_migrations = {"gpt-5.5" = "gpt-6-sol"}',
 		...settings,
 		'[model_providers.scripted]',
 		'name = "scripted"',

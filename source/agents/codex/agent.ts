@@ -6,5 +6,14 @@ export const codex: Agent = {
 	launcher: async () => (await import('./launcher.js')).launcher,
 	scribe: () => import('./scribe.js'),
 	transcripts: () => import('./transcript-files.js'),
-	hooks: () => import('../receipt-hook.js'),
+	hooks: () => import('./hooks.js'),
+	reportsStatus: true,
+	resumes: true,
+	queue: () => import('./queue.js'),
+	findParentProcess() {
+		const conversation = process.env.CODEX_THREAD_ID;
+		return conversation ? {conversation} : undefined;
+	},
+	screen: () => import('./screen.js'),
+	accounts: () => import('./accounts.js'),
 };

@@ -1,6 +1,10 @@
-import {commandLineLauncher} from '../command-line.js';
-import {receiptCommand} from '../receipt-hook.js';
+import type {Command, Launcher, LaunchRequest} from '../agent.js';
+import {chooseModelFlag, commandLineLauncher, readConfiguredCommand} from '../command-line.js';
+import {hookedEnvironment} from '../hook-command.js';
 import type {Requirement} from '../version-check.js';
+import {findProgram} from './accounts.js';
+import {explainSilence, readsConfigFlag, setHooks} from './hook-settings.js';
+import {choosePermissionFlags} from './permissions.js';
 
 /** The oldest is the first release that takes `--no-daemon`. */
 export const requirement: Requirement = {
@@ -11,14 +15,37 @@ export const requirement: Requirement = {
 	versionLine: /^codex-cli (\d+\.\d+\.\d+)/,
 };
 
-// Codex asks the user to review this hook, once. Its shared server would not have this session's environment.
-const commandLine = () => [
-	'codex',
-	'--no-daemon',
-	'--config',
-	`hooks.UserPromptSubmit=[{hooks=[{type="command",command=${JSON.stringify(receiptCommand())}}]}]`,
-	'--',
-	'{prompt}',
-];
+/** It checks the program, and starts a command line that the user has configured. */
+const plain = commandLineLauncher('codex', () => ['codex'], requirement);
 
-export const launcher = commandLineLauncher('codex', commandLine, requirement);
+const isConfigured = () => readConfiguredCommand('codex') !== undefined;
+
+/** Codex's sandbox reads everywhere, so a receiver needs no flag to read its document. */
+async function command(request: LaunchRequest): Promise<Command> {
+	if (isConfigured() && !request.resume) return plain.command(request);
+	const {session, prompt, resume, account} = request;
+	const program = findProgram();
+	const byConfigFlag = await readsConfigFlag(program, account);
+	const model = session.settings?.model ?? session.args[1];
+	const args = [
+		...(resume ? ['resume'] : []),
+		// The shared server would not have this session's environment.
+		'--no-daemon',
+		...setHooks(byConfigFlag, account),
+		...choosePermissionFlags(session.settings?.permissionMode, byConfigFlag),
+		...(model ? [`--model=${model}`] : []),
+		'--',
+		...(resume ? [resume] : []),
+		...(prompt ? [prompt] : []),
+	];
+	return {program, args, environment: hookedEnvironment(request), reports: true};
+}
+
+export const launcher: Launcher = {
+	check: plain.check,
+	chooseFlags: (inherited, ...given) =>
+		isConfigured() ? plain.chooseFlags(inherited, ...given) : chooseModelFlag('codex', [...inherited, ...given.flat()]),
+	readFlagSettings: flags => ({model: chooseModelFlag('codex', flags)[1]}),
+	command,
+	explainSilence: account => (isConfigured() ? undefined : explainSilence(account)),
+};

@@ -1,5 +1,6 @@
 import type {Account, Conversation} from '../../model/sessions/facts.js';
 import {readRawLines} from '../../system/json-lines.js';
+import {readPermissionMode} from './permissions.js';
 import {openTranscript} from './transcript.js';
 import {readHeaderStart} from './transcript-header.js';
 import {find} from './transcript-paths.js';
@@ -11,8 +12,8 @@ export {find, openTranscript as open};
 export const steps = () => import('./transcript-steps.js');
 
 /** Codex names each conversation by a model, and does not say when the user has named it instead. So there is no title. */
-export function readState(path: string): {cwd?: string} {
-	return {cwd: readHeaderStart(path)?.cwd};
+export function readState(path: string): {cwd?: string; permissionMode?: string} {
+	return {cwd: readHeaderStart(path)?.cwd, permissionMode: readPermissionMode(path)};
 }
 
 /** The models of a rollout's first and last turns, and the running total of its tokens. It reads the whole rollout. */

@@ -1,12 +1,18 @@
 // The job that a hook starts when a session may have stopped wanting the user, so that the session need not wait for it.
 import {getAgent} from '../../agents/registry.js';
 import {readJournal} from '../../model/journal.js';
+import {isLeaving, readRunStatus, setLeaving} from '../../model/sessions/run-status.js';
+import type {Run, Session} from '../../model/sessions/session.js';
+import {hasOpenTurn} from '../../model/sessions/turn.js';
 import type {Project} from '../../store/project.js';
 import {isAlive} from '../../system/process.js';
 import {waitUntil} from '../../system/wait.js';
+import {correctByTranscript} from '../../tracker/correct-status.js';
 import {refreshRunning} from '../../tracker/refresh.js';
+import {settleRuns} from '../../tracker/runs.js';
 import {sessionView} from '../../tracker/views.js';
 import {tellAttached} from './tell.js';
+import {recordTurnEnd} from './turn-end.js';
 import {countUsage} from './usage.js';
 
 /** No hook fires when a dialog is answered in the session, so only the agent's list shows that it has closed. */
@@ -19,7 +25,29 @@ async function waitForDialogToClose(project: Project, id: string): Promise<void>
 	for (let asked = 0; asked < 2 && isInDoubt(); asked++) await refreshRunning(project, true);
 }
 
+/** Records the end of a turn that stopped with no reply, once the transcript has had time to show an error. */
+async function settleSilentTurn(project: Project, session: Session, run: string): Promise<void> {
+	const stopped = readRunStatus(project.store, run);
+	const {stoppedAt = 0, promptedAt = 0} = stopped ?? {};
+	if (stopped?.status !== 'idle' || stoppedAt < promptedAt || !hasOpenTurn(session, stopped)) return;
+	await waitUntil(() => correctByTranscript(project, session, stopped), 2000, 50);
+	const present = readRunStatus(project.store, run);
+	if (present?.promptedAt !== promptedAt || present.isInterrupted) return;
+	await recordTurnEnd(project, present, {error: present.error, outOfQuota: present.outOfQuota, endedAt: stoppedAt});
+	await countUsage(project, session.id);
+}
+
+/** For an agent with no list of its processes. */
+async function settleUnlisted(project: Project, session: Session, {id: run, process}: Run): Promise<void> {
+	await settleSilentTurn(project, session, run);
+	if (!process || !isLeaving(project.store, run)) return;
+	if (await waitUntil(() => !isAlive(process), 10_000, 50)) await settleRuns(project);
+	else setLeaving(project.store, run, false);
+}
+
 export async function settleAttention(project: Project, id: string): Promise<void> {
+	const session = readJournal(project).sessions[id];
+	if (session?.run && !getAgent(session.agent).processes) await settleUnlisted(project, session, session.run);
 	await waitForDialogToClose(project, id);
 	await tellAttached();
 

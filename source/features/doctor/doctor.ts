@@ -7,7 +7,7 @@ import type {Finding} from './finding.js';
 import {checkGh, checkGit} from './git-check.js';
 import {checkHandoffs} from './lost-handoffs.js';
 import {checkAgent, checkHooks, checkListing, checkSettings} from './machine-checks.js';
-import {checkBudget, checkOtherAgents, checkPolicy} from './policy-checks.js';
+import {checkAgentVersions, checkBudget, checkOtherAgent, checkPolicy, otherAgents} from './policy-checks.js';
 import {backUpLogs, checkClock, checkDisk, checkLogs, checkPlace} from './store-checks.js';
 import {checkTmux} from './tmux-check.js';
 import {discardAbandonedTrials, runTrial} from './trial.js';
@@ -19,7 +19,8 @@ type Check = () => Finding | undefined | Promise<Finding | undefined>;
 const checks: Record<string, Check> = {
 	[defaultAgent.name]: () => checkAgent(defaultAgent),
 	policy: checkPolicy,
-	agents: checkOtherAgents,
+	agents: checkAgentVersions,
+	...Object.fromEntries(otherAgents.map(agent => [agent.name, () => checkOtherAgent(agent)])),
 	tmux: checkTmux,
 	git: checkGit,
 	gh: checkGh,

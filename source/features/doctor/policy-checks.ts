@@ -1,4 +1,5 @@
 // The checks of what the agents allow: their settings, and their versions.
+import type {Agent} from '../../agents/agent.js';
 import {builtInAgents, defaultAgent} from '../../agents/registry.js';
 import {explain} from '../../errors.js';
 import {readJournal} from '../../model/journal.js';
@@ -8,6 +9,8 @@ import {contextBudget, readSettings} from '../../store/settings.js';
 import {attempt} from '../../system/files.js';
 import {chooseHostName} from '../../tracker/choose-host.js';
 import {type Finding, ok, warning} from './finding.js';
+
+export const otherAgents = builtInAgents.filter(agent => agent !== defaultAgent);
 
 export async function checkPolicy(): Promise<Finding> {
 	const setup = {cwd: process.cwd(), args: attempt(readSettings)?.claudeArgs ?? []};
@@ -37,10 +40,19 @@ export async function checkBudget(): Promise<Finding | undefined> {
 	);
 }
 
-/** The other agents are optional, so only one that is installed and too old is worth a line. */
-export async function checkOtherAgents(): Promise<Finding | undefined> {
-	const others = builtInAgents.filter(agent => agent !== defaultAgent);
-	const results = await Promise.allSettled(others.map(async agent => (await agent.launcher()).check()));
+/** The other agents are optional, so one that is not installed gets no line. */
+export async function checkOtherAgent(agent: Agent): Promise<Finding | undefined> {
+	const launcher = await agent.launcher();
+	const found = await launcher.check().catch(() => undefined);
+	if (!found) return undefined;
+	const where = [agent.title, found.version, 'at', found.path].filter(Boolean).join(' ');
+	const silence = launcher.explainSilence?.();
+	// Someone who never starts it from Forkline has nothing to mend.
+	return ok(silence ? `${where}. For status and receipts: ${silence.cause}; ${silence.hint}` : where);
+}
+
+export async function checkAgentVersions(): Promise<Finding | undefined> {
+	const results = await Promise.allSettled(otherAgents.map(async agent => (await agent.launcher()).check()));
 	const errors = results.flatMap(result => (result.status === 'rejected' ? [explain(result.reason)] : []));
 	const tooOld = errors.filter(({code}) => code === 'agent-too-old');
 	if (tooOld.length === 0) return undefined;

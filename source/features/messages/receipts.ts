@@ -5,12 +5,13 @@ import {type Message, queuedFor} from '../../model/messages/message.js';
 import type {SightingPlace} from '../../model/sighting.js';
 import type {Project} from '../../store/project.js';
 
-/** Records that a hook has seen messages, and returns them. Only one that was handed to this run can arrive in it. */
+/** Records that a hook has seen messages, and returns them. Only one that was handed to this run, or left in the agent's queue, can arrive in it. */
 export function sightMessages(project: Project, to: string, place: SightingPlace, ids: string[]): Promise<Message[]> {
 	return changeMessages(project, ({messages}) => {
 		const seen = [...new Set(ids)]
 			.flatMap(id => messages[id] ?? [])
-			.filter(message => message.run === place.run && message.wasClaimed && message.state !== 'delivered');
+			.filter(message => message.run === place.run || (message.enqueuedIn && message.to === to))
+			.filter(message => message.wasClaimed && message.state !== 'delivered');
 		recordMessages(project, ...seen.map(({id}) => ({type: 'message.seen', message: id, to, place}) as const));
 		return seen;
 	});

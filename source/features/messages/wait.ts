@@ -25,9 +25,10 @@ export async function waitForMessage(project: Project, id: string, seconds: numb
 			`the message failed: ${settled.reason}`,
 			`see \`forkline list\`, then send it again with \`forkline retry ${id}\``,
 		);
+	const delay = readMessages(project).messages[id]?.reason ?? 'it arrives once the session is idle';
 	throw new ForklineError(
 		'timeout',
 		`the message has no receipt after ${seconds} s, and stays queued`,
-		`it arrives once the session is idle; \`forkline cancel ${id}\` withdraws it`,
+		`${delay}; \`forkline cancel ${id}\` withdraws it`,
 	);
 }

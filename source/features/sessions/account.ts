@@ -8,7 +8,7 @@ import {launchEnvironment} from '../../system/environment.js';
 import {signInFacts} from '../../tracker/accounts.js';
 
 /** The session whose account a launch takes: its own once it has run, else the nearest source of the same agent. */
-function findAccountHolder(journal: Journal, session: Session): Session | undefined {
+export function findAccountHolder(journal: Journal, session: Session): Session | undefined {
 	const line = new Set([session]);
 	for (const each of line) {
 		const hasRun = each.account !== undefined || each.conversations.length > 0;

@@ -11,11 +11,11 @@ import {type Address, addressSchema} from '../../model/sessions/facts.js';
 import {type RunStatus, writeRunStatus} from '../../model/sessions/run-status.js';
 import {type Session, sessionOfProcess, sessionOfRun} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
-import {findProcess, isAlive, type Process} from '../../system/process.js';
+import {findProcess, isAlive, isSameProcess, type Process} from '../../system/process.js';
 import {surroundingSocket} from '../../system/terminal-environment.js';
 import {terminalVariables} from '../../system/terminal-variables.js';
 import {recordSurroundings} from '../../tracker/accounts.js';
-import type {Caller} from '../../tracker/caller.js';
+import {type Caller, findCaller} from '../../tracker/caller.js';
 import {identify, type Sighting} from '../../tracker/identify.js';
 import {readLeftTurn} from '../../tracker/turns.js';
 
@@ -81,6 +81,10 @@ export async function bindConversation(caller: Caller, agent: Agent, event: Hook
 	if (!process) return undefined;
 
 	return changeJournal(project, async journal => {
+		// An agent may run the hook of its start beside that of its first prompt, which must not be undone.
+		const bound = agent.processes ? undefined : findCaller(project.root, caller.pid).status;
+		if (isSameProcess(bound?.process, process) && bound?.conversation === event.conversation.id) return bound;
+
 		const sighting = await sight(journal, caller, process, agent, event);
 		const {session: id, run, facts} = identify(journal, sighting);
 		record(project, ...(await readRestartedTurn(project, journal, id, sighting)), ...facts);

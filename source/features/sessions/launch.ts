@@ -12,7 +12,7 @@ import {newId} from '../../system/ids.js';
 import {findProcess, thisProcess} from '../../system/process.js';
 import {chooseHostName, loadHost} from '../../tracker/choose-host.js';
 import {endRun} from '../../tracker/runs.js';
-import {checkAccount, signIn} from './account.js';
+import {checkAccount, findAccountHolder, signIn} from './account.js';
 
 /**
  * Checks everything that can be found wrong before a session is recorded, and returns the host to start it in.
@@ -53,7 +53,8 @@ export async function launch(project: Project, host: Host, id: string, start: St
 	try {
 		const launcher = await getAgent(session.agent).launcher();
 		const document = getHandoff(readJournal(project), session.handoff)?.path;
-		const planned = await launcher.command({project, session, run, document, ...start});
+		const account = findAccountHolder(readJournal(project), session)?.account;
+		const planned = await launcher.command({project, session, run, document, account, ...start});
 		const {reports, ...command} = await signIn(project, session, planned);
 		const {address, pid} = await host.start({
 			store: project.store,

@@ -108,7 +108,12 @@ export async function waitForStart(project: Project, launched: Session, cancel?:
 
 	const sign = (await waitUntil(findSign, longestWait)) ?? {state: 'silent'};
 	const limiting = restrictions.filter(({takes}) => takes.includes('hooks') || takes.includes('listing'));
-	return {...sign, session: readSession(project, launched.id), limits: limiting.map(({cause}) => cause)};
+	const session = readSession(project, launched.id);
+	const silence = isWatched(session) ? undefined : (await agent.launcher()).explainSilence?.(session.account);
+	const limits = silence
+		? [`it reports no status: ${silence.cause}; ${silence.hint}`]
+		: limiting.map(({cause}) => cause);
+	return {...sign, session, limits};
 }
 
 /** The same for a launch that is under way. If the agent refuses it for a setting, the error says where that is set. */

@@ -25,9 +25,15 @@ export const changeMessages = <T>(project: Project, step: (state: Messages) => T
 const isBeingConfirmed = ({sighting}: Message) => sighting !== undefined && isWithin(minute, sighting.at, Date.now());
 
 export function failQueued(project: Project, run: string): Promise<void> {
-	const reason = 'the session ended before it was delivered';
+	const explain = ({enqueuedIn}: Message) =>
+		enqueuedIn
+			? "the session ended with it in the agent's queue, so it arrives if the session is resumed"
+			: 'the session ended before it was delivered';
 	return changeMessages(project, state => {
 		const lost = queuedFor(state, run).filter(message => !isBeingConfirmed(message));
-		recordMessages(project, ...lost.map(({id}) => ({type: 'message.failed', message: id, reason}) as const));
+		recordMessages(
+			project,
+			...lost.map(each => ({type: 'message.failed', message: each.id, reason: explain(each)}) as const),
+		);
 	});
 }

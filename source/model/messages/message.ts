@@ -12,6 +12,10 @@ const senderSchema = z.object({name: z.string(), session: z.optional(id), model:
 export const messageFacts = [
 	z.object({type: z.literal('message.queued'), message: id, to: id, run: id, from: senderSchema, text: z.string()}),
 	z.object({type: z.literal('message.claimed'), message: id, pid: z.optional(z.int())}),
+	/** It is in the agent's own queue, or may be; or, with no `conversation`, the agent has refused it. */
+	z.object({type: z.literal('message.enqueued'), message: id, conversation: z.optional(z.string())}),
+	/** Why it is still queued, where that is more than a turn that goes on. */
+	z.object({type: z.literal('message.delayed'), message: id, reason: z.optional(z.string())}),
 	z.object({type: z.literal('message.released'), message: id}),
 	z.object({type: z.literal('message.delivered'), message: id, to: id}),
 	z.object({type: z.literal('message.failed'), message: id, reason: z.string(), isKept: z.optional(z.boolean())}),
@@ -39,6 +43,8 @@ export type Message = Immutable<{
 	claimedFor?: number;
 	/** It has been claimed at some time, so a receipt can still come after it was released or given up on. */
 	wasClaimed?: boolean;
+	/** The conversation in whose queue the agent keeps it. It is never put there twice. */
+	enqueuedIn?: string;
 	/** The session's hook has seen it. */
 	sighting?: Sighting;
 	/** It is in the conversation, though the model has not answered since. Its text is not sent again. */
@@ -61,6 +67,11 @@ function changeMessage(message: Draft<Message>, fact: Stamped<MessageFact>): voi
 	} else if (fact.type === 'message.seen') {
 		const sighting = {...fact.place, at: fact.at};
 		Object.assign(message, unsettled, {to: fact.to, sighting, claimedAt: message.claimedAt ?? fact.at});
+		message.enqueuedIn = undefined;
+	} else if (fact.type === 'message.enqueued') {
+		message.enqueuedIn = fact.conversation;
+	} else if (fact.type === 'message.delayed') {
+		if (message.state === 'queued') message.reason = fact.reason;
 	} else if (message.state === 'failed') {
 		if (fact.type !== 'message.requeued') return;
 		const isKept = message.isKept && message.to === fact.to;

@@ -1,6 +1,6 @@
 import {join} from 'node:path';
 import * as z from 'zod/mini';
-import {readJson, writeWhole} from '../../system/files.js';
+import {readJson, remove, tryStat, writeWhole} from '../../system/files.js';
 import {idSchema as id} from '../../system/ids.js';
 import {processSchema} from '../../system/process.js';
 
@@ -68,4 +68,12 @@ export function changeRunStatus(
 ): RunStatus {
 	const {waitingFor, signedOut, error, outOfQuota, isInterrupted, ...lasting} = before;
 	return writeRunStatus(store, {...lasting, ...change});
+}
+
+/** The agent has said that the user is ending it. That counts only if its process then goes. */
+export const isLeaving = (store: string, run: string) => tryStat(runFile(store, run, 'leaving')) !== undefined;
+
+export function setLeaving(store: string, run: string, leaving: boolean): void {
+	if (leaving) writeWhole(runFile(store, run, 'leaving'), '');
+	else remove(runFile(store, run, 'leaving'));
 }

@@ -9,6 +9,7 @@ const screenNoteSchema = z.object({
 	at: z.number(),
 	status: z.enum(statuses),
 	waitingFor: z.optional(z.string()),
+	outOfQuota: z.optional(z.boolean()),
 	/** It has come up, and the hook of the prompt that it was started on has yet to run. */
 	awaitsHook: z.optional(z.boolean()),
 });

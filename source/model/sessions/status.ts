@@ -54,8 +54,8 @@ export function decideActivity(
 	if (reported?.signedOut) return {status: 'waiting', waitingFor: 'sign-in: run /login in it', at: reported.at};
 	const background = listBackground(reported, listed);
 	if (reported) {
-		const {status, waitingFor, at} = listed && overrules(listed, reported, now) ? listed : reported;
-		const {error, outOfQuota} = status === 'idle' ? reported : {};
+		const {status, waitingFor, at, ...later} = listed && overrules(listed, reported, now) ? listed : reported;
+		const {error, outOfQuota} = status === 'idle' ? reported : later;
 		return {status, waitingFor, at, background, error, outOfQuota};
 	}
 	if (listed) return {status: listed.status, waitingFor: listed.waitingFor, background, at: run.startedAt};
