@@ -1,4 +1,5 @@
 import {findParentAgent} from '../agents/registry.js';
+import {readLastKnown} from '../api/ssh/last-known.js';
 import {explain} from '../errors.js';
 import {armAutoclear} from '../features/autoclear/clear.js';
 import {getNote, putNote} from '../features/handoffs/notes.js';
@@ -6,7 +7,7 @@ import {reviewWritten} from '../features/handoffs/review.js';
 import {modelSender, sendMessage} from '../features/messages/send.js';
 import {callingSession} from '../features/sessions/look-up.js';
 import type {Sender} from '../model/messages/message.js';
-import {splitAddress} from '../store/machines.js';
+import {readMachines, splitAddress} from '../store/machines.js';
 import type {Project} from '../store/project.js';
 import {findCaller} from '../tracker/caller.js';
 import {listSessions} from '../tracker/lists.js';
@@ -47,6 +48,16 @@ export async function handoverGet({task}: {task?: string}): Promise<string> {
 	return `${found.context}\nRevision ${found.note.generation ?? 1}, at ${found.note.path}:\n\n${found.text}`;
 }
 
+/** No machine is asked, so each has the time that it was last known at. */
+async function listFarSessions(project: Project) {
+	const lists = readMachines(project).map(async machine => {
+		const known = await readLastKnown(project, machine);
+		const live = known?.overview.sessions.filter(({hidden, status}) => !hidden && status !== 'ended') ?? [];
+		return live.map(({name, status}) => ({to: `${machine.name}:${name}`, status, lastKnownAt: known?.at}));
+	});
+	return (await Promise.all(lists)).flat();
+}
+
 export async function listProjectSessions(): Promise<string> {
 	const {project, session} = await identifyCaller();
 	await refresh(project);
@@ -55,7 +66,9 @@ export async function listProjectSessions(): Promise<string> {
 		...shown.filter(({status}) => status === 'ended').slice(-20),
 		...shown.filter(({status}) => status !== 'ended'),
 	];
+	const afar = await listFarSessions(project);
 	return JSON.stringify({
+		onOtherMachines: afar.length > 0 ? afar : undefined,
 		sessions: newest.map(({id, name, status, cwd, source}) => ({
 			id,
 			name,
@@ -78,5 +91,5 @@ async function sendAnywhere(project: Project, address: string, text: string, fro
 export async function sendLine({to, text}: {to: string; text: string}): Promise<string> {
 	const {project, session} = await identifyCaller();
 	const {id, state} = await sendAnywhere(project, to, text, modelSender(session));
-	return `Message ${id} is ${state}. It arrives when that session is idle.`;
+	return `Message ${id} is ${state}.${state === 'queued' ? ' It arrives when that session is idle.' : ''}`;
 }

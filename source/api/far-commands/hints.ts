@@ -21,7 +21,7 @@ function addressCommand(command: string, machine: string): string {
 
 /** It is safe to apply twice. */
 export const addressHint = (hint: string, machine: string) =>
-	hint.replace(/`(forkline [^`]*)`( on \S+)?/g, (whole, command: string, place?: string) =>
+	hint.replace(/`((?:forkline|git|gh|tmux|npm) [^`]*)`( on \S+)?/g, (whole, command: string, place?: string) =>
 		place?.startsWith(` on ${machine}`) ? whole : addressCommand(command, machine) + (place ?? ''),
 	);
 
