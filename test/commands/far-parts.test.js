@@ -22,7 +22,7 @@ test.each([
 });
 
 test("a far command's object is checked, and cannot name another machine", () => {
-	const session = {...makeSession('aaaaaaaa'), machine: 'other', later: 1};
+	const session = {...makeSession('aaaaaaaa'), interrupted: false, cutOff: false, machine: 'other', later: 1};
 	expect(readFarObject(JSON.stringify({session}), 'box')).toEqual({
 		session: {...session, machine: 'box'},
 		machine: 'box',

@@ -31,7 +31,7 @@ test('every other command on a far session or handoff', {timeout}, async () => {
 		'\n',
 	);
 	far.model.on('Say a lot', {text: reply});
-	await far.json('config', 'set', 'worktreeSetup', '["echo", "ready"]');
+	await far.json('config', 'set', 'worktreeSetup', JSON.stringify({[far.project]: ['echo', 'ready']}));
 	const started = await near.forkline(['new', '--machine=box', '--agent=claude', '--worktree=vat', '--name=tax', 'Hi']);
 	expect(started).toMatchObject({stdout: expect.stringMatching(/^Started box:tax/), exitCode: 0});
 	expect(started.stderr).toContain('in the new worktree');

@@ -1,6 +1,7 @@
 // Sends a message to another machine, so that a cut link neither loses it nor doubles it.
 import {refuseSecrets} from '../../documents/secrets/redact.js';
-import {explain, ForklineError, usageError} from '../../errors.js';
+import {explain, ForklineError} from '../../errors.js';
+import {requireOwnMessage} from '../../features/messages/send.js';
 import {checkMessageText, type Sender} from '../../model/messages/message.js';
 import {findOutgoing, findRepeated, type MessageDraft, readOutbox, recordOutbox} from '../../model/messages/outbox.js';
 import {exclusively, type Project} from '../../store/project.js';
@@ -123,9 +124,7 @@ export async function settleOnMachine(
 		return requireMessage(await converse(project, api, {id: found.id, draft, intent, wait}), api.machine.name);
 	}
 	const {machine, to, text, from} = outgoing;
-	if (intent === 'retry' && by.model && !(from.model && from.session === by.session)) {
-		throw usageError('a session can retry only its own messages', 'send a new message');
-	}
+	if (intent === 'retry') requireOwnMessage(from, by);
 	const draft = {machine, to, text, from};
 	await api.connect();
 	recordTry(project, id, draft);

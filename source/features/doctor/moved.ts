@@ -7,7 +7,7 @@ import {attempt, readText, remove, tryStat} from '../../system/files.js';
 
 export {movedFrom} from './misplaced.js';
 
-const logs = ['journal.jsonl', 'messages.jsonl', 'trust.jsonl', 'answers.jsonl'];
+const logs = ['journal.jsonl', 'messages.jsonl', 'outbox.jsonl', 'trust.jsonl', 'answers.jsonl'];
 const folders = ['generations', 'work', 'live', 'inbox', 'drafts'];
 
 /** Adds what one store holds to another, and overwrites nothing. */

@@ -2,6 +2,7 @@ import {readFileSync, statfsSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {journalLog, journalPath} from '../../model/journal.js';
 import {messageLog, messageLogPath} from '../../model/messages/log.js';
+import {outboxLog, outboxPath} from '../../model/messages/outbox.js';
 import {blankDamage} from '../../store/log-repair.js';
 import {dropSnapshots} from '../../store/log-snapshot.js';
 import type {Project} from '../../store/project.js';
@@ -33,6 +34,7 @@ export function checkLogs(project: Project): Finding {
 	const logs = [
 		{path: journalPath(project), ...journalLog.audit(journalPath(project))},
 		{path: messageLogPath(project), ...messageLog.audit(messageLogPath(project))},
+		{path: outboxPath(project), ...outboxLog.audit(outboxPath(project))},
 	];
 	const damaged = logs.filter(log => log.damaged.length > 0);
 	const lines = logs.reduce((sum, log) => sum + log.lines, 0);

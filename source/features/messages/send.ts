@@ -51,14 +51,18 @@ export async function sendMessage(
 	return readMessage(project, message);
 }
 
+/** A model must not speak in the name of the user, or of another session. */
+export function requireOwnMessage(from: Sender, by: Sender): void {
+	if (!by.model || (from.model && from.session === by.session)) return;
+	throw usageError('a session can retry only its own messages', 'send a new message');
+}
+
 /** Queues a failed message again. One that is on its way or has arrived is left as it is, so none arrives twice. */
 export async function retryMessage(project: Project, id: string, by: Sender): Promise<Message> {
 	await confirmMessages(project, [readMessage(project, id)]);
 	const message = readMessage(project, id);
 	if (message.state !== 'failed') return message;
-	if (by.model && message.from.session !== by.session) {
-		throw usageError('a session can retry only its own messages', 'send a new message');
-	}
+	requireOwnMessage(message.from, by);
 	const {session, run} = await findAddressee(project, message.to);
 	await changeMessages(project, state => {
 		checkRate(state, by, run.id, Date.now());

@@ -70,13 +70,13 @@ function applyOutboxFact({messages}: Draft<Outbox>, fact: Stamped<OutboxFact>): 
 	}
 }
 
-const outboxLog = defineLog<OutboxFact, Outbox>({
+export const outboxLog = defineLog<OutboxFact, Outbox>({
 	schemas: byType(outboxFacts),
 	empty: () => ({messages: {}}),
 	apply: applyOutboxFact,
 });
 
-const outboxPath = (project: Project) => join(project.store, 'outbox.jsonl');
+export const outboxPath = (project: Project) => join(project.store, 'outbox.jsonl');
 
 /** Oldest first. */
 export const readOutbox = (project: Project) => Object.values(outboxLog.read(outboxPath(project)).state.messages);
