@@ -2,7 +2,7 @@
 import {hostname} from 'node:os';
 import {join} from 'node:path';
 import * as z from 'zod/mini';
-import {ForklineError} from '../errors.js';
+import {ForklineError, usageError} from '../errors.js';
 import {readJson, tryStat, writeWhole} from '../system/files.js';
 import {stateHome} from '../system/home.js';
 import {idSchema, newId} from '../system/ids.js';
@@ -11,6 +11,16 @@ import {createStore, exclusively, type Project, refuseNewerFormat} from './proje
 
 /** What `--machine` calls the machine that the command is typed on. */
 export const thisMachine = 'here';
+
+/** A name stands before a colon, in commands and on the screen. */
+const namePattern = /^[a-z0-9][\w.-]{0,31}$/i;
+
+export function checkMachineName(name: string): void {
+	if (name.toLowerCase() === thisMachine) throw usageError(`"${name}" means this machine`, 'choose another name');
+	if (namePattern.test(name)) return;
+	const hint = 'use up to 32 letters, digits, dots, dashes and underscores, and start with a letter or a digit';
+	throw usageError(`"${name}" cannot be the name of a machine`, hint);
+}
 
 /** Each side has its own name for the other, so records use the `id` of a state folder. The `label` is its host name. */
 export const identitySchema = z.object({id: idSchema, label: z.string().check(z.maxLength(255))});

@@ -6,7 +6,7 @@ import {type Target, unreachable, versionsDiffer} from './failures.js';
 import {inUserShell} from './far-shell.js';
 import {checkFar, hint, id, line, orNull, type Sender, text} from './fields.js';
 import {type Link, type Reply, startLink} from './link.js';
-import {beat, notUnderstood, protocol, type Request} from './protocol.js';
+import {notUnderstood, protocol, type Request} from './protocol.js';
 import {dropIfHung} from './shared-connection.js';
 import {sshCommand} from './ssh-command.js';
 
@@ -95,7 +95,7 @@ export async function connect(target: Target, signal?: AbortSignal, isLastTry = 
 		wasHung = await dropIfHung(destination).catch(() => false);
 		if (wasHung && !isOpen) link.close();
 	}
-	const timer = setTimeout(checkConnection, beat);
+	const timer = setTimeout(checkConnection, 2000);
 	try {
 		const connection = await open(target, link, from);
 		isOpen = true;

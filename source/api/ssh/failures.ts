@@ -1,8 +1,8 @@
 // Why a link could not be opened, or has ended, in words that the user can act on.
-import {dirname} from 'node:path';
+import {basename, dirname, join} from 'node:path';
 import {quote} from 'shell-quote';
 import {version} from '../../build.js';
-import {ForklineError} from '../../errors.js';
+import {explain, ForklineError} from '../../errors.js';
 import type {Machine} from '../../store/machines.js';
 import {installFolder} from '../../system/assets.js';
 import {printable} from '../../text/printable.js';
@@ -12,15 +12,23 @@ export type Target = Omit<Machine, 'id'>;
 /** How an ssh ended. `complaint` is the end of its standard error, which the far shell also writes to. */
 export type Ending = {exitCode: number | null; complaint: string};
 
-/** Forkline is in no registry, so this very build is packed and copied over. */
-export function installAdvice({name, destination}: Target): string {
-	const pack = `npm pack --ignore-scripts ${quote([dirname(installFolder())])}`;
-	const file = `forkline-${version}.tgz`;
-	const place = quote([destination.startsWith('ssh://') ? destination.replace('ssh', 'scp') : `${destination}:`]);
-	return `run \`${pack} && scp ${file} ${place}\` here, then \`npm install --global ./${file}\` on ${name}`;
+/** shell-quote would put backslashes into `user@host`, which needs none. */
+export const quoteWord = (word: string) => (/^[\w@:./+-]+$/.test(word) ? word : quote([word]));
+
+/** Puts what a command prints into a file in the far home folder. */
+export const sendOutput = ({destination}: Target, command: string, file: string) =>
+	`${command} | ssh ${quoteWord(destination)} 'cat > ~/${file}'`;
+
+/** Forkline is in no registry, so this very build is packed and sent over. */
+export function installAdvice(target: Target): string {
+	const folder = dirname(installFolder());
+	const parts = ['package.json', 'dist'].map(part => quoteWord(join(basename(folder), part)));
+	const pack = `tar -czf - -C ${quoteWord(dirname(folder))} ${parts.join(' ')}`;
+	const send = sendOutput(target, pack, 'forkline.tgz');
+	return `run \`${send}\` here, then \`npm install --global ~/forkline.tgz\` on ${target.name}`;
 }
 
-export const addCommand = ({name, destination}: Target) => `forkline machine add ${name} ${quote([destination])}`;
+export const addCommand = ({name, destination}: Target) => `forkline machine add ${name} ${quoteWord(destination)}`;
 
 export const unreachable = ({name, destination}: Target, cause: string) =>
 	new ForklineError(
@@ -44,6 +52,14 @@ export function lastWords({complaint, exitCode}: Ending): string {
 	const last = complaint.trim().split(/\r?\n/).at(-1)?.slice(0, 300);
 	if (last) return printable(last);
 	return exitCode === null || exitCode === 255 ? 'the connection was closed' : `it ended with code ${exitCode}`;
+}
+
+const closedEarly = 'the connection was closed before ssh could sign in';
+
+/** Whether an ssh that may ask questions could get further. */
+export function mayAskUser(error: unknown): boolean {
+	const {code, message} = explain(error);
+	return code === 'needs-sign-in' || code === 'host-key-unknown' || message.endsWith(closedEarly);
 }
 
 /** ssh itself has failed. */
@@ -74,7 +90,7 @@ export function explainSshFailure(target: Target, ending: Ending): ForklineError
 	if (/UNKNOWN port 65535|kex_exchange_identification/.test(lastWords(ending))) {
 		return new ForklineError(
 			'unreachable',
-			`${name} cannot be reached: ${/timed out/.test(ending.complaint) ? 'it gave no answer' : 'the connection was closed before ssh could sign in'}`,
+			`${name} cannot be reached: ${/timed out/.test(ending.complaint) ? 'it gave no answer' : closedEarly}`,
 			`\`ssh ${destination}\` shows why; if a jump host asks for something, ${signIn}`,
 		);
 	}

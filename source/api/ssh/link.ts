@@ -32,7 +32,10 @@ const usualPatience = 5 * 60_000;
 /** The most bytes that answer nothing: before the greeting, and afterwards in one beat. Each line counts 100 more. */
 const mostNoise = 1024 * 1024;
 
-export function startLink(target: Target, {program, args, env}: SshCommand): Link {
+/** For a far command that is no Forkline: all of its input, and a listener for what it prints. */
+type Script = {input: string; onStartUpLine(line: string): void};
+
+export function startLink(target: Target, {program, args, env}: SshCommand, script?: Script): Link {
 	// In a session of its own, no ssh can ask on the user's terminal, and a ctrl+c there does not cut the connection.
 	const child = spawn(program, args, {env, detached: true});
 	const logEnd = logChild(program, 'link');
@@ -93,6 +96,7 @@ export function startLink(target: Target, {program, args, env}: SshCommand): Lin
 			noise = 0;
 		} else {
 			countNoise(line.length);
+			script?.onStartUpLine(line);
 		}
 	}
 
@@ -123,6 +127,7 @@ export function startLink(target: Target, {program, args, env}: SshCommand): Lin
 		countNoise(chunk.length);
 	});
 	child.stdin.on('error', () => undefined);
+	if (script) child.stdin.end(script.input);
 	child.on('error', () => end(noSsh())).on('close', onExit);
 	// Its last words may still be in the pipes, which a process that it left behind can keep open.
 	child.on('exit', exitCode => setTimeout(() => setImmediate(onExit, exitCode), 200).unref());

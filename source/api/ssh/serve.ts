@@ -62,7 +62,7 @@ export function serve(): void {
 		const request = requestSchema.safeParse(given).data;
 		if (!request) throw refusal('the request cannot be read');
 		if (request.method === 'open') return open(request);
-		if (request.method === 'inspect') return null;
+		if (request.method === 'inspect') return (await import('./machines/inspect.js')).inspect(project?.api.root);
 		if (!project) throw refusal('no project has been opened');
 		const {place, api} = project;
 		switch (request.method) {
