@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import {printable, printableInColour} from '../../text/printable.js';
 import {minute} from '../../text/time.js';
+import {addressHint} from '../far-commands/hints.js';
 
 /** The machine whose answer is checked, and how far its clock is ahead of this one. */
 export type Sender = {name: string; skew: number};
@@ -35,11 +36,13 @@ export const screenRow = changed(value => printableInColour(value.slice(0, longe
 /** Text that is not made safe. Whoever asks for it must do that, or never show it. */
 export const raw = (longest: number) => z.string().check(z.maxLength(longest));
 
-/** The command in a far hint would do something else on this machine. */
-export const hint = z.pipe(
-	line,
-	z.transform(value => (value.includes('`') ? `on ${sender.name}: ${value}` : value)),
-);
+/** As it was worded there, the command in a far hint would do something else on this machine. */
+function placeHint(value: string): string {
+	const namesOtherProgram = value.replace(/`forkline [^`]*`/g, '').includes('`');
+	return namesOtherProgram ? `on ${sender.name}: ${value}` : addressHint(value, sender.name);
+}
+
+export const hint = z.pipe(line, z.transform(placeHint));
 
 export {idSchema as id} from '../../system/ids.js';
 

@@ -27,7 +27,7 @@ const opened = (changes = {}) => ({
 	},
 });
 const overviewOf = sessions => ({sessions, handoffs: [], messages: [], folders: {}, agents: []});
-const session = changes => aSession('sessiona', {claudeArgs: [], outOfQuota: false, ...changes});
+const session = changes => aSession('sessiona', {interrupted: false, cutOff: false, ...changes});
 
 function scriptFar(first = {}) {
 	const root = mkdtempSync('/tmp/fl-');
@@ -68,15 +68,13 @@ test('what a far side sends is made safe, put on this clock, and refused where i
 	plan({
 		captureScreen: {result: ['\u001b[31mred\u001b[2J']},
 		stopSession: {error: {code: 'ended', message: 'it has\u009b ended', hint: 'run `forkline resume a`'}},
+		markSeen: {error: {code: 'untrusted', message: '', hint: 'run `rm x`'}},
 		hideSession: {error: {code: 7}},
 	});
 	expect(await api.call('captureScreen', {session: 'a'})).toEqual(['\u001b[31mred�[2J\u001b[0m']);
 	const error = await api.call('stopSession', {session: 'a'}).catch(thrown => thrown);
-	expect([error.code, error.message, error.hint]).toEqual([
-		'ended',
-		'it has� ended',
-		'on box: run `forkline resume a`',
-	]);
+	expect([error.code, error.message, error.hint]).toEqual(['ended', 'it has� ended', 'run `forkline resume box:a`']);
+	await expect(api.call('markSeen', {session: 'a'})).rejects.toHaveProperty('hint', 'on box: run `rm x`');
 	await expect(api.call('hideSession', {session: 'a'})).rejects.toThrow('cannot be read');
 
 	plan({prepareShell: {result: {program: 'touch', args: []}}, ticket: {result: {ticket: 'x; touch y'}}});

@@ -41,7 +41,10 @@ test('a far project is watched, read and shown through a real sshd, and runs on 
 	await far.json('handoff', 'write', '--task', 'notes', 'Text.');
 	expect((await api.overview()).handoffs).toMatchObject([{task: 'notes'}]);
 	expect((await api.call('judgeHandoff', {handoff: 'notes'})).status.task).toBe('notes');
-	await expect(api.call('stopSession', {session: 'nobody'})).rejects.toHaveProperty('hint', expect.stringMatching(/^on box: /));
+	await expect(api.call('stopSession', {session: 'nobody'})).rejects.toHaveProperty(
+		'hint',
+		expect.stringMatching(/--all-machines/),
+	);
 
 	// This terminal is one that the far side has no description of.
 	const show = ({program, args}) =>
