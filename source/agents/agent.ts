@@ -7,6 +7,7 @@ import type {Environment} from '../system/environment.js';
 import type {Result} from '../system/result.js';
 import type {Diagnostics} from './diagnostics.js';
 import type {HookEvent, HookReply} from './hook-event.js';
+import type {Limits} from './limits.js';
 import type {Requests} from './requests.js';
 import type {Origin, ProcessRole, RunningProcess} from './running-process.js';
 import type {Screen} from './screen.js';
@@ -47,6 +48,8 @@ export type Agent = {
 	screen?: Part<Screen>;
 	/** Without this, a session gets the environment of whichever shell starts it. */
 	accounts?: Part<Accounts>;
+	/** Without this, a receiver on another machine starts with the agent's default permissions there. */
+	limits?: Part<Limits>;
 	transcripts?: Part<Transcripts>;
 	scribe?: Part<Scribe>;
 	/** Its own way to keep a session alive, for a machine without tmux. */

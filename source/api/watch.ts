@@ -31,9 +31,11 @@ async function importPastUnlessMoved(project: Project, onEvent: Listener): Promi
 	startWorker(project, {job: 'past'});
 }
 
-/** A scribe's progress and a deleted document are not written to the folders that are watched. */
+/** A scribe's progress, a trip's and a deleted document are not written to the folders that are watched. */
 const mayBeOutdated = (handoff: HandoffView) =>
-	handoff.scribe !== null || (!handoff.archived && documentExists(handoff) !== handoff.documentExists);
+	handoff.scribe !== null ||
+	handoff.carrying !== null ||
+	(!handoff.archived && documentExists(handoff) !== handoff.documentExists);
 
 const isInTurn = ({status}: SessionView) => status === 'working' || status === 'waiting';
 

@@ -11,6 +11,8 @@ export function define(command: Command): void {
 		switch (work.job) {
 			case 'scribe':
 				return (await import('../features/fork/scribe.js')).runScribe(project, work.handoff, work.open);
+			case 'carry':
+				return (await import('../api/carry/carrier.js')).runCarrier(project, work.handoff);
 			case 'autoclear':
 				return (await import('../features/autoclear/clear.js')).runAutoclear(project, work.session, work.savedAt);
 			case 'autoclear-test': {

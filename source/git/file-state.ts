@@ -17,7 +17,7 @@ export type FileState = {
 
 export type DirtyFile = ChangedFile & FileState;
 
-const largestHashed = 8 * 1024 * 1024;
+export const largestHashed = 8 * 1024 * 1024;
 
 export const digest = (content: string | Uint8Array) => createHash('sha256').update(content).digest('hex').slice(0, 16);
 

@@ -22,14 +22,15 @@ export type GitArguments = readonly [command: string, ...rest: string[]];
 
 const runOptions = (action: string) => ({action, env: {...gitEnvironment(), LC_ALL: 'C'}, timeout: gitTimeout});
 
-/** Variables and settings for one call alone. */
-export type GitOverrides = {env?: NodeJS.ProcessEnv; settings?: string[]};
+/** Variables, settings, standard input and a time limit for one call alone. */
+export type GitOverrides = {env?: NodeJS.ProcessEnv; settings?: string[]; input?: string; timeout?: number};
 
 export function runGit(folder: string, args: GitArguments, overrides: GitOverrides = {}): Promise<RunResult> {
 	const options = runOptions(args[0]);
 	const settings = [...fixedSettings, ...(overrides.settings ?? []).flatMap(setting => ['-c', setting])];
 	const env = {...options.env, ...overrides.env};
-	return run('git', [noOptionalLocks, '-C', folder, ...settings, ...args], {...options, env});
+	const {input, timeout = gitTimeout} = overrides;
+	return run('git', [noOptionalLocks, '-C', folder, ...settings, ...args], {...options, env, input, timeout});
 }
 
 /** For tidying up while the process exits. It does not return until git has ended. */
@@ -76,6 +77,13 @@ export async function gitLines(folder: string, args: GitArguments, separator = '
 	const result = await runGit(folder, args);
 	if (!result.ok) throw gitFailed(args[0], folder, result);
 	return splitLines(result.value, separator);
+}
+
+/** What a command prints, without its last line break. It throws if the command fails. */
+export async function gitOutput(folder: string, args: GitArguments, overrides?: GitOverrides): Promise<string> {
+	const result = await runGit(folder, args, overrides);
+	if (!result.ok) throw gitFailed(args[0], folder, result);
+	return result.value.replace(/\n$/, '');
 }
 
 /** For a command that says "no" with exit code 1: what it printed, or nothing for "no". It throws for any other failure. */

@@ -24,6 +24,10 @@ export type WorktreeRequest = {
 	withChanges?: boolean;
 	/** Where a new branch starts. By default, at HEAD. */
 	from?: string;
+	/** The branch that it will be landed on. By default, the one that `cwd` is on. */
+	base?: string;
+	/** Puts the files in place of git's checkout, and of its hook. It is also called for a worktree that exists. */
+	fill?: (path: string) => Promise<void>;
 	/** Where to work inside the worktree. By default, where `cwd` is inside its own. */
 	subfolder?: string;
 	/** Whether work has begun in the new worktree, so that it must stay even after a failure. */
@@ -38,7 +42,7 @@ export type ReadyWorktree = {path: string; cwd: string; madeBranch: boolean};
 /** What is left to do about the steps so far: `undo` after a failure, last first, and `finish` after a success. */
 type Steps = {undo: (() => unknown)[]; finish: (() => unknown)[]; path?: string};
 
-async function checkRequest({cwd, branch, withChanges}: WorktreeRequest, folder: string) {
+async function checkRequest({cwd, branch, withChanges, base}: WorktreeRequest, folder: string) {
 	const head = await headCommit(folder);
 	if (!head) {
 		const hint = 'commit first, or leave out the worktree';
@@ -53,7 +57,7 @@ async function checkRequest({cwd, branch, withChanges}: WorktreeRequest, folder:
 		const cause = `the branch ${branch} exists, and changes could overwrite its files`;
 		throw new ForklineError('branch-exists', cause, 'name a new branch');
 	}
-	return {head, isNew, base: readBranch(cwd)};
+	return {head, isNew, base: base ?? readBranch(cwd)};
 }
 
 /** Frees the path of a worktree of Forkline's that was deleted by hand. */
@@ -98,7 +102,7 @@ export async function discardWorktree(folder: string, path: string): Promise<voi
 }
 
 async function prepareWorktree(request: WorktreeRequest, folder: string, steps: Steps) {
-	const {root, branch, withChanges, from} = request;
+	const {root, branch, withChanges, from, fill} = request;
 	const {head, isNew, base} = await checkRequest(request, folder);
 	const known = findRepository(folder)?.main ?? root;
 	const main = isGitFolder(known) ? root : known;
@@ -108,6 +112,7 @@ async function prepareWorktree(request: WorktreeRequest, folder: string, steps: 
 	const furnishing = {source, setUp: request.setUp};
 	const existing = worktrees.find(worktree => worktree.branch === branch);
 	if (existing) {
+		await fill?.(existing.path);
 		await finishFurnishing(existing.path, furnishing);
 		return {path: existing.path, madeBranch: isNew};
 	}
@@ -120,12 +125,13 @@ async function prepareWorktree(request: WorktreeRequest, folder: string, steps: 
 	if (replaced) setRecordAside(replaced, steps);
 	const path = claimFolder(folder, replaced?.folder ?? join(`${main}.worktrees`, slug(branch) || 'branch'), steps);
 
-	const followsRemote = !withChanges && (await findRemoteTip(folder, branch)) !== undefined;
+	const followsRemote = !withChanges && !fill && (await findRemoteTip(folder, branch)) !== undefined;
 	if (isNew) await makeBranch(folder, branch, followsRemote ? `refs/remotes/origin/${branch}` : (from ?? head), steps);
 	steps.undo.push(() => discardWorktree(folder, path));
 	const force = deleted.some(each => each !== replaced) ? ['--force'] : [];
-	await changeWorktrees(folder, 'add', [...force, '--', path, branch]);
+	await changeWorktrees(folder, 'add', [...force, ...(fill ? ['--no-checkout'] : []), '--', path, branch]);
 	writeMark(path, formerBase ?? base);
+	await fill?.(path);
 	copyChanges(changes, folder, path);
 	steps.path = path;
 	await furnish(path, furnishing);

@@ -31,8 +31,8 @@ const nameSession = ({id, name}: Session) => printable(`${name} (${id})`);
 
 function findStop(project: Project, line: readonly LineStop[], query: string): LineStop {
 	// A name on the line outranks the same name elsewhere.
-	const session =
-		line.findLast(stop => stop.session.name === query)?.session ?? findSession(readJournal(project), query);
+	const named = line.findLast(({session}) => session.name === query || session.id === query);
+	const session = named?.session ?? findSession(readJournal(project), query);
 	const stop = line.find(each => each.session.id === session.id);
 	if (stop) return stop;
 	throw new ForklineError(

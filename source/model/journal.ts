@@ -3,6 +3,7 @@ import type {Draft} from 'immer';
 import * as z from 'zod/mini';
 import {byType, defineLog, type Stamped} from '../store/log.js';
 import {createStore, exclusively, type Project} from '../store/project.js';
+import type {Receiving} from './handoffs/edge.js';
 import {type HandoffFact, handoffFacts} from './handoffs/facts.js';
 import {addReceiver, applyHandoffFact, type Handoffs} from './handoffs/handoff.js';
 import {createdAtTheEnd, recentPart} from './recent.js';
@@ -29,6 +30,13 @@ function joinReceiver({sessions, handoffs}: Draft<Journal>, handoff: string, id:
 	if (source && source.createdAt < session.createdAt) session.source ??= {session: source.id, via: 'handoff'};
 }
 
+function addOpenedReceiver({sessions, handoffs}: Draft<Journal>, handoff: string, id: string): void {
+	addReceiver(handoffs[handoff], id);
+	const session: Draft<Receiving> | undefined = sessions[id];
+	const origin = handoffs[handoff]?.origin;
+	if (session && origin) session.origin = {machine: origin.machine, source: origin.source};
+}
+
 function movePaths({sessions, handoffs}: Draft<Journal>, from: string, to: string): void {
 	const moved = (path: string) => (`${path}/`.startsWith(`${from}/`) ? to + path.slice(from.length) : path);
 	for (const session of Object.values(sessions)) session.cwd = moved(session.cwd);
@@ -47,7 +55,7 @@ export function applyFact(journal: Draft<Journal>, fact: Stamped<Fact>): void {
 		return;
 	}
 	applySessionFact(journal, fact);
-	if (fact.type === 'session.created' && fact.handoff) addReceiver(journal.handoffs[fact.handoff], fact.session);
+	if (fact.type === 'session.created' && fact.handoff) addOpenedReceiver(journal, fact.handoff, fact.session);
 }
 
 export const journalLog = defineLog<Fact, Journal>({

@@ -20,8 +20,8 @@ function findStopBefore(journal: Journal, session: Session): LineStop | undefine
 	return {session: source, until: handoff ? takenAt(handoff) : session.createdAt};
 }
 
-/** A session and all before it on its line, oldest first. */
-export function listLineStops(journal: Journal, session: Session): LineStop[] {
+/** A session and all before it on its line, oldest first, back to where the line last came to this machine. */
+export function listOwnStops(journal: Journal, session: Session): LineStop[] {
 	const stops = new Map<string, LineStop>();
 	let stop: LineStop | undefined = {session};
 	while (stop && !stops.has(stop.session.id)) {
@@ -31,8 +31,32 @@ export function listLineStops(journal: Journal, session: Session): LineStop[] {
 	return [...stops.values()].reverse();
 }
 
+/** The line of a handoff from another machine. A session that is not in this journal has only a name, and stored words. */
+function listFarStops(journal: Journal, handoff: Handoff | undefined): LineStop[] {
+	return (handoff?.origin?.past?.sessions ?? []).map(({id, name, until}) => {
+		const standIn = {id, name, cwd: '', args: [], createdAt: until, changedAt: until, prompted: true};
+		return {session: journal.sessions[id] ?? {...standIn, conversations: []}, until};
+	});
+}
+
+/** The sessions of other machines whose conversations came here with a handoff. */
+export function listFarSessions(journal: Journal): Session[] {
+	const stops = Object.values(journal.handoffs).flatMap(handoff => listFarStops(journal, handoff));
+	const sessions = new Map(stops.map(({session}) => [session.id, session]));
+	return [...sessions.values()].filter(({id}) => !journal.sessions[id]);
+}
+
+/** A session and all before it on its line, oldest first. */
+export function listLineStops(journal: Journal, session: Session): LineStop[] {
+	const own = listOwnStops(journal, session);
+	const before = listFarStops(journal, getHandoff(journal, own[0]?.session.handoff));
+	return [...before.filter(stop => !own.some(each => each.session === stop.session)), ...own];
+}
+
 /** The handoff before this one on its line: the last that its source, or a session before that, received. */
 export function findPrevious(journal: Journal, handoff: Handoff): Handoff | undefined {
+	const knownHere = handoff.origin?.past?.handoffs.flatMap(id => journal.handoffs[id] ?? []);
+	if (knownHere) return knownHere.findLast(({createdAt}) => createdAt < handoff.createdAt);
 	const seen = new Set<Session>();
 	let session = getSession(journal, handoff.source);
 	while (session && !seen.has(session)) {

@@ -12,6 +12,7 @@ import {findNode} from './runtime.js';
 
 const jobSchema = z.union([
 	z.object({job: z.literal('scribe'), handoff: id, open: z.boolean()}),
+	z.object({job: z.literal('carry'), handoff: id}),
 	z.object({job: z.literal('stop-source'), handoff: id}),
 	z.object({job: z.literal('receipts'), session: id}),
 	z.object({job: z.literal('courier'), run: id}),

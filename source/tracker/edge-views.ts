@@ -1,6 +1,7 @@
 // The parts of a view that tell of another machine.
 import {nameMachine, type Receiving} from '../model/handoffs/edge.js';
-import type {Handoff} from '../model/handoffs/handoff.js';
+import {firstLineDelivered, type Handoff} from '../model/handoffs/handoff.js';
+import {findTripFailure, isCarrying, readTrip} from '../model/handoffs/trip.js';
 import type {Source} from '../model/sessions/facts.js';
 import type {Project} from '../store/project.js';
 
@@ -13,7 +14,21 @@ export function sourceView(project: Project, {source, origin}: Receiving): Sourc
 	return {session, via: 'handoff', machine: nameMachine(project, origin.machine), machineId: origin.machine.id, name};
 }
 
-export function edgeView(project: Project, {sent, origin}: Handoff) {
+const findTrip = (project: Project, {id, sent, origin}: Handoff) =>
+	sent || origin ? readTrip(project, id) : undefined;
+
+/** Why a handoff has not got to the machine that it is meant for, or has no receipt there. */
+export function findCarryFailure(project: Project, handoff: Handoff): string | undefined {
+	const trip = findTrip(project, handoff);
+	if (trip) return findTripFailure(trip)?.message;
+	const {sent} = handoff;
+	if (!sent || firstLineDelivered(handoff)) return undefined;
+	return sent.failure ?? sent.arrival?.failure;
+}
+
+export function edgeView(project: Project, handoff: Handoff) {
+	const {sent, origin} = handoff;
+	const trip = findTrip(project, handoff);
 	return {
 		/** The machine that it was last sent to, and its receiver there once there is one. */
 		sentTo: sent
@@ -33,7 +48,7 @@ export function edgeView(project: Project, {sent, origin}: Handoff) {
 					name: origin.source?.name ?? null,
 				}
 			: null,
-		/** What is being done to take it from one machine to another, such as "sending 3 of 12 MB to box". */
-		carrying: null as string | null,
+		/** What is being done to take it from one machine to another, such as "packing on box". */
+		carrying: (trip && !trip.isOver && isCarrying(trip) && trip.step) || null,
 	};
 }

@@ -9,6 +9,7 @@ import type {Project} from '../store/project.js';
 import {isWithin} from '../text/time.js';
 import {adoptRunning} from './adopt.js';
 import {correctStatuses, mayChangeUnseen} from './correct-status.js';
+import {collectFarReceipts} from './far-receipts.js';
 import {confirmReceipts} from './lost-receipts.js';
 import {isRunningCacheDue, listRunning, readRunningCache} from './running-cache.js';
 import {currentActivity, isUnsettled, settleRuns} from './runs.js';
@@ -71,6 +72,7 @@ export function refresh(project: Project, {force = false} = {}): Promise<void> {
 		await refreshRunning(project, force);
 		await correctStatuses(project);
 		await confirmReceipts(project);
+		await collectFarReceipts(project);
 		await recoverMessages(project);
 	});
 }

@@ -15,7 +15,7 @@ import {getSession, type Session} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {tryStat} from '../system/files.js';
 import {isAlive} from '../system/process.js';
-import {edgeView, sourceView} from './edge-views.js';
+import {edgeView, findCarryFailure, sourceView} from './edge-views.js';
 import {readRequestView} from './requests.js';
 import type {RunningCache} from './running-cache.js';
 import {currentActivity} from './runs.js';
@@ -134,7 +134,7 @@ export function handoffView(project: Project, journal: Journal, handoff: Handoff
 		/** Another agent was started with the first line, and has given no receipt. */
 		unconfirmed: !delivered && handoff.receivers.some(id => isUnwatched(journal.sessions[id])),
 		scribe: scribing ? {startedAt: worker.startedAt, characters: readProgress(project, handoff.id)} : null,
-		failure: explainFailure(project, journal, handoff, scribing) ?? null,
+		failure: explainFailure(project, journal, handoff, scribing) ?? findCarryFailure(project, handoff) ?? null,
 		createdAt: handoff.createdAt,
 	};
 }

@@ -3,8 +3,8 @@ import {statusWords} from '../model/sessions/status.js';
 import {count} from '../text/template.js';
 import type {HandoffView, MessageView, SessionView} from '../tracker/views.js';
 
-export function handoffProgress({scribe}: HandoffView, now: number): string {
-	if (!scribe) return '';
+export function handoffProgress({scribe, carrying}: HandoffView, now: number): string {
+	if (!scribe) return carrying ?? '';
 	const seconds = Math.max(0, Math.round((now - scribe.startedAt) / 1000));
 	return scribe.characters > 0
 		? `writing, ${count(scribe.characters, 'character')}, ${seconds} s`

@@ -23,6 +23,7 @@ export const claude: Agent = {
 	runtimeFiles: () => import('./plugin.js'),
 	processes: () => import('./running.js'),
 	accounts: () => import('./accounts.js'),
+	limits: () => import('./limits.js'),
 	transcripts: () => import('./transcript-files.js'),
 	scribe: () => import('./scribe.js'),
 	host: () => import('./background-host.js'),

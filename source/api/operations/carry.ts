@@ -1,20 +1,34 @@
 import * as z from 'zod/mini';
-import {usageError} from '../../errors.js';
+import {wishesSchema} from '../../model/handoffs/trip.js';
+import {destinationSteps} from '../carry/destination-steps.js';
+import type {Started} from '../carry/set-out.js';
+import {sourceSteps} from '../carry/source-steps.js';
 import {forkInput} from './fork.js';
 import {defineOperation, handoffInput} from './operation.js';
 
 /** The names of two machines of the project. Null is this machine. */
-const route = {route: z.object({from: z.nullable(z.string()), to: z.nullable(z.string())})};
+const route = z.object({from: z.nullable(z.string()), to: z.nullable(z.string())});
 
-type Started = {id: string; task: string; next: 'edit' | null};
-
-function refuse(): Promise<Started> {
-	throw usageError('this build cannot carry a handoff to another machine', 'fork it on its own machine');
-}
-
-/** The steps by which a handoff goes from one machine to another. */
+/** The first three are asked of this machine. Each returns once nothing can refuse it, and a worker takes the steps. */
 export const carryOperations = {
-	forkAcross: defineOperation(z.extend(forkInput, route), refuse),
-	openAcross: defineOperation(z.extend(handoffInput, route), refuse),
-	retryAcross: defineOperation(handoffInput, refuse),
+	forkAcross: defineOperation(z.extend(forkInput, {route}), async (place, {route, ...fork}): Promise<Started> => {
+		const {forkAcross} = await import('../carry/fork-across.js');
+		return forkAcross(place, route, fork);
+	}),
+
+	openAcross: defineOperation(
+		z.extend(wishesSchema, {handoff: z.string(), route}),
+		async (place, {route, ...order}): Promise<Started> => {
+			const {openAcross} = await import('../carry/open-across.js');
+			return openAcross(place, {...order, ...route});
+		},
+	),
+
+	retryAcross: defineOperation(handoffInput, async (place, order): Promise<Started> => {
+		const {retryAcross} = await import('../carry/open-across.js');
+		return retryAcross(place, order);
+	}),
+
+	...sourceSteps,
+	...destinationSteps,
 };

@@ -10,15 +10,22 @@ import {describeUsage, handoffProgress, hookOnlyWords} from '../../wording/state
 import {defaultTimeout, type WaitOptions} from '../shared/options.js';
 import {print} from '../shared/output.js';
 
-/** Waits for the receipt, or with no `receiver` for the document, and shows progress at a terminal. */
-export async function waitWithProgress(project: Project, id: string, timeout = defaultTimeout, receiver?: string) {
+/** Runs a step that can show one line of progress at a terminal. */
+export function withProgressLine(step: (show: (text: string) => void) => Promise<void>): Promise<void> {
 	let shown = '';
 	function show(text: string): void {
 		if (process.stderr.isTTY && text !== shown) process.stderr.write(`\r\u001b[K${printable(text)}`);
 		shown = text;
 	}
-	const onProgress = (handoff: HandoffView) => show(handoffProgress(handoff, Date.now()));
-	await waitForHandoff(project, id, {seconds: timeout, receiver, onProgress}).finally(() => show(''));
+	return step(show).finally(() => show(''));
+}
+
+/** Waits for the receipt, or with no `receiver` for the document. */
+export function waitWithProgress(project: Project, id: string, timeout = defaultTimeout, receiver?: string) {
+	return withProgressLine(show => {
+		const onProgress = (handoff: HandoffView) => show(handoffProgress(handoff, Date.now()));
+		return waitForHandoff(project, id, {seconds: timeout, receiver, onProgress});
+	});
 }
 
 function describeDelivery(handoff: HandoffView, receiver: SessionView): string {

@@ -9,19 +9,23 @@ import {remark} from '../shared/output.js';
 import {showSetupProgress} from '../shared/setup-progress.js';
 import {lendTerminal} from '../shared/terminal.js';
 import {finishDelivery, waitWithProgress} from './delivery.js';
+import {findRoute} from './route.js';
 
-type Options = FlagOptions & WaitOptions & Omit<Fork, 'source'>;
+type Options = FlagOptions & WaitOptions & Omit<Fork, 'source'> & {machine?: string};
 
-async function fork(source: string, options: Options): Promise<void> {
+async function fork(address: string, options: Options): Promise<void> {
 	const project = openProject();
 	const {open} = options;
+	const {route, name: source} = findRoute(project, address, options.machine);
+	const asked = {...options, source, noModel: options.model === false, args: claudeFlags(options)};
+	if (route) {
+		const {forkAcross} = await import('../../api/carry/fork-across.js');
+		const {finishTrip} = await import('./across.js');
+		const place = {project, folder: process.cwd()};
+		return finishTrip(place, await forkAcross(place, route, asked), options);
+	}
 	if (options.worktree !== undefined) showSetupProgress();
-	const {handoff, next} = await startFork(project, {
-		...options,
-		source,
-		noModel: options.model === false,
-		args: claudeFlags(options),
-	});
+	const {handoff, next} = await startFork(project, asked);
 	const {id} = handoff;
 	if (!next) return finishDelivery(project, id, open ? 'any' : undefined, options);
 	if (next === 'edit') {
@@ -49,6 +53,7 @@ export function define(command: Command): void {
 		.option('--worktree <branch>', "the receiver works in this branch's worktree, made if need be")
 		.option('--with-changes', "copy the source's uncommitted changes to that worktree")
 		.option('--agent <agent>', 'the receiver is codex, gemini or one from the settings')
+		.option('--machine <name>', 'carry the work to this machine, or to `here`, into a new branch and worktree')
 		.option('--no-open', 'keep the handoff to open later')
 		.option('--stop-source', 'stop the source after the receipt');
 	withWait(withClaudeFlags(command))

@@ -4,25 +4,40 @@ import {checkOpenable, openHandoff} from '../../features/fork/open.js';
 import {draftDocument, startScribe} from '../../features/fork/scribe.js';
 import {matchMessage, retryMessage, shellSender} from '../../features/messages/send.js';
 import {matchHandoff, readHandoff} from '../../model/find.js';
-import {documentExists} from '../../model/handoffs/handoff.js';
+import {documentExists, firstLineDelivered} from '../../model/handoffs/handoff.js';
+import {readTrip} from '../../model/handoffs/trip.js';
 import {readJournal} from '../../model/journal.js';
-import {openProject} from '../../store/project.js';
+import {splitAddress} from '../../store/machines.js';
+import {openProject, type Project} from '../../store/project.js';
 import {finishSending} from '../shared/message-result.js';
 import {type WaitOptions, withWait} from '../shared/options.js';
 import {lendTerminal} from '../shared/terminal.js';
 import {finishDelivery} from './delivery.js';
 
-async function retry(
-	query: string,
-	options: WaitOptions & {edit?: boolean; open: boolean; model: boolean},
-): Promise<void> {
+type Options = WaitOptions & {edit?: boolean; open: boolean; model: boolean};
+
+async function retryTrip(project: Project, handoff: string, options: Options, machine?: string): Promise<void> {
+	const {retryAcross} = await import('../../api/carry/open-across.js');
+	const {finishTrip} = await import('./across.js');
+	const place = {project, folder: process.cwd()};
+	const {open, edit, model} = options;
+	return finishTrip(place, await retryAcross(place, {handoff, machine, open, edit, noModel: !model}), options);
+}
+
+async function retry(query: string, options: Options): Promise<void> {
 	const project = openProject();
+	const {machine, name} = splitAddress(project, query);
+	if (machine || readTrip(project, name)) return retryTrip(project, name, options, machine?.name);
 	// A handoff's name may begin like a message's id, and then the handoff is meant.
 	const message = matchHandoff(readJournal(project), query) ? undefined : matchMessage(project, query);
 	if (message) return finishSending(project, await retryMessage(project, message.id, shellSender(project)), options);
 
 	const handoff = readHandoff(project, query);
-	const {id} = handoff;
+	const {id, sent, origin} = handoff;
+	const isElsewhere = sent !== undefined && handoff.receivers.length === 0;
+	if (isElsewhere && firstLineDelivered(handoff) && !readTrip(project, id))
+		return finishDelivery(project, id, undefined, {});
+	if (readTrip(project, id) || isElsewhere || (origin && !origin.past)) return retryTrip(project, id, options);
 	// A document that was written and is gone is restored, not written again.
 	if (handoff.generation !== undefined) checkOpenable(handoff);
 	if (!options.model && !documentExists(handoff)) await draftDocument(project, id);

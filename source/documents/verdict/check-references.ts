@@ -65,6 +65,7 @@ export async function checkFileReferences(
 	prose: readonly ProseLine[],
 	folders: readonly string[],
 	top?: string,
+	oldTop?: string,
 ): Promise<Finding[]> {
 	const references = prose.flatMap(place =>
 		findFileReferences(place.text)
@@ -73,7 +74,9 @@ export async function checkFileReferences(
 	);
 	const filesByPath = new Map<string, string[]>();
 	for (const path of new Set(references.map(each => each.path))) {
-		const candidates = folders.map(folder => resolve(folder, path.replace(homePrefix, homedir())));
+		const isMoved = top && oldTop && path.startsWith(`${oldTop}/`);
+		const here = isMoved ? top + path.slice(oldTop.length) : path.replace(homePrefix, homedir());
+		const candidates = folders.map(folder => resolve(folder, here));
 		filesByPath.set(path, [...new Set(candidates)].filter(tryStat));
 	}
 

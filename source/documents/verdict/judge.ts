@@ -10,6 +10,7 @@ import {age, day, hour, minute} from '../../text/time.js';
 import {gitFailureWords} from '../ask-git.js';
 import {databaseTarget} from '../database.js';
 import {readSidecar, type Sidecar, type SidecarReading} from '../sidecar.js';
+import {type Carried, judgeLeftBehind, withOwnTimes} from './carried.js';
 import {type Drift, findDrift, noDrift, onlyReason, unknownDrift} from './drift.js';
 import {readLaterActivity} from './source-activity.js';
 import {findDistrust} from './trust.js';
@@ -21,6 +22,8 @@ export type DocumentToJudge = {
 	cwd: string;
 	/** Forkline wrote it on this machine, so it should have a sidecar. */
 	stored: boolean;
+	/** It came from another machine. */
+	carried?: Carried;
 	/** A branch that the fork itself made. */
 	ownBranch?: string;
 	/** The phase that a work item is in now. */
@@ -44,7 +47,7 @@ async function judgeRepository(
 }
 
 /** A folder that was gone when the document was written, or a worktree that has gone since with work in it. */
-function judgeLoss({repository}: Sidecar, project: Project): Reason | undefined {
+function judgeLoss({repository}: Sidecar, project: Project, isCarried: boolean): Reason | undefined {
 	if (!repository) return undefined;
 	const {lostFolder, root, worktree, dirty} = repository;
 	if (lostFolder) {
@@ -52,7 +55,7 @@ function judgeLoss({repository}: Sidecar, project: Project): Reason | undefined 
 		return {verdict: 'stale', text};
 	}
 	// The worktrees of another clone, perhaps on another machine, cannot be seen from here.
-	if (root !== project.root || dirty.length === 0 || tryStat(worktree)) return undefined;
+	if (isCarried || root !== project.root || dirty.length === 0 || tryStat(worktree)) return undefined;
 	return {
 		verdict: 'stale',
 		text: `its worktree ${worktree} is gone, and had ${count(dirty.length, 'uncommitted file')}`,
@@ -94,14 +97,15 @@ function judgeWorkItem({work}: Sidecar, {cwd, readPhase, readItemOnBranch}: Docu
 }
 
 function judgeFiles(
-	{path, stored}: DocumentToJudge,
+	{path, stored, carried}: DocumentToJudge,
 	stat: Stats | undefined,
 	{sidecar, fault}: SidecarReading,
 ): Reason | undefined {
 	const remedy = stored ? '; `forkline handoff restore` brings it back' : '';
 	if (!stat?.size) return {verdict: 'missing', text: `there is no document at ${path}${remedy}`};
 	if (sidecar) return undefined;
-	if (fault || stored) return {verdict: 'corrupted', text: `${fault ?? 'handoff.json is gone'}${remedy}`};
+	if (fault || (stored && carried?.origin?.past?.hasSidecar !== false))
+		return {verdict: 'corrupted', text: `${fault ?? 'handoff.json is gone'}${remedy}`};
 	return {verdict: 'fresh', text: 'with no sidecar, drift cannot be seen'};
 }
 
@@ -129,24 +133,25 @@ const leftRepository: Reason = {
 
 /** Judges a document by its sidecar and git. It changes nothing, and the document's own text plays no part. */
 export async function judge(project: Project, document: DocumentToJudge, now = Date.now()) {
-	const {path, cwd, stored} = document;
+	const {path, cwd, stored, carried} = document;
+	const origin = carried?.origin;
 	const stat = tryStat(path);
 	const reading = readSidecar(path);
 	const {sidecar, fault} = reading;
-	const isFromOutside = !stored && !sidecar && !fault;
 	const [snapshot, distrust] = await Promise.all([
 		tryTakeSnapshot(cwd),
-		stat && findDistrust(project, path, isFromOutside),
+		stat && findDistrust(project, {path, stored, origin}, Boolean(sidecar || fault)),
 	]);
-	const drift = await judgeRepository(sidecar, snapshot, document.ownBranch);
+	const drift = await judgeRepository(withOwnTimes(sidecar, carried), snapshot, document.ownBranch);
 	const writtenAt = sidecar ? Date.parse(sidecar.writtenAt) : stat?.mtimeMs;
 	const reasons = [
 		...drift.reasons,
 		distrust,
-		sidecar && judgeLoss(sidecar, project),
+		sidecar && judgeLoss(sidecar, project, origin !== undefined),
+		judgeLeftBehind(carried),
 		judgeAge(writtenAt, now),
 		sidecar && judgeDatabase(sidecar, cwd),
-		sidecar && (await judgeSource(sidecar)),
+		sidecar && !origin ? await judgeSource(sidecar) : undefined,
 		sidecar && judgeWorkItem(sidecar, document),
 		judgeFiles(document, stat, reading),
 	];

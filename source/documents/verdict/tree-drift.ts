@@ -1,7 +1,9 @@
 // How the uncommitted files differ from those that a sidecar recorded.
-import {join} from 'node:path';
+import {realpathSync} from 'node:fs';
+import {dirname, join, resolve} from 'node:path';
 import {type DirtyFile, hasLaterEdit, isInnerRepository, isSameState, readFileState} from '../../git/file-state.js';
 import type {Snapshot} from '../../git/snapshot.js';
+import {attempt, tryStat} from '../../system/files.js';
 import {askGit} from '../ask-git.js';
 import type {RecordedRepository} from '../sidecar-repository.js';
 
@@ -10,6 +12,15 @@ async function hasUnrecordedEdit({path, detail}: DirtyFile, top: string, written
 	if (detail || !isInnerRepository(top, path)) return false;
 	const answer = await askGit(() => hasLaterEdit(join(top, path), writtenAt));
 	return answer.ok && answer.value;
+}
+
+/** A sidecar may come from anywhere, so no path in it is followed out of the worktree, by `..` or through a link. */
+function leadsOutside(top: string, path: string): boolean {
+	const folder = dirname(resolve(top, path));
+	const follow = (each: string) => `${attempt(() => realpathSync(each)) ?? each}/`;
+	return (
+		!`${folder}/`.startsWith(`${top}/`) || (tryStat(folder) !== undefined && !follow(folder).startsWith(follow(top)))
+	);
 }
 
 /** Files that are not what they were, be they dirty then, now, or both. */
@@ -24,6 +35,7 @@ export async function listChangedInTree(then: RecordedRepository, now: Snapshot,
 	const resolved = new Set(then.conflicted?.filter(path => !stillConflicted.has(path)));
 	const changed: DirtyFile[] = [];
 	for (const file of then.dirty.filter(each => !redacted.includes(each))) {
+		if (leadsOutside(now.worktree, file.path)) continue;
 		const state = dirtyNow.get(file.path) ?? (await readFileState(now.worktree, file.path));
 		const differs = resolved.has(file.path) || !isSameState(file, state);
 		if (differs || (await hasUnrecordedEdit(file, now.worktree, writtenAt))) changed.push(file);

@@ -5,6 +5,7 @@ import * as z from 'zod/mini';
 import {findCheckout} from '../../git/checkout.js';
 import {fingerprintFile} from '../../git/file-state.js';
 import {readBlobIds} from '../../git/history.js';
+import type {Handoff} from '../../model/handoffs/handoff.js';
 import {byType, defineLog} from '../../store/log.js';
 import {createStore, type Project} from '../../store/project.js';
 import {askGit, gitFailureWords} from '../ask-git.js';
@@ -30,11 +31,14 @@ async function identify(document: string) {
 	return {contents, isCommitted: blobs.ok && blobs.value.committed !== undefined, gitFailure};
 }
 
+/** What is known of where a document comes from. */
+export type Provenance = Pick<Handoff, 'path' | 'stored' | 'origin'>;
+
 /** Why a document should not be acted on before the user has read it, if there is a reason. */
 export async function findDistrust(
 	project: Project,
-	document: string,
-	isFromOutside: boolean,
+	{path: document, stored, origin}: Provenance,
+	hasSidecar: boolean,
 ): Promise<Reason | undefined> {
 	const {contents, isCommitted, gitFailure} = await identify(document);
 	const trusted = trustLog.read(trustPath(project)).state.contents;
@@ -44,7 +48,9 @@ export async function findDistrust(
 		text: `${cause}; read it, then run \`forkline handoff track\``,
 	});
 	if (isCommitted) return distrust('it is committed to git, so anyone may have written it');
-	if (isFromOutside) return distrust('it comes from outside, with no sidecar');
+	if (origin?.isUnasked) return distrust('it came from another machine without this one having asked');
+	if (origin?.past?.wasDistrusted) return distrust('it was untrusted on the machine that it came from');
+	if (!stored && !hasSidecar) return distrust('it comes from outside, with no sidecar');
 	if (gitFailure) return distrust(gitFailureWords('whether it is committed', gitFailure));
 	return undefined;
 }

@@ -57,12 +57,17 @@ function checkLabels(prose: readonly ProseLine[]): Finding[] {
 		.map(({line}) => ({rule: 'unlabelled-claim', line, message}));
 }
 
-/** The messages quote paths from the document as they are, so redact the document or them. */
-export async function findWeakPoints(outline: readonly Block[], path: string, cwd: string): Promise<Finding[]> {
+/** The messages quote paths from the document as they are, so redact the document or them. `oldTop` is its worktree on another machine. */
+export async function findWeakPoints(
+	outline: readonly Block[],
+	path: string,
+	cwd: string,
+	oldTop?: string,
+): Promise<Finding[]> {
 	const top = findCheckout(cwd)?.top;
 	const prose = listProseLines(outline);
 	const [files, commits] = await Promise.all([
-		checkFileReferences(prose, [cwd, top ?? cwd, dirname(path)], top),
+		checkFileReferences(prose, [cwd, top ?? cwd, dirname(path)], top, oldTop),
 		top ? checkCommitReferences(prose, top) : [],
 	]);
 	const scripts = checkScripts(outline, cwd, top ?? cwd);

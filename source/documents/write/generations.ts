@@ -6,7 +6,7 @@ import type {Project} from '../../store/project.js';
 import {attempt, copyWhole, listFolder, remove, tryStat, writeWhole} from '../../system/files.js';
 import {sidecarPath} from '../sidecar.js';
 
-const copiesFolder = (project: Project, {id}: Pick<Handoff, 'id'>) => join(project.store, 'generations', id);
+export const copiesFolder = (project: Project, {id}: Pick<Handoff, 'id'>) => join(project.store, 'generations', id);
 
 /** The state folder has a copy of each generation, out of reach of `git clean`. */
 export const copyPath = (project: Project, handoff: Pick<Handoff, 'id'>, generation: number) =>
@@ -21,10 +21,16 @@ export const keptGenerations = (project: Project, handoff: Pick<Handoff, 'id'>) 
 /** An evidence file is named by a digest of its content. */
 const evidenceName = /^[0-9a-f]{16}\.txt$/;
 
-const listEvidenceFiles = (document: string) =>
+export const listEvidenceFiles = (document: string) =>
 	listFolder(join(dirname(document), 'evidence'))
 		.filter(name => evidenceName.test(name))
 		.map(name => join(dirname(document), 'evidence', name));
+
+/** The conversations of a line's earlier handoffs, which came from another machine. Only the store's copy has them. */
+export const listEarlierConversations = (copy: string) =>
+	listFolder(join(dirname(copy), 'earlier'))
+		.filter(name => name.endsWith('.md'))
+		.map(name => join(dirname(copy), 'earlier', name));
 
 /** What lies beside a document, other than its sidecar. */
 const listAttachments = (document: string) => [

@@ -9,9 +9,10 @@ import type {Plan} from '../../model/handoffs/facts.js';
 import {newDocumentPath} from '../../model/handoffs/folder.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import {joinTask, namedTask, type TaskName} from '../../model/handoffs/tasks.js';
-import {changeJournal, readJournal, record} from '../../model/journal.js';
+import {changeJournal, type Fact, readJournal, record} from '../../model/journal.js';
 import {chosenName} from '../../model/sessions/names.js';
 import type {Session} from '../../model/sessions/session.js';
+import type {Identity} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';
 import {newId} from '../../system/ids.js';
 import {waitUntil} from '../../system/wait.js';
@@ -19,6 +20,7 @@ import {characterCount} from '../../text/printable.js';
 import {shortSlug, slug} from '../../text/slug.js';
 import {isWithin} from '../../text/time.js';
 import {readableDocument, taskOfFile} from '../handoffs/document-file.js';
+import {checkAccount} from '../sessions/account.js';
 import {prepareLaunch} from '../sessions/launch.js';
 import {lookUpSession} from '../sessions/look-up.js';
 import {readPresentSession} from '../sessions/present.js';
@@ -44,12 +46,16 @@ export type Fork = {
 	/** The user edits the document before it is opened. */
 	edit?: boolean;
 	open: boolean;
+	/** These come from the machine that the command was typed on. With `to`, the receiver is that machine's to start. */
+	id?: string;
+	to?: Identity;
+	byAgent?: boolean;
 };
 
 const longestGoal = 4000;
 
 /** The user's words go in the journal, so they are redacted first. */
-async function redactWords(text: string | undefined, what: string): Promise<string | undefined> {
+export async function redactWords(text: string | undefined, what: string): Promise<string | undefined> {
 	if (!text?.trim()) return undefined;
 	if (characterCount(text) <= longestGoal) return redact(text.trim());
 	throw usageError(`${what} over 4,000 characters`, 'add the rest to the document with `--edit`');
@@ -77,7 +83,7 @@ async function waitForTranscript(project: Project, id: string): Promise<void> {
 	}, 5000);
 }
 
-function checkChoices({noModel, from, withChanges, worktree, edit}: Fork): void {
+export function checkChoices({noModel, from, withChanges, worktree, edit}: Fork): void {
 	if (noModel && from !== undefined) {
 		throw usageError(
 			'a draft and a file both say where the document comes from',
@@ -126,9 +132,11 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 	const file = fork.from === undefined ? undefined : readableDocument(fork.from);
 	if (!file) await waitForTranscript(project, source.id);
 	if (!file && !fork.noModel) await prepareScribe(project, readSession(project, source.id));
-	await prepareLaunch(agent, project.root, source);
+	if (!fork.to) await prepareLaunch(agent, project.root, source);
 	const sourcesAgent = getAgent(source.agent);
-	if (!file && !fork.noModel && sourcesAgent !== agent) await (await sourcesAgent.launcher()).check();
+	const isScribeUnchecked = !file && !fork.noModel && (fork.to !== undefined || sourcesAgent !== agent);
+	if (isScribeUnchecked) await (await sourcesAgent.launcher()).check();
+	if (isScribeUnchecked && fork.to) await checkAccount(sourcesAgent, source);
 
 	const task = chooseTask(fork, goal, file, source);
 	// These two can refuse the fork, so they are asked before a worktree is made, and again under the lock.
@@ -139,11 +147,11 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 
 	// With nothing else to go by, the receiver is named after its source, and numbered when it is opened.
 	const hasOwnSubject = [goal, fork.task, file].some(given => given !== undefined);
-	const id = newId();
+	const {id = newId(), to} = fork;
 	const recordHandoff = (worktree?: ReadyWorktree) =>
 		changeJournal(project, journal => {
 			const name = checkName() ?? (hasOwnSubject ? undefined : source.name);
-			record(project, {
+			const created: Fact = {
 				type: 'handoff.created',
 				handoff: id,
 				...checkTask(),
@@ -154,9 +162,10 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 				source: source.id,
 				goal,
 				notes,
-				byAgent: findParentAgent() ? true : undefined,
+				byAgent: fork.byAgent || findParentAgent() ? true : undefined,
 				plan: {name, ...makePlan(fork, source, worktree)},
-			});
+			};
+			record(project, created, ...(to ? [{type: 'handoff.sent', handoff: id, to} as const] : []));
 		});
 	if (fork.worktree === undefined) await recordHandoff();
 	else {

@@ -25,6 +25,8 @@ export type Opening = {
 	agent?: string;
 	/** Add a receiver even if the first line has been delivered. */
 	again: boolean;
+	/** With more receipts than this, an earlier try has added that receiver. */
+	receiptsBefore?: number;
 	/** The user asked for a handoff that was archived already. Otherwise, archiving has ended the fork. */
 	evenIfArchived?: boolean;
 };
@@ -44,6 +46,7 @@ export function checkOpenable(handoff: Handoff): void {
 		new ForklineError('no-document', `the document of "${handoff.task}" ${cause}`, hint);
 	if (!handoff.stored) throw refuse(`is gone: ${handoff.path}`, 'put the file back, or fork again');
 	if (handoff.generation !== undefined) throw refuse(`is gone: ${handoff.path}`, 'run `forkline handoff restore`');
+	if (handoff.origin) throw refuse('has not arrived', `wait for it, or run \`forkline retry ${handoff.id}\``);
 	throw refuse('has not been written', `wait for its scribe, or run \`forkline retry ${handoff.id}\``);
 }
 
@@ -71,6 +74,13 @@ function inheritSettings(inherited: SessionSettings | undefined, asked: SessionS
 	return {model: asked.model ?? inherited?.model, permissionMode: asked.permissionMode ?? inherited?.permissionMode};
 }
 
+/** Of a source on another machine, a receiver takes only what restricts it. */
+async function limitLikeSource(project: Project, {origin}: Handoff, agent: Agent, flags: string[]) {
+	const limit = origin?.past?.limits;
+	const limits = limit?.agent === agent.name ? await agent.limits?.() : undefined;
+	return limit && limits ? limits.tighten(flags, limit, project.root) : {flags, mode: undefined};
+}
+
 /** Records a new receiver with its run, and returns its id. Call it under the journal's lock. */
 async function createReceiver(project: Project, handoff: Handoff, agent: Agent, opening: Opening): Promise<string> {
 	const journal = readJournal(project);
@@ -81,6 +91,8 @@ async function createReceiver(project: Project, handoff: Handoff, agent: Agent, 
 	const kin = source?.agent === storedName(agent) ? source : undefined;
 	const planned = handoff.plan.agent === storedName(agent) ? handoff.plan.args : undefined;
 	const given = [planned ?? [], opening.args ?? []];
+	const limited = await limitLikeSource(project, handoff, agent, launcher.chooseFlags(kin?.args ?? [], ...given));
+	const inherited = kin?.settings ?? {permissionMode: limited.mode};
 	const usualName = handoff.plan.name ?? handoff.task;
 	record(
 		project,
@@ -90,11 +102,11 @@ async function createReceiver(project: Project, handoff: Handoff, agent: Agent, 
 			name: opening.name === undefined ? freeName(journal, usualName) : chosenName(journal, opening.name),
 			cwd: receiverFolder(project, handoff),
 			agent: storedName(agent),
-			args: launcher.chooseFlags(kin?.args ?? [], ...given),
+			args: limited.flags,
 			source: source && {session: source.id, via: 'handoff'},
 			handoff: handoff.id,
 		},
-		{type: 'session.observed', session, ...inheritSettings(kin?.settings, launcher.readFlagSettings(given.flat()))},
+		{type: 'session.observed', session, ...inheritSettings(inherited, launcher.readFlagSettings(given.flat()))},
 		runStarted(session),
 	);
 	return session;
@@ -110,7 +122,9 @@ async function claimReceiver(project: Project, id: string, agent: Agent, opening
 	if (owed?.run) return {receiver: owed.id, mustStart: false};
 
 	const last = getSession(journal, handoff.receivers.at(-1));
-	if (last && firstLineDelivered(handoff) && !opening.again && !(owed && handoff.sightings?.[owed.id]))
+	const receipts = handoff.receivers.filter(receiver => handoff.receipts[receiver] !== undefined).length;
+	const wantsAnother = opening.again && receipts <= (opening.receiptsBefore ?? receipts);
+	if (last && firstLineDelivered(handoff) && !wantsAnother && !(owed && handoff.sightings?.[owed.id]))
 		return {receiver: last.id, mustStart: false};
 	if (!owed) return {receiver: await createReceiver(project, handoff, agent, opening), mustStart: true};
 	record(project, runStarted(owed.id));
@@ -131,6 +145,7 @@ export async function openHandoff(project: Project, id: string, opening: Opening
 	const agent = chooseReceiversAgent(readJournal(project), handoff, opening);
 	(await agent.launcher()).chooseFlags([], opening.args ?? []);
 	const host = await prepareLaunch(agent, receiverFolder(project, handoff), source);
+	if (handoff.origin) await (await import('../carry/place.js')).placeWork(project, id);
 	const owed = findOwedReceiver(readJournal(project), handoff, agent);
 	if (owed) await stopBlockedReceiver(project, id, owed.id);
 	const {receiver, mustStart} = await changeJournal(project, () => claimReceiver(project, id, agent, opening));

@@ -4,6 +4,7 @@ import {ForklineError} from '../../errors.js';
 import {findHandoff, keptHandoffs, readHandoff} from '../../model/find.js';
 import {refuseLinks} from '../../model/handoffs/folder.js';
 import {currentState, type Handoff} from '../../model/handoffs/handoff.js';
+import {removeTrip} from '../../model/handoffs/trip.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
 import {listLineEnds} from '../../model/line.js';
 import type {Session} from '../../model/sessions/session.js';
@@ -82,6 +83,7 @@ export async function prune(project: Project, listed: readonly string[]): Promis
 		for (const {path} of chosen) refuseLinks(project, dirname(path));
 		for (const handoff of chosen) {
 			removeStoredFiles(project, handoff);
+			removeTrip(project, handoff.id);
 			record(project, {type: 'handoff.pruned', handoff: handoff.id});
 		}
 		const {handoffs} = readJournal(project);

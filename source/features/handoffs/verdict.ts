@@ -18,6 +18,7 @@ import type {Project} from '../../store/project.js';
 import {attempt, tryStat} from '../../system/files.js';
 import {currentPhase} from '../work/item.js';
 import {itemOnBranch, readItems} from '../work/store.js';
+import {describeCarrying} from './carried-notice.js';
 import {type DocumentQuery, type DocumentRef, findCandidates, handoffDocument, noHandoff} from './find-document.js';
 import {readOwnCopy} from './own-copy.js';
 import {type WithoutTools, writeReceiverNotice} from './receiver-notice.js';
@@ -41,6 +42,7 @@ export async function judgeDocument(project: Project, {path, task, handoff}: Doc
 		path,
 		cwd,
 		stored: handoff?.stored === true,
+		carried: handoff,
 		ownBranch: handoff?.plan.madeBranch,
 		readPhase,
 		readItemOnBranch: name => itemOnBranch(readItems(project), name)?.id,
@@ -96,9 +98,10 @@ export async function receiverContext(project: Project, id: string, cwd: string,
 	const outline = parseOutline(text);
 	const [status, findings] = await Promise.all([
 		judgeDocument(project, handoffDocument(handoff), cwd),
-		text === '' ? [] : findWeakPoints(outline, handoff.path, cwd),
+		text === '' ? [] : findWeakPoints(outline, handoff.path, cwd, handoff.origin?.past?.worktree),
 	]);
 	const ownCopy = readOwnCopy(project, handoff, status.verdict);
 	const withoutTools = describeWithoutTools(project, handoff, receiver);
-	return writeReceiverNotice({status, text, outline, findings, ownCopy, withoutTools});
+	const notice = await writeReceiverNotice({status, text, outline, findings, ownCopy, withoutTools});
+	return [notice.trimEnd(), ...describeCarrying(project, handoff, cwd)].join('\n');
 }

@@ -1,17 +1,30 @@
 import {closeSync, statSync} from 'node:fs';
 import {getAgent} from '../../agents/registry.js';
-import {ForklineError} from '../../errors.js';
+import {errorCode, ForklineError} from '../../errors.js';
 import {readJournal} from '../../model/journal.js';
-import type {LineStop} from '../../model/line.js';
+import {type LineStop, listFarSessions} from '../../model/line.js';
+import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {transcriptGone} from '../sessions/conversation.js';
+import {lookUpSession} from '../sessions/look-up.js';
 import {type Conversation, findConversations} from './conversations.js';
 import {openIndex, readPassages, readTable} from './index/format.js';
 import {hasOnlyGrown, isUnchanged} from './index/stamp.js';
 import type {Pace} from './pace.js';
 import {readBlocks} from './read-source.js';
 import type {Passage, Source} from './source.js';
+
+/** A session of this project; else one of another machine, whose conversation came here with a handoff. */
+export async function lookUpSpeaker(project: Project, query: string): Promise<Session> {
+	try {
+		return await lookUpSession(project, query);
+	} catch (error) {
+		const far = listFarSessions(readJournal(project)).findLast(({id, name}) => id === query || name === query);
+		if (far && errorCode(error) === 'not-found') return far;
+		throw error;
+	}
+}
 
 /** A session's conversation; nothing if it has not begun. It throws if there was one that cannot be read. */
 export async function openConversation(

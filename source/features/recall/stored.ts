@@ -2,7 +2,7 @@
 
 import {writeFileSync} from 'node:fs';
 import * as z from 'zod/mini';
-import {copyPath, keptGenerations} from '../../documents/write/generations.js';
+import {copyPath, keptGenerations, listEarlierConversations} from '../../documents/write/generations.js';
 import {conversationPath, wordsPath} from '../../model/handoffs/folder.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import type {Project} from '../../store/project.js';
@@ -42,7 +42,9 @@ type Candidate = {source: Source; handoff: Handoff; cachePath?: string};
 /** The files beside the document itself count only if the store has lost its copies. */
 function listCandidates(project: Project, handoff: Handoff, kind: 'conversation' | 'words'): Candidate[] {
 	const findFile = kind === 'conversation' ? conversationPath : wordsPath;
-	const files = listCopies(project, handoff).map(findFile);
+	const copies = listCopies(project, handoff);
+	const earlier = kind === 'conversation' ? copies.flatMap(listEarlierConversations) : [];
+	const files = [...earlier, ...copies.map(findFile)];
 	if (files.length > 0 || !handoff.stored) {
 		return files.map(path => ({
 			source: {kind, path, indexPath: besideIndexPath(path)},

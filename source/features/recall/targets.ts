@@ -4,7 +4,7 @@ import {keptHandoffs} from '../../model/find.js';
 import {wordsPath} from '../../model/handoffs/folder.js';
 import {documentExists, type Handoff} from '../../model/handoffs/handoff.js';
 import {type Journal, readJournal} from '../../model/journal.js';
-import {findPrevious, type LineStop, takenAt} from '../../model/line.js';
+import {findPrevious, type LineStop, listFarSessions, takenAt} from '../../model/line.js';
 import {getSession, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';
@@ -78,7 +78,9 @@ function targetDocument(project: Project, journal: Journal, handoff: Handoff): T
 export async function listTargets({project, line, withoutDocuments}: Scope, pace?: Pace): Promise<Target[]> {
 	const unrecorded = line ? [] : await takeInPast(project);
 	const journal = readJournal(project);
-	const everyStop = [...Object.values(journal.sessions), ...unrecorded].map(session => ({session}));
+	const everyStop = [...Object.values(journal.sessions), ...unrecorded, ...listFarSessions(journal)].map(session => ({
+		session,
+	}));
 	const all = await findConversations(project, journal, everyStop, pace);
 	await sweepIndexes(project, journal, all);
 

@@ -4,41 +4,100 @@ import {type Identity, identitySchema, readMachines} from '../../store/machines.
 import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {idSchema as id} from '../../system/ids.js';
+import {printable} from '../../text/printable.js';
 import type {Session} from '../sessions/session.js';
 
-const text = (longest: number) => z.string().check(z.maxLength(longest));
+export const boundedText = (longest: number) => z.string().check(z.maxLength(longest));
+export const boundedList = <Item>(item: z.ZodMiniType<Item>, most: number) => z.array(item).check(z.maxLength(most));
+export const objectIdSchema = z.string().check(z.regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/));
+export const sumSchema = z.string().check(z.regex(/^[0-9a-f]{64}$/));
 
-export const farSessionSchema = z.object({id, name: text(400)});
+/** A path from the top of a worktree that, links aside, stays inside it. */
+export const isInnerPath = (path: string) =>
+	!path.startsWith('/') && !path.includes('\0') && !path.split('/').some(part => /^(\.\.|\.git)$/i.test(part));
 
-/** Where a handoff came from. Its paths are the other machine's, and are only ever shown. */
+const shown = (longest: number) => z.pipe(boundedText(longest), z.transform(printable));
+const path = shown(4096);
+const innerPath = boundedText(4096).check(z.refine(isInnerPath));
+const branch = shown(1000);
+const farSessionSchema = z.object({id, name: shown(400)});
+
+export const longestLine = 200;
+
+/** The code that goes with a handoff. */
+export const workSchema = z.object({
+	head: objectIdSchema,
+	/** The uncommitted work, as the trees of the index and of the files. */
+	changes: z.optional(z.object({index: objectIdSchema, files: objectIdSchema})),
+	/** How many uncommitted files stayed behind. */
+	leftBehind: z.int(),
+	/** The uncommitted files that a sidecar knows only by their times, and that were still as it has them. */
+	largeFiles: boundedList(innerPath, 200),
+	/** The branches that the new one could be landed on, the best first. */
+	bases: boundedList(branch, 2),
+	subfolder: innerPath,
+});
+
+/** What the source's machine says of a handoff. Its paths are that machine's, and are only ever shown. */
+export const pastSchema = z.object({
+	root: path,
+	worktree: path,
+	/** The sum of the document as it was sent. */
+	sum: sumSchema,
+	hasSidecar: z.boolean(),
+	/** It was `untrusted` there. */
+	wasDistrusted: z.boolean(),
+	/** The sessions of its line of work, and the handoffs before it, oldest first. */
+	sessions: boundedList(z.extend(farSessionSchema, {until: z.number()}), longestLine),
+	handoffs: boundedList(id, longestLine),
+	/** What its source might not do. A receiver of the same agent takes from this only what restricts it. */
+	limits: z.optional(
+		z.object({
+			agent: boundedText(100),
+			mode: z.optional(boundedText(100)),
+			flags: boundedList(boundedText(20_000), 200),
+		}),
+	),
+	work: workSchema,
+});
+
+/** Where a handoff comes from. It has a `past` once it has arrived. */
 export const originSchema = z.object({
 	machine: identitySchema,
 	source: z.optional(farSessionSchema),
 	/** This machine did not ask for it. */
 	isUnasked: z.optional(z.boolean()),
+	/** The name that the user gave for its branch. */
+	wantedBranch: z.optional(branch),
+	past: z.optional(pastSchema),
 });
 
 /** What the machine that a handoff was sent to has said of it. */
 export const arrivalSchema = z.object({
-	/** The document's path there. */
-	path: text(4096),
-	branch: z.optional(text(1000)),
+	/** The document's path there, and its sum when it came. */
+	path,
+	sum: z.optional(sumSchema),
+	branch: z.optional(branch),
+	folder: z.optional(path),
 	/** It came unasked, and waits there until someone opens it. */
 	isHeld: z.optional(z.boolean()),
 	receiver: z.optional(farSessionSchema),
+	/** The dialog that the receiver waits at. */
+	waitingFor: z.optional(shown(400)),
 	/** For each receiver there that got the first line, when. */
-	receipts: z.record(id, z.number()),
-	hookOnly: z.optional(z.array(id).check(z.maxLength(1000))),
-	failure: z.optional(text(4000)),
+	receipts: boundedList(z.object({session: id, at: z.number(), hookOnly: z.boolean()}), 1000),
+	failure: z.optional(shown(4000)),
 });
 
+export type Work = z.infer<typeof workSchema>;
+export type Past = z.infer<typeof pastSchema>;
 export type Origin = z.infer<typeof originSchema>;
 export type Arrival = z.infer<typeof arrivalSchema>;
 
 /** The fold gives a receiver the origin of its handoff, so that a session can be shown without the journal. */
-export type Receiving = Session & {readonly origin?: Origin};
+export type Receiving = Session & {readonly origin?: Pick<Origin, 'machine' | 'source'>};
 
 /** This project's name for a machine, else that machine's host name. */
 export function nameMachine(project: Project, {id: machineId, label}: Identity): string {
-	return attempt(() => readMachines(project))?.find(machine => machine.id === machineId)?.name ?? label;
+	return attempt(() => readMachines(project))?.find(machine => machine.id === machineId)?.name ?? printable(label);
 }

@@ -1,7 +1,9 @@
 import * as z from 'zod/mini';
+import {identitySchema} from '../../store/machines.js';
 import {idSchema as id} from '../../system/ids.js';
 import {processSchema} from '../../system/process.js';
 import {setbackSchema, sightingSchema} from '../sighting.js';
+import {arrivalSchema, originSchema} from './edge.js';
 
 /** What the user asked for along with the fork. It is kept, so that a retry or a later `open` still does it. */
 const planSchema = z.object({
@@ -17,6 +19,8 @@ const planSchema = z.object({
 
 /** The tokens that a scribe used. `input` counts those that were neither read from the prompt cache nor written to it. */
 const usageSchema = z.object({input: z.number(), output: z.number(), cacheRead: z.number(), cacheWrite: z.number()});
+
+const fileStateSchema = z.object({path: z.string(), fingerprint: z.string(), detail: z.optional(z.string())});
 
 export const handoffFacts = [
 	z.object({
@@ -52,10 +56,31 @@ export const handoffFacts = [
 	z.object({type: z.literal('handoff.presumed'), handoff: id, session: id}),
 	/** What came of `--stop-source`. */
 	z.object({type: z.literal('handoff.source-settled'), handoff: id, outcome: z.string()}),
+	/** It is meant for another machine. A `failure` is why it has not got there. */
+	z.object({
+		type: z.literal('handoff.sent'),
+		handoff: id,
+		to: identitySchema,
+		arrival: z.optional(arrivalSchema),
+		failure: z.optional(z.string()),
+	}),
+	/** It comes from another machine. */
+	z.object({type: z.literal('handoff.came'), handoff: id, origin: originSchema, plan: planSchema}),
+	/** The name of the branch that its work is about to get, so that a second try makes no second branch. */
+	z.object({type: z.literal('handoff.branching'), handoff: id, branch: z.string()}),
+	/** Its work is in a worktree here. `largeFiles` has the states of those that the sidecar knows by their times. */
+	z.object({
+		type: z.literal('handoff.placed'),
+		handoff: id,
+		cwd: z.string(),
+		branch: z.string(),
+		largeFiles: z.array(fileStateSchema),
+	}),
 	z.object({type: z.literal('handoff.archived'), handoff: id, archived: z.boolean()}),
 	z.object({type: z.literal('handoff.pruned'), handoff: id}),
 ] as const;
 
 export type HandoffFact = z.infer<(typeof handoffFacts)[number]>;
 export type Plan = z.infer<typeof planSchema>;
+export type PlacedFile = z.infer<typeof fileStateSchema>;
 export type Usage = z.infer<typeof usageSchema>;

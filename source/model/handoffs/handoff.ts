@@ -5,7 +5,7 @@ import {tryStat} from '../../system/files.js';
 import type {Process} from '../../system/process.js';
 import type {Setback, Sighting} from '../sighting.js';
 import type {Arrival, Origin} from './edge.js';
-import type {HandoffFact, Plan, Usage} from './facts.js';
+import type {HandoffFact, PlacedFile, Plan, Usage} from './facts.js';
 
 export type Handoff = Immutable<
 	Omit<Extract<HandoffFact, {type: 'handoff.created'}>, 'type' | 'handoff'> & {
@@ -29,8 +29,10 @@ export type Handoff = Immutable<
 		usage?: Usage;
 		/** The machine that it came from. */
 		origin?: Origin;
+		claimedBranch?: string;
+		largeFiles?: PlacedFile[];
 		/** The machine that it was last sent to, and what that has said of it. */
-		sent?: {to: Identity; arrival?: Arrival};
+		sent?: {to: Identity; arrival?: Arrival; failure?: string};
 		archivedAt?: number;
 		pruned?: boolean;
 	}
@@ -87,6 +89,19 @@ function addReceipt(handoff: Draft<Handoff>, session: string, at: number): void 
 	handoff.failure = undefined;
 }
 
+function noteSending(handoff: Draft<Handoff>, fact: Extract<HandoffFact, {type: 'handoff.sent'}>): void {
+	const {to, arrival, failure} = fact;
+	const earlier = handoff.sent?.to.id === to.id ? handoff.sent.arrival : undefined;
+	handoff.sent = {to, arrival: arrival ?? earlier, failure};
+	for (const {session, at, hookOnly} of arrival?.receipts ?? []) {
+		// Another machine cannot speak for a receiver of this one.
+		if (handoff.receivers.includes(session) || handoff.receipts[session] !== undefined) continue;
+		handoff.receipts[session] = at;
+		if (hookOnly) handoff.hookOnly = [...(handoff.hookOnly ?? []), session];
+		handoff.failure = undefined;
+	}
+}
+
 export function applyHandoffFact(state: Draft<Handoffs>, fact: Stamped<HandoffFact>): void {
 	if (fact.type === 'handoff.created') {
 		const {type, handoff: id, at, ...given} = fact;
@@ -131,6 +146,20 @@ export function applyHandoffFact(state: Draft<Handoffs>, fact: Stamped<HandoffFa
 			break;
 		case 'handoff.source-settled':
 			handoff.sourceOutcome ??= fact.outcome;
+			break;
+		case 'handoff.sent':
+			noteSending(handoff, fact);
+			break;
+		case 'handoff.came':
+			handoff.origin = fact.origin;
+			handoff.plan = {...handoff.plan, ...fact.plan};
+			break;
+		case 'handoff.branching':
+			handoff.claimedBranch = fact.branch;
+			break;
+		case 'handoff.placed':
+			Object.assign(handoff, {cwd: fact.cwd, branch: fact.branch, largeFiles: fact.largeFiles});
+			handoff.plan = {...handoff.plan, cwd: fact.cwd, madeBranch: fact.branch};
 			break;
 		case 'handoff.archived':
 			handoff.archivedAt = fact.archived ? fact.at : undefined;

@@ -26,6 +26,8 @@ export function sweepIndexFolder(project: Project, ids: ReadonlySet<string>): vo
 }
 
 export function removeIndexesBeside(copy: string): void {
-	const names = listFolder(dirname(copy)).filter(name => name.includes(indexSuffix));
-	for (const name of names) attempt(() => remove(join(dirname(copy), name)));
+	for (const folder of [dirname(copy), join(dirname(copy), 'earlier')]) {
+		const names = listFolder(folder).filter(name => name.includes(indexSuffix));
+		for (const name of names) attempt(() => remove(join(folder, name)));
+	}
 }

@@ -1,0 +1,174 @@
+// The worker of a trip. It asks each machine what it has before it acts, so it can be cut off and started again anywhere.
+import {inMebibytes, measureParcel, pieceSize} from '../../features/carry/manifest.js';
+import {refuseArchived} from '../../features/fork/open.js';
+import type {Arrival} from '../../model/handoffs/edge.js';
+import {getHandoff} from '../../model/handoffs/handoff.js';
+import {changeTrip, type Trip} from '../../model/handoffs/trip.js';
+import {readJournal} from '../../model/journal.js';
+import type {Project} from '../../store/project.js';
+import {pause} from '../../system/wait.js';
+import {count} from '../../text/template.js';
+import {type End, type Ends, withEnds} from './ends.js';
+import {explainStop, heldError, isCut, receiverError, toFailure} from './failure.js';
+
+/** After so many seconds, the receipt is left to whoever next looks at the project. */
+const longestWait = 600;
+
+/** So many pieces are on their way at once, which hides the link's delay. */
+const piecesAtOnce = 4;
+
+export async function waitForDocument(source: End, handoff: string, say: (step: string) => unknown): Promise<void> {
+	for (;;) {
+		const {exists, characters} = await source.call('awaitDocument', {handoff});
+		if (exists) return;
+		await say(`writing on ${source.name}, ${count(characters, 'character')}`);
+		await pause(100);
+	}
+}
+
+class Carrier {
+	private noted = '';
+
+	constructor(
+		private readonly project: Project,
+		private trip: Trip,
+		private readonly ends: Ends,
+	) {}
+
+	/** A worker whose place a retry has taken changes nothing. */
+	private async change(patch: Partial<Trip>): Promise<void> {
+		const isOwn = (trip?: Trip) => trip?.worker?.process.pid === process.pid;
+		const apply = (trip?: Trip) => (trip && isOwn(trip) ? {...trip, ...patch} : undefined);
+		this.trip = (await changeTrip(this.project, this.trip.id, apply)) ?? this.trip;
+	}
+
+	/** Archiving ends a fork that is on its way. */
+	private begin(step: string, patch?: Partial<Trip>): Promise<void> {
+		const handoff = getHandoff(readJournal(this.project), this.trip.id);
+		if (handoff && this.ends.isCarried) refuseArchived(handoff);
+		return this.change({step, ...patch});
+	}
+
+	private async sendParcel(known: string[]) {
+		const {source, destination} = this.ends;
+		const {id: handoff, wishes} = this.trip;
+		await this.begin(`packing on ${source.name}`);
+		const manifest = await source.call('packParcel', {handoff, known, withChanges: wishes.withChanges});
+		const size = measureParcel(manifest.files);
+		const start = await destination.call('offerParcel', {handoff, manifest});
+		for (let done = start; done < size; done += piecesAtOnce * pieceSize) {
+			await this.begin(`sending to ${destination.name}, ${inMebibytes(done)} of ${inMebibytes(size)} MiB`);
+			const offsets = Array.from({length: piecesAtOnce}, (_, index) => done + index * pieceSize);
+			const pieces = offsets.filter(offset => offset < size).map(offset => ({handoff, sum: manifest.sum, offset}));
+			const read = await Promise.all(
+				pieces.map(async piece => ({...piece, data: await source.call('readPiece', piece)})),
+			);
+			await Promise.all(read.map(piece => destination.call('writePiece', piece)));
+		}
+		return manifest;
+	}
+
+	private async handOver(): Promise<void> {
+		const {source, destination} = this.ends;
+		const {id: handoff, wishes, arrival} = this.trip;
+		const sending = {handoff, from: await source.identify(), wishes};
+		let known: string[] | undefined;
+		if (!arrival) {
+			const {landmarks} = await source.call('surveySource', {handoff, isCarried: true});
+			const survey = await destination.call('surveyDestination', {
+				...sending,
+				landmarks,
+				wishes: {agent: wishes.agent},
+			});
+			known = survey.arrival ? undefined : survey.known;
+		}
+		const manifest = known && (await this.sendParcel(known));
+		await this.begin(`checking on ${destination.name}`, {isHandedOver: true});
+		await this.note(await destination.call('receiveParcel', {...sending, manifest}));
+	}
+
+	/** Tells the source's machine what has changed. Returns whether the trip is over. */
+	private async note(arrival: Arrival): Promise<boolean> {
+		const {source, destination, isCarried} = this.ends;
+		const describe = (each?: Arrival) => JSON.stringify({...each, receipts: each?.receipts.length});
+		const isOver = arrival.receipts.length > this.trip.receiptsBefore;
+		const isToldAlready = !isOver && describe(arrival) === describe(this.trip.arrival) && this.trip.worker?.onlyAsks;
+		if (describe(arrival) === this.noted || isToldAlready) return isOver;
+		if (isCarried) await source.call('noteArrival', {handoff: this.trip.id, to: await destination.identify(), arrival});
+		this.noted = describe(arrival);
+		await this.change(isOver ? {arrival, isOver, at: Date.now()} : {arrival});
+		return isOver;
+	}
+
+	private async awaitReceipt(): Promise<void> {
+		const {destination} = this.ends;
+		const began = process.uptime();
+		await this.change({step: `waiting for the receipt from ${destination.name}`});
+		while (process.uptime() - began < longestWait) {
+			const arrival = await destination.call('awaitArrival', {handoff: this.trip.id});
+			if (!arrival || (await this.note(arrival))) return;
+			if (arrival.failure) throw receiverError(this.trip, destination.name, arrival.failure);
+			await pause(Math.min((process.uptime() - began) * 50, 3000));
+		}
+	}
+
+	private async carry(): Promise<void> {
+		const {source, destination, isCarried} = this.ends;
+		const {id: handoff, receiptsBefore} = this.trip;
+		await waitForDocument(source, handoff, step => this.begin(step));
+		if (isCarried) await this.handOver();
+		await this.begin(`opening on ${destination.name}`);
+		const opening = this.trip.open ? (this.trip.opening ?? {}) : undefined;
+		const arrival = await destination.call('openArrival', {handoff, opening, receiptsBefore});
+		if (await this.note(arrival)) return;
+		if (arrival.isHeld) throw heldError(handoff, destination.name);
+		if (opening) await this.awaitReceipt();
+	}
+
+	/** It starts nothing. A machine that is out of reach is asked again another time. */
+	private async askForReceipt(): Promise<void> {
+		const {destination} = this.ends;
+		const arrival = await destination.call('awaitArrival', {handoff: this.trip.id});
+		if (!arrival) return;
+		await this.note(arrival);
+		if (!arrival.receiver) return;
+		const failure = arrival.failure && receiverError(this.trip, destination.name, arrival.failure);
+		await this.change({step: undefined, failure: failure ? toFailure(failure) : undefined});
+	}
+
+	private async fail(error: unknown): Promise<void> {
+		const {source, destination, isCarried} = this.ends;
+		const failure = toFailure(explainStop(this.trip, error));
+		// The source's own tree says why too, if it can be reached.
+		if (isCarried && source.far && !(isCut(error) && !destination.far)) {
+			const note = {handoff: this.trip.id, failure: failure.message.slice(0, 4000)};
+			await this.tellSource(note).catch(() => undefined);
+		}
+		await this.change({failure, wasCut: true, worker: undefined});
+	}
+
+	private async tellSource(note: {handoff: string; failure: string}): Promise<void> {
+		const {source, destination} = this.ends;
+		const to = destination.far
+			? {id: destination.far.machine.id, label: destination.name}
+			: await destination.identify();
+		await source.call('noteArrival', {...note, to});
+	}
+
+	async run(): Promise<void> {
+		if (this.trip.worker?.onlyAsks) return this.askForReceipt().catch(() => undefined);
+		try {
+			await this.carry();
+			await this.change({step: undefined, worker: undefined});
+		} catch (error) {
+			await this.fail(error);
+		}
+	}
+}
+
+export async function runCarrier(project: Project, id: string): Promise<void> {
+	// Taking the lock waits for the trip to name this process. If it does not, its starter was killed first.
+	const trip = await changeTrip(project, id, () => undefined);
+	if (trip?.worker?.process.pid !== process.pid) return;
+	await withEnds({project, folder: project.root}, trip, ends => new Carrier(project, trip, ends).run());
+}

@@ -1,0 +1,106 @@
+// An open or a retry of a handoff that is on another machine, or is meant for one.
+import {ForklineError, usageError} from '../../errors.js';
+import {readHandoff} from '../../model/find.js';
+import {isCarrying, type OpeningWishes, readTrip, type Trip, type Wishes} from '../../model/handoffs/trip.js';
+import type {Place} from '../operations/operation.js';
+import {type Ends, type Route, withEnds} from './ends.js';
+import {type Departure, type Started, setOut} from './set-out.js';
+
+export type OpenOrder = Route & {handoff: string} & Wishes;
+export type RetryOrder = {handoff: string; machine?: string; open?: boolean; noModel?: boolean; edit?: boolean};
+
+const isGiven = ({name, agent, args = []}: OpeningWishes) =>
+	name !== undefined || agent !== undefined || args.length > 0;
+
+function goOn(place: Place, trip: Trip, patch: Partial<Trip>, departure: Departure = {}): Promise<Started> {
+	const plan = (now = trip) => ({...now, ...patch});
+	return withEnds(place, trip, ends => setOut(place.project, ends, trip.id, plan, {...departure, isResumed: true}));
+}
+
+/** The trip that is taking a handoff to that machine already. It throws for one that is taking it to another. */
+function findTripTo(place: Place, id: string, {from, to}: Route): Trip | undefined {
+	const trip = readTrip(place.project, id);
+	if (!trip || (trip.isOver && !trip.wasCut)) return undefined;
+	if (trip.to === to && (trip.from === from || from === to)) return trip;
+	if (!isCarrying(trip)) return undefined;
+	const cause = `"${trip.task ?? id}" is on its way to ${trip.to ?? 'this machine'}`;
+	throw new ForklineError('running', cause, `wait for that with \`forkline retry ${id} --wait\`, then open it again`);
+}
+
+type Survey = {id: string; landmarks: string[]; sum: string | null};
+
+async function askDestination(place: Place, {source, destination}: Ends, survey: Survey, order: OpenOrder) {
+	const {id: handoff, landmarks, sum} = survey;
+	const {worktree, withChanges} = order;
+	// What the user typed on this machine for the fork goes along. Another machine's flags do not.
+	const plan = source.far ? undefined : readHandoff(place.project, handoff).plan;
+	const wishes = {args: plan?.args && [...plan.args], agent: plan?.agent, worktree, withChanges};
+	const toCheck = {...wishes, name: order.name, agent: order.agent ?? wishes.agent, args: order.args};
+	const from = await source.identify();
+	const found = await destination.call('surveyDestination', {handoff, from, wishes: toCheck, landmarks});
+	const {arrival, known, willBeHeld} = found;
+	if (!arrival) return {wishes, known, willBeHeld, receiptsBefore: 0};
+	const isChanged = sum !== null && sum !== arrival.sum;
+	if (isChanged || (arrival.branch !== undefined && (worktree !== undefined || withChanges))) {
+		const cause = `it was carried to ${destination.name} before, and neither its document nor its code goes twice`;
+		const address = destination.far ? `${destination.name}:${handoff}` : handoff;
+		throw usageError(cause, `run \`forkline open ${address}\` for what is there, or fork again`);
+	}
+	return {wishes, arrival, willBeHeld, receiptsBefore: arrival.receipts.length};
+}
+
+export function openAcross(place: Place, order: OpenOrder): Promise<Started> {
+	const {from, to, handoff, name, args, agent, withChanges} = order;
+	const opening = {name, args, agent};
+	return withEnds(place, order, async ends => {
+		const {source, isCarried} = ends;
+		const survey = await source.call('surveySource', {handoff, isCarried, withChanges});
+		const {id} = survey;
+		const earlier = findTripTo(place, id, order);
+		if (earlier) {
+			const wishes = {...earlier.wishes};
+			if (!earlier.isHandedOver) Object.assign(wishes, {withChanges, worktree: order.worktree});
+			const keepsCode = order.worktree === undefined && !withChanges && earlier.key !== undefined;
+			return goOn(place, earlier, {open: true, ...(isGiven(opening) && {opening}), ...(!keepsCode && {wishes})});
+		}
+		if (survey.sum === null) {
+			const address = from === null ? id : `${from}:${id}`;
+			throw new ForklineError('no-document', `handoff ${address} has no document`, `run \`forkline retry ${address}\``);
+		}
+		const staying = {wishes: {}, receiptsBefore: survey.receipts, known: undefined, willBeHeld: false};
+		const {known, willBeHeld, ...state} = isCarried ? await askDestination(place, ends, survey, order) : staying;
+		const trip: Trip = {v: 1, id, from, to, opening, open: true, ...state, at: Date.now()};
+		return setOut(place.project, ends, id, () => trip, {known, willBeHeld});
+	});
+}
+
+function retryTrip(place: Place, trip: Trip, {open = true, noModel, edit}: RetryOrder): Promise<Started> {
+	if (edit && trip.arrival && trip.from !== trip.to) {
+		const cause = `the document is on ${trip.to ?? 'this machine'} already, and does not go twice`;
+		throw usageError(cause, `edit it there, at ${trip.arrival.path}; then retry without \`--edit\``);
+	}
+	return goOn(place, trip, {open}, {noModel, edit});
+}
+
+export const noTripError = (id: string) =>
+	new ForklineError(
+		'elsewhere',
+		`handoff ${id} is carried between machines, and not by a command that was typed on this one`,
+		`retry it where that was typed; or run \`forkline open ${id}\`, with \`--machine\` if it is to go somewhere`,
+	);
+
+/** With a `machine`, the handoff is there, and need have no trip yet. */
+export async function retryAcross(place: Place, order: RetryOrder): Promise<Started> {
+	const {handoff, machine, open = true, noModel, edit} = order;
+	const known = readTrip(place.project, handoff);
+	if (known) return retryTrip(place, known, order);
+	if (machine === undefined) throw noTripError(handoff);
+	return withEnds(place, {from: machine, to: machine}, async ends => {
+		const {id, isSent} = await ends.source.call('surveySource', {handoff, isCarried: false});
+		const earlier = readTrip(place.project, id);
+		if (earlier) return retryTrip(place, earlier, order);
+		if (isSent) throw noTripError(`${machine}:${id}`);
+		const trip: Trip = {v: 1, id, from: machine, to: machine, wishes: {}, open, receiptsBefore: 0, at: Date.now()};
+		return setOut(place.project, ends, id, () => trip, {noModel, edit});
+	});
+}

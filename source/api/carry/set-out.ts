@@ -1,0 +1,76 @@
+// Sets a trip on its way, or on its way again: the source's machine is asked while the user waits, and a worker does the rest.
+import {expectHandoff} from '../../features/carry/receive.js';
+import {changeTrip, isCarrying, removeTrip, type Trip} from '../../model/handoffs/trip.js';
+import {startWorker} from '../../store/jobs.js';
+import type {Project} from '../../store/project.js';
+import {thisProcess} from '../../system/process.js';
+import type {Ends} from './ends.js';
+import {explainStop, isCut, toFailure} from './failure.js';
+
+/** `next` is the step that is left to the caller, who then calls `retryAcross`. */
+export type Started = {
+	id: string;
+	task: string;
+	next: 'edit' | null;
+	/** The same fork was asked for before, and it is that trip which goes on. */
+	isRepeat: boolean;
+	/** The other machine will store it, and start nothing. */
+	willBeHeld: boolean;
+};
+
+export type Departure = Partial<Pick<Started, 'isRepeat' | 'willBeHeld'>> & {
+	edit?: boolean;
+	noModel?: boolean;
+	known?: string[];
+	/** It has set out before, so something may have been made. */
+	isResumed?: boolean;
+};
+
+async function begin(project: Project, ends: Ends, trip: Trip, {edit, noModel, known}: Departure): Promise<string> {
+	const {source, destination, isCarried} = ends;
+	const {id: handoff, writing, open} = trip;
+	const to = isCarried ? await destination.identify() : undefined;
+	// The receiver's flags are nothing to the source's machine.
+	const wishes = isCarried ? {withChanges: trip.wishes.withChanges} : trip.wishes;
+	const outline = await source.call('beginSending', {handoff, writing, to, known, wishes, open, edit, noModel});
+	if (isCarried && !destination.far)
+		await expectHandoff(project, {handoff, from: await source.identify(), wishes: trip.wishes}, outline);
+	return outline.task;
+}
+
+/** `plan` gets the trip of that id as it is, and returns it as it is to be. A trip that is on its way gets no second worker. */
+export async function setOut(
+	project: Project,
+	ends: Ends,
+	id: string,
+	plan: (earlier?: Trip) => Trip,
+	departure: Departure,
+): Promise<Started> {
+	const {edit, isRepeat = false, willBeHeld = false} = departure;
+	let isOwn = false;
+	const trip = await changeTrip(project, id, earlier => {
+		const planned = plan(earlier);
+		if (planned.isOver || isCarrying(planned)) return {...planned, wasCut: undefined};
+		isOwn = true;
+		const worker = {process: thisProcess(), onlyAsks: false};
+		return {...planned, worker, step: 'starting', failure: undefined, wasCut: undefined, at: Date.now()};
+	});
+	if (!trip || !isOwn) return {id, task: trip?.task ?? id, next: null, isRepeat, willBeHeld};
+
+	const change = (patch: () => Partial<Trip>) => changeTrip(project, id, (now = trip) => ({...now, ...patch()}));
+	const atRest = {worker: undefined, step: undefined};
+	try {
+		const task = await begin(project, ends, trip, departure);
+		const start = () => ({worker: {process: startWorker(project, {job: 'carry', handoff: id}), onlyAsks: false}});
+		await change(() => ({task, writing: undefined, ...(edit ? atRest : start())}));
+		return {id, task, next: edit ? 'edit' : null, isRepeat, willBeHeld};
+	} catch (error) {
+		if (!departure.isResumed && !isCut(error)) {
+			removeTrip(project, id);
+			throw error;
+		}
+		const stop = explainStop(trip, error);
+		await change(() => ({worker: undefined, failure: toFailure(stop), wasCut: true}));
+		throw stop;
+	}
+}

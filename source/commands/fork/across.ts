@@ -1,0 +1,70 @@
+// What `fork`, `open` and `retry` do when another machine is involved: edit, wait, and print.
+import {waitForDocument} from '../../api/carry/carrier.js';
+import {withEnds} from '../../api/carry/ends.js';
+import {heldError} from '../../api/carry/failure.js';
+import {retryAcross} from '../../api/carry/open-across.js';
+import {describeTrip, waitForTrip} from '../../api/carry/outcome.js';
+import type {Started} from '../../api/carry/set-out.js';
+import type {Place} from '../../api/operations/operation.js';
+import {errorCode, explain} from '../../errors.js';
+import {editDocument} from '../../features/fork/edit.js';
+import {readTrip, type Trip} from '../../model/handoffs/trip.js';
+import {describeUsage, hookOnlyWords} from '../../wording/states.js';
+import {defaultTimeout, type WaitOptions} from '../shared/options.js';
+import {print, remark} from '../shared/output.js';
+import {lendTerminal} from '../shared/terminal.js';
+import {withProgressLine} from './delivery.js';
+
+/** The document is edited on the source's machine, before it goes anywhere. */
+async function edit(place: Place, {id: handoff, from, open}: Trip): Promise<void> {
+	await withEnds(place, {from, to: from}, async ({source}) => {
+		await withProgressLine(show => waitForDocument(source, handoff, show)).catch(error => {
+			// With no scribe, the user can still write it.
+			if (errorCode(error) !== 'handoff-failed') throw error;
+			remark(explain(error).message);
+		});
+		if (!source.far) return editDocument(place.project, handoff, lendTerminal);
+		const {command, isTemplate = false} = await source.far.openTerminal({kind: 'edit', handoff});
+		const editorSucceeded = await lendTerminal(command);
+		await source.far.call('finishEditing', {handoff, isTemplate, editorSucceeded});
+	});
+	await retryAcross(place, {handoff, open});
+}
+
+const address = (machine: string | null, name: string) => (machine === null ? name : `${machine}:${name}`);
+
+function describeReceiver({arrival, to}: Trip): string[] {
+	if (!arrival?.receiver) return [];
+	const {id, name} = arrival.receiver;
+	const receipt = arrival.receipts.find(({session}) => session === id);
+	const delivery = receipt?.hookOnly ? `first line delivered (${hookOnlyWords})` : 'first line delivered';
+	return [`Receiver ${address(to, name)} (${address(to, id)}): ${receipt ? delivery : 'no receipt yet'}`];
+}
+
+function tripLines({trip, handoff}: Awaited<ReturnType<typeof describeTrip>>): string[] {
+	const {arrival, to} = trip;
+	const listing = `forkline ${handoff.machine === null ? 'handoffs' : 'list --all-machines'}`;
+	const state = arrival || !trip.worker ? handoff.state : `on its way to ${to ?? 'this machine'}; see \`${listing}\``;
+	const document = arrival ? address(to, arrival.path) : address(handoff.machine, handoff.path);
+	const lines = [`Handoff ${handoff.task} (${address(handoff.machine, handoff.id)}): ${state}`, `Document ${document}`];
+	if (handoff.usage) lines.push(`The scribe used ${describeUsage(handoff)}`);
+	if (arrival?.folder) lines.push(`Worktree ${address(to, arrival.folder)}, on the branch ${arrival.branch}`);
+	lines.push(...describeReceiver(trip));
+	if (handoff.sourceStop) lines.push(`Source: ${handoff.sourceStop}`);
+	return lines;
+}
+
+export async function finishTrip(place: Place, started: Started, options: WaitOptions): Promise<void> {
+	const {project} = place;
+	const {id, task} = started;
+	const trip = readTrip(project, id);
+	if (started.isRepeat && !trip?.isOver) remark(`Going on with ${task} (${id}), which was asked for before.`);
+	if (trip && started.next === 'edit') await edit(place, trip);
+	if (options.wait) await withProgressLine(show => waitForTrip(project, id, options.timeout ?? defaultTimeout, show));
+	else if (started.willBeHeld) {
+		const {message, hint} = heldError(id, trip?.to ?? '');
+		remark(`note: ${message}; ${hint}`);
+	}
+	const outcome = await describeTrip(place, id);
+	return print({handoff: outcome.handoff, session: outcome.session}, () => tripLines(outcome));
+}

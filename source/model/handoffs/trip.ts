@@ -1,0 +1,101 @@
+// A trip is what the user asked of a handoff that involves another machine, and how far that has got.
+// It is kept on the machine where the command was typed, since only that one can reach the others.
+import {join} from 'node:path';
+import * as z from 'zod/mini';
+import {createStore, exclusively, type Project} from '../../store/project.js';
+import {listFolder, readJson, remove, writeWhole} from '../../system/files.js';
+import {idSchema} from '../../system/ids.js';
+import {isAlive, processSchema} from '../../system/process.js';
+import {arrivalSchema} from './edge.js';
+
+const text = z.optional(z.string());
+const flag = z.optional(z.boolean());
+
+/** What the source's machine is asked for. */
+export const writingSchema = z.object({
+	source: z.string(),
+	goal: text,
+	notes: text,
+	task: text,
+	from: text,
+	noModel: flag,
+	stopSource: flag,
+	/** An agent gave the goal and the notes. */
+	byAgent: flag,
+});
+
+/** What the receiver's machine is asked for. */
+export const openingSchema = z.object({name: text, args: z.optional(z.array(z.string())), agent: text});
+export const wishesSchema = z.extend(openingSchema, {worktree: text, withChanges: flag});
+
+const tripSchema = z.object({
+	v: z.literal(1),
+	/** The handoff's id. */
+	id: idSchema,
+	task: text,
+	/** The names of two machines. Null is this one. */
+	from: z.nullable(z.string()),
+	to: z.nullable(z.string()),
+	/** A digest of the fork that was asked for, by which the same fork is known again. */
+	key: text,
+	/** Kept until the source's machine has recorded the handoff. */
+	writing: z.optional(writingSchema),
+	/** These are kept with the handoff there, as a fork's are. Those of an `open` are for one receiver. */
+	wishes: wishesSchema,
+	opening: z.optional(openingSchema),
+	open: z.boolean(),
+	/** How many receipts the handoff had there before. The trip is over when it has more. */
+	receiptsBefore: z.int(),
+	/** The process that carries it; or one that `onlyAsks` for a receipt. */
+	worker: z.optional(z.object({process: processSchema, onlyAsks: z.boolean()})),
+	/** What is being done, in words. It stays if that fails, or the worker is killed. */
+	step: text,
+	/** The other machine has been asked to take it, so a receipt may come. */
+	isHandedOver: flag,
+	arrival: z.optional(arrivalSchema),
+	failure: z.optional(z.object({code: z.string(), message: z.string(), hint: z.string()})),
+	/** The user was last told that it failed, and may well run the same command again. */
+	wasCut: flag,
+	/** The source's machine has the receipt. */
+	isOver: flag,
+	/** When the user last asked for it, or it ended; and when a receipt was last asked for. */
+	at: z.number(),
+	askedAt: z.optional(z.number()),
+});
+
+export type Writing = z.infer<typeof writingSchema>;
+export type Wishes = z.infer<typeof wishesSchema>;
+export type OpeningWishes = z.infer<typeof openingSchema>;
+export type Trip = z.infer<typeof tripSchema>;
+
+const tripsFolder = (project: Project) => join(project.store, 'trips');
+const tripPath = (project: Project, id: string) => join(tripsFolder(project), `${id}.json`);
+
+export const readTrip = (project: Project, id: string) =>
+	idSchema.safeParse(id).success ? readJson(tripPath(project, id), tripSchema) : undefined;
+
+export const listTrips = (project: Project) =>
+	listFolder(tripsFolder(project)).flatMap(name => readTrip(project, name.replace(/\.json$/, '')) ?? []);
+
+export const removeTrip = (project: Project, id: string) => remove(tripPath(project, id));
+
+/** `change` gets the trip as it is, if there is one, and returns nothing to leave it so. */
+export function changeTrip(project: Project, id: string, change: (trip?: Trip) => Trip | undefined) {
+	createStore(project);
+	return exclusively(project, 'trips', () => {
+		const before = readTrip(project, id);
+		const after = change(before);
+		if (after) writeWhole(tripPath(project, id), JSON.stringify(after), {durable: before === undefined});
+		return after ?? before;
+	});
+}
+
+export const isCarrying = ({worker}: Trip) => worker !== undefined && !worker.onlyAsks && isAlive(worker.process);
+
+/** Why a trip has stopped short, if it has. */
+export function findTripFailure(trip: Trip): Trip['failure'] {
+	if (trip.isOver || isCarrying(trip)) return undefined;
+	if (trip.failure || trip.step === undefined) return trip.failure;
+	const message = `the process that carried it was ended while ${trip.step}`;
+	return {code: 'handoff-failed', message, hint: `run \`forkline retry ${trip.id}\``};
+}
