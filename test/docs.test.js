@@ -2,6 +2,8 @@
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
+import {customAgent} from '../source/agents/custom.js';
+import {builtInAgents} from '../source/agents/registry.js';
 import {makeProgram} from '../source/commands/program.js';
 import {commands} from '../source/commands/table.js';
 import {settingRules} from '../source/store/settings.js';
@@ -64,4 +66,35 @@ test('settings.md lists every setting', async () => {
 		expects,
 	]);
 	await holdsTable('settings.md', table(['Setting', 'Default', 'Value'], rows));
+});
+
+const yesOr = (part, otherwise = 'No') => (part ? 'Yes' : otherwise);
+
+/** An agent with a `setup` flag of its own has hooks only once that has run. */
+const byHooks = ({name, reportsStatus, setupHelp}, otherwise) =>
+	reportsStatus && setupHelp ? `After ${code(`setup --${name}`)}` : yesOr(reportsStatus, otherwise);
+
+function describeMessages({doorbell, queue, takesMessagesAtTurnEnd}) {
+	if (queue) return 'Yes, by its own queue';
+	return takesMessagesAtTurnEnd ? 'Only while it works' : yesOr(doorbell);
+}
+
+const abilities = {
+	'Show its [status](sessions.md#see-what-a-session-is-doing)': agent => byHooks(agent, 'Only that it runs'),
+	'Get a receipt for a handoff, and tell the receiver the [verdict](verdicts.md)': agent => byHooks(agent),
+	'Send it [messages](messages.md)': describeMessages,
+	'Resume a session': ({resumes}) => yesOr(resumes),
+	'[Read and search](recall.md) its conversations, past ones too': ({transcripts}) => yesOr(transcripts),
+	'[Fork](forking.md) from it with a scribe': ({scribe}) => yesOr(scribe, `No: use ${code('--no-model')}`),
+	'Show a live session that you started yourself': ({processes}) => yesOr(processes),
+	'[Answer its dialogs](requests.md) without attaching': ({requests}) => yesOr(requests),
+	'Keep a session on its [account](accounts.md)': ({accounts}) => yesOr(accounts),
+	"Give it Forkline's [tools](plugin.md), and [auto-clear](auto-clear.md)": ({hasTools}) => yesOr(hasTools),
+	'Run it [without tmux](hosts.md)': ({host}) => yesOr(host),
+};
+
+test('agents.md lists what each agent can do', async () => {
+	const agents = [...builtInAgents, customAgent('Your own')];
+	const rows = Object.entries(abilities).map(([ability, describe]) => [ability, ...agents.map(describe)]);
+	await holdsTable('agents.md', table(['Forkline can', ...agents.map(({title}) => title)], rows));
 });

@@ -11,6 +11,6 @@ export type Shown =
 export type Screen = {
 	/** The text has no colours. Nothing, if it shows nothing that is known. */
 	read(text: string, session: Session): Shown | undefined;
-	/** Only the screen shows that a turn was interrupted, so it is read during a turn too. */
+	/** The transcript does not mark each turn's start and end, so the screen is read during a turn too. */
 	isReadMidTurn?: boolean;
 };

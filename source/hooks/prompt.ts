@@ -94,5 +94,5 @@ export async function reportPrompt(
 
 	// The verdict is made at delivery, which may be long after the launch.
 	const {receiverContext} = await import('../features/handoffs/verdict.js');
-	return {notice, context: await receiverContext(project, handoff, cwd)};
+	return {notice, context: await receiverContext(project, handoff, cwd, status.session)};
 }

@@ -66,10 +66,7 @@ async function reportStopAlone(project: Project, agent: Agent, before: RunStatus
 		const goOn = await (await import('./prompt.js')).handOverMessages(project, before, event);
 		if (goOn) return {goOn};
 	}
-	const status = changeRunStatus(project.store, before, {status: 'idle', stoppedAt: Date.now()});
-	// A turn with no reply may have failed, which the transcript shows only after this hook.
-	if (event.reply) await (await import('./turn-end.js')).followStop(project, agent, status, event);
-	else (await import('./attention.js')).settleLater(project, status.session);
+	await (await import('./turn-end.js')).endTurn(project, agent, before, event);
 	return {};
 }
 

@@ -9,6 +9,7 @@ import {changeRunStatus, type RunStatus, readRunStatus} from '../model/sessions/
 import type {Project} from '../store/project.js';
 import {waitUntil} from '../system/wait.js';
 import {observe} from '../tracker/observe.js';
+import {settleLater} from './attention.js';
 
 /** The hook that reports the stop runs beside this one, and may make the turn go on. */
 async function tellWhenIdle({store}: Project, {run, promptedAt}: RunStatus): Promise<void> {
@@ -26,6 +27,24 @@ export async function followStop(project: Project, agent: Agent, status: RunStat
 		measureContext(project, agent, status, event).then(() => countUsage(project, status.session)),
 		observe(project, status.session, {permissionMode: event.permissionMode}),
 	]);
+}
+
+/** For a hook that the turn waits for. The session is idle only once this is nearly done. */
+export async function endTurn(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'stopped'>) {
+	const {reply} = event;
+	const setIdle = () => changeRunStatus(project.store, status, {status: 'idle', stoppedAt: Date.now()});
+	// A turn with no reply may have failed, which the transcript shows only after this hook.
+	if (!reply) {
+		setIdle();
+		return settleLater(project, status.session);
+	}
+	try {
+		await measureContext(project, agent, status, event);
+		await Promise.all([countUsage(project, status.session), recordTurnEnd(project, status, {reply})]);
+	} finally {
+		setIdle();
+	}
+	await tellAttached();
 }
 
 export async function reportFailure(project: Project, status: RunStatus, event: HookEventOf<'failed'>) {

@@ -1,11 +1,15 @@
 // An agent with no list of its processes fires no hook at some changes. Its transcript and its screen show them.
+
+import type {Screen} from '../agents/agent.js';
 import {findSavedConversation, getAgent, isWatched} from '../agents/registry.js';
+import type {Step} from '../agents/transcript.js';
 import {readJournal} from '../model/journal.js';
 import {changeRunStatus, type RunStatus, readRunStatus} from '../model/sessions/run-status.js';
 import {readScreenNote} from '../model/sessions/screen-note.js';
 import {runningSessions, type Session} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
-import {attempt} from '../system/files.js';
+import {attempt, tryStat} from '../system/files.js';
+import {isWithin} from '../text/time.js';
 import {loadSteps} from './steps.js';
 
 const needsCorrecting = (session: Session) => !getAgent(session.agent).processes && isWatched(session);
@@ -19,31 +23,59 @@ export function mayChangeUnseen({store}: Project, session: Session): boolean {
 	return latest?.status !== 'idle';
 }
 
-/** Ends a turn that the transcript shows to have failed or been interrupted. Returns whether it did. */
-export async function correctByTranscript({store}: Project, session: Session, reported: RunStatus): Promise<boolean> {
-	const path = (await findSavedConversation({...session, conversations: session.conversations.slice(0, 1)}))?.transcript
-		.path;
+async function readLastStep(session: Session): Promise<Step | undefined> {
+	const saved = await findSavedConversation({...session, conversations: session.conversations.slice(0, 1)});
 	const steps = await loadSteps(session);
-	const step = path ? attempt(() => steps?.readLastStep(path)) : undefined;
+	return saved && attempt(() => steps?.readLastStep(saved.transcript.path));
+}
+
+/** A hook that has reported in the meantime knows better. */
+function correct({store}: Project, reported: RunStatus, change: Parameters<typeof changeRunStatus>[2]): void {
+	if (readRunStatus(store, reported.run)?.at === reported.at) changeRunStatus(store, reported, change);
+}
+
+/**
+ * Ends a turn that the transcript shows to have failed or been interrupted. Where it `marksTurns`, any end counts, such
+ * as that of a prompt which a hook blocked. Returns whether the turn is over.
+ */
+export async function correctByTranscript(project: Project, session: Session, reported: RunStatus, marksTurns = false) {
+	const step = await readLastStep(session);
 	if (!step?.endsTurn || step.at < (reported.promptedAt ?? reported.at)) return false;
-	if (step.kind !== 'error' && step.kind !== 'interruption') return false;
-	// A hook may have reported in the meantime.
-	if (readRunStatus(store, reported.run)?.at !== reported.at) return true;
-	const failure = {error: step.text.slice(0, 500) || 'the turn failed', outOfQuota: step.outOfQuota};
-	changeRunStatus(store, reported, {status: 'idle', ...(step.kind === 'error' ? failure : {isInterrupted: true})});
+	const {kind, text, outOfQuota} = step;
+	if (kind === 'error')
+		correct(project, reported, {status: 'idle', error: text.slice(0, 500) || 'the turn failed', outOfQuota});
+	else if (kind === 'interruption') correct(project, reported, {status: 'idle', isInterrupted: true});
+	else if (marksTurns) correct(project, reported, {status: 'idle'});
+	else return false;
 	return true;
 }
 
+/** The hook of an ordinary prompt reports within this many milliseconds of its turn's start. */
+const hookAllowance = 2000;
+
+/** A command such as a review starts a turn with no prompt, and so with no hook. */
+async function findUnpromptedTurn(project: Project, session: Session, screen: Screen, reported: RunStatus) {
+	const path = session.conversations[0]?.transcript;
+	if (!path || (tryStat(path)?.mtimeMs ?? 0) <= reported.at) return;
+	const step = await readLastStep(session);
+	if (!step || step.endsTurn || step.at <= reported.at) return;
+	if (step.kind === 'prompt' && isWithin(hookAllowance, step.at, Date.now())) return;
+	const shown = await (await import('./note-screen.js')).readScreen(session, screen);
+	if (shown?.kind === 'working') correct(project, reported, {status: 'working', promptedAt: step.at});
+}
+
 export async function correctStatus(project: Project, session: Session): Promise<void> {
-	const {run} = session;
-	if (!run || !needsCorrecting(session)) return;
-	const reported = readRunStatus(project.store, run.id);
-	if (reported?.status === 'idle') return;
-	if (reported && (await correctByTranscript(project, session, reported))) return;
+	if (!session.run || !needsCorrecting(session)) return;
+	const reported = readRunStatus(project.store, session.run.id);
 	const screen = await getAgent(session.agent).screen?.();
-	if (!screen || (reported?.status === 'working' && !screen.isReadMidTurn)) return;
-	const {noteScreen} = await import('./note-screen.js');
-	await noteScreen(project, session, screen, reported);
+	const marksTurns = !screen?.isReadMidTurn;
+	if (reported?.status === 'idle') {
+		if (screen && marksTurns) await findUnpromptedTurn(project, session, screen, reported);
+		return;
+	}
+	if (reported && (await correctByTranscript(project, session, reported, marksTurns))) return;
+	if (!screen || (reported?.status === 'working' && marksTurns)) return;
+	await (await import('./note-screen.js')).noteScreen(project, session, screen, reported);
 }
 
 export async function correctStatuses(project: Project): Promise<void> {

@@ -24,6 +24,11 @@ async function capture({agent, run}: Session): Promise<string | undefined> {
 	return host.preview(run.address).then(withoutColours, () => undefined);
 }
 
+export async function readScreen(session: Session, screen: Screen): Promise<Shown | undefined> {
+	const text = await capture(session);
+	return text === undefined ? undefined : screen.read(text, session);
+}
+
 /** For a run whose hooks have not spoken yet. */
 function readStart(run: Run, shown: Shown | undefined, now: number): Reading {
 	if (shown?.kind === 'dialog') return {status: 'waiting', waitingFor: shown.waitingFor};

@@ -1,4 +1,4 @@
-import {isWatched} from '../../agents/registry.js';
+import {getAgent, isWatched} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
 import {readHandoff} from '../../model/find.js';
 import {findSetback} from '../../model/handoffs/handoff.js';
@@ -26,12 +26,13 @@ const readView = (project: Project, id: string) => handoffView(project, readJour
 const readLastReceiver = (project: Project, handoff: HandoffView) =>
 	getSession(readJournal(project), handoff.receivers.at(-1));
 
-function timeoutError(project: Project, handoff: HandoffView, seconds: number): ForklineError {
+async function timeoutError(project: Project, handoff: HandoffView, seconds: number): Promise<ForklineError> {
 	const lack = handoff.documentExists ? 'has no receipt' : 'is still being written';
 	const cause = `"${handoff.task}" ${lack} after ${seconds} s`;
 	const receiver = readLastReceiver(project, handoff);
 	if (receiver && !isWatched(receiver)) {
-		const hint = `run \`forkline attach ${receiver.id}\` to look`;
+		const silence = (await getAgent(receiver.agent).launcher()).explainSilence?.(receiver.account);
+		const hint = `run \`forkline attach ${receiver.id}\` to look${silence ? `; for receipts, ${silence.hint}` : ''}`;
 		return new ForklineError('unconfirmed', `${cause}: delivery to ${receiver.agent} is unconfirmed`, hint);
 	}
 	const waitingFor = receiver && currentActivity(project, receiver).waitingFor;
@@ -92,6 +93,6 @@ export async function waitForHandoff(project: Project, id: string, wait: Wait): 
 	const correctNowAndThen = paceCorrections(project);
 	const isOver = () => correctNowAndThen().then(() => checkProgress(project, id, wait));
 	const finished = await waitUntil(isOver, wait.seconds * 1000);
-	if (!finished) throw timeoutError(project, readView(project, id), wait.seconds);
+	if (!finished) throw await timeoutError(project, readView(project, id), wait.seconds);
 	if (wait.receiver) await tryStopSource(project, id);
 }

@@ -7,13 +7,17 @@ import {correctStatus} from '../../tracker/correct-status.js';
 import {currentActivity} from '../../tracker/runs.js';
 import {lookUpLive, requireHooks, requireRun, startedElsewhere} from '../sessions/look-up.js';
 
-const refusal = (cause: string) =>
-	new ForklineError('no-messages', `${cause}, and Forkline never types a message`, 'attach, and say it there');
+const otherWay = 'attach, and say it there';
+
+async function refuseUnwatched({name, agent, account}: Session): Promise<never> {
+	const silence = (await getAgent(agent).launcher()).explainSilence?.(account);
+	const hint = silence ? `${otherWay}; for later sessions, ${silence.hint}` : otherWay;
+	throw new ForklineError('no-messages', `"${name}" runs without Forkline's hooks, so it cannot take a message`, hint);
+}
 
 /** Why a session that runs cannot take a message now. */
 function findObstacle(project: Project, session: Session): string | undefined {
 	const {title, takesMessagesAtTurnEnd, queue} = getAgent(session.agent);
-	if (!isWatched(session)) return `"${session.name}" runs without Forkline's hooks, so it cannot take a message`;
 	if (currentActivity(project, session).status !== 'idle') return undefined;
 	if (takesMessagesAtTurnEnd) return `"${session.name}" is idle, and an idle ${title} cannot be woken`;
 	if (queue && session.conversations.length === 0) return `${title} takes messages only after its first prompt`;
@@ -27,7 +31,7 @@ export async function findAddressee(project: Project, query: string) {
 		throw new ForklineError(
 			'no-messages',
 			`messages are not available for ${found.agent}: it has no doorbell, and Forkline never types them`,
-			'attach, and say it there',
+			otherWay,
 		);
 	}
 	await correctStatus(project, found);
@@ -35,7 +39,8 @@ export async function findAddressee(project: Project, query: string) {
 	const run = requireRun(session, 'it cannot take a message', ', then send it again');
 	await requireHooks(session);
 	if (run.bound && !run.hooked) throw startedElsewhere(session, 'it has no doorbell for messages');
+	if (!isWatched(session)) await refuseUnwatched(session);
 	const obstacle = findObstacle(project, session);
-	if (obstacle) throw refusal(obstacle);
+	if (obstacle) throw new ForklineError('no-messages', obstacle, `${otherWay}; Forkline never types a message`);
 	return {session, run};
 }

@@ -17,6 +17,7 @@ async function startWithCodex(options) {
 async function begin(app, codex, options = {}) {
 	await app.json('new', '--agent', 'codex', '--name', 'shop', 'Begin.', options);
 	const terminal = await codex.trustHooks('shop');
+	await terminal.sees('Worked for');
 	await row(app, 'shop', ({activity}) => activity === 'Done.');
 	return terminal;
 }
@@ -42,6 +43,7 @@ test('with no prompt: both start-up dialogs, then /new, a kill and /quit', long,
 
 	await say(terminal, 'Begin.');
 	const first = await row(app, 'shop', ({activity}) => activity === 'Done.');
+	await terminal.sees('Worked for');
 	await say(terminal, '/new');
 	await terminal.sees('Where should the new conversation run?');
 	await terminal.press('Enter');
@@ -165,4 +167,22 @@ test('no flag, model or mode crosses between Claude Code and Codex', long, async
 	app.model.on('Go on.', {status: 429, error: 'You have reached your usage limit'});
 	await app.json('send', 'back', 'Go on.');
 	await row(app, 'back', ({outOfQuota}) => outOfQuota);
+});
+
+test('a turn that no hook starts or ends is seen all the same', long, async () => {
+	const block = 'grep -q Forbidden && echo Not that >&2 && exit 2; exit 0';
+	const tables = ['[[hooks.UserPromptSubmit]]', `hooks = [{type = "command", command = "${block}"}]`];
+	const {app, codex} = await startWithCodex({tables});
+	const terminal = await begin(app, codex);
+	expect((await app.refusal('send', 'shop', 'Forbidden.', '--wait')).code).toBe('message-failed');
+	await app.session('shop', 'idle');
+
+	const release = codex.model.hold('Look at the cart');
+	await say(terminal, '/review Look at the cart');
+	await app.session('shop', 'working');
+	release({text: 'No faults.'});
+	await app.session('shop', 'idle');
+	expect(await app.sessions()).toHaveLength(1);
+	await app.json('send', 'shop', 'Allowed.', '--wait');
+	expect(arrivals(await codex.model.received('Allowed.'))).toEqual(['Allowed.']);
 });
