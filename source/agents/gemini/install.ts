@@ -1,7 +1,8 @@
 // Gemini takes no hook from its command line, so Forkline's hooks are in an extension, which is a folder here.
 import {join} from 'node:path';
-import {build, version} from '../../build.js';
+import {version} from '../../build.js';
 import {readText, remove, tryStat, writeWhole} from '../../system/files.js';
+import type {Silence} from '../agent.js';
 import {reportCommand} from '../hook-command.js';
 import {geminiHome} from './home.js';
 import {runVariable} from './variables.js';
@@ -27,10 +28,10 @@ const isInstalled = () => tryStat(manifestPath()) !== undefined;
 /** An earlier release installed one hook, for receipts. That goes on working, and gives no status. */
 export const hasStatusHooks = () => isInstalled() && readText(hooksPath()) === describeHooks();
 
-/** The hooks call whichever build was last used, so the extension is behind only if they are other hooks. */
-export async function installedBuild(): Promise<string | undefined> {
-	if (!isInstalled()) return undefined;
-	return hasStatusHooks() ? build : 'an earlier release';
+export function explainSilence(): Silence | undefined {
+	if (hasStatusHooks()) return undefined;
+	const state = isInstalled() ? 'is from an earlier release, and gives no status' : 'is not installed';
+	return {cause: `Forkline's Gemini extension ${state}`, hint: 'run `forkline setup --gemini`'};
 }
 
 export async function install(): Promise<string[]> {

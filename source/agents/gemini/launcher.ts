@@ -5,7 +5,7 @@ import type {Command, Launcher, LaunchRequest} from '../agent.js';
 import {chooseModelFlag, commandLineLauncher, findProgram, readConfiguredCommand} from '../command-line.js';
 import {hookedEnvironment} from '../hook-command.js';
 import {bareVersionLine, type Requirement} from '../version-check.js';
-import {hasStatusHooks} from './install.js';
+import {explainSilence, hasStatusHooks} from './install.js';
 import {isInside, readTrust, realFolder, trustedFoldersPath} from './settings.js';
 import {promptVariable, runVariable, withoutNesting} from './variables.js';
 
@@ -65,5 +65,6 @@ export const launcher: Launcher = {
 		return chooseModelFlag('gemini', [...inherited, ...given.flat()]);
 	},
 	readFlagSettings: ([, model]) => ({model}),
+	explainSilence,
 	command,
 };

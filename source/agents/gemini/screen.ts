@@ -12,8 +12,7 @@ const knownDialogs: [RegExp, string][] = [
 	[/Do you trust the files in this folder/, 'a start-up dialog: folder trust'],
 	[/Do you trust the following folders/, "a start-up dialog: trust of the handoff's folder"],
 	[/How would you like to authenticate/, 'a start-up dialog: sign-in'],
-	[/Usage limit reached for/, 'a choice: the usage limit is reached'],
-	[/experiencing high demand/, 'a choice: the model is in high demand'],
+	[/experiencing high demand/, 'a model in high demand'],
 ];
 
 export function read(text: string, {run}: Session): Shown | undefined {
@@ -21,5 +20,6 @@ export function read(text: string, {run}: Session): Shown | undefined {
 	if (emptyPrompt.test(text) && !spinner.test(text)) return run?.bound ? undefined : {kind: 'idle'};
 	if (emptyPrompt.test(text) || !chosenOption.test(text)) return spinner.test(text) ? {kind: 'working'} : undefined;
 	const dialog = text.slice(Math.max(0, text.lastIndexOf('╭')));
+	if (/Usage limit reached for/.test(dialog)) return {kind: 'dialog', waitingFor: 'a usage limit', outOfQuota: true};
 	return {kind: 'dialog', waitingFor: knownDialogs.find(([words]) => words.test(dialog))?.[1] ?? 'a dialog'};
 }

@@ -57,17 +57,19 @@ test('a session shows its true status through dialogs, Esc, errors, /clear and a
 
 	model.on('Spend it all', quotaExhausted);
 	await sayToGemini(terminal, 'Spend it all');
-	await shows(app, 'cart', {status: 'waiting', waitingFor: expect.stringContaining('usage limit')});
+	await shows(app, 'cart', {status: 'waiting', waitingFor: 'a usage limit', outOfQuota: true});
 	await terminal.press(/(\d)\. Stop/.exec(await terminal.sees('. Stop'))[1]);
 	await shows(app, 'cart', {status: 'idle', error: expect.stringContaining('quota'), outOfQuota: true});
 
 	await sayToGemini(terminal, '/clear');
-	await terminal.loses('Spend it all');
+	await terminal.loses('daily quota');
+	await terminal.sees('Tips for getting started');
 	await sayToGemini(terminal, 'Keep the receipts');
 	await model.received('Keep the receipts');
 	await shows(app, 'cart', {status: 'idle', error: null});
 	await sayToGemini(terminal, '/quit');
 	await shows(app, 'cart', {status: 'ended'});
+	console.log(await app.session('cart'));
 	expect(await app.sessions()).toHaveLength(1);
 
 	await app.json('resume', 'cart');
