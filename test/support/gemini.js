@@ -15,7 +15,8 @@ export const geminiPrompt = 'Type your message';
 export async function sayToGemini(terminal, line) {
 	await terminal.press('C-u');
 	await terminal.sees(geminiPrompt);
-	await terminal.type(line);
+	// After a bare command, Enter may only take Gemini's suggestion.
+	await terminal.type(line.startsWith('/') ? `${line} ` : line);
 	await terminal.loses(geminiPrompt);
 	await terminal.sees(line);
 	await terminal.press('End');

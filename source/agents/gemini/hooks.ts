@@ -1,3 +1,4 @@
+import {closeSync, openSync} from 'node:fs';
 import * as z from 'zod/mini';
 import {withoutFirstLine} from '../../model/handoffs/first-line.js';
 import {attempt, parseJson, readText} from '../../system/files.js';
@@ -15,6 +16,7 @@ const inputSchema = z.object({
 	cwd: z.string(),
 	transcript_path: optionalText,
 	source: optionalText,
+	reason: optionalText,
 	prompt: optionalText,
 	notification_type: optionalText,
 	details: z.catch(z.optional(z.object({type: optionalText, toolName: optionalText})), undefined),
@@ -46,6 +48,14 @@ function translateTurnEnd({transcript_path: path}: Input): HookHappening {
 	return {kind: 'stopped', reply: step?.kind === 'reply' ? step.text : undefined, background: []};
 }
 
+/** The reason is also `exit` when Gemini's terminal is lost, which the user did not ask for. */
+function translateEnd({reason}: Input): HookHappening | undefined {
+	const terminal = reason === 'exit' ? attempt(() => openSync('/dev/tty', 'r')) : undefined;
+	if (terminal === undefined) return undefined;
+	closeSync(terminal);
+	return {kind: 'leaving'};
+}
+
 function translate(input: Input): HookHappening | undefined {
 	switch (input.hook_event_name) {
 		case 'SessionStart':
@@ -59,6 +69,8 @@ function translate(input: Input): HookHappening | undefined {
 			return {kind: 'went-on'};
 		case 'AfterAgent':
 			return translateTurnEnd(input);
+		case 'SessionEnd':
+			return translateEnd(input);
 		default:
 			return undefined;
 	}

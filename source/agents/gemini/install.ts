@@ -11,8 +11,7 @@ const extensionFolder = () => join(geminiHome(), 'extensions', 'forkline');
 const manifestPath = () => join(extensionFolder(), 'gemini-extension.json');
 const hooksPath = () => join(extensionFolder(), 'hooks', 'hooks.json');
 
-/** `SessionEnd` is left out: it also fires when Gemini only restarts itself, and a process's end is seen anyway. */
-const events = ['SessionStart', 'BeforeAgent', 'Notification', 'AfterTool', 'AfterAgent'];
+const events = ['SessionStart', 'BeforeAgent', 'Notification', 'AfterTool', 'AfterAgent', 'SessionEnd'];
 
 /** A Gemini that Forkline did not launch pays for a shell, and for no more. */
 function describeHooks(): string {

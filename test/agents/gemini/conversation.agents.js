@@ -25,13 +25,16 @@ const listScribeHomes = app => readdirSync(join(app.state, 'scribes'));
 test("a draft has the user's words, runs, edits and to-dos, through a compression", {timeout}, async () => {
 	const {app, model} = await start(
 		{settings: {tools: {allowed: ['run_shell_command', 'write_file', 'write_todos']}}},
-		app => app.commit('test.sh', 'echo 1 test failed; exit 3'),
+		async app => {
+			await app.commit('test.sh', 'echo 1 test failed; exit 3');
+			await app.commit('.gemini/commands/review.toml', 'prompt = "Look closely at {{args}}"');
+		},
 	);
 	const terminal = await app.attach('cart', geminiPrompt);
 	const options = ['Postgres', 'Mongo'].map(label => ({label, description: label}));
 	model.on(
 		'Add refunds',
-		{calls: [{tool: 'write_file', input: {file_path: 'refund.js', content: 'x'}}, shell('seq 30000; exit 4')]},
+		{calls: [{tool: 'write_file', input: {file_path: 'refund.js', content: 'x'}}, shell('seq 12000; sleep 1; exit 4')]},
 		{tool: 'write_todos', input: {todos: [{description: 'Round the refunds', status: 'pending'}]}},
 		shell('sh test.sh'),
 		{tool: 'ask_user', input: {questions: [{question: 'Which database?', header: 'DB', type: 'choice', options}]}},
@@ -45,6 +48,9 @@ test("a draft has the user's words, runs, edits and to-dos, through a compressio
 	await app.session('cart', 'idle');
 	await sayToGemini(terminal, '/compress');
 	await terminal.sees(/compressed from/);
+	await sayToGemini(terminal, '/review the cart');
+	await model.received('Look closely at the cart');
+	await app.session('cart', 'idle');
 	await sayToGemini(terminal, 'Keep whole cents');
 	await model.received('Keep whole cents');
 	await app.session('cart', 'idle');
@@ -55,12 +61,13 @@ test("a draft has the user's words, runs, edits and to-dos, through a compressio
 		'Never use @types/node.',
 		'Add refunds to @cart.js now',
 		'Postgres',
+		'/review the cart',
 		'Keep whole cents',
 	]);
-	expect(said('assistant')).toEqual(['Done.', 'Refunds are added.', 'Done.']);
+	expect(said('assistant')).toEqual(['Done.', 'Refunds are added.', 'Done.', 'Done.']);
 	expect(said('summary')).toHaveLength(1);
 	expect(said('command')).toEqual([
-		expect.stringMatching(/4\]\n.*30000$/s),
+		expect.stringMatching(/4\]\n.*12000$/s),
 		expect.stringMatching(/3\]\n1 test failed$/),
 	]);
 	expect((await app.json('search', 'Postgres')).matches).toHaveLength(1);
@@ -125,7 +132,9 @@ test('the scribe can only read, whatever the user and the project allow, and lea
 	await app.run('gemini', ['--prompt', 'Show it.']);
 	const made = ['ran', 'written', 'saved', 'user-hook', 'project-hook', 'extension-hook', 'found'];
 	expect(made.filter(name => !existsSync(join(app.project, name)))).toEqual([]);
-	await eventually(async () => (await app.sessions()).length === 2);
+	await app.screen();
+	expect(await app.session('show-it', 'ended')).toMatchObject({agent: 'gemini'});
+	expect(await app.sessions()).toHaveLength(2);
 });
 
 test('a scribe that fails, is cut off or is cancelled stores nothing, and says why', {timeout}, async () => {

@@ -68,8 +68,7 @@ test('a session shows its true status through dialogs, Esc, errors, /clear and a
 	await model.received('Keep the receipts');
 	await shows(app, 'cart', {status: 'idle', error: null});
 	await sayToGemini(terminal, '/quit');
-	await shows(app, 'cart', {status: 'ended'});
-	console.log(await app.session('cart'));
+	await shows(app, 'cart', {status: 'ended', cutOff: false});
 	expect(await app.sessions()).toHaveLength(1);
 
 	await app.json('resume', 'cart');
@@ -82,6 +81,8 @@ test('a session shows its true status through dialogs, Esc, errors, /clear and a
 	await resumed.press('Escape');
 	await shows(app, 'cart', {status: 'idle'});
 	expect((await app.json('read', 'cart')).turns.at(-1)).toMatchObject({role: 'user', text: 'Go on'});
+	await app.tmux('kill-server');
+	await shows(app, 'cart', {status: 'ended', cutOff: true});
 });
 
 test('a message arrives at the end of a turn, with a receipt, and an idle session takes none', {timeout}, async () => {

@@ -66,6 +66,8 @@ test("the user's words come from every place, and Gemini's own are left out", ()
 		user('I ran the following shell command:\n```sh\nls\n```'),
 		user('- **Workspace Directories:**\n  - /work'),
 		user('Please continue.'),
+		{...user("A hook's reason to go on."), displayContent: parts(['Add refunds.'])},
+		{...user('[Forkline message abcd1234 from session "api"] Ready.'), displayContent: parts(['/review cart'])},
 		message('user', [{text: hint}, {functionResponse: {id: 'x', response: {output: 'tool text'}}}]),
 		called('ask_user', {questions: [{question: 'Which?'}]}, '{"answers":{"0":"Postgres"}}'),
 		called('exit_plan_mode', {}, 'Plan rejected. User feedback: No queue.\n\nThe plan is stored at: /plan.md'),
@@ -149,7 +151,9 @@ test('what a compression or a trimming writes again is read once, from any line 
 test('the last step and the fate of a prompt tell an answer from an error, an interruption and a block', () => {
 	const failure = message('error', '[API Error: {"error":{"code":400,"message":"Bad \\"thing\\""}}]');
 	const blocked = message('warning', 'Agent execution blocked: not now');
+	const handedOver = message('warning', 'Agent execution blocked: [Forkline message abcd1234 from x] Go.');
 	const cases = [
+		[[handedOver, user('[Forkline message abcd1234 from x] Go.')], {kind: 'entered'}, {endsTurn: false}],
 		[[user('Go.')], {kind: 'entered'}, {kind: 'prompt', endsTurn: false}],
 		[[user('Go.'), ran('ls', 'Output: a')], {kind: 'answered'}, {kind: 'call', text: 'Shell: ls', endsTurn: false}],
 		[[user('Go.'), {$rewindTo: 'x'}, failure], {kind: 'refused', isKept: false}, {kind: 'error', text: 'Bad "thing"'}],
