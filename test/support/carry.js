@@ -1,4 +1,6 @@
 // What the tests of carrying share.
+import {dirname, join} from 'node:path';
+import {quote} from 'shell-quote';
 import {firstLineMark} from './script.js';
 
 /** Everything of a repository that a fork must leave alone: its references, its index and the state of its files. */
@@ -28,3 +30,25 @@ export const listFirstLines = world => world.model.requests.filter(request => re
 /** What the receiver of a document was first sent. */
 export const firstRequestOn = (world, path) =>
 	world.model.received(request => request.last.includes(`${firstLineMark} ${path}`));
+
+/**
+ * Gives a world the configured agent `quick`, which costs no model and no time. It reports its first line through
+ * Forkline's receipt hook. Returns a function that lists the first lines which it has been started with.
+ */
+export function addQuickAgent(world) {
+	const log = world.write(join(world.root, 'quick.log'), '');
+	const settings = join(world.env.HOME, '.config/forkline');
+	const hook = quote([process.execPath, join(dirname(world.cli), 'hook.cjs'), 'receipt', world.state, settings]);
+	const event = '{"hook_event_name":"UserPromptSubmit","session_id":"quick","cwd":"%s","prompt":"%s"}';
+	const script = `#!/bin/sh\necho "$1" >> ${log}\nprintf '${event}' "$PWD" "$1" | ${hook}\nexec sleep 60\n`;
+	const program = world.write(join(world.root, 'bin/quick'), script, {mode: 0o755});
+	world.write(join(settings, 'config.json'), JSON.stringify({agents: {quick: [program]}}));
+	return () => world.read(log).split('\n').filter(Boolean);
+}
+
+/** A session that has had one turn and has ended, which is the cheapest source of a fork. */
+export async function addEndedSession(world, name, ...more) {
+	const session = await world.start(name, ...more);
+	await world.json('stop', name);
+	return session;
+}
