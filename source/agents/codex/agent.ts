@@ -15,5 +15,6 @@ export const codex: Agent = {
 		return conversation ? {conversation} : undefined;
 	},
 	screen: () => import('./screen.js'),
+	limits: () => import('./limits.js'),
 	accounts: () => import('./accounts.js'),
 };

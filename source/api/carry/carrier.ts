@@ -1,5 +1,4 @@
 // The worker of a trip. It asks each machine what it has before it acts, so it can be cut off and started again anywhere.
-import {inMebibytes, measureParcel, pieceSize} from '../../features/carry/manifest.js';
 import {refuseArchived} from '../../features/fork/open.js';
 import type {Arrival} from '../../model/handoffs/edge.js';
 import {getHandoff} from '../../model/handoffs/handoff.js';
@@ -10,12 +9,10 @@ import {pause} from '../../system/wait.js';
 import {count} from '../../text/template.js';
 import {type End, type Ends, withEnds} from './ends.js';
 import {explainStop, heldError, isCut, receiverError, toFailure} from './failure.js';
+import {sendParcel} from './send-parcel.js';
 
 /** After so many seconds, the receipt is left to whoever next looks at the project. */
 const longestWait = 600;
-
-/** So many pieces are on their way at once, which hides the link's delay. */
-const piecesAtOnce = 4;
 
 export async function waitForDocument(source: End, handoff: string, say: (step: string) => unknown): Promise<void> {
 	for (;;) {
@@ -49,25 +46,6 @@ class Carrier {
 		return this.change({step, ...patch});
 	}
 
-	private async sendParcel(known: string[]) {
-		const {source, destination} = this.ends;
-		const {id: handoff, wishes} = this.trip;
-		await this.begin(`packing on ${source.name}`);
-		const manifest = await source.call('packParcel', {handoff, known, withChanges: wishes.withChanges});
-		const size = measureParcel(manifest.files);
-		const start = await destination.call('offerParcel', {handoff, manifest});
-		for (let done = start; done < size; done += piecesAtOnce * pieceSize) {
-			await this.begin(`sending to ${destination.name}, ${inMebibytes(done)} of ${inMebibytes(size)} MiB`);
-			const offsets = Array.from({length: piecesAtOnce}, (_, index) => done + index * pieceSize);
-			const pieces = offsets.filter(offset => offset < size).map(offset => ({handoff, sum: manifest.sum, offset}));
-			const read = await Promise.all(
-				pieces.map(async piece => ({...piece, data: await source.call('readPiece', piece)})),
-			);
-			await Promise.all(read.map(piece => destination.call('writePiece', piece)));
-		}
-		return manifest;
-	}
-
 	private async handOver(): Promise<void> {
 		const {source, destination} = this.ends;
 		const {id: handoff, wishes, arrival} = this.trip;
@@ -82,7 +60,7 @@ class Carrier {
 			});
 			known = survey.arrival ? undefined : survey.known;
 		}
-		const manifest = known && (await this.sendParcel(known));
+		const manifest = known && (await sendParcel(this.ends, this.trip, known, step => this.begin(step)));
 		await this.begin(`checking on ${destination.name}`, {isHandedOver: true});
 		await this.note(await destination.call('receiveParcel', {...sending, manifest}));
 	}
@@ -103,7 +81,7 @@ class Carrier {
 	private async awaitReceipt(): Promise<void> {
 		const {destination} = this.ends;
 		const began = process.uptime();
-		await this.change({step: `waiting for the receipt from ${destination.name}`});
+		await this.change({step: `waiting for the receipt from ${destination.name}`, isOpened: true});
 		while (process.uptime() - began < longestWait) {
 			const arrival = await destination.call('awaitArrival', {handoff: this.trip.id});
 			if (!arrival || (await this.note(arrival))) return;

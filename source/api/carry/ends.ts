@@ -41,7 +41,8 @@ function openNearEnd(place: Place): End {
 function sayWhere(error: unknown, machine: string): ForklineError {
 	const {code, message, hint} = explain(error);
 	const isOfLink = code === 'unreachable' || code.startsWith('far-') || message.startsWith(`${machine} `);
-	return new ForklineError(code, isOfLink ? message : `on ${machine}, ${message}`, hint);
+	const next = message.startsWith('the link to') ? 'run the same command again; it does nothing twice' : hint;
+	return new ForklineError(code, isOfLink ? message : `on ${machine}, ${message}`, next);
 }
 
 function openFarEnd({project}: Place, name: string): End {

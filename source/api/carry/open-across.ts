@@ -20,11 +20,26 @@ function goOn(place: Place, trip: Trip, patch: Partial<Trip>, departure: Departu
 /** The trip that is taking a handoff to that machine already. It throws for one that is taking it to another. */
 function findTripTo(place: Place, id: string, {from, to}: Route): Trip | undefined {
 	const trip = readTrip(place.project, id);
-	if (!trip || (trip.isOver && !trip.wasCut)) return undefined;
+	const wasOpenCut = trip?.wasCut && trip.key === undefined;
+	if (!trip || (trip.isOver && !wasOpenCut)) return undefined;
 	if (trip.to === to && (trip.from === from || from === to)) return trip;
 	if (!isCarrying(trip)) return undefined;
 	const cause = `"${trip.task ?? id}" is on its way to ${trip.to ?? 'this machine'}`;
 	throw new ForklineError('running', cause, `wait for that with \`forkline retry ${id} --wait\`, then open it again`);
+}
+
+function goesOnce(id: string, to: string | null): ForklineError {
+	const cause = `it was carried to ${to ?? 'this machine'} before, and neither its document nor its code goes twice`;
+	return usageError(
+		cause,
+		`run \`forkline open ${to === null ? id : `${to}:${id}`}\` for what is there, or fork again`,
+	);
+}
+
+function addWishes({id, to, wishes, isHandedOver}: Trip, order: Wishes): Wishes {
+	const {worktree = wishes.worktree, withChanges = wishes.withChanges} = order;
+	if (isHandedOver && (worktree !== wishes.worktree || withChanges !== wishes.withChanges)) throw goesOnce(id, to);
+	return {...wishes, worktree, withChanges};
 }
 
 type Survey = {id: string; landmarks: string[]; sum: string | null};
@@ -41,11 +56,8 @@ async function askDestination(place: Place, {source, destination}: Ends, survey:
 	const {arrival, known, willBeHeld} = found;
 	if (!arrival) return {wishes, known, willBeHeld, receiptsBefore: 0};
 	const isChanged = sum !== null && sum !== arrival.sum;
-	if (isChanged || (arrival.branch !== undefined && (worktree !== undefined || withChanges))) {
-		const cause = `it was carried to ${destination.name} before, and neither its document nor its code goes twice`;
-		const address = destination.far ? `${destination.name}:${handoff}` : handoff;
-		throw usageError(cause, `run \`forkline open ${address}\` for what is there, or fork again`);
-	}
+	const isPlaced = arrival.branch !== undefined;
+	if (isChanged || (isPlaced && (worktree !== undefined || withChanges))) throw goesOnce(handoff, order.to);
 	return {wishes, arrival, willBeHeld, receiptsBefore: arrival.receipts.length};
 }
 
@@ -58,10 +70,8 @@ export function openAcross(place: Place, order: OpenOrder): Promise<Started> {
 		const {id} = survey;
 		const earlier = findTripTo(place, id, order);
 		if (earlier) {
-			const wishes = {...earlier.wishes};
-			if (!earlier.isHandedOver) Object.assign(wishes, {withChanges, worktree: order.worktree});
-			const keepsCode = order.worktree === undefined && !withChanges && earlier.key !== undefined;
-			return goOn(place, earlier, {open: true, ...(isGiven(opening) && {opening}), ...(!keepsCode && {wishes})});
+			const wishes = addWishes(earlier, order);
+			return goOn(place, earlier, {open: true, wishes, opening: isGiven(opening) ? opening : earlier.opening});
 		}
 		if (survey.sum === null) {
 			const address = from === null ? id : `${from}:${id}`;
@@ -92,14 +102,18 @@ export const noTripError = (id: string) =>
 /** With a `machine`, the handoff is there, and need have no trip yet. */
 export async function retryAcross(place: Place, order: RetryOrder): Promise<Started> {
 	const {handoff, machine, open = true, noModel, edit} = order;
-	const known = readTrip(place.project, handoff);
+	function findTrip(id: string): Trip | undefined {
+		const trip = readTrip(place.project, id);
+		return machine === undefined || machine === trip?.from || machine === trip?.to ? trip : undefined;
+	}
+	const known = findTrip(handoff);
 	if (known) return retryTrip(place, known, order);
 	if (machine === undefined) throw noTripError(handoff);
 	return withEnds(place, {from: machine, to: machine}, async ends => {
 		const {id, isSent} = await ends.source.call('surveySource', {handoff, isCarried: false});
-		const earlier = readTrip(place.project, id);
+		const earlier = findTrip(id);
 		if (earlier) return retryTrip(place, earlier, order);
-		if (isSent) throw noTripError(`${machine}:${id}`);
+		if (isSent || readTrip(place.project, id)) throw noTripError(`${machine}:${id}`);
 		const trip: Trip = {v: 1, id, from: machine, to: machine, wishes: {}, open, receiptsBefore: 0, at: Date.now()};
 		return setOut(place.project, ends, id, () => trip, {noModel, edit});
 	});

@@ -33,16 +33,19 @@ function timeoutError({id, task, to, arrival, step}: Trip, seconds: number): For
 	return new ForklineError('timeout', `${cause}: its receiver waits at ${arrival.waitingFor}`, hint);
 }
 
-/** Returns at the receipt; or, if no receiver is to be opened, once the handoff is there. */
-export async function waitForTrip(project: Project, id: string, seconds: number, show: (step: string) => void) {
+type Wait = {seconds: number; until: 'receiver' | 'receipt'; show: (step: string) => void};
+
+/** If no receiver is to be opened, it returns once the handoff is there. */
+export async function waitForTrip(project: Project, id: string, {seconds, until, show}: Wait): Promise<void> {
 	async function isFinished(): Promise<boolean> {
 		const trip = requireTrip(project, id);
-		if (trip.isOver) return true;
+		if (trip.isOver || (until === 'receiver' && isCarrying(trip) && trip.isOpened)) return true;
 		show(trip.step ?? '');
 		if (isCarrying(trip)) return false;
 		// The worker may have written its last since the trip was read.
 		const left = requireTrip(project, id);
 		const failure = findTripFailure(left);
+		if (until === 'receiver' && (!failure || failure.code === 'held')) return true;
 		if (failure) throw new ForklineError(failure.code, failure.message, failure.hint);
 		if (left.isOver || !left.open) return true;
 		await collectFarReceipts(project);

@@ -14,6 +14,8 @@ export type Started = {
 	next: 'edit' | null;
 	/** The same fork was asked for before, and it is that trip which goes on. */
 	isRepeat: boolean;
+	/** Its scribe is still writing. */
+	isWriting: boolean;
 	/** The other machine will store it, and start nothing. */
 	willBeHeld: boolean;
 };
@@ -26,16 +28,17 @@ export type Departure = Partial<Pick<Started, 'isRepeat' | 'willBeHeld'>> & {
 	isResumed?: boolean;
 };
 
-async function begin(project: Project, ends: Ends, trip: Trip, {edit, noModel, known}: Departure): Promise<string> {
+async function begin(project: Project, ends: Ends, trip: Trip, {edit, noModel, known}: Departure) {
 	const {source, destination, isCarried} = ends;
 	const {id: handoff, writing, open} = trip;
 	const to = isCarried ? await destination.identify() : undefined;
 	// The receiver's flags are nothing to the source's machine.
 	const wishes = isCarried ? {withChanges: trip.wishes.withChanges} : trip.wishes;
-	const outline = await source.call('beginSending', {handoff, writing, to, known, wishes, open, edit, noModel});
+	const order = {handoff, writing, to, known, wishes, open, edit, noModel};
+	const {outline, isWriting} = await source.call('beginSending', order);
 	if (isCarried && !destination.far)
 		await expectHandoff(project, {handoff, from: await source.identify(), wishes: trip.wishes}, outline);
-	return outline.task;
+	return {task: outline.task, isWriting};
 }
 
 /** `plan` gets the trip of that id as it is, and returns it as it is to be. A trip that is on its way gets no second worker. */
@@ -53,17 +56,26 @@ export async function setOut(
 		if (planned.isOver || isCarrying(planned)) return {...planned, wasCut: undefined};
 		isOwn = true;
 		const worker = {process: thisProcess(), onlyAsks: false};
-		return {...planned, worker, step: 'starting', failure: undefined, wasCut: undefined, at: Date.now()};
+		return {
+			...planned,
+			worker,
+			step: 'starting',
+			isOpened: undefined,
+			failure: undefined,
+			wasCut: undefined,
+			at: Date.now(),
+		};
 	});
-	if (!trip || !isOwn) return {id, task: trip?.task ?? id, next: null, isRepeat, willBeHeld};
+	if (!trip || !isOwn)
+		return {id, task: trip?.task ?? id, next: null, isWriting: !trip?.isHandedOver, isRepeat, willBeHeld};
 
 	const change = (patch: () => Partial<Trip>) => changeTrip(project, id, (now = trip) => ({...now, ...patch()}));
 	const atRest = {worker: undefined, step: undefined};
 	try {
-		const task = await begin(project, ends, trip, departure);
+		const {task, isWriting} = await begin(project, ends, trip, departure);
 		const start = () => ({worker: {process: startWorker(project, {job: 'carry', handoff: id}), onlyAsks: false}});
 		await change(() => ({task, writing: undefined, ...(edit ? atRest : start())}));
-		return {id, task, next: edit ? 'edit' : null, isRepeat, willBeHeld};
+		return {id, task, next: edit ? 'edit' : null, isWriting, isRepeat, willBeHeld};
 	} catch (error) {
 		if (!departure.isResumed && !isCut(error)) {
 			removeTrip(project, id);

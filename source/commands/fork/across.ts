@@ -60,8 +60,12 @@ export async function finishTrip(place: Place, started: Started, options: WaitOp
 	const trip = readTrip(project, id);
 	if (started.isRepeat && !trip?.isOver) remark(`Going on with ${task} (${id}), which was asked for before.`);
 	if (trip && started.next === 'edit') await edit(place, trip);
-	if (options.wait) await withProgressLine(show => waitForTrip(project, id, options.timeout ?? defaultTimeout, show));
-	else if (started.willBeHeld) {
+	// As on one machine, only the scribe and the receipt are not waited for.
+	if (options.wait || !started.isWriting || started.next === 'edit') {
+		const wait = {seconds: options.timeout ?? defaultTimeout, until: options.wait ? 'receipt' : 'receiver'} as const;
+		await withProgressLine(show => waitForTrip(project, id, {...wait, show}));
+	}
+	if (started.willBeHeld && !options.wait) {
 		const {message, hint} = heldError(id, trip?.to ?? '');
 		remark(`note: ${message}; ${hint}`);
 	}

@@ -10,10 +10,15 @@ import {table} from '../shared/table.js';
 
 const describeState = ({state, archived}: HandoffView) => (archived ? `${state}, archived` : state);
 
+function describeEdge({sentTo, cameFrom}: HandoffView): string {
+	if (sentTo) return `, to ${sentTo.machine}`;
+	return cameFrom ? `, from ${cameFrom.machine}` : '';
+}
+
 const row = (handoff: HandoffView) => [
 	handoff.task,
 	handoff.id,
-	describeState(handoff),
+	describeState(handoff) + describeEdge(handoff),
 	handoff.documentExists ? 'document exists' : 'no document',
 	deliveryWords(handoff),
 	handoff.failure ?? (handoffProgress(handoff, Date.now()) || handoff.path),

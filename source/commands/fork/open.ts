@@ -6,7 +6,7 @@ import {openProject} from '../../store/project.js';
 import {claudeFlags, type FlagOptions, type WaitOptions, withClaudeFlags, withWait} from '../shared/options.js';
 import {showSetupProgress} from '../shared/setup-progress.js';
 import {finishDelivery} from './delivery.js';
-import {findRoute} from './route.js';
+import {findPlannedMachine, findRoute} from './route.js';
 
 type Options = FlagOptions &
 	WaitOptions & {name?: string; agent?: string; machine?: string; worktree?: string; withChanges?: boolean};
@@ -15,7 +15,7 @@ async function open(address: string, options: Options): Promise<void> {
 	const project = openProject();
 	const {name, agent, worktree, withChanges} = options;
 	const opening = {name, agent, args: claudeFlags(options)};
-	const {route, name: query} = findRoute(project, address, options.machine);
+	const {route, name: query} = findRoute(project, address, options.machine ?? findPlannedMachine(project, address));
 	if ((worktree !== undefined || withChanges) && route?.from === route?.to)
 		throw usageError('`--worktree` and `--with-changes` are for work that goes to another machine', 'add `--machine`');
 	if (route) {

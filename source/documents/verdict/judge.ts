@@ -149,7 +149,8 @@ export async function judge(project: Project, document: DocumentToJudge, now = D
 		distrust,
 		sidecar && judgeLoss(sidecar, project, origin !== undefined),
 		judgeLeftBehind(carried),
-		judgeAge(writtenAt, now),
+		// Another machine's clock may be ahead.
+		judgeAge(origin && writtenAt ? Math.min(writtenAt, now) : writtenAt, now),
 		sidecar && judgeDatabase(sidecar, cwd),
 		sidecar && !origin ? await judgeSource(sidecar) : undefined,
 		sidecar && judgeWorkItem(sidecar, document),

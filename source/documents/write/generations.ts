@@ -67,7 +67,9 @@ export function placeCopy(
 	shouldPlace: (path: string) => boolean = () => true,
 ): string[] {
 	const folder = dirname(handoff.path);
-	const places = listStoredFiles(copy).map(from => ({from, to: besideOther(from, copy, handoff.path)}));
+	// A document that came from another machine may have no sidecar.
+	const files = listStoredFiles(copy).filter(file => file !== sidecarPath(copy) || tryStat(file));
+	const places = files.map(from => ({from, to: besideOther(from, copy, handoff.path)}));
 	for (const {to} of places) refuseLinks(project, to);
 	makeHandoffFolder(project, folder);
 	const chosen = places.filter(({to}) => shouldPlace(to));

@@ -7,6 +7,7 @@ import {findCheckout, readBranch} from '../../git/checkout.js';
 import {isInnerRepository} from '../../git/file-state.js';
 import {findLostCommit, findLostFolder} from '../../git/lost-worktree.js';
 import {listLfsPaths, listPathsToSend} from '../../git/pack.js';
+import {readProvided} from '../../git/provided-files.js';
 import {type ChangedFile, isConflicted, readStatus} from '../../git/status.js';
 import {describeUnpushedWork} from '../../git/submodules.js';
 import {readBaseBranch} from '../../git/worktrees.js';
@@ -51,7 +52,10 @@ export async function findWork(project: Project, place: WorkPlace, withChanges?:
 		throw new ForklineError('no-commits', cause, 'commit the work, and clone the repository on the other machine');
 	}
 	const isOtherWorktree = ({path}: ChangedFile) => tryStat(join(top, path, '.git')) && !isInnerRepository(top, path);
-	const dirty = status.dirty.filter(file => !isOtherWorktree(file));
+	// An ignored file that was copied into a worktree stays an ignored file, whatever that worktree's .gitignore says.
+	const provided = readProvided(top);
+	const isProvided = (file: ChangedFile) => file.status === '??' && provided.has(file.path);
+	const dirty = status.dirty.filter(file => !isOtherWorktree(file) && !isProvided(file));
 	if (withChanges) refuseChanges(top, dirty);
 	const bases = [status.branch ?? undefined, readBaseBranch(top)].filter(name => name !== undefined);
 	return {top, head: status.head, dirty, bases, subfolder: relative(top, place.cwd)};

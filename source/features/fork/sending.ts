@@ -97,7 +97,8 @@ export function beginSending(project: Project, order: Order) {
 	return oneAtATime(project, id, async () => {
 		if (writing && !getHandoff(readJournal(project), id)) await makeHandoff(project, order, writing);
 		else await goOn(project, readHandoff(project, id), order);
-		return outlineHandoff(readJournal(project), readHandoff(project, id));
+		const handoff = readHandoff(project, id);
+		return {outline: outlineHandoff(readJournal(project), handoff), isWriting: runningScribe(handoff) !== undefined};
 	});
 }
 

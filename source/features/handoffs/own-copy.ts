@@ -9,6 +9,7 @@ const doubtful: Verdict[] = ['untrusted', 'wrong-repository', 'corrupted'];
 
 /** The redacted text that Forkline stored for a handoff. It tells Forkline's real parts from ones that were typed. */
 export function readOwnCopy(project: Project, handoff: Handoff | undefined, verdict: Verdict): string | undefined {
-	if (!handoff?.stored || !handoff.generation || doubtful.includes(verdict)) return undefined;
+	// What another machine sent was not written here.
+	if (!handoff?.stored || handoff.origin || !handoff.generation || doubtful.includes(verdict)) return undefined;
 	return readText(copyPath(project, handoff, handoff.generation));
 }

@@ -52,6 +52,8 @@ const tripSchema = z.object({
 	step: text,
 	/** The other machine has been asked to take it, so a receipt may come. */
 	isHandedOver: flag,
+	/** This try has started its receiver, or found it started. */
+	isOpened: flag,
 	arrival: z.optional(arrivalSchema),
 	failure: z.optional(z.object({code: z.string(), message: z.string(), hint: z.string()})),
 	/** The user was last told that it failed, and may well run the same command again. */

@@ -13,7 +13,7 @@ export const carryResults = resultsOf<typeof carryOperations>()({
 	openAcross: localOnly,
 	retryAcross: localOnly,
 	surveySource: z.object({id, landmarks: commits, sum: z.nullable(sumSchema), receipts: whole, isSent: flag}),
-	beginSending: outlineSchema,
+	beginSending: z.object({outline: outlineSchema, isWriting: flag}),
 	awaitDocument: z.object({exists: flag, characters: amount}),
 	packParcel: manifestSchema,
 	readPiece: pieceSchema,
