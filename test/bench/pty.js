@@ -18,7 +18,8 @@ export function onTerminal(app, argv, cwd = app.project) {
 	return {
 		pid: readPid,
 		async shows(text, limit = 30_000) {
-			while (!stripVTControlCharacters(output).includes(text))
+			const holds = shown => (typeof text === 'string' ? shown.includes(text) : text.test(shown));
+			while (!holds(stripVTControlCharacters(output)))
 				await once(child.stdout, 'data', {signal: AbortSignal.timeout(limit)}).catch(() => {
 					throw new Error(`never showed "${text}": ${stripVTControlCharacters(output).slice(-700)}`);
 				});

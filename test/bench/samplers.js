@@ -81,22 +81,24 @@ export async function sampleStopHook(app, {pid, claudeSessionId}) {
 }
 
 /** The median milliseconds from a key to its frame, over 40 keys. */
-export const sampleKeyToFrame = (app, cwd) => async () => {
-	const terminal = onTerminal(app, screenCommand(app), cwd);
-	await terminal.shows('session-');
-	await setTimeout(1500);
-	const times = [];
-	for (let press = 0; press < 40; press++) {
-		const time = await timed(() => {
-			terminal.type(press % 8 < 4 ? 'j' : 'k');
-			return terminal.shows('❯');
-		});
-		times.push(time);
-		await setTimeout(40);
-	}
-	await terminal.close();
-	return median(times);
-};
+export const sampleKeyToFrame =
+	(app, cwd, ready = 'session-') =>
+	async () => {
+		const terminal = onTerminal(app, screenCommand(app), cwd);
+		await terminal.shows(ready, 120_000);
+		await setTimeout(1500);
+		const times = [];
+		for (let press = 0; press < 40; press++) {
+			const time = await timed(() => {
+				terminal.type(press % 8 < 4 ? 'j' : 'k');
+				return terminal.shows('❯');
+			});
+			times.push(time);
+			await setTimeout(40);
+		}
+		await terminal.close();
+		return median(times);
+	};
 
 /** Milliseconds from `start` to Claude's `UserPromptSubmit` hook. `finish` ends the session and gives the hook's time. */
 const sampleUntilPrompt = (app, start, finish) => async () => {

@@ -1,15 +1,21 @@
 import {appendFileSync, readdirSync} from 'node:fs';
-import {join} from 'node:path';
+import {basename, join} from 'node:path';
 
-/** A project of its own with ended sessions, ten records each, in trees of five, in which no line folds. */
+/** A project of its own with ended sessions. */
 export async function projectWith(app, count) {
 	const cwd = join(app.env.HOME, `with${count}`);
 	await app.git('init', cwd);
+	await addSessions(app, cwd, count);
+	return cwd;
+}
+
+/** They have ended, with ten records each, in trees of five, in which no line folds. */
+export async function addSessions(app, cwd, count) {
 	await app.json('work', 'start', 'Make the store', {cwd});
 	const store = join(
 		app.state,
 		'projects',
-		readdirSync(join(app.state, 'projects')).find(name => name.startsWith(`with${count}-`)),
+		readdirSync(join(app.state, 'projects')).find(name => name.startsWith(`${basename(cwd)}-`)),
 	);
 	const id = (letter, index) => letter + String(index).padStart(7, '0');
 	const records = Array.from({length: count}, (_, index) => {
@@ -35,5 +41,4 @@ export async function projectWith(app, count) {
 		].map(fact => `${JSON.stringify({v: 1, at: Date.now() - (count - index) * 60_000, session, ...fact})}\n`);
 	});
 	appendFileSync(join(store, 'journal.jsonl'), records.flat().join(''));
-	return cwd;
 }

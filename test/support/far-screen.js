@@ -25,3 +25,11 @@ export function isRunning(pid) {
 export async function look(screen) {
 	if (process.env.LOOK) console.log(await screen.text());
 }
+
+/** Walks down the list from its top, until the cursor is on the row of this name. */
+export async function selectRow(screen, name) {
+	await screen.type('g');
+	const rows = (await screen.sees(/┌ Sessions.*\n│❯/, ` ${name} `)).split('\n').slice(2);
+	await screen.type('j'.repeat(rows.findIndex(row => row.slice(0, 40).includes(` ${name} `))) || 'g');
+	await screen.sees(new RegExp(`│❯.{1,12} ${name} `));
+}

@@ -52,7 +52,7 @@ test('a far session is started, answered, read, messaged and attached, and outla
 	cutter.takeDown();
 	await screen.sees(/\? box:schema +(idle|done) +as of under 1m ago, no link/);
 	await screen.type('x');
-	await screen.sees(/^ (box cannot be reached|the link to box was lost).*\n n new/m);
+	await screen.sees(/Not possible now: (box cannot be reached|the link to box was lost)/);
 	await look(screen);
 	const follower = await findFollower(screen);
 	await screen.type('q');

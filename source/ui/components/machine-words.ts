@@ -3,7 +3,7 @@
 import type {Overview} from '../../api/overview.js';
 import {clock} from '../../text/time.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
-import {describeAge, findOutOfTouch, whyOutOfTouch} from '../state/machines.js';
+import {describeAge, findOutOfTouch} from '../state/machines.js';
 import type {Row} from '../state/rows.js';
 import type {Entry} from './entry.js';
 import {marks, type Span} from './theme.js';
@@ -18,12 +18,11 @@ export function describeLastKnown(row: Row, now: number): string | undefined {
 }
 
 export function outOfTouchEntries(row: Row, now: number): Entry[] {
-	const item = findItem(row);
-	const {heardAt, cause, hint = 'Forkline keeps trying'} = findOutOfTouch(item) ?? {};
+	const {heardAt, cause, hint = 'Forkline keeps trying'} = findOutOfTouch(findItem(row)) ?? {};
 	if (heardAt === undefined) return [];
 	return [
 		['As of', `${clock(heardAt, now)}, ${describeAge(heardAt, now)}. It may have changed since`, 'attention'],
-		['Link', cause ? `${cause}; ${hint}` : whyOutOfTouch(item), cause ? 'bad' : 'faint'],
+		['Link', cause ? `${cause}; ${hint}` : 'connecting', cause ? 'bad' : 'faint'],
 	];
 }
 

@@ -15,7 +15,7 @@ export const isInTouch = (item: Item) => !item.outOfTouch;
 
 export function whyOutOfTouch(item: Item | undefined): string | undefined {
 	const {machine, cause} = findOutOfTouch(item) ?? {};
-	return machine && (cause ?? `Forkline is still connecting to ${machine}`);
+	return machine && `Not possible now: ${cause ?? `Forkline is still connecting to ${machine}`}`;
 }
 
 export function describeAge(heardAt: number, now: number): string {
