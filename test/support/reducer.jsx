@@ -3,22 +3,14 @@ import {render} from 'ink-testing-library';
 import {App} from '../../source/ui/components/app.js';
 import {applyKey, initialState} from '../../source/ui/reduce.js';
 import {KeyParser} from '../../source/ui/terminal/key-parser.js';
-import {now} from './views.js';
+import {anOverview, now} from './views.js';
 
 export const stateWith = (overview, more) =>
 	initialState({
 		title: 'shop',
 		size: {columns: 100, rows: 20},
 		now,
-		overview: {
-			sessions: [],
-			handoffs: [],
-			messages: [],
-			folders: {'/shop': {}},
-			agents: ['claude'],
-			installedAgents: ['claude'],
-			...overview,
-		},
+		overview: anOverview(overview),
 		...more,
 	});
 

@@ -56,3 +56,13 @@ export const aHandoff = (id, more) => ({
 	createdAt: now,
 	...more,
 });
+
+export const anOverview = more => ({
+	sessions: [],
+	handoffs: [],
+	messages: [],
+	folders: {'/shop': {}},
+	agents: ['claude'],
+	installedAgents: ['claude'],
+	...more,
+});

@@ -25,7 +25,12 @@ test('a far session is messaged with a local one, renamed, hidden, landed and re
 	await near.start('docs');
 	const command = 'echo 19 > vat.js && git add vat.js && git commit -qm "Add the rate"';
 	far.model.on('Add VAT', {tool: 'Bash', input: {command}}, {text: 'The rate is committed.'});
-	await far.start('vat', 'Add VAT.', '--worktree=vat', '--claude-arg=--allowedTools=Bash');
+	await far.start(
+		'vat',
+		'Add VAT.',
+		'--worktree=vat',
+		...['--allowedTools=Bash', '--permission-mode=acceptEdits'].map(flag => `--claude-arg=${flag}`),
+	);
 	await far.start('other');
 	const screen = await near.screen(wide);
 	await screen.sees(/box:vat +done/, /docs +done/, '3 done');
@@ -139,7 +144,7 @@ test('a machine that hangs holds up no key, no other outcome and no quit', async
 	await near.start('docs');
 	await far.start('schema');
 	const screen = await near.screen(narrow);
-	await screen.sees(/❯ ✓ box:schema/);
+	await selectRow(screen, 'box:schema');
 	const follower = await findFollower(screen);
 	const [relay] = findProcesses(far, 'cutter.js');
 	process.kill(relay.pid, 'SIGSTOP');

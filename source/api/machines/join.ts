@@ -33,8 +33,21 @@ function putSourcesFirst(sessions: SessionView[]): SessionView[] {
 	return ordered;
 }
 
+type Copy = HandoffView & Afar;
+
+/** This machine's copy comes first. Another counts only if a copy that counts names its machine. */
+function keepLinked([first, ...others]: Copy[], findMachine: FindMachine): Copy[] {
+	const linked = new Set(first ? [first] : []);
+	for (const {sentTo, cameFrom} of linked) {
+		const named = [sentTo, cameFrom].map(end => (end ? findMachine(end.machineId) : undefined));
+		for (const other of others) if (named.includes(other.machine)) linked.add(other);
+	}
+	return [...linked];
+}
+
 /** A handoff that has crossed has a copy at each end. The one that is shown is the one that can be acted on next. */
-function joinCopies(copies: (HandoffView & Afar)[], findMachine: FindMachine): HandoffView[] {
+function joinCopies(all: Copy[], findMachine: FindMachine): HandoffView[] {
+	const copies = keepLinked(all, findMachine);
 	const origin = copies.find(({cameFrom}) => !cameFrom) ?? copies[0];
 	if (!origin) return [];
 	const destination = origin.sentTo ? findMachine(origin.sentTo.machineId) : undefined;
