@@ -28,6 +28,7 @@ export async function look(screen) {
 
 /** Walks down the list from its top, until the cursor is on the row of this name. */
 export async function selectRow(screen, name) {
+	await screen.sees(` ${name} `);
 	await screen.type('g');
 	const rows = (await screen.sees(/┌ Sessions.*\n│❯/, ` ${name} `)).split('\n').slice(2);
 	await screen.type('j'.repeat(rows.findIndex(row => row.slice(0, 40).includes(` ${name} `))) || 'g');

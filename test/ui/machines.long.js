@@ -205,5 +205,5 @@ test('a session that is out of quota is forked to another agent with two keys', 
 	await screen.sees('draft it with no model', /Agent +claude/);
 	await look(screen);
 	await screen.type('\r');
-	await screen.sees('Forked plan into', /First line +✓ delivered/);
+	await screen.sees(/└─. plan-2/, /First line +✓ delivered/);
 });

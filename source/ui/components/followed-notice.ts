@@ -29,12 +29,15 @@ function findHandoffFailure(state: ScreenState, handoff: HandoffView): News | un
 }
 
 function findSessionSetback(state: ScreenState, started: SessionView): News | undefined {
-	const {id, name, status, failure, error} = findLiveSession(state, started);
+	const {id, name, status, failure, error, outOfQuota} = findLiveSession(state, started);
 	if (status === 'ended' && !failure) return tell(`${name} has ended`);
 	const cause = status === 'ended' ? failure : error;
 	if (!cause) return undefined;
 	const purpose = status === 'ended' ? 'choose how to go on' : 'attach';
-	return {failure: {text: `${name} failed: ${cause}`, hint: advise(state, 'enter', id, name, purpose)}};
+	const hint = outOfQuota
+		? advise(state, 'fork', id, name, 'fork it to another agent')
+		: advise(state, 'enter', id, name, purpose);
+	return {failure: {text: `${name} failed: ${cause}`, hint}};
 }
 
 function followSession(state: ScreenState, id: string): News | undefined {
