@@ -153,3 +153,18 @@ test("a model's message stays a model's, and one that was not sent is kept", {ti
 	expect(request.all).toMatch(/from session "\S+:planner"\] line 0/);
 	expect((await near.messages()).filter(({machine, state}) => machine && state === 'delivered')).toHaveLength(11);
 });
+
+test('a line that goes to another machine and back is one tree', {timeout}, async () => {
+	const {near, far} = await startPair();
+	const text = async (world, ...args) => (await world.forkline(['list', ...args])).stdout;
+	await near.start('cart');
+	await near.json('fork', 'cart', '--machine', 'box', '--name', 'tax', '--task', 'tax', '--no-model', '--wait');
+	await far.session('tax', 'idle');
+	await near.json('fork', 'box:tax', '--machine', 'here', '--name', 'vat', '--task', 'vat', '--no-model', '--wait');
+
+	expect(await text(near)).toMatch(/^vat .*via handoff from box:tax.*\ncart .*handed off to box:tax/);
+	expect(await text(far)).toMatch(/^tax .*via handoff from \S+:cart.*handed off to \S+:vat/);
+	expect((await listAll(near)).find(({name}) => name === 'tax').source).toMatchObject({machine: 'here'});
+	expect(await text(near, '--all-machines')).toMatch(/^cart .*\n└─box:tax .*\n {2}└─vat /);
+	expect(await text(near, '--all-machines', '--find', 'tax')).toMatch(/^cart .*\n└─box:tax /);
+});

@@ -28,8 +28,9 @@ test('a message whose link is cut arrives exactly once, by `retry` or by the sam
 		const direction = index % 3 === 1 ? 'out' : 'back';
 		const text = `Line ${sent.length} is cut.`;
 		// A cut ends the shared connection, and the bytes that open a new one are not those of a message.
-		if (isLong && index % 5 > 0) await near.json('messages', 'box:tax');
-		cutter.cutAfter(direction, Math.floor(share * size[direction]), {staysDown: true});
+		if (index % 5 > 0) await near.json('messages', 'box:tax');
+		// The short form spends its few cuts on the second half, where the message itself travels.
+		cutter.cutAfter(direction, Math.floor((isLong ? share : (1 + share) / 2) * size[direction]), {staysDown: true});
 		const {error} = JSON.parse((await near.forkline(['--json', ...send(text)])).stdout);
 		sent.push(text);
 		const recorded = (await near.messages()).filter(message => message.text === text);
@@ -57,5 +58,5 @@ test('a message whose link is cut arrives exactly once, by `retry` or by the sam
 			sent.map(text => [text, 'delivered']),
 		);
 	}
-	if (isLong) console.info(outcomes);
+	console.info(outcomes);
 });
