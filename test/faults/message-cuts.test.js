@@ -29,8 +29,9 @@ test('a message whose link is cut arrives exactly once, by `retry` or by the sam
 		const text = `Line ${sent.length} is cut.`;
 		// A cut ends the shared connection, and the bytes that open a new one are not those of a message.
 		if (index % 5 > 0) await near.json('messages', 'box:tax');
-		// The short form spends its few cuts on the second half, where the message itself travels.
-		cutter.cutAfter(direction, Math.floor((isLong ? share : (1 + share) / 2) * size[direction]), {staysDown: true});
+		// The short form aims its few cuts at the answer, the message and the receipt.
+		const place = isLong ? share : [0.45, 0.4, 0.75][index] + share / 10;
+		cutter.cutAfter(direction, Math.floor(place * size[direction]), {staysDown: true});
 		const {error} = JSON.parse((await near.forkline(['--json', ...send(text)])).stdout);
 		sent.push(text);
 		const recorded = (await near.messages()).filter(message => message.text === text);
