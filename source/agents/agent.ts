@@ -24,6 +24,8 @@ export type Agent = {
 	name: string;
 	/** The name in a sentence. */
 	title: string;
+	/** What installs it. The default agent has this, for a machine where no Forkline can be asked. */
+	installCommand?: string;
 	launcher: Part<Launcher>;
 	hooks: Part<Hooks>;
 	/** Its hooks report its status, in each run whose `Command` says so. Else Forkline knows only that its process runs. */

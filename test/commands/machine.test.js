@@ -52,7 +52,7 @@ test('a machine is checked, added, listed and removed, and its host key is alway
 	far.write(join(far.root, 'bin/dnf'), '', {mode: 0o755});
 	far.write(join(far.env.HOME, '.bashrc'), `case $- in *i*) PATH=${far.root}/bin; esac\n`);
 	const bare = await refuse('box', 'box', '--path', 'gone');
-	const lacks = ['Node 18.19.0 is too old', 'Forkline was not', 'Claude Code was not', 'no folder gone'];
+	const lacks = ['Node 18.19.0 is too old', 'Forkline was not', '@anthropic-ai/claude-code', 'no folder gone'];
 	for (const words of [...lacks, 'sudo dnf install tmux', 'sudo dnf install git'])
 		expect(bare.message).toContain(words);
 	expect((await near.forkline(['machine'])).stdout).toMatch(/^box .* not reachable\n\nForkline or Node was not found/);

@@ -4,6 +4,7 @@ import type {Agent} from '../agent.js';
 export const claude: Agent = {
 	name: 'claude',
 	title: 'Claude Code',
+	installCommand: 'npm install --global @anthropic-ai/claude-code',
 	launcher: () => import('./launcher.js'),
 	hooks: () => import('./hooks.js'),
 	reportsStatus: true,

@@ -16,7 +16,8 @@ import type {Opened} from './connection.js';
 import {localOnly} from './fields.js';
 import {splitLines} from './lines.js';
 import {beat, greeting, longestMessage, notUnderstood, protocol, type Request, requestSchema} from './protocol.js';
-import {startWatch, trimOverview} from './serve-watch.js';
+import {startWatch} from './serve-watch.js';
+import {trimOverview} from './sparing-watch.js';
 
 const idSchema = z.object({id: z.int()});
 
@@ -70,7 +71,7 @@ export function serve(): void {
 				return request.recentOnly ? trimOverview(await api.overview({recentOnly: true})) : api.overview();
 			case 'watch':
 				if (request.isFirst) stopWatching();
-				watch ??= startWatch(api);
+				watch ??= startWatch(place);
 				return watch.next();
 			case 'unwatch':
 				return stopWatching();

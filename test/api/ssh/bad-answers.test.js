@@ -7,7 +7,7 @@ import {expect, onTestFinished, test, vi} from 'vitest';
 import {checkFar, line, screenRow, text} from '../../../source/api/ssh/fields.js';
 import {readLastKnown, saveLastKnown} from '../../../source/api/ssh/last-known.js';
 import {splitLines} from '../../../source/api/ssh/lines.js';
-import {trimOverview} from '../../../source/api/ssh/serve-watch.js';
+import {trimOverview} from '../../../source/api/ssh/sparing-watch.js';
 import {ownIdentity} from '../../../source/store/machines.js';
 import {eventually} from '../../support/eventually.js';
 import {openApi, useEnvironment} from '../../support/far-api.js';

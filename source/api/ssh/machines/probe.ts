@@ -24,9 +24,11 @@ const readInput = 'IFS= read -r FORKLINE_FOLDER; FORKLINE_PROBE=$(cat); export F
 
 function checkAgents(found: Set<string>): Need[] {
 	if (found.has(defaultAgent.name)) return [];
-	const {title} = defaultAgent;
+	const {title, installCommand} = defaultAgent;
 	const isMinor = builtInAgents.some(({name}) => found.has(name));
-	return [{cause: `${title} was not found`, mend: `install ${title}`, isMinor}];
+	return [
+		{cause: `${title} was not found`, mend: installCommand ? `run \`${installCommand}\`` : 'install it', isMinor},
+	];
 }
 
 export async function probe(target: Target) {
