@@ -13,7 +13,7 @@ type Stopped = HookEventOf<'stopped'>;
 type Budget = Parameters<typeof budgetLevel>[0];
 
 /** The size of the context at the end of this turn. */
-async function readTokensUsed(agent: Agent, {promptedAt = 0}: RunStatus, {conversation, reply}: Stopped) {
+async function readUsage(agent: Agent, {promptedAt = 0}: RunStatus, {conversation, reply}: Stopped) {
 	if (!agent.transcripts || !conversation.transcript) return undefined;
 	const transcript = (await agent.transcripts()).open(conversation.transcript);
 	const endsWith = (text: string) => {
@@ -23,12 +23,14 @@ async function readTokensUsed(agent: Agent, {promptedAt = 0}: RunStatus, {conver
 	// The transcript is written a moment after the hook starts.
 	if (reply) await waitUntil(() => endsWith(reply), 1500, 40);
 	const usage = transcript.lastEvent(({kind}) => kind === 'usage');
-	return usage?.kind === 'usage' ? usage.tokens : undefined;
+	return usage?.kind === 'usage' ? usage : undefined;
 }
 
 export async function measureContext(project: Project, agent: Agent, status: RunStatus, event: Stopped): Promise<void> {
-	const tokens = await readTokensUsed(agent, status, event);
-	if (tokens) record(project, {type: 'session.measured', session: status.session, tokens, window: event.window});
+	const usage = await readUsage(agent, status, event);
+	if (!usage?.tokens) return;
+	const window = event.window ?? usage.window;
+	record(project, {type: 'session.measured', session: status.session, tokens: usage.tokens, window});
 }
 
 /** Suggests a handoff once past the budget, and once more at a quarter over. It never writes one. */
@@ -39,7 +41,7 @@ export async function nudgePastBudget(
 	event: Stopped,
 	budget: Budget,
 ) {
-	const tokens = (await readTokensUsed(agent, status, event)) ?? 0;
+	const tokens = (await readUsage(agent, status, event))?.tokens ?? 0;
 	const level = budgetLevel(budget, tokens, event.window);
 	if (level <= (status.nudged ?? 0)) return undefined;
 	const session = readJournal(project).sessions[status.session];

@@ -13,7 +13,7 @@ export function transcriptGone(journal: Journal, session: Session): ForklineErro
 	const handoff = written ?? handoffs.find(({id}) => id === session.handoff);
 	return new ForklineError(
 		'transcript-gone',
-		`the transcript of "${session.name}" is gone; ${getAgent(session.agent).title} deletes old ones`,
+		`the transcript of "${session.name}" is gone; ${getAgent(session.agent).title} may have deleted it`,
 		handoff
 			? `go on from its handoff: \`forkline open ${handoff.id}\``
 			: 'it has no handoff either; start anew with `forkline new`',
