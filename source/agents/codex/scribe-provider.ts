@@ -2,26 +2,11 @@
 import {mkdtempSync, symlinkSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
-import {parseArgs} from 'node:util';
 import * as z from 'zod/mini';
 import {listFolder, readText, remove} from '../../system/files.js';
-import {startFlags} from './scribe-guard.js';
 import {type Launch, startServer} from './scribe-process.js';
 
 const providerKeys = ['model_providers', 'openai_base_url', 'chatgpt_base_url', 'model_catalog_json'];
-
-const isText = (value: unknown) => typeof value === 'string';
-
-/** The source's profile, and those of its `--config` flags that say where its model is. */
-export function readSourceFlags(args: readonly string[]): {profile?: string; flags: string[]} {
-	const options = {
-		profile: {type: 'string', short: 'p'},
-		config: {type: 'string', short: 'c', multiple: true},
-	} as const;
-	const {profile, config = []} = parseArgs({args: [...args], options, strict: false}).values;
-	const settings = config.filter(isText).filter(setting => providerKeys.some(key => setting.startsWith(key)));
-	return {profile: isText(profile) ? profile : undefined, flags: settings.flatMap(setting => ['--config', setting])};
-}
 
 const profileEnding = '.config.toml';
 
@@ -43,7 +28,7 @@ export async function readProfileProvider(launch: Launch, home: string, profile:
 	try {
 		symlinkSync(join(home, `${profile}${profileEnding}`), join(scratch, 'config.toml'));
 		const environment = {...launch.environment, CODEX_HOME: scratch};
-		const server = await startServer({...launch, args: startFlags, environment});
+		const server = await startServer({...launch, environment});
 		const {layers} = await server.call('config/read', {includeLayers: true}, layersSchema).finally(server.end);
 		const settings = Object.entries(layers.find(({name}) => name.type === 'user')?.config ?? {});
 		return Object.fromEntries(settings.filter(([key]) => providerKeys.includes(key)));

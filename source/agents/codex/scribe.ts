@@ -1,11 +1,11 @@
 // A scribe is a fork that is never saved, in an app server of its own. Unlike `codex exec`, that says which settings are in force.
 import * as z from 'zod/mini';
-import {launchEnvironment} from '../../system/environment.js';
 import type {Answer, OpenScribe, ScribeRequest} from '../agent.js';
-import {codex} from './agent.js';
+import {describe, findProgram, requireEnvironment} from './accounts.js';
+import {launcher} from './launcher.js';
 import {checkThread, restrictThread, restrictTurn, startFlags, threadSchema} from './scribe-guard.js';
 import {type Launch, type Server, scribeError, startServer} from './scribe-process.js';
-import {findProfileOfProvider, readProfileProvider, readSourceFlags} from './scribe-provider.js';
+import {findProfileOfProvider, readProfileProvider} from './scribe-provider.js';
 import {TurnReader} from './scribe-turn.js';
 import {readLastSettings} from './transcript-files.js';
 import {readHeader} from './transcript-header.js';
@@ -22,13 +22,13 @@ const turnSchema = z.object({turn: z.object({id: z.string()})});
 const mostTurns = 3;
 const goOnPrompt = 'Your reply was cut off. Go on from exactly where it stopped, and repeat nothing.';
 
-async function prepareLaunch({source, transcript, args, cwd}: ScribeRequest): Promise<Launch & {home: string}> {
-	const {path: program} = await (await codex.launcher()).check();
-	const variables = (await codex.accounts?.())?.requireEnvironment(source) ?? launchEnvironment();
-	const usualHome = findHome({variables, secrets: {}});
+/** A past conversation has no account, and is known only by where its rollout is. */
+function prepareLaunch({source, transcript, cwd}: ScribeRequest): Launch & {home: string} {
+	const variables = requireEnvironment(source);
+	const usualHome = findHome(describe(variables));
 	const home = findHomeOfRollout(transcript) ?? usualHome;
 	const environment = home === usualHome ? variables : {...variables, CODEX_HOME: home};
-	return {program, args: [...startFlags, ...readSourceFlags(args).flags], cwd, environment, home};
+	return {program: findProgram(), args: startFlags, cwd, environment, home};
 }
 
 /** Returns the id of the fork. */
@@ -37,8 +37,7 @@ async function forkSafely(server: Server, launch: Launch & {home: string}, reque
 	const {config} = await server.call('config/read', {cwd}, configSchema);
 	const modelProvider = readHeader(request.transcript)?.model_provider;
 	const isKnown = !modelProvider || config.model_providers.includes(modelProvider);
-	const profile =
-		readSourceFlags(request.args).profile ?? (isKnown ? undefined : findProfileOfProvider(home, modelProvider));
+	const profile = isKnown ? undefined : findProfileOfProvider(home, modelProvider);
 	const provider = profile ? await readProfileProvider(launch, home, profile) : {};
 
 	const fork = {threadId: request.conversation, cwd, model, modelProvider, excludeTurns: true};
@@ -52,7 +51,8 @@ async function forkSafely(server: Server, launch: Launch & {home: string}, reque
 }
 
 export async function open(request: ScribeRequest): Promise<OpenScribe> {
-	const launch = await prepareLaunch(request);
+	await launcher.check();
+	const launch = prepareLaunch(request);
 	const {model, totalTokens} = readLastSettings(request.transcript);
 	const server = await startServer(launch);
 	const close = async () => void (await server.end());

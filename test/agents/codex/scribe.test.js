@@ -63,6 +63,6 @@ test("Codex's scribe changes nothing whatever the user allows, and a draft needs
 	const asked = codex.model.requests.length;
 	const draft = await app.json('fork', source.id, '--no-model', '--no-open', '--wait');
 	expect(app.read(draft.handoff.path)).toMatch(/Never use floats\./);
-	expect((await app.forkline(['handoff', 'draft', '--transcript', thread.path])).stdout).toContain('> The test fails.');
+	expect((await app.forkline(['handoff', 'draft', '--transcript', thread.path])).stdout).toContain('> Take your time.');
 	expect(codex.model.requests).toHaveLength(asked);
 });
