@@ -14,6 +14,9 @@ export const notesTable = (world, name = 'notes') => [
 	`command = ${JSON.stringify(process.execPath)}`,
 	`args = ${JSON.stringify([fileURLToPath(new URL('notes-server.js', import.meta.url)), join(world.project, 'saved')])}`,
 	'default_tools_approval_mode = "approve"',
+	// Codex does not otherwise wait for a server that is slow to start.
+	'required = true',
+	'startup_timeout_sec = 60',
 ];
 
 export const allowTouch = (world, codex) =>
