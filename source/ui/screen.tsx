@@ -117,10 +117,11 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 
 	function begin(intent: Intent, askedIn: ScreenState): void {
 		const machine = findIntentMachine(intent, askedIn);
-		if (machine) state = {...state, ...waitFor(machine, intent, state)};
+		const waiting = machine ? waitFor(machine, intent, state) : {};
+		state = {...state, ...waiting};
 		// Keys that follow an attach are left in the terminal, for the session.
-		else if (intent.type === 'attach') terminal.keyboard.hold();
-		runningIntents.add(intent, machine, carryOut(intent, askedIn));
+		if (intent.type === 'attach' && !machine) terminal.keyboard.hold();
+		runningIntents.add(intent, machine, carryOut(intent, askedIn, waiting));
 	}
 
 	/** Keys that arrive together are drawn in one frame. */
@@ -142,25 +143,24 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 		const finishing = runningIntents.finish();
 		update({notice: {text: `Finishing what you began. Press ${keyFor(state, 'quit')} again to cut it short`}});
 		for (const machine of await finishing) {
-			const warning = `${machine} had not answered, so it is not known whether your last action there took effect.\n`;
+			const warning = `${machine} had not answered, so what came of your last action there is unknown.\n`;
 			// The terminal is given back first.
 			process.on('exit', () => process.stderr.write(warning));
 		}
 	}
 
-	async function carryOut(intent: Intent, askedIn: ScreenState): Promise<void> {
-		const {mode, notice: noticeAtStart} = state;
+	async function carryOut(intent: Intent, askedIn: ScreenState, {mode, notice: wait}: StatePatch): Promise<void> {
 		try {
 			if (intent.type === 'quit') await finishRunningIntents();
 			if (intent.type === 'switch-project') update(await projects.switchTo(askedIn, intent.project));
 			const api = projects.findApi(askedIn);
 			const outcome =
-				mode.kind === 'reaching'
+				mode?.kind === 'reaching'
 					? await (await import('./effects/far-terminal.js')).performInFarTerminal(api, terminal, intent, screen, mode)
 					: await (await import('./effects/perform.js')).perform(api, terminal, intent);
 			if (intent.type === 'attach') announcer.skipThePast();
 			const changes = await projects.readChanges();
-			const isStillWaiting = noticeAtStart?.isWait && state.notice === noticeAtStart;
+			const isStillWaiting = wait !== undefined && state.notice === wait;
 			showOutcome({...(isStillWaiting && {notice: undefined}), ...changes, ...outcome});
 			if (intent.type === 'attach') selection.restart();
 		} catch (error) {

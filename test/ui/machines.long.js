@@ -162,7 +162,7 @@ test('a machine that hangs holds up no key, no other outcome and no quit', async
 	await screen.sees(/the freeze is at five +unknown/);
 	await look(screen);
 	await screen.type('q');
-	await screen.sees('box had not answered');
+	await eventually(async () => (await screen.text('-S', '-5')).includes('box had not answered'));
 	await eventually(() => !isRunning(follower) && findProcesses(near, 'forkline serve').length === 0);
 	process.kill(relay.pid, 'SIGCONT');
 	expect(await far.sessions()).toMatchObject([{name: 'schema', pid: expect.any(Number)}]);

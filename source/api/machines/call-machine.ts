@@ -7,6 +7,8 @@ import {qualify} from './qualify.js';
 
 export type Joined = {project: Project; local: ProjectApi; far: FarProject; overview: () => Promise<Overview>};
 
+export type Routes = {[Name in OperationName]?: (joined: Joined, input: Input<Name>) => Promise<Output<Name>>};
+
 type Qualify = (text: string) => string;
 
 const session = <Named extends {id: string; name: string}>(named: Named, name: Qualify): Named => ({

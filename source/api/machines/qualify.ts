@@ -5,8 +5,10 @@ import type {Afar, Overview} from '../overview.js';
 /** With no machine, it is on this one. */
 export const qualify = (machine: string | null, text: string) => (machine === null ? text : `${machine}:${text}`);
 
+export type Place = {machine: string | null; bare: string};
+
 /** No id and no whole path of this machine has a colon before its first slash. */
-export function splitMachine(text: string): {machine: string | null; bare: string} {
+export function splitMachine(text: string): Place {
 	const [, machine = null, bare = text] = /^([^:/]+):(.*)$/s.exec(text) ?? [];
 	return {machine, bare};
 }

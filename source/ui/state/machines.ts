@@ -65,8 +65,8 @@ export function findIntentMachine(intent: Intent, {overview}: ScreenState): stri
 
 /** What the screen shows until another machine has answered. */
 export function waitFor(machine: string, {type}: Intent, {mode, notice}: ScreenState): Partial<ScreenState> {
-	const wait = {text: `Waiting for ${machine}…`, isWait: true};
+	const wait = {text: `Waiting for ${machine}…`};
 	const takesTerminal = type === 'attach' || type === 'shell' || type === 'edit';
-	if (!takesTerminal) return {notice: notice ?? wait};
+	if (!takesTerminal) return notice ? {} : {notice: wait};
 	return {mode: {kind: 'reaching', from: mode}, notice: wait};
 }

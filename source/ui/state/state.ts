@@ -63,8 +63,6 @@ export type Notice = {
 	undoable?: boolean;
 	/** It says why the last key did not apply. */
 	isWhyNot?: boolean;
-	/** It says that another machine has been asked, and goes once that has answered. */
-	isWait?: boolean;
 	/** What the notice goes on to report, such as a message from queued to its receipt. */
 	follows?: Followed;
 };
