@@ -33,8 +33,3 @@ export function openLocalApi(project: Project, folder = project.root): ProjectAp
 		},
 	};
 }
-
-export async function listLocalApis(): Promise<ProjectApi[]> {
-	const {allProjects} = await import('../tracker/projects.js');
-	return allProjects().map(project => openLocalApi(project));
-}

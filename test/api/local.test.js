@@ -1,7 +1,8 @@
 import {rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {listLocalApis, openLocalApi} from '../../source/api/local.js';
+import {openLocalApi} from '../../source/api/local.js';
+import {listJoinedApis} from '../../source/api/machines/joined-api.js';
 import {carryOperations} from '../../source/api/operations/carry.js';
 import {operations} from '../../source/api/operations.js';
 import {openProject} from '../../source/store/project.js';
@@ -120,7 +121,7 @@ test("every operation's result survives a JSON round trip", async () => {
 	expect([...called, ...elsewhere].sort()).toEqual(Object.keys(operations).sort());
 	const overview = expectJson(await api.overview(), 'overview');
 	expect(overview).toMatchObject({branch: 'main', agents: ['claude', 'codex', 'gemini'], listingFailure: null});
-	expect(await listLocalApis()).toMatchObject([{id: api.id, root: app.project}]);
+	expect(await listJoinedApis()).toMatchObject([{id: api.id, root: app.project}]);
 });
 
 test('a bad operation or input is refused by name', async () => {

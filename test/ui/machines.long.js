@@ -107,7 +107,7 @@ test('a line is forked there, on there, and back, and shows as one tree on both 
 	expect(list.match(/✓ document/g)).toHaveLength(2);
 	await look(screen);
 	await screen.type('A');
-	await screen.sees('Archived', 'No handoffs');
+	await screen.sees('Archived 2 handoffs', 'No handoffs');
 	await screen.type('u');
 	await screen.sees('Brought back 2 handoffs');
 });

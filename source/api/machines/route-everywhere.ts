@@ -27,6 +27,12 @@ async function callForEach<Item>(places: Place[], call: (machine: string | null,
 const callAll = <Name extends OperationName>(joined: Joined, operation: Name, input: Input<Name>) =>
 	Promise.all([null, ...listInTouch(joined)].map(machine => callMachine(joined, machine, operation, input)));
 
+/** Two copies are one handoff. */
+function countOnce<Copy extends {id: string}>(copies: Copy[]): Copy[] {
+	const byId = new Map(copies.map(copy => [splitMachine(copy.id).bare, copy]));
+	return [...byId].map(([id, copy]) => ({...copy, id}));
+}
+
 export const everywhereRoutes: Routes = {
 	async resumeAll(joined) {
 		const hasCutOff = (name: string) =>
@@ -41,17 +47,14 @@ export const everywhereRoutes: Routes = {
 		const results = await Promise.all([null, ...listInTouch(joined).filter(hasCutOff)].map(resumeOn));
 		return {resumed: results.flatMap(({resumed}) => resumed), failures: results.flatMap(({failures}) => failures)};
 	},
-	archiveConsumed: async joined => (await callAll(joined, 'archiveConsumed', {})).flat(),
+	archiveConsumed: async joined => countOnce((await callAll(joined, 'archiveConsumed', {})).flat()),
 	listPrunable: async joined => (await callAll(joined, 'listPrunable', {})).flat(),
 	async setArchived(joined, {handoffs, archived}) {
 		const places = (await Promise.all(handoffs.map(id => listCopies(joined, id)))).flat();
 		const changed = await callForEach(places, (machine, ids) =>
 			callMachine(joined, machine, 'setArchived', {handoffs: ids, archived}),
 		);
-		// Two copies are one handoff.
-		return [
-			...new Map(changed.map(each => [splitMachine(each.id).bare, {...each, id: splitMachine(each.id).bare}])).values(),
-		];
+		return countOnce(changed);
 	},
 	prune: (joined, {handoffs}) =>
 		callForEach(handoffs.map(splitMachine), (machine, ids) => callMachine(joined, machine, 'prune', {handoffs: ids})),
