@@ -2,7 +2,7 @@ import {readdirSync, readlinkSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {startApp} from '../../support/app.js';
-import {addCodex, codexPrompt, escalatedCall, row, say, shellCall} from '../../support/codex.js';
+import {addCodex, codexPrompt, escalatedCall, row, say, shellCall, usageLimit} from '../../support/codex.js';
 import {eventually} from '../../support/eventually.js';
 import {arrivals, firstLineMark, sampleDocument} from '../../support/script.js';
 
@@ -185,4 +185,21 @@ test('a turn that no hook starts or ends is seen all the same', long, async () =
 	expect(await app.sessions()).toHaveLength(1);
 	await app.json('send', 'shop', 'Allowed.', '--wait');
 	expect(arrivals(await codex.model.received('Allowed.'))).toEqual(['Allowed.']);
+});
+
+test('the screen alone follows a dialog and a usage limit, and a long notice arrives whole', long, async () => {
+	const {app, codex} = await startWithCodex();
+	const references = Array.from({length: 40}, (_, index) => `- \`src/${'缺'.repeat(60)}/gone-${index}.js:1\``);
+	const document = app.write('plan.md', sampleDocument.replace('- `cart.js:1`', references.join('\n')));
+	const release = codex.model.hold(firstLineMark);
+	const screen = await app.screen();
+	const {session} = await app.json('open', document, '--agent', 'codex');
+	await screen.sees(/plan.*needs you/);
+	await (await codex.trustHooks(session.id)).close();
+	await screen.sees(/plan.*working/);
+	const {last} = await codex.model.received(firstLineMark);
+	expect(last).toContain('Weak points of the document');
+	expect(last).not.toMatch(/tokens truncated|Full hook output saved/);
+	release(usageLimit);
+	await screen.sees(/plan.*failed/, 'usage limit');
 });
