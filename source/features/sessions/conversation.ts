@@ -1,4 +1,4 @@
-import {findSavedConversation, getAgent, type SavedConversation} from '../../agents/registry.js';
+import {findSavedConversation, getAgent, listLacks, type SavedConversation} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
 import {keptHandoffs} from '../../model/find.js';
 import {documentExists} from '../../model/handoffs/handoff.js';
@@ -25,6 +25,13 @@ export async function requireConversation(project: Project, source: Session): Pr
 	await checkAccount(getAgent(source.agent), source);
 	const saved = await findSavedConversation(source);
 	if (saved) return saved;
+	if (listLacks(source).includes('transcript')) {
+		throw new ForklineError(
+			'no-conversation',
+			`"${source.name}" runs ${getAgent(source.agent).title}, whose conversation Forkline cannot read`,
+			'no hook has said which conversation it is; fork it with `--no-model` for a draft from git, or with `--from FILE`',
+		);
+	}
 	if (source.prompted && !source.run) throw transcriptGone(readJournal(project), source);
 	throw new ForklineError(
 		'no-conversation',
