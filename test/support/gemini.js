@@ -5,6 +5,7 @@ import {join} from 'node:path';
 import {json} from 'node:stream/consumers';
 import {setTimeout} from 'node:timers/promises';
 import {onTestFinished} from 'vitest';
+import {eventually} from './eventually.js';
 import {outsidePackage} from './outside-package.js';
 import {firstLineMark, pathInFirstLine, sampleDocument, scribeMark} from './script.js';
 
@@ -15,13 +16,19 @@ export const geminiPrompt = 'Type your message';
 export async function sayToGemini(terminal, line) {
 	await terminal.press('C-u');
 	await terminal.sees(geminiPrompt);
-	// After a bare command, Enter may only take Gemini's suggestion.
-	await terminal.type(line.startsWith('/') ? `${line} ` : line);
+	await terminal.type(line);
 	await terminal.loses(geminiPrompt);
 	await terminal.sees(line);
 	await terminal.press('End');
 	await setTimeout(100);
 	await terminal.press('Enter');
+	if (!line.startsWith('/')) return;
+	// After a command, Enter may only take Gemini's suggestion. A second Enter that comes too soon runs the command twice.
+	const isTaken = async () => {
+		const screen = await terminal.text();
+		return !screen.includes(line) || screen.includes(geminiPrompt);
+	};
+	await eventually(isTaken, undefined, 8000).catch(() => terminal.press('Enter'));
 }
 
 export const shell = command => ({tool: 'run_shell_command', input: {command}});

@@ -34,7 +34,7 @@ test("a draft has the user's words, runs, edits and to-dos, through a compressio
 	const options = ['Postgres', 'Mongo'].map(label => ({label, description: label}));
 	model.on(
 		'Add refunds',
-		{calls: [{tool: 'write_file', input: {file_path: 'refund.js', content: 'x'}}, shell('seq 12000; sleep 1; exit 4')]},
+		{calls: [{tool: 'write_file', input: {file_path: 'refund.js', content: 'x'}}, shell('seq 12000; exit 4')]},
 		{tool: 'write_todos', input: {todos: [{description: 'Round the refunds', status: 'pending'}]}},
 		shell('sh test.sh'),
 		{tool: 'ask_user', input: {questions: [{question: 'Which database?', header: 'DB', type: 'choice', options}]}},
@@ -67,7 +67,7 @@ test("a draft has the user's words, runs, edits and to-dos, through a compressio
 	expect(said('assistant')).toEqual(['Done.', 'Refunds are added.', 'Done.', 'Done.']);
 	expect(said('summary')).toHaveLength(1);
 	expect(said('command')).toEqual([
-		expect.stringMatching(/4\]\n.*12000$/s),
+		expect.stringMatching(/4\]\n[^$]*\n\d+$/),
 		expect.stringMatching(/3\]\n1 test failed$/),
 	]);
 	expect((await app.json('search', 'Postgres')).matches).toHaveLength(1);

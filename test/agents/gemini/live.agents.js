@@ -66,23 +66,23 @@ test('a session shows its true status through dialogs, Esc, errors, /clear and a
 	await terminal.sees('Tips for getting started');
 	await sayToGemini(terminal, 'Keep the receipts');
 	await model.received('Keep the receipts');
-	await shows(app, 'cart', {status: 'idle', error: null});
+	await shows(app, 'cart-2', {status: 'idle', error: null});
 	await sayToGemini(terminal, '/quit');
-	await shows(app, 'cart', {status: 'ended', cutOff: false});
-	expect(await app.sessions()).toHaveLength(1);
+	await shows(app, 'cart-2', {status: 'ended', cutOff: false});
+	expect(await app.sessions()).toHaveLength(2);
 
-	await app.json('resume', 'cart');
-	const resumed = await app.attach('cart', geminiPrompt);
+	await app.json('resume', 'cart-2');
+	const resumed = await app.attach('cart-2', geminiPrompt);
 	await resumed.sees('Keep the receipts');
-	await shows(app, 'cart', {status: 'idle'});
+	await shows(app, 'cart-2', {status: 'idle'});
 	model.hold('Go on');
 	await sayToGemini(resumed, 'Go on');
 	expect((await model.received('Go on')).all).toContain('Keep the receipts');
 	await resumed.press('Escape');
-	await shows(app, 'cart', {status: 'idle'});
-	expect((await app.json('read', 'cart')).turns.at(-1)).toMatchObject({role: 'user', text: 'Go on'});
+	await shows(app, 'cart-2', {status: 'idle'});
+	expect((await app.json('read', 'cart-2')).turns.at(-1)).toMatchObject({role: 'user', text: 'Go on'});
 	await app.tmux('kill-server');
-	await shows(app, 'cart', {status: 'ended', cutOff: true});
+	await shows(app, 'cart-2', {status: 'ended', cutOff: true});
 });
 
 test('a message arrives at the end of a turn, with a receipt, and an idle session takes none', {timeout}, async () => {
