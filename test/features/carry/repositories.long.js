@@ -116,7 +116,8 @@ test('a shallow clone, a detached HEAD, a subfolder, a worktree and large files 
 	const top = join(second.session.cwd, '..');
 	expect(await describeChanges(far, top)).toEqual(await describeChanges(near));
 	expect(existsSync(join(top, 'big.bin'))).toBe(false);
-	expect(await judge(second)).toMatchObject({verdict: 'fresh'});
+	// The large file is known to be the same, and the ignored one to be absent.
+	expect(await judge(second)).toMatchObject({verdict: 'drifted', drift: {files: ['big.bin']}});
 
 	// The new branch is the fork's own, so it can be landed there.
 	await near.git('stash', '--all');
