@@ -50,10 +50,10 @@ async function markSeenByUser(project: Project, session: string): Promise<void> 
 }
 
 async function read(query: string, {turn}: {turn?: number}): Promise<void> {
-	const {lookUpSession, sessionArgument} = await import('../../features/sessions/look-up.js');
-	const {noSuchTurn, openConversation, readConversation} = await import('../../features/recall/read.js');
+	const {sessionArgument} = await import('../../features/sessions/look-up.js');
+	const {lookUpSpeaker, noSuchTurn, openConversation, readConversation} = await import('../../features/recall/read.js');
 	const project = openProject();
-	const session = await lookUpSession(project, query);
+	const session = await lookUpSpeaker(project, query);
 	const conversation = await openConversation(project, {session});
 	if (conversation) {
 		const layout = wantsJson() ? jsonLayout(conversation) : textLayout(conversation);

@@ -97,6 +97,9 @@ export type Arrival = z.infer<typeof arrivalSchema>;
 /** The fold gives a receiver the origin of its handoff, so that a session can be shown without the journal. */
 export type Receiving = Session & {readonly origin?: Pick<Origin, 'machine' | 'source'>};
 
+/** A session of another machine, whose conversation came with a handoff, has no folder here. */
+export const isFarSession = ({cwd}: Session) => cwd === '';
+
 /** This project's name for a machine, else that machine's host name. */
 export function nameMachine(project: Project, {id: machineId, label}: Identity): string {
 	return attempt(() => readMachines(project))?.find(machine => machine.id === machineId)?.name ?? printable(label);

@@ -95,7 +95,13 @@ test('a line goes to one far machine, on to another, and stays there', {timeout}
 	expect((await lab.json('read', 'cart')).turns.map(({text}) => text)).toContain('The walrus approves.');
 
 	// An open adds a receiver each time, and a retry never does.
-	await near.json('retry', `box:${three.handoff.id}`, '--wait');
+	const {stdout} = await near.forkline(['retry', `box:${three.handoff.id}`, '--wait']);
+	expect(stdout.split('\n')).toEqual([
+		`Handoff three (box:${three.handoff.id}): consumed`,
+		`Document lab:${(await lab.handoffs())[0].path}`,
+		`Worktree lab:${three.session.cwd}, on the branch three`,
+		`Receiver lab:three (lab:${three.session.id}): first line delivered (only the hook saw it)`,
+	]);
 	const again = await near.json(
 		'open',
 		'box:three',
