@@ -51,6 +51,8 @@ test("a new session in another agent gets none of Claude's flags, and the agent 
 	const intent = submit(state, 'n\t\t\t\t \t ');
 	expect(intent).toMatchObject({agent: 'codex', machine: 'box', args: []});
 	expect(intent.remember).toEqual({newAgent: 'codex'});
+	const inCodex = screenOf(aSession('tax'), {}, {starting: {remembered: {choices: intent.remember}}});
+	expect(submit(inCodex, 'n\t\tgpt-5.5')).toMatchObject({agent: 'codex', args: ['--model', 'gpt-5.5']});
 });
 
 test('a usage limit offers an agent that is installed where the session runs, with no model', () => {

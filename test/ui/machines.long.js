@@ -1,6 +1,7 @@
 // Further stories of the screen with other machines, through a real sshd.
 import {existsSync} from 'node:fs';
 import {join} from 'node:path';
+import {setTimeout} from 'node:timers/promises';
 import {expect, test} from 'vitest';
 import {startApp} from '../support/app.js';
 import {addCodex, usageLimit} from '../support/codex.js';
@@ -166,6 +167,20 @@ test('a machine that hangs holds up no key, no other outcome and no quit', async
 	await eventually(() => !isRunning(follower) && findProcesses(near, 'forkline serve').length === 0);
 	process.kill(relay.pid, 'SIGCONT');
 	expect(await far.sessions()).toMatchObject([{name: 'schema', pid: expect.any(Number)}]);
+});
+
+test('after a sleep, a link that has gone silent is not believed, and is made anew', async () => {
+	const {near, far} = await startPair();
+	await far.start('schema');
+	const screen = await near.screen(narrow);
+	await screen.sees(/✓ box:schema +done/);
+	const sleepers = [await findFollower(screen), findProcesses(far, 'cutter.js')[0].pid];
+	for (const pid of sleepers) process.kill(pid, 'SIGSTOP');
+	// Only a jump of the clock tells a process that it has slept.
+	await setTimeout(16_000);
+	process.kill(sleepers[0], 'SIGCONT');
+	await screen.sees(/\? box:schema +done +as of under 1m ago/);
+	await screen.sees(/✓ box:schema +done/);
 });
 
 test('a machine that wants a password is said to, and a follower that is killed comes back', async () => {

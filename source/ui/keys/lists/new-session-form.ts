@@ -35,12 +35,14 @@ export function openNewSessionForm(state: ScreenState): StatePatch {
 				...recall(textField('flags', 'Claude flags', 'optional, such as --model opus'), lastFlags),
 				appliesIf: value => takesFlags(value('agent')),
 			},
+			{...textField('model', 'Model', 'optional'), appliesIf: value => !takesFlags(value('agent'))},
 			textField('worktree', 'Worktree', 'optional: a branch to work on, in a folder of its own'),
 			{...agentField, appliesIf: () => agents.length > 1},
 			{...choiceField('machine', 'Machine', [here, ...machines]), appliesIf: () => machines.length > 0},
 		],
 		submit(value) {
-			const args = splitWords(value('flags'));
+			const model = unlessBlank(value('model'));
+			const args = model ? ['--model', model] : splitWords(value('flags'));
 			const flags = keepLastingFlags(args);
 			const agent = unlessBlank(value('agent'));
 			return {
