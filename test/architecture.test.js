@@ -144,6 +144,7 @@ test('a short child process goes through system/run.ts', () => {
 		// The scribe runs for minutes, and its answer is streamed.
 		'agents/claude/scribe-process',
 		'agents/codex/scribe-process',
+		'agents/gemini/scribe-process',
 		// The process that follows the other machines lives as long as the screen.
 		'api/machines/follower',
 		// A link stays open, and is spoken to.

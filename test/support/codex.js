@@ -6,6 +6,8 @@ import {outsidePackage} from './outside-package.js';
 
 export {escalatedCall, patchCall, shellCall, usageLimit} from './codex-model.js';
 
+export const fetchCodex = () => outsidePackage('@openai/codex', '0.177.3');
+
 /** Codex's input line. A dialog's choices have a number after the mark. */
 export const codexPrompt = /^› (?!\d\.)/m;
 
@@ -49,7 +51,7 @@ function makeConfig(world, model, {trusted, settings, tables}) {
  * tunnel, so Codex reaches nothing else. `settings` and `tables` are more lines for the top and the end of config.toml.
  */
 export async function addCodex(world, {trusted = true, settings = [], tables = [], home} = {}) {
-	const folder = await outsidePackage('@openai/codex', '0.177.3');
+	const folder = await fetchCodex();
 	const model = await startCodexModel();
 	const codexHome = home ?? join(world.env.HOME, '.codex');
 	symlinkSync(join(folder, 'bin/codex.js'), join(world.root, 'bin', 'codex'));

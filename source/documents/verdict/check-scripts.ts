@@ -9,7 +9,7 @@ import type {Finding} from './finding.js';
 
 const mostScripts = 50;
 const largestGuide = 1024 * 1024;
-const guideName = /^((gnu)?makefile|readme(\..*)?|claude\.md)$/i;
+const guideName = /^((gnu)?makefile|readme(\..*)?|(agents|claude|gemini)\.md)$/i;
 const packageSchema = z.object({scripts: z.record(z.string(), z.unknown())});
 
 function isReadable(path: string): boolean {
@@ -17,7 +17,7 @@ function isReadable(path: string): boolean {
 	return stat?.isFile() === true && stat.size <= largestGuide;
 }
 
-/** What a folder's package scripts, Makefile, README and CLAUDE.md say. */
+/** What a folder's package scripts, Makefile, README and instructions for agents say. */
 function readGuides(folder: string): string {
 	const names = listFolder(folder).filter(name => guideName.test(name));
 	const guides = [...names, '.claude/CLAUDE.md'].map(name => join(folder, name)).filter(isReadable);
@@ -48,7 +48,7 @@ export function checkScripts(outline: readonly Block[], cwd: string, top: string
 	return [...lineByPath].slice(0, mostScripts).flatMap(([path, line]) => {
 		const script = findScript(path, cwd, top);
 		if (!script || isMentioned(script, top)) return [];
-		const message = `a step runs ${relative(top, script)}, which no package script, Makefile, README or CLAUDE.md mentions; read it first`;
+		const message = `a step runs ${relative(top, script)}, which no package script, Makefile, README or agent's instructions file mentions; read it first`;
 		return {rule: 'unknown-script', line, message};
 	});
 }

@@ -1,4 +1,8 @@
 import {test} from 'vitest';
 import {carryThereAndBack} from '../../support/carry-story.js';
+import {useInstalledPackage} from '../../support/install.js';
 
-test('a fork with uncommitted work goes to a second home and comes back', () => carryThereAndBack());
+const {cli} = useInstalledPackage('npm pack');
+
+test('in the installed package, a fork with uncommitted work goes to a second home and comes back', () =>
+	carryThereAndBack(cli));
