@@ -120,7 +120,9 @@ test('a shallow clone, a detached HEAD, a subfolder, a worktree and large files 
 	expect(await judge(second)).toMatchObject({verdict: 'drifted', drift: {files: ['big.bin']}});
 
 	// The new branch is the fork's own, so it can be landed there.
-	await near.git('stash', '--all');
+	await near.git('add', '--all');
+	await near.git('commit', '-m', 'Put the changes away');
+	rmSync(join(near.project, 'big.bin'));
 	await near.git('switch', 'main');
 	const side = await addEndedSession(near, 'side', 'Work on the side.', '--worktree', 'side');
 	near.write(join(side.cwd, 'side.js'), 'export {};\n');
