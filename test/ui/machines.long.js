@@ -78,10 +78,13 @@ test('a far session is messaged with a local one, renamed, hidden, landed and re
 test('a line is forked there, on there, and back, and shows as one tree on both machines', async () => {
 	const {near, far} = await startPair();
 	await near.start('checkout');
-	const screen = await near.screen(wide);
+	const writeEditor = (world, line) =>
+		world.write(join(world.root, 'bin/edit'), `#!/bin/sh\necho '${line}' >> "$1"\n`, {mode: 0o755});
+	far.write(join(far.env.HOME, '.profile'), `export EDITOR=${writeEditor(far, 'Edited there.')}\n`, {flag: 'a'});
+	const screen = await near.screen({...wide, env: {EDITOR: writeEditor(near, 'Edited here.')}});
 	await screen.sees('checkout');
 	await screen.loses('Connecting');
-	await screen.type('fadd refunds\t\t\t\t\t\t\t ');
+	await screen.type('fadd refunds\t\t \t\t\t\t\t ');
 	await screen.sees('‹ box ›', 'Changes');
 	await look(screen);
 	await screen.type('\r');
@@ -103,6 +106,8 @@ test('a line is forked there, on there, and back, and shows as one tree on both 
 	await screen.type('\r');
 	await screen.sees(/box:add-refunds .*\n.*─. refunds-ui +done/);
 	await look(screen);
+	const documents = (await far.handoffs()).map(({path}) => far.read(path).trim().split('\n').at(-1));
+	expect(documents.sort()).toEqual(['Edited here.', 'Edited there.']);
 	await screen.type('2');
 	const list = await screen.sees('┌ Handoffs', /consumed.*\n.*consumed/);
 	expect(list.match(/✓ document/g)).toHaveLength(2);

@@ -8,11 +8,11 @@ import type {Terminal} from '../terminal/terminal.js';
 
 export const openNext = (handoff: string): StatePatch => ({intent: {type: 'open', handoff, again: false}});
 
-export const carryNext = (handoff: string): StatePatch => ({intent: {type: 'carry', handoff}});
+export const carryNext = (handoff: string, open = true): StatePatch => ({intent: {type: 'carry', handoff, open}});
 
-export async function carry(api: ProjectApi, {handoff, route}: IntentNamed<'carry'>): Promise<StatePatch> {
+export async function carry(api: ProjectApi, {handoff, route, open = true}: IntentNamed<'carry'>): Promise<StatePatch> {
 	const {id, task} = await (route ? api.call('openAcross', {handoff, route}) : api.call('retryAcross', {handoff}));
-	return {notice: {text: `${task} is on its way`, follows: {handoff: id, opens: true}}};
+	return {notice: {text: `${task} is on its way`, follows: {handoff: id, opens: open}}};
 }
 
 async function judge(api: ProjectApi, handoff: string) {
@@ -52,7 +52,7 @@ export async function editDocument(
 	const editorSucceeded = await terminal.lendToEditor(command);
 	await api.call('finishEditing', {handoff, isTemplate, editorSucceeded});
 	// What the screen holds of the document is now old.
-	if (across) return {document: undefined, ...carryNext(handoff)};
+	if (across) return {document: undefined, ...carryNext(handoff, open)};
 	return {document: undefined, ...(open ? openNext(handoff) : say('The document is ready'))};
 }
 

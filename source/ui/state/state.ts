@@ -31,7 +31,7 @@ export type Intent =
 	| {type: 'draft'; handoff: string; across?: boolean}
 	| {type: 'edit'; handoff: string; open: boolean; across?: boolean}
 	/** Takes a handoff to another machine. With no `route`, it goes on along the one that it has. */
-	| {type: 'carry'; handoff: string; route?: Route}
+	| {type: 'carry'; handoff: string; route?: Route; open?: boolean}
 	| {type: 'archive'; handoffs: string[]; archived: boolean}
 	| {type: 'prune'; handoffs: string[]}
 	| {type: 'withdraw'; message: string};
