@@ -79,7 +79,9 @@ export function initialState(
 function findDueEdit({editAfter, overview, mode}: ScreenState): Intent | undefined {
 	if (!editAfter || mode.kind !== 'browse') return undefined;
 	const handoff = overview.handoffs.find(({id}) => id === editAfter.handoff);
-	return handoff && !handoff.scribe ? {type: 'edit', ...editAfter} : undefined;
+	// Another machine may tell of a handoff before its scribe has started.
+	const isWritten = handoff && !handoff.scribe && (handoff.documentExists || handoff.failure);
+	return isWritten ? {type: 'edit', ...editAfter} : undefined;
 }
 
 export function applyPatch(before: ScreenState, {intent, select, ...changes}: StatePatch): Step {
