@@ -11,7 +11,8 @@ export const openNext = (handoff: string): StatePatch => ({intent: {type: 'open'
 export const carryNext = (handoff: string, open = true): StatePatch => ({intent: {type: 'carry', handoff, open}});
 
 export async function carry(api: ProjectApi, {handoff, route, open = true}: IntentNamed<'carry'>): Promise<StatePatch> {
-	const {id, task} = await (route ? api.call('openAcross', {handoff, route}) : api.call('retryAcross', {handoff}));
+	const order = {handoff, open};
+	const {id, task} = await (route ? api.call('openAcross', {handoff, route}) : api.call('retryAcross', order));
 	return {notice: {text: `${task} is on its way`, follows: {handoff: id, opens: open}}};
 }
 
