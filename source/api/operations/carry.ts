@@ -24,10 +24,13 @@ export const carryOperations = {
 		},
 	),
 
-	retryAcross: defineOperation(handoffInput, async (place, order): Promise<Started> => {
-		const {retryAcross} = await import('../carry/open-across.js');
-		return retryAcross(place, order);
-	}),
+	retryAcross: defineOperation(
+		z.extend(handoffInput, {open: z.optional(z.boolean())}),
+		async (place, order): Promise<Started> => {
+			const {retryAcross} = await import('../carry/open-across.js');
+			return retryAcross(place, order);
+		},
+	),
 
 	...sourceSteps,
 	...destinationSteps,
