@@ -1,7 +1,8 @@
 import {join} from 'node:path';
 import type {Draft} from 'immer';
 import * as z from 'zod/mini';
-import {byType, defineLog, type Stamped} from '../store/log.js';
+import type {FactOf} from '../store/facts.js';
+import {defineLog, type Stamped} from '../store/log.js';
 import {createStore, exclusively, type Project} from '../store/project.js';
 import type {Receiving} from './handoffs/edge.js';
 import {type HandoffFact, handoffFacts} from './handoffs/facts.js';
@@ -11,9 +12,9 @@ import {type SessionFact, sessionFacts} from './sessions/facts.js';
 import {applySessionFact} from './sessions/fold.js';
 import type {Sessions} from './sessions/session.js';
 
-const movedSchema = z.object({type: z.literal('project.moved'), from: z.string(), to: z.string()});
+const projectFacts = {'project.moved': () => ({from: z.string(), to: z.string()})};
 
-export type Fact = SessionFact | HandoffFact | z.infer<typeof movedSchema>;
+export type Fact = SessionFact | HandoffFact | FactOf<typeof projectFacts>;
 export type Journal = Sessions & Handoffs;
 
 export const emptyJournal = (): Journal => ({sessions: {}, runs: {}, handoffs: {}});
@@ -59,7 +60,7 @@ export function applyFact(journal: Draft<Journal>, fact: Stamped<Fact>): void {
 }
 
 export const journalLog = defineLog<Fact, Journal>({
-	schemas: byType([...sessionFacts, ...handoffFacts, movedSchema]),
+	facts: {...sessionFacts, ...handoffFacts, ...projectFacts},
 	empty: emptyJournal,
 	apply: applyFact,
 	recent: recentPart,

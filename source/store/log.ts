@@ -1,7 +1,7 @@
 import {statSync} from 'node:fs';
 import {type Draft, Immer} from 'immer';
-import type * as z from 'zod/mini';
 import {readRange} from '../system/files.js';
+import {type FactTable, makeFactParser} from './facts.js';
 import {appendRecords, parseLogLine} from './log-lines.js';
 import {loadSnapshot, type Reading, saveSnapshot} from './log-snapshot.js';
 import {refuseNewerFormat} from './project.js';
@@ -11,9 +11,9 @@ export type Stamped<Fact> = Fact & {at: number};
 /** The lines with a whole record of a known type that this release cannot read. Only an audit lists them. */
 type Unread = {unread: number[]};
 
-type Rules<Fact, State> = {
-	/** By record type. A record of another type or shape belongs to a later release: it is kept, and passed over. */
-	schemas: Readonly<Record<string, z.ZodMiniType<Fact>>>;
+type Rules<Fact extends {type: string}, State> = {
+	/** A record of another type or shape belongs to a later release: it is kept, and passed over. */
+	facts: FactTable<Fact['type']>;
 	empty: () => State;
 	apply: (state: Draft<State>, fact: Stamped<Fact>) => void;
 	/** The part of a state that `readRecent` starts from. */
@@ -32,7 +32,14 @@ const immer = new Immer({autoFreeze: false});
  * An append-only JSON Lines file and the state folded from it. Each read folds only what is new, and returns a state
  * that no later read changes. The parts that no new record touched are shared with the state before.
  */
-export function defineLog<Fact extends object, State>({schemas, empty, apply, recent, ending}: Rules<Fact, State>) {
+export function defineLog<Fact extends {type: string}, State>({
+	facts: table,
+	empty,
+	apply,
+	recent,
+	ending,
+}: Rules<Fact, State>) {
+	const parseFact = makeFactParser<Fact>(table);
 	const readings = new Map<string, Reading<State>>();
 	const start = (inode: number): Reading<State> => ({inode, offset: 0, lines: 0, damaged: [], state: empty()});
 
@@ -41,8 +48,8 @@ export function defineLog<Fact extends object, State>({schemas, empty, apply, re
 		reading.lines++;
 		for (const record of records) {
 			refuseNewerFormat(path, record.v);
-			if (!Object.hasOwn(schemas, record.type)) continue;
-			const fact = schemas[record.type]?.safeParse(record).data;
+			if (!Object.hasOwn(table, record.type)) continue;
+			const fact = parseFact(record);
 			if (fact) apply(reading.state, Object.assign(fact, {at: record.at}));
 			else reading.unread?.push(reading.lines);
 		}
@@ -118,8 +125,3 @@ export function defineLog<Fact extends object, State>({schemas, empty, apply, re
 
 	return {read, readRecent, audit, append: (path: string, facts: readonly Fact[]) => appendRecords(path, facts)};
 }
-
-type FactSchema = z.ZodMiniObject<{type: z.ZodMiniLiteral<string>}>;
-
-export const byType = <Schema extends FactSchema>(schemas: readonly Schema[]): Record<string, Schema> =>
-	Object.fromEntries(schemas.map(schema => [schema.shape.type.def.values[0], schema]));

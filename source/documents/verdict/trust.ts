@@ -6,15 +6,16 @@ import {findCheckout} from '../../git/checkout.js';
 import {fingerprintFile} from '../../git/file-state.js';
 import {readBlobIds} from '../../git/history.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
-import {byType, defineLog} from '../../store/log.js';
+import type {FactOf} from '../../store/facts.js';
+import {defineLog} from '../../store/log.js';
 import {createStore, type Project} from '../../store/project.js';
 import {askGit, gitFailureWords} from '../ask-git.js';
 import type {Reason} from './verdicts.js';
 
-const trackedSchema = z.object({type: z.literal('document.tracked'), contents: z.array(z.string())});
+const trustFacts = {'document.tracked': () => ({contents: z.array(z.string())})};
 
-const trustLog = defineLog<z.infer<typeof trackedSchema>, {contents: string[]}>({
-	schemas: byType([trackedSchema]),
+const trustLog = defineLog<FactOf<typeof trustFacts>, {contents: string[]}>({
+	facts: trustFacts,
 	empty: () => ({contents: []}),
 	apply: (state, fact) => state.contents.push(...fact.contents),
 });

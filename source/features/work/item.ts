@@ -1,5 +1,6 @@
 import type {Draft, Immutable} from 'immer';
 import * as z from 'zod/mini';
+import type {FactOf} from '../../store/facts.js';
 import type {Stamped} from '../../store/log.js';
 import {type Aspect, aspects, type Phase, phaseSchema} from './phases.js';
 
@@ -8,9 +9,8 @@ const fingerprintsSchema = z.record(z.enum(aspects), z.string());
 /** A fingerprint of each thing that evidence can rest on. */
 export type Fingerprints = Record<Aspect, string>;
 
-export const workFacts = [
-	z.object({
-		type: z.literal('work.started'),
+export const workFacts = {
+	'work.started': () => ({
 		id: z.string(),
 		goal: z.string(),
 		ticket: z.optional(z.string()),
@@ -18,8 +18,7 @@ export const workFacts = [
 		base: z.optional(z.string()),
 		phases: z.array(phaseSchema),
 	}),
-	z.object({
-		type: z.literal('work.advanced'),
+	'work.advanced': () => ({
 		phase: z.string(),
 		evidence: z.optional(z.string()),
 		/** The fingerprints when the phase was finished. */
@@ -27,16 +26,15 @@ export const workFacts = [
 		branch: z.optional(z.string()),
 		pending: z.array(z.string()),
 	}),
-	z.object({
-		type: z.literal('work.reopened'),
+	'work.reopened': () => ({
 		phases: z.array(z.string()),
 		reason: z.string(),
 		branchGone: z.boolean(),
 	}),
-	z.object({type: z.literal('work.linked'), pr: z.int(), checks: z.optional(z.string())}),
-] as const;
+	'work.linked': () => ({pr: z.int(), checks: z.optional(z.string())}),
+};
 
-export type WorkFact = z.infer<(typeof workFacts)[number]>;
+export type WorkFact = FactOf<typeof workFacts>;
 
 export type WorkItem = Immutable<{
 	id: string;

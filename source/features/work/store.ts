@@ -1,5 +1,5 @@
 import {join} from 'node:path';
-import {byType, defineLog} from '../../store/log.js';
+import {defineLog} from '../../store/log.js';
 import {createStore, type Project, storeFormat} from '../../store/project.js';
 import {attempt, listFolder, makeFolder, writeWhole} from '../../system/files.js';
 import {
@@ -14,7 +14,7 @@ import {
 } from './item.js';
 
 const workLog = defineLog<WorkFact, WorkState>({
-	schemas: byType(workFacts),
+	facts: workFacts,
 	empty: () => ({}),
 	apply: applyWorkFact,
 });

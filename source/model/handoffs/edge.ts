@@ -25,41 +25,45 @@ const farSessionSchema = z.object({id, name: shown(400)});
 export const longestLine = 200;
 
 /** The code that goes with a handoff. */
-export const workSchema = z.object({
-	head: objectIdSchema,
-	/** The uncommitted work, as the trees of the index and of the files. */
-	changes: z.optional(z.object({index: objectIdSchema, files: objectIdSchema})),
-	/** How many uncommitted files stayed behind. */
-	leftBehind: z.int(),
-	/** The uncommitted files that a sidecar knows only by their times, and that were still as it has them. */
-	largeFiles: boundedList(innerPath, 200),
-	/** The branches that the new one could be landed on, the best first. */
-	bases: boundedList(branch, 2),
-	subfolder: innerPath,
-});
+export const workSchema = z.lazy(() =>
+	z.object({
+		head: objectIdSchema,
+		/** The uncommitted work, as the trees of the index and of the files. */
+		changes: z.optional(z.object({index: objectIdSchema, files: objectIdSchema})),
+		/** How many uncommitted files stayed behind. */
+		leftBehind: z.int(),
+		/** The uncommitted files that a sidecar knows only by their times, and that were still as it has them. */
+		largeFiles: boundedList(innerPath, 200),
+		/** The branches that the new one could be landed on, the best first. */
+		bases: boundedList(branch, 2),
+		subfolder: innerPath,
+	}),
+);
 
 /** What the source's machine says of a handoff. Its paths are that machine's, and are only ever shown. */
-export const pastSchema = z.object({
-	root: path,
-	worktree: path,
-	/** The sum of the document as it was sent. */
-	sum: sumSchema,
-	hasSidecar: z.boolean(),
-	/** It was `untrusted` there. */
-	wasDistrusted: z.boolean(),
-	/** The sessions of its line of work, and the handoffs before it, oldest first. */
-	sessions: boundedList(z.extend(farSessionSchema, {until: z.number()}), longestLine),
-	handoffs: boundedList(id, longestLine),
-	/** What its source might not do. A receiver of the same agent takes from this only what restricts it. */
-	limits: z.optional(
-		z.object({
-			agent: boundedText(100),
-			mode: z.optional(boundedText(100)),
-			flags: boundedList(boundedText(20_000), 200),
-		}),
-	),
-	work: workSchema,
-});
+export const pastSchema = z.lazy(() =>
+	z.object({
+		root: path,
+		worktree: path,
+		/** The sum of the document as it was sent. */
+		sum: sumSchema,
+		hasSidecar: z.boolean(),
+		/** It was `untrusted` there. */
+		wasDistrusted: z.boolean(),
+		/** The sessions of its line of work, and the handoffs before it, oldest first. */
+		sessions: boundedList(z.extend(farSessionSchema, {until: z.number()}), longestLine),
+		handoffs: boundedList(id, longestLine),
+		/** What its source might not do. A receiver of the same agent takes from this only what restricts it. */
+		limits: z.optional(
+			z.object({
+				agent: boundedText(100),
+				mode: z.optional(boundedText(100)),
+				flags: boundedList(boundedText(20_000), 200),
+			}),
+		),
+		work: workSchema,
+	}),
+);
 
 /** Where a handoff comes from. It has a `past` once it has arrived. */
 export const originSchema = z.object({

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type {FactOf} from '../../store/facts.js';
 import {identitySchema} from '../../store/machines.js';
 import {idSchema as id} from '../../system/ids.js';
 import {processSchema} from '../../system/process.js';
@@ -22,9 +23,8 @@ const usageSchema = z.object({input: z.number(), output: z.number(), cacheRead: 
 
 const fileStateSchema = z.object({path: z.string(), fingerprint: z.string(), detail: z.optional(z.string())});
 
-export const handoffFacts = [
-	z.object({
-		type: z.literal('handoff.created'),
+export const handoffFacts = {
+	'handoff.created': () => ({
 		handoff: id,
 		task: z.string(),
 		path: z.string(),
@@ -45,42 +45,40 @@ export const handoffFacts = [
 		note: z.optional(z.boolean()),
 		plan: planSchema,
 	}),
-	z.object({type: z.literal('handoff.scribing'), handoff: id, worker: processSchema}),
-	z.object({type: z.literal('handoff.written'), handoff: id, generation: z.int()}),
-	z.object({type: z.literal('handoff.spent'), handoff: id, usage: usageSchema}),
-	z.object({type: z.literal('handoff.failed'), handoff: id, reason: z.string()}),
-	z.object({type: z.literal('handoff.seen'), handoff: id, session: id, place: sightingSchema}),
-	z.object({type: z.literal('handoff.blocked'), handoff: id, session: id, ...setbackSchema.shape}),
-	z.object({type: z.literal('handoff.delivered'), handoff: id, session: id}),
+	'handoff.scribing': () => ({handoff: id, worker: processSchema}),
+	'handoff.written': () => ({handoff: id, generation: z.int()}),
+	'handoff.spent': () => ({handoff: id, usage: usageSchema}),
+	'handoff.failed': () => ({handoff: id, reason: z.string()}),
+	'handoff.seen': () => ({handoff: id, session: id, place: sightingSchema}),
+	'handoff.blocked': () => ({handoff: id, session: id, ...setbackSchema.shape}),
+	'handoff.delivered': () => ({handoff: id, session: id}),
 	/** The hook saw the first line, and the conversation cannot be read to confirm it. */
-	z.object({type: z.literal('handoff.presumed'), handoff: id, session: id}),
+	'handoff.presumed': () => ({handoff: id, session: id}),
 	/** What came of `--stop-source`. */
-	z.object({type: z.literal('handoff.source-settled'), handoff: id, outcome: z.string()}),
+	'handoff.source-settled': () => ({handoff: id, outcome: z.string()}),
 	/** It is meant for another machine. A `failure` is why it has not got there. */
-	z.object({
-		type: z.literal('handoff.sent'),
+	'handoff.sent': () => ({
 		handoff: id,
 		to: identitySchema,
 		arrival: z.optional(arrivalSchema),
 		failure: z.optional(z.string()),
 	}),
 	/** It comes from another machine. */
-	z.object({type: z.literal('handoff.came'), handoff: id, origin: originSchema, plan: planSchema}),
+	'handoff.came': () => ({handoff: id, origin: originSchema, plan: planSchema}),
 	/** The name of the branch that its work is about to get, so that a second try makes no second branch. */
-	z.object({type: z.literal('handoff.branching'), handoff: id, branch: z.string()}),
+	'handoff.branching': () => ({handoff: id, branch: z.string()}),
 	/** Its work is in a worktree here. `largeFiles` has the states of those that the sidecar knows by their times. */
-	z.object({
-		type: z.literal('handoff.placed'),
+	'handoff.placed': () => ({
 		handoff: id,
 		cwd: z.string(),
 		branch: z.string(),
 		largeFiles: z.array(fileStateSchema),
 	}),
-	z.object({type: z.literal('handoff.archived'), handoff: id, archived: z.boolean()}),
-	z.object({type: z.literal('handoff.pruned'), handoff: id}),
-] as const;
+	'handoff.archived': () => ({handoff: id, archived: z.boolean()}),
+	'handoff.pruned': () => ({handoff: id}),
+};
 
-export type HandoffFact = z.infer<(typeof handoffFacts)[number]>;
+export type HandoffFact = FactOf<typeof handoffFacts>;
 export type Plan = z.infer<typeof planSchema>;
 export type PlacedFile = z.infer<typeof fileStateSchema>;
 export type Usage = z.infer<typeof usageSchema>;

@@ -1,11 +1,11 @@
 import {join} from 'node:path';
-import {byType, defineLog} from '../../store/log.js';
+import {defineLog} from '../../store/log.js';
 import {exclusively, type Project} from '../../store/project.js';
 import {isWithin, minute} from '../../text/time.js';
 import {applyMessageFact, type Message, type MessageFact, type Messages, messageFacts, queuedFor} from './message.js';
 
 export const messageLog = defineLog<MessageFact, Messages>({
-	schemas: byType(messageFacts),
+	facts: messageFacts,
 	empty: () => ({messages: {}, queued: []}),
 	apply: applyMessageFact,
 });

@@ -1,6 +1,7 @@
 import type {Draft, Immutable} from 'immer';
 import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
+import type {FactOf} from '../../store/facts.js';
 import type {Stamped} from '../../store/log.js';
 import {idSchema as id} from '../../system/ids.js';
 import {characterCount, hasControl, hasLineBreak} from '../../text/printable.js';
@@ -9,23 +10,23 @@ import {type Sighting, sightingSchema} from '../sighting.js';
 
 const senderSchema = z.object({name: z.string(), session: z.optional(id), model: z.optional(z.boolean())});
 
-export const messageFacts = [
-	z.object({type: z.literal('message.queued'), message: id, to: id, run: id, from: senderSchema, text: z.string()}),
-	z.object({type: z.literal('message.claimed'), message: id, pid: z.optional(z.int())}),
+export const messageFacts = {
+	'message.queued': () => ({message: id, to: id, run: id, from: senderSchema, text: z.string()}),
+	'message.claimed': () => ({message: id, pid: z.optional(z.int())}),
 	/** It is in the agent's own queue, or may be; or, with no `conversation`, the agent has refused it. */
-	z.object({type: z.literal('message.enqueued'), message: id, conversation: z.optional(z.string())}),
+	'message.enqueued': () => ({message: id, conversation: z.optional(z.string())}),
 	/** Why it is still queued, where that is more than a turn that goes on. */
-	z.object({type: z.literal('message.delayed'), message: id, reason: z.optional(z.string())}),
-	z.object({type: z.literal('message.released'), message: id}),
-	z.object({type: z.literal('message.delivered'), message: id, to: id}),
-	z.object({type: z.literal('message.failed'), message: id, reason: z.string(), isKept: z.optional(z.boolean())}),
-	z.object({type: z.literal('message.seen'), message: id, to: id, place: sightingSchema}),
+	'message.delayed': () => ({message: id, reason: z.optional(z.string())}),
+	'message.released': () => ({message: id}),
+	'message.delivered': () => ({message: id, to: id}),
+	'message.failed': () => ({message: id, reason: z.string(), isKept: z.optional(z.boolean())}),
+	'message.seen': () => ({message: id, to: id, place: sightingSchema}),
 	/** The hook saw it, and the conversation cannot be read to confirm it. */
-	z.object({type: z.literal('message.presumed'), message: id, to: id}),
-	z.object({type: z.literal('message.requeued'), message: id, to: id, run: id}),
-] as const;
+	'message.presumed': () => ({message: id, to: id}),
+	'message.requeued': () => ({message: id, to: id, run: id}),
+};
 
-export type MessageFact = z.infer<(typeof messageFacts)[number]>;
+export type MessageFact = FactOf<typeof messageFacts>;
 export type Sender = z.infer<typeof senderSchema>;
 
 export type Message = Immutable<{

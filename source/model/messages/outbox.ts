@@ -2,7 +2,8 @@
 import {join} from 'node:path';
 import type {Draft, Immutable} from 'immer';
 import * as z from 'zod/mini';
-import {byType, defineLog, type Stamped} from '../../store/log.js';
+import type {FactOf} from '../../store/facts.js';
+import {defineLog, type Stamped} from '../../store/log.js';
 import type {Project} from '../../store/project.js';
 import {idSchema as id} from '../../system/ids.js';
 import {isAlive, type Process, processSchema} from '../../system/process.js';
@@ -24,17 +25,17 @@ const standingSchema = z.object({
 });
 export type Standing = z.infer<typeof standingSchema>;
 
-const outboxFacts = [
-	z.object({type: z.literal('outbox.tried'), message: id, draft: draftSchema, process: processSchema}),
-	z.object({type: z.literal('outbox.heard'), message: id, standing: standingSchema}),
+const outboxFacts = {
+	'outbox.tried': () => ({message: id, draft: draftSchema, process: processSchema}),
+	'outbox.heard': () => ({message: id, standing: standingSchema}),
 	/** The sender was told how it stands. */
-	z.object({type: z.literal('outbox.answered'), message: id}),
+	'outbox.answered': () => ({message: id}),
 	/** The sender was told that the link failed. */
-	z.object({type: z.literal('outbox.cut'), message: id}),
+	'outbox.cut': () => ({message: id}),
 	/** The first try was refused, so there is no such message. */
-	z.object({type: z.literal('outbox.refused'), message: id}),
-] as const;
-type OutboxFact = z.infer<(typeof outboxFacts)[number]>;
+	'outbox.refused': () => ({message: id}),
+};
+type OutboxFact = FactOf<typeof outboxFacts>;
 
 export type Outgoing = Immutable<
 	MessageDraft & {
@@ -71,7 +72,7 @@ function applyOutboxFact({messages}: Draft<Outbox>, fact: Stamped<OutboxFact>): 
 }
 
 export const outboxLog = defineLog<OutboxFact, Outbox>({
-	schemas: byType(outboxFacts),
+	facts: outboxFacts,
 	empty: () => ({messages: {}}),
 	apply: applyOutboxFact,
 });

@@ -1,13 +1,13 @@
 import {join} from 'node:path';
 import * as z from 'zod/mini';
+import type {FactOf} from '../../store/facts.js';
 import {appendRecords} from '../../store/log-lines.js';
 import {idSchema} from '../../system/ids.js';
 import {answerPlaceSchema, answerSchema} from './request.js';
 
-export const answerFacts = [
+export const answerFacts = {
 	/** The user gave it. Its texts are redacted. */
-	z.object({
-		type: z.literal('answer.given'),
+	'answer.given': () => ({
 		request: idSchema,
 		session: idSchema,
 		tool: z.string(),
@@ -16,14 +16,14 @@ export const answerFacts = [
 		from: z.string(),
 	}),
 	/** The hook handed it to the agent. */
-	z.object({type: z.literal('answer.sent'), request: idSchema, place: answerPlaceSchema}),
+	'answer.sent': () => ({request: idSchema, place: answerPlaceSchema}),
 	/** The conversation shows it. */
-	z.object({type: z.literal('answer.confirmed'), request: idSchema}),
+	'answer.confirmed': () => ({request: idSchema}),
 	/** The dialog had been settled in another way. */
-	z.object({type: z.literal('answer.late'), request: idSchema}),
-] as const;
+	'answer.late': () => ({request: idSchema}),
+};
 
-export type AnswerFact = z.infer<(typeof answerFacts)[number]>;
+export type AnswerFact = FactOf<typeof answerFacts>;
 
 export const answerLogPath = (store: string) => join(store, 'answers.jsonl');
 

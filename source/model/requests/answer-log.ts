@@ -1,4 +1,4 @@
-import {byType, defineLog} from '../../store/log.js';
+import {defineLog} from '../../store/log.js';
 import {type AnswerFact, answerFacts, answerLogPath} from './answer-facts.js';
 import type {Answer, AnswerPlace} from './request.js';
 
@@ -21,7 +21,7 @@ function applyAnswerFact(answers: Answers, fact: AnswerFact): void {
 }
 
 const answerLog = defineLog<AnswerFact, Answers>({
-	schemas: byType(answerFacts),
+	facts: answerFacts,
 	empty: () => ({}),
 	apply: applyAnswerFact,
 });

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type {FactOf} from '../../store/facts.js';
 import {idSchema as id} from '../../system/ids.js';
 import {processSchema} from '../../system/process.js';
 
@@ -37,9 +38,8 @@ export const spendingSchema = z.object({
 	costUsd: z.nullable(z.number()),
 });
 
-export const sessionFacts = [
-	z.object({
-		type: z.literal('session.created'),
+export const sessionFacts = {
+	'session.created': () => ({
 		session: id,
 		name: z.string(),
 		cwd: z.string(),
@@ -55,8 +55,7 @@ export const sessionFacts = [
 		isUnnamed: z.optional(z.boolean()),
 	}),
 	/** Something that was seen of the conversation. What is absent stays as it was. */
-	z.object({
-		type: z.literal('session.observed'),
+	'session.observed': () => ({
 		session: id,
 		cwd: z.optional(z.string()),
 		title: z.optional(z.string()),
@@ -64,21 +63,20 @@ export const sessionFacts = [
 		conversation: z.optional(conversationSchema),
 		...settingsSchema.shape,
 	}),
-	z.object({type: z.literal('session.signed-in'), session: id, account: accountSchema}),
+	'session.signed-in': () => ({session: id, account: accountSchema}),
 	/** Flags that limit a process which was started elsewhere. They join the session's own. */
-	z.object({type: z.literal('session.restricted'), session: id, args: z.array(z.string())}),
-	z.object({type: z.literal('session.renamed'), session: id, name: z.string()}),
-	z.object({type: z.literal('session.hidden'), session: id, hidden: z.boolean()}),
-	z.object({type: z.literal('session.prompted'), session: id}),
-	z.object({type: z.literal('session.measured'), session: id, tokens: z.number(), window: z.optional(z.number())}),
-	z.object({type: z.literal('session.nudged'), session: id, level: z.int()}),
-	z.object({type: z.literal('session.clearing'), session: id, handover: z.string(), worker: processSchema}),
-	z.object({type: z.literal('session.cleared'), session: id, typed: z.boolean(), outcome: z.string()}),
-	z.object({type: z.literal('session.spent'), session: id, usage: spendingSchema}),
-	z.object({type: z.literal('session.seen'), session: id}),
+	'session.restricted': () => ({session: id, args: z.array(z.string())}),
+	'session.renamed': () => ({session: id, name: z.string()}),
+	'session.hidden': () => ({session: id, hidden: z.boolean()}),
+	'session.prompted': () => ({session: id}),
+	'session.measured': () => ({session: id, tokens: z.number(), window: z.optional(z.number())}),
+	'session.nudged': () => ({session: id, level: z.int()}),
+	'session.clearing': () => ({session: id, handover: z.string(), worker: processSchema}),
+	'session.cleared': () => ({session: id, typed: z.boolean(), outcome: z.string()}),
+	'session.spent': () => ({session: id, usage: spendingSchema}),
+	'session.seen': () => ({session: id}),
 	/** `line` is the end of what it said, or its error. A turn is known by the time of its prompt. */
-	z.object({
-		type: z.literal('turn.ended'),
+	'turn.ended': () => ({
 		session: id,
 		promptedAt: z.optional(z.number()),
 		endedAt: z.number(),
@@ -88,10 +86,9 @@ export const sessionFacts = [
 		isSeen: z.boolean(),
 	}),
 	/** The process went, and no hook had reported the end of its last turn. One that `isCut` was still going on. */
-	z.object({type: z.literal('turn.left'), session: id, line: z.optional(z.string()), isCut: z.boolean()}),
-	z.object({type: z.literal('run.started'), session: id, run: id, launcher: processSchema}),
-	z.object({
-		type: z.literal('run.placed'),
+	'turn.left': () => ({session: id, line: z.optional(z.string()), isCut: z.boolean()}),
+	'run.started': () => ({session: id, run: id, launcher: processSchema}),
+	'run.placed': () => ({
 		session: id,
 		run: id,
 		address: addressSchema,
@@ -99,8 +96,7 @@ export const sessionFacts = [
 		reports: z.optional(z.boolean()),
 		hasPrompt: z.optional(z.boolean()),
 	}),
-	z.object({
-		type: z.literal('run.bound'),
+	'run.bound': () => ({
 		session: id,
 		run: id,
 		process: processSchema,
@@ -111,23 +107,21 @@ export const sessionFacts = [
 		address: z.optional(addressSchema),
 	}),
 	/** The conversation went on in another process. The process that it `left` may live on, showing the agent's own list. */
-	z.object({
-		type: z.literal('run.moved'),
+	'run.moved': () => ({
 		session: id,
 		run: id,
 		address: z.optional(addressSchema),
 		left: z.optional(processSchema),
 	}),
-	z.object({
-		type: z.literal('run.ended'),
+	'run.ended': () => ({
 		session: id,
 		run: id,
 		by: z.enum(['user', 'lost', 'failure']),
 		reason: z.optional(z.string()),
 	}),
-] as const;
+};
 
-export type SessionFact = z.infer<(typeof sessionFacts)[number]>;
+export type SessionFact = FactOf<typeof sessionFacts>;
 export type Spending = z.infer<typeof spendingSchema>;
 export type Source = z.infer<typeof sourceSchema>;
 export type Account = z.infer<typeof accountSchema>;
