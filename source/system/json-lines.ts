@@ -1,4 +1,5 @@
 import {closeSync, openSync, readSync} from 'node:fs';
+import {tryStat} from './files.js';
 
 /** A longer line is passed over, which bounds memory whatever the file holds. */
 const longestLine = 24 * 1024 * 1024;
@@ -124,4 +125,26 @@ export function* readRawLines(path: string, from = 0): Generator<RawLine> {
 	} finally {
 		closeSync(file);
 	}
+}
+
+const shortestEnd = 32 * 1024;
+const longestEnd = 8 * 1024 * 1024;
+
+/** The offsets at which ever longer ends of a file start. An empty or missing file has none. */
+export function* listEnds(path: string): Generator<number> {
+	const size = tryStat(path)?.size;
+	if (!size) return;
+	for (let length = shortestEnd; length <= longestEnd; length *= 4) {
+		yield Math.max(0, size - length);
+		if (length >= size) return;
+	}
+}
+
+/** Gives `search` ever longer ends of a file, each by its offset, until it finds something. */
+export function searchEnds<Found>(path: string, search: (from: number) => Found | undefined): Found | undefined {
+	for (const from of listEnds(path)) {
+		const found = search(from);
+		if (found !== undefined) return found;
+	}
+	return undefined;
 }

@@ -1,8 +1,8 @@
 // The last step of a conversation. A list of sessions waits for this, so it reads backwards and stops early.
 import {basename} from 'node:path';
 import * as z from 'zod/mini';
-import {parseJson, tryStat} from '../../system/files.js';
-import {readLines} from '../../system/json-lines.js';
+import {parseJson} from '../../system/files.js';
+import {readLines, searchEnds} from '../../system/json-lines.js';
 import type {Step} from '../transcript.js';
 import {decodeUserText} from './transcript-speech.js';
 
@@ -94,17 +94,11 @@ function findLastStep(lines: string[]): Step | undefined {
 	return returnedCall;
 }
 
-const shortestEnd = 32 * 1024;
-const longestEnd = 8 * 1024 * 1024;
 const longestString = 16 * 1024;
 
 export function readLastStep(path: string): Step | undefined {
-	const size = tryStat(path)?.size;
-	if (!size) return undefined;
-	for (let length = shortestEnd; length <= longestEnd; length *= 4) {
-		const lines = [...readLines(path, Math.max(0, size - length), longestString)];
-		const step = findLastStep(lines.flatMap(line => line.text ?? []));
-		if (step || length >= size) return step;
-	}
-	return undefined;
+	return searchEnds(path, from => {
+		const lines = [...readLines(path, from, longestString)];
+		return findLastStep(lines.flatMap(line => line.text ?? []));
+	});
 }

@@ -1,5 +1,4 @@
-import {tryStat} from '../../system/files.js';
-import {readRawLines} from '../../system/json-lines.js';
+import {readRawLines, searchEnds} from '../../system/json-lines.js';
 import type {Transcript, TranscriptEvent} from '../transcript.js';
 import {listSubagentFiles} from './transcript-charges.js';
 import {Decoder} from './transcript-decoder.js';
@@ -19,20 +18,13 @@ function* readSubagentEvents(path: string): Generator<TranscriptEvent> {
 	}
 }
 
-const shortestEnd = 32 * 1024;
-const longestEnd = 8 * 1024 * 1024;
-
-/** The last event of the main conversation that passes, looked for in ever longer ends of the file. */
+/** The last event of the main conversation that passes. */
 function findLastEvent(path: string, passes: (event: TranscriptEvent) => boolean): TranscriptEvent | undefined {
-	const size = tryStat(path)?.size;
-	if (!size) return undefined;
-	for (let length = shortestEnd; length <= longestEnd; length *= 4) {
+	return searchEnds(path, from => {
 		let last: TranscriptEvent | undefined;
-		for (const event of readEvents(path, Math.max(0, size - length)))
-			if (!event.bySubagent && passes(event)) last = event;
-		if (last || length >= size) return last;
-	}
-	return undefined;
+		for (const event of readEvents(path, from)) if (!event.bySubagent && passes(event)) last = event;
+		return last;
+	});
 }
 
 /** The model wrote a plan itself, so a mark in one is only quoted. */

@@ -1,7 +1,7 @@
 // The last step of a conversation, and the tokens that its replies took.
 import {basename} from 'node:path';
 import {tryStat} from '../../system/files.js';
-import {readRawLines} from '../../system/json-lines.js';
+import {listEnds, readRawLines} from '../../system/json-lines.js';
 import type {Charge, Step} from '../transcript.js';
 import {type Call, decodeCall} from './transcript-calls.js';
 import {listSubagentFiles, readHeader} from './transcript-header.js';
@@ -37,26 +37,22 @@ function readStep(record: RolloutRecord, last: Step | undefined): Step | undefin
 	return call ? {kind: 'call', text: describeCall(call), at, endsTurn: false} : last;
 }
 
-const shortestEnd = 32 * 1024;
-const longestEnd = 8 * 1024 * 1024;
 const longestString = 16 * 1024;
 
 export function readLastStep(named: string): Step | undefined {
 	const path = findNewest(named);
-	const size = tryStat(path)?.size;
-	if (!size) return undefined;
 	let step: Step | undefined;
-	for (let length = shortestEnd; length <= longestEnd; length *= 4) {
+	for (const from of listEnds(path)) {
 		let steps = 0;
 		step = undefined;
-		for (const {bytes} of readRawLines(path, Math.max(0, size - length))) {
+		for (const {bytes} of readRawLines(path, from)) {
 			const record = parseRecord(bytes, longestString);
 			const next: Step | undefined = typeof record === 'object' ? readStep(record, step) : step;
 			if (next !== step) steps++;
 			step = next;
 		}
 		// A turn's end takes its text from the step before it.
-		if (steps > 1 || length >= size) break;
+		if (steps > 1) break;
 	}
 	return step;
 }

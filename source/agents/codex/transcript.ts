@@ -1,5 +1,4 @@
-import {tryStat} from '../../system/files.js';
-import {readRawLines} from '../../system/json-lines.js';
+import {readRawLines, searchEnds} from '../../system/json-lines.js';
 import type {Transcript, TranscriptEvent} from '../transcript.js';
 import {Decoder} from './transcript-decoder.js';
 import {findFate, findMarks} from './transcript-fate.js';
@@ -45,19 +44,13 @@ function* readSubagentEvents(path: string): Generator<TranscriptEvent> {
 	}
 }
 
-const shortestEnd = 32 * 1024;
-const longestEnd = 8 * 1024 * 1024;
-
-/** The last event that passes, looked for in ever longer ends of the file. */
+/** The last event of this rollout that passes. */
 function findLastEvent(path: string, passes: (event: TranscriptEvent) => boolean): TranscriptEvent | undefined {
-	const size = tryStat(path)?.size;
-	if (!size) return undefined;
-	for (let length = shortestEnd; length <= longestEnd; length *= 4) {
+	return searchEnds(path, from => {
 		let last: TranscriptEvent | undefined;
-		for (const event of readOwnEvents(path, Math.max(0, size - length))) if (passes(event)) last = event;
-		if (last || length >= size) return last;
-	}
-	return undefined;
+		for (const event of readOwnEvents(path, from)) if (passes(event)) last = event;
+		return last;
+	});
 }
 
 export const openTranscript = (path: string): Transcript => ({

@@ -128,17 +128,3 @@ export function readHeader(path: string) {
 	const [first] = readEntries(path);
 	return first?.kind === 'header' ? first : undefined;
 }
-
-const shortestEnd = 32 * 1024;
-const longestEnd = 8 * 1024 * 1024;
-
-/** Gives `search` ever longer ends of a file, each by its offset, until it finds something. */
-export function searchEnds<Found>(path: string, search: (from: number) => Found | undefined): Found | undefined {
-	const size = tryStat(path)?.size;
-	if (!size) return undefined;
-	for (let length = shortestEnd; length <= longestEnd; length *= 4) {
-		const found = search(Math.max(0, size - length));
-		if (found !== undefined || length >= size) return found;
-	}
-	return undefined;
-}

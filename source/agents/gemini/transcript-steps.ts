@@ -1,8 +1,9 @@
 // The last step of a conversation, and the tokens that each reply took.
 import {tryStat} from '../../system/files.js';
+import {searchEnds} from '../../system/json-lines.js';
 import type {Charge, Step} from '../transcript.js';
 import {listSubagentFiles} from './chats.js';
-import {isWholeJson, joinText, type Message, parseTime, readEntries, searchEnds} from './transcript-entry.js';
+import {isWholeJson, joinText, type Message, parseTime, readEntries} from './transcript-entry.js';
 import {readOriginalEntries} from './transcript-replays.js';
 import {decodeUserMessage, findApiError, findHookRefusal, isFromModel, isInterruption} from './transcript-speech.js';
 import {describeCall, hasReturned} from './transcript-tools.js';

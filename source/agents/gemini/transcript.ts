@@ -1,7 +1,7 @@
+import {searchEnds} from '../../system/json-lines.js';
 import type {Transcript, TranscriptEvent} from '../transcript.js';
 import {listSubagentFiles, readChatFolder} from './chats.js';
 import {Decoder} from './transcript-decoder.js';
-import {searchEnds} from './transcript-entry.js';
 import {findFate} from './transcript-fate.js';
 import {readOriginalEntries} from './transcript-replays.js';
 
