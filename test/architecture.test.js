@@ -141,10 +141,10 @@ test('a short child process goes through system/run.ts', () => {
 	const starters = ['node:child_process', 'execa', 'simple-git'];
 	const starting = files.filter(({imports}) => imports.some(({name}) => starters.includes(name)));
 	expect(starting.map(({name}) => name).sort()).toEqual([
-		// The scribe runs for minutes, and its answer is streamed.
-		'agents/claude/scribe-process',
-		'agents/codex/scribe-process',
+		// What removes a scribe's temporary home must outlive a cancel.
 		'agents/gemini/scribe-process',
+		// A scribe runs for minutes, and its answer is streamed.
+		'agents/scribe-process',
 		// The process that follows the other machines lives as long as the screen.
 		'api/machines/follower',
 		// A link stays open, and is spoken to.

@@ -1,41 +1,25 @@
 // One headless Claude Code, spoken to in lines of JSON.
-import {execa} from 'execa';
-import {logChild} from '../../system/debug-log.js';
 import type {Environment} from '../../system/environment.js';
+import {spawnScribe} from '../scribe-process.js';
 import {claudePath} from './executable.js';
 import {parseEvent, type ScribeEvent} from './scribe-events.js';
-
-const timeLimit = 20 * 60_000;
 
 export type ScribeProcess = ReturnType<typeof startScribeProcess>;
 
 export function startScribeProcess(flags: readonly string[], cwd: string, env: Environment) {
-	const program = claudePath(env);
-	const logEnd = logChild(program, 'scribe');
-	const child = execa(program, flags, {
-		cwd,
-		env,
-		extendEnv: false,
-		reject: false,
-		timeout: timeLimit,
-		buffer: {stdout: false},
-	});
-	const lines = child[Symbol.asyncIterator]();
-	let hasEnded = false;
-	const send = (message: object) => void child.stdin?.write(`${JSON.stringify(message)}\n`);
+	const {send, readLines, hasEnded, end} = spawnScribe({program: claudePath(env), args: flags, cwd, environment: env});
 
 	/** The events from here on, until the process ends. */
 	async function* readEvents(): AsyncGenerator<ScribeEvent> {
-		for (let line = await lines.next(); !line.done; line = await lines.next()) {
-			const event = parseEvent(line.value);
+		for await (const line of readLines()) {
+			const event = parseEvent(line);
 			if (event) yield event;
 		}
-		hasEnded = true;
 	}
 
 	return {
 		readEvents,
-		isListening: () => !hasEnded,
+		isListening: () => !hasEnded(),
 
 		/** With `shouldQuery` off, the model is not called. `client_composed` keeps an `@path` in the text from being opened. */
 		say(content: string, {shouldQuery = true} = {}): void {
@@ -50,14 +34,6 @@ export function startScribeProcess(flags: readonly string[], cwd: string, env: E
 		},
 
 		/** Ends the process if it still runs. Returns its own account of any failure. */
-		async end(): Promise<string> {
-			const wasRunning = !hasEnded && child.kill();
-			await lines.return?.();
-			const {stderr, timedOut, failed, exitCode, signal} = await child;
-			const ending = signal ? `it was ended by ${signal}` : `it ended with code ${exitCode}`;
-			const failure = failed && !wasRunning ? ending : undefined;
-			logEnd(failure);
-			return timedOut ? 'it took over 20 minutes' : stderr.trim() || (failure ?? '');
-		},
+		end: () => end(stderr => stderr.trim()),
 	};
 }

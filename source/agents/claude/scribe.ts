@@ -1,17 +1,10 @@
-import {ForklineError} from '../../errors.js';
 import type {Answer, OpenScribe, ScribeRequest} from '../agent.js';
+import {cutOffError, scribeError} from '../scribe-process.js';
 import {requireEnvironment} from './accounts.js';
 import {type EventOf, UsageMeter} from './scribe-events.js';
 import {chooseScribeFlags} from './scribe-flags.js';
 import {checkToolsAreGone, checkToolsAreRefused} from './scribe-guard.js';
 import {type ScribeProcess, startScribeProcess} from './scribe-process.js';
-
-const scribeError = (cause: string) =>
-	new ForklineError(
-		'scribe-failed',
-		`the scribe failed: ${cause.trim().slice(0, 400) || 'it gave no answer'}`,
-		'try again',
-	);
 
 /** Starts the scribe that is most like its source, of those that can be shown to do nothing but read. */
 async function startSafeScribe(request: ScribeRequest): Promise<ScribeProcess> {
@@ -46,7 +39,7 @@ function addToAnswer(answer: Answer, {message, error}: EventOf<'assistant'>): vo
 
 function checkResult({is_error: isError, result, errors, stop_reason: stopReason}: EventOf<'result'>): void {
 	if (isError) throw scribeError(result || errors?.join('; ') || '');
-	if (stopReason === 'max_tokens') throw scribeError("its answer was cut off at the model's output limit");
+	if (stopReason === 'max_tokens') throw cutOffError();
 }
 
 export async function open(request: ScribeRequest): Promise<OpenScribe> {

@@ -1,6 +1,7 @@
 // Takes every tool with an effect from a scribe, and checks that they are gone. This happens before the model is called.
 import * as z from 'zod/mini';
-import {type Server, scribeError} from './scribe-process.js';
+import {scribeError} from '../scribe-process.js';
+import type {Server} from './scribe-process.js';
 
 /**
  * The shell goes too, and with it all reading of files: Codex runs a command that one of the user's rules allows

@@ -4,7 +4,8 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {listFolder, readText, remove} from '../../system/files.js';
-import {type Launch, startServer} from './scribe-process.js';
+import type {ScribeLaunch} from '../scribe-process.js';
+import {startServer} from './scribe-process.js';
 
 const providerKeys = ['model_providers', 'openai_base_url', 'chatgpt_base_url', 'model_catalog_json'];
 
@@ -23,7 +24,7 @@ const layersSchema = z.object({
 });
 
 /** Codex itself parses the profile, as the only settings of a scratch home. Nothing else is taken from it. */
-export async function readProfileProvider(launch: Launch, home: string, profile: string): Promise<object> {
+export async function readProfileProvider(launch: ScribeLaunch, home: string, profile: string): Promise<object> {
 	const scratch = mkdtempSync(join(tmpdir(), 'forkline-profile-'));
 	try {
 		symlinkSync(join(home, `${profile}${profileEnding}`), join(scratch, 'config.toml'));

@@ -1,8 +1,9 @@
 // Follows one turn of a scribe, by the app server's notifications.
 import * as z from 'zod/mini';
 import type {ScribeRequest} from '../agent.js';
+import {scribeError} from '../scribe-process.js';
 import {checkItem} from './scribe-guard.js';
-import {type Server, scribeError} from './scribe-process.js';
+import type {Server} from './scribe-process.js';
 import {describeError} from './transcript-record.js';
 
 const amount = z.catch(z.number(), 0);

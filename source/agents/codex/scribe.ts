@@ -1,10 +1,11 @@
 // A scribe is a fork that is never saved, in an app server of its own. Unlike `codex exec`, that says which settings are in force.
 import * as z from 'zod/mini';
 import type {Answer, OpenScribe, ScribeRequest} from '../agent.js';
+import {cutOffError, type ScribeLaunch} from '../scribe-process.js';
 import {describe, findProgram, requireEnvironment} from './accounts.js';
 import {launcher} from './launcher.js';
 import {checkThread, restrictThread, restrictTurn, startFlags, threadSchema} from './scribe-guard.js';
-import {type Launch, type Server, scribeError, startServer} from './scribe-process.js';
+import {type Server, startServer} from './scribe-process.js';
 import {findProfileOfProvider, readProfileProvider} from './scribe-provider.js';
 import {TurnReader} from './scribe-turn.js';
 import {readLastSettings} from './transcript-files.js';
@@ -23,7 +24,7 @@ const mostTurns = 3;
 const goOnPrompt = 'Your reply was cut off. Go on from exactly where it stopped, and repeat nothing.';
 
 /** A past conversation has no account, and is known only by where its rollout is. */
-function prepareLaunch({source, transcript, cwd}: ScribeRequest): Launch & {home: string} {
+function prepareLaunch({source, transcript, cwd}: ScribeRequest): ScribeLaunch & {home: string} {
 	const variables = requireEnvironment(source);
 	const usualHome = findHome(describe(variables));
 	const home = findHomeOfRollout(transcript) ?? usualHome;
@@ -32,7 +33,12 @@ function prepareLaunch({source, transcript, cwd}: ScribeRequest): Launch & {home
 }
 
 /** Returns the id of the fork. */
-async function forkSafely(server: Server, launch: Launch & {home: string}, request: ScribeRequest, model?: string) {
+async function forkSafely(
+	server: Server,
+	launch: ScribeLaunch & {home: string},
+	request: ScribeRequest,
+	model?: string,
+) {
 	const {cwd, home} = launch;
 	const {config} = await server.call('config/read', {cwd}, configSchema);
 	const modelProvider = readHeader(request.transcript)?.model_provider;
@@ -77,7 +83,7 @@ export async function open(request: ScribeRequest): Promise<OpenScribe> {
 			answer.push([...(answer.pop() ?? []), first], ...others.map(reply => [reply]));
 			if (ending === 'whole') return answer;
 		}
-		throw scribeError("its answer was cut off at the model's output limit");
+		throw cutOffError();
 	}
 
 	return {ask, close};

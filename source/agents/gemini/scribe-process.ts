@@ -1,11 +1,9 @@
 // One turn of a headless Gemini, which prints lines of JSON.
 import {execa} from 'execa';
 import * as z from 'zod/mini';
-import {logChild} from '../../system/debug-log.js';
 import {parseJson} from '../../system/files.js';
 import type {Command} from '../agent.js';
-
-const timeLimit = 20 * 60_000;
+import {spawnScribe} from '../scribe-process.js';
 
 const eventSchema = z.union([
 	z.object({type: z.literal('message'), role: z.literal('assistant'), content: z.string()}),
@@ -16,32 +14,22 @@ const eventSchema = z.union([
 
 export type ScribeEvent = z.infer<typeof eventSchema>;
 
+/** Warnings come before the cause. */
+const findComplaint = (stderr: string, hasFailed: boolean) =>
+	hasFailed ? stderr.trim().split('\n').slice(-3).join(' ') : '';
+
 /** Returns Gemini's own account of a failure, if it failed. */
 export async function runTurn(
-	{program, args, environment}: Command,
+	command: Command,
 	cwd: string,
 	onEvent: (event: ScribeEvent) => void,
 ): Promise<string | undefined> {
-	const logEnd = logChild(program, 'scribe');
-	const child = execa(program, args, {
-		cwd,
-		env: environment,
-		extendEnv: false,
-		stdin: 'ignore',
-		reject: false,
-		timeout: timeLimit,
-		buffer: {stdout: false},
-	});
-	for await (const line of child) {
+	const child = spawnScribe({...command, cwd}, 'ignore');
+	for await (const line of child.readLines()) {
 		const event = parseJson(line, eventSchema);
 		if (event) onEvent(event);
 	}
-	const {stderr, timedOut, failed, exitCode, signal} = await child;
-	const ending = signal ? `it was ended by ${signal}` : `it ended with code ${exitCode}`;
-	logEnd(failed ? ending : undefined);
-	if (timedOut) return 'it took over 20 minutes';
-	// Warnings come before the cause.
-	return failed ? stderr.trim().split('\n').slice(-3).join(' ') || ending : undefined;
+	return (await child.end(findComplaint)) || undefined;
 }
 
 /** A cancel kills this process's whole group. So a process outside it removes the folder, once this one has ended. */

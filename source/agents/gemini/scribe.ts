@@ -6,6 +6,7 @@ import {type Environment, launchEnvironment, readProcessEnvironment} from '../..
 import {copyWhole, writeWhole} from '../../system/files.js';
 import type {Answer, Command, OpenScribe, ScribeRequest} from '../agent.js';
 import {findProgram} from '../command-line.js';
+import {cutOffError, scribeError} from '../scribe-process.js';
 import {isOlder, readVersion} from '../version-check.js';
 import {requirement} from './launcher.js';
 import {makeScribeFolder, prepareScribeHome} from './scribe-home.js';
@@ -18,9 +19,6 @@ import {unwrapApiError} from './transcript-speech.js';
 
 /** The release against which the tests show that the scribe can only read. */
 const oldestSafe = '0.72.0';
-
-const scribeError = (cause: string) =>
-	new ForklineError('scribe-failed', `the scribe failed: ${unwrapApiError(cause).trim().slice(0, 400)}`, 'try again');
 
 const unsafeError = (cause: string) =>
 	new ForklineError(
@@ -80,8 +78,8 @@ async function takeTurn(command: Command, responsesFile: string, request: Scribe
 	});
 	countResponses();
 	const {finishReason, complaint, status} = ending;
-	if (failure || complaint || status !== 'success') throw scribeError(complaint ?? failure ?? 'it gave no answer');
-	if (finishReason === 'MAX_TOKENS') throw scribeError("its answer was cut off at the model's output limit");
+	if (failure || complaint || status !== 'success') throw scribeError(unwrapApiError(complaint ?? failure ?? ''));
+	if (finishReason === 'MAX_TOKENS') throw cutOffError();
 	if (finishReason !== 'STOP') throw scribeError(`its answer was cut off (${finishReason ?? 'for no given reason'})`);
 	return replies.map(reply => (reply ? [reply] : []));
 }

@@ -1,0 +1,58 @@
+// What the scribes of all agents share: a child process with a time limit, whose output is read line by line.
+import {execa} from 'execa';
+import {ForklineError} from '../errors.js';
+import {logChild} from '../system/debug-log.js';
+import type {Environment} from '../system/environment.js';
+
+const mostMinutes = 20;
+
+export const scribeError = (cause: string) =>
+	new ForklineError(
+		'scribe-failed',
+		`the scribe failed: ${cause.trim().slice(0, 400) || 'it gave no answer'}`,
+		'try again',
+	);
+
+export const cutOffError = () => scribeError("its answer was cut off at the model's output limit");
+
+export type ScribeLaunch = {program: string; args: readonly string[]; cwd: string; environment: Environment};
+
+export function spawnScribe({program, args, cwd, environment}: ScribeLaunch, stdin: 'pipe' | 'ignore' = 'pipe') {
+	const logEnd = logChild(program, 'scribe');
+	const child = execa(program, args, {
+		cwd,
+		env: environment,
+		extendEnv: false,
+		stdin,
+		reject: false,
+		timeout: mostMinutes * 60_000,
+		buffer: {stdout: false},
+	});
+	const lines = child[Symbol.asyncIterator]();
+	let hasEnded = false;
+
+	return {
+		hasEnded: () => hasEnded,
+
+		send: (message: object) => void child.stdin?.write(`${JSON.stringify(message)}\n`),
+
+		/** The lines from here on, until the process ends. A reader may stop, and another go on. */
+		async *readLines(): AsyncGenerator<string> {
+			for (let line = await lines.next(); !line.done; line = await lines.next()) yield line.value;
+			hasEnded = true;
+		},
+
+		/** Ends the process if it still runs. Returns what `findComplaint` finds in its standard error, or else any failure. */
+		async end(findComplaint: (stderr: string, hasFailed: boolean) => string): Promise<string> {
+			const wasRunning = !hasEnded && child.kill();
+			hasEnded = true;
+			await lines.return?.();
+			const {stderr = '', timedOut, failed, exitCode, signal} = await child;
+			const ending = signal ? `it was ended by ${signal}` : `it ended with code ${exitCode}`;
+			const failure = failed && !wasRunning ? ending : undefined;
+			logEnd(failure);
+			if (timedOut) return `it took over ${mostMinutes} minutes`;
+			return findComplaint(stderr, failure !== undefined) || (failure ?? '');
+		},
+	};
+}
