@@ -74,9 +74,18 @@ test('only the two entries start a bundle', () => {
 	expect([...new Set(users.map(({from}) => from))].sort()).toEqual(['cli', 'hook']);
 });
 
-const agentInterface = ['agent', 'hook-event', 'requests', 'running-process', 'transcript', 'registry'].map(
-	name => `agents/${name}`,
-);
+const agentInterface = [
+	'agent',
+	'accounts',
+	'hook-event',
+	'launcher',
+	'requests',
+	'running-process',
+	'screen',
+	'scribe',
+	'transcript',
+	'registry',
+].map(name => `agents/${name}`);
 
 test('outside agents/, only the interface and the registry are imported', () => {
 	const inward = edges.filter(({from, to}) => isUnder(to, ['agents']) && !isUnder(from, ['agents']));

@@ -3,8 +3,8 @@ import {ForklineError, usageError} from '../errors.js';
 import {readSettings} from '../store/settings.js';
 import {findExecutable} from '../system/executable.js';
 import {fill} from '../text/template.js';
-import type {Launcher} from './agent.js';
 import {hookedEnvironment} from './hook-command.js';
+import type {Launcher} from './launcher.js';
 import {describeTooOld, isOlder, type Requirement, readVersion} from './version-check.js';
 
 export function findProgram(name: string): string {

@@ -4,7 +4,7 @@ import {runtimePath} from '../store/runtime.js';
 import {launchEnvironment} from '../system/environment.js';
 import {settingsHome, stateHome} from '../system/home.js';
 import {quoteForShell} from '../text/template.js';
-import type {LaunchRequest} from './agent.js';
+import type {LaunchRequest} from './launcher.js';
 
 /** It holds Forkline's own paths alone, and is the same for every session. With `exec`, the hook's parent is the agent. */
 export function reportCommand(agent: string, event: string): string {

@@ -58,3 +58,10 @@ export type HookReply = {
 	/** The tool may run with no dialog. */
 	allow?: boolean;
 };
+
+export type Hooks = {
+	/** Nothing, if the input is not from a session that Forkline should track. */
+	decode(input: string): HookEvent | undefined;
+	/** What the hook prints. */
+	encode(event: HookEvent, reply: HookReply): string;
+};

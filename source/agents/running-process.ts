@@ -1,4 +1,7 @@
 import * as z from 'zod/mini';
+import type {Account} from '../model/sessions/facts.js';
+import type {Session} from '../model/sessions/session.js';
+import type {Result} from '../system/result.js';
 
 /** A live process, as its agent lists it. The running cache stores these, so the fields keep their names. */
 export const runningProcessSchema = z.object({
@@ -28,3 +31,24 @@ export type ProcessRole = 'session' | 'helper' | 'spare';
 
 /** A conversation that was moved to another process, or copied to one. The agent may not say which conversation. */
 export type Origin = {by: 'move' | 'fork'; conversation?: string};
+
+/** Where a method takes an account, none means that of this shell. */
+export type Processes = {
+	findAccount(session: Session): Account | undefined;
+	/** The folder that an account's state lies in. Accounts that share it share one list. */
+	findHome(account?: Account): string;
+	/** This shell's account, for another shell to list. */
+	describeShell(): Promise<Account>;
+	/** Every live process of an account. */
+	list(account?: Account): Promise<Result<RunningProcess[]>>;
+	/** Whether it is a script at work, not a session. */
+	isHeadless(process: RunningProcess, account?: Account): boolean;
+	findRole(pid: number): ProcessRole;
+	/** Where the conversation of a job in the agent's own host came from, if it came from another. */
+	findOrigin(job: string, account?: Account): Origin | undefined;
+	/**
+	 * A value that is cheap to get, and that changes when a process starts or ends, or one of `pids` changes its
+	 * status. It is absent where the agent cannot show that. A change at or after `since` gives a value that will not last.
+	 */
+	changeToken(pids: readonly number[], since?: number, account?: Account): string | undefined;
+};

@@ -1,3 +1,5 @@
+import type {Account, Conversation} from '../model/sessions/facts.js';
+
 /** `unfinished` covers a command that was refused, interrupted, timed out, or sent to the background. */
 export type Outcome = 'passed' | 'failed' | 'unfinished';
 
@@ -102,3 +104,32 @@ export type Charge =
 	| {kind: 'tokens'; id: string; at: number; input: number; output: number; cacheRead: number; cacheWrite: number}
 	/** The agent's own figure for all of the conversation so far. */
 	| {kind: 'cost'; costUsd: number};
+
+export type PastConversation = {id: string; transcript: string; cwd: string; prompt: string; at: number};
+
+export type Transcripts = {
+	/** The path of a conversation's transcript, if the agent still has it. */
+	find(conversation: Conversation, account?: Account): string | undefined;
+	open(path: string): Transcript;
+	readOpening(path: string): {cwd: string; prompt: string} | undefined;
+	/** What the end of the transcript says of its conversation. */
+	readState(path: string): {cwd?: string; title?: string; permissionMode?: string};
+	/** The model that the user changed to, if they did. This may read the whole transcript. */
+	findChosenModel(path: string): string | undefined;
+	/** How a conversation came from the one that its process held before, if its transcript shows that. */
+	findSwitch(conversation: Conversation, account?: Account): 'clear' | 'branch' | undefined;
+	/** Conversations that may have been held in or under some folders, other than the `known` ones. The first is the project's root. */
+	listPast(folders: readonly string[], known: ReadonlySet<string>): PastConversation[];
+	/** Without this, a session has no line while it works, and no count of tokens. */
+	steps?: () => Promise<Steps>;
+};
+
+/** Quick readings of a transcript, which never start from its beginning twice. */
+export type Steps = {
+	/** Only the end of the file is read. */
+	readLastStep(path: string): Step | undefined;
+	/** The files that hold a conversation's calls of the model: its transcript, and those of its subagents. */
+	listChargeFiles(path: string): string[];
+	/** What one of those files holds from a byte offset on. A line that is still being written is left for later. */
+	readCharges(file: string, from: number, onCharge: (charge: Charge) => void): {end: number};
+};

@@ -1,5 +1,5 @@
 // Records the account of a process that has just been tied to a session, and the flags that restrict it.
-import type {SeenProcess} from '../agents/agent.js';
+import type {SeenProcess} from '../agents/accounts.js';
 import {getAgent} from '../agents/registry.js';
 import {type Fact, type Journal, readJournal, record} from '../model/journal.js';
 import type {Account} from '../model/sessions/facts.js';

@@ -1,7 +1,7 @@
 // An agent with no list of its processes fires no hook at some changes. Its transcript and its screen show them.
 
-import type {Screen} from '../agents/agent.js';
 import {findSavedConversation, getAgent, isWatched} from '../agents/registry.js';
+import type {Screen} from '../agents/screen.js';
 import type {Step} from '../agents/transcript.js';
 import {readJournal} from '../model/journal.js';
 import {changeRunStatus, type RunStatus, readRunStatus} from '../model/sessions/run-status.js';

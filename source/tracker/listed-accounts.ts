@@ -1,7 +1,7 @@
 // Each account has its own list of processes, and asking costs a process. These are the accounts that are worth asking.
 import * as z from 'zod/mini';
-import type {Processes} from '../agents/agent.js';
 import {builtInAgents, storedName} from '../agents/registry.js';
+import type {Processes} from '../agents/running-process.js';
 import {type Account, accountSchema} from '../model/sessions/facts.js';
 import type {Session} from '../model/sessions/session.js';
 import {isWithin} from '../text/time.js';

@@ -1,5 +1,5 @@
-import type {Screen, Shown} from '../agents/agent.js';
 import {getAgent} from '../agents/registry.js';
+import type {Screen, Shown} from '../agents/screen.js';
 import {record} from '../model/journal.js';
 import type {RunStatus} from '../model/sessions/run-status.js';
 import {readScreenNote, type ScreenNote, writeScreenNote} from '../model/sessions/screen-note.js';

@@ -3,7 +3,7 @@ import type {Account} from '../../model/sessions/facts.js';
 import type {Session} from '../../model/sessions/session.js';
 import {type Environment, launchEnvironment, readProcessEnvironment} from '../../system/environment.js';
 import {isAlive, readCommandLine} from '../../system/process.js';
-import type {SeenProcess} from '../agent.js';
+import type {SeenProcess} from '../accounts.js';
 import {applyAccount, describeAccount, missingSecretError} from './account.js';
 import {oauthToken} from './account-variables.js';
 import {claudeHome} from './home.js';

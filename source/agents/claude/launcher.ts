@@ -4,7 +4,7 @@ import {runFile} from '../../model/sessions/run-status.js';
 import {readSettings} from '../../store/settings.js';
 import {launchEnvironment} from '../../system/environment.js';
 import {writeWhole} from '../../system/files.js';
-import type {Command, LaunchRequest} from '../agent.js';
+import type {Command, LaunchRequest} from '../launcher.js';
 import {claudePath} from './executable.js';
 import {applySettings, mergeFlags, takeFlags} from './flags.js';
 import {autoclearRule, pluginPath} from './plugin.js';

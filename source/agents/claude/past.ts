@@ -1,6 +1,6 @@
 import {join} from 'node:path';
 import {attempt, listFolder, tryStat} from '../../system/files.js';
-import type {PastConversation} from '../agent.js';
+import type {PastConversation} from '../transcript.js';
 import {listProjectHomes} from './stored-account.js';
 import {readEvents} from './transcript.js';
 

@@ -1,7 +1,7 @@
 // The command lines of a scribe.
 
 import {readText} from '../../system/files.js';
-import type {ScribeRequest} from '../agent.js';
+import type {ScribeRequest} from '../scribe.js';
 import {pickFlags, takeFlags} from './flags.js';
 import {pluginPath} from './plugin.js';
 import {forbidsSideloading} from './policy.js';

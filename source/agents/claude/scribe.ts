@@ -1,4 +1,4 @@
-import type {Answer, OpenScribe, ScribeRequest} from '../agent.js';
+import type {Answer, OpenScribe, ScribeRequest} from '../scribe.js';
 import {cutOffError, scribeError} from '../scribe-process.js';
 import {requireEnvironment} from './accounts.js';
 import {type EventOf, UsageMeter} from './scribe-events.js';

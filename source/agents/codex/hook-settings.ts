@@ -3,8 +3,8 @@ import {join} from 'node:path';
 import type {Account} from '../../model/sessions/facts.js';
 import {readText, writeWhole} from '../../system/files.js';
 import {run} from '../../system/run.js';
-import type {Silence} from '../agent.js';
 import {reportCommand} from '../hook-command.js';
+import type {Silence} from '../launcher.js';
 import {makeEnvironment} from './accounts.js';
 import {findHome} from './transcript-paths.js';
 

@@ -1,6 +1,6 @@
-import type {Command, Launcher, LaunchRequest} from '../agent.js';
 import {chooseModelFlag, commandLineLauncher, readConfiguredCommand} from '../command-line.js';
 import {hookedEnvironment} from '../hook-command.js';
+import type {Command, Launcher, LaunchRequest} from '../launcher.js';
 import type {Requirement} from '../version-check.js';
 import {findProgram} from './accounts.js';
 import {explainSilence, readsConfigFlag, setHooks} from './hook-settings.js';

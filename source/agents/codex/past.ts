@@ -1,7 +1,7 @@
 import {readJournal} from '../../model/journal.js';
 import {openProject} from '../../store/project.js';
 import {attempt, tryStat} from '../../system/files.js';
-import type {PastConversation} from '../agent.js';
+import type {PastConversation} from '../transcript.js';
 import {readEvents, readOwnEvents} from './transcript.js';
 import {isHeadless, readHeaderStart} from './transcript-header.js';
 import {findHome, findHomeOfRollout, listRollouts} from './transcript-paths.js';

@@ -1,6 +1,6 @@
 // Codex fires no hook before its first prompt, nor when a dialog is answered.
 import type {Session} from '../../model/sessions/session.js';
-import type {Shown} from '../agent.js';
+import type {Shown} from '../screen.js';
 import {explainSilence} from './hook-settings.js';
 
 const dialogKeys = /\benter(\/esc)? (to )?(confirm|continue|select|submit|save|toggle)/i;

@@ -1,6 +1,6 @@
 // Follows one turn of a scribe, by the app server's notifications.
 import * as z from 'zod/mini';
-import type {ScribeRequest} from '../agent.js';
+import type {ScribeRequest} from '../scribe.js';
 import {scribeError} from '../scribe-process.js';
 import {checkItem} from './scribe-guard.js';
 import type {Server} from './scribe-process.js';

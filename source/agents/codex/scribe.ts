@@ -1,6 +1,6 @@
 // A scribe is a fork that is never saved, in an app server of its own. Unlike `codex exec`, that says which settings are in force.
 import * as z from 'zod/mini';
-import type {Answer, OpenScribe, ScribeRequest} from '../agent.js';
+import type {Answer, OpenScribe, ScribeRequest} from '../scribe.js';
 import {cutOffError, type ScribeLaunch} from '../scribe-process.js';
 import {describe, findProgram, requireEnvironment} from './accounts.js';
 import {launcher} from './launcher.js';

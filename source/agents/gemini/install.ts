@@ -2,8 +2,8 @@
 import {join} from 'node:path';
 import {version} from '../../build.js';
 import {readText, remove, tryStat, writeWhole} from '../../system/files.js';
-import type {Silence} from '../agent.js';
 import {reportCommand} from '../hook-command.js';
+import type {Silence} from '../launcher.js';
 import {geminiHome} from './home.js';
 import {runVariable} from './variables.js';
 

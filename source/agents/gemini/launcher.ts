@@ -1,9 +1,9 @@
 import {dirname, relative} from 'node:path';
 import {handoffsFolder} from '../../model/handoffs/folder.js';
 import {runtimePath} from '../../store/runtime.js';
-import type {Command, Launcher, LaunchRequest} from '../agent.js';
 import {chooseModelFlag, commandLineLauncher, findProgram, readConfiguredCommand} from '../command-line.js';
 import {hookedEnvironment} from '../hook-command.js';
+import type {Command, Launcher, LaunchRequest} from '../launcher.js';
 import {bareVersionLine, type Requirement} from '../version-check.js';
 import {explainSilence, hasStatusHooks} from './install.js';
 import {isInside, readTrust, realFolder, trustedFoldersPath} from './settings.js';

@@ -2,7 +2,7 @@
 import {execa} from 'execa';
 import * as z from 'zod/mini';
 import {parseJson} from '../../system/files.js';
-import type {Command} from '../agent.js';
+import type {Command} from '../launcher.js';
 import {spawnScribe} from '../scribe-process.js';
 
 const eventSchema = z.union([

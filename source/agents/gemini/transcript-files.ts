@@ -1,7 +1,7 @@
 import {dirname} from 'node:path';
 import type {Conversation} from '../../model/sessions/facts.js';
 import {attempt, tryStat} from '../../system/files.js';
-import type {PastConversation} from '../agent.js';
+import type {PastConversation} from '../transcript.js';
 import {listChats, listProjects, readChatFolder, readConversationId, readProjectFolder} from './chats.js';
 import {readEvents} from './transcript.js';
 import {readHeader} from './transcript-entry.js';

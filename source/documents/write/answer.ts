@@ -1,5 +1,5 @@
 // Finds the document in a scribe's answer. In doubt text is kept, since a stray sentence costs less than a lost one.
-import type {Answer} from '../../agents/agent.js';
+import type {Answer} from '../../agents/scribe.js';
 import {type Block, looseHeadingLevel, parseOutline} from '../parse/outline.js';
 import {plainHeading} from '../parse/sections.js';
 import {joinPieces, unwrapReply} from './answer-text.js';

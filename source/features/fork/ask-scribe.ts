@@ -1,5 +1,5 @@
 // Gets a document out of a scribe.
-import type {Answer, OpenScribe} from '../../agents/agent.js';
+import type {Answer, OpenScribe} from '../../agents/scribe.js';
 import {hasOwnHeadings, readAnswer} from '../../documents/write/answer.js';
 import {withAllSections} from '../../documents/write/markup.js';
 import {clip} from '../../documents/write/spelling.js';

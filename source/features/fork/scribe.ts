@@ -1,5 +1,5 @@
-import type {OpenScribe, ScribeRequest} from '../../agents/agent.js';
 import {getAgent} from '../../agents/registry.js';
+import type {OpenScribe, ScribeRequest} from '../../agents/scribe.js';
 import {describeRunsForScribe, numberRuns} from '../../documents/checks/numbered-runs.js';
 import {redact} from '../../documents/secrets/redact.js';
 import {scribePrompt} from '../../documents/write/template.js';

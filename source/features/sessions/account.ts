@@ -1,5 +1,6 @@
 // A session goes on under its own account, and a fork under its source's, whichever shell starts it.
-import type {Agent, Command} from '../../agents/agent.js';
+import type {Agent} from '../../agents/agent.js';
+import type {Command} from '../../agents/launcher.js';
 import {getAgent} from '../../agents/registry.js';
 import {type Journal, readJournal, record} from '../../model/journal.js';
 import {getSession, type Session} from '../../model/sessions/session.js';

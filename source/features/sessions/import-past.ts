@@ -1,5 +1,5 @@
-import type {PastConversation} from '../../agents/agent.js';
 import {builtInAgents, getAgent, storedName} from '../../agents/registry.js';
+import type {PastConversation} from '../../agents/transcript.js';
 import {worktreeFolders} from '../../git/checkout.js';
 import {changeJournal, type Fact, type Journal, readJournal, record} from '../../model/journal.js';
 import {freeName, takenNames} from '../../model/sessions/names.js';
