@@ -155,7 +155,7 @@ test('a short child process goes through system/run.ts', () => {
 		// A scribe runs for minutes, and its answer is streamed.
 		'agents/scribe-process',
 		// The process that follows the other machines lives as long as the screen.
-		'api/machines/follower',
+		'api/joined/keeper/client',
 		// A link stays open, and is spoken to.
 		'api/ssh/link',
 		// Making or removing a worktree can take minutes.

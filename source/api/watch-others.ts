@@ -10,8 +10,8 @@ import {listSessions} from '../tracker/lists.js';
 import {allProjects} from '../tracker/projects.js';
 import {isRefreshDue, refresh} from '../tracker/refresh.js';
 import type {SessionView} from '../tracker/views.js';
-import {findFarProject} from './machines/far-project.js';
-import {listFarItems} from './machines/far-state.js';
+import {findFarProject} from './joined/far-project.js';
+import {listFarItems} from './joined/far-state.js';
 import type {MachineView, ProjectRef} from './project-api.js';
 
 export type ProjectSessions = {project: ProjectRef; sessions: SessionView[]; machines?: MachineView[]};

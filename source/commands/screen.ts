@@ -7,7 +7,7 @@ export async function runScreen(): Promise<void> {
 	// The layout engine is compiled while the screen's own code loads.
 	const loading = loadLayoutEngine();
 	const {showScreen} = await import('../ui/screen.js');
-	const {listJoinedApis, openJoinedApi} = await import('../api/machines/joined-api.js');
+	const {listJoinedApis, openJoinedApi} = await import('../api/joined/joined-api.js');
 	await loading;
 	const {keys, theme, mouse, notify, hideEnded} = readSettings();
 	await showScreen({

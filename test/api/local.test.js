@@ -1,8 +1,8 @@
 import {rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, onTestFinished, test, vi} from 'vitest';
+import {listJoinedApis} from '../../source/api/joined/joined-api.js';
 import {openLocalApi} from '../../source/api/local.js';
-import {listJoinedApis} from '../../source/api/machines/joined-api.js';
 import {carryOperations} from '../../source/api/operations/carry.js';
 import {operations} from '../../source/api/operations.js';
 import {openProject} from '../../source/store/project.js';

@@ -2,11 +2,11 @@
 // and nothing from afar is checked on the screen's thread, and the machines are followed while the user is attached.
 import type {ChildProcess} from 'node:child_process';
 import {join} from 'node:path';
-import {ForklineError} from '../../errors.js';
-import {installFolder} from '../../system/assets.js';
-import {logChild} from '../../system/debug-log.js';
-import {launchEnvironment} from '../../system/environment.js';
-import type {FarState} from './far-state.js';
+import {ForklineError} from '../../../errors.js';
+import {installFolder} from '../../../system/assets.js';
+import {logChild} from '../../../system/debug-log.js';
+import {launchEnvironment} from '../../../system/environment.js';
+import type {FarState} from '../far-state.js';
 import type {Order, Question, Report} from './orders.js';
 
 type Follow = Extract<Order, {type: 'follow'}>;

@@ -2,7 +2,7 @@
 import type {Project} from '../../store/project.js';
 import type {Input, OperationName, Output, Overview, ProjectApi} from '../project-api.js';
 import type {FarProject} from './far-project.js';
-import {ask} from './follower.js';
+import {ask} from './keeper/client.js';
 import {qualify} from './qualify.js';
 
 export type Joined = {project: Project; local: ProjectApi; far: FarProject; overview: () => Promise<Overview>};

@@ -6,7 +6,7 @@ import type {Input, OperationName, Output, ProjectApi} from '../project-api.js';
 import type {FarTerminal} from '../ssh/far-terminal.js';
 import type {TerminalRequest} from '../ssh/terminal-request.js';
 import {callMachine, type Joined, type Routes} from './call-machine.js';
-import {ask} from './follower.js';
+import {ask} from './keeper/client.js';
 import {type Place, qualifyMessage, splitMachine} from './qualify.js';
 import {everywhereRoutes} from './route-everywhere.js';
 import {streamRoutes} from './route-streams.js';

@@ -1,11 +1,11 @@
 import {basename} from 'node:path';
-import {type FarWant, writeFarWants} from '../../features/attention/far.js';
-import {tellAttached} from '../../features/attention/tell.js';
-import {queueUp} from '../../model/sessions/attention.js';
-import type {Project} from '../../store/project.js';
-import {attempt} from '../../system/files.js';
-import type {FarState} from './far-state.js';
-import {qualify} from './qualify.js';
+import {type FarWant, writeFarWants} from '../../../features/attention/far.js';
+import {tellAttached} from '../../../features/attention/tell.js';
+import {queueUp} from '../../../model/sessions/attention.js';
+import type {Project} from '../../../store/project.js';
+import {attempt} from '../../../system/files.js';
+import type {FarState} from '../far-state.js';
+import {qualify} from '../qualify.js';
 
 let told = '[]';
 

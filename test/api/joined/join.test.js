@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {joinOverviews} from '../../../source/api/machines/join.js';
-import {chooseDelay} from '../../../source/api/machines/keep-in-touch.js';
-import {searchAll} from '../../../source/api/machines/search.js';
+import {joinOverviews} from '../../../source/api/joined/join.js';
+import {chooseDelay} from '../../../source/api/joined/keeper/keep-in-touch.js';
+import {searchAll} from '../../../source/api/joined/search.js';
 import {aHandoff, anOverview, aSession} from '../../support/views.js';
 
 const on = (name, lists, outOfTouch) => ({machine: {name, id: `${name}-id`}, overview: anOverview(lists), outOfTouch});

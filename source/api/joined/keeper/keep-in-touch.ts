@@ -1,13 +1,13 @@
 // Watches one machine for the follower, and connects again whenever the link is lost.
-import {ForklineError} from '../../errors.js';
-import type {Machine} from '../../store/machines.js';
-import type {Project} from '../../store/project.js';
-import {pause} from '../../system/wait.js';
-import type {OutOfTouch, Overview} from '../overview.js';
-import {type FarApi, openFarApi} from '../ssh/far-api.js';
-import type {FarEvent} from '../ssh/far-watch.js';
-import {saveLastKnown} from '../ssh/last-known.js';
-import {type FarState, whileConnecting} from './far-state.js';
+import {ForklineError} from '../../../errors.js';
+import type {Machine} from '../../../store/machines.js';
+import type {Project} from '../../../store/project.js';
+import {pause} from '../../../system/wait.js';
+import type {OutOfTouch, Overview} from '../../overview.js';
+import {type FarApi, openFarApi} from '../../ssh/far-api.js';
+import type {FarEvent} from '../../ssh/far-watch.js';
+import {saveLastKnown} from '../../ssh/last-known.js';
+import {type FarState, whileConnecting} from '../far-state.js';
 
 // All in milliseconds.
 /** A link that has lasted this long was sound, so the delays start again from the shortest. */

@@ -1,7 +1,7 @@
 // The follower's own end: it keeps in touch with the machines that the screen names, until the screen has gone.
 import {isDeepStrictEqual} from 'node:util';
-import {explain, ForklineError} from '../../errors.js';
-import {type Project, projectAt} from '../../store/project.js';
+import {explain, ForklineError} from '../../../errors.js';
+import {type Project, projectAt} from '../../../store/project.js';
 import {answer} from './answer.js';
 import {keepInTouch, type Touch} from './keep-in-touch.js';
 import type {Order, Report} from './orders.js';

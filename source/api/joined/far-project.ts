@@ -5,7 +5,7 @@ import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {readLastKnown} from '../ssh/last-known.js';
 import {type FarState, fillIn, whileConnecting} from './far-state.js';
-import {follow} from './follower.js';
+import {follow} from './keeper/client.js';
 
 type Problem = {message: string; hint: string};
 

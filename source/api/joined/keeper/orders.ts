@@ -1,8 +1,8 @@
 // What the screen and its follower say to each other. Both are the same build, so neither checks the other.
-import type {Machine} from '../../store/machines.js';
-import type {OperationName} from '../operations.js';
-import type {TerminalRequest} from '../ssh/terminal-request.js';
-import type {FarState} from './far-state.js';
+import type {Machine} from '../../../store/machines.js';
+import type {OperationName} from '../../operations.js';
+import type {TerminalRequest} from '../../ssh/terminal-request.js';
+import type {FarState} from '../far-state.js';
 
 export type Question =
 	| {kind: 'call'; operation: OperationName; input: unknown}
