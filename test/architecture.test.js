@@ -154,7 +154,7 @@ test('a short child process goes through system/run.ts', () => {
 		'agents/gemini/scribe-process',
 		// A scribe runs for minutes, and its answer is streamed.
 		'agents/scribe-process',
-		// The process that follows the other machines lives as long as the screen.
+		// The keeper of the links lives as long as the screen.
 		'api/joined/keeper/client',
 		// A link stays open, and is spoken to.
 		'api/ssh/link',

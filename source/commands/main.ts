@@ -16,7 +16,7 @@ async function run(args: string[]): Promise<void> {
 		await (await import('../mcp/server.js')).serve();
 	} else if (args.join() === 'follow-machines' && process.send) {
 		// Only the screen starts this, with a channel to it.
-		(await import('../api/joined/keeper/main.js')).followMachines();
+		(await import('../api/joined/keeper/main.js')).runKeeper();
 	} else {
 		const {commands} = await import('./table.js');
 		await (await import('./program.js')).runProgram(commands, args);

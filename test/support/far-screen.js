@@ -8,7 +8,7 @@ export function findProcesses(world, text) {
 }
 
 /** The pid of the process that follows the other machines for the screen on this terminal. */
-export async function findFollower(screen) {
+export async function findKeeper(screen) {
 	const parent = await screen.format('#{pane_pid}');
 	return Number(execFileSync('pgrep', ['-P', parent, '-f', 'follow-machines'], {encoding: 'utf8'}));
 }

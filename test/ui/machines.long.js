@@ -8,7 +8,7 @@ import {addCodex, usageLimit} from '../support/codex.js';
 import {makeCutter} from '../support/cutter.js';
 import {eventually} from '../support/eventually.js';
 import {addFar} from '../support/far.js';
-import {findFollower, findProcesses, isRunning, look, selectRow} from '../support/far-screen.js';
+import {findKeeper, findProcesses, isRunning, look, selectRow} from '../support/far-screen.js';
 import {addProject} from '../support/projects.js';
 import {scriptTheJob} from '../support/script.js';
 
@@ -151,7 +151,7 @@ test('a machine that hangs holds up no key, no other outcome and no quit', async
 	await far.start('schema');
 	const screen = await near.screen(narrow);
 	await selectRow(screen, 'box:schema');
-	const follower = await findFollower(screen);
+	const keeper = await findKeeper(screen);
 	const [relay] = findProcesses(far, 'cutter.js');
 	process.kill(relay.pid, 'SIGSTOP');
 
@@ -169,7 +169,7 @@ test('a machine that hangs holds up no key, no other outcome and no quit', async
 	await look(screen);
 	await screen.type('q');
 	await eventually(async () => (await screen.text('-S', '-5')).includes('box had not answered'));
-	await eventually(() => !isRunning(follower) && findProcesses(near, 'forkline serve').length === 0);
+	await eventually(() => !isRunning(keeper) && findProcesses(near, 'forkline serve').length === 0);
 	process.kill(relay.pid, 'SIGCONT');
 	expect(await far.sessions()).toMatchObject([{name: 'schema', pid: expect.any(Number)}]);
 });
@@ -179,7 +179,7 @@ test('after a sleep, a link that has gone silent is not believed, and is made an
 	await far.start('schema');
 	const screen = await near.screen(narrow);
 	await screen.sees(/✓ box:schema +done/);
-	const sleepers = [await findFollower(screen), findProcesses(far, 'cutter.js')[0].pid];
+	const sleepers = [await findKeeper(screen), findProcesses(far, 'cutter.js')[0].pid];
 	for (const pid of sleepers) process.kill(pid, 'SIGSTOP');
 	// Only a jump of the clock tells a process that it has slept.
 	await setTimeout(16_000);
@@ -188,12 +188,12 @@ test('after a sleep, a link that has gone silent is not believed, and is made an
 	await screen.sees(/✓ box:schema +done/);
 });
 
-test('a machine that wants a password is said to, and a follower that is killed comes back', async () => {
+test('a machine that wants a password is said to, and a keeper that is killed comes back', async () => {
 	const {near, far, cutter} = await startPair();
 	await far.start('schema');
 	const screen = await near.screen(narrow);
 	await screen.sees(/box:schema +done/);
-	process.kill(await findFollower(screen), 'SIGKILL');
+	process.kill(await findKeeper(screen), 'SIGKILL');
 	await screen.sees(/\? box:schema +done +as of/);
 	await screen.sees(/✓ box:schema +done/);
 

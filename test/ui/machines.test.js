@@ -5,7 +5,7 @@ import {makeCutter} from '../support/cutter.js';
 import {pick} from '../support/day-story.js';
 import {eventually} from '../support/eventually.js';
 import {addFar} from '../support/far.js';
-import {findFollower, findProcesses, isRunning, look} from '../support/far-screen.js';
+import {findKeeper, findProcesses, isRunning, look} from '../support/far-screen.js';
 
 const size = {columns: 80, rows: 24};
 
@@ -54,9 +54,9 @@ test('a far session is started, answered, read, messaged and attached, and outla
 	await screen.type('x');
 	await screen.sees(/Not possible now: (box cannot be reached|the link to box was lost)/);
 	await look(screen);
-	const follower = await findFollower(screen);
+	const keeper = await findKeeper(screen);
 	await screen.type('q');
-	await eventually(() => !isRunning(follower) && findProcesses(near, 'forkline serve').length === 0);
+	await eventually(() => !isRunning(keeper) && findProcesses(near, 'forkline serve').length === 0);
 
 	const next = await near.screen(size);
 	await next.sees(/\? box:schema +(idle|done) +as of .* ago, no link/);

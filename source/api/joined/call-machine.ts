@@ -2,7 +2,7 @@
 import type {Project} from '../../store/project.js';
 import type {Input, OperationName, Output, Overview, ProjectApi} from '../project-api.js';
 import type {FarProject} from './far-project.js';
-import {ask} from './keeper/client.js';
+import {askKeeper} from './keeper/client.js';
 import {qualify} from './qualify.js';
 
 export type Joined = {project: Project; local: ProjectApi; far: FarProject; overview: () => Promise<Overview>};
@@ -53,6 +53,6 @@ export async function callMachine<Name extends OperationName>(
 	input: Input<Name>,
 ): Promise<Output<Name>> {
 	if (machine === null) return local.call(operation, input);
-	const result = (await ask(project.store, machine, {kind: 'call', operation, input})) as Output<Name>;
+	const result = (await askKeeper(project.store, machine, {kind: 'call', operation, input})) as Output<Name>;
 	return qualifiers[operation]?.(result, text => qualify(machine, text)) ?? result;
 }

@@ -6,7 +6,7 @@ import type {Input, OperationName, Output, ProjectApi} from '../project-api.js';
 import type {FarTerminal} from '../ssh/far-terminal.js';
 import type {TerminalRequest} from '../ssh/terminal-request.js';
 import {callMachine, type Joined, type Routes} from './call-machine.js';
-import {ask} from './keeper/client.js';
+import {askKeeper} from './keeper/client.js';
 import {type Place, qualifyMessage, splitMachine} from './qualify.js';
 import {everywhereRoutes} from './route-everywhere.js';
 import {streamRoutes} from './route-streams.js';
@@ -23,7 +23,7 @@ async function placeHandoff(joined: Joined, id: string): Promise<Place> {
 }
 
 const openTerminal = async ({store}: Project, machine: string, request: TerminalRequest) =>
-	(await ask(store, machine, {kind: 'terminal', request})) as FarTerminal;
+	(await askKeeper(store, machine, {kind: 'terminal', request})) as FarTerminal;
 
 export async function attachAfar(project: Project, session: string): ReturnType<ProjectApi['attach']> {
 	const {machine, bare} = splitMachine(session);
@@ -53,13 +53,13 @@ const routes: Routes = {
 	async sendMessage({project, local}, {session, text}) {
 		const {machine, bare} = splitMachine(session);
 		if (machine === null) return local.call('sendMessage', {session, text});
-		const message = await ask(project.store, machine, {kind: 'send', session: bare, text});
+		const message = await askKeeper(project.store, machine, {kind: 'send', session: bare, text});
 		return qualifyMessage(message as MessageView, machine);
 	},
 	async withdrawMessage({project, local}, {message}) {
 		const {machine, bare} = splitMachine(message);
 		if (machine === null) return local.call('withdrawMessage', {message});
-		await ask(project.store, machine, {kind: 'withdraw', message: bare});
+		await askKeeper(project.store, machine, {kind: 'withdraw', message: bare});
 		return null;
 	},
 

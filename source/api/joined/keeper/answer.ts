@@ -1,4 +1,4 @@
-// The follower puts one of the screen's questions to a machine.
+// The keeper puts one of the screen's questions to a machine.
 import {explain} from '../../../errors.js';
 import type {Project} from '../../../store/project.js';
 import {addressError} from '../../far-commands/hints.js';

@@ -1,4 +1,4 @@
-// The screen's end of the follower: one child process that holds the links to all other machines. So no ssh is started
+// The screen's end of the keeper: one child process that holds the links to all other machines. So no ssh is started
 // and nothing from afar is checked on the screen's thread, and the machines are followed while the user is attached.
 import type {ChildProcess} from 'node:child_process';
 import {join} from 'node:path';
@@ -51,27 +51,27 @@ function onGone(): void {
 	setTimeout(() => (child ??= start()), restartDelay);
 }
 
-const tell = (follower: ChildProcess, order: Order) => follower.connected && follower.send(order, () => undefined);
+const tell = (keeper: ChildProcess, order: Order) => keeper.connected && keeper.send(order, () => undefined);
 
 /** It ends when its channel closes, however the screen ends. With no terminal, no ssh of its can ask for a password. */
 async function start(): Promise<ChildProcess> {
 	const {spawn} = await import('node:child_process');
 	const logEnd = logChild(process.execPath, 'start following the other machines');
-	const follower = spawn(process.execPath, [join(installFolder(), 'cli.js'), 'follow-machines'], {
+	const keeper = spawn(process.execPath, [join(installFolder(), 'cli.js'), 'follow-machines'], {
 		detached: true,
 		stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
 		env: launchEnvironment(),
 	});
-	logEnd(follower.pid ? undefined : 'it could not be started');
-	follower.on('error', () => undefined).on('close', onGone);
-	follower.on('message', report => onReport(report as Report));
-	for (const {order} of followed.values()) tell(follower, order);
-	return follower;
+	logEnd(keeper.pid ? undefined : 'it could not be started');
+	keeper.on('error', () => undefined).on('close', onGone);
+	keeper.on('message', report => onReport(report as Report));
+	for (const {order} of followed.values()) tell(keeper, order);
+	return keeper;
 }
 
 function send(order: Order): void {
 	child ??= start();
-	void child.then(follower => tell(follower, order));
+	void child.then(keeper => tell(keeper, order));
 }
 
 export function follow(project: Omit<Follow, 'type'>, listener: Listener): void {
@@ -80,7 +80,7 @@ export function follow(project: Omit<Follow, 'type'>, listener: Listener): void 
 	send(order);
 }
 
-export function ask(store: string, machine: string, question: Question): Promise<unknown> {
+export function askKeeper(store: string, machine: string, question: Question): Promise<unknown> {
 	const id = ++lastId;
 	send({type: 'ask', id, store, machine, question});
 	return new Promise((resolve, reject) => waiters.set(id, {resolve, reject}));

@@ -1,4 +1,4 @@
-// Watches one machine for the follower, and connects again whenever the link is lost.
+// Watches one machine for the keeper, and connects again whenever the link is lost.
 import {ForklineError} from '../../../errors.js';
 import type {Machine} from '../../../store/machines.js';
 import type {Project} from '../../../store/project.js';

@@ -1,4 +1,4 @@
-// The follower's own end: it keeps in touch with the machines that the screen names, until the screen has gone.
+// The keeper's own end: it keeps in touch with the machines that the screen names, until the screen has gone.
 import {isDeepStrictEqual} from 'node:util';
 import {explain, ForklineError} from '../../../errors.js';
 import {type Project, projectAt} from '../../../store/project.js';
@@ -15,7 +15,7 @@ const clockInterval = 3000;
 /** The clock jumps this far between two looks only if the machine has slept. */
 const shortestSleep = 15_000;
 
-export function followMachines(): void {
+export function runKeeper(): void {
 	const all = new Set<Followed>();
 	const unreported = new Set<Followed>();
 	let unsent = 0;

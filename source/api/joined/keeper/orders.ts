@@ -1,4 +1,4 @@
-// What the screen and its follower say to each other. Both are the same build, so neither checks the other.
+// What the screen and its keeper say to each other. Both are the same build, so neither checks the other.
 import type {Machine} from '../../../store/machines.js';
 import type {OperationName} from '../../operations.js';
 import type {TerminalRequest} from '../../ssh/terminal-request.js';
