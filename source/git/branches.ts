@@ -3,7 +3,7 @@ import {isInRepository} from './checkout.js';
 import {askGit, gitFailed, gitLines} from './git.js';
 
 /** The commit that a full name such as `refs/heads/main` stands for; nothing if there is no such name, or outside git. */
-export async function resolveCommit(folder: string, reference: string): Promise<string | undefined> {
+async function resolveCommit(folder: string, reference: string): Promise<string | undefined> {
 	if (!isInRepository(folder)) return undefined;
 	// With `^{commit}`, a branch whose commit has been lost would pass for a branch that is absent.
 	return askGit(folder, ['rev-parse', '--verify', '--quiet', reference]);

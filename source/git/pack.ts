@@ -13,9 +13,7 @@ export const withoutHooks = 'core.hooksPath=/dev/null';
 export const findGitPath = (top: string, name: string) =>
 	gitOutput(top, ['rev-parse', '--path-format=absolute', '--git-path', name]);
 
-export const mostLandmarks = 1000;
-
-/** Commits by which to find what another repository has of a history: the newest, then ever so many, then the oldest. */
+/** Commits by which to find what another repository has of a history: the newest, then ever so many, then the oldest. At most 1,000. */
 export async function listLandmarks(top: string, head: string): Promise<string[]> {
 	const history = await gitLines(top, ['rev-list', '--max-count=99000', head, '--']);
 	return history.filter((_, index) => index < 500 || index % 200 === 0 || index === history.length - 1);

@@ -1,8 +1,8 @@
 /** From this version on, `git worktree repair` can follow a checkout that has moved together with its worktrees. */
-export const oldestGit = '2.31.0';
+const oldestGit = '2.31.0';
 
 /** From this version on, gh tells apart checks of one name in different workflows. */
-export const oldestGh = '2.14.0';
+const oldestGh = '2.14.0';
 
 export const parseVersion = (output: string) => /\d+\.\d+\.\d+/.exec(output)?.[0];
 

@@ -13,7 +13,7 @@ export const lineMarks: Record<RequestLine['kind'], string> = {
 	kept: '  ',
 };
 
-export const quoteLines = (text = ''): RequestLine[] =>
+const quoteLines = (text = ''): RequestLine[] =>
 	text === '' ? [] : text.split('\n').map(line => ({kind: 'text', text: line}));
 
 export function describeQuestion({question, header, multiSelect}: Question, index: number, all: number): RequestLine[] {

@@ -10,7 +10,7 @@ const reserved = new Set(
 
 const flagName = (argument: string) => argument.split('=', 1)[0] ?? '';
 
-export function checkFlags(args: readonly string[]): void {
+function checkFlags(args: readonly string[]): void {
 	const found = args.map(flagName).find(name => reserved.has(name));
 	if (found)
 		throw usageError(`Forkline cannot pass ${found} to Claude Code, since it manages that itself`, 'leave it out');

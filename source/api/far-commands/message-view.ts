@@ -14,7 +14,7 @@ export type FarMessageView = Omit<ToldMessage, 'state' | 'machine'> & {
 	machine: string;
 };
 
-export function outgoingView(message: Outgoing, machine: string): FarMessageView {
+function outgoingView(message: Outgoing, machine: string): FarMessageView {
 	const {id, to, text, from, writtenAt, standing, process} = message;
 	const doubt = process && isAlive(process) ? `it is on its way to ${machine}` : `${machine} has not answered`;
 	return {

@@ -3,7 +3,7 @@ import type {Machine} from '../../store/machines.js';
 import {type FarApi, withFarApi} from '../ssh/far-api.js';
 
 /** How many seconds a list waits for a machine, before it falls back on what was last known. */
-export const listPatience = 5;
+const listPatience = 5;
 
 export function askPromptly<T>(machine: Machine, step: (api: FarApi) => Promise<T>): Promise<T> {
 	const cause = `${machine.name} gave no answer within ${listPatience} s`;

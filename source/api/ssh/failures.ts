@@ -63,7 +63,7 @@ export function mayAskUser(error: unknown): boolean {
 }
 
 /** ssh itself has failed. */
-export function explainSshFailure(target: Target, ending: Ending): ForklineError {
+function explainSshFailure(target: Target, ending: Ending): ForklineError {
 	const {name, destination} = target;
 	const signIn = `run \`${addCommand(target)}\` in a terminal`;
 	if (/IDENTIFICATION HAS CHANGED|REVOKED HOST KEY|Host key for .* has changed/.test(ending.complaint)) {
@@ -112,7 +112,7 @@ export function explainNoGreeting(target: Target, ending: Ending): ForklineError
 	);
 }
 
-export const needsUpgrade = (target: Target, lack: string) =>
+const needsUpgrade = (target: Target, lack: string) =>
 	new ForklineError(
 		'far-version',
 		`the Forkline on ${target.name} is older than this one, and ${lack}`,

@@ -5,6 +5,7 @@ import {heldError} from '../../api/carry/failure.js';
 import {retryAcross} from '../../api/carry/open-across.js';
 import {describeTrip, waitForTrip} from '../../api/carry/outcome.js';
 import type {Started} from '../../api/carry/set-out.js';
+import {qualify} from '../../api/joined/qualify.js';
 import type {Place} from '../../api/operations/operation.js';
 import {errorCode, explain} from '../../errors.js';
 import {editDocument} from '../../features/fork/edit.js';
@@ -31,24 +32,22 @@ async function edit(place: Place, {id: handoff, from, open}: Trip): Promise<void
 	await retryAcross(place, {handoff, open});
 }
 
-const address = (machine: string | null, name: string) => (machine === null ? name : `${machine}:${name}`);
-
 function describeReceiver({arrival, to}: Trip): string[] {
 	if (!arrival?.receiver) return [];
 	const {id, name} = arrival.receiver;
 	const receipt = arrival.receipts.find(({session}) => session === id);
 	const delivery = receipt?.hookOnly ? `first line delivered (${hookOnlyWords})` : 'first line delivered';
-	return [`Receiver ${address(to, name)} (${address(to, id)}): ${receipt ? delivery : 'no receipt yet'}`];
+	return [`Receiver ${qualify(to, name)} (${qualify(to, id)}): ${receipt ? delivery : 'no receipt yet'}`];
 }
 
 function tripLines({trip, handoff}: Awaited<ReturnType<typeof describeTrip>>): string[] {
 	const {arrival, to} = trip;
 	const listing = `forkline ${handoff.machine === null ? 'handoffs' : 'list --all-machines'}`;
 	const state = arrival || !trip.worker ? handoff.state : `on its way to ${to ?? 'this machine'}; see \`${listing}\``;
-	const document = arrival ? address(to, arrival.path) : address(handoff.machine, handoff.path);
-	const lines = [`Handoff ${handoff.task} (${address(handoff.machine, handoff.id)}): ${state}`, `Document ${document}`];
+	const document = arrival ? qualify(to, arrival.path) : qualify(handoff.machine, handoff.path);
+	const lines = [`Handoff ${handoff.task} (${qualify(handoff.machine, handoff.id)}): ${state}`, `Document ${document}`];
 	if (handoff.usage) lines.push(`The scribe used ${describeUsage(handoff)}`);
-	if (arrival?.folder) lines.push(`Worktree ${address(to, arrival.folder)}, on the branch ${arrival.branch}`);
+	if (arrival?.folder) lines.push(`Worktree ${qualify(to, arrival.folder)}, on the branch ${arrival.branch}`);
 	lines.push(...describeReceiver(trip));
 	if (handoff.sourceStop) lines.push(`Source: ${handoff.sourceStop}`);
 	return lines;

@@ -6,7 +6,7 @@ import type {Project} from '../../store/project.js';
 import {attempt, copyWhole, listFolder, remove, tryStat, writeWhole} from '../../system/files.js';
 import {sidecarPath} from '../sidecar.js';
 
-export const copiesFolder = (project: Project, {id}: Pick<Handoff, 'id'>) => join(project.store, 'generations', id);
+const copiesFolder = (project: Project, {id}: Pick<Handoff, 'id'>) => join(project.store, 'generations', id);
 
 /** The state folder has a copy of each generation, out of reach of `git clean`. */
 export const copyPath = (project: Project, handoff: Pick<Handoff, 'id'>, generation: number) =>

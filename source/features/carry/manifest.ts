@@ -28,7 +28,7 @@ const kinds = [
 
 const findKind = (name: string) => kinds.find(kind => kind.name.test(name));
 
-export const taskSchema = boundedText(200).check(z.refine(task => task !== '' && slug(task) === task));
+const taskSchema = boundedText(200).check(z.refine(task => task !== '' && slug(task) === task));
 
 /** What both machines record of a handoff before it has a document. */
 export const outlineSchema = z.object({

@@ -83,7 +83,7 @@ async function settleStart(project: Project, {id, agent, run}: Session): Promise
 }
 
 /** Waits for the first sign of life of a session that has just been launched. Throws if it ends first. */
-export async function waitForStart(project: Project, launched: Session, cancel?: AbortSignal): Promise<Start> {
+async function waitForStart(project: Project, launched: Session, cancel?: AbortSignal): Promise<Start> {
 	const agent = getAgent(launched.agent);
 	const restrictions = (await agent.diagnostics?.())?.listRestrictions(launched) ?? [];
 	const hasHooks = !restrictions.some(({takes}) => takes.includes('hooks'));

@@ -7,7 +7,7 @@ import {stateHome} from '../../system/home.js';
 import {tmux} from './command.js';
 
 /** The first release with `window-size latest`, and with `source-file` from standard input. */
-export const oldestTmux = '3.1';
+const oldestTmux = '3.1';
 
 /** OpenBSD's tmux has the system's number. Each of these is the first that has all of a tmux release. */
 const openBsdReleases = {'3.1': '6.7', '3.2': '6.9'};
