@@ -23,7 +23,7 @@ async function doctor({repair = false, deep = false}: {repair?: boolean; deep?: 
 
 export function define(command: Command): void {
 	command
-		.description('check Claude Code, tmux, git, the settings and the store')
+		.description('check the agents, tmux, git, the settings and the store')
 		.option('--repair', 'mend what can be mended, after a backup')
 		.option('--deep', 'also start a throw-away session, with no model turn, and check its hooks and status')
 		.action(doctor);

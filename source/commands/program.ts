@@ -31,7 +31,7 @@ function addJsonFlag(command: Command): void {
 export async function makeProgram(commands: CommandTable, named?: string): Promise<Command> {
 	const program = new Command('forkline')
 		.description(
-			"Shows a project's Claude Code sessions as a tree, and hands work from one to the next.\nWith no command, it opens the screen.",
+			"Shows a project's Claude Code, Codex and Gemini sessions as a tree, and hands work from one to the next.\nWith no command, it opens the screen.",
 		)
 		.version(version)
 		.enablePositionalOptions()

@@ -56,7 +56,7 @@ export async function serve(): Promise<void> {
 	);
 	server.registerTool(
 		'list_sessions',
-		{description: "List this project's Claude sessions.", annotations: {readOnlyHint: true}},
+		{description: "List this project's sessions.", annotations: {readOnlyHint: true}},
 		() => answer(tools => tools.listProjectSessions()),
 	);
 	server.registerTool(

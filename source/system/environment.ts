@@ -17,7 +17,7 @@ function withoutParentMarks(given: NodeJS.ProcessEnv): Environment {
 	return environment;
 }
 
-/** The environment that a live process was started with, as a new Claude should have it. Only Linux shows it. */
+/** The environment that a live process was started with, as a new session should have it. Only Linux shows it. */
 export function readProcessEnvironment(pid: number): Environment | undefined {
 	const entries = readText(`/proc/${pid}/environ`)
 		?.split('\0')
@@ -26,7 +26,7 @@ export function readProcessEnvironment(pid: number): Environment | undefined {
 	return withoutParentMarks(Object.fromEntries(entries.map(entry => entry.split(/=(.*)/s, 2))));
 }
 
-/** This process's environment, as a Claude that it starts should have it. */
+/** This process's environment, as an agent that it starts should have it. */
 export function launchEnvironment(): Environment {
 	const environment = withoutParentMarks(process.env);
 	// The child may run in another folder, where a relative path would name another file.

@@ -28,7 +28,7 @@ export type FlagOptions = {model?: string | boolean; permissionMode?: string; cl
 
 export const withClaudeFlags = (command: Command) =>
 	command
-		.option('--model <model>', "Claude's model")
+		.option('--model <model>', "the agent's model")
 		.option('--permission-mode <mode>', "Claude's permission mode")
 		.option('--claude-arg <argument>', 'one more argument for Claude Code; may be repeated', repeated);
 
