@@ -28,7 +28,7 @@ export function writeFarWants(farWants: FarWant[]): void {
 	else writeWhole(path, JSON.stringify({v: 1, process: thisProcess(), wants: farWants}));
 }
 
-/** What a follower that was killed has left is no longer known to be true, and is removed. */
+/** What a keeper that was killed has left is no longer known to be true, and is removed. */
 export function readFarWants(): FarWant[] {
 	const bySession = new Map<string, FarWant>();
 	for (const path of listFolder(folder()).map(name => join(folder(), name))) {
