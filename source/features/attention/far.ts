@@ -1,4 +1,4 @@
-// The sessions on other machines that want the user. Each open screen's follower keeps a file of those that it sees.
+// The sessions on other machines that want the user. Each open screen's keeper keeps a file of those that it sees.
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {wants} from '../../model/sessions/attention.js';
