@@ -157,7 +157,7 @@ test('a short child process goes through system/run.ts', () => {
 		// The keeper of the links lives as long as the screen.
 		'api/joined/keeper/client',
 		// A link stays open, and is spoken to.
-		'api/ssh/link',
+		'api/ssh/near/link',
 		// Making or removing a worktree can take minutes.
 		'git/change',
 		// A worker outlives the process that starts it.

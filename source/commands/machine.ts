@@ -6,7 +6,7 @@ import {table} from './shared/table.js';
 import {canAsk, lendTerminal} from './shared/terminal.js';
 
 async function add(name: string, destination: string, {path}: {path?: string}): Promise<void> {
-	const {addMachine} = await import('../api/ssh/machines/add.js');
+	const {addMachine} = await import('../api/ssh/add-machine/add.js');
 	const project = openProject();
 	const request = {name, destination, path, lendTerminal: canAsk() ? lendTerminal : undefined};
 	const {machine, needs} = await addMachine(project, request);
@@ -15,7 +15,7 @@ async function add(name: string, destination: string, {path}: {path?: string}): 
 }
 
 async function list(): Promise<void> {
-	const {reach} = await import('../api/ssh/machines/reach.js');
+	const {reach} = await import('../api/ssh/near/reach.js');
 	const machines = await Promise.all(readMachines(openProject()).map(reach));
 	const rows = machines.map(({name, destination, path, reachable, version}) => [
 		name,
@@ -31,7 +31,7 @@ async function list(): Promise<void> {
 
 async function remove(name: string): Promise<void> {
 	const {forgetLastKnown} = await import('../api/ssh/last-known.js');
-	const {releaseConnection} = await import('../api/ssh/shared-connection.js');
+	const {releaseConnection} = await import('../api/ssh/near/shared-connection.js');
 	const project = openProject();
 	const machine = findMachine(project, name);
 	await changeMachines(project, machines => machines.filter(each => each.name !== name));

@@ -10,7 +10,7 @@ import {remark} from './shared/output.js';
 
 async function listSentAfar(project: Project) {
 	if (readOutbox(project).length === 0) return [];
-	const {updateOutbox} = await import('../api/far-commands/outbox.js');
+	const {updateOutbox} = await import('../api/outbox/update.js');
 	const {messages, problems} = await updateOutbox(project);
 	for (const problem of problems) remark(`warning: ${problem}; the state of its messages is the last one known`);
 	return messages;

@@ -6,7 +6,7 @@ import {withRawTerminal} from './shared/terminal.js';
 const linkVariables = ['SSH_CLIENT', 'SSH_CONNECTION', 'SSH_TTY', 'SSH_ORIGINAL_COMMAND', 'SSH_USER_AUTH'];
 
 async function showTerminal(name: string): Promise<void> {
-	const {takeTicket, findCommand} = await import('../api/ssh/tickets.js');
+	const {takeTicket, findCommand} = await import('../api/ssh/far/tickets.js');
 	const ticket = takeTicket(name);
 	async function show(): Promise<void> {
 		const command = await findCommand(ticket);
@@ -22,6 +22,6 @@ export function define(command: Command): void {
 	command.argument('[ticket]').action(async (ticket?: string) => {
 		if (ticket !== undefined) return showTerminal(ticket);
 		for (const name of linkVariables) delete process.env[name];
-		(await import('../api/ssh/serve.js')).serve();
+		(await import('../api/ssh/far/serve.js')).serve();
 	});
 }

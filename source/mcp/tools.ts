@@ -84,7 +84,7 @@ async function sendAnywhere(project: Project, address: string, text: string, fro
 	const {machine, name: to} = splitAddress(project, address);
 	if (!machine) return sendMessage(project, to, text, from);
 	const {withFarApi} = await import('../api/ssh/far-api.js');
-	const {sendToMachine} = await import('../api/far-commands/messages.js');
+	const {sendToMachine} = await import('../api/outbox/send.js');
 	return (await withFarApi(machine, api => sendToMachine(project, api, {to, text, from}))).message;
 }
 

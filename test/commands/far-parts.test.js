@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {addressHint} from '../../source/api/far-commands/hints.js';
+import {addressHint} from '../../source/api/ssh/hints.js';
 import {readFarObject} from '../../source/commands/far/object.js';
 import {treeNodes} from '../../source/commands/sessions/tree-nodes.js';
 import {mermaidLines, treeLines} from '../../source/commands/sessions/tree-text.js';

@@ -3,7 +3,7 @@ import type {Project} from '../../store/project.js';
 import {waitUntil} from '../../system/wait.js';
 import type {MessageView} from '../../tracker/views.js';
 import type {Input, OperationName, Output, ProjectApi} from '../project-api.js';
-import type {FarTerminal} from '../ssh/far-terminal.js';
+import type {FarTerminal} from '../ssh/near/terminal.js';
 import type {TerminalRequest} from '../ssh/terminal-request.js';
 import {callMachine, type Joined, type Routes} from './call-machine.js';
 import {askKeeper} from './keeper/client.js';

@@ -9,7 +9,7 @@ import type {Project} from '../../store/project.js';
 import {idSchema} from '../../system/ids.js';
 import {refresh} from '../../tracker/refresh.js';
 import {messageView} from '../../tracker/views.js';
-import {toRefusal} from '../far-commands/refusal.js';
+import {toRefusal} from '../ssh/refusal.js';
 import {defineOperation, optionalText} from './operation.js';
 
 const describe = (project: Project, message: Message) => ({

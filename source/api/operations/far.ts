@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
-import {orderSchema} from '../far-commands/order.js';
-import type {RelayedCommand} from '../far-commands/relay.js';
+import {orderSchema} from '../relay/order.js';
+import type {RelayedCommand} from '../relay/relayed-command.js';
 import {farMessageOperations} from './far-messages.js';
 import {defineOperation} from './operation.js';
 
@@ -22,7 +22,7 @@ export const farOperations = {
 	pullCommand: defineOperation(
 		z.object({stream: z.string(), order: z.optional(orderSchema)}),
 		async ({folder}, {stream, order}) => {
-			const {RelayedCommand} = await import('../far-commands/relay.js');
+			const {RelayedCommand} = await import('../relay/relayed-command.js');
 			const command = order ? new RelayedCommand(folder, order) : running.get(stream);
 			if (!command) throw new ForklineError('unreachable', 'the link was lost while the command ran', 'try again');
 			running.set(stream, command);

@@ -3,13 +3,13 @@ import {usageError} from '../../errors.js';
 import type {Machine} from '../../store/machines.js';
 import {hour, minute} from '../../text/time.js';
 import type {Input, OperationName, Output, ProjectApi} from '../project-api.js';
-import {type Connection, connect, type Opened} from './connection.js';
-import type {FarTerminal} from './far-terminal.js';
-import {type FarEvent, shareWatch} from './far-watch.js';
-import {localOnly} from './fields.js';
-import {requireSameMachine} from './identity.js';
+import {type Connection, connect, type Opened} from './near/connection.js';
+import {requireSameMachine} from './near/identity.js';
+import type {FarTerminal} from './near/terminal.js';
+import {type FarEvent, shareWatch} from './near/watch.js';
 import {results} from './results/all.js';
 import {carryResults} from './results/carry.js';
+import {localOnly} from './results/fields.js';
 import {overviewSchema} from './results/overview.js';
 import type {TerminalRequest} from './terminal-request.js';
 
@@ -85,7 +85,7 @@ export function openFarApi(machine: Machine): FarApi {
 		connect: async () => (await getConnection()).opened,
 		overview: options => ask({method: 'overview', recentOnly: options?.recentOnly}, overviewSchema),
 		isAtPrompt: session => ask({method: 'isAtPrompt', session}, z.boolean()),
-		openTerminal: async request => (await import('./far-terminal.js')).openTerminal(machine, ask, request),
+		openTerminal: async request => (await import('./near/terminal.js')).openTerminal(machine, ask, request),
 		watch(listener) {
 			const stop = watch(listener);
 			stops.add(stop);

@@ -20,7 +20,10 @@ export async function readLastKnown(project: Project, machine: Machine): Promise
 	if (stored?.v !== 1 || stored.path !== machine.path || !Number.isFinite(stored.at)) return undefined;
 	const {at} = stored;
 	if (stored.build === build) return {overview: stored.overview, at};
-	const [{checkFar}, {overviewSchema}] = await Promise.all([import('./fields.js'), import('./results/overview.js')]);
+	const [{checkFar}, {overviewSchema}] = await Promise.all([
+		import('./results/fields.js'),
+		import('./results/overview.js'),
+	]);
 	const overview = checkFar(overviewSchema, stored.overview, {name: machine.name, skew: 0}).data;
 	return overview && {overview, at};
 }

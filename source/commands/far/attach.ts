@@ -1,5 +1,5 @@
-import {addressError} from '../../api/far-commands/hints.js';
 import {type FarApi, withFarApi} from '../../api/ssh/far-api.js';
+import {addressError} from '../../api/ssh/hints.js';
 import {ForklineError} from '../../errors.js';
 import type {Machine} from '../../store/machines.js';
 import {print, remark, wantsJson} from '../shared/output.js';

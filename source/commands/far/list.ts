@@ -1,7 +1,8 @@
 // `list --all-machines`: every machine is asked at once, and one that gives no answer is shown as it was last known.
-import {askPromptly} from '../../api/far-commands/promptly.js';
+
 import type {Overview} from '../../api/overview.js';
 import {readLastKnown, saveLastKnown} from '../../api/ssh/last-known.js';
+import {askPromptly} from '../../api/ssh/promptly.js';
 import {explain} from '../../errors.js';
 import {type Machine, readMachines, readOwnId, thisMachine} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';

@@ -1,7 +1,7 @@
 import type {Command} from 'commander';
-import {listOutgoing} from '../../api/far-commands/message-view.js';
-import {sendToMachine, settleOnMachine} from '../../api/far-commands/messages.js';
-import {readSessionMessages} from '../../api/far-commands/outbox.js';
+import {listOutgoing} from '../../api/outbox/message-view.js';
+import {sendToMachine, settleOnMachine} from '../../api/outbox/send.js';
+import {readSessionMessages} from '../../api/outbox/update.js';
 import {withFarApi} from '../../api/ssh/far-api.js';
 import {matchMessage, shellSender} from '../../features/messages/send.js';
 import {match, matchHandoff} from '../../model/find.js';

@@ -1,7 +1,7 @@
 import {readFileSync} from 'node:fs';
 import type {Command} from 'commander';
-import {orderSchema} from '../../api/far-commands/order.js';
-import {toRefusal} from '../../api/far-commands/refusal.js';
+import {orderSchema} from '../../api/relay/order.js';
+import {toRefusal} from '../../api/ssh/refusal.js';
 import type {MakeProgram, RunProgram} from '../program.js';
 import {setAsker} from '../shared/asker.js';
 

@@ -1,9 +1,9 @@
 // The near end of a relayed command. All that comes back is data: it is bounded, and made safe before it is shown.
 import {findParentAgent} from '../../agents/registry.js';
-import {addressHint} from '../../api/far-commands/hints.js';
-import type {Order} from '../../api/far-commands/order.js';
-import {fromRefusal, type Refusal} from '../../api/far-commands/refusal.js';
+import type {Order} from '../../api/relay/order.js';
 import {type FarApi, withFarApi} from '../../api/ssh/far-api.js';
+import {addressHint} from '../../api/ssh/hints.js';
+import {fromRefusal, type Refusal} from '../../api/ssh/refusal.js';
 import {explain, ForklineError} from '../../errors.js';
 import type {Machine} from '../../store/machines.js';
 import {newId} from '../../system/ids.js';

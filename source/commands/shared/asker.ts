@@ -1,5 +1,5 @@
 // A command that another machine has relayed prints for the user who sits there.
-import type {Asker} from '../../api/far-commands/order.js';
+import type {Asker} from '../../api/relay/order.js';
 
 let asker: Asker | undefined;
 

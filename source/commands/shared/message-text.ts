@@ -1,4 +1,4 @@
-import type {FarMessageView} from '../../api/far-commands/message-view.js';
+import type {FarMessageView} from '../../api/outbox/message-view.js';
 import {clock} from '../../text/time.js';
 import type {MessageView} from '../../tracker/views.js';
 import {messageState} from '../../wording/states.js';

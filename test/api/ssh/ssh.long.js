@@ -5,7 +5,7 @@ import {mkdirSync, renameSync, rmSync, statSync} from 'node:fs';
 import {createServer} from 'node:net';
 import {join} from 'node:path';
 import {expect, onTestFinished, test} from 'vitest';
-import {socketPath} from '../../../source/api/ssh/shared-connection.js';
+import {socketPath} from '../../../source/api/ssh/near/shared-connection.js';
 import {startApp} from '../../support/app.js';
 import {eventually} from '../../support/eventually.js';
 import {addFar, connect, startFar} from '../../support/far.js';

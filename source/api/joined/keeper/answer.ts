@@ -1,9 +1,9 @@
 // The keeper puts one of the screen's questions to a machine.
 import {explain} from '../../../errors.js';
 import type {Project} from '../../../store/project.js';
-import {addressError} from '../../far-commands/hints.js';
 import type {Input, OperationName} from '../../project-api.js';
 import type {FarApi} from '../../ssh/far-api.js';
+import {addressError} from '../../ssh/hints.js';
 import type {Touch} from './keep-in-touch.js';
 import type {Question} from './orders.js';
 
@@ -12,7 +12,7 @@ const sender = {name: "the user, at Forkline's screen"};
 /** These are asked often, and change nothing that an overview holds. */
 const looksOnly = /^(read|pull|list|find|describe|count|capture|check|judge|plan|close)/;
 
-const loadMessages = () => import('../../far-commands/messages.js');
+const loadMessages = () => import('../../outbox/send.js');
 
 async function put(project: Project, api: FarApi, question: Question): Promise<unknown> {
 	const sayWhere = (error: unknown) => {

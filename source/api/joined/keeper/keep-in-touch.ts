@@ -5,8 +5,8 @@ import type {Project} from '../../../store/project.js';
 import {pause} from '../../../system/wait.js';
 import type {OutOfTouch, Overview} from '../../overview.js';
 import {type FarApi, openFarApi} from '../../ssh/far-api.js';
-import type {FarEvent} from '../../ssh/far-watch.js';
 import {saveLastKnown} from '../../ssh/last-known.js';
+import type {FarEvent} from '../../ssh/near/watch.js';
 import {type FarState, whileConnecting} from '../far-state.js';
 
 // All in milliseconds.

@@ -1,8 +1,8 @@
 import type * as z from 'zod/mini';
 import type {OperationName, Output} from '../../operations.js';
-import type {localOnly} from '../fields.js';
 import {carryResults} from './carry.js';
 import {farResults} from './far.js';
+import type {localOnly} from './fields.js';
 import {forkResults} from './fork.js';
 import {handoffResults} from './handoffs.js';
 import {messageResults} from './messages.js';

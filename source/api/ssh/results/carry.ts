@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import {manifestSchema, outlineSchema, pieceSchema} from '../../../features/carry/manifest.js';
 import {arrivalSchema, objectIdSchema, sumSchema} from '../../../model/handoffs/edge.js';
 import type {carryOperations} from '../../operations/carry.js';
-import {amount, flag, id, list, localOnly, resultsOf, time} from '../fields.js';
+import {amount, flag, id, list, localOnly, resultsOf, time} from './fields.js';
 
 const whole = z.int().check(z.nonnegative());
 const commits = list(objectIdSchema, 1000);

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type {farOperations} from '../../operations/far.js';
-import {line, list, orNull, raw, resultsOf, text} from '../fields.js';
+import {line, list, orNull, raw, resultsOf, text} from './fields.js';
 import {messageView} from './views.js';
 
 const message = z.extend(messageView, {toName: line});

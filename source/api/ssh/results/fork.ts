@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type {forkOperations} from '../../operations/fork.js';
-import {id, line, localOnly, orNull, resultsOf} from '../fields.js';
+import {id, line, localOnly, orNull, resultsOf} from './fields.js';
 
 export const forkResults = resultsOf<typeof forkOperations>()({
 	fork: z.object({id, task: line, next: orNull(z.enum(['edit', 'open']))}),

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import {advice, type Verdict} from '../../../documents/verdict/verdicts.js';
 import type {handoffOperations} from '../../operations/handoffs.js';
-import {amount, flag, id, line, list, orNull, resultsOf, text, time} from '../fields.js';
+import {amount, flag, id, line, list, orNull, resultsOf, text, time} from './fields.js';
 
 const status = z.object({
 	verdict: z.enum(Object.keys(advice) as Verdict[]),

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type {Overview} from '../../overview.js';
-import {amount, line, list, orNull, schemaOf, table, text, time} from '../fields.js';
+import {amount, line, list, orNull, schemaOf, table, text, time} from './fields.js';
 import {handoffView, messageView, sessionView} from './views.js';
 
 const work = z.object({

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type {readingOperations} from '../../operations/reading.js';
-import {amount, flag, id, line, list, orNull, resultsOf, text, time} from '../fields.js';
+import {amount, flag, id, line, list, orNull, resultsOf, text, time} from './fields.js';
 
 const many = 200_000;
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import {reveal} from '../../../text/hidden.js';
 import type {requestOperations} from '../../operations/requests.js';
-import {flag, id, line, list, orNull, resultsOf} from '../fields.js';
+import {flag, id, line, list, orNull, resultsOf} from './fields.js';
 
 /** The user approves what is shown, so nothing is cut, and a control character is named and not replaced. */
 const asked = z.pipe(

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import type {attentionOperations} from '../../operations/attention.js';
 import type {sessionOperations} from '../../operations/sessions.js';
 import type {startingOperations} from '../../operations/starting.js';
-import {hint, id, line, list, localOnly, orNull, resultsOf, screenRow, table, text} from '../fields.js';
+import {hint, id, line, list, localOnly, orNull, resultsOf, screenRow, table, text} from './fields.js';
 import {sessionView} from './views.js';
 
 const named = z.object({id, name: line});

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import {statuses} from '../../../model/sessions/status.js';
 import type {HandoffView, MessageView, SessionView} from '../../../tracker/views.js';
-import {amount, flag, id, knownOf, line, list, orNull, schemaOf, table, text, time} from '../fields.js';
+import {amount, flag, id, knownOf, line, list, orNull, schemaOf, table, text, time} from './fields.js';
 import {requestView} from './requests.js';
 
 const tokens = {input: amount, output: amount, cacheRead: amount, cacheWrite: amount};

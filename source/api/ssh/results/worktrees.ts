@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type {worktreeOperations} from '../../operations/worktrees.js';
-import {amount, flag, id, line, list, orNull, resultsOf, text} from '../fields.js';
+import {amount, flag, id, line, list, orNull, resultsOf, text} from './fields.js';
 
 const many = 100_000;
 

@@ -1,9 +1,9 @@
 // What a machine lacks, where no Forkline can be asked. A shell script looks in each kind of shell that a link tries.
 import {builtInAgents, defaultAgent} from '../../../agents/registry.js';
-import type {Target} from '../failures.js';
-import {inUserShell} from '../far-shell.js';
-import {startLink} from '../link.js';
-import {sshCommand} from '../ssh-command.js';
+import type {Target} from '../near/failures.js';
+import {startLink} from '../near/link.js';
+import {sshCommand} from '../near/ssh-command.js';
+import {inUserShell} from '../near/user-shell.js';
 import {checkNode, installerNames, type Need, needGit, needTmux} from './needs.js';
 
 const programs = ['forkline', 'git', 'tmux', ...builtInAgents.map(({name}) => name), ...installerNames];

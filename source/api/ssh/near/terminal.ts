@@ -1,14 +1,14 @@
 // Nothing that a far side sends is run here. It keeps the request under a ticket, which a second ssh hands in.
 import * as z from 'zod/mini';
-import {readPane} from '../../hosts/tmux/server.js';
-import type {Machine} from '../../store/machines.js';
-import type {TerminalCommand} from '../../system/foreground.js';
-import {hasTrueColour, surroundingSocket} from '../../system/terminal-environment.js';
+import {readPane} from '../../../hosts/tmux/server.js';
+import type {Machine} from '../../../store/machines.js';
+import type {TerminalCommand} from '../../../system/foreground.js';
+import {hasTrueColour, surroundingSocket} from '../../../system/terminal-environment.js';
+import {flag, id, line} from '../results/fields.js';
+import {type NearTerminal, type TerminalRequest, ticketPattern} from '../terminal-request.js';
 import type {Connection} from './connection.js';
-import {inUserShell} from './far-shell.js';
-import {flag, id, line} from './fields.js';
 import {sshCommand} from './ssh-command.js';
-import {type NearTerminal, type TerminalRequest, ticketPattern} from './terminal-request.js';
+import {inUserShell} from './user-shell.js';
 
 const issuedSchema = z.object({
 	ticket: z.string().check(z.regex(ticketPattern)),

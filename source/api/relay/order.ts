@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type {Refusal} from './refusal.js';
+import type {Refusal} from '../ssh/refusal.js';
 
 /** Who asks from afar. `machine` is their name for the machine that runs the command. */
 export const askerSchema = z.object({machine: z.string(), isAgent: z.boolean(), hasTerminal: z.boolean()});

@@ -1,11 +1,11 @@
 // Why a link could not be opened, or has ended, in words that the user can act on.
 import {basename, dirname, join} from 'node:path';
 import {quote} from 'shell-quote';
-import {version} from '../../build.js';
-import {explain, ForklineError} from '../../errors.js';
-import type {Machine} from '../../store/machines.js';
-import {installFolder} from '../../system/assets.js';
-import {printable} from '../../text/printable.js';
+import {version} from '../../../build.js';
+import {explain, ForklineError} from '../../../errors.js';
+import type {Machine} from '../../../store/machines.js';
+import {installFolder} from '../../../system/assets.js';
+import {printable} from '../../../text/printable.js';
 
 export type Target = Omit<Machine, 'id'>;
 

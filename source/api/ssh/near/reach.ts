@@ -1,8 +1,8 @@
 import {explain} from '../../../errors.js';
 import type {Machine} from '../../../store/machines.js';
-import {connect} from '../connection.js';
-import {unreachable} from '../failures.js';
-import {requireSameMachine} from '../identity.js';
+import {connect} from './connection.js';
+import {unreachable} from './failures.js';
+import {requireSameMachine} from './identity.js';
 
 const longestWait = 8000;
 

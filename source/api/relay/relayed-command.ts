@@ -6,8 +6,8 @@ import {parseJson} from '../../system/files.js';
 import {run} from '../../system/run.js';
 import {waitUntil} from '../../system/wait.js';
 import {day} from '../../text/time.js';
+import {refusalSchema} from '../ssh/refusal.js';
 import type {Order, Printed} from './order.js';
-import {refusalSchema} from './refusal.js';
 
 /** In characters. */
 const largestPiece = 256 * 1024;

@@ -6,9 +6,9 @@ import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {isAlive} from '../../system/process.js';
 import type {FarApi} from '../ssh/far-api.js';
-import {addressError} from './hints.js';
+import {addressError} from '../ssh/hints.js';
+import {askPromptly} from '../ssh/promptly.js';
 import {type FarMessageView, listOutgoing, neverArrived, recordStanding, standingFrom} from './message-view.js';
-import {askPromptly} from './promptly.js';
 
 const isBeingSent = ({process}: Outgoing) => process !== undefined && isAlive(process);
 

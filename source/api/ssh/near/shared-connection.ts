@@ -3,10 +3,10 @@ import {createHash} from 'node:crypto';
 import {lstatSync} from 'node:fs';
 import {hostname} from 'node:os';
 import {join} from 'node:path';
-import {ForklineError} from '../../errors.js';
-import {makeFolder, remove, tryStat} from '../../system/files.js';
-import {stateHome} from '../../system/home.js';
-import {run} from '../../system/run.js';
+import {ForklineError} from '../../../errors.js';
+import {makeFolder, remove, tryStat} from '../../../system/files.js';
+import {stateHome} from '../../../system/home.js';
+import {run} from '../../../system/run.js';
 
 /** A socket's path has at most 103 bytes on macOS. Its name takes 17 of them, and ssh adds 17 while it makes one. */
 const longestFolder = 69;

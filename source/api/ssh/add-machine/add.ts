@@ -4,8 +4,8 @@ import {changeMachines, checkMachineName, type Machine, readMachines} from '../.
 import type {Project} from '../../../store/project.js';
 import type {LendTerminal} from '../../../system/foreground.js';
 import {hasControl} from '../../../text/printable.js';
-import {mayAskUser, type Target} from '../failures.js';
-import {checkDestination, signInCommand} from '../ssh-command.js';
+import {mayAskUser, type Target} from '../near/failures.js';
+import {checkDestination, signInCommand} from '../near/ssh-command.js';
 import {type Checked, checkMachine} from './check.js';
 import type {Need} from './needs.js';
 

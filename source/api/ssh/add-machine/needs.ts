@@ -1,6 +1,6 @@
 // What a machine may lack, and what would mend it.
 import * as z from 'zod/mini';
-import {flag, line} from '../fields.js';
+import {flag, line} from '../results/fields.js';
 
 /** A machine can be added in spite of a need that `isMinor`. */
 export const needSchema = z.object({cause: line, mend: line, isMinor: z.optional(flag)});

@@ -1,23 +1,23 @@
 // The far end of a link. It takes requests as long as its standard input is open, and then finishes what it has begun.
 import {homedir} from 'node:os';
 import * as z from 'zod/mini';
-import {version} from '../../build.js';
-import {explain, ForklineError} from '../../errors.js';
-import {ownIdentity} from '../../store/machines.js';
-import {openProject} from '../../store/project.js';
-import {attempt, tryStat} from '../../system/files.js';
-import {openLocalApi} from '../local.js';
-import type {Place} from '../operations/operation.js';
-import {resolveTypedPath} from '../operations/typed-path.js';
-import {operations, runOperation} from '../operations.js';
-import type {OperationName, ProjectApi} from '../project-api.js';
-import {closeAllStreams} from '../streams.js';
-import type {Opened} from './connection.js';
-import {localOnly} from './fields.js';
-import {splitLines} from './lines.js';
-import {beat, greeting, longestMessage, notUnderstood, protocol, type Request, requestSchema} from './protocol.js';
-import {startWatch} from './serve-watch.js';
+import {version} from '../../../build.js';
+import {explain, ForklineError} from '../../../errors.js';
+import {ownIdentity} from '../../../store/machines.js';
+import {openProject} from '../../../store/project.js';
+import {attempt, tryStat} from '../../../system/files.js';
+import {openLocalApi} from '../../local.js';
+import type {Place} from '../../operations/operation.js';
+import {resolveTypedPath} from '../../operations/typed-path.js';
+import {operations, runOperation} from '../../operations.js';
+import type {OperationName, ProjectApi} from '../../project-api.js';
+import {closeAllStreams} from '../../streams.js';
+import {splitLines} from '../lines.js';
+import type {Opened} from '../near/connection.js';
+import {beat, greeting, longestMessage, notUnderstood, protocol, type Request, requestSchema} from '../protocol.js';
+import {localOnly} from '../results/fields.js';
 import {trimOverview} from './sparing-watch.js';
+import {startWatch} from './watch.js';
 
 const idSchema = z.object({id: z.int()});
 
@@ -29,7 +29,7 @@ const send = (line: string) => void process.stdout.write(`${line}\n`);
 async function call(place: Place, name: string, input: unknown): Promise<unknown> {
 	if (!Object.hasOwn(operations, name)) throw refusal('there is no such operation');
 	const operation = name as OperationName;
-	const {results} = await import('./results/all.js');
+	const {results} = await import('../results/all.js');
 	if (results[operation] === localOnly) throw refusal('that operation is not for another machine');
 	if (!operations[operation].input.safeParse(input).success) throw refusal('the input does not fit the operation');
 	return runOperation(place, operation, input);
@@ -63,7 +63,7 @@ export function serve(): void {
 		const request = requestSchema.safeParse(given).data;
 		if (!request) throw refusal('the request cannot be read');
 		if (request.method === 'open') return open(request);
-		if (request.method === 'inspect') return (await import('./machines/inspect.js')).inspect(project?.api.root);
+		if (request.method === 'inspect') return (await import('../add-machine/inspect.js')).inspect(project?.api.root);
 		if (!project) throw refusal('no project has been opened');
 		const {place, api} = project;
 		switch (request.method) {

@@ -1,6 +1,6 @@
 // The far side of a watch. It keeps only the newest news, until the near side asks.
-import type {Place} from '../operations/operation.js';
-import type {Overview} from '../overview.js';
+import type {Place} from '../../operations/operation.js';
+import type {Overview} from '../../overview.js';
 import {watchSparingly} from './sparing-watch.js';
 
 type News = {overview?: Overview; problem?: {message: string; hint: string}};

@@ -1,7 +1,7 @@
 // What the user's ssh config says of a destination, where no option alone can overrule it.
 import {quote} from 'shell-quote';
-import {usageError} from '../../errors.js';
-import {run} from '../../system/run.js';
+import {usageError} from '../../../errors.js';
+import {run} from '../../../system/run.js';
 
 /** Each row is a keyword, in small letters, and its values. */
 export type Config = string[][];

@@ -1,6 +1,6 @@
 import {ForklineError} from '../../errors.js';
 import type {Machine} from '../../store/machines.js';
-import {type FarApi, withFarApi} from '../ssh/far-api.js';
+import {type FarApi, withFarApi} from './far-api.js';
 
 /** How many seconds a list waits for a machine, before it falls back on what was last known. */
 const listPatience = 5;

@@ -4,7 +4,7 @@ import {isInRepository} from '../../../git/checkout.js';
 import {gitLines} from '../../../git/git.js';
 import {isShallow} from '../../../git/history.js';
 import {readIdentity} from '../../../git/identity.js';
-import {flag, line, list} from '../fields.js';
+import {flag, line, list} from '../results/fields.js';
 
 /** `origin` is a digest of that remote's address. */
 export const marksSchema = z.object({rootCommits: list(line), origin: z.optional(line), isShallow: flag});

@@ -1,12 +1,12 @@
 // The near end of a link: one ssh process, with a Forkline at its far end.
 import {spawn} from 'node:child_process';
 import * as z from 'zod/mini';
-import {ForklineError} from '../../errors.js';
-import {logChild} from '../../system/debug-log.js';
-import {attempt, parseJson} from '../../system/files.js';
+import {ForklineError} from '../../../errors.js';
+import {logChild} from '../../../system/debug-log.js';
+import {attempt, parseJson} from '../../../system/files.js';
+import {splitLines} from '../lines.js';
+import {beat, greeting, longestMessage, type Request} from '../protocol.js';
 import {explainNoGreeting, lastWords, linkLost, noSsh, type Target, unreachable} from './failures.js';
-import {splitLines} from './lines.js';
-import {beat, greeting, longestMessage, type Request} from './protocol.js';
 import {hasSocket} from './shared-connection.js';
 import type {SshCommand} from './ssh-command.js';
 

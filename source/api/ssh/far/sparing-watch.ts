@@ -1,10 +1,10 @@
 // A watch that stays small and cheap, however long the project's history is.
-import {findWant} from '../../model/sessions/attention.js';
-import {attempt} from '../../system/files.js';
-import type {Place} from '../operations/operation.js';
-import {listAgents, type Overview, readOverview} from '../overview.js';
-import type {ProjectEvent} from '../project-api.js';
-import {watchProject} from '../watch.js';
+import {findWant} from '../../../model/sessions/attention.js';
+import {attempt} from '../../../system/files.js';
+import type {Place} from '../../operations/operation.js';
+import {listAgents, type Overview, readOverview} from '../../overview.js';
+import type {ProjectEvent} from '../../project-api.js';
+import {watchProject} from '../../watch.js';
 
 /** How many of the newest sessions, handoffs and messages are sent, beside those that are still of concern. */
 const newest = 200;

@@ -1,11 +1,11 @@
 // The near side asks for each piece of news, so a far machine can neither flood it nor queue up news that is old.
 import {setTimeout as pause} from 'node:timers/promises';
 import * as z from 'zod/mini';
-import {explain} from '../../errors.js';
-import type {Overview, ProjectEvent} from '../project-api.js';
+import {explain} from '../../../errors.js';
+import type {Overview, ProjectEvent} from '../../project-api.js';
+import {hint, line, orNull} from '../results/fields.js';
+import {overviewSchema} from '../results/overview.js';
 import type {Connection} from './connection.js';
-import {hint, line, orNull} from './fields.js';
-import {overviewSchema} from './results/overview.js';
 
 /** A loss has the `code` of its error. Any but `unreachable` needs the user, so trying again soon is of no use. */
 export type FarEvent = ProjectEvent & {code?: string};

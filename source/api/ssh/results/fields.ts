@@ -1,8 +1,8 @@
 // The parts of every schema for what a far machine sends. Each is bounded, and safe to show once it is checked.
 import * as z from 'zod/mini';
-import {printable, printableInColour} from '../../text/printable.js';
-import {minute} from '../../text/time.js';
-import {addressHint} from '../far-commands/hints.js';
+import {printable, printableInColour} from '../../../text/printable.js';
+import {minute} from '../../../text/time.js';
+import {addressHint} from '../hints.js';
 
 /** The machine whose answer is checked, and how far its clock is ahead of this one. */
 export type Sender = {name: string; skew: number};
@@ -44,7 +44,7 @@ function placeHint(value: string): string {
 
 export const hint = z.pipe(line, z.transform(placeHint));
 
-export {idSchema as id} from '../../system/ids.js';
+export {idSchema as id} from '../../../system/ids.js';
 
 export const flag = z.boolean();
 export const amount = z.number().check(z.minimum(0), z.maximum(Number.MAX_SAFE_INTEGER));

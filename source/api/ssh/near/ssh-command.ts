@@ -1,5 +1,5 @@
 // Every ssh that Forkline runs. An option on the command line wins over the user's config, which says all the rest.
-import {usageError} from '../../errors.js';
+import {usageError} from '../../../errors.js';
 import {socketPath} from './shared-connection.js';
 import {listNewerOptions, readConfig, routeThroughJumps, toArguments, withoutSentVariables} from './ssh-config.js';
 

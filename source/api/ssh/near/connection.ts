@@ -1,14 +1,14 @@
 // A link whose far end has said who it is, and whose every answer is checked.
 import * as z from 'zod/mini';
-import {ForklineError} from '../../errors.js';
-import {ownIdentity} from '../../store/machines.js';
+import {ForklineError} from '../../../errors.js';
+import {ownIdentity} from '../../../store/machines.js';
+import {notUnderstood, protocol, type Request} from '../protocol.js';
+import {checkFar, hint, id, line, orNull, type Sender, text} from '../results/fields.js';
 import {type Target, unreachable, versionsDiffer} from './failures.js';
-import {inUserShell} from './far-shell.js';
-import {checkFar, hint, id, line, orNull, type Sender, text} from './fields.js';
 import {type Link, type Reply, startLink} from './link.js';
-import {notUnderstood, protocol, type Request} from './protocol.js';
 import {dropIfHung} from './shared-connection.js';
 import {sshCommand} from './ssh-command.js';
+import {inUserShell} from './user-shell.js';
 
 const shortLine = z.pipe(z.string().check(z.maxLength(255)), line);
 

@@ -1,6 +1,6 @@
 // Whether the far end of a link is the machine and the project that the user added.
-import {ForklineError} from '../../errors.js';
-import {type Machine, readOwnId} from '../../store/machines.js';
+import {ForklineError} from '../../../errors.js';
+import {type Machine, readOwnId} from '../../../store/machines.js';
 import type {Opened} from './connection.js';
 import {addCommand, type Target} from './failures.js';
 

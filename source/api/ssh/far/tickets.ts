@@ -4,27 +4,27 @@ import {randomBytes} from 'node:crypto';
 import {unlinkSync} from 'node:fs';
 import {join} from 'node:path';
 import * as z from 'zod/mini';
-import {ForklineError} from '../../errors.js';
-import {attachSession} from '../../features/sessions/attach.js';
-import {captureScreen} from '../../features/sessions/preview.js';
-import {readHandoff, readSession} from '../../model/find.js';
-import {openProject, type Project} from '../../store/project.js';
-import {attempt, listFolder, readJson, remove, tryStat, writeWhole} from '../../system/files.js';
-import type {TerminalCommand} from '../../system/foreground.js';
-import {stateHome} from '../../system/home.js';
-import {run} from '../../system/run.js';
-import {attachWithoutStrayKeys} from '../../system/typed-ahead.js';
-import {isWithin, minute} from '../../text/time.js';
-import {runOperation} from '../operations.js';
-import {isAtPrompt} from '../prompt.js';
-import type {Issued} from './far-terminal.js';
+import {ForklineError} from '../../../errors.js';
+import {attachSession} from '../../../features/sessions/attach.js';
+import {captureScreen} from '../../../features/sessions/preview.js';
+import {readHandoff, readSession} from '../../../model/find.js';
+import {openProject, type Project} from '../../../store/project.js';
+import {attempt, listFolder, readJson, remove, tryStat, writeWhole} from '../../../system/files.js';
+import type {TerminalCommand} from '../../../system/foreground.js';
+import {stateHome} from '../../../system/home.js';
+import {run} from '../../../system/run.js';
+import {attachWithoutStrayKeys} from '../../../system/typed-ahead.js';
+import {isWithin, minute} from '../../../text/time.js';
+import {runOperation} from '../../operations.js';
+import {isAtPrompt} from '../../prompt.js';
+import type {Issued} from '../near/terminal.js';
 import {
 	type NearTerminal,
 	type TerminalRequest,
 	terminalRequestSchema,
 	terminalSchema,
 	ticketPattern,
-} from './terminal-request.js';
+} from '../terminal-request.js';
 
 const lifetime = 2 * minute;
 

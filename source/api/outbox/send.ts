@@ -9,8 +9,8 @@ import {newId} from '../../system/ids.js';
 import {thisProcess} from '../../system/process.js';
 import type {Input, Output} from '../operations.js';
 import type {FarApi} from '../ssh/far-api.js';
+import {fromRefusal} from '../ssh/refusal.js';
 import {type FarMessageView, neverArrived, recordStanding, standingFrom} from './message-view.js';
-import {fromRefusal} from './refusal.js';
 
 type Intent = Input<'takeMessage'>['intent'];
 type Reply = Output<'takeMessage'>;
