@@ -3,22 +3,11 @@ import {join} from 'node:path';
 import {describe, expect, test} from 'vitest';
 import {hosts, startApp} from '../../support/app.js';
 import {storeOf} from '../../support/files.js';
-import {callIn, firstLineMark, forklineTool, noticeMark} from '../../support/script.js';
+import {callIn, firstLineMark, forklineTool} from '../../support/script.js';
 import {plantedToken} from '../../support/transcripts.js';
+import {get, notices, put} from './note-calls.js';
 
 const manual = ['--permission-mode', 'manual'];
-const put = (app, name, text) => callIn(app, name, forklineTool('handover_put', {text}));
-const get = (app, name) => callIn(app, name, forklineTool('handover_get'));
-
-let serial = 0;
-/** How often the model has been told in this conversation that a note is waiting. */
-async function notices(app, name) {
-	const cue = `probe ${++serial}.`;
-	await app.json('send', name, cue);
-	const {all} = await app.model.received(cue);
-	await app.session(name, 'idle');
-	return all.split(noticeMark).length - 1;
-}
 
 describe.each(hosts)('on %s', host => {
 	test('a note is replaced, refused whole, kept from others, and fetched after /clear', async () => {
@@ -54,39 +43,6 @@ describe.each(hosts)('on %s', host => {
 			'Quince is done.',
 		]);
 	});
-});
-
-test('the notice comes at compaction, not at a resume, and to a fresh session once the saver has ended', async () => {
-	const app = await startApp();
-	const saver = await app.start('checkout');
-	await put(app, 'checkout', 'Use quince.');
-	await app.json('stop', 'checkout');
-	await app.json('resume', 'checkout');
-	expect(await notices(app, 'checkout')).toBe(0);
-	const terminal = await app.attach('checkout');
-	await terminal.say('/compact');
-	await terminal.sees('Compacted');
-	expect(await notices(app, 'checkout')).toBe(1);
-	await app.json('stop', 'checkout');
-
-	const {pid} = await app.start('next');
-	expect(await get(app, 'next')).toContain('Use quince.');
-	expect((await app.session('next')).source).toEqual({session: saver.id, via: 'handoff'});
-	process.kill(pid, 'SIGKILL');
-	await app.start('after-the-crash');
-	expect(await notices(app, 'after-the-crash')).toBe(0);
-	expect(await get(app, 'after-the-crash')).toContain('Use quince.');
-});
-
-test('a note from a shell is redacted, and goes to any fresh session', async () => {
-	const app = await startApp();
-	await app.start('open-already');
-	await app.json('handoff', 'write', `Use quince and ${plantedToken}`);
-	await app.start('fresh');
-	expect(await notices(app, 'fresh')).toBe(1);
-	expect((await app.handoffs())[0].state).toBe('ready');
-	expect(await get(app, 'fresh')).toContain('Use quince and [redacted token]');
-	expect((await app.handoffs())[0].state).toBe('consumed');
 });
 
 test('a session lists the others and sends to one, and cannot flood it', async () => {
