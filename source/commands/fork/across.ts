@@ -40,14 +40,16 @@ function describeReceiver({arrival, to}: Trip): string[] {
 	return [`Receiver ${qualify(to, name)} (${qualify(to, id)}): ${receipt ? delivery : 'no receipt yet'}`];
 }
 
-function tripLines({trip, handoff}: Awaited<ReturnType<typeof describeTrip>>): string[] {
+function tripLines({trip, handoff, session}: Awaited<ReturnType<typeof describeTrip>>): string[] {
 	const {arrival, to} = trip;
 	const listing = `forkline ${handoff.machine === null ? 'handoffs' : 'list --all-machines'}`;
 	const state = arrival || !trip.worker ? handoff.state : `on its way to ${to ?? 'this machine'}; see \`${listing}\``;
 	const document = arrival ? qualify(to, arrival.path) : qualify(handoff.machine, handoff.path);
 	const lines = [`Handoff ${handoff.task} (${qualify(handoff.machine, handoff.id)}): ${state}`, `Document ${document}`];
 	if (handoff.usage) lines.push(`The scribe used ${describeUsage(handoff)}`);
-	if (arrival?.folder) lines.push(`Worktree ${qualify(to, arrival.folder)}, on the branch ${arrival.branch}`);
+	// A later receiver starts in the main checkout, if the worktree has been landed or removed.
+	if (arrival?.folder && (session?.cwd ?? arrival.folder) === arrival.folder)
+		lines.push(`Worktree ${qualify(to, arrival.folder)}, on the branch ${arrival.branch}`);
 	lines.push(...describeReceiver(trip));
 	if (handoff.sourceStop) lines.push(`Source: ${handoff.sourceStop}`);
 	return lines;

@@ -33,7 +33,7 @@ export function treeLines(listing: ProjectListing): string[] {
 		const notes = [
 			session.lastKnownAt && describeAge(session.lastKnownAt),
 			session.source && `via ${session.source.via}${cameFrom ? ` from ${cameFrom}` : ''}`,
-			...sentTo.map(edge => `handed off to ${nameReceiver(edge)}`),
+			...new Set(sentTo.map(edge => `handed off to ${nameReceiver(edge)}`)),
 			session.agent !== defaultAgent.name && session.agent,
 			session.hidden && 'hidden',
 			session.interrupted && 'interrupted mid-turn',

@@ -20,9 +20,15 @@ export function describeCarrying(project: Project, {origin, plan}: Handoff, cwd:
 	const machine = quote(nameMachine(project, origin.machine));
 	const branch = plan.madeBranch === undefined ? '' : `, on the new branch ${quote(plan.madeBranch)}`;
 	const came = work.changes ? 'Its commits and its uncommitted changes came along' : 'Its commits came along';
+	const there = `The document was written on another machine, ${machine}, where the project was at ${describeRoot(root, worktree)}.`;
+	const top = findTopFolder(cwd);
+	if (plan.cwd !== undefined && !`${plan.cwd}/`.startsWith(`${top}/`)) {
+		const elsewhere = `Its code was put in another worktree${branch}, so check that this checkout has it.`;
+		return [there, `Here it is at ${describeRoot(project.root, top)}. ${elsewhere}`];
+	}
 	return [
-		`The document was written on another machine, ${machine}, where the project was at ${describeRoot(root, worktree)}.`,
-		`Here it is at ${describeRoot(project.root, findTopFolder(cwd))}${branch}. Read the document's paths as paths in that worktree.`,
+		there,
+		`Here it is at ${describeRoot(project.root, top)}${branch}. Read the document's paths as paths in that worktree.`,
 		`${came}. Ignored files, the environment and running programs did not.`,
 	];
 }

@@ -19,6 +19,8 @@ export async function countDirtyFiles(session: Session): Promise<number | undefi
 function requireWorktree(session: Session): string {
 	const top = findWorktree(session);
 	if (top) return top;
+	if (!tryStat(session.cwd))
+		throw new ForklineError('no-git', `the session's folder is gone: ${session.cwd}`, 'see its branch with git');
 	throw new ForklineError(
 		'no-git',
 		`"${session.name}" is not in a repository that git can read`,
