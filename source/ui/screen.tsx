@@ -150,6 +150,7 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 	}
 
 	async function carryOut(intent: Intent, askedIn: ScreenState, {mode, notice: wait}: StatePatch): Promise<void> {
+		const endWait = () => wait !== undefined && state.notice === wait && {notice: undefined};
 		try {
 			if (intent.type === 'quit') await finishRunningIntents();
 			if (intent.type === 'switch-project') update(await projects.switchTo(askedIn, intent.project));
@@ -160,14 +161,13 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 					: await (await import('./effects/perform.js')).perform(api, terminal, intent);
 			if (intent.type === 'attach') announcer.skipThePast();
 			const changes = await projects.readChanges();
-			const isStillWaiting = wait !== undefined && state.notice === wait;
-			showOutcome({...(isStillWaiting && {notice: undefined}), ...changes, ...outcome});
+			showOutcome({...endWait(), ...changes, ...outcome});
 			if (intent.type === 'attach') selection.restart();
 		} catch (error) {
 			const notice = failureNotice(error);
 			// A refused form opens again, so that what was typed into it is not lost.
 			if (askedIn.mode.kind === 'form' && state.mode.kind === 'browse')
-				showOutcome({mode: {...askedIn.mode, error: notice}});
+				showOutcome({...endWait(), mode: {...askedIn.mode, error: notice}});
 			else update({notice});
 		}
 	}
