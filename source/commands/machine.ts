@@ -1,6 +1,6 @@
 import type {Command} from 'commander';
 import {changeMachines, findMachine, readMachines} from '../store/machines.js';
-import {openProject} from '../store/project.js';
+import {openProject, type Project} from '../store/project.js';
 import {print, remark} from './shared/output.js';
 import {table} from './shared/table.js';
 import {canAsk, lendTerminal} from './shared/terminal.js';
@@ -29,14 +29,28 @@ async function list(): Promise<void> {
 	]);
 }
 
+/** What has no receipt from that machine, and can get none once it is removed. */
+async function listUnsettled(project: Project, machine: string): Promise<string[]> {
+	const {listOutgoing} = await import('../api/outbox/message-view.js');
+	const {listTrips} = await import('../model/handoffs/trip.js');
+	const trips = listTrips(project).filter(({from, to, isOver}) => !isOver && [from, to].includes(machine));
+	const messages = listOutgoing(project).filter(
+		each => each.machine === machine && each.state !== 'delivered' && each.reason !== 'withdrawn',
+	);
+	return [...trips.map(({id, task = id}) => `handoff ${task} (${id})`), ...messages.map(({id}) => `message ${id}`)];
+}
+
 async function remove(name: string): Promise<void> {
 	const {forgetLastKnown} = await import('../api/ssh/last-known.js');
 	const {releaseConnection} = await import('../api/ssh/near/shared-connection.js');
 	const project = openProject();
 	const machine = findMachine(project, name);
+	const unsettled = await listUnsettled(project, name);
 	await changeMachines(project, machines => machines.filter(each => each.name !== name));
 	forgetLastKnown(project, machine);
 	await releaseConnection(machine.destination);
+	if (unsettled.length > 0)
+		remark(`warning: no receipt has come for ${unsettled.join(', ')}; to go on with that, add ${name} again`);
 	await print(
 		{machines: readMachines(project)},
 		`Removed ${name}. Its sessions run on, and nothing there was changed.`,

@@ -6,8 +6,9 @@ import {getNote, putNote} from '../features/handoffs/notes.js';
 import {reviewWritten} from '../features/handoffs/review.js';
 import {modelSender, sendMessage} from '../features/messages/send.js';
 import {callingSession} from '../features/sessions/look-up.js';
+import {readAddress} from '../model/address.js';
 import type {Sender} from '../model/messages/message.js';
-import {readMachines, splitAddress} from '../store/machines.js';
+import {readMachines} from '../store/machines.js';
 import type {Project} from '../store/project.js';
 import {findCaller} from '../tracker/caller.js';
 import {listSessions} from '../tracker/lists.js';
@@ -81,7 +82,7 @@ export async function listProjectSessions(): Promise<string> {
 }
 
 async function sendAnywhere(project: Project, address: string, text: string, from: Sender) {
-	const {machine, name: to} = splitAddress(project, address);
+	const {machine, name: to} = readAddress(project, address);
 	if (!machine) return sendMessage(project, to, text, from);
 	const {withFarApi} = await import('../api/ssh/far-api.js');
 	const {sendToMachine} = await import('../api/outbox/send.js');

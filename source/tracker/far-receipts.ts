@@ -1,5 +1,5 @@
 // A receipt may come when the command that waited for it, or the link, has gone. Whoever next looks at the project asks for it.
-import {changeTrip, listTrips, removeTrip, type Trip} from '../model/handoffs/trip.js';
+import {changeTrip, findLostMachine, listTrips, removeTrip, type Trip} from '../model/handoffs/trip.js';
 import type {Project} from '../store/project.js';
 import {isAlive} from '../system/process.js';
 import {day, isWithin, minute} from '../text/time.js';
@@ -33,6 +33,6 @@ export async function collectFarReceipts(project: Project): Promise<void> {
 	for (const trip of listTrips(project)) {
 		const isOld = now - trip.at > (trip.isOver ? repeatAllowance : longestKept);
 		if (isOld && !hasWorker(trip)) removeTrip(project, trip.id);
-		else if (isDue(trip, now)) await askForReceipt(project, trip.id);
+		else if (isDue(trip, now) && !findLostMachine(project, trip)) await askForReceipt(project, trip.id);
 	}
 }

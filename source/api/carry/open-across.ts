@@ -1,7 +1,14 @@
 // An open or a retry of a handoff that is on another machine, or is meant for one.
 import {ForklineError, usageError} from '../../errors.js';
 import {readHandoff} from '../../model/find.js';
-import {isCarrying, type OpeningWishes, readTrip, type Trip, type Wishes} from '../../model/handoffs/trip.js';
+import {
+	findLostMachine,
+	isCarrying,
+	type OpeningWishes,
+	readTrip,
+	type Trip,
+	type Wishes,
+} from '../../model/handoffs/trip.js';
 import type {Place} from '../operations/operation.js';
 import {type Ends, type Route, withEnds} from './ends.js';
 import {type Departure, type Started, setOut} from './set-out.js';
@@ -13,6 +20,12 @@ const isGiven = ({name, agent, args = []}: OpeningWishes) =>
 	name !== undefined || agent !== undefined || args.length > 0;
 
 function goOn(place: Place, trip: Trip, patch: Partial<Trip>, departure: Departure = {}): Promise<Started> {
+	const lost = findLostMachine(place.project, trip);
+	if (lost) {
+		const instead = trip.from === null ? `; or run \`forkline open ${trip.id}\` for a receiver here` : '';
+		const hint = `add it again with \`forkline machine add ${lost} DESTINATION\`, then retry${instead}`;
+		throw new ForklineError('not-found', `"${trip.task ?? trip.id}" needs ${lost}, which was removed`, hint);
+	}
 	const plan = (now = trip) => ({...now, ...patch});
 	return withEnds(place, trip, ends => setOut(place.project, ends, trip.id, plan, {...departure, isResumed: true}));
 }

@@ -3,6 +3,7 @@ import type {Project} from '../../store/project.js';
 import {waitUntil} from '../../system/wait.js';
 import type {MessageView} from '../../tracker/views.js';
 import type {Input, OperationName, Output, ProjectApi} from '../project-api.js';
+import {startOnce} from '../relay/start-once.js';
 import type {FarTerminal} from '../ssh/near/terminal.js';
 import type {TerminalRequest} from '../ssh/terminal-request.js';
 import {callMachine, type Joined, type Routes} from './call-machine.js';
@@ -87,6 +88,10 @@ export async function route<Name extends OperationName>(
 ): Promise<Output<Name>> {
 	const special = routes[operation];
 	if (special) return special(joined, input);
+	if (operation === 'newSession' && chosen !== undefined) {
+		const start = (request: string) => callMachine(joined, chosen, operation, {...input, request});
+		return startOnce(joined.project, [chosen, input], start);
+	}
 	const [field, address] = Object.entries(input).find(([name]) => addressFields.includes(name)) ?? [];
 	if (field === undefined || typeof address !== 'string') return callMachine(joined, chosen ?? null, operation, input);
 	const {machine, bare} = field === 'handoff' ? await placeHandoff(joined, address) : splitMachine(address);

@@ -3,6 +3,7 @@ import {findSession} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
 import {getSession, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
+import {idSchema} from '../../system/ids.js';
 import {listSessions} from '../../tracker/lists.js';
 import {refresh} from '../../tracker/refresh.js';
 import {defineOperation, noInput, optionalText, sessionInput} from './operation.js';
@@ -33,6 +34,7 @@ export const sessionOperations = {
 			args: z.array(z.string()),
 			worktree: optionalText,
 			agent: optionalText,
+			request: z.optional(idSchema),
 		}),
 		async ({project, folder}, request) => {
 			const {newSession} = await import('../../features/sessions/start.js');

@@ -1,8 +1,15 @@
 import * as z from 'zod/mini';
+import {idSchema} from '../../system/ids.js';
 import type {Refusal} from '../ssh/refusal.js';
 
 /** Who asks from afar. `machine` is their name for the machine that runs the command. */
-export const askerSchema = z.object({machine: z.string(), isAgent: z.boolean(), hasTerminal: z.boolean()});
+export const askerSchema = z.object({
+	machine: z.string(),
+	isAgent: z.boolean(),
+	hasTerminal: z.boolean(),
+	/** For `new`, which starts one session for each of these. */
+	request: z.optional(idSchema),
+});
 export type Asker = z.infer<typeof askerSchema>;
 
 /** A command for another machine. It travels on standard input, so no shell reads it. */

@@ -2,7 +2,8 @@
 import type {Command} from 'commander';
 import {withFarApi} from '../../api/ssh/far-api.js';
 import {usageError} from '../../errors.js';
-import {findMachine, type Machine, splitAddress, thisMachine} from '../../store/machines.js';
+import {readAddress} from '../../model/address.js';
+import {findMachine, type Machine, thisMachine} from '../../store/machines.js';
 import {openProject, type Project} from '../../store/project.js';
 import {printable} from '../../text/printable.js';
 import {print, wantsJson} from '../shared/output.js';
@@ -18,11 +19,11 @@ function findTarget(project: Project, command: Command): Target | undefined {
 	const [first = '', ...others] = command.args;
 	const takesAddress = /^(session|handoff)/.test(command.registeredArguments[0]?.name() ?? '');
 	if (takesAddress && command.args.length > 0) {
-		const {machine, name} = splitAddress(project, first);
+		const {machine, name} = readAddress(project, first);
 		return machine && {machine, name, makeWords: () => farWords(command, {operands: [name, ...others]})};
 	}
 	const option = takesAddress ? 'task' : 'line';
-	const {machine, name} = splitAddress(project, command.getOptionValue(option) ?? '');
+	const {machine, name} = readAddress(project, command.getOptionValue(option) ?? '');
 	return machine && {machine, name, makeWords: () => farWords(command, {options: {[option]: name}})};
 }
 
@@ -38,6 +39,11 @@ async function renderFromMachine({machine, makeWords}: Target): Promise<void> {
 	const {renderDocument} = await import('../../wording/document.js');
 	const {document} = await withFarApi(machine, api => askMachine(api, makeWords()));
 	process.stdout.write(`${renderDocument(String(document)).join('\n')}\n`);
+}
+
+async function startOnMachine(project: Project, machine: Machine, words: string[]): Promise<void> {
+	const {startOnce} = await import('../../api/relay/start-once.js');
+	return startOnce(project, [machine.id, words], request => runOnMachine(machine, words, request));
 }
 
 async function runOnTarget(project: Project, command: Command, target: Target): Promise<void> {
@@ -68,10 +74,12 @@ export async function findFarAction(command: Command): Promise<Action | undefine
 	const name = fullName(command);
 	const options = command.opts();
 	if (name === 'list') return async () => (await import('./list.js')).listAllMachines(project, options);
-	if (name === 'new') {
-		const isHere = options.machine === undefined || options.machine === thisMachine;
-		return isHere ? undefined : () => runOnMachine(findMachine(project, options.machine), farWords(command));
+	if (options.machine !== undefined && (name === 'new' || name === 'resume')) {
+		if (options.machine === thisMachine) return undefined;
+		const [machine, words] = [findMachine(project, options.machine), farWords(command)];
+		return () => (name === 'new' ? startOnMachine(project, machine, words) : runOnMachine(machine, words));
 	}
+	if (name === 'new') return undefined;
 	if (name === 'retry' || name === 'cancel') {
 		const settle = await (await import('./messages.js')).findMessageAction(project, command);
 		if (settle || name === 'retry') return settle;

@@ -25,17 +25,19 @@ function explainRefusal(refusal: Refusal, machine: string): ForklineError {
 	return new ForklineError('far-version', `on ${machine}, ${refusal.message}`, `upgrade Forkline on ${machine}`);
 }
 
-function explainCut(error: unknown, {args}: Order): ForklineError {
+function explainCut(error: unknown, {args, asker}: Order): ForklineError {
 	const cut = explain(error);
 	if (cut.code !== 'unreachable' || reading.test(args.join(' '))) return cut;
-	const hint = 'once it can be reached, see `forkline list --all-machines` before you run this again';
+	const hint = asker.request
+		? 'run the same command again; it starts no second session'
+		: 'once it can be reached, see `forkline list --all-machines` before you run this again';
 	return new ForklineError(cut.code, `${cut.message}; it is unknown whether the command was carried out`, hint);
 }
 
 /** Yields the command's standard output piece by piece, and passes on its remarks, its error and its exit code. */
-async function* pullOutput(api: FarApi, args: string[], hasTerminal = false): AsyncGenerator<string> {
+async function* pullOutput(api: FarApi, args: string[], request?: string, hasTerminal = false): AsyncGenerator<string> {
 	const machine = api.machine.name;
-	const order = {args, asker: {machine, isAgent: findParentAgent() !== undefined, hasTerminal}};
+	const order = {args, asker: {machine, isAgent: findParentAgent() !== undefined, hasTerminal, request}};
 	const stream = newId();
 	let size = 0;
 	await api.connect();
@@ -56,17 +58,17 @@ async function* pullOutput(api: FarApi, args: string[], hasTerminal = false): As
 }
 
 /** The `--json` object of a command on that machine, with `machine` set. */
-export async function askMachine(api: FarApi, words: string[]): Promise<Record<string, unknown>> {
+export async function askMachine(api: FarApi, words: string[], request?: string): Promise<Record<string, unknown>> {
 	const end = words.includes('--') ? words.indexOf('--') : words.length;
 	let text = '';
-	for await (const piece of pullOutput(api, words.toSpliced(end, 0, '--json'))) text += piece;
+	for await (const piece of pullOutput(api, words.toSpliced(end, 0, '--json'), request)) text += piece;
 	return readFarObject(text, api.machine.name);
 }
 
-async function printLines(api: FarApi, words: string[]): Promise<void> {
+async function printLines(api: FarApi, words: string[], request?: string): Promise<void> {
 	const hasColours = Boolean(process.stdout.isTTY) && words[0] === 'preview';
 	let unfinished = '';
-	for await (const piece of pullOutput(api, words, hasColours)) {
+	for await (const piece of pullOutput(api, words, request, hasColours)) {
 		const [first, ...others] = piece.split('\n');
 		const lines = [unfinished + first, ...others];
 		unfinished = lines.pop() ?? '';
@@ -77,5 +79,7 @@ async function printLines(api: FarApi, words: string[]): Promise<void> {
 }
 
 /** Runs a command on another machine, and prints what it would print here. */
-export const runOnMachine = (machine: Machine, words: string[]) =>
-	withFarApi(machine, async api => (wantsJson() ? print(await askMachine(api, words), '') : printLines(api, words)));
+export const runOnMachine = (machine: Machine, words: string[], request?: string) =>
+	withFarApi(machine, async api =>
+		wantsJson() ? print(await askMachine(api, words, request), '') : printLines(api, words, request),
+	);

@@ -2,7 +2,9 @@ import type {Command} from 'commander';
 import {newSession} from '../../features/sessions/start.js';
 import {confirmStart, startView} from '../../features/sessions/wait-for-start.js';
 import {openProject} from '../../store/project.js';
+import {getAsker} from '../shared/asker.js';
 import {claudeFlags, type FlagOptions, withClaudeFlags} from '../shared/options.js';
+import {remark} from '../shared/output.js';
 import {printStart} from '../shared/results.js';
 import {showSetupProgress} from '../shared/setup-progress.js';
 
@@ -18,6 +20,7 @@ export function define(command: Command): void {
 		async (prompt: string | undefined, options: FlagOptions & {name?: string; agent?: string; worktree?: string}) => {
 			const project = openProject();
 			if (options.worktree !== undefined) showSetupProgress();
+			const askedAt = Date.now();
 			const launching = newSession(project, {
 				cwd: process.cwd(),
 				prompt,
@@ -25,8 +28,11 @@ export function define(command: Command): void {
 				agent: options.agent,
 				worktree: options.worktree,
 				args: claudeFlags(options),
+				request: getAsker()?.request,
 			});
 			const start = await confirmStart(project, launching, process.cwd());
+			if (getAsker() && start.session.createdAt < askedAt)
+				remark('note: this command had started that session before its answer was lost; run it again for another');
 			await printStart(project, start.session, startView(start), 'Started');
 		},
 	);

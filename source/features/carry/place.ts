@@ -12,22 +12,30 @@ import type {Work} from '../../model/handoffs/edge.js';
 import type {PlacedFile} from '../../model/handoffs/facts.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, record} from '../../model/journal.js';
+import {oneAtATime} from '../../store/one-at-a-time.js';
 import type {Project} from '../../store/project.js';
 import {attempt, remove} from '../../system/files.js';
+import {slug} from '../../text/slug.js';
 import {withReadyWorktree} from '../worktree-setup/ready.js';
 import {packName} from './manifest.js';
-import {oneAtATime} from './one-at-a-time.js';
 
 type ArrivedWork = Immutable<Work>;
 
+/** A fork with no goal has its branch for a task. Where that name is taken, the receiver's says more than `main-2`. */
+async function chooseName({root}: Project, {task, plan}: Handoff, {bases}: ArrivedWork): Promise<string> {
+	const isTaken = bases.includes(task) && (await branchExists(root, task));
+	return (isTaken && slug(plan.name ?? '')) || task;
+}
+
 /** The branch of an earlier try, unless someone has made something else of that name. */
-function claimBranch(project: Project, handoff: Handoff, head: string): Promise<string> {
-	const {id, claimedBranch, origin, task} = handoff;
+function claimBranch(project: Project, handoff: Handoff, work: ArrivedWork): Promise<string> {
+	const {id, claimedBranch, origin} = handoff;
 	return changeJournal(project, async ({handoffs}) => {
-		if (claimedBranch && (await findBranchTip(project.root, claimedBranch)) === head) return claimedBranch;
+		if (claimedBranch && (await findBranchTip(project.root, claimedBranch)) === work.head) return claimedBranch;
 		const others = Object.values(handoffs).filter(other => other.id !== id && !other.plan.cwd && !other.archivedAt);
 		const claimed = others.flatMap(other => other.claimedBranch ?? []);
-		const branch = await findFreeBranch(project.root, origin?.wantedBranch ?? task, claimed);
+		const wanted = origin?.wantedBranch ?? (await chooseName(project, handoff, work));
+		const branch = await findFreeBranch(project.root, wanted, claimed);
 		record(project, {type: 'handoff.branching', handoff: id, branch});
 		return branch;
 	});
@@ -60,7 +68,7 @@ async function place(project: Project, handoff: Handoff): Promise<void> {
 	const pack = join(dirname(copyPath(project, handoff, handoff.generation)), packName);
 	await installPack(root, pack);
 	await checkWhole(root, head, changes);
-	const branch = await claimBranch(project, handoff, head);
+	const branch = await claimBranch(project, handoff, work);
 	const base = await chooseBase(project, work, branch);
 	const fill = (path: string) => fillWorktree(path, head, changes);
 	await withReadyWorktree(project, {root, cwd: root, branch, from: head, base, subfolder, fill}, worktree =>

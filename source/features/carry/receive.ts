@@ -12,13 +12,13 @@ import {documentExists, getHandoff, type Handoff} from '../../model/handoffs/han
 import type {Wishes} from '../../model/handoffs/trip.js';
 import {changeJournal, type Fact, type Journal, readJournal, record} from '../../model/journal.js';
 import {type Identity, readMachines} from '../../store/machines.js';
+import {oneAtATime} from '../../store/one-at-a-time.js';
 import type {Project} from '../../store/project.js';
 import {readSettings} from '../../store/settings.js';
 import {makeFolder, remove, tryStat} from '../../system/files.js';
 import {printable} from '../../text/printable.js';
 import {withStagingFolder} from '../handoffs/sources.js';
 import {badParcel, documentName, type Manifest, type Outline, packName} from './manifest.js';
-import {oneAtATime} from './one-at-a-time.js';
 import {removeParcels, splitParcel} from './parcel-file.js';
 
 /** `from` is the source's machine, and `peer` the machine that asks, if that is not this one. */

@@ -1,11 +1,13 @@
 import {chooseAgent, storedName} from '../../agents/registry.js';
-import {usageError} from '../../errors.js';
+import {ForklineError, usageError} from '../../errors.js';
 import {changeJournal, readJournal, record} from '../../model/journal.js';
 import {chosenName, freeName} from '../../model/sessions/names.js';
 import type {Session} from '../../model/sessions/session.js';
+import {oneAtATime} from '../../store/one-at-a-time.js';
 import type {Project} from '../../store/project.js';
 import {newId} from '../../system/ids.js';
 import {shortSlug} from '../../text/slug.js';
+import {settleRuns} from '../../tracker/runs.js';
 import {launch, prepareLaunch, runStarted} from './launch.js';
 
 /** Systems limit one argument to 128 KiB. */
@@ -18,6 +20,8 @@ export type NewSession = {
 	args?: string[];
 	worktree?: string;
 	agent?: string;
+	/** Another machine gives the same id again if it had no answer. */
+	request?: string;
 };
 
 function checkPrompt(prompt = ''): void {
@@ -39,7 +43,7 @@ async function startInFolder(project: Project, request: NewSession, start: (cwd:
 	return withReadyWorktree(project, {root: project.root, cwd, branch}, worktree => start(worktree.cwd));
 }
 
-export async function newSession(project: Project, request: NewSession): Promise<Session> {
+async function startNew(project: Project, request: NewSession): Promise<Session> {
 	const {prompt, name: givenName, worktree} = request;
 	checkPrompt(prompt);
 	const agent = chooseAgent(request.agent);
@@ -53,9 +57,28 @@ export async function newSession(project: Project, request: NewSession): Promise
 	return startInFolder(project, request, async cwd => {
 		await changeJournal(project, journal => {
 			const name = givenName === undefined ? freeName(journal, usualName) : chosenName(journal, givenName);
-			const created = {session: id, name, cwd, args, opening, agent: storedName(agent)};
+			const created = {session: id, name, cwd, args, opening, agent: storedName(agent), request: request.request};
 			record(project, {type: 'session.created', ...created}, runStarted(id));
 		});
 		return launch(project, host, id, {prompt});
 	});
+}
+
+/** The session of an earlier try, unless that never came up. */
+async function findRequested(project: Project, id: string): Promise<Session | undefined> {
+	await settleRuns(project);
+	const earlier = Object.values(readJournal(project).sessions).findLast(({request}) => request === id);
+	if (!earlier || earlier.run) return earlier;
+	if (!earlier.ended?.bound && earlier.ended?.by !== 'user') return undefined;
+	throw new ForklineError(
+		'started-before',
+		`the same was asked for before, and started "${earlier.name}", which has ended`,
+		`run \`forkline resume ${earlier.id}\`; or ask once more for another session`,
+	);
+}
+
+export function newSession(project: Project, wishes: NewSession): Promise<Session> {
+	const {request} = wishes;
+	if (request === undefined) return startNew(project, wishes);
+	return oneAtATime(project, request, async () => (await findRequested(project, request)) ?? startNew(project, wishes));
 }

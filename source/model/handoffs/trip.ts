@@ -2,6 +2,7 @@
 // It is kept on the machine where the command was typed, since only that one can reach the others.
 import {join} from 'node:path';
 import * as z from 'zod/mini';
+import {readMachines} from '../../store/machines.js';
 import {createStore, exclusively, type Project} from '../../store/project.js';
 import {listFolder, readJson, remove, writeWhole} from '../../system/files.js';
 import {idSchema} from '../../system/ids.js';
@@ -93,6 +94,10 @@ export function changeTrip(project: Project, id: string, change: (trip?: Trip) =
 }
 
 export const isCarrying = ({worker}: Trip) => worker !== undefined && !worker.onlyAsks && isAlive(worker.process);
+
+/** An end of the trip that has been removed from the project. */
+export const findLostMachine = (project: Project, {from, to}: Trip) =>
+	[from, to].find(end => end !== null && !readMachines(project).some(({name}) => name === end));
 
 /** Why a trip has stopped short, if it has. */
 export function findTripFailure(trip: Trip): Trip['failure'] {

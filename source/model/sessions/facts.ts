@@ -53,6 +53,8 @@ export const sessionFacts = {
 		opening: z.optional(z.string()),
 		/** Its name is a placeholder, until it has a title or a first prompt. */
 		isUnnamed: z.optional(z.boolean()),
+		/** The id under which another machine asked for it. */
+		request: z.optional(id),
 	}),
 	/** Something that was seen of the conversation. What is absent stays as it was. */
 	'session.observed': () => ({

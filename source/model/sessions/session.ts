@@ -46,6 +46,7 @@ export type Session = Immutable<{
 	agent?: string;
 	opening?: string;
 	isUnnamed?: boolean;
+	request?: string;
 	/** Its name in its agent, as last seen. */
 	title?: string;
 	/** These take the place of what its flags say. */
