@@ -32,10 +32,12 @@ export type Machine = z.infer<typeof machineSchema>;
 
 const versionSchema = z.object({v: z.number()});
 
-const machinesPath = ({store}: Project) => join(store, 'machines.json');
+type Stored = Pick<Project, 'store'>;
+
+const machinesPath = ({store}: Stored) => join(store, 'machines.json');
 const identityPath = () => join(stateHome(), 'machine.json');
 
-export function readMachines(project: Project): Machine[] {
+export function readMachines(project: Stored): Machine[] {
 	const path = machinesPath(project);
 	if (!tryStat(path)) return [];
 	refuseNewerFormat(path, readJson(path, versionSchema)?.v ?? 1);
@@ -50,12 +52,20 @@ export function findMachine(project: Project, name: string): Machine {
 	throw new ForklineError('not-found', `this project has no machine "${name}"`, 'run `forkline machine list`');
 }
 
+const writeMachines = (project: Stored, machines: Machine[]) =>
+	writeWhole(machinesPath(project), JSON.stringify({v: 1, machines}), {durable: true});
+
 export async function changeMachines(project: Project, change: (machines: Machine[]) => Machine[]): Promise<void> {
 	createStore(project);
-	await exclusively(project, 'machines', () => {
-		const machines = change(readMachines(project));
-		writeWhole(machinesPath(project), JSON.stringify({v: 1, machines}), {durable: true});
-	});
+	await exclusively(project, 'machines', () => writeMachines(project, change(readMachines(project))));
+}
+
+/** Adds one store's machines to another's. Where both have a name or a machine, the second store's entry stands. */
+export function mergeMachines(from: string, into: string): void {
+	const kept = readMachines({store: into});
+	const isNew = (machine: Machine) => !kept.some(({name, id}) => name === machine.name || id === machine.id);
+	const added = readMachines({store: from}).filter(isNew);
+	if (added.length > 0) writeMachines({store: into}, [...kept, ...added]);
 }
 
 /** Reads `<machine>:<name>`. Any other text, even one with a colon, names something on this machine. */

@@ -28,7 +28,7 @@ export const settingRules = {
 	agents: setting(
 		() => z.record(z.string(), argv().check(z.minLength(1))),
 		{},
-		'other receivers by name, such as {"mine": ["mine", "--ask", "{prompt}"]}',
+		'your own agents by name, such as {"mine": ["mine", "--ask", "{prompt}"]}',
 	),
 	notify: setting(
 		() => word('bell', 'desktop', 'off'),

@@ -2,13 +2,14 @@ import {appendFileSync, cpSync, realpathSync, renameSync, symlinkSync} from 'nod
 import {join} from 'node:path';
 import {listMovedWorktrees, repairWorktrees} from '../../git/worktrees.js';
 import {record} from '../../model/journal.js';
+import {mergeMachines} from '../../store/machines.js';
 import {type Project, writeMarker} from '../../store/project.js';
 import {attempt, readText, remove, tryStat} from '../../system/files.js';
 
 export {movedFrom} from './misplaced.js';
 
 const logs = ['journal.jsonl', 'messages.jsonl', 'outbox.jsonl', 'trust.jsonl', 'answers.jsonl'];
-const folders = ['generations', 'work', 'live', 'inbox', 'drafts'];
+const folders = ['generations', 'work', 'live', 'inbox', 'drafts', 'machines', 'trips', 'starts'];
 
 /** Adds what one store holds to another, and overwrites nothing. */
 export function mergeStore(from: string, into: string): void {
@@ -19,6 +20,7 @@ export function mergeStore(from: string, into: string): void {
 	for (const folder of folders) {
 		if (tryStat(join(from, folder))) cpSync(join(from, folder), join(into, folder), {recursive: true, force: false});
 	}
+	mergeMachines(from, into);
 }
 
 /** The old store stays where it is, since live sessions know it by that name, and the new name becomes a link to it. */

@@ -25,7 +25,7 @@ const farSessionSchema = z.object({id, name: shown(400)});
 export const longestLine = 200;
 
 /** The code that goes with a handoff. */
-export const workSchema = z.lazy(() =>
+const workSchema = z.lazy(() =>
 	z.object({
 		head: objectIdSchema,
 		/** The uncommitted work, as the trees of the index and of the files. */

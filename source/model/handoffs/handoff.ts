@@ -74,7 +74,7 @@ export function addReceiver(handoff: Draft<Handoff> | undefined, session: string
 	if (handoff && !handoff.receivers.includes(session)) handoff.receivers.push(session);
 }
 
-export const addUsage = (sum: Usage | undefined, more: Usage): Usage => ({
+const addUsage = (sum: Usage | undefined, more: Usage): Usage => ({
 	input: (sum?.input ?? 0) + more.input,
 	output: (sum?.output ?? 0) + more.output,
 	cacheRead: (sum?.cacheRead ?? 0) + more.cacheRead,

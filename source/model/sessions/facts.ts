@@ -3,7 +3,7 @@ import type {FactOf} from '../../store/facts.js';
 import {idSchema as id} from '../../system/ids.js';
 import {processSchema} from '../../system/process.js';
 
-export const sourceSchema = z.object({session: id, via: z.enum(['handoff', 'branch', 'clear'])});
+const sourceSchema = z.object({session: id, via: z.enum(['handoff', 'branch', 'clear'])});
 
 /** What selects a session's account, provider and endpoint. It holds no secret. */
 export const accountSchema = z.object({
