@@ -182,6 +182,8 @@ export async function addGemini(world, {trusted = true, extension = true, settin
 				security: {auth: {selectedType: 'gemini-api-key'}, ...more.security},
 				general: {enableAutoUpdate: false, enableAutoUpdateNotification: false, ...more.general},
 				privacy: {usageStatisticsEnabled: false},
+				// On a busy machine, Gemini's own pseudo-terminal can lose the output of a quick command.
+				tools: {shell: {enableInteractiveShell: false}, ...more.tools},
 			}),
 		);
 	configure(settings);
