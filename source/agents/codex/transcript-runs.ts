@@ -75,12 +75,15 @@ const describeRun = (command: string, result: Result, place: Place): Happening =
 export class Runs {
 	/** The calls whose command's end has been told, so that it is told once. */
 	private readonly ended = new Map<string, true>();
+	/** The calls that were told as unfinished. Codex writes a refusal's item before or after its result. */
+	private readonly unfinished = new Map<string, true>();
 	/** The commands that outlived their call, by the number that polls them. */
 	private readonly running = new Map<string, {id: string; command: string}>();
 
 	readItem(item: RecordOf<'item CommandExecution'>, place: Place): Happening | undefined {
 		if (this.ended.has(item.id)) return undefined;
 		setNewest(this.ended, item.id, true);
+		if (item.status === 'declined' && this.unfinished.has(item.id)) return undefined;
 		const exitCode = item.status === 'declined' ? undefined : item.exit_code;
 		return describeRun(spellArguments(item.command), {exitCode, output: item.aggregated_output ?? ''}, place);
 	}
@@ -93,7 +96,7 @@ export class Runs {
 		if (command === undefined || this.ended.has(id)) return undefined;
 		const result = parseResult(text);
 		if (result.running !== undefined) setNewest(this.running, String(result.running), {id, command});
-		if (result.exitCode !== undefined) setNewest(this.ended, id, true);
+		setNewest(result.exitCode === undefined ? this.unfinished : this.ended, id, true);
 		return polled && result.exitCode === undefined ? undefined : describeRun(command, result, place);
 	}
 }

@@ -1,0 +1,3 @@
+import {testInstalledFrom} from '../support/installed-story.js';
+
+testInstalledFrom('a git URL', 'tmux');
