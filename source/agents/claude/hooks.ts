@@ -2,17 +2,11 @@ import {basename} from 'node:path';
 import * as z from 'zod/mini';
 import {parseJson} from '../../system/files.js';
 import type {HookEvent, HookHappening, HookReply} from '../hook-event.js';
-
-const optionalText = z.catch(z.optional(z.string()), undefined);
+import {commonFields, optionalText} from '../hook-input.js';
 
 const inputSchema = z.object({
-	hook_event_name: z.string(),
-	session_id: z.string(),
-	cwd: z.string(),
-	transcript_path: optionalText,
-	source: optionalText,
+	...commonFields,
 	session_title: optionalText,
-	prompt: optionalText,
 	tool_name: optionalText,
 	reason: optionalText,
 	error: optionalText,

@@ -1,4 +1,5 @@
-import {readRawLines, searchEnds} from '../../system/json-lines.js';
+import {readRawLines} from '../../system/json-lines.js';
+import {findLastEvent} from '../last-event.js';
 import type {Transcript, TranscriptEvent} from '../transcript.js';
 import {listSubagentFiles} from './transcript-charges.js';
 import {Decoder} from './transcript-decoder.js';
@@ -16,15 +17,6 @@ function* readSubagentEvents(path: string): Generator<TranscriptEvent> {
 	for (const file of listSubagentFiles(path)) {
 		for (const event of readEvents(file)) yield Object.assign(event, {bySubagent: true});
 	}
-}
-
-/** The last event of the main conversation that passes. */
-function findLastEvent(path: string, passes: (event: TranscriptEvent) => boolean): TranscriptEvent | undefined {
-	return searchEnds(path, from => {
-		let last: TranscriptEvent | undefined;
-		for (const event of readEvents(path, from)) if (!event.bySubagent && passes(event)) last = event;
-		return last;
-	});
 }
 
 /** The model wrote a plan itself, so a mark in one is only quoted. */
@@ -54,7 +46,7 @@ export const openTranscript = (path: string): Transcript => ({
 	speaker: 'Claude',
 	events: from => readEvents(path, from),
 	subagentEvents: () => readSubagentEvents(path),
-	lastEvent: passes => findLastEvent(path, passes),
+	lastEvent: passes => findLastEvent(path, readEvents, passes),
 	findMarks: marks => findMarks(path, marks),
 	findFate: query => findFate(path, query),
 });

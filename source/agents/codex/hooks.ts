@@ -1,17 +1,11 @@
 import * as z from 'zod/mini';
 import {parseJson} from '../../system/files.js';
 import type {HookEvent, HookHappening, HookReply} from '../hook-event.js';
-
-const optionalText = z.catch(z.optional(z.string()), undefined);
+import {commonFields, optionalText} from '../hook-input.js';
 
 const inputSchema = z.object({
-	hook_event_name: z.string(),
-	session_id: z.string(),
-	cwd: z.string(),
-	transcript_path: optionalText,
+	...commonFields,
 	agent_id: optionalText,
-	source: optionalText,
-	prompt: optionalText,
 	tool_name: optionalText,
 	last_assistant_message: optionalText,
 });

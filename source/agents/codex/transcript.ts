@@ -1,4 +1,5 @@
-import {readRawLines, searchEnds} from '../../system/json-lines.js';
+import {readRawLines} from '../../system/json-lines.js';
+import {findLastEvent} from '../last-event.js';
 import type {Transcript, TranscriptEvent} from '../transcript.js';
 import {Decoder} from './transcript-decoder.js';
 import {findFate, findMarks} from './transcript-fate.js';
@@ -44,22 +45,13 @@ function* readSubagentEvents(path: string): Generator<TranscriptEvent> {
 	}
 }
 
-/** The last event of this rollout that passes. */
-function findLastEvent(path: string, passes: (event: TranscriptEvent) => boolean): TranscriptEvent | undefined {
-	return searchEnds(path, from => {
-		let last: TranscriptEvent | undefined;
-		for (const event of readOwnEvents(path, from)) if (passes(event)) last = event;
-		return last;
-	});
-}
-
 export const openTranscript = (path: string): Transcript => ({
 	path,
 	agent: 'codex',
 	speaker: 'Codex',
 	events: from => readEvents(path, from),
 	subagentEvents: () => readSubagentEvents(path),
-	lastEvent: passes => findLastEvent(path, passes),
+	lastEvent: passes => findLastEvent(path, readOwnEvents, passes),
 	findMarks: marks => findMarks(path, marks),
 	findFate: query => findFate(path, query),
 });

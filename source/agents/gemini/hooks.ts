@@ -4,20 +4,14 @@ import {withoutFirstLine} from '../../model/handoffs/first-line.js';
 import {attempt, parseJson, readText} from '../../system/files.js';
 import {runSync} from '../../system/run.js';
 import type {HookEvent, HookHappening, HookReply} from '../hook-event.js';
+import {commonFields, optionalText} from '../hook-input.js';
 import {find} from './transcript-files.js';
 import {readLastStep} from './transcript-steps.js';
 import {promptVariable, runVariable} from './variables.js';
 
-const optionalText = z.catch(z.optional(z.string()), undefined);
-
 const inputSchema = z.object({
-	hook_event_name: z.string(),
-	session_id: z.string(),
-	cwd: z.string(),
-	transcript_path: optionalText,
-	source: optionalText,
+	...commonFields,
 	reason: optionalText,
-	prompt: optionalText,
 	notification_type: optionalText,
 	details: z.catch(z.optional(z.object({type: optionalText, toolName: optionalText})), undefined),
 });

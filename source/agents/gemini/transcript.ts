@@ -1,4 +1,4 @@
-import {searchEnds} from '../../system/json-lines.js';
+import {findLastEvent} from '../last-event.js';
 import type {Transcript, TranscriptEvent} from '../transcript.js';
 import {listSubagentFiles, readChatFolder} from './chats.js';
 import {Decoder} from './transcript-decoder.js';
@@ -19,14 +19,6 @@ function* readSubagentEvents(path: string): Generator<TranscriptEvent> {
 	}
 }
 
-function findLastEvent(path: string, passes: (event: TranscriptEvent) => boolean): TranscriptEvent | undefined {
-	return searchEnds(path, from => {
-		let last: TranscriptEvent | undefined;
-		for (const event of readEvents(path, from)) if (passes(event)) last = event;
-		return last;
-	});
-}
-
 /** Gemini does not save its queue, so a mark is never known to be held. */
 function findMarks(path: string, marks: readonly string[]): Map<string, 'arrived'> {
 	const found = new Map<string, 'arrived'>();
@@ -43,7 +35,7 @@ export const openTranscript = (path: string): Transcript => ({
 	speaker: 'Gemini',
 	events: from => readEvents(path, from),
 	subagentEvents: () => readSubagentEvents(path),
-	lastEvent: passes => findLastEvent(path, passes),
+	lastEvent: passes => findLastEvent(path, readEvents, passes),
 	findMarks: marks => findMarks(path, marks),
 	findFate: query => findFate(path, query),
 });
