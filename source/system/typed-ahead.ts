@@ -7,15 +7,21 @@ import {pause} from './wait.js';
 /** A held key starts to repeat within this many milliseconds, under the usual settings of every desktop. */
 const repeatDelay = 700;
 
-/** Throws away the keys that wait in the terminal, and returns whether there were any. The terminal must be raw. */
-export function dropTypedKeys(): boolean {
+/** Reads what waits in the terminal into the buffer, and returns whether anything did. The terminal must be raw. */
+export function readWaitingKeys(buffer: Buffer): boolean {
 	const terminal = attempt(() => openSync('/dev/tty', constants.O_RDONLY | constants.O_NONBLOCK));
 	if (terminal === undefined) return false;
+	// The read fails if nothing waits.
+	const length = attempt(() => readSync(terminal, buffer));
+	closeSync(terminal);
+	return Boolean(length);
+}
+
+/** Throws away the keys that wait in the terminal, and returns whether there were any. */
+export function dropTypedKeys(): boolean {
 	const buffer = Buffer.alloc(4096);
 	let hadKeys = false;
-	// The read fails once nothing waits.
-	while (attempt(() => readSync(terminal, buffer))) hadKeys = true;
-	closeSync(terminal);
+	while (readWaitingKeys(buffer)) hadKeys = true;
 	return hadKeys;
 }
 

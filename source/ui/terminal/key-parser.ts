@@ -7,7 +7,6 @@ const pasteEnd = '\u001b[201~';
 
 const controls: Record<string, string> = {
 	'\r': 'enter',
-
 	'\t': 'tab',
 	'\u007f': 'backspace',
 	'\b': 'backspace',
@@ -97,8 +96,6 @@ const isOnlyEscapes = (input: string) => /^\u001b+$/.test(input);
 export class KeyParser {
 	private pending = '';
 	private pasting = false;
-	/** Input up to the first silence may have been typed before the screen took the terminal. */
-	private mayBeTypedAhead = true;
 
 	push(text: string): Key[] {
 		this.pending += text;
@@ -109,20 +106,15 @@ export class KeyParser {
 			const found = parseFirstKey(this.pending);
 			if (!found) break;
 			this.pending = this.pending.slice(found.length);
-			if (found.key) keys.push(this.restoreEnter(found.key));
+			if (found.key) keys.push(found.key);
 		}
 		this.pasting = this.pending.startsWith(pasteStart);
 		return keys;
 	}
 
-	/** Until it is made raw, a terminal turns Enter into the byte of ctrl+j. */
-	private restoreEnter(key: Key): Key {
-		return this.mayBeTypedAhead && key.name === 'ctrl+j' ? {name: 'enter'} : key;
-	}
-
 	/** How many milliseconds of silence show that what is pending will not be completed. */
 	get flushAfter(): number | undefined {
-		if (this.pending === '') return this.mayBeTypedAhead ? 1 : undefined;
+		if (this.pending === '') return undefined;
 		if (this.pasting) return 2000;
 		return isOnlyEscapes(this.pending) ? 30 : 500;
 	}
@@ -131,7 +123,6 @@ export class KeyParser {
 		const {pending, pasting} = this;
 		this.pending = '';
 		this.pasting = false;
-		this.mayBeTypedAhead = false;
 		if (pasting) return [{name: 'paste', text: pending.slice(pasteStart.length)}];
 		return isOnlyEscapes(pending) ? [...pending].map(() => ({name: 'escape'})) : [];
 	}

@@ -3,6 +3,7 @@ import type {OnReadOpts, SocketConstructorOpts} from 'node:net';
 import {StringDecoder} from 'node:string_decoder';
 import {ReadStream} from 'node:tty';
 import {attempt} from '../../system/files.js';
+import {readWaitingKeys} from '../../system/typed-ahead.js';
 import {pause} from '../../system/wait.js';
 import {type Key, KeyParser} from './key-parser.js';
 
@@ -35,13 +36,21 @@ export function openKeyboard(onKey: (key: Key) => void, onHangUp: () => void) {
 		return !held;
 	}
 
+	/** Until it is made raw, a terminal turns Enter into the byte of ctrl+j. The first byte is in the buffer already. */
+	function takeTypedAhead(): void {
+		do {
+			if (buffer.includes('\n')) buffer.write('\r');
+		} while (onByte() && readWaitingKeys(buffer));
+		if (!held) input.resume();
+	}
+
 	// A child makes the descriptors that it inherits blocking, so this is one of its own.
 	const terminal = attempt(() => openSync('/dev/tty', 'r')) ?? 0;
 	const options: SocketConstructorOpts & {onread: OnReadOpts} = {onread: {buffer, callback: onByte}};
 	const input = new ReadStream(terminal, options).on('end', onHangUp).on('error', onHangUp);
-	input.setRawMode(true).resume();
-	// The first silence tells the parser that what was typed before the launch is over.
-	timer = setTimeout(flushIfSilent, parser.flushAfter);
+	input.setRawMode(true);
+	if (readWaitingKeys(buffer)) setImmediate(takeTypedAhead);
+	else input.resume();
 
 	return {
 		setRaw: (raw: boolean) => void attempt(() => input.setRawMode(raw)),

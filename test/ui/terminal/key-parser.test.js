@@ -58,12 +58,7 @@ test('Esc alone is Esc, and with a key right behind it is Alt and that key', () 
 	}
 });
 
-test('a line feed is Enter in what was typed before the launch, and ctrl+j from the first silence on', () => {
-	const parser = new KeyParser();
-	expect(parser.push('n\n').at(-1)).toEqual({name: 'enter'});
-	expect(parser.flushAfter).toBeDefined();
-	parser.flush();
-	expect(parser.push('\n\r')).toEqual([{name: 'ctrl+j'}, {name: 'enter'}]);
-	expect(parser.flushAfter).toBeUndefined();
+test('Enter is told from the keys that start a new line', () => {
+	expect(parse('\n\r')).toEqual([{name: 'ctrl+j'}, {name: 'enter'}]);
 	expect(parse('\u001b[13;2u\u001b[27;2;13~')).toEqual([{name: 'shift+enter'}, {name: 'shift+enter'}]);
 });
