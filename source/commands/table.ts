@@ -1,7 +1,7 @@
 import {anywhere} from './far/reach.js';
 import type {CommandTable} from './program.js';
 
-/** A command that works `anywhere` takes `<machine>:<name>`. `fork` and `open` find their own way to a machine. */
+/** A command that works `anywhere` takes `<machine>:<name>`, or its `--machine`. `fork` and `open` find their own way to a machine. */
 export const commands: CommandTable = {
 	new: anywhere(() => import('./sessions/new.js')),
 	list: anywhere(() => import('./sessions/list.js')),
@@ -16,16 +16,16 @@ export const commands: CommandTable = {
 	read: anywhere(() => import('./recall/read.js')),
 	search: anywhere(() => import('./recall/search.js')),
 	diff: anywhere(() => import('./sessions/diff.js')),
-	worktree: () => import('./worktree.js'),
+	worktree: anywhere(() => import('./worktree.js')),
 	fork: () => import('./fork/fork.js'),
 	open: () => import('./fork/open.js'),
 	retry: anywhere(() => import('./fork/retry.js')),
 	cancel: anywhere(() => import('./fork/cancel.js')),
-	handoffs: () => import('./fork/handoffs.js'),
+	handoffs: anywhere(() => import('./fork/handoffs.js')),
 	copy: anywhere(() => import('./fork/copy.js')),
 	archive: anywhere(() => import('./fork/archive.js')),
 	unarchive: anywhere(() => import('./fork/unarchive.js')),
-	prune: () => import('./fork/prune.js'),
+	prune: anywhere(() => import('./fork/prune.js')),
 	handoff: anywhere(() => import('./handoff/group.js')),
 	send: anywhere(() => import('./send.js')),
 	messages: anywhere(() => import('./messages.js')),

@@ -12,6 +12,7 @@ import {
 	listSome,
 	writeConflictMessage,
 } from '../wording/land.js';
+import {addressed} from './shared/asker.js';
 import {print, remark, wantsJson} from './shared/output.js';
 import {canAsk, confirm} from './shared/terminal.js';
 
@@ -25,11 +26,12 @@ async function reportConflict(project: Project, plan: LandingPlan, mayAsk: boole
 	if (!session) return conflict(`merge ${plan.base} into it in ${plan.worktree.path}, resolve that, and land again`);
 	const message = writeConflictMessage(plan);
 	if (mayAsk) remark(`A message for ${session.name}: ${message}`);
-	if (mayAsk && (await confirm('Send it?'))) {
+	if (mayAsk && (await confirm('Send it?', [session.id, message]))) {
 		await sendMessage(project, session.id, message, shellSender(project));
 		return conflict(`the message to ${session.name} is queued; land again once it has resolved that`);
 	}
-	return conflict(`to tell its session, run: forkline send ${quoteForShell(session.name)} ${quoteForShell(message)}`);
+	const words = [addressed(session.name), message].map(quoteForShell);
+	return conflict(`to tell its session, run: forkline send ${words.join(' ')}`);
 }
 
 export async function land(query: string, {squash = false, keep = false, yes}: LandOptions): Promise<void> {
@@ -38,7 +40,7 @@ export async function land(query: string, {squash = false, keep = false, yes}: L
 	if (plan.conflicts.length > 0) throw await reportConflict(project, plan, canAsk() && !yes);
 	const action = `${squash ? 'Squash' : 'Merge'} ${plan.branch}`;
 	if (!wantsJson()) for (const line of [action, ...describePlan(plan, {keep, most: 20})]) remark(line);
-	const agreed = yes || (await confirm(`${action} into ${plan.base}?`));
+	const agreed = yes || (await confirm(`${action} into ${plan.base}?`, plan.stamp));
 	if (!agreed) throw new ForklineError('not-confirmed', `${plan.branch} was not landed`, 'answer yes, or add `--yes`');
 	const landing = await landWorktree(project, {path: plan.worktree.path, stamp: plan.stamp, squash, keep});
 	await print(landing, describeLanding(landing));

@@ -4,6 +4,7 @@ import {removableWorktree, removeOwnWorktree} from '../features/worktrees/remove
 import {isInRepository} from '../git/checkout.js';
 import {listWorktrees} from '../git/worktrees.js';
 import {openProject} from '../store/project.js';
+import {withMachine} from './shared/options.js';
 import {print} from './shared/output.js';
 import {table} from './shared/table.js';
 import {confirm} from './shared/terminal.js';
@@ -43,4 +44,5 @@ export function define(command: Command): void {
 		.description('remove one, unless it holds unsaved or unmerged work; its branch stays')
 		.option('-y, --yes', 'do not ask')
 		.action(remove);
+	command.commands.forEach(withMachine);
 }

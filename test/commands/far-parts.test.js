@@ -16,6 +16,8 @@ test.each([
 	['see `forkline list` or `forkline doctor`', 'see `forkline list --all-machines` or `forkline doctor` on box'],
 	['run `forkline open FILE`', 'run `forkline open FILE` on box'],
 	['run `forkline diff --committed`', 'run `forkline diff --committed` on box'],
+	['land it with `forkline worktree land vat`', 'land it with `forkline worktree land vat --machine box`'],
+	['see `forkline handoffs --all`', 'see `forkline handoffs --all --machine box`'],
 	['run `git worktree prune`', 'run `git worktree prune` on box'],
 ])('a far hint is worded for this machine: %s', (given, wanted) => {
 	expect([addressHint(given, 'box'), addressHint(wanted, 'box')]).toEqual([wanted, wanted]);

@@ -1,4 +1,4 @@
-import {symlinkSync} from 'node:fs';
+import {existsSync, symlinkSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {startApp} from '../support/app.js';
@@ -167,4 +167,39 @@ test('a line that goes to another machine and back is one tree', {timeout}, asyn
 	expect((await listAll(near)).find(({name}) => name === 'tax').source).toMatchObject({machine: 'here'});
 	expect(await text(near, '--all-machines')).toMatch(/^cart .*\n└─box:tax .*\n {2}└─vat /);
 	expect(await text(near, '--all-machines', '--find', 'tax')).toMatch(/^cart .*\n└─box:tax /);
+});
+
+test('a far worktree is listed, landed and removed from here', {timeout}, async () => {
+	const {near, far} = await startPair();
+	const onBox = (...args) => ['worktree', ...args, '--machine', 'box'];
+	async function startWork(name, content) {
+		const {cwd} = await far.start(name, `Work on ${name}.`, '--worktree', name);
+		far.write(join(cwd, 'cart.js'), content);
+		await far.run('git', ['commit', '-am', `Work on ${name}`], {cwd});
+		return cwd;
+	}
+	const [vat] = [await startWork('vat', 'vat\n'), await startWork('fee', 'fee\n')];
+	expect(await near.json(...onBox())).toEqual({...(await far.json('worktree')), machine: 'box'});
+	expect((await near.json('worktree', '--machine', 'here')).worktrees).toHaveLength(1);
+
+	// With no terminal there is no one to ask.
+	expect(await near.refusal(...onBox('land', 'vat'))).toMatchObject({code: 'not-confirmed'});
+	const landing = await near.terminal([process.execPath, near.cli, ...onBox('land', 'vat')]);
+	await landing.sees('Work on vat', 'On box: Merge vat into main? [y/N]');
+	await landing.type('y\r');
+	await landing.sees('Landed vat in main');
+	expect([far.read('cart.js'), existsSync(vat)]).toEqual(['vat\n', false]);
+	expect(near.read('cart.js')).toContain('total');
+
+	expect(await near.refusal(...onBox('land', 'fee', '--yes'))).toMatchObject({
+		code: 'conflict',
+		hint: expect.stringMatching(/forkline send '?box\\?:fee/),
+	});
+	const conflict = await near.terminal([process.execPath, near.cli, ...onBox('land', 'fee')]);
+	await conflict.sees('On box: Send it? [y/N]');
+	await conflict.type('y\r');
+	await far.model.received('fee conflicts with main');
+
+	await far.json('stop', 'fee');
+	expect((await near.refusal(...onBox('remove', 'fee', '--yes'))).hint).toContain('land fee --machine box');
 });

@@ -7,7 +7,7 @@ import {run} from '../../system/run.js';
 import {waitUntil} from '../../system/wait.js';
 import {day} from '../../text/time.js';
 import {refusalSchema} from '../ssh/refusal.js';
-import type {Order, Printed} from './order.js';
+import {type Order, type Printed, questionSchema} from './order.js';
 
 /** In characters. */
 const largestPiece = 256 * 1024;
@@ -15,13 +15,13 @@ const largestPiece = 256 * 1024;
 /** A pull is answered within this many milliseconds, so a slow command is not taken for a dead link. */
 const longestPull = 2000;
 
-const errorLineSchema = z.object({error: refusalSchema});
+const endingSchema = z.union([z.object({error: refusalSchema}), z.object({question: questionSchema})]);
 
 /** A command that runs here. It goes on to its end even if the link is cut. */
 export class RelayedCommand {
 	private output = '';
 	private errorOutput = '';
-	private error: Printed['error'] = null;
+	private ending: Pick<Printed, 'error' | 'question'> = {error: null, question: null};
 	private exitCode: number | null = null;
 
 	constructor(folder: string, order: Order) {
@@ -33,20 +33,20 @@ export class RelayedCommand {
 		void run(process.execPath, [join(installFolder(), 'cli.js'), 'relay'], options).then(result => {
 			if (!result.ok && result.exitCode === undefined) {
 				const message = `the command did not finish: ${result.reason}`;
-				this.error = {code: 'unexpected', message, hint: 'run `forkline doctor`'};
+				this.ending.error = {code: 'unexpected', message, hint: 'run `forkline doctor`'};
 			}
 			this.exitCode = result.ok ? 0 : (result.exitCode ?? 1);
 		});
 	}
 
-	/** The command's error is the one line of JSON on its standard error. */
+	/** The command's error or question is the one line of JSON on its standard error. */
 	private takeRemarks(): string[] {
 		const lines = this.errorOutput.split('\n');
 		this.errorOutput = lines.pop() ?? '';
 		const remarks: string[] = [];
 		for (const line of lines) {
-			const error = parseJson(line, errorLineSchema)?.error;
-			if (error) this.error = error;
+			const ending = parseJson(line, endingSchema);
+			if (ending) Object.assign(this.ending, ending);
 			else remarks.push(line);
 		}
 		return remarks;
@@ -60,6 +60,6 @@ export class RelayedCommand {
 		const output = this.output.slice(0, largestPiece);
 		this.output = this.output.slice(largestPiece);
 		const remarks = this.takeRemarks();
-		return {output, remarks, error: this.error, exitCode: this.output === '' ? this.exitCode : null};
+		return {output, remarks, ...this.ending, exitCode: this.output === '' ? this.exitCode : null};
 	}
 }

@@ -7,6 +7,8 @@ const takingAddress =
 /** A command up to its first argument, which is no flag and no placeholder. */
 const upToAddress = new RegExp(`^forkline (?:${takingAddress})(?: --[a-z-]+)* (?![-<]|[A-Z]+$)`);
 
+const takingMachine = /^forkline (new$|handoffs\b|prune\b|worktree\b)/;
+
 function addressCommand(command: string, machine: string): string {
 	const start = upToAddress.exec(command)?.[0];
 	if (start) {
@@ -15,7 +17,7 @@ function addressCommand(command: string, machine: string): string {
 	}
 	if (/^forkline (machine |.*--(all-machines|machine|help))/.test(command)) return `\`${command}\``;
 	if (/^forkline list\b/.test(command)) return `\`${command} --all-machines\``;
-	if (command === 'forkline new') return `\`${command} --machine ${machine}\``;
+	if (takingMachine.test(command)) return `\`${command} --machine ${machine}\``;
 	return `\`${command}\` on ${machine}`;
 }
 

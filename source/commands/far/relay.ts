@@ -3,7 +3,7 @@ import type {Command} from 'commander';
 import {orderSchema} from '../../api/relay/order.js';
 import {toRefusal} from '../../api/ssh/refusal.js';
 import type {MakeProgram, RunProgram} from '../program.js';
-import {setAsker} from '../shared/asker.js';
+import {QuestionForAsker, setAsker} from '../shared/asker.js';
 
 /** Not for users: runs a command that was typed on another machine, and reads it from standard input. */
 export function define(command: Command, _make: MakeProgram, runProgram: RunProgram): void {
@@ -13,7 +13,8 @@ export function define(command: Command, _make: MakeProgram, runProgram: RunProg
 		process.argv = [...process.argv.slice(0, 2), ...args];
 		await runProgram(args).catch(error => {
 			process.exitCode = 1;
-			process.stderr.write(`\n${JSON.stringify({error: toRefusal(error).refusal})}\n`);
+			const ending = error instanceof QuestionForAsker ? {question: error.question} : {error: toRefusal(error).refusal};
+			process.stderr.write(`\n${JSON.stringify(ending)}\n`);
 		});
 	});
 }

@@ -74,7 +74,7 @@ export async function findFarAction(command: Command): Promise<Action | undefine
 	const name = fullName(command);
 	const options = command.opts();
 	if (name === 'list') return async () => (await import('./list.js')).listAllMachines(project, options);
-	if (options.machine !== undefined && (name === 'new' || name === 'resume')) {
+	if (options.machine !== undefined) {
 		if (options.machine === thisMachine) return undefined;
 		const [machine, words] = [findMachine(project, options.machine), farWords(command)];
 		return () => (name === 'new' ? startOnMachine(project, machine, words) : runOnMachine(machine, words));

@@ -1,6 +1,6 @@
 // The near end of a relayed command. All that comes back is data: it is bounded, and made safe before it is shown.
 import {findParentAgent} from '../../agents/registry.js';
-import type {Order} from '../../api/relay/order.js';
+import type {Asker, Order, Question} from '../../api/relay/order.js';
 import {type FarApi, withFarApi} from '../../api/ssh/far-api.js';
 import {addressHint} from '../../api/ssh/hints.js';
 import {fromRefusal, type Refusal} from '../../api/ssh/refusal.js';
@@ -10,13 +10,15 @@ import {newId} from '../../system/ids.js';
 import {printable, printableInColour} from '../../text/printable.js';
 import {joinLines, writePiece} from '../recall/stream.js';
 import {print, remark, wantsJson} from '../shared/output.js';
+import {canAsk, confirm} from '../shared/terminal.js';
 import {readFarObject} from './object.js';
 
 /** In characters. */
 const largestOutput = 200_000_000;
 
 /** These change nothing that matters, so a cut link leaves nothing in doubt. */
-const reading = /^(preview|read|search|diff|copy|handoff (draft|check|status|show|history|line))( |$)/;
+const reading =
+	/^(preview|read|search|diff|copy|handoffs|worktree list|handoff (draft|check|status|show|history|line))( |$)/;
 
 function explainRefusal(refusal: Refusal, machine: string): ForklineError {
 	// This machine has parsed the same words, so the other is older.
@@ -34,27 +36,53 @@ function explainCut(error: unknown, {args, asker}: Order): ForklineError {
 	return new ForklineError(cut.code, `${cut.message}; it is unknown whether the command was carried out`, hint);
 }
 
-/** Yields the command's standard output piece by piece, and passes on its remarks, its error and its exit code. */
-async function* pullOutput(api: FarApi, args: string[], request?: string, hasTerminal = false): AsyncGenerator<string> {
+/** Yields the command's standard output piece by piece, and passes on its error and its exit code. */
+async function* pullOnce(
+	api: FarApi,
+	order: Order,
+	onRemark: (line: string) => void,
+): AsyncGenerator<string, Question | null> {
 	const machine = api.machine.name;
-	const order = {args, asker: {machine, isAgent: findParentAgent() !== undefined, hasTerminal, request}};
 	const stream = newId();
 	let size = 0;
 	await api.connect();
 	for (let isFirst = true; ; isFirst = false) {
 		const pulling = api.call('pullCommand', isFirst ? {stream, order} : {stream});
-		const {output, remarks, error, exitCode} = await pulling.catch(cut => Promise.reject(explainCut(cut, order)));
+		const {output, remarks, error, question, exitCode} = await pulling.catch(cut =>
+			Promise.reject(explainCut(cut, order)),
+		);
 		size += output.length + remarks.join('\n').length;
 		if (size > largestOutput) {
 			throw new ForklineError('too-large', `${machine} printed more than 200 MB`, `run the command on ${machine}`);
 		}
 		yield output;
-		for (const line of remarks.filter(Boolean)) remark(addressHint(line, machine));
+		for (const line of remarks.filter(Boolean)) onRemark(addressHint(line, machine));
 		if (exitCode === null) continue;
 		if (error) throw explainRefusal(error, machine);
-		if (exitCode !== 0) process.exitCode = 1;
-		return;
+		if (exitCode !== 0 && !question) process.exitCode = 1;
+		return question;
 	}
+}
+
+/** If the command asks to confirm, the user is asked here, and it runs again with the answer. */
+async function* pullOutput(api: FarApi, args: string[], request?: string, hasTerminal = false): AsyncGenerator<string> {
+	const machine = api.machine.name;
+	const asker: Asker = {machine, isAgent: findParentAgent() !== undefined, hasTerminal, request, canAsk: canAsk()};
+	const shown = new Set<string>();
+	const question = yield* pullOnce(api, {args, asker}, line => {
+		shown.add(line);
+		remark(line);
+	});
+	if (!question) return;
+	const answer = (await confirm(`On ${machine}: ${question.text}`)) ? {agreedTo: question.key} : {canAsk: false};
+	const askedAgain = yield* pullOnce(
+		api,
+		{args, asker: {...asker, ...answer}},
+		line => shown.has(line) || remark(line),
+	);
+	if (!askedAgain) return;
+	const cause = `on ${machine}, things have changed since you were asked, so nothing was done`;
+	throw new ForklineError('plan-changed', cause, 'run the command again, to see what it would do now');
 }
 
 /** The `--json` object of a command on that machine, with `machine` set. */

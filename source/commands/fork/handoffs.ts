@@ -5,6 +5,7 @@ import {refresh} from '../../tracker/refresh.js';
 import type {HandoffView} from '../../tracker/views.js';
 import {deliveryWords, handoffProgress} from '../../wording/states.js';
 import {describeMisplaced} from '../shared/misplaced.js';
+import {withMachine} from '../shared/options.js';
 import {print} from '../shared/output.js';
 import {table} from '../shared/table.js';
 
@@ -49,7 +50,7 @@ async function printVerdicts(project: Project, views: HandoffView[]): Promise<vo
 }
 
 export function define(command: Command): void {
-	command
+	withMachine(command)
 		.description('list handoffs, each with its two facts')
 		.option('--all', 'include archived handoffs')
 		.option('--verdicts', "show each one's verdict, age, branch and counts of facts")

@@ -1,5 +1,5 @@
 // A command that another machine has relayed prints for the user who sits there.
-import type {Asker} from '../../api/relay/order.js';
+import type {Asker, Question} from '../../api/relay/order.js';
 
 let asker: Asker | undefined;
 
@@ -11,5 +11,15 @@ export function setAsker(given: Asker): void {
 
 /** A name or an id, as the reader would type it. */
 export const addressed = (name: string) => (asker ? `${asker.machine}:${name}` : name);
+
+/** What the reader must add to a command that takes `--machine`, to run it on this machine. */
+export const machineFlag = () => (asker ? ` --machine ${asker.machine}` : '');
+
+/** Ends a relayed command that cannot go on without a yes. */
+export class QuestionForAsker extends Error {
+	constructor(readonly question: Question) {
+		super(question.text);
+	}
+}
 
 export const printsToTerminal = () => asker?.hasTerminal ?? Boolean(process.stdout.isTTY);

@@ -22,6 +22,8 @@ export const withWait = (command: Command) =>
 			parseSeconds,
 		);
 
+export const withMachine = (command: Command) => command.option('--machine <name>', 'do it on this machine');
+
 export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
 export type FlagOptions = {model?: string | boolean; permissionMode?: string; claudeArg?: string[]};

@@ -15,5 +15,11 @@ export const farResults = resultsOf<typeof farOperations>()({
 	readMessages: z.object({messages: list(message, 20_000), addressees: list(line)}),
 	matchMessage: z.nullable(message),
 	catchUp: z.null(),
-	pullCommand: z.object({output: raw(1_000_000), remarks: list(line), error: refusal, exitCode: z.nullable(z.int())}),
+	pullCommand: z.object({
+		output: raw(1_000_000),
+		remarks: list(line),
+		error: refusal,
+		question: orNull(z.object({text: line, key: raw(100)})),
+		exitCode: z.nullable(z.int()),
+	}),
 });
