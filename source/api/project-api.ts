@@ -10,9 +10,8 @@ export type {Afar, Input, MachineView, OperationName, Output, Overview};
 /** `id` tells a project from every other, and `root` is its main folder. */
 export type ProjectRef = {id: string; root: string};
 
-/** An overview may be the same as the one before it. A problem does not end the watch, unless a far link `isLost`. */
-export type ProjectEvent =
-	{type: 'overview'; overview: Overview} | {type: 'problem'; message: string; hint: string; isLost?: boolean};
+/** An overview may be the same as the one before it. A problem does not end the watch. */
+export type ProjectEvent = {type: 'overview'; overview: Overview} | {type: 'problem'; message: string; hint: string};
 
 /** One project. Every argument and result is JSON, and every failure is a thrown error that `explain` can word. */
 export type ProjectApi = ProjectRef & {

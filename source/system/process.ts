@@ -15,11 +15,15 @@ export type Process = z.infer<typeof processSchema>;
 
 const bootId = readText('/proc/sys/kernel/random/boot_id')?.slice(0, 8);
 
-function startTimeByProc(pid: number | 'self'): string | undefined {
+/** The fields that follow the program's name, which is in brackets and may itself hold spaces. */
+function readStatFields(pid: number | 'self'): string[] | undefined {
 	const stat = readText(`/proc/${pid}/stat`);
-	if (stat === undefined) return undefined;
-	// The program's name comes first, in brackets, and may itself hold spaces.
-	const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+	return stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+function startTimeByProc(pid: number | 'self'): string | undefined {
+	const fields = readStatFields(pid);
+	if (!fields) return undefined;
 	const isZombie = fields[0] === 'Z';
 	const ticksSinceBoot = fields[19];
 	return isZombie ? undefined : `${bootId}.${ticksSinceBoot}`;
@@ -118,4 +122,11 @@ export function readCommandLine(pid: number): string[] {
 	if (own !== undefined) return own.split('\0');
 	const listed = runSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)], {action: 'arguments'});
 	return listed.ok ? listed.value.trim().split(' ') : [];
+}
+
+export function readParentPid(pid: number): number | undefined {
+	const fields = readStatFields(pid);
+	if (fields) return Number(fields[1]) || undefined;
+	const listed = runSync('ps', ['-o', 'ppid=', '-p', String(pid)], {action: 'find a parent process'});
+	return listed.ok ? Number(listed.value) || undefined : undefined;
 }

@@ -1,8 +1,8 @@
 import {closeSync, openSync} from 'node:fs';
 import * as z from 'zod/mini';
 import {withoutFirstLine} from '../../model/handoffs/first-line.js';
-import {attempt, parseJson, readText} from '../../system/files.js';
-import {runSync} from '../../system/run.js';
+import {attempt, parseJson} from '../../system/files.js';
+import {readParentPid} from '../../system/process.js';
 import type {HookEvent, HookHappening, HookReply} from '../hook-event.js';
 import {commonFields, optionalText} from '../hook-input.js';
 import {find} from './transcript-files.js';
@@ -68,13 +68,6 @@ function translate(input: Input): HookHappening | undefined {
 		default:
 			return undefined;
 	}
-}
-
-function readParentPid(pid: number): number | undefined {
-	const stat = readText(`/proc/${pid}/stat`);
-	if (stat) return Number(stat.slice(stat.lastIndexOf(')')).split(' ')[2]) || undefined;
-	const listed = runSync('ps', ['-o', 'ppid=', '-p', String(pid)], {action: 'find a parent process'});
-	return listed.ok ? Number(listed.value) || undefined : undefined;
 }
 
 /** Gemini works in a child process, which it marks with this variable, and replaces whenever it restarts. */

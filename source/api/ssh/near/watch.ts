@@ -7,8 +7,8 @@ import {hint, line, orNull} from '../results/fields.js';
 import {overviewSchema} from '../results/overview.js';
 import type {Connection} from './connection.js';
 
-/** A loss has the `code` of its error. Any but `unreachable` needs the user, so trying again soon is of no use. */
-export type FarEvent = ProjectEvent & {code?: string};
+/** A problem that `isLost` ends the watch. Any `code` of it but `unreachable` needs the user, so a quick retry is of no use. */
+export type FarEvent = ProjectEvent & {isLost?: boolean; code?: string};
 
 type Listener = (event: FarEvent) => void;
 
