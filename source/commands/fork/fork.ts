@@ -53,7 +53,7 @@ export function define(command: Command): void {
 		.option('--worktree <branch>', "the receiver works in this branch's worktree, made if need be")
 		.option('--with-changes', "copy the source's uncommitted changes to that worktree")
 		.option('--agent <agent>', "the receiver's agent: claude (the default), codex, gemini or one from the settings")
-		.option('--machine <name>', 'carry the work to this machine, or to `here`, into a new branch and worktree')
+		.option('--machine <name>', 'carry the work to the named machine, or to `here`, into a new branch and worktree')
 		.option('--no-open', 'keep the handoff to open later')
 		.option('--stop-source', 'stop the source after the receipt');
 	withWait(withClaudeFlags(command))

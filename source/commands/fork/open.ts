@@ -38,7 +38,7 @@ export function define(command: Command): void {
 		.argument('<handoff-or-file>')
 		.option('--name <name>', "the receiver's name")
 		.option('--agent <agent>', "the receiver's agent: claude (the default), codex, gemini or one from the settings")
-		.option('--machine <name>', 'carry the work to this machine, or to `here`, into a new branch and worktree')
+		.option('--machine <name>', 'carry the work to the named machine, or to `here`, into a new branch and worktree')
 		.option('--worktree <branch>', "with --machine, the new branch's name")
 		.option('--with-changes', 'with --machine, carry the uncommitted changes too');
 	withWait(withClaudeFlags(command)).action(open);

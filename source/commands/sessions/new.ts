@@ -15,7 +15,7 @@ export function define(command: Command): void {
 		.option('--name <name>', 'its name')
 		.option('--agent <agent>', 'the agent that it runs: claude, codex, gemini or one from the `agents` setting')
 		.option('--worktree <branch>', "work in this branch's worktree, made if need be")
-		.option('--machine <name>', "start it on this machine, in the project's folder there");
+		.option('--machine <name>', "start it on the named machine, in the project's folder there");
 	withClaudeFlags(command).action(
 		async (prompt: string | undefined, options: FlagOptions & {name?: string; agent?: string; worktree?: string}) => {
 			const project = openProject();

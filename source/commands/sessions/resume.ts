@@ -14,7 +14,7 @@ export function define(command: Command): void {
 		.description('start an ended session again, with its flags')
 		.argument('[session]')
 		.option('--all', 'every session that a reboot or a dead host cut off')
-		.option('--machine <name>', 'with --all, those of this machine')
+		.option('--machine <name>', 'with --all, those of the named machine')
 		.action(async (query: string | undefined, {all = false}: {all?: boolean}) => {
 			if (all === (query !== undefined))
 				throw usageError('resume takes one session, or --all', 'run `forkline list` to see them');

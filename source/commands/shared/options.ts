@@ -22,7 +22,7 @@ export const withWait = (command: Command) =>
 			parseSeconds,
 		);
 
-export const withMachine = (command: Command) => command.option('--machine <name>', 'do it on this machine');
+export const withMachine = (command: Command) => command.option('--machine <name>', 'run it on the named machine');
 
 export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
