@@ -118,7 +118,7 @@ test('a line is forked there, on there, and back, and shows as one tree on both 
 	await screen.sees('Brought back 2 handoffs');
 });
 
-test('a far session that wants the user is counted in another project, and named while attached', async () => {
+test('a far session that wants the user is counted and found from another project, and named while attached', async () => {
 	const {near, far} = await startPair();
 	const cwd = await addProject(near, 'api');
 	await near.json('new', '--name=local', {cwd});
@@ -132,6 +132,8 @@ test('a far session that wants the user is counted in another project, and named
 	await far.json('send', 'schema', 'Migrate the schema.');
 	await screen.sees('shop/box:schema needs you');
 	await look(screen);
+	await screen.press('F9');
+	await screen.sees('box:schema needs you. To reach another machine, go back to Forkline.');
 	await screen.press('F12');
 	await screen.sees('shop: 1 needs you');
 	await screen.type('4');
@@ -143,6 +145,13 @@ test('a far session that wants the user is counted in another project, and named
 	await attached.sees('box:schema needs you');
 	process.kill(Number(await screen.format('#{pane_pid}')), 'SIGKILL');
 	await attached.loses('box:schema');
+
+	const finding = await near.screen({...narrow, cwd});
+	await finding.sees('shop: 1 needs you');
+	await finding.type('/migrate the\u0010');
+	await finding.sees(/box:schema[\s\S]*Migrate the schema/);
+	await finding.type('\r');
+	await finding.sees('forkline · shop', /┌ box:schema[\s\S]*Migrate the schema/);
 });
 
 test('a machine that hangs holds up no key, no other outcome and no quit', async () => {

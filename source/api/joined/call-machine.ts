@@ -46,13 +46,23 @@ const qualifiers: {[Name in OperationName]?: (result: Output<Name>, name: Qualif
 	planLanding: (plan, name) => ({...plan, sessions: plan.sessions.map(each => session(each, name))}),
 };
 
-export async function callMachine<Name extends OperationName>(
+/** One of a project's other machines. */
+export type FarPlace = {project: Project; machine: string};
+
+export async function callFar<Name extends OperationName>(
+	{project, machine}: FarPlace,
+	operation: Name,
+	input: Input<Name>,
+): Promise<Output<Name>> {
+	const result = (await askKeeper(project.store, machine, {kind: 'call', operation, input})) as Output<Name>;
+	return qualifiers[operation]?.(result, text => qualify(machine, text)) ?? result;
+}
+
+export function callMachine<Name extends OperationName>(
 	{project, local}: Joined,
 	machine: string | null,
 	operation: Name,
 	input: Input<Name>,
 ): Promise<Output<Name>> {
-	if (machine === null) return local.call(operation, input);
-	const result = (await askKeeper(project.store, machine, {kind: 'call', operation, input})) as Output<Name>;
-	return qualifiers[operation]?.(result, text => qualify(machine, text)) ?? result;
+	return machine === null ? local.call(operation, input) : callFar({project, machine}, operation, input);
 }

@@ -90,3 +90,5 @@ export function findFarProject(project: Project): FarProject {
 	farProjects.set(project.store, far);
 	return far;
 }
+
+export const listFarProjects = () => [...farProjects.values()];

@@ -1,3 +1,4 @@
+import {isDeepStrictEqual} from 'node:util';
 import {explain} from '../../errors.js';
 import {readMachines, readOwnId} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';
@@ -5,7 +6,7 @@ import {attempt} from '../../system/files.js';
 import {openLocalApi} from '../local.js';
 import {listOutgoing} from '../outbox/message-view.js';
 import type {Input, OperationName, Output, Overview, ProjectApi, ProjectEvent} from '../project-api.js';
-import {findFarProject} from './far-project.js';
+import {findFarProject, listFarProjects} from './far-project.js';
 import {machineView} from './far-state.js';
 import {joinOverviews} from './join.js';
 import {qualifyMessage, splitMachine} from './qualify.js';
@@ -34,12 +35,19 @@ export function openJoinedApi(project: Project, folder?: string): ProjectApi {
 	const local = openLocalApi(project, folder);
 	const far = findFarProject(project);
 	let latest: Overview | undefined;
+	let lastJoin: {parts: Parameters<typeof joinOverviews>; result: Overview} | undefined;
 
 	function join(overview: Overview): Overview {
 		latest = overview;
 		const states = far.list();
 		if (states.length === 0) return overview;
-		return joinOverviews({overview, id: readOwnId(), outgoing: readOutgoing(project)}, states);
+		const parts: Parameters<typeof joinOverviews> = [
+			{overview, id: readOwnId(), outgoing: readOutgoing(project)},
+			states,
+		];
+		// Most looks find nothing new, and the screen compares the same object at no cost.
+		if (!lastJoin || !isDeepStrictEqual(parts, lastJoin.parts)) lastJoin = {parts, result: joinOverviews(...parts)};
+		return lastJoin.result;
 	}
 
 	async function overview(options?: {recentOnly?: boolean}): Promise<Overview> {
@@ -73,7 +81,9 @@ export function openJoinedApi(project: Project, folder?: string): ProjectApi {
 			input: Input<Name>,
 			machine?: string,
 		): Promise<Output<Name>> {
-			const isLocal = far.list().length === 0 && machine === undefined;
+			// A search may reach the machines of other projects.
+			const inReach = operation === 'pullSearch' || operation === 'closeStream' ? listFarProjects() : [far];
+			const isLocal = machine === undefined && inReach.every(each => each.list().length === 0);
 			if (isLocal) return local.call(operation, input);
 			const {route} = await import('./route.js');
 			return (await route(joined, operation, input, machine)) as Output<Name>;

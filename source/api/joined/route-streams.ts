@@ -1,36 +1,49 @@
 // Reading and searching in a joined project, which go on over many calls.
 import type {SearchReport} from '../../features/recall/search-stream.js';
+import type {Project} from '../../store/project.js';
+import {allProjects} from '../../tracker/projects.js';
 import {Streams} from '../streams.js';
-import {callMachine, type Routes} from './call-machine.js';
+import {callFar, callMachine, type FarPlace, type Routes} from './call-machine.js';
+import {findFarProject} from './far-project.js';
 import {splitMachine} from './qualify.js';
 import {searchAll} from './search.js';
 
 const searches = new Streams<SearchReport>();
 
-/** The other machines on which each open stream runs. */
-const streamMachines = new Map<string, string[]>();
+/** Where each open stream runs, beside this machine. */
+const streamPlaces = new Map<string, FarPlace[]>();
+
+const listFarPlaces = (project: Project): FarPlace[] =>
+	findFarProject(project)
+		.list()
+		.map(({machine}) => ({project, machine: machine.name}));
 
 export const streamRoutes: Routes = {
 	pullConversation(joined, input) {
 		const {machine, bare} = splitMachine(input.session);
-		if (machine !== null) streamMachines.set(input.stream, [machine]);
+		if (machine !== null) streamPlaces.set(input.stream, [{project: joined.project, machine}]);
 		return callMachine(joined, machine, 'pullConversation', {...input, session: bare});
 	},
-	pullSearch: (joined, input) =>
+	pullSearch: ({project, local}, input) =>
 		searches.pull(input.stream, async signal => {
-			const machines = joined.far.list().map(({machine}) => machine.name);
-			streamMachines.set(input.stream, machines);
-			const parts = [null, ...machines].map(machine => ({
-				machine,
-				pull: () => callMachine(joined, machine, 'pullSearch', {...input, allProjects: input.allProjects && !machine}),
+			const places = (input.allProjects ? allProjects() : [project]).flatMap(listFarPlaces);
+			streamPlaces.set(input.stream, places);
+			// What else a far machine has is no project of this one.
+			const parts = places.map(place => ({
+				...place,
+				pull: () => callFar(place, 'pullSearch', {...input, allProjects: false}),
 			}));
-			return searchAll(joined.project, parts, input, signal);
+			return searchAll(
+				[{project, machine: null, pull: () => local.call('pullSearch', input)}, ...parts],
+				input,
+				signal,
+			);
 		}),
-	async closeStream(joined, input) {
-		for (const machine of streamMachines.get(input.stream) ?? [])
-			callMachine(joined, machine, 'closeStream', input).catch(() => undefined);
-		streamMachines.delete(input.stream);
+	async closeStream({local}, input) {
+		for (const place of streamPlaces.get(input.stream) ?? [])
+			callFar(place, 'closeStream', input).catch(() => undefined);
+		streamPlaces.delete(input.stream);
 		await searches.close(input.stream);
-		return joined.local.call('closeStream', input);
+		return local.call('closeStream', input);
 	},
 };

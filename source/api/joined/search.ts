@@ -7,13 +7,13 @@ import type {Input} from '../operations.js';
 import {qualify} from './qualify.js';
 
 /** Gives the next report of one machine's search, and null after the last. */
-export type SearchPart = {machine: string | null; pull: () => Promise<SearchReport | null>};
+export type SearchPart = {project: Project; machine: string | null; pull: () => Promise<SearchReport | null>};
 
 const reportInterval = 150;
 
 const nothingYet: SearchReport = {matches: [], read: null, more: false, warnings: [], isDone: false};
 
-/** A far match belongs to the joined project. */
+/** A far match belongs to the project here that has its machine. */
 function placeReport(report: SearchReport, machine: string, {root, store}: Project): SearchReport {
 	const matches = report.matches.map(match => ({
 		...match,
@@ -42,14 +42,13 @@ function joinReports(reports: SearchReport[], limit: number): SearchReport {
 }
 
 export async function* searchAll(
-	project: Project,
 	parts: SearchPart[],
 	{limit}: Input<'pullSearch'>,
 	signal: AbortSignal,
 ): AsyncGenerator<SearchReport> {
 	const reports = parts.map(() => nothingYet);
 
-	async function follow({machine, pull}: SearchPart, index: number): Promise<void> {
+	async function follow({project, machine, pull}: SearchPart, index: number): Promise<void> {
 		try {
 			while (!signal.aborted && !reports[index]?.isDone) {
 				const report = await pull();

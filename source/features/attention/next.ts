@@ -2,7 +2,8 @@
 import {explain} from '../../errors.js';
 import {type Client, listClients} from '../../hosts/tmux/clients.js';
 import {stepTo, tellClient} from '../../hosts/tmux/step.js';
-import {queueUp} from '../../model/sessions/attention.js';
+import {describeWant, queueUp} from '../../model/sessions/attention.js';
+import {readFarWants} from './far.js';
 import {findPane, listAllLive} from './live.js';
 import {markRead} from './mark-read.js';
 import {tellAttached} from './tell.js';
@@ -17,11 +18,18 @@ function findNext(socket: string, client: Client) {
 	return [...queue.slice(here + 1), ...queue.slice(0, Math.max(0, here))][0];
 }
 
+/** The status line also names sessions on other machines, which only the screen can reach. */
+function explainStaying(): string {
+	const [far] = readFarWants();
+	if (!far) return 'No other session here wants you.';
+	return `${describeWant(far.name, far.want)}. To reach another machine, go back to Forkline.`;
+}
+
 async function step(socket: string, client: Client): Promise<void> {
 	const next = findNext(socket, client);
 	if (!next) {
 		await tellAttached();
-		return tellClient(socket, client, 'No other session here wants you.');
+		return tellClient(socket, client, explainStaying());
 	}
 	const {project, run, session, address} = next;
 	await stepTo(address, client, {
