@@ -36,7 +36,7 @@ export const readRunningCache = (project: Project) => readJson(cachePath(project
 export const findListedAccount = (cache: RunningCache, listed: ListedProcess) =>
 	cache.accounts?.find(({home}) => home === listed.home)?.account;
 
-/** One token for all accounts. One that has never run anything may have none, if another shows that the agent gives them. */
+/** One token for all accounts. One that runs nothing may have none, if another shows that the agent gives them. */
 function readChangeToken(listers: Lister[], listed: ListedProcess[], since?: number): string | undefined {
 	const tokens: string[] = [];
 	for (const {processes, home, account} of listers) {

@@ -1,6 +1,6 @@
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
-import {utimesSync} from 'node:fs';
+import {mkdirSync, utimesSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {changeToken} from '../../source/agents/claude/running.js';
@@ -69,4 +69,20 @@ test.each([
 	expect(await isRefreshDue(rest.project)).toBe(false);
 	await happen(rest);
 	expect(await isRefreshDue(rest.project)).toBe(true);
+});
+
+test.each([
+	['has never been used', [], 'projects/shop/first.jsonl'],
+	['runs nothing', ['projects', 'sessions'], 'sessions/1.json'],
+])('a Claude that %s is not asked again until it writes', async (_, folders, written) => {
+	const root = scratchFolder();
+	const project = {root, store: join(root, 'store')};
+	vi.stubEnv('CLAUDE_CONFIG_DIR', root);
+	onTestFinished(() => vi.unstubAllEnvs());
+	for (const folder of folders) mkdirSync(join(root, folder));
+	const census = {v: 1, at: Date.now() - 60_000, agents: [], sign: changeToken([])};
+	writeWhole(join(project.store, 'live/census.json'), JSON.stringify(census));
+	expect(await isRefreshDue(project)).toBe(false);
+	writeWhole(join(root, written), '{}');
+	expect(await isRefreshDue(project)).toBe(true);
 });

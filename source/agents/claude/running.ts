@@ -1,3 +1,4 @@
+import {join} from 'node:path';
 import * as z from 'zod/mini';
 import type {Account} from '../../model/sessions/facts.js';
 import {launchEnvironment} from '../../system/environment.js';
@@ -5,6 +6,7 @@ import {attempt, listFolder, parseJson, tryStat} from '../../system/files.js';
 import {fail, type Result, succeed} from '../../system/result.js';
 import {type RunningProcess, runningProcessSchema} from '../running-process.js';
 import {findClaude} from './executable.js';
+import {claudeHome} from './home.js';
 import {processFile, processFolder, readProcessFile} from './process-files.js';
 
 export {claudeHome as findHome} from './home.js';
@@ -57,15 +59,19 @@ export async function list(account?: Account): Promise<Result<RunningProcess[]>>
 	);
 }
 
+const isUnused = (account?: Account) =>
+	!tryStat(processFolder(account)) && !tryStat(join(claudeHome(account), 'projects'));
+
 export function changeToken(
 	pids: readonly number[],
 	since = Number.POSITIVE_INFINITY,
 	account?: Account,
 ): string | undefined {
+	if (pids.length === 0 && isUnused(account)) return 'unused';
 	const fileTimes = pids.map(pid => tryStat(processFile(pid, account))?.mtimeMs);
 	const times = [tryStat(processFolder(account))?.mtimeMs, ...fileTimes];
 	if (!times.every(time => time !== undefined)) return undefined;
 	if (times.some(time => time >= since && time <= Date.now() + 1)) return 'changing';
 	const names = listFolder(processFolder(account)).filter(name => name.endsWith('.json'));
-	return [...names, ...fileTimes].join();
+	return [...names, ...fileTimes].join() || 'none';
 }
