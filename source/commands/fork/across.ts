@@ -42,7 +42,7 @@ function describeReceiver({arrival, to}: Trip): string[] {
 
 function tripLines({trip, handoff, session}: Awaited<ReturnType<typeof describeTrip>>): string[] {
 	const {arrival, to} = trip;
-	const listing = `forkline ${handoff.machine === null ? 'handoffs' : 'list --all-machines'}`;
+	const listing = handoff.machine === null ? 'forkline handoffs' : `forkline handoffs --machine ${handoff.machine}`;
 	const state = arrival || !trip.worker ? handoff.state : `on its way to ${to ?? 'this machine'}; see \`${listing}\``;
 	const document = arrival ? qualify(to, arrival.path) : qualify(handoff.machine, handoff.path);
 	const lines = [`Handoff ${handoff.task} (${qualify(handoff.machine, handoff.id)}): ${state}`, `Document ${document}`];
