@@ -68,13 +68,8 @@ test('a search shows what has come while one machine is silent, and names one th
 		{machine: 'box', pull: async () => found(2)},
 		{machine: 'gpu', pull: () => Promise.reject(new Error('no link'))},
 		{machine: 'slow', pull: () => new Promise(() => undefined)},
-	];
-	const {value} = await searchAll(
-		{root: '/shop', store: 'shop'},
-		parts,
-		{limit: 5},
-		new AbortController().signal,
-	).next();
+	].map(part => ({...part, project: {root: '/shop', store: 'shop'}}));
+	const {value} = await searchAll(parts, {limit: 5}, new AbortController().signal).next();
 	expect(value).toMatchObject({
 		matches: [{session: 'box:s', sessionName: 'box:tax', store: 'shop'}, {session: 's'}],
 		warnings: ['gpu was not searched: no link'],
