@@ -14,7 +14,14 @@ export type HookHappening =
 	| {kind: 'request'; waitingFor: string}
 	/** A tool is about to run. It is Forkline's own, or not. */
 	| {kind: 'tool'; isOwn: boolean}
-	| {kind: 'stopped'; reply?: string; window?: number; background: BackgroundTask[]; permissionMode?: string}
+	| {
+			kind: 'stopped';
+			reply?: string;
+			window?: number;
+			background: BackgroundTask[];
+			permissionMode?: string;
+			effort?: string;
+	  }
 	/** A tool has returned, so its dialog is over. */
 	| {kind: 'went-on'}
 	| {kind: 'interrupted'}

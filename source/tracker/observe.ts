@@ -33,6 +33,7 @@ function observationFacts(journal: Journal, id: string, seen: Observation): Fact
 		title: ifNew(seen.title && printable(seen.title), session.title),
 		model: ifNew(seen.model, session.settings?.model),
 		permissionMode: ifNew(seen.permissionMode, session.settings?.permissionMode),
+		effort: ifNew(seen.effort, session.settings?.effort),
 	};
 	if (Object.values(changes).every(value => value === undefined)) return [];
 	const renames = changes.title ? renameFacts(journal, session, changes.title, seen.isNamedByUser) : [];

@@ -13,6 +13,7 @@ const inputSchema = z.object({
 	tool_input: z.catch(z.optional(z.object({command: optionalText})), undefined),
 	last_assistant_message: optionalText,
 	permission_mode: optionalText,
+	effort: z.catch(z.optional(z.object({level: z.string()})), undefined),
 	background_tasks: z.catch(z.optional(z.array(z.object({type: z.string(), description: optionalText}))), undefined),
 	context_window: z.catch(z.optional(z.object({context_window_size: z.number()})), undefined),
 });
@@ -57,6 +58,7 @@ function translate(input: Input): HookHappening {
 				window: input.context_window?.context_window_size,
 				background: listBackground(input),
 				permissionMode: input.permission_mode,
+				effort: input.effort?.level,
 			};
 		case 'StopFailure':
 			return {

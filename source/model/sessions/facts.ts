@@ -27,7 +27,12 @@ const conversationSchema = z.object({
 });
 
 /** What a user can change inside a session, and what a fork or a resume must start from. */
-const settingsSchema = z.object({model: z.optional(z.string()), permissionMode: z.optional(z.string())});
+const settingsSchema = z.object({
+	model: z.optional(z.string()),
+	permissionMode: z.optional(z.string()),
+	/** How hard the model thinks, in its agent's own word. */
+	effort: z.optional(z.string()),
+});
 
 /** The tokens of a conversation and its subagents. The cost is there only if the agent has given it. */
 export const spendingSchema = z.object({

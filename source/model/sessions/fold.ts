@@ -49,12 +49,13 @@ function bindRun(
 }
 
 function applyObservation(session: Draft<Session>, fact: Extract<SessionFact, {type: 'session.observed'}>): void {
-	const {cwd, title, opening, conversation, model, permissionMode} = fact;
+	const {cwd, title, opening, conversation, model, permissionMode, effort} = fact;
 	if (cwd) session.cwd = cwd;
 	if (title) session.title = title;
 	if (opening) session.opening = opening;
 	if (model) session.settings = {...session.settings, model};
 	if (permissionMode) session.settings = {...session.settings, permissionMode};
+	if (effort) session.settings = {...session.settings, effort};
 	if (conversation && !session.conversations.some(({id}) => id === conversation.id))
 		session.conversations.unshift(conversation);
 }
