@@ -37,8 +37,8 @@ export type Agent = {
 	queue?: Part<Queue>;
 	/** Its hook can make a turn go on with a message, by `HookReply.goOn`. Nothing wakes an idle session. */
 	takesMessagesAtTurnEnd?: boolean;
-	/** The process of this agent whose tool started this command, if one did. */
-	findParentProcess?(): ParentProcess | undefined;
+	/** What these variables say of a process of this agent, if they are those that it sets for its commands. */
+	readMarks?(variables: NodeJS.ProcessEnv): ParentProcess | undefined;
 	/** Writes the files that its sessions load, such as a plugin, into a copy of the build. */
 	runtimeFiles?: Part<{writeInto(folder: string): void}>;
 	/** Its list of running processes, which finds sessions that were started elsewhere, and corrects the hooks. */

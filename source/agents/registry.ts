@@ -88,7 +88,7 @@ export async function openTranscript(path: string, agent?: string): Promise<Tran
 export const decodeReceipt = async (input: string) => (await import('./receipt-hook.js')).decode(input);
 
 /** The agent process whose tool started this command, if one did. */
-export const findParentAgent = () => builtInAgents.flatMap(agent => agent.findParentProcess?.() ?? [])[0];
+export const findParentAgent = () => builtInAgents.flatMap(agent => agent.readMarks?.(process.env) ?? [])[0];
 
 /** Makes the copy of this build that sessions call back into, with each agent's files in it. It is safe to repeat. */
 export async function installSessionRuntime(): Promise<void> {

@@ -36,18 +36,3 @@ export type Requests = {
 	/** Whether the conversation shows this answer, or another; nothing while it shows neither. */
 	findOutcome(place: AnswerPlace, kind: Answer['kind']): 'answered' | 'late' | undefined;
 };
-
-/** What Forkline and the agents set for the commands that a session runs. */
-const sessionVariables = [
-	'CLAUDECODE',
-	'CLAUDE_PID',
-	'CODEX_THREAD_ID',
-	'CODEX_SANDBOX',
-	'CODEX_SANDBOX_NETWORK_DISABLED',
-	'GEMINI_CLI',
-	'FORKLINE_RUN',
-	'FORKLINE_RECEIVER',
-];
-
-/** The variable which shows that an agent's session started this command, if one does. */
-export const findSessionVariable = () => sessionVariables.find(name => process.env[name]);

@@ -2,12 +2,14 @@ import type {Command} from 'commander';
 import {readSession} from '../model/find.js';
 import {orderSchema} from '../store/jobs.js';
 import {projectAt} from '../store/project.js';
+import {actFor} from '../tracker/who-is-calling.js';
 
 /** Not for users: the far side of `startWorker`. */
 export function define(command: Command): void {
 	command.argument('<order>').action(async (order: string) => {
 		const {root, store, work} = orderSchema.parse(JSON.parse(order));
 		const project = projectAt(root, store);
+		actFor({kind: 'shell'});
 		switch (work.job) {
 			case 'scribe':
 				return (await import('../features/fork/scribe.js')).runScribe(project, work.handoff, work.open);

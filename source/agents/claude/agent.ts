@@ -17,8 +17,9 @@ export const claude: Agent = {
 			process.exitCode = 2;
 		},
 	},
-	findParentProcess() {
-		const {CLAUDECODE: inside, CLAUDE_PID: pid, CLAUDE_PROJECT_DIR: folder} = process.env;
+	readMarks(variables) {
+		const {CLAUDE_PID: pid, CLAUDE_PROJECT_DIR: folder} = variables;
+		const inside = variables.CLAUDECODE || variables.CLAUDE_CODE_SESSION_ID || variables.CLAUDE_CODE_CHILD_SESSION;
 		return inside || pid ? {pid: Number(pid) || undefined, folder: folder || undefined} : undefined;
 	},
 	runtimeFiles: () => import('./plugin.js'),

@@ -10,9 +10,10 @@ export const codex: Agent = {
 	reportsStatus: true,
 	resumes: true,
 	queue: () => import('./queue.js'),
-	findParentProcess() {
-		const conversation = process.env.CODEX_THREAD_ID;
-		return conversation ? {conversation} : undefined;
+	readMarks({CODEX_THREAD_ID: conversation, CODEX_SESSION_ID, CODEX_SANDBOX, CODEX_SANDBOX_NETWORK_DISABLED}) {
+		return conversation || CODEX_SESSION_ID || CODEX_SANDBOX || CODEX_SANDBOX_NETWORK_DISABLED
+			? {conversation}
+			: undefined;
 	},
 	screen: () => import('./screen.js'),
 	limits: () => import('./limits.js'),

@@ -8,7 +8,7 @@ export const gemini: Agent = {
 	reportsStatus: true,
 	resumes: true,
 	takesMessagesAtTurnEnd: true,
-	findParentProcess: () => (process.env.GEMINI_CLI ? {} : undefined),
+	readMarks: variables => (variables.GEMINI_CLI ? {} : undefined),
 	screen: () => import('./screen.js'),
 	transcripts: () => import('./transcript-files.js'),
 	scribe: () => import('./scribe.js'),

@@ -1,5 +1,5 @@
 // The near end of a relayed command. All that comes back is data: it is bounded, and made safe before it is shown.
-import {findParentAgent} from '../../agents/registry.js';
+
 import type {Asker, Order, Question} from '../../api/relay/order.js';
 import {type FarApi, withFarApi} from '../../api/ssh/far-api.js';
 import {addressHint} from '../../api/ssh/hints.js';
@@ -8,6 +8,7 @@ import {explain, ForklineError} from '../../errors.js';
 import type {Machine} from '../../store/machines.js';
 import {newId} from '../../system/ids.js';
 import {printable, printableInColour} from '../../text/printable.js';
+import {isUser, whoIsCalling} from '../../tracker/who-is-calling.js';
 import {joinLines, writePiece} from '../recall/stream.js';
 import {print, remark, wantsJson} from '../shared/output.js';
 import {canAsk, confirm} from '../shared/terminal.js';
@@ -67,7 +68,7 @@ async function* pullOnce(
 /** If the command asks to confirm, the user is asked here, and it runs again with the answer. */
 async function* pullOutput(api: FarApi, args: string[], request?: string, hasTerminal = false): AsyncGenerator<string> {
 	const machine = api.machine.name;
-	const asker: Asker = {machine, isAgent: findParentAgent() !== undefined, hasTerminal, request, canAsk: canAsk()};
+	const asker: Asker = {machine, isAgent: !isUser(whoIsCalling()), hasTerminal, request, canAsk: canAsk()};
 	const shown = new Set<string>();
 	const question = yield* pullOnce(api, {args, asker}, line => {
 		shown.add(line);

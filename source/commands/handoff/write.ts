@@ -1,6 +1,5 @@
 import {resolve} from 'node:path';
 import type {Command} from 'commander';
-import {findParentAgent} from '../../agents/registry.js';
 import {documentText, largestDocument, readDocument, tooLarge} from '../../documents/parse/read.js';
 import {readGivenEvidence} from '../../documents/write/given-evidence.js';
 import {usageError} from '../../errors.js';
@@ -12,6 +11,7 @@ import {readJournal} from '../../model/journal.js';
 import {openProject, type Project} from '../../store/project.js';
 import {count} from '../../text/template.js';
 import {handoffView} from '../../tracker/views.js';
+import {isUser, whoIsCalling} from '../../tracker/who-is-calling.js';
 import {findingLines} from '../../wording/verdict.js';
 import {print} from '../shared/output.js';
 import {parseGeneration} from './document-argument.js';
@@ -82,7 +82,7 @@ async function write(given: string | undefined, options: Options): Promise<void>
 		text,
 		notes: [notesArgument, options.notes].filter(Boolean).join('\n'),
 		source: callingSession(project),
-		byAgent: findParentAgent() !== undefined,
+		byAgent: !isUser(whoIsCalling()),
 		transcript: options.transcript === undefined ? undefined : await openGivenTranscript(options.transcript),
 		evidence: options.evidence === undefined ? [] : readGivenEvidence(options.evidence),
 	});

@@ -1,10 +1,11 @@
-import {findParentAgent, installSessionRuntime} from '../../agents/registry.js';
+import {installSessionRuntime} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
 import {readJournal} from '../../model/journal.js';
 import {readRunStatus} from '../../model/sessions/run-status.js';
 import {runningSessions} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {terminalVariables, type Variables} from '../../system/terminal-variables.js';
+import {whoIsCalling} from '../../tracker/who-is-calling.js';
 import {isActive, type OptIn, readOptIn, writeOptIn} from './opt-in.js';
 import {readTemplateFile} from './template.js';
 import {builtInTerminal, detectTerminal, type TerminalName} from './terminals.js';
@@ -16,7 +17,7 @@ export const listHookedSessions = (project: Project, folder: string) =>
 /** The variables of the terminal that will be typed into: the calling session's, else that of a session in the folder. */
 function readTargetVariables(project: Project, folder: string): Variables {
 	const run = listHookedSessions(project, folder)[0]?.run;
-	if (findParentAgent() || !run) return terminalVariables();
+	if (!run || whoIsCalling().kind === 'session') return terminalVariables();
 	return readRunStatus(project.store, run.id)?.terminal ?? {};
 }
 

@@ -1,4 +1,3 @@
-import {findParentAgent} from '../../agents/registry.js';
 import {refuseSecrets} from '../../documents/secrets/redact.js';
 import {ForklineError, usageError} from '../../errors.js';
 import {match} from '../../model/find.js';
@@ -12,7 +11,7 @@ import {attempt} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {callCourier} from '../../tracker/courier.js';
 import {confirmMessages} from '../../tracker/message-receipts.js';
-import {callingSession} from '../sessions/look-up.js';
+import {isUser, whoIsCalling} from '../../tracker/who-is-calling.js';
 import {findAddressee} from './addressee.js';
 
 export const modelSender = (session: Session | undefined): Sender => ({
@@ -21,8 +20,14 @@ export const modelSender = (session: Session | undefined): Sender => ({
 	model: true,
 });
 
-export const shellSender = (project: Project): Sender =>
-	findParentAgent() ? modelSender(callingSession(project)) : {name: 'the user, at a shell'};
+/** Whoever is calling. Only a session of this project is known here by its id. */
+export function shellSender(project: Project, place: 'a shell' | "Forkline's screen" = 'a shell'): Sender {
+	const who = whoIsCalling();
+	if (isUser(who)) return {name: `the user, at ${place}`};
+	if (who.kind === 'detached') return {name: 'a detached process', model: true};
+	if (!who.session || who.project?.store === project.store) return modelSender(who.session);
+	return {name: `session "${who.session.name}" of another project`, model: true};
+}
 
 function readMessage(project: Project, id: string): Message {
 	const message = readMessages(project).messages[id];

@@ -1,0 +1,160 @@
+// The one answer to "who is calling?", for all that records words, signs a message, answers a request or starts a session.
+import {basename} from 'node:path';
+import type {ParentProcess} from '../agents/agent.js';
+import {builtInAgents, getAgent} from '../agents/registry.js';
+import {journalLog, journalPath} from '../model/journal.js';
+import {runningSessions, type Session} from '../model/sessions/session.js';
+import type {Project} from '../store/project.js';
+import {type Ancestor, readAncestry, readStartVariables} from '../system/ancestry.js';
+import {attempt} from '../system/files.js';
+import {stateHome} from '../system/home.js';
+import {isAlive} from '../system/process.js';
+import {parseLaunchVariable} from './caller.js';
+import {allProjects} from './projects.js';
+
+export type Who = {
+	/**
+	 * A `person` is at a terminal, and a `shell` is a script of theirs with none. Both are the user.
+	 * A `session` is any agent, whether or not Forkline tracks it.
+	 * A `detached` process has lost its parent while a session ran, so it may be that session's.
+	 */
+	kind: 'person' | 'shell' | 'session' | 'detached';
+	/** Which session, and its project, which need not be the command's. */
+	session?: Session;
+	project?: Project;
+	/** The agent's name, and the pid of its process, as far as they are known. */
+	agent?: string;
+	pid?: number;
+};
+
+export const isUser = ({kind}: Who) => kind === 'person' || kind === 'shell';
+
+type Live = {project: Project; session: Session};
+type Marks = ParentProcess & {agent?: string; launch?: string};
+
+function listLiveSessions(): Live[] {
+	return allProjects().flatMap(project => {
+		const sessions = attempt(() => runningSessions(journalLog.readRecent(journalPath(project)).state)) ?? [];
+		return sessions.map(session => ({project, session}));
+	});
+}
+
+const findByPid = (live: Live[], pid?: number) =>
+	live.find(({session: {run}}) => run?.process && run.process.pid === pid && isAlive(run.process));
+
+/** What an agent, or Forkline's launch of it, has set for its commands. */
+function readMarks(variables: NodeJS.ProcessEnv): Marks | undefined {
+	const launch = variables.FORKLINE_RUN;
+	for (const agent of builtInAgents) {
+		const marks = agent.readMarks?.(variables);
+		if (marks) return {...marks, agent: agent.name, launch};
+	}
+	return launch || variables.FORKLINE_RECEIVER || variables.AI_AGENT ? {launch} : undefined;
+}
+
+/** An agent that tells its tools no pid is known by its conversation, or else by the run that it was launched as. */
+function findByMarks(live: Live[], {pid, conversation, launch}: Marks): Live | undefined {
+	if (pid) return findByPid(live, pid);
+	const launched = parseLaunchVariable(launch)?.id;
+	return (
+		live.find(({session}) => conversation && session.conversations[0]?.id === conversation) ??
+		live.find(({session}) => launched && session.run?.id === launched && !getAgent(session.agent).processes)
+	);
+}
+
+/** A login shell's name starts with a dash. */
+const nameProgram = (path = '') => basename(path).replace(/^-|\.[cm]?js$/g, '');
+
+/** The agent whose program a process runs, by itself or as a script of Node's. */
+function nameAgent({args: [program, ...rest]}: Ancestor): string | undefined {
+	const name = nameProgram(nameProgram(program) === 'node' ? rest.find(word => !word.startsWith('-')) : program);
+	return builtInAgents.find(agent => agent.name === name)?.name;
+}
+
+const isShell = ({args}: Ancestor) => /^((ba|da|k|z|fi|t?c|a)?sh|nu|pwsh|elvish|xonsh)$/.test(nameProgram(args[0]));
+
+/** It was given no command and no script, so it reads what is typed. */
+const isInteractive = (each: Ancestor) =>
+	each.hasTerminal && isShell(each) && each.args.slice(1).every(word => /^(--(?!command).*|-[^c-]+)$/.test(word));
+
+/** An agent with another home has not been working with these sessions: it runs a test suite, say, with a store of its own. */
+function sharesStore({HOME, XDG_STATE_HOME, FORKLINE_HOME}: NodeJS.ProcessEnv): boolean {
+	return !HOME || [HOME, XDG_STATE_HOME, FORKLINE_HOME].some(home => home && `${stateHome()}/`.startsWith(`${home}/`));
+}
+
+/** The nearest agent among the ancestors. Its session may be known by the process above it, which only started it. */
+function findAncestorAgent(ancestors: Ancestor[], live: Live[]): Omit<Who, 'kind'> | undefined {
+	let untracked: Omit<Who, 'kind'> | undefined;
+	for (const ancestor of ancestors) {
+		const {pid} = ancestor;
+		const tracked = findByPid(live, pid);
+		if (tracked) return {...tracked, pid};
+		const agent = nameAgent(ancestor);
+		if (agent && sharesStore(readStartVariables(ancestor))) untracked ??= {agent, pid};
+		else if (untracked) break;
+	}
+	return untracked;
+}
+
+/** Marks that a person's shell or the screen was started with are inherited, as from a tmux server that a session began. */
+function findMarks(chain: Ancestor[]): Marks | undefined {
+	const [self] = chain;
+	const isScreen = self?.hasTerminal && process.stdin.isRaw;
+	if (isScreen) return undefined;
+	const shell = chain.find(isInteractive);
+	const inherited = shell && readStartVariables(shell);
+	// macOS hides the variables of its own shells.
+	if (inherited && Object.keys(inherited).length === 0) return undefined;
+	const isNew = (marks?: Marks) => JSON.stringify(marks) !== JSON.stringify(inherited && readMarks(inherited));
+	const own = readMarks(process.env);
+	if (own && isNew(own)) return own;
+	for (const ancestor of chain.slice(1, shell && chain.indexOf(shell))) {
+		const variables = readStartVariables(ancestor);
+		const marks = sharesStore(variables) ? readMarks(variables) : undefined;
+		if (marks && isNew(marks)) return marks;
+	}
+	return undefined;
+}
+
+/** The oldest process of a command that the system has adopted, as after `setsid -f` or `nohup … &`. */
+function findOrphan(chain: Ancestor[]): Ancestor | undefined {
+	const isWrapper = (each: Ancestor) => isShell(each) || /^(timeout|xargs|time)$/.test(nameProgram(each.args[0]));
+	const index = chain.findIndex((each, place) => place > 0 && !isWrapper(each));
+	const starter = chain[index];
+	return starter?.pid === 1 || nameProgram(starter?.args[0]) === 'systemd' ? chain[index - 1] : undefined;
+}
+
+let principal: Who | undefined;
+
+/** For a process that works for another: a worker, or a command from another machine. It can never hide an agent here. */
+export function actFor(who: Who): void {
+	principal = who;
+}
+
+/** A worker has outlived whoever asked for its job, so what it needs to know of them is recorded when they ask. */
+export function whoIsCalling(): Who {
+	if (principal && !isUser(principal)) return principal;
+	const live = listLiveSessions();
+	const {chain, find} = readAncestry();
+	const above = findAncestorAgent(chain.slice(1), live);
+	if (above?.session) return {kind: 'session', ...above, agent: getAgent(above.session.agent).name};
+
+	const marks = findMarks(chain);
+	if (above || marks) {
+		const fitting = !above || above.agent === marks?.agent ? marks : undefined;
+		const pid = above?.pid ?? marks?.pid;
+		// An agent that a session has started has that session's marks, and is not that session.
+		const tracked = fitting && findByMarks(live, {...fitting, pid: fitting.pid && pid});
+		const agent = tracked ? getAgent(tracked.session.agent).name : (above?.agent ?? marks?.agent);
+		return {kind: 'session', ...tracked, agent, pid};
+	}
+
+	if (principal) return principal;
+	if (chain[0]?.hasTerminal) return {kind: 'person'};
+	const orphan = findOrphan(chain);
+	const isOlder = ({session: {run}}: Live) => {
+		const running = orphan && run?.process && isAlive(run.process) ? find(run.process.pid) : undefined;
+		return orphan && running && running.startOrder <= orphan.startOrder;
+	};
+	return {kind: live.some(isOlder) ? 'detached' : 'shell'};
+}
