@@ -1,5 +1,6 @@
 import {dirname} from 'node:path';
 import {ForklineError, usageError} from '../errors.js';
+import {maskFlags} from '../store/hidden-flags.js';
 import {readSettings} from '../store/settings.js';
 import {findExecutable} from '../system/executable.js';
 import {fill} from '../text/template.js';
@@ -31,7 +32,7 @@ export const readConfiguredCommand = (agent: string) => new Map(Object.entries(r
 
 function refuseFlag(agent: string, flag: string, takesModel: boolean): never {
 	throw usageError(
-		`${agent} cannot be started with "${flag}": ${takesModel ? 'of the flags for Claude Code, it takes only --model' : 'that is for Claude Code'}`,
+		`${agent} cannot be started with "${maskFlags([flag])[0]}": ${takesModel ? 'of the flags for Claude Code, it takes only --model' : 'that is for Claude Code'}`,
 		`leave it out; ${agent} starts with its own settings`,
 	);
 }

@@ -1,7 +1,7 @@
-import type {Address, Conversation} from '../model/sessions/facts.js';
+import type {Account, Address, Conversation} from '../model/sessions/facts.js';
 
-/** What decides which settings a session has: its folder and its flags. */
-export type Setup = {cwd: string; args: readonly string[]};
+/** What decides which settings a session has: its folder, its flags and its account. */
+export type Setup = {cwd: string; args: readonly string[]; account?: Account};
 
 /** Receipts and messages need `hooks`. `tools` are Forkline's MCP tools. `reading` is opening a handoff unasked. */
 export type Ability = 'hooks' | 'listing' | 'background' | 'tools' | 'reading';

@@ -1,14 +1,17 @@
 import type {Command} from 'commander';
 import {usageError} from '../errors.js';
+import {hiddenText, maskFlags} from '../store/hidden-flags.js';
 import {
 	readSettings,
 	type SettingName,
+	type Settings,
 	settingNamed,
 	settingNames,
 	settingRules,
 	settingsPath,
 } from '../store/settings.js';
 import {resetSettings, unsetSetting, writeSetting} from '../store/settings-writer.js';
+import {attempt} from '../system/files.js';
 import {print} from './shared/output.js';
 import {table} from './shared/table.js';
 
@@ -18,14 +21,21 @@ function requireSettingName(text: string): SettingName {
 	return name;
 }
 
-function list() {
+/** An agent's arguments may hold a token, which only the file shows. */
+function readShownSettings(): Settings {
 	const settings = readSettings();
+	const agents = Object.entries(settings.agents).map(([name, words]) => [name, maskFlags(words)]);
+	return {...settings, claudeArgs: maskFlags(settings.claudeArgs), agents: Object.fromEntries(agents)};
+}
+
+function list() {
+	const settings = readShownSettings();
 	const rows = settingNames.map(name => [name, JSON.stringify(settings[name]), settingRules[name].expects]);
 	return print({path: settingsPath(), settings}, () => [settingsPath(), '', ...table(rows)]);
 }
 
 function show(name: SettingName) {
-	const value = readSettings()[name];
+	const value = readShownSettings()[name];
 	return print({name, value}, typeof value === 'string' ? value : JSON.stringify(value));
 }
 
@@ -41,7 +51,13 @@ export function define(command: Command): void {
 		.description('change one; a list is given as JSON')
 		.action(async (name: string, text: string) => {
 			const setting = requireSettingName(name);
-			const value = await writeSetting(setting, text);
+			if (text.includes(hiddenText))
+				throw usageError(
+					`${hiddenText} stands for a value that is not shown`,
+					`give that value, or edit ${settingsPath()}`,
+				);
+			const written = await writeSetting(setting, text);
+			const value = setting === 'claudeArgs' || setting === 'agents' ? attempt(readShownSettings)?.[setting] : written;
 			await print({name: setting, value}, `${setting} is ${JSON.stringify(value)}`);
 		});
 	command

@@ -9,6 +9,7 @@ import {attempt, makeFolder, tryStat} from '../system/files.js';
 import {settingsHome, stateHome} from '../system/home.js';
 import {withLock} from '../system/lock.js';
 import {decodeText} from '../text/decode.js';
+import {maskFlags} from './hidden-flags.js';
 import {storeFormat} from './project.js';
 import {readStoredSettings, type SettingName, settingNamed, settingRules, settingsPath} from './settings.js';
 
@@ -55,7 +56,7 @@ export async function writeSetting(name: SettingName, text: string): Promise<unk
 	const {schema, expects} = settingRules[name];
 	const asJson = schema().safeParse(attempt<unknown>(() => JSON.parse(text)));
 	const parsed = asJson.success ? asJson : schema().safeParse(text);
-	if (!parsed.success) throw usageError(`"${text}" is not a value for ${name}`, `give ${expects}`);
+	if (!parsed.success) throw usageError(`"${maskFlags([text])[0]}" is not a value for ${name}`, `give ${expects}`);
 	await changeSettings(conf => conf.set(name, parsed.data));
 	return parsed.data;
 }

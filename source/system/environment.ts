@@ -1,7 +1,10 @@
 import {resolve} from 'node:path';
 import {readText} from './files.js';
+import {runSync} from './run.js';
 
 export type Environment = Record<string, string>;
+
+const utf8Locale = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
 
 /** What an agent sets for its children. A new session that inherits them acts as a part of its parent. */
 const parentMarks =
@@ -17,11 +20,30 @@ function withoutParentMarks(given: NodeJS.ProcessEnv): Environment {
 	return environment;
 }
 
-/** The environment that a live process was started with, as a new session should have it. Only Linux shows it. */
+/** `ps` prints the variables after the arguments, with only a space between them. */
+function listVariablesByPs(pid: number): string[] {
+	const options = {action: 'read an environment', env: {PATH: '/bin:/usr/bin', LC_ALL: utf8Locale}};
+	const [plain, whole] = ['ww', 'eww'].map(flags => runSync('ps', [flags, '-o', 'args=', '-p', String(pid)], options));
+	if (!plain?.ok || !whole?.ok || !whole.value.startsWith(plain.value.trimEnd())) return [];
+	const entries: string[] = [];
+	for (const piece of whole.value
+		.slice(plain.value.trimEnd().length)
+		.trim()
+		.split(/ (?=[A-Za-z_]\w*=)/)) {
+		// A value may itself hold ` NAME=`. This process's copy of the variable shows where it ends.
+		const joined = `${entries.at(-1)} ${piece}`;
+		const name = joined.slice(0, joined.indexOf('='));
+		if (`${name}=${process.env[name]}`.startsWith(joined)) entries.splice(-1, 1, joined);
+		else entries.push(piece);
+	}
+	return entries;
+}
+
+/** The environment that a live process was started with, as a new session should have it, if the system shows it. */
 export function readProcessEnvironment(pid: number): Environment | undefined {
-	const entries = readText(`/proc/${pid}/environ`)
-		?.split('\0')
-		.filter(entry => entry.includes('='));
+	const hasProc = readText('/proc/self/stat') !== undefined;
+	const listed = hasProc ? readText(`/proc/${pid}/environ`)?.split('\0') : listVariablesByPs(pid);
+	const entries = listed?.filter(entry => entry.includes('='));
 	if (!entries?.length) return undefined;
 	return withoutParentMarks(Object.fromEntries(entries.map(entry => entry.split(/=(.*)/s, 2))));
 }

@@ -1,9 +1,11 @@
 // Records the account of a process that has just been tied to a session, and the flags that restrict it.
+
 import type {SeenProcess} from '../agents/accounts.js';
 import {getAgent} from '../agents/registry.js';
 import {type Fact, type Journal, readJournal, record} from '../model/journal.js';
 import type {Account} from '../model/sessions/facts.js';
 import {isLaunchedRun, type Session, sessionOfProcess} from '../model/sessions/session.js';
+import {hideFlags} from '../store/hidden-flags.js';
 import type {Project} from '../store/project.js';
 import type {Sighting} from './identify.js';
 
@@ -35,7 +37,7 @@ export async function recordSurroundings(
 	const account = known && !known.isPartial ? known : accounts.readAccount(seen);
 	record(project, ...signInFacts(session, seenBy.isCaller ? accounts.correctByHook(account) : account));
 
-	const args = isLaunched || origin ? [] : accounts.readRestrictions(seen);
+	const args = isLaunched || origin ? [] : hideFlags(project, accounts.readRestrictions(seen));
 	if (args.length === 0 || holdsInOrder(session.args, args)) return;
 	record(project, {type: 'session.restricted', session: session.id, args});
 }

@@ -1,5 +1,6 @@
 import {usageError} from '../../errors.js';
 import type {SessionSettings} from '../../model/sessions/facts.js';
+import {maskFlags} from '../../store/hidden-flags.js';
 
 /** Flags that decide which conversation runs, where, and whether hooks do. Forkline decides those. */
 const reserved = new Set(
@@ -15,7 +16,10 @@ function checkFlags(args: readonly string[]): void {
 	if (found)
 		throw usageError(`Forkline cannot pass ${found} to Claude Code, since it manages that itself`, 'leave it out');
 	if (args[0]?.startsWith('-') === false) {
-		throw usageError(`Claude's flags must start with a flag, not "${args[0]}"`, 'write them like `--model opus`');
+		throw usageError(
+			`Claude's flags must start with a flag, not "${maskFlags(args)[0]}"`,
+			'write them like `--model opus`',
+		);
 	}
 }
 
@@ -79,16 +83,18 @@ export function mergeFlags(inherited: readonly string[], given: readonly string[
 const skipPermissions = '--dangerously-skip-permissions';
 
 export function readFlagSettings(flags: readonly string[]): SessionSettings {
-	const {values} = takeFlags(flags, ['--model', '--permission-mode']);
+	const {values} = takeFlags(flags, ['--model', '--permission-mode', '--effort']);
 	const permissionMode = flags.includes(skipPermissions) ? 'bypassPermissions' : values.get('--permission-mode');
-	return {model: values.get('--model'), permissionMode};
+	return {model: values.get('--model'), permissionMode, effort: values.get('--effort')};
 }
 
-/** A session's flags, with its present model and mode in place of those that it was started with. */
-export function applySettings(flags: readonly string[], {model, permissionMode}: SessionSettings = {}): string[] {
+/** A session's flags, with its present model, mode and effort in place of those that it was started with. */
+export function applySettings(flags: readonly string[], settings: SessionSettings = {}): string[] {
+	const {model, permissionMode, effort} = settings;
 	const present = [
 		...(model ? ['--model', model] : []),
 		...(permissionMode ? ['--permission-mode', permissionMode] : []),
+		...(effort ? ['--effort', effort] : []),
 	];
 	// That flag would overrule the mode. Its twin only keeps the mode within reach of shift+tab.
 	const hasLeftBypass = permissionMode !== undefined && permissionMode !== 'bypassPermissions';

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
+import {revealFlags} from '../../store/hidden-flags.js';
 import {parseJson} from '../../system/files.js';
 import type {Limits} from '../limits.js';
 import {pickFlags, readFlagSettings, takeFlags} from './flags.js';
@@ -25,7 +26,7 @@ const defaultModeSchema = z.object({permissions: z.object({defaultMode: z.string
 
 export const read: Limits['read'] = ({args, cwd, settings}) => ({
 	mode: settings?.permissionMode ?? readFlagSettings(args).permissionMode,
-	flags: pickRestrictions(args, cwd),
+	flags: pickRestrictions(revealFlags(args), cwd),
 });
 
 function chooseMode(flags: string[], sourceMode: string | undefined, root: string): string | undefined {

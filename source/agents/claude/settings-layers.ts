@@ -1,7 +1,9 @@
 // The places that Claude Code reads its settings from. Forkline only ever reads them.
+
 import {join, resolve} from 'node:path';
 import * as z from 'zod/mini';
 import {findCheckout} from '../../git/checkout.js';
+import {revealFlags} from '../../store/hidden-flags.js';
 import {attempt, listFolder, readJson} from '../../system/files.js';
 import type {Setup} from '../diagnostics.js';
 import {takeFlags} from './flags.js';
@@ -19,8 +21,8 @@ function readLayer(place: string, managed = false): Layer[] {
 }
 
 /** Settings from the company's server, which Claude Code keeps a copy of, take the place of the files. */
-function readManagedLayers(folder: string): Layer[] {
-	const fromServer = readLayer(join(claudeHome(), 'remote-settings.json'), true);
+function readManagedLayers(folder: string, home: string): Layer[] {
+	const fromServer = readLayer(join(home, 'remote-settings.json'), true);
 	if (fromServer.length > 0) return fromServer;
 	const partsFolder = join(folder, 'managed-settings.d');
 	const parts = listFolder(partsFolder).filter(name => /^[^.].*\.json$/.test(name));
@@ -36,18 +38,18 @@ function readFlagLayer(flag: string | undefined, cwd: string): Layer[] {
 }
 
 /** The settings of a session, the strongest first. */
-export function readLayers({cwd, args}: Setup, folder = managedFolder): Layer[] {
-	const {values: flags} = takeFlags(args, ['--settings', '--setting-sources']);
+export function readLayers({cwd, args, account}: Setup, folder = managedFolder): Layer[] {
+	const {values: flags} = takeFlags(attempt(() => revealFlags(args)) ?? args, ['--settings', '--setting-sources']);
 	const sources = (flags.get('--setting-sources') ?? 'user,project,local').split(',').map(name => name.trim());
 	const repository = attempt(() => findCheckout(cwd)?.main) ?? cwd;
 	const files = [
 		{source: 'local', path: join(repository, '.claude/settings.local.json')},
 		{source: 'local', path: join(cwd, '.claude/settings.local.json')},
 		{source: 'project', path: join(cwd, '.claude/settings.json')},
-		{source: 'user', path: join(claudeHome(), 'settings.json')},
+		{source: 'user', path: join(claudeHome(account), 'settings.json')},
 	];
 	return [
-		...readManagedLayers(folder),
+		...readManagedLayers(folder, claudeHome(account)),
 		...readFlagLayer(flags.get('--settings'), cwd),
 		...files.filter(({source}) => sources.includes(source)).flatMap(({path}) => readLayer(path)),
 	];

@@ -2,6 +2,7 @@ import {readFileSync, renameSync} from 'node:fs';
 import {resolve} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
+import {maskFlags} from '../../store/hidden-flags.js';
 import {attempt, parseJson, readJson, writeWhole} from '../../system/files.js';
 import {decodeText} from '../../text/decode.js';
 
@@ -18,12 +19,13 @@ export type ClaudeSettings = z.infer<typeof settingsSchema>;
 /** Claude Code takes one `--settings`, so the user's own, inline or a file, is merged into Forkline's. */
 export function loadSettingsFlag(value: string | undefined, cwd: string): ClaudeSettings {
 	if (value === undefined) return {};
-	const text = value.trimStart().startsWith('{') ? value : attempt(() => decodeText(readFileSync(resolve(cwd, value))));
+	const isInline = value.trimStart().startsWith('{');
+	const text = isInline ? value : attempt(() => decodeText(readFileSync(resolve(cwd, value))));
 	const settings = parseJson(text ?? '', settingsSchema);
 	if (settings) return settings;
 	throw new ForklineError(
 		'bad-flags',
-		`--settings ${value} is not a readable JSON object`,
+		`${isInline ? 'the value of --settings' : maskFlags(['--settings', value]).join(' ')} is not a readable JSON object`,
 		'mend it, or leave the flag out',
 	);
 }

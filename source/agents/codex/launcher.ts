@@ -27,6 +27,7 @@ async function command(request: LaunchRequest): Promise<Command> {
 	const program = findProgram();
 	const byConfigFlag = await readsConfigFlag(program, account);
 	const model = session.settings?.model ?? session.args[1];
+	const effort = byConfigFlag ? session.settings?.effort : undefined;
 	const args = [
 		...(resume ? ['resume'] : []),
 		// The shared server would not have this session's environment.
@@ -34,6 +35,7 @@ async function command(request: LaunchRequest): Promise<Command> {
 		...setHooks(byConfigFlag, account),
 		...choosePermissionFlags(session.settings?.permissionMode, byConfigFlag),
 		...(model ? [`--model=${model}`] : []),
+		...(effort ? ['--config', `model_reasoning_effort=${JSON.stringify(effort)}`] : []),
 		'--',
 		...(resume ? [resume] : []),
 		...(prompt ? [prompt] : []),

@@ -1,5 +1,5 @@
 // A fork whose source or receiver is on another machine.
-import {findParentAgent} from '../../agents/registry.js';
+
 import {errorCode} from '../../errors.js';
 import {checkChoices, type Fork, redactWords} from '../../features/fork/fork.js';
 import {digest} from '../../git/file-state.js';
@@ -8,6 +8,7 @@ import {listTrips, removeTrip, type Trip, wishesSchema, writingSchema} from '../
 import {readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
 import {newId} from '../../system/ids.js';
+import {isUser, whoIsCalling} from '../../tracker/who-is-calling.js';
 import type {Place} from '../operations/operation.js';
 import {resolveTypedPath} from '../operations/typed-path.js';
 import {type Ends, type Route, withEnds} from './ends.js';
@@ -45,7 +46,7 @@ async function startTrip(place: Place, route: Route, ends: Ends, fork: Fork): Pr
 		goal: await redactWords(fork.goal, 'the goal is'),
 		notes: await redactWords(fork.notes, 'the notes are'),
 		from: fork.from === undefined || source.far ? fork.from : resolveTypedPath(folder, fork.from),
-		byAgent: findParentAgent() ? true : undefined,
+		byAgent: isUser(whoIsCalling()) ? undefined : true,
 	});
 	const key = digest(JSON.stringify([route.from, route.to, writing, wishes, open]));
 	const repeated = await repeatFork(project, ends, key, fork);

@@ -1,4 +1,5 @@
 // An open or a retry of a handoff that is on another machine, or is meant for one.
+
 import {ForklineError, usageError} from '../../errors.js';
 import {readHandoff} from '../../model/find.js';
 import {
@@ -9,6 +10,7 @@ import {
 	type Trip,
 	type Wishes,
 } from '../../model/handoffs/trip.js';
+import {revealFlags} from '../../store/hidden-flags.js';
 import type {Place} from '../operations/operation.js';
 import {type Ends, type Route, withEnds} from './ends.js';
 import {type Departure, type Started, setOut} from './set-out.js';
@@ -62,7 +64,7 @@ async function askDestination(place: Place, {source, destination}: Ends, survey:
 	const {worktree, withChanges} = order;
 	// What the user typed on this machine for the fork goes along. Another machine's flags do not.
 	const plan = source.far ? undefined : readHandoff(place.project, handoff).plan;
-	const wishes = {args: plan?.args && [...plan.args], agent: plan?.agent, worktree, withChanges};
+	const wishes = {args: plan?.args && revealFlags(plan.args), agent: plan?.agent, worktree, withChanges};
 	const toCheck = {...wishes, name: order.name, agent: order.agent ?? wishes.agent, args: order.args};
 	const from = await source.identify();
 	const found = await destination.call('surveyDestination', {handoff, from, wishes: toCheck, landmarks});

@@ -1,4 +1,5 @@
 // The receiver's side: it checks a parcel, and stores it as a handoff. Nothing here changes the repository.
+
 import {renameSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {chooseAgent, storedName} from '../../agents/registry.js';
@@ -11,6 +12,7 @@ import {conversationPath, newDocumentPath} from '../../model/handoffs/folder.js'
 import {documentExists, getHandoff, type Handoff} from '../../model/handoffs/handoff.js';
 import type {Wishes} from '../../model/handoffs/trip.js';
 import {changeJournal, type Fact, type Journal, readJournal, record} from '../../model/journal.js';
+import {hideFlags} from '../../store/hidden-flags.js';
 import {type Identity, readMachines} from '../../store/machines.js';
 import {oneAtATime} from '../../store/one-at-a-time.js';
 import type {Project} from '../../store/project.js';
@@ -45,7 +47,11 @@ function describeComing(project: Project, sending: Sending, origin: Partial<Orig
 		type: 'handoff.came',
 		handoff,
 		origin: {...origin, machine, isUnasked: undefined, wantedBranch: wishes.worktree},
-		plan: {name: wishes.name ?? name, args: wishes.args, agent: storedName(chooseAgent(wishes.agent))},
+		plan: {
+			name: wishes.name ?? name,
+			args: wishes.args && hideFlags(project, wishes.args),
+			agent: storedName(chooseAgent(wishes.agent)),
+		},
 	};
 }
 

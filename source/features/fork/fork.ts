@@ -1,5 +1,5 @@
 import {relative} from 'node:path';
-import {chooseAgent, findParentAgent, findSavedConversation, getAgent, storedName} from '../../agents/registry.js';
+import {chooseAgent, findSavedConversation, getAgent, storedName} from '../../agents/registry.js';
 import {redact} from '../../documents/secrets/redact.js';
 import {usageError} from '../../errors.js';
 import {findLostCommit, findLostFolder} from '../../git/lost-worktree.js';
@@ -12,6 +12,7 @@ import {joinTask, namedTask, type TaskName} from '../../model/handoffs/tasks.js'
 import {changeJournal, type Fact, readJournal, record} from '../../model/journal.js';
 import {chosenName} from '../../model/sessions/names.js';
 import type {Session} from '../../model/sessions/session.js';
+import {hideFlags} from '../../store/hidden-flags.js';
 import type {Identity} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';
 import {newId} from '../../system/ids.js';
@@ -19,6 +20,7 @@ import {waitUntil} from '../../system/wait.js';
 import {characterCount} from '../../text/printable.js';
 import {shortSlug, slug} from '../../text/slug.js';
 import {isWithin} from '../../text/time.js';
+import {isUser, whoIsCalling} from '../../tracker/who-is-calling.js';
 import {readableDocument, taskOfFile} from '../handoffs/document-file.js';
 import {checkAccount} from '../sessions/account.js';
 import {prepareLaunch} from '../sessions/launch.js';
@@ -111,9 +113,9 @@ async function describeWorktree(
 }
 
 /** What is to happen once the document exists. */
-function makePlan(fork: Fork, source: Source, worktree: ReadyWorktree | undefined): Plan {
+function makePlan(project: Project, fork: Fork, source: Source, worktree: ReadyWorktree | undefined): Plan {
 	const plan = {
-		args: fork.args,
+		args: fork.args && hideFlags(project, fork.args),
 		agent: storedName(chooseAgent(fork.agent)),
 		stopsRun: fork.stopSource ? source.run?.id : undefined,
 	};
@@ -148,6 +150,7 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 	// With nothing else to go by, the receiver is named after its source, and numbered when it is opened.
 	const hasOwnSubject = [goal, fork.task, file].some(given => given !== undefined);
 	const {id = newId(), to} = fork;
+	const byAgent = fork.byAgent || !isUser(whoIsCalling());
 	const recordHandoff = (worktree?: ReadyWorktree) =>
 		changeJournal(project, journal => {
 			const name = checkName() ?? (hasOwnSubject ? undefined : source.name);
@@ -162,8 +165,8 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 				source: source.id,
 				goal,
 				notes,
-				byAgent: fork.byAgent || findParentAgent() ? true : undefined,
-				plan: {name, ...makePlan(fork, source, worktree)},
+				byAgent: byAgent || undefined,
+				plan: {name, ...makePlan(project, fork, source, worktree)},
 			};
 			record(project, created, ...(to ? [{type: 'handoff.sent', handoff: id, to} as const] : []));
 		});

@@ -8,6 +8,7 @@ import {changeJournal, type Journal, readJournal, record} from '../../model/jour
 import type {SessionSettings} from '../../model/sessions/facts.js';
 import {chosenName, freeName} from '../../model/sessions/names.js';
 import {getSession, type Session} from '../../model/sessions/session.js';
+import {hideFlags} from '../../store/hidden-flags.js';
 import type {Project} from '../../store/project.js';
 import {newId} from '../../system/ids.js';
 import {recoverReceipts} from '../../tracker/lost-receipts.js';
@@ -69,9 +70,10 @@ function findOwedReceiver(journal: Journal, handoff: Handoff, agent: Agent): Ses
 	);
 }
 
-/** A receiver starts with its source's present model and mode, unless others were asked for. */
+/** A receiver starts with its source's present model, mode and effort, unless others were asked for. */
 function inheritSettings(inherited: SessionSettings | undefined, asked: SessionSettings): SessionSettings {
-	return {model: asked.model ?? inherited?.model, permissionMode: asked.permissionMode ?? inherited?.permissionMode};
+	const {model = inherited?.model, permissionMode = inherited?.permissionMode, effort = inherited?.effort} = asked;
+	return {model, permissionMode, effort};
 }
 
 /** Of a source on another machine, a receiver takes only what restricts it. */
@@ -102,7 +104,7 @@ async function createReceiver(project: Project, handoff: Handoff, agent: Agent, 
 			name: opening.name === undefined ? freeName(journal, usualName) : chosenName(journal, opening.name),
 			cwd: receiverFolder(project, handoff),
 			agent: storedName(agent),
-			args: limited.flags,
+			args: hideFlags(project, limited.flags),
 			source: source && {session: source.id, via: 'handoff'},
 			handoff: handoff.id,
 		},

@@ -6,6 +6,7 @@ import {readSession} from '../../model/find.js';
 import {getHandoff} from '../../model/handoffs/handoff.js';
 import {type Fact, readJournal, record} from '../../model/journal.js';
 import type {Session} from '../../model/sessions/session.js';
+import {revealFlags, scrubFlags} from '../../store/hidden-flags.js';
 import type {Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
@@ -54,7 +55,8 @@ export async function launch(project: Project, host: Host, id: string, start: St
 		const launcher = await getAgent(session.agent).launcher();
 		const document = getHandoff(readJournal(project), session.handoff)?.path;
 		const account = findAccountHolder(readJournal(project), session)?.account;
-		const planned = await launcher.command({project, session, run, document, account, ...start});
+		const revealed = {...session, args: revealFlags(session.args)};
+		const planned = await launcher.command({project, session: revealed, run, document, account, ...start});
 		const {reports, ...command} = await signIn(project, session, planned);
 		const {address, pid} = await host.start({
 			store: project.store,
@@ -67,8 +69,10 @@ export async function launch(project: Project, host: Host, id: string, start: St
 		const hasPrompt = reports && Boolean(start.prompt);
 		record(project, {type: 'run.placed', session: id, run, address, process, reports, hasPrompt});
 	} catch (error) {
-		await endRun(project, id, run, {by: 'failure', reason: explain(error).message});
-		throw error;
+		const {code, message, hint} = explain(error);
+		const reason = scrubFlags(message, session.args);
+		await endRun(project, id, run, {by: 'failure', reason});
+		throw reason === message ? error : new ForklineError(code, reason, hint);
 	}
 	return readSession(project, id);
 }

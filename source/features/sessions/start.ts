@@ -3,6 +3,7 @@ import {ForklineError, usageError} from '../../errors.js';
 import {changeJournal, readJournal, record} from '../../model/journal.js';
 import {chosenName, freeName} from '../../model/sessions/names.js';
 import type {Session} from '../../model/sessions/session.js';
+import {hideFlags} from '../../store/hidden-flags.js';
 import {oneAtATime} from '../../store/one-at-a-time.js';
 import type {Project} from '../../store/project.js';
 import {newId} from '../../system/ids.js';
@@ -47,7 +48,7 @@ async function startNew(project: Project, request: NewSession): Promise<Session>
 	const {prompt, name: givenName, worktree} = request;
 	checkPrompt(prompt);
 	const agent = chooseAgent(request.agent);
-	const args = (await agent.launcher()).chooseFlags([], request.args ?? []);
+	const flags = (await agent.launcher()).chooseFlags([], request.args ?? []);
 	const host = await prepareLaunch(agent, request.cwd);
 	// A name that is taken is refused before a worktree is made.
 	if (givenName !== undefined) chosenName(readJournal(project), givenName);
@@ -57,6 +58,7 @@ async function startNew(project: Project, request: NewSession): Promise<Session>
 	return startInFolder(project, request, async cwd => {
 		await changeJournal(project, journal => {
 			const name = givenName === undefined ? freeName(journal, usualName) : chosenName(journal, givenName);
+			const args = hideFlags(project, flags);
 			const created = {session: id, name, cwd, args, opening, agent: storedName(agent), request: request.request};
 			record(project, {type: 'session.created', ...created}, runStarted(id));
 		});

@@ -1,10 +1,12 @@
 // A trip is what the user asked of a handoff that involves another machine, and how far that has got.
 // It is kept on the machine where the command was typed, since only that one can reach the others.
+
 import {join} from 'node:path';
 import * as z from 'zod/mini';
+import {hideFlags, revealFlags} from '../../store/hidden-flags.js';
 import {readMachines} from '../../store/machines.js';
 import {createStore, exclusively, type Project} from '../../store/project.js';
-import {listFolder, readJson, remove, writeWhole} from '../../system/files.js';
+import {attempt, listFolder, readJson, remove, writeWhole} from '../../system/files.js';
 import {idSchema} from '../../system/ids.js';
 import {isAlive, processSchema} from '../../system/process.js';
 import {arrivalSchema} from './edge.js';
@@ -74,8 +76,17 @@ export type Trip = z.infer<typeof tripSchema>;
 const tripsFolder = (project: Project) => join(project.store, 'trips');
 const tripPath = (project: Project, id: string) => join(tripsFolder(project), `${id}.json`);
 
-export const readTrip = (project: Project, id: string) =>
-	idSchema.safeParse(id).success ? readJson(tripPath(project, id), tripSchema) : undefined;
+function mapFlags(trip: Trip, change: (flags: string[]) => string[]): Trip {
+	const map = <Asked extends OpeningWishes>(asked: Asked) =>
+		asked.args ? {...asked, args: change(asked.args)} : asked;
+	return {...trip, wishes: map(trip.wishes), opening: trip.opening && map(trip.opening)};
+}
+
+/** A value that is lost keeps its mark, which the receiver's machine refuses. */
+export function readTrip(project: Project, id: string): Trip | undefined {
+	const trip = idSchema.safeParse(id).success ? readJson(tripPath(project, id), tripSchema) : undefined;
+	return trip && mapFlags(trip, flags => attempt(() => revealFlags(flags)) ?? flags);
+}
 
 export const listTrips = (project: Project) =>
 	listFolder(tripsFolder(project)).flatMap(name => readTrip(project, name.replace(/\.json$/, '')) ?? []);
@@ -88,7 +99,8 @@ export function changeTrip(project: Project, id: string, change: (trip?: Trip) =
 	return exclusively(project, 'trips', () => {
 		const before = readTrip(project, id);
 		const after = change(before);
-		if (after) writeWhole(tripPath(project, id), JSON.stringify(after), {durable: before === undefined});
+		const stored = after && mapFlags(after, flags => hideFlags(project, flags));
+		if (stored) writeWhole(tripPath(project, id), JSON.stringify(stored), {durable: before === undefined});
 		return after ?? before;
 	});
 }
