@@ -45,9 +45,13 @@ export function refuseNewerFormat(path: string, found: number): void {
 	);
 }
 
+/** The projects that this process has opened. Redaction knows the secrets of each, whichever part asks for it. */
+export const openedRoots = new Set<string>();
+
 export function projectAt(root: string, store: string): Project {
 	const marker = readJson(join(store, 'project.json'), versionSchema);
 	if (marker) refuseNewerFormat(store, marker.v);
+	openedRoots.add(root);
 	return {root, store};
 }
 
