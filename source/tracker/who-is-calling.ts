@@ -73,9 +73,13 @@ function nameAgent({args: [program, ...rest]}: Ancestor): string | undefined {
 
 const isShell = ({args}: Ancestor) => /^((ba|da|k|z|fi|t?c|a)?sh|nu|pwsh|elvish|xonsh)$/.test(nameProgram(args[0]));
 
-/** It was given no command and no script, so it reads what is typed. */
-const isInteractive = (each: Ancestor) =>
-	each.hasTerminal && isShell(each) && each.args.slice(1).every(word => /^(--(?!command).*|-[^c-]+)$/.test(word));
+/** It reads what is typed: it is the screen, or a shell that was given no command and no script. */
+function isInteractive(each: Ancestor): boolean {
+	const [, ...words] = each.args;
+	if (!each.hasTerminal) return false;
+	if (isShell(each)) return words.every(word => /^(--(?!command).*|-[^c-]+)$/.test(word));
+	return words.length === 1 && /^(forkline|cli)$/.test(nameProgram(words[0]));
+}
 
 /** An agent with another home has not been working with these sessions: it runs a test suite, say, with a store of its own. */
 function sharesStore({HOME, XDG_STATE_HOME, FORKLINE_HOME}: NodeJS.ProcessEnv): boolean {
@@ -98,9 +102,6 @@ function findAncestorAgent(ancestors: Ancestor[], live: Live[]): Omit<Who, 'kind
 
 /** Marks that a person's shell or the screen was started with are inherited, as from a tmux server that a session began. */
 function findMarks(chain: Ancestor[]): Marks | undefined {
-	const [self] = chain;
-	const isScreen = self?.hasTerminal && process.stdin.isRaw;
-	if (isScreen) return undefined;
 	const shell = chain.find(isInteractive);
 	const inherited = shell && readStartVariables(shell);
 	// macOS hides the variables of its own shells.

@@ -6,8 +6,8 @@ export const messageOperations = {
 	sendMessage: defineOperation(
 		z.object({session: z.string(), text: z.string()}),
 		async ({project}, {session, text}) => {
-			const {sendMessage} = await import('../../features/messages/send.js');
-			return messageView(await sendMessage(project, session, text, {name: "the user, at Forkline's screen"}));
+			const {screenSender, sendMessage} = await import('../../features/messages/send.js');
+			return messageView(await sendMessage(project, session, text, screenSender(project)));
 		},
 	),
 

@@ -1,7 +1,9 @@
 // Keeps a note of what each live session does now. No hook runs for a tool call, so its transcript's end is read.
+
 import {getAgent} from '../../agents/registry.js';
 import type {Step} from '../../agents/transcript.js';
 import {readJournal} from '../../model/journal.js';
+import {parseSignedPrompt} from '../../model/messages/envelope.js';
 import {readRunStatus} from '../../model/sessions/run-status.js';
 import {runningSessions, type Session} from '../../model/sessions/session.js';
 import {readStepNote, writeStepNote} from '../../model/sessions/step-note.js';
@@ -20,7 +22,9 @@ async function describeStep({kind, text}: Pick<Step, 'kind' | 'text'>): Promise<
 	if (!text) return undefined;
 	const {makeClosingLine, makeOpeningLine} = await import('./line.js');
 	if (kind === 'reply') return makeClosingLine(text);
-	return makeOpeningLine(kind === 'prompt' ? `You: ${text}` : text);
+	if (kind !== 'prompt') return makeOpeningLine(text);
+	const signed = parseSignedPrompt(text);
+	return makeOpeningLine(signed ? `An agent: ${signed.text}` : `You: ${text}`);
 }
 
 /** A question speaks for itself, and needs no tool's name. */

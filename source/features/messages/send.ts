@@ -21,13 +21,15 @@ export const modelSender = (session: Session | undefined): Sender => ({
 });
 
 /** Whoever is calling. Only a session of this project is known here by its id. */
-export function shellSender(project: Project, place: 'a shell' | "Forkline's screen" = 'a shell'): Sender {
+export function shellSender(project: Project, place = 'a shell'): Sender {
 	const who = whoIsCalling();
 	if (isUser(who)) return {name: `the user, at ${place}`};
 	if (who.kind === 'detached') return {name: 'a detached process', model: true};
 	if (!who.session || who.project?.store === project.store) return modelSender(who.session);
 	return {name: `session "${who.session.name}" of another project`, model: true};
 }
+
+export const screenSender = (project: Project) => shellSender(project, "Forkline's screen");
 
 function readMessage(project: Project, id: string): Message {
 	const message = readMessages(project).messages[id];

@@ -7,12 +7,13 @@ import {addressError} from '../../ssh/hints.js';
 import type {Touch} from './keep-in-touch.js';
 import type {Question} from './orders.js';
 
-const sender = {name: "the user, at Forkline's screen"};
-
 /** These are asked often, and change nothing that an overview holds. */
 const looksOnly = /^(read|pull|list|find|describe|count|capture|check|judge|plan|close)/;
 
 const loadMessages = () => import('../../outbox/send.js');
+
+const findSender = async (project: Project) =>
+	(await import('../../../features/messages/send.js')).screenSender(project);
 
 async function put(project: Project, api: FarApi, question: Question): Promise<unknown> {
 	const sayWhere = (error: unknown) => {
@@ -25,13 +26,14 @@ async function put(project: Project, api: FarApi, question: Question): Promise<u
 			return api.openTerminal(question.request).catch(sayWhere);
 		case 'send': {
 			const {sendToMachine} = await loadMessages();
-			return (await sendToMachine(project, api, {to: question.session, text: question.text, from: sender})).message;
+			const from = await findSender(project);
+			return (await sendToMachine(project, api, {to: question.session, text: question.text, from})).message;
 		}
 		case 'withdraw':
 			return (await loadMessages()).settleOnMachine(project, api, {
 				id: question.message,
 				intent: 'withdraw',
-				by: sender,
+				by: await findSender(project),
 			});
 	}
 }
