@@ -8,6 +8,7 @@ import {isLeaving, readRunStatus, runFile} from '../model/sessions/run-status.js
 import {readScreenNote} from '../model/sessions/screen-note.js';
 import {type Run, runningSessions, type Session, sessionOfProcess, sessionOfRun} from '../model/sessions/session.js';
 import {type Activity, decideActivity} from '../model/sessions/status.js';
+import {scrubFlags} from '../store/hidden-flags.js';
 import type {Project} from '../store/project.js';
 import {listFolder, readText, remove, tryStat} from '../system/files.js';
 import {isAlive, isSameProcess, isUnseen, type Process} from '../system/process.js';
@@ -88,7 +89,7 @@ function explainEnding(project: Project, session: Session, run: Run): Ending {
 	const hasComeUp = readScreenNote(project.store, run.id)?.status === 'idle';
 	if (run.bound || hasComeUp) return {by: 'lost'};
 	const complaint = readText(runFile(project.store, run.id, 'stderr'))?.trim();
-	if (complaint) return {by: 'failure', reason: complaint.slice(0, 500)};
+	if (complaint) return {by: 'failure', reason: scrubFlags(complaint, session.args).slice(0, 500)};
 	// An agent that reports no status never says that its conversation began.
 	return {by: 'failure', reason: isWatched(session) ? 'it exited before its conversation began' : undefined};
 }

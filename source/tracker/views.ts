@@ -12,6 +12,7 @@ import type {Journal} from '../model/journal.js';
 import {findPrevious} from '../model/line.js';
 import type {Message} from '../model/messages/message.js';
 import {getSession, type Session} from '../model/sessions/session.js';
+import {maskFlags, scrubFlags} from '../store/hidden-flags.js';
 import type {Project} from '../store/project.js';
 import {tryStat} from '../system/files.js';
 import {isAlive} from '../system/process.js';
@@ -72,11 +73,11 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 		opening: session.opening ?? null,
 		handoff: session.handoff ?? null,
 		successor: session.successor ?? null,
-		claudeArgs: [...session.args],
+		claudeArgs: maskFlags(session.args),
 		context: session.context ?? null,
 		autoclear: session.autoclear ? (session.autoclear.outcome ?? 'waiting for the turn to end') : null,
 		hidden: Boolean(session.hidden),
-		failure: session.ended?.reason ?? null,
+		failure: session.ended?.reason ? scrubFlags(session.ended.reason, session.args) : null,
 		createdAt: session.createdAt,
 		changedAt: at,
 	};
@@ -89,8 +90,14 @@ function explainFailure(project: Project, journal: Journal, handoff: Handoff, wo
 	if (working || firstLineDelivered(handoff)) return undefined;
 	if (receiver && handoff.sightings?.[receiver.id]) return undefined;
 	if (receiver?.run || (isUnwatched(receiver) && !receiver?.ended?.reason)) return undefined;
-	if (receiver) return `the receiver ended before the first line: ${receiver.ended?.reason ?? 'it was stopped'}`;
-	if (handoff.failure || !handoff.worker) return handoff.failure;
+	if (receiver)
+		return `the receiver ended before the first line: ${scrubFlags(receiver.ended?.reason ?? 'it was stopped', receiver.args)}`;
+	if (handoff.failure)
+		return scrubFlags(handoff.failure, [
+			...(getSession(journal, handoff.source)?.args ?? []),
+			...(handoff.plan.args ?? []),
+		]);
+	if (!handoff.worker) return undefined;
 	return readFailureNote(project, handoff.id) ?? (handoff.worker.wrote ? undefined : 'the scribe was killed');
 }
 
