@@ -3,10 +3,11 @@ import {armAutoclear, findSaver, waitForAutoclear} from '../features/autoclear/c
 import {type AutoclearStatus, readAutoclearStatus, requireOptIn, turnOff, turnOn} from '../features/autoclear/setup.js';
 import {type TerminalName, terminalNames} from '../features/autoclear/terminals.js';
 import {armTest, testInFolder, testInSession} from '../features/autoclear/test.js';
-import {callingSession, lookUpLive} from '../features/sessions/look-up.js';
+import {lookUpLive} from '../features/sessions/look-up.js';
 import {readSession} from '../model/find.js';
 import {openProject, type Project} from '../store/project.js';
 import {settleRuns} from '../tracker/runs.js';
+import {callingSession} from '../tracker/who-is-calling.js';
 import {addressed} from './shared/asker.js';
 import {print} from './shared/output.js';
 

@@ -1,6 +1,7 @@
 import type {Command} from 'commander';
-import {sendMessage, shellSender} from '../features/messages/send.js';
+import {sendMessage} from '../features/messages/send.js';
 import {openProject} from '../store/project.js';
+import {shellSender} from '../tracker/who-is-calling.js';
 import {finishSending} from './shared/message-result.js';
 import {type WaitOptions, withWait} from './shared/options.js';
 

@@ -1,11 +1,9 @@
-import {findParentAgent} from '../agents/registry.js';
 import {readLastKnown} from '../api/ssh/last-known.js';
 import {explain} from '../errors.js';
 import {armAutoclear} from '../features/autoclear/clear.js';
 import {getNote, putNote} from '../features/handoffs/notes.js';
 import {reviewWritten} from '../features/handoffs/review.js';
-import {modelSender, sendMessage} from '../features/messages/send.js';
-import {callingSession} from '../features/sessions/look-up.js';
+import {sendMessage} from '../features/messages/send.js';
 import {readAddress} from '../model/address.js';
 import type {Sender} from '../model/messages/message.js';
 import {readMachines} from '../store/machines.js';
@@ -13,13 +11,15 @@ import type {Project} from '../store/project.js';
 import {findCaller} from '../tracker/caller.js';
 import {listSessions} from '../tracker/lists.js';
 import {refresh} from '../tracker/refresh.js';
+import {callingSession, modelSender, whoIsCalling} from '../tracker/who-is-calling.js';
 import {findingLines} from '../wording/verdict.js';
 
 /** Asked at each call: the server outlives a `/clear`, and only its parent's pid stays true. */
 export async function identifyCaller() {
-	const {project} = findCaller(findParentAgent()?.folder ?? process.cwd());
-	if (!callingSession(project, process.ppid)) await refresh(project, {force: true});
-	const session = callingSession(project, process.ppid);
+	const who = whoIsCalling();
+	const project = who.project ?? findCaller(who.folder ?? process.cwd()).project;
+	if (!who.session) await refresh(project, {force: true});
+	const session = callingSession(project, who.session ? who : undefined);
 	return {project, session, cwd: session?.cwd ?? process.cwd()};
 }
 

@@ -3,6 +3,7 @@ import {basename} from 'node:path';
 import type {ParentProcess} from '../agents/agent.js';
 import {builtInAgents, getAgent} from '../agents/registry.js';
 import {journalLog, journalPath} from '../model/journal.js';
+import type {Sender} from '../model/messages/message.js';
 import {runningSessions, type Session} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {type Ancestor, readAncestry, readStartVariables} from '../system/ancestry.js';
@@ -22,9 +23,10 @@ export type Who = {
 	/** Which session, and its project, which need not be the command's. */
 	session?: Session;
 	project?: Project;
-	/** The agent's name, and the pid of its process, as far as they are known. */
+	/** The agent's name, the pid of its process and the folder that it started in, as far as they are known. */
 	agent?: string;
 	pid?: number;
+	folder?: string;
 };
 
 export const isUser = ({kind}: Who) => kind === 'person' || kind === 'shell';
@@ -147,7 +149,7 @@ export function whoIsCalling(): Who {
 		// An agent that a session has started has that session's marks, and is not that session.
 		const tracked = fitting && findByMarks(live, {...fitting, pid: fitting.pid && pid});
 		const agent = tracked ? getAgent(tracked.session.agent).name : (above?.agent ?? marks?.agent);
-		return {kind: 'session', ...tracked, agent, pid};
+		return {kind: 'session', ...tracked, agent, pid, folder: fitting?.folder};
 	}
 
 	if (principal) return principal;
@@ -159,3 +161,24 @@ export function whoIsCalling(): Who {
 	};
 	return {kind: live.some(isOlder) ? 'detached' : 'shell'};
 }
+
+/** The session that is calling, if it is one of this project. */
+export const callingSession = (project: Project, who = whoIsCalling()) =>
+	who.project?.store === project.store ? who.session : undefined;
+
+export const modelSender = (session: Session | undefined): Sender => ({
+	name: session ? `session "${session.name}"` : 'another agent',
+	session: session?.id,
+	model: true,
+});
+
+/** Whoever is calling. Only a session of this project is known here by its id. */
+export function shellSender(project: Project, place = 'a shell'): Sender {
+	const who = whoIsCalling();
+	if (isUser(who)) return {name: `the user, at ${place}`};
+	if (who.kind === 'detached') return {name: 'a detached process', model: true};
+	if (!who.session || callingSession(project, who)) return modelSender(who.session);
+	return {name: `session "${who.session.name}" of another project`, model: true};
+}
+
+export const screenSender = (project: Project) => shellSender(project, "Forkline's screen");

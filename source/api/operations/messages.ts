@@ -6,7 +6,8 @@ export const messageOperations = {
 	sendMessage: defineOperation(
 		z.object({session: z.string(), text: z.string()}),
 		async ({project}, {session, text}) => {
-			const {screenSender, sendMessage} = await import('../../features/messages/send.js');
+			const {sendMessage} = await import('../../features/messages/send.js');
+			const {screenSender} = await import('../../tracker/who-is-calling.js');
 			return messageView(await sendMessage(project, session, text, screenSender(project)));
 		},
 	),

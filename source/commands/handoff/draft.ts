@@ -3,10 +3,11 @@ import {findSavedConversation} from '../../agents/registry.js';
 import {compose} from '../../documents/write/compose.js';
 import {findLastBranch} from '../../features/fork/last-branch.js';
 import {readSources} from '../../features/handoffs/sources.js';
-import {callingSession, lookUpSession} from '../../features/sessions/look-up.js';
+import {lookUpSession} from '../../features/sessions/look-up.js';
 import {readJournal} from '../../model/journal.js';
 import {openProject, type Project} from '../../store/project.js';
 import {printableLines} from '../../text/printable.js';
+import {callingSession} from '../../tracker/who-is-calling.js';
 import {print} from '../shared/output.js';
 import {openGivenTranscript} from './transcript-option.js';
 

@@ -6,12 +6,11 @@ import {usageError} from '../../errors.js';
 import {reviewWritten} from '../../features/handoffs/review.js';
 import type {Written} from '../../features/handoffs/store-for-task.js';
 import {writeHandoff} from '../../features/handoffs/write.js';
-import {callingSession} from '../../features/sessions/look-up.js';
 import {readJournal} from '../../model/journal.js';
 import {openProject, type Project} from '../../store/project.js';
 import {count} from '../../text/template.js';
 import {handoffView} from '../../tracker/views.js';
-import {isUser, whoIsCalling} from '../../tracker/who-is-calling.js';
+import {callingSession, isUser, whoIsCalling} from '../../tracker/who-is-calling.js';
 import {findingLines} from '../../wording/verdict.js';
 import {print} from '../shared/output.js';
 import {parseGeneration} from './document-argument.js';
@@ -76,13 +75,14 @@ async function write(given: string | undefined, options: Options): Promise<void>
 	const text = await readText(given, file);
 	// Beside a file, the argument is the user's notes.
 	const notesArgument = file === undefined ? undefined : given;
+	const who = whoIsCalling();
 	const written = await writeHandoff(project, {
 		...options,
 		cwd: process.cwd(),
 		text,
 		notes: [notesArgument, options.notes].filter(Boolean).join('\n'),
-		source: callingSession(project),
-		byAgent: !isUser(whoIsCalling()),
+		source: callingSession(project, who),
+		byAgent: !isUser(who),
 		transcript: options.transcript === undefined ? undefined : await openGivenTranscript(options.transcript),
 		evidence: options.evidence === undefined ? [] : readGivenEvidence(options.evidence),
 	});

@@ -5,31 +5,14 @@ import {raiseFlag} from '../../model/messages/inbox.js';
 import {changeMessages, readMessages, recordMessages} from '../../model/messages/log.js';
 import {checkMessageText, type Message, type Sender} from '../../model/messages/message.js';
 import {checkRate} from '../../model/messages/rate.js';
-import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {callCourier} from '../../tracker/courier.js';
 import {confirmMessages} from '../../tracker/message-receipts.js';
-import {isUser, whoIsCalling} from '../../tracker/who-is-calling.js';
 import {findAddressee} from './addressee.js';
 
-export const modelSender = (session: Session | undefined): Sender => ({
-	name: session ? `session "${session.name}"` : 'another agent',
-	session: session?.id,
-	model: true,
-});
-
-/** Whoever is calling. Only a session of this project is known here by its id. */
-export function shellSender(project: Project, place = 'a shell'): Sender {
-	const who = whoIsCalling();
-	if (isUser(who)) return {name: `the user, at ${place}`};
-	if (who.kind === 'detached') return {name: 'a detached process', model: true};
-	if (!who.session || who.project?.store === project.store) return modelSender(who.session);
-	return {name: `session "${who.session.name}" of another project`, model: true};
-}
-
-export const screenSender = (project: Project) => shellSender(project, "Forkline's screen");
+export {shellSender} from '../../tracker/who-is-calling.js';
 
 function readMessage(project: Project, id: string): Message {
 	const message = readMessages(project).messages[id];

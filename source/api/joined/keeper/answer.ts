@@ -13,7 +13,7 @@ const looksOnly = /^(read|pull|list|find|describe|count|capture|check|judge|plan
 const loadMessages = () => import('../../outbox/send.js');
 
 const findSender = async (project: Project) =>
-	(await import('../../../features/messages/send.js')).screenSender(project);
+	(await import('../../../tracker/who-is-calling.js')).screenSender(project);
 
 async function put(project: Project, api: FarApi, question: Question): Promise<unknown> {
 	const sayWhere = (error: unknown) => {
