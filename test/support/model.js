@@ -16,7 +16,7 @@ const textOfBlock = block => {
 const textOf = messages => messages.flatMap(blocksOf).map(textOfBlock).join('\n');
 
 /** What a script needs to know of one request: the whole conversation, and what is new since the last reply. */
-function describe(body) {
+function describe(body, headers) {
 	const fresh = body.messages.slice(body.messages.findLastIndex(message => message.role === 'assistant') + 1);
 	const blocks = fresh.flatMap(blocksOf);
 	// A result whose turn was interrupted is followed by a new prompt, which is what the model answers.
@@ -25,6 +25,9 @@ function describe(body) {
 	return {
 		body,
 		model: body.model,
+		effort: body.output_config?.effort,
+		/** What pays for it. */
+		credentials: [headers.authorization?.replace('Bearer ', ''), headers['x-api-key']].filter(Boolean),
 		tools: (body.tools ?? []).map(tool => tool.name),
 		session: /"session_id":"([^"]+)"/.exec(body.metadata?.user_id ?? '')?.[1],
 		all: textOf(body.messages),
@@ -68,6 +71,7 @@ function stream(response, body, reply, serial) {
  * A scripted model: a loopback server that speaks the Messages API to real Claude Code.
  * A rule returns {text}, {tool, input} or {status, error}, or nothing to let older rules answer.
  * A reply may have both text and a tool, a `stop` reason such as max_tokens, and more `usage`.
+ * An error with `retry` is one after which Claude Code tries again. As a proxy, the server refuses every tunnel.
  */
 export async function startModel() {
 	const rules = [];
@@ -86,14 +90,14 @@ export async function startModel() {
 	const server = createServer(async (incoming, response) => {
 		const body = await json(incoming).catch(() => undefined);
 		if (!body?.messages || incoming.url.includes('count_tokens')) return response.writeHead(404).end('{}');
-		const request = describe(body);
+		const request = describe(body, incoming.headers);
 		// Requests with no tools are Claude Code's own, such as for a title.
 		if (request.tools.length === 0) return stream(response, body, {text: 'Untitled'}, ++serial);
 		requests.push(request);
 		events.emit('request');
 		const reply = await answer(request);
 		if (!reply.status) return stream(response, body, reply, ++serial);
-		response.writeHead(reply.status, {'content-type': 'application/json', 'x-should-retry': 'false'});
+		response.writeHead(reply.status, {'content-type': 'application/json', 'x-should-retry': `${!!reply.retry}`});
 		response.end(JSON.stringify({type: 'error', error: {type: 'invalid_request_error', message: reply.error}}));
 	});
 	await new Promise(resolve => server.listen(0, '127.0.0.1', resolve));

@@ -21,7 +21,7 @@ import {openTerminal} from './terminal.js';
 export const checkout = fileURLToPath(new URL('../..', import.meta.url));
 
 /** Nothing is inherited: a contributor's shell may itself be inside Claude Code or tmux. */
-function environment(root, model) {
+function environment(root, model, subscription) {
 	return {
 		PATH: `${root}/bin:/usr/bin:/bin`,
 		HOME: join(root, 'home'),
@@ -31,7 +31,8 @@ function environment(root, model) {
 		TMUX_TMPDIR: join(root, 'tmp'),
 		CLAUDE_CODE_TMPDIR: join(root, 'tmp'),
 		ANTHROPIC_BASE_URL: model.url,
-		ANTHROPIC_AUTH_TOKEN: 'dummy',
+		// A subscriber's Claude Code would ask Anthropic's own hosts about the account.
+		...(subscription ? {HTTPS_PROXY: model.url, NO_PROXY: '127.0.0.1'} : {ANTHROPIC_AUTH_TOKEN: 'dummy'}),
 		CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
 		DISABLE_AUTOUPDATER: '1',
 		// Without this, each first launch clones a plugin marketplace, and ssh finds the contributor's keys whatever HOME says.
@@ -67,18 +68,31 @@ async function endStragglers(root) {
 	killAll(stdout.split('\n').filter(isOurs));
 }
 
-/** A scratch home with a git project, real Claude Code, tmux sockets of its own, and a scripted model. */
+/** What `/login` would have saved. It is made up, and only the scripted model sees it. */
+export const login = {
+	accessToken: 'made-up-subscription',
+	refreshToken: 'made-up-refresh',
+	expiresAt: Date.UTC(2100, 0),
+	scopes: ['user:inference', 'user:profile'],
+	subscriptionType: 'max',
+};
+
+/**
+ * A scratch home with a git project, real Claude Code, tmux sockets of its own, and a scripted model.
+ * Claude Code is signed in by a token, or with `subscription` by a simulated login.
+ */
 export async function makeWorld({
 	host,
 	folder = 'shop',
 	trusted = true,
 	git = true,
+	subscription = false,
 	cli = join(checkout, 'dist/cli.js'),
 } = {}) {
 	// Socket paths must be short, which the system's own temporary folder may not be.
 	const root = realpathSync(mkdtempSync('/tmp/fl-'));
 	const model = await startModel();
-	const env = {...environment(root, model), FORKLINE_HOST: host};
+	const env = {...environment(root, model, subscription), FORKLINE_HOST: host};
 	const project = join(env.HOME, folder);
 	for (const path of [project, env.TMPDIR, join(root, 'bin')]) mkdirSync(path, {recursive: true});
 	const programs = {claude: developmentClaude(), node: process.execPath, tmux: which('tmux'), git: which('git')};
@@ -109,6 +123,11 @@ export async function makeWorld({
 			return full;
 		},
 		read: path => readFileSync(path.startsWith('/') ? path : join(project, path), 'utf8'),
+		/** Adds to what Claude Code remembers, such as the answers to its dialogs. */
+		remember(more) {
+			const path = join(env.HOME, '.claude.json');
+			world.write(path, JSON.stringify({...JSON.parse(world.read(path)), ...more}));
+		},
 		async commit(path, content, subject = `Change ${path}`) {
 			world.write(path, content);
 			await world.git('add', '--', path);
@@ -189,6 +208,9 @@ export async function makeWorld({
 		join(env.HOME, '.gitconfig'),
 		'[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',
 	);
+	if (subscription) {
+		world.write(join(env.HOME, '.claude/.credentials.json'), JSON.stringify({claudeAiOauth: login}), {mode: 0o600});
+	}
 	if (git) {
 		await world.git('init');
 		await world.commit('cart.js', 'export const total = items => items.length;\n', 'Add the cart');
