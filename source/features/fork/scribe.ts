@@ -10,6 +10,7 @@ import {clearProgress, reserveFailureNote, writeFailureNote, writeProgress} from
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
 import type {Session} from '../../model/sessions/session.js';
 import {getSession, isLaunchedRun} from '../../model/sessions/session.js';
+import {revealFlags, scrubFlags} from '../../store/hidden-flags.js';
 import {startWorker} from '../../store/jobs.js';
 import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
@@ -81,7 +82,7 @@ function progressReporter(project: Project, id: string): (characters: number) =>
 	return characters => {
 		if (process.uptime() - reportedAt < 0.25) return;
 		reportedAt = process.uptime();
-		writeProgress(project, id, characters);
+		writeProgress(project, id, {characters});
 	};
 }
 
@@ -99,7 +100,7 @@ async function openScribe(project: Project, handoff: Handoff, source: Session): 
 		transcript: conversation.transcript.path,
 		cwd: sourceFolder(project, handoff),
 		source,
-		args: source.args,
+		args: revealFlags(source.args),
 		launch: describeLaunch(source),
 		pid: sourceProcess && isAlive(sourceProcess) ? sourceProcess.pid : undefined,
 		onProgress: progressReporter(project, handoff.id),
@@ -145,7 +146,7 @@ export async function runScribe(project: Project, id: string, open: boolean): Pr
 		if (open) await openHandoff(project, id, {again: false});
 		clearProgress(project, id);
 	} catch (error) {
-		recordFailure(project, id, await redact(describeFailure(error)));
+		recordFailure(project, id, await redact(scrubFlags(describeFailure(error), source.args)));
 	}
 }
 

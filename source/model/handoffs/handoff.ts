@@ -25,6 +25,8 @@ export type Handoff = Immutable<
 		/** The process of the fork's last try, and whether it got as far as the document. */
 		worker?: {process: Process; startedAt: number; wrote?: boolean};
 		failure?: string;
+		/** Its conversation did not fit the scribe's window, so the scribe was given Forkline's record of it. */
+		isAbridged?: boolean;
 		/** What its scribe has used, over all tries. */
 		usage?: Usage;
 		/** The machine that it came from. */

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import type {Project} from '../../store/project.js';
 import {attempt, readJson, remove, writeWhole} from '../../system/files.js';
 
-const progressSchema = z.object({characters: z.number()});
+const progressSchema = z.object({characters: z.number(), retrying: z.optional(z.string())});
 
 const progressPath = (project: Project, handoff: string) => join(project.store, 'live', `${handoff}.progress`);
 
@@ -12,8 +12,12 @@ const progressPath = (project: Project, handoff: string) => join(project.store, 
 export const readProgress = (project: Project, handoff: string) =>
 	readJson(progressPath(project, handoff), progressSchema)?.characters ?? 0;
 
-export function writeProgress(project: Project, handoff: string, characters: number): void {
-	attempt(() => writeWhole(progressPath(project, handoff), JSON.stringify({characters})));
+/** The error after which a running scribe is making its request again. */
+export const readRetrying = (project: Project, handoff: string) =>
+	readJson(progressPath(project, handoff), progressSchema)?.retrying;
+
+export function writeProgress(project: Project, handoff: string, progress: z.infer<typeof progressSchema>): void {
+	attempt(() => writeWhole(progressPath(project, handoff), JSON.stringify(progress)));
 }
 
 const failureSchema = z.object({reason: z.string()});
