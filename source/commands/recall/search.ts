@@ -49,7 +49,8 @@ async function run(words: string[], options: Options): Promise<void> {
 	}).finally(() => progress.clear());
 
 	if (wantsJson()) return print(result, '');
-	if (result.matches.length === 0) await print(result, 'Nothing was found that holds all of those words.');
+	const where = result.warnings.length > 0 ? ', in what could be searched' : '';
+	if (result.matches.length === 0) await print(result, `Nothing was found that holds all of those words${where}.`);
 	if (result.more) await writePiece(`\nThere are older matches. Add words, or raise \`--limit\` above ${limit}.\n`);
 	for (const warning of result.warnings) remark(`warning: ${warning}`);
 }

@@ -1,12 +1,13 @@
 import {explain, usageError} from '../../errors.js';
 import {readSettings} from '../../store/settings.js';
 import {splitWords} from '../../text/fold.js';
+import {count} from '../../text/template.js';
 import {listGrams} from './index/filter.js';
 import type {Pace} from './pace.js';
 import {type Match, Ranking} from './ranking.js';
 import {type Scan, scanByIndex, scanSource} from './scan.js';
 import type {Passage} from './source.js';
-import {listTargets, type Scope, type Target} from './targets.js';
+import {listTargets, type Scope, type Target, type Targets} from './targets.js';
 
 export type SearchRequest = {
 	query: string;
@@ -63,6 +64,17 @@ class Scanner {
 	}
 }
 
+function describeGone(gone: Targets['gone']): string[] {
+	if (gone.length === 0) return [];
+	const inPart = gone.filter(each => each.inPart).length;
+	const missed = gone.length - inPart;
+	const parts = [
+		...(missed > 0 ? [`${count(missed, 'conversation')} could not be searched`] : []),
+		...(inPart > 0 ? [`${count(inPart, 'conversation')} could be searched only in what handoffs have kept`] : []),
+	];
+	return [`${parts.join(', and ')}: the transcripts are gone, or Forkline cannot read them`];
+}
+
 /** Finds the passages that hold all the words of a query, newest first. Files are read only until there are enough. */
 export async function search(request: SearchRequest): Promise<SearchResult> {
 	const {limit, accepts = () => true, onMatches, onProgress, pace} = request;
@@ -71,8 +83,9 @@ export async function search(request: SearchRequest): Promise<SearchResult> {
 	const words = folded.map(word => Buffer.from(word));
 	const grams = words.flatMap(listGrams);
 
-	const targets: Target[] = [];
-	for (const scope of request.scopes) targets.push(...(await listTargets(scope, pace)));
+	const listed: Targets[] = [];
+	for (const scope of request.scopes) listed.push(await listTargets(scope, pace));
+	const targets = listed.flatMap(each => each.targets);
 	targets.sort((one, other) => other.newest - one.newest);
 	const total = targets.reduce((sum, {stat}) => sum + stat.size, 0);
 
@@ -97,5 +110,6 @@ export async function search(request: SearchRequest): Promise<SearchResult> {
 		if (released.length > 0) await onMatches?.(released);
 		if (ranking.isComplete) break;
 	}
-	return {matches, more: ranking.isComplete, warnings: scanner.warnings};
+	const warnings = [...describeGone(listed.flatMap(({gone}) => gone)), ...scanner.warnings];
+	return {matches, more: ranking.isComplete, warnings};
 }

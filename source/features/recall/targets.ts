@@ -1,6 +1,7 @@
 // Lists the files that a search looks through, and what of each belongs to the search.
 import type {Stats} from 'node:fs';
 import {keptHandoffs} from '../../model/find.js';
+import {isFarSession} from '../../model/handoffs/edge.js';
 import {wordsPath} from '../../model/handoffs/folder.js';
 import {documentExists, type Handoff} from '../../model/handoffs/handoff.js';
 import {type Journal, readJournal} from '../../model/journal.js';
@@ -75,7 +76,17 @@ function targetDocument(project: Project, journal: Journal, handoff: Handoff): T
 	return [{project, source, stat, newest: source.at, handoff, session: getSession(journal, handoff.source)}];
 }
 
-export async function listTargets({project, line, withoutDocuments}: Scope, pace?: Pace): Promise<Target[]> {
+/** `gone` has the sessions whose transcripts are gone. Of those that are `inPart`, a handoff has kept something. */
+export type Targets = {targets: Target[]; gone: {inPart: boolean}[]};
+
+function listGone(stops: readonly LineStop[], found: readonly Conversation[]): Targets['gone'] {
+	const kinds = new Map(found.map(({session, source}) => [session.id, source.kind]));
+	return stops
+		.filter(({session}) => session.prompted && !isFarSession(session) && kinds.get(session.id) !== 'transcript')
+		.map(({session}) => ({inPart: kinds.has(session.id)}));
+}
+
+export async function listTargets({project, line, withoutDocuments}: Scope, pace?: Pace): Promise<Targets> {
 	const unrecorded = line ? [] : await takeInPast(project);
 	const journal = readJournal(project);
 	const everyStop = [...Object.values(journal.sessions), ...unrecorded, ...listFarSessions(journal)].map(session => ({
@@ -90,5 +101,5 @@ export async function listTargets({project, line, withoutDocuments}: Scope, pace
 		await pace?.rest();
 		if (!line || isOnLine(handoff, line)) targets.push(...targetDocument(project, journal, handoff));
 	}
-	return targets;
+	return {targets, gone: listGone(line ?? everyStop, conversations)};
 }
