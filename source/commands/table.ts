@@ -10,6 +10,7 @@ export const commands: CommandTable = {
 	resume: anywhere(() => import('./sessions/resume.js')),
 	rename: anywhere(() => import('./sessions/rename.js')),
 	hide: anywhere(() => import('./sessions/hide.js')),
+	forget: anywhere(() => import('./sessions/forget.js')),
 	seen: anywhere(() => import('./sessions/seen.js')),
 	answer: anywhere(() => import('./answer.js')),
 	preview: anywhere(() => import('./sessions/preview.js')),

@@ -4,20 +4,28 @@ import * as z from 'zod/mini';
 import type {FactOf} from '../store/facts.js';
 import {defineLog, type Stamped} from '../store/log.js';
 import {createStore, exclusively, type Project} from '../store/project.js';
+import {idSchema} from '../system/ids.js';
 import type {Receiving} from './handoffs/edge.js';
 import {type HandoffFact, handoffFacts} from './handoffs/facts.js';
 import {addReceiver, applyHandoffFact, type Handoffs} from './handoffs/handoff.js';
 import {createdAtTheEnd, recentPart} from './recent.js';
 import {type SessionFact, sessionFacts} from './sessions/facts.js';
 import {applySessionFact} from './sessions/fold.js';
-import type {Sessions} from './sessions/session.js';
+import type {Session, Sessions} from './sessions/session.js';
 
-const projectFacts = {'project.moved': () => ({from: z.string(), to: z.string()})};
+const projectFacts = {
+	'project.moved': () => ({from: z.string(), to: z.string()}),
+	/** The name is the last text to be erased, so while it is there the erasing is not complete. */
+	'session.forgotten': () => ({session: idSchema, name: z.string(), conversations: z.array(z.string())}),
+};
+
+/** What is left of a forgotten session: its place on a line of work, and the conversations never to be taken in again. */
+export type Forgotten = Session & {readonly forgottenConversations: readonly string[]};
 
 export type Fact = SessionFact | HandoffFact | FactOf<typeof projectFacts>;
-export type Journal = Sessions & Handoffs;
+export type Journal = Sessions & Handoffs & {readonly forgotten: Readonly<Record<string, Forgotten>>};
 
-export const emptyJournal = (): Journal => ({sessions: {}, runs: {}, handoffs: {}});
+export const emptyJournal = (): Journal => ({sessions: {}, runs: {}, handoffs: {}, forgotten: {}});
 
 const isHandoffFact = (fact: Stamped<Fact>): fact is Stamped<HandoffFact> => fact.type.startsWith('handoff.');
 
@@ -45,9 +53,23 @@ function movePaths({sessions, handoffs}: Draft<Journal>, from: string, to: strin
 		Object.assign(handoff, {cwd: moved(handoff.cwd), path: moved(handoff.path)});
 }
 
+function forget(journal: Draft<Journal>, fact: Stamped<Extract<Fact, {type: 'session.forgotten'}>>): void {
+	const {session: id, name, conversations: forgottenConversations, at} = fact;
+	const {source, handoff, createdAt = at, run} = journal.sessions[id] ?? journal.forgotten[id] ?? {};
+	const empty = {cwd: '', args: [], conversations: [], changedAt: at};
+	journal.forgotten[id] = {...empty, id, name, source, handoff, createdAt, forgottenConversations};
+	delete journal.sessions[id];
+	if (run) delete journal.runs[run.id];
+	for (const each of Object.values(journal.handoffs)) if (each.source === id) each.pruned = true;
+}
+
 export function applyFact(journal: Draft<Journal>, fact: Stamped<Fact>): void {
 	if (fact.type === 'project.moved') {
 		movePaths(journal, fact.from, fact.to);
+		return;
+	}
+	if (fact.type === 'session.forgotten') {
+		forget(journal, fact);
 		return;
 	}
 	if (isHandoffFact(fact)) {
@@ -66,6 +88,13 @@ export const journalLog = defineLog<Fact, Journal>({
 	recent: recentPart,
 	ending: createdAtTheEnd,
 });
+
+/** The conversations that are not to be taken in as past sessions. */
+export const knownConversations = ({sessions, forgotten}: Journal) =>
+	new Set([
+		...Object.values(sessions).flatMap(({conversations}) => conversations.map(({id}) => id)),
+		...Object.values(forgotten).flatMap(({forgottenConversations}) => forgottenConversations),
+	]);
 
 export const journalPath = (project: Project) => join(project.store, 'journal.jsonl');
 

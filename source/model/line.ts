@@ -13,8 +13,12 @@ export const listReceived = (journal: Journal, {id}: Session) =>
 /** When a handoff last took in what its source had said. */
 export const takenAt = (handoff: Handoff) => handoff.writtenAt ?? handoff.createdAt;
 
+/** A line goes on through a session that was forgotten. */
+export const getLineSession = (journal: Journal, id = ''): Session | undefined =>
+	journal.sessions[id] ?? journal.forgotten[id];
+
 function findStopBefore(journal: Journal, session: Session): LineStop | undefined {
-	const source = getSession(journal, session.source?.session);
+	const source = getLineSession(journal, session.source?.session);
 	if (!source) return undefined;
 	const handoff = session.source?.via === 'handoff' ? getHandoff(journal, session.handoff) : undefined;
 	return {session: source, until: handoff ? takenAt(handoff) : session.createdAt};
@@ -28,12 +32,13 @@ export function listOwnStops(journal: Journal, session: Session): LineStop[] {
 		stops.set(stop.session.id, stop);
 		stop = findStopBefore(journal, stop.session);
 	}
-	return [...stops.values()].reverse();
+	return [...stops.values()].filter(each => !journal.forgotten[each.session.id]).reverse();
 }
 
 /** The line of a handoff from another machine. A session that is not in this journal has only a name, and stored words. */
 function listFarStops(journal: Journal, handoff: Handoff | undefined): LineStop[] {
-	return (handoff?.origin?.past?.sessions ?? []).map(({id, name, until}) => {
+	const sessions = handoff?.origin?.past?.sessions.filter(({id}) => !journal.forgotten[id]) ?? [];
+	return sessions.map(({id, name, until}) => {
 		const standIn = {id, name, cwd: '', args: [], createdAt: until, changedAt: until, prompted: true};
 		return {session: journal.sessions[id] ?? {...standIn, conversations: []}, until};
 	});
@@ -61,9 +66,10 @@ export function findPrevious(journal: Journal, handoff: Handoff): Handoff | unde
 	let session = getSession(journal, handoff.source);
 	while (session && !seen.has(session)) {
 		const received = getHandoff(journal, session.handoff);
-		if (received && received.createdAt < handoff.createdAt) return received;
+		const isForgotten = journal.forgotten[received?.source ?? ''] !== undefined;
+		if (received && !isForgotten && received.createdAt < handoff.createdAt) return received;
 		seen.add(session);
-		session = getSession(journal, session.source?.session);
+		session = getLineSession(journal, session.source?.session);
 	}
 	return undefined;
 }

@@ -6,6 +6,9 @@ import {storeFormat} from './project.js';
 const envelopeSchema = z.object({v: z.number(), at: z.number(), type: z.string()});
 export type Envelope = z.infer<typeof envelopeSchema>;
 
+/** This record says that earlier lines have changed, so that a reader who has folded them starts anew. */
+export const rewrittenType = 'log.rewritten';
+
 const isEnvelope = (value: unknown): value is Envelope => envelopeSchema.safeParse(value).success;
 
 function parse(text: string): Envelope | undefined {

@@ -1,9 +1,9 @@
-import {statSync} from 'node:fs';
+import {type Stats, statSync} from 'node:fs';
 import {type Draft, Immer} from 'immer';
-import {readRange} from '../system/files.js';
+import {readRange, tryStat} from '../system/files.js';
 import {type FactTable, makeFactParser} from './facts.js';
-import {appendRecords, parseLogLine} from './log-lines.js';
-import {loadSnapshot, type Reading, saveSnapshot} from './log-snapshot.js';
+import {appendRecords, parseLogLine, rewrittenType} from './log-lines.js';
+import {dropSnapshots, loadSnapshot, type Reading, saveSnapshot} from './log-snapshot.js';
 import {refuseNewerFormat} from './project.js';
 
 export type Stamped<Fact> = Fact & {at: number};
@@ -77,12 +77,17 @@ export function defineLog<Fact extends {type: string}, State>({
 		return reading;
 	}
 
+	/** Whether a reading still holds, so that only what was appended since is left to fold. */
+	const canGoOn = (path: string, {inode, offset}: Reading<State>, {ino, size}: Stats) =>
+		inode === ino &&
+		(offset === size || (offset < size && !readRange(path, offset, size).includes(`"type":"${rewrittenType}"`)));
+
 	function read(path: string): Reading<State> {
 		const stat = statSync(path, {throwIfNoEntry: false});
 		if (!stat) return start(0);
 		const shared = readings.get(path);
 		const known = shared ?? loadSnapshot<State>(path, 'whole');
-		const before = known?.inode === stat.ino && known.offset <= stat.size ? known : start(stat.ino);
+		const before = known && canGoOn(path, known, stat) ? known : start(stat.ino);
 		if (before === shared && shared.offset === stat.size) return shared;
 		const linesBefore = before.lines;
 		const reading =
@@ -93,6 +98,8 @@ export function defineLog<Fact extends {type: string}, State>({
 		if (reading.lines - linesBefore < linesPerSnapshot) return reading;
 		saveSnapshot(path, 'whole', reading);
 		if (recent) saveSnapshot(path, 'recent', {...reading, state: recent(reading.state)});
+		// The log may have been rewritten meanwhile, and no snapshot may keep what was erased.
+		if (tryStat(path)?.size !== stat.size) dropSnapshots(path);
 		return reading;
 	}
 
@@ -111,7 +118,8 @@ export function defineLog<Fact extends {type: string}, State>({
 		const stat = statSync(path, {throwIfNoEntry: false});
 		if (!stat) return start(0);
 		const known = loadSnapshot<State>(path, 'recent');
-		return known?.inode === stat.ino ? advance(path, known, stat.size) : (readEnd(path, stat.size) ?? read(path));
+		if (known && canGoOn(path, known, stat)) return advance(path, known, stat.size);
+		return readEnd(path, stat.size) ?? read(path);
 	}
 
 	/** Reads every line anew, trusting no snapshot. */
@@ -123,5 +131,7 @@ export function defineLog<Fact extends {type: string}, State>({
 		return reading;
 	}
 
-	return {read, readRecent, audit, append: (path: string, facts: readonly Fact[]) => appendRecords(path, facts)};
+	const isFact = (record: {type: string}) => Object.hasOwn(table, record.type) && parseFact(record) !== undefined;
+	const append = (path: string, facts: readonly Fact[]) => appendRecords(path, facts);
+	return {read, readRecent, audit, append, isFact};
 }

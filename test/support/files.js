@@ -9,8 +9,17 @@ export function filesUnder(folder) {
 	});
 }
 
-export const filesHolding = (folder, text) =>
-	filesUnder(folder).filter(path => readFileSync(path, 'utf8').includes(text));
+/** A live session's hooks may remove a file before it is read. */
+function readIfThere(path) {
+	try {
+		return readFileSync(path, 'utf8');
+	} catch (error) {
+		if (error.code === 'ENOENT') return '';
+		throw error;
+	}
+}
+
+export const filesHolding = (folder, text) => filesUnder(folder).filter(path => readIfThere(path).includes(text));
 
 /** The folder of a world's one project in the state folder. */
 export const storeOf = app => join(app.state, 'projects', readdirSync(join(app.state, 'projects'))[0]);

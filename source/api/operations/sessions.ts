@@ -77,6 +77,20 @@ export const sessionOperations = {
 		},
 	),
 
+	planForgetting: defineOperation(sessionInput, async ({project}, {session}) => {
+		const {planForgetting} = await import('../../features/forget/forget.js');
+		return planForgetting(project, session);
+	}),
+
+	forgetSession: defineOperation(
+		z.object({session: z.string(), handoffs: z.array(idSchema)}),
+		async ({project}, {session, handoffs}) => {
+			const {forgetSession} = await import('../../features/forget/forget.js');
+			await forgetSession(project, session, handoffs);
+			return null;
+		},
+	),
+
 	captureScreen: defineOperation(sessionInput, async ({project}, {session}) => {
 		const {captureScreen} = await import('../../features/sessions/preview.js');
 		return (await captureScreen(readSessionQuickly(project, session))) ?? null;

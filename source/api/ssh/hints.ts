@@ -2,7 +2,7 @@
 import {explain, ForklineError} from '../../errors.js';
 
 const takingAddress =
-	'attach|stop|resume|rename|hide|seen|answer|preview|read|diff|fork|open|retry|cancel|copy|archive|unarchive|send|messages|handoff (?:draft|check|status|pickup|show|history|line|track|restore)';
+	'attach|stop|resume|rename|hide|forget|seen|answer|preview|read|diff|fork|open|retry|cancel|copy|archive|unarchive|send|messages|handoff (?:draft|check|status|pickup|show|history|line|track|restore)';
 
 /** A command up to its first argument, which is no flag and no placeholder. */
 const upToAddress = new RegExp(`^forkline (?:${takingAddress})(?: --[a-z-]+)* (?![-<]|[A-Z]+$)`);

@@ -18,5 +18,7 @@ export async function recordTurnEnd(project: Project, status: RunStatus, ending:
 	]);
 	const {session, promptedAt} = status;
 	const line = error || said || undefined;
+	// The session may have been forgotten meanwhile.
+	if (readJournal(project).forgotten[session]) return;
 	record(project, {type: 'turn.ended', session, promptedAt, endedAt, line, error, outOfQuota, isSeen});
 }

@@ -8,7 +8,7 @@ import {checkGh, checkGit} from './git-check.js';
 import {checkHandoffs} from './lost-handoffs.js';
 import {checkAgent, checkHooks, checkListing, checkSettings} from './machine-checks.js';
 import {checkAgentVersions, checkBudget, checkOtherAgent, checkPolicy, otherAgents} from './policy-checks.js';
-import {backUpLogs, checkClock, checkDisk, checkLogs, checkPlace} from './store-checks.js';
+import {backUpLogs, checkClock, checkDisk, checkForgetting, checkLogs, checkPlace} from './store-checks.js';
 import {checkTmux} from './tmux-check.js';
 import {discardAbandonedTrials, runTrial} from './trial.js';
 
@@ -31,6 +31,7 @@ const checks: Record<string, Check> = {
 	disk: () => checkDisk(openProject()),
 	store: () => checkLogs(openProject()),
 	handoffs: () => checkHandoffs(openProject()),
+	forget: () => checkForgetting(openProject()),
 	clock: () => checkClock(openProject()),
 	sessions: checkListing,
 };

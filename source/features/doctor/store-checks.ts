@@ -1,15 +1,15 @@
 import {readFileSync, statfsSync} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {journalLog, journalPath} from '../../model/journal.js';
+import {journalLog, journalPath, readJournal} from '../../model/journal.js';
 import {messageLog, messageLogPath} from '../../model/messages/log.js';
 import {outboxLog, outboxPath} from '../../model/messages/outbox.js';
 import {blankDamage} from '../../store/log-repair.js';
-import {dropSnapshots} from '../../store/log-snapshot.js';
 import type {Project} from '../../store/project.js';
 import {listFolder, makeFolder, remove, tryStat, writeWhole} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {count} from '../../text/template.js';
 import {age, minute} from '../../text/time.js';
+import {forgetSession, listUnfinished} from '../forget/forget.js';
 import {type Finding, ok, warning} from './finding.js';
 import {joinStores} from './join-stores.js';
 import {findSecondStore, findStrandedRoot, movedFrom} from './misplaced.js';
@@ -43,10 +43,16 @@ export function checkLogs(project: Project): Finding {
 	if (damaged.length === 0) return ok(`${project.store}; ${count(lines, 'line')}${kept}`);
 	const detail = damaged.map(log => `${log.path} is damaged at line ${log.damaged.slice(0, 10).join(', ')}`).join('; ');
 	return warning(detail, 'those lines are skipped, and all others are read', () => {
-		for (const log of damaged) {
-			blankDamage(log.path, log.damaged);
-			dropSnapshots(log.path);
-		}
+		for (const log of damaged) blankDamage(log.path, log.damaged);
+	});
+}
+
+export function checkForgetting(project: Project): Finding | undefined {
+	const unfinished = listUnfinished(readJournal(project));
+	if (unfinished.length === 0) return undefined;
+	const names = unfinished.map(({name}) => `"${name}"`).join(', ');
+	return warning(`forgetting ${names} was cut off`, 'some of its text is still stored', async () => {
+		for (const {id} of unfinished) await forgetSession(project, id, []);
 	});
 }
 

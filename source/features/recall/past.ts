@@ -1,7 +1,7 @@
 import {builtInAgents, storedName} from '../../agents/registry.js';
 import {explain} from '../../errors.js';
 import {worktreeFolders} from '../../git/checkout.js';
-import {readJournal} from '../../model/journal.js';
+import {knownConversations, readJournal} from '../../model/journal.js';
 import type {Session} from '../../model/sessions/session.js';
 import {findProjectRoot, type Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
@@ -9,8 +9,7 @@ import {attempt} from '../../system/files.js';
 /** Conversations that the journal does not have, as sessions that are named by their agents' ids. */
 async function listUnrecorded(project: Project): Promise<Session[]> {
 	const folders = [project.root, ...worktreeFolders(project.root)];
-	const recorded = Object.values(readJournal(project).sessions).flatMap(({conversations}) => conversations);
-	const known = new Set(recorded.map(({id}) => id));
+	const known = knownConversations(readJournal(project));
 	const sessions: Session[] = [];
 	for (const agent of builtInAgents) {
 		for (const {id, transcript, cwd, at} of (await agent.transcripts?.())?.listPast(folders, known) ?? []) {

@@ -7,7 +7,7 @@ import type {Terminal} from '../terminal/terminal.js';
 import {askToPrune, carry, carryNext, editDocument, openNext, openOrAsk, reportArchived} from './documents.js';
 import {isReadingIntent, performReading} from './reading.js';
 import {isRequestIntent, performOnRequest} from './requests.js';
-import {attach, hide, resumeAll, stop} from './sessions.js';
+import {attach, forget, hide, resumeAll, stop} from './sessions.js';
 import {isStartingIntent, performStarting} from './starting.js';
 import {isWorktreeIntent, performOnWorktree} from './worktrees.js';
 
@@ -39,6 +39,8 @@ export async function perform(api: ProjectApi, terminal: Terminal, intent: Inten
 		}
 		case 'hide':
 			return hide(api, intent);
+		case 'forget':
+			return forget(api, intent);
 
 		case 'open':
 			return openOrAsk(api, intent);

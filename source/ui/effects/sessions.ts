@@ -3,7 +3,9 @@ import {ForklineError} from '../../errors.js';
 import {isPaneInSight} from '../../hosts/tmux/detach-keys.js';
 import {attachWithoutStrayKeys} from '../../system/typed-ahead.js';
 import {count} from '../../text/template.js';
+import {forgetLines, forgetQuestion} from '../../wording/forget.js';
 import {describeStart} from '../../wording/start.js';
+import {askQuestion} from '../state/dialogs.js';
 import {type IntentNamed, type StatePatch, say} from '../state/state.js';
 import type {Terminal} from '../terminal/terminal.js';
 
@@ -62,4 +64,14 @@ export async function stop(api: ProjectApi, {session, wasEnded}: IntentNamed<'st
 export async function hide(api: ProjectApi, intent: IntentNamed<'hide'>): Promise<StatePatch> {
 	const {name} = await api.call('hideSession', intent);
 	return intent.hidden ? say(`Hid ${name}`, {...intent, hidden: false}) : say(`Showing ${name}`);
+}
+
+export async function forget(api: ProjectApi, {session, handoffs}: IntentNamed<'forget'>): Promise<StatePatch> {
+	if (handoffs) {
+		await api.call('forgetSession', {session, handoffs});
+		return {...say('Forgot the session'), undo: undefined};
+	}
+	const plan = await api.call('planForgetting', {session});
+	const intent = {type: 'forget' as const, session, handoffs: plan.handoffs.map(({id}) => id)};
+	return askQuestion({title: forgetQuestion(plan), lines: forgetLines(plan), yes: 'Forget it', intent});
 }

@@ -23,6 +23,8 @@ export type Intent =
 	| {type: 'copy'; text: string; what: string}
 	| {type: 'rename'; session: string; name: string}
 	| {type: 'hide'; session: string; hidden: boolean}
+	/** Once the user has agreed, it has the `handoffs` that were listed. */
+	| {type: 'forget'; session: string; handoffs?: string[]}
 
 	/** Unless the user has `agreed`, a handoff whose verdict is bad is asked about first. */
 	| {type: 'open'; handoff: string; again: boolean; agreed?: boolean}

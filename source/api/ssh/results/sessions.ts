@@ -20,6 +20,13 @@ export const sessionResults = resultsOf<
 	resumeAll: z.object({resumed: list(start), failures: list(z.object({session: line, message: text, hint}))}),
 	renameSession: named,
 	hideSession: named,
+	planForgetting: z.object({
+		session: named,
+		handoffs: list(z.object({id, path: line})),
+		messages: z.number(),
+		kept: z.object({transcripts: list(line), documents: list(line), branches: list(line)}),
+	}),
+	forgetSession: z.null(),
 	captureScreen: z.nullable(list(screenRow)),
 	readLastReply: z.nullable(line),
 	markSeen: z.null(),

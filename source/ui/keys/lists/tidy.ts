@@ -89,4 +89,14 @@ export const tidyKeys = defineListGroup('Tidy up', [
 		command: 'hide',
 		...onSession({act: ({id, hidden}) => ({intent: {type: 'hide', session: id, hidden: !hidden}})}),
 	},
+	{
+		name: 'forget',
+		keys: ['X'],
+		help: 'Delete all that Forkline holds of the session',
+		command: 'forget',
+		...onSession({
+			whyNot: ({status}) => (status === 'ended' ? undefined : 'Stop this session first'),
+			act: ({id}) => ({intent: {type: 'forget', session: id}}),
+		}),
+	},
 ]);
