@@ -16,6 +16,8 @@ test.each(readdirSync(fixtures))('a store written by %s opens whole, and can be 
 	for (const path of filesUnder(copy)) app.write(path, app.read(path).replaceAll('/scratch', app.root));
 	cpSync(join(copy, 'store'), join(app.state, 'projects', folderKey(app.project)), {recursive: true});
 	cpSync(join(copy, 'config.json'), join(app.env.HOME, '.config/forkline/config.json'));
+	// The other machine cannot be reached.
+	app.write(join(app.root, 'bin/ssh'), '#!/bin/sh\nexit 255\n', {mode: 0o755});
 	renameSync(join(copy, 'documents'), join(app.project, '.forkline'));
 
 	for (const {args, reply} of JSON.parse(app.read(join(copy, 'replies.json'))))
