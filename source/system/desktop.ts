@@ -8,18 +8,22 @@ import {stateHome} from './home.js';
 import {withLock} from './lock.js';
 import {run} from './run.js';
 
-export type Command = [program: string, ...args: string[]];
+/** `input` goes on its standard input. */
+export type DesktopCommand = {words: [program: string, ...args: string[]]; input?: string | Buffer};
 
 export const isRemote = () => Boolean(process.env.SSH_CONNECTION || process.env.SSH_TTY);
 
-/** Runs the first of some programs that is installed, and returns whether it succeeded. */
-export async function runFirstInstalled(action: string, commands: Command[], input?: string): Promise<boolean> {
-	const command = commands.find(([program]) => findExecutable(program));
-	if (!command) return false;
-	const [program, ...args] = command;
-	// The output is not waited for, since xclip stays behind and holds it open.
-	const result = await run(program, args, {action, input, ignoreOutput: true, timeout: 3000});
-	return result.ok;
+/** Runs those of some programs that are installed, until one succeeds. */
+export async function runUntilOneWorks(action: string, commands: DesktopCommand[]): Promise<void> {
+	// pbcopy and notify-send read text in the locale's encoding, whatever the text is in.
+	const locale = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
+	const env = {...process.env, LANG: locale, LC_ALL: locale};
+	for (const {words, input} of commands) {
+		const [program, ...args] = words;
+		if (!findExecutable(program)) continue;
+		// The output is not waited for, since xclip stays behind and holds it open.
+		if ((await run(program, args, {action, env, input, ignoreOutput: true, timeout: 3000})).ok) return;
+	}
 }
 
 const recentSchema = z.array(z.object({text: z.string(), at: z.number()}));
@@ -39,7 +43,7 @@ function claimNotice(text: string): Promise<boolean> {
 	});
 }
 
-/** Where no program can show the notice, as over SSH, the terminal is asked to, and its bell rings. */
+/** The terminal is always asked to show the notice too, and to ring: a notifier succeeds even if it may show nothing. */
 export async function notifyDesktop(
 	message: string,
 	terminal: {write(text: string): unknown},
@@ -47,6 +51,8 @@ export async function notifyDesktop(
 ): Promise<void> {
 	const text = printable(message);
 	if (!(await claimNotice(text).catch(() => true))) return;
+	terminal.write(`\u001b]9;Forkline: ${text}\u0007\u0007`);
+	if (isOverSsh) return;
 	const script = [
 		'-e',
 		'on run given',
@@ -55,12 +61,9 @@ export async function notifyDesktop(
 		'-e',
 		'end run',
 	];
-	const shown =
-		!isOverSsh &&
-		(await runFirstInstalled('notify', [
-			// A notice's body is read as markup, and its summary is not.
-			['notify-send', '--app-name=Forkline', '--', text],
-			['osascript', ...script, '--', text],
-		]));
-	if (!shown) terminal.write(`\u001b]9;Forkline: ${text}\u0007\u0007`);
+	await runUntilOneWorks('notify', [
+		// A notice's body is read as markup, and its summary is not.
+		{words: ['notify-send', '--app-name=Forkline', '--', text]},
+		{words: ['osascript', ...script, '--', text]},
+	]);
 }

@@ -9,7 +9,7 @@ export type RunOptions = {
 	cwd?: string;
 	/** The whole environment. By default it is this process's. */
 	env?: NodeJS.ProcessEnv;
-	input?: string;
+	input?: string | Buffer;
 	/** In milliseconds. */
 	timeout?: number;
 	/** For a program that leaves a process behind, which would hold its output open. */
