@@ -1,10 +1,14 @@
 import type {Address} from '../model/sessions/facts.js';
+import type {Settings} from '../store/settings.js';
 import type {TerminalCommand} from '../system/foreground.js';
 import type {Process} from '../system/process.js';
 import type {PaneFacts} from './tmux/server.js';
 
-/** The keys that a tmux takes, which is around the user's terminal on another machine. */
-export type OuterKeys = Pick<PaneFacts, 'prefix' | 'prefix2' | 'key-table' | 'bindings'>;
+/** For a terminal on another machine: the keys that a tmux around it takes, and the `keys` setting there. */
+export type OuterKeys = {
+	tmux?: Pick<PaneFacts, 'prefix' | 'prefix2' | 'key-table' | 'bindings'>;
+	setting?: Settings['keys'];
+};
 
 export type Launch = {
 	store: string;

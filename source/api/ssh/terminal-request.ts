@@ -15,6 +15,8 @@ const binding = z.object({table: word, key: word, command: word, line: word});
 /** The user's terminal. `outerKeys` are those of a tmux around it, which sees each key before the far machine does. */
 export const terminalSchema = z.object({
 	hasTrueColour: z.boolean(),
+	/** The `keys` setting of the machine that has the keyboard. */
+	keys: z.optional(z.record(word, z.union([word, z.array(word)]))),
 	outerKeys: z.optional(
 		z.object({prefix: word, prefix2: word, 'key-table': word, bindings: z.array(binding).check(z.maxLength(5000))}),
 	),

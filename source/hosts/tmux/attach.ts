@@ -6,7 +6,8 @@ import {callBack} from './call-back.js';
 import {callTmux, escapeFormat, requireOutput, tmux, tryTmux} from './command.js';
 import {describeKeys} from './detach-keys.js';
 import type {Pane} from './host.js';
-import {agentMark, chooseKeys, keyTable, writeKeyTable} from './key-table.js';
+import {agentMark, keyTable, writeKeyTable} from './key-table.js';
+import {chooseKeys, nameKeys} from './own-keys.js';
 import {type Command, writeScript} from './script.js';
 import {isOn, isOwnSession, type PaneFacts, readPane} from './server.js';
 import {writeStatusFormat} from './status-line.js';
@@ -85,7 +86,7 @@ function continueAgent(target: PaneFacts): void {
 	if (leader) signalGroup(leader, 'SIGCONT');
 }
 
-async function attachToOwn(visit: Visit): Promise<Attachment> {
+async function attachToOwn(visit: Visit, setting: OuterKeys['setting']): Promise<Attachment> {
 	const {socket, pane, target, origin, outer} = visit;
 	const [known, hidden] = await Promise.all([
 		readTrips(socket, keyTable),
@@ -96,12 +97,12 @@ async function attachToOwn(visit: Visit): Promise<Attachment> {
 	const trips = origin
 		? addTrip(known.trips, {client: origin.client_pid, from: origin.pane_id}, isOwnSession(origin))
 		: known.trips;
-	const keys = chooseKeys(target, outer);
+	const keys = chooseKeys(target, outer, {...readSettings().keys, ...setting});
 	const advice = adviseOnNewLine(target);
 	// The user may step from one of these sessions to another, and the key table is the same in all.
 	const shared = sessions.flatMap(session => [
 		['set-option', '-q', '-t', session, tripsOption, writeTrips(trips)],
-		['set-option', '-q', '-t', session, 'status-format[0]', writeStatusFormat(keys.back, keys.next, advice)],
+		['set-option', '-q', '-t', session, 'status-format[0]', writeStatusFormat(keys, advice)],
 	]);
 	const goNext = ['run-shell', '-b', `${escapeFormat(callBack('next', socket))} #{client_pid} || true`];
 	const options = listOptions(pane, origin ? 'off' : 'on');
@@ -110,7 +111,7 @@ async function attachToOwn(visit: Visit): Promise<Attachment> {
 	continueAgent(target);
 
 	const noteTrip = sessions.map(id => ['set-option', '-qaF', '-t', id, tripsOption, ` #{client_pid}=${outside}`]);
-	return {wayBack: keys.back, advice, command: await show(visit, noteTrip)};
+	return {wayBack: nameKeys(keys.back).long, advice, command: await show(visit, noteTrip)};
 }
 
 /** Readies one of Forkline's sessions for a terminal that comes from another, whose keys and way back it takes over. */
@@ -146,9 +147,9 @@ export async function attach(address: Pane, ours: boolean, outerKeys?: OuterKeys
 		// TMUX may name a server that has gone.
 		around ? readPane(around).catch(() => undefined) : undefined,
 	]);
-	const outer = outerKeys ? {...target, ...outerKeys} : here;
+	const outer = outerKeys?.tmux ? {...target, ...outerKeys.tmux} : here;
 	const visit: Visit = {...address, target, ...(around === address.socket ? {origin: here} : {outer})};
 	// The user may have moved the agent's pane into a session of their own.
-	if (ours && isOwnSession(target)) return attachToOwn(visit);
+	if (ours && isOwnSession(target)) return attachToOwn(visit, outerKeys?.setting);
 	return {wayBack: describeKeys(chooseReturnCommand(visit), target, visit.outer), command: await show(visit, [])};
 }

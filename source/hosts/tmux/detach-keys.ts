@@ -2,11 +2,7 @@
 import {tryTmux} from './command.js';
 import type {PaneFacts} from './server.js';
 
-const spellKey = (key: string) =>
-	key
-		.replace('C-', 'ctrl+')
-		.replace('M-', 'alt+')
-		.replace(/^\\(?=.)/, '');
+export const spellKey = (key: string) => key.replace('C-', 'ctrl+').replace('M-', 'alt+').replace('Space', 'space');
 
 function findKeys(command: string, {prefix, bindings}: PaneFacts): string[] | undefined {
 	const usable = bindings.filter(({table}) => table === 'root' || (table === 'prefix' && prefix !== 'None'));

@@ -25,9 +25,12 @@ export type PaneFacts = Record<(typeof paneFields)[number], string> & {bindings:
 
 const separator = '<forkline>';
 
+/** tmux lists a key as it would have to be typed in tmux.conf. */
+const unquoteKey = (key: string) => key.replace(/^(["'])(.+)\1$/, '$2').replace(/\\(.)/, '$1');
+
 function parseBinding(line: string): KeyBinding[] {
 	const [, table, key, command] = /^bind-key\s+(?:-r\s+)?-T (\S+)\s+(\S+)\s+(.*)$/.exec(line) ?? [];
-	return table && key && command ? [{table, key, command: command.trim(), line}] : [];
+	return table && key && command ? [{table, key: unquoteKey(key), command: command.trim(), line}] : [];
 }
 
 /** With no `pane`, it is the one that this process runs in. */

@@ -5,6 +5,7 @@ import {textWidth, truncate} from '../../text/width.js';
 import {callBack} from './call-back.js';
 import {callTmux, tryTmux} from './command.js';
 import {keyTable} from './key-table.js';
+import {nameKeys, type OwnKeys} from './own-keys.js';
 import {type Command, writeScript} from './script.js';
 import {cameFrom, everyPane} from './way-back.js';
 
@@ -28,20 +29,23 @@ const lookOption = '@forkline-look';
 /** No hook fires on a kill, so tmux itself leaves out a session whose pane has gone. */
 const showSlot = (slot: number) => `#{?#{m:*#{${paneOption(slot)}}*,${everyPane}},#{${textOption(slot)}},}`;
 
-export function writeStatusFormat(backKey: string, nextKey: string | undefined, advice = ''): string {
+export function writeStatusFormat(keys: OwnKeys, advice = ''): string {
 	const wants = slots.map(showSlot).join('');
 	const hasWants = `#{!=:${wants},}`;
 	const windows = '#{W: #I:#W#F}';
-	const roomyAdvice = `#{?#{m/r:^(7[2-9]|[89].|...)$,#{client_width}}, ${advice},}`;
+	const roomyAdvice = `#{?#{m/r:^(8[3-9]|9.|...)$,#{client_width}}, ${advice},}`;
 	const usual = `#{?#{==:#{session_windows},1},${roomyAdvice},${windows}}`;
 	const look = `#{?#{==:#{pane_id},#{${unreadOption}}},#(#{${lookOption}}),}`;
-	const next = nextKey ? `#{?#{&&:${hasWants},#{${nextOption}}},Next: ${nextKey}  ,}` : '';
-	const back = `#{?${cameFrom()},Back to Forkline,Leave}: ${backKey} `;
-	return `${look}#{?${hasWants},${wants},${usual}}#[align=right]${next}${back}`;
+	const [back, next] = [nameKeys(keys.back), nameKeys(keys.next)];
+	const nameNext = (key: string) => (key ? `#{?#{&&:${hasWants},#{${nextOption}}},Next: ${key}  ,}` : '');
+	const long = `${nameNext(next.long)}#{?${cameFrom()},Back to Forkline,Leave}: ${back.long} `;
+	const short = `${nameNext(next.short)}#{?${cameFrom()},Back,Leave}: ${back.short} `;
+	const isCrowded = `#{&&:${hasWants},#{m/r:^(10.|..)$,#{client_width}}}`;
+	return `${look}#{?${hasWants},${wants},${usual}}#[align=right]#{?${isCrowded},${short},${long}}`;
 }
 
 /** The columns that the two keys leave of 80. */
-const room = 80 - ' Next: F9  Back to Forkline: F12 '.length;
+const room = 80 - ' Next: ctrl+q n  Leave: ctrl+q q '.length;
 const shortestName = 12;
 
 /** As many of the sessions as fit, with a count of the rest after the last. */

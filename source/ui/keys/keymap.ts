@@ -26,6 +26,8 @@ const normaliseKey = (key: string) => ([...key].length > 1 ? key.toLowerCase() :
 /** Checks the `keys` setting. A key that the user gives to one action is taken from any other. */
 export function buildKeymap(setting: KeysSetting): ScreenState['keymap'] {
 	const chosen = new Map(Object.entries(setting).map(([name, keys]) => [name, [keys].flat().map(normaliseKey)]));
+	// These are keys of an attached session, which its host checks.
+	for (const name of ['back', 'next']) chosen.delete(name);
 	const unknownAction = [...chosen.keys()].find(name => !defaultKeys.has(name));
 	if (unknownAction) throw badSetting(`has no action "${unknownAction}"`);
 

@@ -52,7 +52,7 @@ test('a far project is watched, read and shown through a real sshd, and runs on 
 	const {command, wayBack} = await api.openTerminal({kind: 'attach', session: 'tax'});
 	const terminal = await show(command);
 	await terminal.sees('Round the tax.', wayBack);
-	await terminal.press(wayBack);
+	await terminal.press('C-q', 'q');
 	await terminal.sees('ended 0');
 	await (await show(command)).sees('this ticket has been used', 'ended 1');
 	expect(readdirSync(join(far.state, 'tickets'))).toEqual([]);

@@ -74,7 +74,7 @@ test('inside tmux, the line drops what is answered, seen by its own keys, woken 
 	await terminal.sees(' db done ');
 	const {pid} = await app.session('db');
 	process.kill(pid, 'SIGKILL');
-	await terminal.loses(/db done|Next: F9/);
+	await terminal.loses(/db done|Next: /);
 
 	await app.start('docs');
 	await terminal.sees(' docs done ');

@@ -25,7 +25,7 @@ test('while attached, the status line names who else wants the user, the bell ri
 
 	app.model.on('Migrate.', {tool: 'Bash', input: {command: 'touch migrated'}}, {text: 'Migrated.'});
 	await app.json('new', '--name=db', '--permission-mode', 'manual', 'Migrate.', {cwd: api});
-	await terminal.sees(/ api\/db needs you +Next: F9 {2}Back to Forkline: F12/);
+	await terminal.sees(/ api\/db needs you +Next: ctrl\+q n {2}Back: ctrl\+q q/);
 	await eventually(() => bells() === 1);
 	await app.json('new', `--name=${odd}`, 'Say hello.');
 	await terminal.sees(` api/db needs you  ${odd} done `);
@@ -40,10 +40,10 @@ test('while attached, the status line names who else wants the user, the bell ri
 	expect((await app.json('list', {cwd: api})).sessions[0].status).toBe('waiting');
 
 	await terminal.press('F9');
-	await terminal.sees('Say hello.', / api\/db needs you +Next: F9/);
+	await terminal.sees('Say hello.', / api\/db needs you +Next: ctrl\+q n/);
 	await becomes(app, odd, {unread: false});
 	await app.json('stop', 'db', {cwd: api});
-	await terminal.loses(/needs you|Next: F9/);
+	await terminal.loses(/needs you|Next: /);
 	await terminal.press('F12');
 	await terminal.sees('Left cart');
 	expect(bells()).toBe(2);

@@ -10,7 +10,7 @@ test('the names fit beside the two keys in 80 columns, and each session is named
 	fc.assert(
 		fc.property(queue, wanting => {
 			const texts = fitWants(wanting);
-			expect(textWidth(`${texts.join('')} Next: F9  Back to Forkline: F12 `)).toBeLessThanOrEqual(80);
+			expect(textWidth(`${texts.join('')} Next: ctrl+q n  Leave: ctrl+q q `)).toBeLessThanOrEqual(80);
 			expect(texts.length + Number(/\+(\d+)$/.exec(texts.at(-1))?.[1] ?? 0)).toBe(wanting.length);
 			expect(texts[0]).toContain(wanting[0].want);
 		}),

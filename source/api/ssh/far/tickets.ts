@@ -41,14 +41,17 @@ const ticketsFolder = () => join(stateHome(), 'tickets');
 
 const atRoot = (project: Project) => ({project, folder: project.root});
 
+const toOuterKeys = ({outerKeys, keys}: NearTerminal) => ({tmux: outerKeys, setting: keys});
+
 function dropOldTickets(): void {
 	const paths = listFolder(ticketsFolder()).map(name => join(ticketsFolder(), name));
 	for (const path of paths) if (Date.now() - (tryStat(path)?.mtimeMs ?? 0) > 2 * lifetime) remove(path);
 }
 
 /** Tries the request out, so that a refusal comes over the link. A name is replaced by the id that it has now. */
-async function prepare(project: Project, request: TerminalRequest, {outerKeys}: NearTerminal) {
+async function prepare(project: Project, request: TerminalRequest, terminal: NearTerminal) {
 	if (request.kind === 'attach') {
+		const outerKeys = toOuterKeys(terminal);
 		const {session, wayBack, advice} = await attachSession(project, request.session, {hasTerminal: false, outerKeys});
 		return {request: {...request, session}, session, wayBack, advice};
 	}
@@ -97,7 +100,7 @@ export async function findCommand({root, request, terminal}: Ticket): Promise<Te
 	const {command} = await attachWithoutStrayKeys({
 		askedAt: 0,
 		isAtPrompt: () => isAtPrompt(project, request.session),
-		attach: () => attachSession(project, request.session, {outerKeys: terminal.outerKeys}),
+		attach: () => attachSession(project, request.session, {outerKeys: toOuterKeys(terminal)}),
 		captureScreen: ({session}) => captureScreen(readSession(project, session)),
 	});
 	return command;

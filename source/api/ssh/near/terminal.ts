@@ -1,7 +1,9 @@
 // Nothing that a far side sends is run here. It keeps the request under a ticket, which a second ssh hands in.
 import * as z from 'zod/mini';
+import {readGivenKeys} from '../../../hosts/tmux/own-keys.js';
 import {readPane} from '../../../hosts/tmux/server.js';
 import type {Machine} from '../../../store/machines.js';
+import {readSettings} from '../../../store/settings.js';
 import type {TerminalCommand} from '../../../system/foreground.js';
 import {hasTrueColour, surroundingSocket} from '../../../system/terminal-environment.js';
 import {flag, id, line} from '../results/fields.js';
@@ -36,7 +38,10 @@ async function readOuterKeys(): Promise<NearTerminal['outerKeys']> {
 
 export async function openTerminal(machine: Machine, ask: Connection['ask'], request: TerminalRequest) {
 	const outerKeys = request.kind === 'attach' ? await readOuterKeys() : undefined;
-	const terminal = {hasTrueColour: hasTrueColour(), outerKeys};
+	const {keys} = readSettings();
+	// A mistake in the setting is to be mended on this machine.
+	if (request.kind === 'attach') readGivenKeys(keys);
+	const terminal = {hasTrueColour: hasTrueColour(), outerKeys, keys};
 	const {ticket, ...told} = await ask({method: 'ticket', request, terminal}, issuedSchema);
 	const command = await sshCommand(machine.destination, inUserShell(`forkline serve ${ticket}`), {tty: true});
 	const advice = told.advice && `On ${machine.name}: ${told.advice}`;
