@@ -1,15 +1,15 @@
-import {findParentAgent} from '../agents/registry.js';
 import {sandboxError} from '../errors.js';
 import {readJournal} from '../model/journal.js';
 import {runningSessions} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {isSandboxed} from '../system/namespace.js';
 import {findProcess, isUnseen} from '../system/process.js';
+import {whoIsCalling} from './who-is-calling.js';
 
 /** Whether a sandbox stands between this command and the sessions. One that holds the sessions too does not. */
 export function isShutOut(project: Project): boolean {
 	if (!isSandboxed()) return false;
-	const callerPid = findParentAgent()?.pid;
+	const callerPid = whoIsCalling().pid;
 	if (callerPid && !findProcess(callerPid)) return true;
 	const processes = runningSessions(readJournal(project)).flatMap(({run}) => run?.process ?? run?.launcher ?? []);
 	return processes.some(isUnseen);

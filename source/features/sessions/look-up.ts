@@ -1,31 +1,17 @@
-import {findParentAgent, getAgent} from '../../agents/registry.js';
+import {getAgent} from '../../agents/registry.js';
 import {errorCode, ForklineError} from '../../errors.js';
 import {readSession} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
-import {liveConversation, type Run, runningSessions, type Session} from '../../model/sessions/session.js';
+import {liveConversation, type Run, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {quoteForShell} from '../../text/template.js';
-import {parseLaunchVariable} from '../../tracker/caller.js';
 import {settleRuns} from '../../tracker/runs.js';
 import {catchUp} from './catch-up.js';
 
-/** The session whose process started this command, as from its Bash tool. */
-export function callingSession(project: Project, pid = findParentAgent()?.pid): Session | undefined {
-	const parent = findParentAgent();
-	if (pid === undefined && !parent) return undefined;
-	const running = runningSessions(readJournal(project));
-	if (pid !== undefined) return running.find(({run}) => run?.process?.pid === pid);
-	// An agent that tells its tools no pid is known by its conversation, or else by the run that it was launched as.
-	const launched = parseLaunchVariable(process.env.FORKLINE_RUN)?.id;
-	return (
-		running.find(({conversations: [present]}) => present && present.id === parent?.conversation) ??
-		running.find(({run, agent}) => run?.id === launched && !getAgent(agent).processes)
-	);
-}
-
 /** `self` is the calling session. A name that is not known may be that of a session which was just started elsewhere, or of a past one. */
 export async function lookUpSession(project: Project, query: string): Promise<Session> {
-	const calling = query === 'self' ? callingSession(project) : undefined;
+	const calling =
+		query === 'self' ? (await import('../../tracker/who-is-calling.js')).callingSession(project) : undefined;
 	try {
 		return calling ?? readSession(project, query);
 	} catch (error) {
