@@ -1,4 +1,5 @@
 // A launch only starts a process. This waits until the agent in it has come up, or says why it has not.
+
 import {stripVTControlCharacters} from 'node:util';
 import type {Agent} from '../../agents/agent.js';
 import {defaultAgent, getAgent, isWatched} from '../../agents/registry.js';
@@ -6,6 +7,7 @@ import {explain, ForklineError} from '../../errors.js';
 import {readSession} from '../../model/find.js';
 import {readScreenNote} from '../../model/sessions/screen-note.js';
 import type {Run, Session} from '../../model/sessions/session.js';
+import {scrubFlags} from '../../store/hidden-flags.js';
 import type {Project} from '../../store/project.js';
 import {isAlive} from '../../system/process.js';
 import {waitUntil} from '../../system/wait.js';
@@ -75,11 +77,11 @@ async function lookAtScreen(project: Project, session: Session, run: Run): Promi
 }
 
 /** Records the end of a run that has died while starting. */
-async function settleStart(project: Project, {id, agent, run}: Session): Promise<void> {
+async function settleStart(project: Project, {id, agent, run, args}: Session): Promise<void> {
 	if (!run || run.bound) return;
 	if (run.process && !isAlive(run.process)) return settleRuns(project);
 	const reason = run.address && (await getAgent(agent).diagnostics?.())?.readHostFailure(run.address);
-	if (reason) await endRun(project, id, run.id, {by: 'failure', reason});
+	if (reason) await endRun(project, id, run.id, {by: 'failure', reason: scrubFlags(reason, args)});
 }
 
 /** Waits for the first sign of life of a session that has just been launched. Throws if it ends first. */
