@@ -54,6 +54,8 @@ export type Agent = {
 	/** Its own way to keep a session alive, for a machine without tmux. */
 	host?: Part<Host>;
 	promptBox?: Part<PromptBox>;
+	/** Finds in its screen what the user has typed and not sent: empty if nothing, absent if no prompt is in sight. */
+	draft?: Part<{read(screen: string): string | undefined}>;
 	/** Without this, a dialog can be answered only in the session. */
 	requests?: Part<Requests>;
 	diagnostics?: Part<Diagnostics>;

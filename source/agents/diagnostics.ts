@@ -25,6 +25,8 @@ export type Diagnostics = {
 	readHostFailure(address: Address): string | undefined;
 	/** What a session that is starting asks of the user, if its screen shows a dialog. */
 	findStartDialog(screen: string): string | undefined;
+	/** What to do, if the agent itself says that a session in this folder would not be signed in. */
+	explainSignedOut?(cwd: string | undefined): Promise<{cause: string; hint: string} | undefined>;
 	/** This version is known not to tell its hooks the size of the context window. */
 	hidesWindow(version: string): boolean;
 	/** Removes what the agent keeps of a throw-away session that has ended. */

@@ -1,5 +1,6 @@
 import type {Account, SessionSettings} from '../model/sessions/facts.js';
 import type {Project} from '../store/project.js';
+import type {Permissions} from './powers.js';
 
 /** One run of a session, as a launcher is told of it. */
 export type LaunchRequest = {
@@ -23,7 +24,8 @@ export type Command = {
 	reports?: boolean;
 };
 
-export type Silence = {cause: string; hint: string};
+/** `isOff`: a setting turns the hooks off, so no receipt can come whatever the user answers. */
+export type Silence = {cause: string; hint: string; isOff?: boolean};
 
 export type Launcher = {
 	/** Throws if the program is missing or too old. Else it says where the program is, and its version if that is known. */
@@ -34,6 +36,8 @@ export type Launcher = {
 	/** The model and the permission mode that some flags ask for. */
 	readFlagSettings(flags: readonly string[]): SessionSettings;
 	command(request: LaunchRequest): Command | Promise<Command>;
+	/** Without these, only the user or an agent with no limits may start it. */
+	permissions?(): Promise<Permissions | undefined>;
 	/** Why a session would report no status, if that can be told before it starts. */
-	explainSilence?(account?: Account): Silence | undefined;
+	explainSilence?(account?: Account, cwd?: string): Silence | undefined;
 };

@@ -1,6 +1,8 @@
 // The `fork_session` tool. It takes a goal alone, so the receiver gets nothing that the caller does not have.
+
 import {ForklineError} from '../errors.js';
 import {startFork} from '../features/fork/fork.js';
+import {holdToSession} from '../features/sessions/caller-powers.js';
 import {identifyCaller} from './tools.js';
 
 export async function forkSession({goal}: {goal?: string}): Promise<string> {
@@ -12,6 +14,7 @@ export async function forkSession({goal}: {goal?: string}): Promise<string> {
 			'run `forkline doctor`',
 		);
 	}
+	await holdToSession(project, session.id);
 	const {handoff} = await startFork(project, {source: session.id, goal, open: true});
 	return `The handoff "${handoff.task}" (${handoff.id}) is being written. Forkline will then open a session on it.`;
 }

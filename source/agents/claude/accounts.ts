@@ -1,9 +1,11 @@
 // The account and the surroundings of a live Claude Code, and the environment of one that goes on from it.
+import {ForklineError} from '../../errors.js';
 import type {Account} from '../../model/sessions/facts.js';
 import type {Session} from '../../model/sessions/session.js';
 import {type Environment, launchEnvironment, readProcessEnvironment} from '../../system/environment.js';
 import {isAlive, readCommandLine} from '../../system/process.js';
 import type {SeenProcess} from '../accounts.js';
+import {readLiveEnvironment} from '../live-environment.js';
 import {applyAccount, describeAccount, missingSecretError} from './account.js';
 import {oauthToken} from './account-variables.js';
 import {claudeHome} from './home.js';
@@ -53,7 +55,7 @@ function readLiveEnvironments({run}: Session, account: Account | undefined, shel
 	if (!account || account.isPartial || !run?.process || !isAlive(run.process)) return {};
 	// A background process has its supervisor's environment, which may be that of another session's shell.
 	if (run.address?.host === 'background') return {live: [readSupervisorEnvironment(account) ?? {}]};
-	const own = readProcessEnvironment(run.process.pid);
+	const own = readLiveEnvironment(run);
 	if (!own) return {};
 	return {live: [own], base: {...keep(own, name => !isForklines(name)), ...keep(shell, isForklines)}};
 }
@@ -62,6 +64,13 @@ export function requireEnvironment(session: Session): Environment {
 	const account = findAccount(session);
 	const shell = launchEnvironment();
 	const {environment, missing} = applyAccount(account, {shell, ...readLiveEnvironments(session, account, shell)});
+	if (session.run && missing.includes(oauthToken) && !shell[oauthToken]) {
+		throw new ForklineError(
+			'account-missing',
+			`"${session.name}" signs in with ${oauthToken}, which Claude Code keeps from its commands and tools`,
+			`run \`forkline fork ${session.id}\` in a terminal where ${oauthToken} is set`,
+		);
+	}
 	if (account && missing.length > 0) throw missingSecretError(session.name, account, missing, shell);
 	return environment;
 }

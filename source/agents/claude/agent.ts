@@ -30,6 +30,7 @@ export const claude: Agent = {
 	scribe: () => import('./scribe.js'),
 	host: () => import('./background-host.js'),
 	promptBox: () => import('./prompt-box.js'),
+	draft: () => import('../draft.js'),
 	requests: () => import('./requests.js'),
 	diagnostics: () => import('./diagnostics.js'),
 	installer: () => import('./install.js'),

@@ -9,7 +9,7 @@ const reserved = new Set(
 	),
 );
 
-const flagName = (argument: string) => argument.split('=', 1)[0] ?? '';
+export const flagName = (argument: string) => argument.split('=', 1)[0] ?? '';
 
 function checkFlags(args: readonly string[]): void {
 	const found = args.map(flagName).find(name => reserved.has(name));
@@ -47,7 +47,7 @@ const listFlags =
 
 /** Of the flags that are ever picked, those that take no value. */
 const switches = `--restricted --exclude-dynamic-system-prompt-sections --strict-mcp-config --disable-slash-commands
-	--chrome --no-chrome --brief`.split(/\s+/);
+	--chrome --no-chrome --brief --verbose`.split(/\s+/);
 
 /** How many of the words after a flag are its values. */
 function countValues(flag: string, following: readonly string[]): number {
@@ -58,17 +58,20 @@ function countValues(flag: string, following: readonly string[]): number {
 	return listFlags.includes(flag) ? words : Math.min(1, words);
 }
 
-/** Every use of the named flags, with their values, in order. A prompt among them is left out. */
-export function pickFlags(args: readonly string[], names: readonly string[]): string[] {
-	const picked: string[] = [];
+/** Each flag with its values. A word that belongs to no flag stands alone. */
+export function groupFlags(args: readonly string[]): string[][] {
+	const groups: string[][] = [];
 	const rest = [...args];
-	for (let word = rest.shift(); word !== undefined && word !== '--'; word = rest.shift()) {
-		if (!word.startsWith('-')) continue;
-		const values = rest.splice(0, countValues(word, rest));
-		if (names.includes(flagName(word))) picked.push(word, ...values);
-	}
-	return picked;
+	for (let word = rest.shift(); word !== undefined && word !== '--'; word = rest.shift())
+		groups.push([word, ...rest.splice(0, word.startsWith('-') ? countValues(word, rest) : 0)]);
+	return groups;
 }
+
+/** Every use of the named flags, with their values, in order. A prompt among them is left out. */
+export const pickFlags = (args: readonly string[], names: readonly string[]) =>
+	groupFlags(args)
+		.filter(([flag = '']) => names.includes(flagName(flag)))
+		.flat();
 
 /** Inherited flags and new ones; a new model, mode or effort replaces the inherited one. */
 export function mergeFlags(inherited: readonly string[], given: readonly string[] = []): string[] {

@@ -15,6 +15,8 @@ import {checkVersion} from './version.js';
 
 export {readFlagSettings} from './flags.js';
 
+export const permissions = () => import('./powers.js');
+
 export const check = async () => ({version: await checkVersion(), path: claudePath()});
 
 /** A session with no flags to inherit, such as a fork of one that was started elsewhere, gets the user's usual ones. */

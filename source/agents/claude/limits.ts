@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
 import {revealFlags} from '../../store/hidden-flags.js';
 import {parseJson} from '../../system/files.js';
+import type {Setup} from '../diagnostics.js';
 import type {Limits} from '../limits.js';
 import {pickFlags, readFlagSettings, takeFlags} from './flags.js';
 import {pickRestrictions} from './restrictions.js';
@@ -10,7 +11,7 @@ import {readLayers} from './settings-layers.js';
 /** From the strictest to the loosest. */
 const modes = ['plan', 'dontAsk', 'default', 'acceptEdits', 'auto', 'bypassPermissions'];
 
-const rank = (mode = 'default') => modes.indexOf(modes.includes(mode) ? mode : 'default');
+export const rankMode = (mode = 'default') => modes.indexOf(modes.includes(mode) ? mode : 'default');
 
 const rules = z.optional(z.array(z.string()));
 
@@ -29,12 +30,17 @@ export const read: Limits['read'] = ({args, cwd, settings}) => ({
 	flags: pickRestrictions(revealFlags(args), cwd),
 });
 
+/** The mode that a session's flags or settings ask for, if they do. */
+export function findStartingMode(setup: Setup): string | undefined {
+	const inSettings = readLayers(setup).map(({values}) => defaultModeSchema.safeParse(values).data);
+	return readFlagSettings(setup.args).permissionMode ?? inSettings.find(Boolean)?.permissions.defaultMode;
+}
+
 function chooseMode(flags: string[], sourceMode: string | undefined, root: string): string | undefined {
-	const inSettings = readLayers({cwd: root, args: flags}).map(({values}) => defaultModeSchema.safeParse(values).data);
-	const own = readFlagSettings(flags).permissionMode ?? inSettings.find(Boolean)?.permissions.defaultMode;
+	const own = findStartingMode({cwd: root, args: flags});
 	// Left to itself, Claude Code starts in nothing looser than auto.
-	if (own === undefined && rank(sourceMode) >= rank('auto')) return undefined;
-	return modes[Math.min(rank(own), rank(sourceMode))];
+	if (own === undefined && rankMode(sourceMode) >= rankMode('auto')) return undefined;
+	return modes[Math.min(rankMode(own), rankMode(sourceMode))];
 }
 
 /** Claude Code takes the last of these flags, so the source's would undo this machine's own. */

@@ -5,7 +5,8 @@ import {attempt} from '../../system/files.js';
 import {pickFlags, takeFlags} from './flags.js';
 import {type ClaudeSettings, loadSettingsFlag} from './settings.js';
 
-const restricting = `--disallowedTools --disallowed-tools --tools --restricted --setting-sources --strict-mcp-config
+export const restrictingFlags =
+	`--disallowedTools --disallowed-tools --tools --restricted --setting-sources --strict-mcp-config
 	--disable-slash-commands`.split(/\s+/);
 
 const rulesSchema = z.catch(z.optional(z.array(z.string())), undefined);
@@ -37,5 +38,5 @@ export function pickRestrictions(flags: readonly string[], cwd: string): string[
 	const {deny, ask, disableBypassPermissionsMode} = permissions ?? {};
 	const limits = {permissions: {deny, ask, disableBypassPermissionsMode}, sandbox};
 	const hasLimits = deny || ask || disableBypassPermissionsMode || sandbox;
-	return [...pickFlags(flags, restricting), ...(hasLimits ? ['--settings', JSON.stringify(limits)] : [])];
+	return [...pickFlags(flags, restrictingFlags), ...(hasLimits ? ['--settings', JSON.stringify(limits)] : [])];
 }

@@ -15,6 +15,7 @@ export const codex: Agent = {
 			? {conversation}
 			: undefined;
 	},
+	draft: () => import('../draft.js'),
 	screen: () => import('./screen.js'),
 	limits: () => import('./limits.js'),
 	accounts: () => import('./accounts.js'),

@@ -1,5 +1,7 @@
 // How Forkline's hooks get into one launch of Codex, with no change to the user's config.toml.
+
 import {join} from 'node:path';
+import {findCheckout} from '../../git/checkout.js';
 import type {Account} from '../../model/sessions/facts.js';
 import {readText, writeWhole} from '../../system/files.js';
 import {run} from '../../system/run.js';
@@ -61,15 +63,32 @@ export function setHooks(byConfigFlag: boolean, account?: Account): string[] {
 	return ['--profile', profileName];
 }
 
-const hooksOff = /^\s*features\.hooks\s*=\s*false|^\[features\][^[]*^\s*hooks\s*=\s*false/m;
+const hooksSwitch =
+	/(?:^\s*features\.|^\s*features\s*=\s*\{(?:[^}]*,)?\s*|^\s*\[features\][^[]*^\s*)(?:codex_)?hooks\s*=\s*(true|false)/m;
+
+/** The file that turns the hooks off. The strongest that has the setting decides. */
+function findHooksOff(account?: Account, cwd?: string): string | undefined {
+	const projects = cwd === undefined ? [] : [cwd, findCheckout(cwd)?.top ?? cwd];
+	const paths = [
+		'/etc/codex/requirements.toml',
+		'/etc/codex/managed_config.toml',
+		...projects.map(folder => join(folder, '.codex/config.toml')),
+		join(findHome(account), 'config.toml'),
+		'/etc/codex/config.toml',
+	];
+	const found = paths
+		.map(path => ({path, value: hooksSwitch.exec(readText(path) ?? '')?.[1]}))
+		.find(({value}) => value);
+	return found?.value === 'false' ? found.path : undefined;
+}
 
 /** Codex saves its trust of a hook under the hook's source and event. This is an event that no earlier build set. */
 const trustRecord = /(<session-flags>\/config|\/forkline\.config)\.toml:interrupt:/;
 
-export function explainSilence(account?: Account): Silence | undefined {
-	const path = join(findHome(account), 'config.toml');
-	const config = readText(path) ?? '';
-	if (hooksOff.test(config)) return {cause: `${path} turns Codex's hooks off`, hint: 'take out `hooks = false`'};
+export function explainSilence(account?: Account, cwd?: string): Silence | undefined {
+	const off = findHooksOff(account, cwd);
+	if (off) return {cause: `${off} turns Codex's hooks off`, hint: 'take out `hooks = false`', isOff: true};
+	const config = readText(join(findHome(account), 'config.toml')) ?? '';
 	if (trustRecord.test(config + (readText(profilePath(account)) ?? ''))) return undefined;
 	return {
 		cause: "Codex has not been told to trust Forkline's hooks",

@@ -40,7 +40,12 @@ async function command(request: LaunchRequest): Promise<Command> {
 		...(resume ? [resume] : []),
 		...(prompt ? [prompt] : []),
 	];
-	return {program, args, environment: hookedEnvironment(request), reports: true};
+	return {
+		program,
+		args,
+		environment: hookedEnvironment(request),
+		reports: !explainSilence(account, session.cwd)?.isOff,
+	};
 }
 
 export const launcher: Launcher = {
@@ -49,5 +54,6 @@ export const launcher: Launcher = {
 		isConfigured() ? plain.chooseFlags(inherited, ...given) : chooseModelFlag('codex', [...inherited, ...given.flat()]),
 	readFlagSettings: flags => ({model: chooseModelFlag('codex', flags)[1]}),
 	command,
-	explainSilence: account => (isConfigured() ? undefined : explainSilence(account)),
+	permissions: async () => (isConfigured() ? undefined : import('./powers.js')),
+	explainSilence: (account, cwd) => (isConfigured() ? undefined : explainSilence(account, cwd)),
 };

@@ -4,7 +4,7 @@ import type {Limits} from '../limits.js';
 import {findHome} from './transcript-paths.js';
 
 /** A session that may ask for more, of the user alone. */
-const inSandbox = (sandbox: string) => `${sandbox} on-request user`;
+export const inSandbox = (sandbox: string) => `${sandbox} on-request user`;
 
 export const read: Limits['read'] = ({settings}) => ({mode: settings?.permissionMode, flags: []});
 

@@ -9,6 +9,7 @@ export const gemini: Agent = {
 	resumes: true,
 	takesMessagesAtTurnEnd: true,
 	readMarks: variables => (variables.GEMINI_CLI ? {} : undefined),
+	draft: () => import('../draft.js'),
 	screen: () => import('./screen.js'),
 	transcripts: () => import('./transcript-files.js'),
 	scribe: () => import('./scribe.js'),

@@ -1,10 +1,14 @@
 // Gemini takes no hook from its command line, so Forkline's hooks are in an extension, which is a folder here.
+
 import {join} from 'node:path';
 import {version} from '../../build.js';
+import type {Account} from '../../model/sessions/facts.js';
+import {launchEnvironment} from '../../system/environment.js';
 import {readText, remove, tryStat, writeWhole} from '../../system/files.js';
 import {reportCommand} from '../hook-command.js';
 import type {Silence} from '../launcher.js';
 import {geminiHome} from './home.js';
+import {readLayers} from './layers.js';
 import {runVariable} from './variables.js';
 
 const extensionFolder = () => join(geminiHome(), 'extensions', 'forkline');
@@ -27,8 +31,21 @@ const isInstalled = () => tryStat(manifestPath()) !== undefined;
 /** An earlier release installed one hook, for receipts. That goes on working, and gives no status. */
 export const hasStatusHooks = () => isInstalled() && readText(hooksPath()) === describeHooks();
 
-export function explainSilence(): Silence | undefined {
-	if (hasStatusHooks()) return undefined;
+function explainHooksOff(account?: Account, cwd = process.cwd()): Silence | undefined {
+	const layers = readLayers(cwd, {...launchEnvironment(), ...account?.variables});
+	const deciding = layers.find(({values}) => values.hooksConfig?.enabled !== undefined);
+	if (deciding?.values.hooksConfig?.enabled === false) {
+		const cause = `hooksConfig.enabled in ${deciding.place} turns Gemini's hooks off`;
+		return {cause, hint: 'take that setting out', isOff: true};
+	}
+	const naming = layers.find(({values}) => values.hooksConfig?.disabled?.includes('forkline-BeforeAgent'));
+	if (!naming) return undefined;
+	const cause = `hooksConfig.disabled in ${naming.place} turns Forkline's hooks off`;
+	return {cause, hint: "take Forkline's hooks out of that list", isOff: true};
+}
+
+export function explainSilence(account?: Account, cwd?: string): Silence | undefined {
+	if (hasStatusHooks()) return explainHooksOff(account, cwd);
 	const state = isInstalled() ? 'is from an earlier release, and gives no status' : 'is not installed';
 	return {cause: `Forkline's Gemini extension ${state}`, hint: 'run `forkline setup --gemini`'};
 }

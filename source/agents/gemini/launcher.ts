@@ -5,7 +5,7 @@ import {chooseModelFlag, commandLineLauncher, findProgram, readConfiguredCommand
 import {hookedEnvironment} from '../hook-command.js';
 import type {Command, Launcher, LaunchRequest} from '../launcher.js';
 import {bareVersionLine, type Requirement} from '../version-check.js';
-import {explainSilence, hasStatusHooks} from './install.js';
+import {explainSilence} from './install.js';
 import {isInside, readTrust, realFolder, trustedFoldersPath} from './settings.js';
 import {promptVariable, runVariable, withoutNesting} from './variables.js';
 
@@ -31,7 +31,8 @@ function listReadingFlags({project, session, document}: LaunchRequest): string[]
 
 function listArguments(request: LaunchRequest): string[] {
 	const {session, prompt, resume} = request;
-	const flags = [...session.args, ...listReadingFlags(request)];
+	const mode = session.settings?.permissionMode;
+	const flags = [...session.args, ...(mode ? [`--approval-mode=${mode}`] : []), ...listReadingFlags(request)];
 	// Given both, Gemini sends the prompt before it has loaded the conversation, and saves the turn half in each.
 	if (prompt) return [...flags, `--prompt-interactive=${prompt}`];
 	return resume ? [...flags, `--resume=${resume}`] : flags;
@@ -50,7 +51,8 @@ async function command(request: LaunchRequest): Promise<Command> {
 	const environment = makeEnvironment(request);
 	if (readConfiguredCommand('gemini')) return {...(await configured.command(request)), environment};
 	const {cwd} = request.session;
-	const direct = {program: findProgram('gemini'), args: listArguments(request), environment, reports: hasStatusHooks()};
+	const reports = explainSilence(request.account, cwd) === undefined;
+	const direct = {program: findProgram('gemini'), args: listArguments(request), environment, reports};
 	if (readTrust(cwd, environment) !== 'undecided') return direct;
 
 	const script = runtimePath('current', 'assets', 'gemini-after-trust.sh');
@@ -67,4 +69,5 @@ export const launcher: Launcher = {
 	readFlagSettings: ([, model]) => ({model}),
 	explainSilence,
 	command,
+	permissions: async () => (readConfiguredCommand('gemini') ? undefined : import('./powers.js')),
 };

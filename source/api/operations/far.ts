@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
+import {holdTo, powersSchema, readPowers} from '../../model/sessions/powers.js';
 import {orderSchema} from '../relay/order.js';
 import type {RelayedCommand} from '../relay/relayed-command.js';
 import {farMessageOperations} from './far-messages.js';
@@ -10,6 +11,12 @@ const running = new Map<string, RelayedCommand>();
 /** What only another machine asks for. */
 export const farOperations = {
 	...farMessageOperations,
+
+	/** An agent is asking over this link. It is an operation of its own, so that an older Forkline refuses it. */
+	holdToPowers: defineOperation(powersSchema, async (_place, powers) => {
+		if (!readPowers()) holdTo(powers);
+		return null;
+	}),
 
 	/** What `list` does before it lists. */
 	catchUp: defineOperation(z.object({past: z.boolean()}), async ({project}, {past}) => {

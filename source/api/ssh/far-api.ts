@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import {usageError} from '../../errors.js';
+import {readPowers} from '../../model/sessions/powers.js';
 import type {Machine} from '../../store/machines.js';
 import {hour, minute} from '../../text/time.js';
 import type {Input, OperationName, Output, ProjectApi} from '../project-api.js';
@@ -51,6 +52,9 @@ export function openFarApi(machine: Machine): FarApi {
 			const connection = await connect(machine, ending.signal);
 			void connection.ended.then(forget);
 			requireSameMachine(machine, connection.opened);
+			const powers = readPowers();
+			const input = powers && {...powers, flags: powers.restrictions};
+			if (input) await connection.ask({method: 'call', operation: 'holdToPowers', input}, z.null(), minute);
 			return connection;
 		} catch (error) {
 			forget();

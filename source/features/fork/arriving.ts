@@ -1,4 +1,5 @@
 // The receiver's side of a fork or an open that was asked for on behalf of another machine.
+
 import {chooseAgent} from '../../agents/registry.js';
 import {errorCode, explain, ForklineError} from '../../errors.js';
 import {headCommit, isValidBranchName} from '../../git/branches.js';
@@ -17,6 +18,7 @@ import type {Project} from '../../store/project.js';
 import {currentActivity} from '../../tracker/runs.js';
 import {placeWork} from '../carry/place.js';
 import {findArriving, isUnasked, type Sending} from '../carry/receive.js';
+import {checkGivenFlags} from '../sessions/caller-powers.js';
 import {prepareLaunch} from '../sessions/launch.js';
 import {openHandoff, refuseArchived} from './open.js';
 import {waitForHandoff} from './wait.js';
@@ -24,7 +26,7 @@ import {waitForHandoff} from './wait.js';
 async function checkWishes(project: Project, {agent: name, args = [], ...wishes}: Wishes): Promise<void> {
 	const {root} = project;
 	const agent = chooseAgent(name);
-	(await agent.launcher()).chooseFlags([], args);
+	await checkGivenFlags(agent, args, root);
 	await prepareLaunch(agent, root);
 	if (wishes.name !== undefined) chosenName(readJournal(project), wishes.name);
 	const branch = wishes.worktree;

@@ -1,4 +1,5 @@
 // A first line is never typed, so a receiver whose line was blocked is started again with it.
+
 import {findSavedConversation} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
 import {readHandoff, readSession} from '../../model/find.js';
@@ -7,6 +8,7 @@ import type {Session} from '../../model/sessions/session.js';
 import {exclusively, type Project} from '../../store/project.js';
 import {refreshRunning} from '../../tracker/refresh.js';
 import {currentActivity} from '../../tracker/runs.js';
+import {refuseDraft} from '../sessions/draft.js';
 import {stopSession} from '../sessions/stop.js';
 
 const isBlocked = (handoff: Handoff, receiver: Session) => Boolean(receiver.run && findSetback(handoff, receiver));
@@ -24,7 +26,9 @@ async function stopIfIdle(project: Project, handoff: Handoff, receiver: Session)
 		);
 	}
 	const present = readSession(project, receiver.id);
-	if (isBlocked(readHandoff(project, handoff.id), present)) await stopSession(project, receiver.id);
+	if (!isBlocked(readHandoff(project, handoff.id), present)) return;
+	await refuseDraft(project, present);
+	await stopSession(project, receiver.id);
 }
 
 /** Stops a receiver whose first line was blocked, unless the user has since put it to work. */

@@ -2,6 +2,8 @@ import {relative} from 'node:path';
 import {chooseAgent, findSavedConversation, getAgent, storedName} from '../../agents/registry.js';
 import {redact} from '../../documents/secrets/redact.js';
 import {usageError} from '../../errors.js';
+import {findBranchTip} from '../../git/branches.js';
+import {readBranch} from '../../git/checkout.js';
 import {findLostCommit, findLostFolder} from '../../git/lost-worktree.js';
 import type {ReadyWorktree, WorktreeRequest} from '../../git/make-worktree.js';
 import {readHandoff, readSession} from '../../model/find.js';
@@ -23,6 +25,7 @@ import {isWithin} from '../../text/time.js';
 import {isUser, whoIsCalling} from '../../tracker/who-is-calling.js';
 import {readableDocument, taskOfFile} from '../handoffs/document-file.js';
 import {checkAccount} from '../sessions/account.js';
+import {checkGivenFlags} from '../sessions/caller-powers.js';
 import {prepareLaunch} from '../sessions/launch.js';
 import {lookUpSession} from '../sessions/look-up.js';
 import {readPresentSession} from '../sessions/present.js';
@@ -98,7 +101,7 @@ export function checkChoices({noModel, from, withChanges, worktree, edit}: Fork)
 	if (edit) editorCommand();
 }
 
-/** If the source's worktree is gone, the new one starts from the commit that is left of it. */
+/** It starts from the conversation's own branch; if the source's worktree is gone, from the commit that is left of it. */
 async function describeWorktree(
 	{root}: Project,
 	source: Source,
@@ -106,6 +109,9 @@ async function describeWorktree(
 	withChanges?: boolean,
 ): Promise<WorktreeRequest> {
 	const lost = findLostFolder(root, source.cwd, source.branch);
+	const isOnOtherBranch = !lost && !withChanges && source.branch !== readBranch(source.cwd);
+	const own = isOnOtherBranch && source.branch ? await findBranchTip(root, source.branch) : undefined;
+	if (own) return {root, cwd: source.cwd, branch, from: own};
 	if (!lost || lost.around) return {root, cwd: source.cwd, branch, withChanges};
 	if (withChanges) throw usageError(`${lost.folder} is gone, and its changes with it`, 'leave out `--with-changes`');
 	const from = await findLostCommit(root, lost);
@@ -130,7 +136,7 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 	const goal = await redactWords(fork.goal, 'the goal is');
 	const notes = await redactWords(fork.notes, 'the notes are');
 	const agent = chooseAgent(fork.agent);
-	(await agent.launcher()).chooseFlags([], fork.args ?? []);
+	if (!fork.to) await checkGivenFlags(agent, fork.args ?? [], source.cwd);
 	const file = fork.from === undefined ? undefined : readableDocument(fork.from);
 	if (!file) await waitForTranscript(project, source.id);
 	if (!file && !fork.noModel) await prepareScribe(project, readSession(project, source.id));

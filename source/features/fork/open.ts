@@ -3,7 +3,7 @@ import {chooseAgent, getAgent, storedName} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
 import {findHandoff, readHandoff, readSession} from '../../model/find.js';
 import {firstLine} from '../../model/handoffs/first-line.js';
-import {documentExists, firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
+import {documentExists, findSetback, firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
 import type {SessionSettings} from '../../model/sessions/facts.js';
 import {chosenName, freeName} from '../../model/sessions/names.js';
@@ -15,6 +15,8 @@ import {recoverReceipts} from '../../tracker/lost-receipts.js';
 import {settleRuns} from '../../tracker/runs.js';
 import {readableDocument} from '../handoffs/document-file.js';
 import {keepAnyEdits} from '../handoffs/keep-edits.js';
+import {findAccountHolder} from '../sessions/account.js';
+import {checkGivenFlags, checkRestart, confineStart} from '../sessions/caller-powers.js';
 import {launch, prepareLaunch, runStarted} from '../sessions/launch.js';
 import {readPresentSettings} from '../sessions/present.js';
 import {findUsedConversation, stopBlockedReceiver} from './blocked-receiver.js';
@@ -95,6 +97,10 @@ async function createReceiver(project: Project, handoff: Handoff, agent: Agent, 
 	const given = [planned ?? [], opening.args ?? []];
 	const limited = await limitLikeSource(project, handoff, agent, launcher.chooseFlags(kin?.args ?? [], ...given));
 	const inherited = kin?.settings ?? {permissionMode: limited.mode};
+	const settings = inheritSettings(inherited, launcher.readFlagSettings(given.flat()));
+	const cwd = receiverFolder(project, handoff);
+	const account = source && findAccountHolder(journal, source, agent)?.account;
+	const {flags, mode} = await confineStart(agent, {cwd, account, args: limited.flags, mode: settings.permissionMode});
 	const usualName = handoff.plan.name ?? handoff.task;
 	record(
 		project,
@@ -102,13 +108,13 @@ async function createReceiver(project: Project, handoff: Handoff, agent: Agent, 
 			type: 'session.created',
 			session,
 			name: opening.name === undefined ? freeName(journal, usualName) : chosenName(journal, opening.name),
-			cwd: receiverFolder(project, handoff),
+			cwd,
 			agent: storedName(agent),
-			args: hideFlags(project, limited.flags),
+			args: hideFlags(project, flags),
 			source: source && {session: source.id, via: 'handoff'},
 			handoff: handoff.id,
 		},
-		{type: 'session.observed', session, ...inheritSettings(inherited, launcher.readFlagSettings(given.flat()))},
+		{type: 'session.observed', session, ...settings, permissionMode: mode},
 		runStarted(session),
 	);
 	return session;
@@ -129,7 +135,7 @@ async function claimReceiver(project: Project, id: string, agent: Agent, opening
 	if (last && firstLineDelivered(handoff) && !wantsAnother && !(owed && handoff.sightings?.[owed.id]))
 		return {receiver: last.id, mustStart: false};
 	if (!owed) return {receiver: await createReceiver(project, handoff, agent, opening), mustStart: true};
-	record(project, runStarted(owed.id));
+	record(project, ...(await checkRestart(project, owed)), runStarted(owed.id));
 	return {receiver: owed.id, mustStart: true};
 }
 
@@ -145,10 +151,12 @@ export async function openHandoff(project: Project, id: string, opening: Opening
 	const source = getSession(readJournal(project), handoff.source);
 	if (source) await readPresentSettings(project, source.id);
 	const agent = chooseReceiversAgent(readJournal(project), handoff, opening);
-	(await agent.launcher()).chooseFlags([], opening.args ?? []);
+	await checkGivenFlags(agent, opening.args ?? [], receiverFolder(project, handoff));
 	const host = await prepareLaunch(agent, receiverFolder(project, handoff), source);
 	if (handoff.origin) await (await import('../carry/place.js')).placeWork(project, id);
 	const owed = findOwedReceiver(readJournal(project), handoff, agent);
+	// It is not stopped for a caller who may not start it again.
+	if (owed?.run && findSetback(handoff, owed)) await checkRestart(project, owed);
 	if (owed) await stopBlockedReceiver(project, id, owed.id);
 	const {receiver, mustStart} = await changeJournal(project, () => claimReceiver(project, id, agent, opening));
 	const session = readSession(project, receiver);

@@ -1,4 +1,5 @@
 // Carries out `--stop-source`. Whether that is still wanted is decided at the moment of the stop.
+
 import {join} from 'node:path';
 import {findSavedConversation} from '../../agents/registry.js';
 import type {TranscriptEvent} from '../../agents/transcript.js';
@@ -14,6 +15,7 @@ import {tryLock} from '../../system/lock.js';
 import {pause, waitUntil} from '../../system/wait.js';
 import {refresh} from '../../tracker/refresh.js';
 import {currentActivity} from '../../tracker/runs.js';
+import {findDraft} from '../sessions/draft.js';
 import {stopSession} from '../sessions/stop.js';
 
 /** A launch's run keeps its id when its conversation moves to another process. Any other run gets a new one. */
@@ -49,11 +51,14 @@ async function settleSource(project: Project, id: string): Promise<boolean> {
 	const source = getSession(journal, handoff?.source);
 	if (!handoff?.plan.stopsRun || !source || handoff.sourceOutcome || !firstLineDelivered(handoff)) return true;
 
-	const reasonToLeave = await findReasonToLeave(project, handoff, source, handoff.plan.stopsRun);
+	let reasonToLeave: string | undefined = await findReasonToLeave(project, handoff, source, handoff.plan.stopsRun);
 	if (!reasonToLeave) {
 		const present = getSession(readJournal(project), source.id);
 		if (!present?.run || currentActivity(project, present).status !== 'idle') return false;
-		await stopSession(project, source.id);
+		const draft = await findDraft(project, present);
+		if (draft === 'hidden') return false;
+		if (draft) reasonToLeave = 'left running: it has an unsent draft';
+		else await stopSession(project, source.id);
 	}
 	record(project, {type: 'handoff.source-settled', handoff: id, outcome: reasonToLeave ?? 'stopped'});
 	return true;

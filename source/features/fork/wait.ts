@@ -3,15 +3,16 @@ import {ForklineError} from '../../errors.js';
 import {readHandoff} from '../../model/find.js';
 import {findSetback} from '../../model/handoffs/handoff.js';
 import {readJournal} from '../../model/journal.js';
-import {getSession} from '../../model/sessions/session.js';
+import {getSession, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {isAlive} from '../../system/process.js';
 import {pause, waitUntil} from '../../system/wait.js';
+import {isWithin} from '../../text/time.js';
 import {paceCorrections} from '../../tracker/correct-status.js';
 import {confirmFirstLine} from '../../tracker/lost-receipts.js';
+import {refreshRunning} from '../../tracker/refresh.js';
 import {currentActivity, settleRuns} from '../../tracker/runs.js';
 import {type HandoffView, handoffView} from '../../tracker/views.js';
-import {requireHooks} from '../sessions/look-up.js';
 import {tryStopSource} from './stop-source.js';
 
 type Wait = {
@@ -26,12 +27,32 @@ const readView = (project: Project, id: string) => handoffView(project, readJour
 const readLastReceiver = (project: Project, handoff: HandoffView) =>
 	getSession(readJournal(project), handoff.receivers.at(-1));
 
+/** A launch that the agent refuses has ended by then, and its own words say more. */
+const startAllowance = 3000;
+
+/** Throws if a setting keeps the receiver's hooks from running, since its first line then leaves no receipt. */
+async function refuseHooksOff({task}: HandoffView, receiver: Session): Promise<void> {
+	const {run, account, cwd} = receiver;
+	if (!run || run.hooked || (!run.bound && isWithin(startAllowance, run.startedAt, Date.now()))) return;
+	const agent = getAgent(receiver.agent);
+	const silence = (await agent.launcher()).explainSilence?.(account, cwd);
+	const off = silence?.isOff ? silence : (await agent.diagnostics?.())?.explainLack('hooks', receiver);
+	if (!off) return;
+	throw new ForklineError(
+		'no-hooks',
+		`"${task}" can get no receipt: ${off.cause}`,
+		`its receiver was started on the first line: run \`forkline attach ${receiver.id}\` to look; for receipts, ${off.hint}`,
+	);
+}
+
 async function timeoutError(project: Project, handoff: HandoffView, seconds: number): Promise<ForklineError> {
 	const lack = handoff.documentExists ? 'has no receipt' : 'is still being written';
 	const cause = `"${handoff.task}" ${lack} after ${seconds} s`;
+	// With no hook, only the agent's own list tells a session that has come up from one that waits at a dialog.
+	if (readLastReceiver(project, handoff)?.run?.hooked !== true) await refreshRunning(project, true);
 	const receiver = readLastReceiver(project, handoff);
 	if (receiver && !isWatched(receiver)) {
-		const silence = (await getAgent(receiver.agent).launcher()).explainSilence?.(receiver.account);
+		const silence = (await getAgent(receiver.agent).launcher()).explainSilence?.(receiver.account, receiver.cwd);
 		const hint = `run \`forkline attach ${receiver.id}\` to look${silence ? `; for receipts, ${silence.hint}` : ''}`;
 		return new ForklineError('unconfirmed', `${cause}: delivery to ${receiver.agent} is unconfirmed`, hint);
 	}
@@ -39,6 +60,10 @@ async function timeoutError(project: Project, handoff: HandoffView, seconds: num
 	if (receiver && waitingFor) {
 		const hint = `run \`forkline attach ${receiver.id}\` and answer it`;
 		return new ForklineError('timeout', `${cause}: its receiver waits at ${waitingFor}`, hint);
+	}
+	if (receiver?.run?.bound && !receiver.run.hooked) {
+		const hint = `run \`forkline attach ${receiver.id}\` to look, and \`forkline doctor --deep\` for the cause`;
+		return new ForklineError('no-hooks', `${cause}: Forkline's hooks have not run in its receiver`, hint);
 	}
 	return new ForklineError('timeout', cause, 'it goes on; see `forkline handoffs`');
 }
@@ -77,7 +102,7 @@ async function checkProgress(project: Project, id: string, {receiver, onProgress
 	onProgress?.(handoff);
 	if (isFinished(handoff, receiver, workerLives)) return true;
 	const lastReceiver = readLastReceiver(project, handoff);
-	if (lastReceiver?.run?.bound) await requireHooks(lastReceiver);
+	if (lastReceiver) await refuseHooksOff(handoff, lastReceiver);
 	const stored = readHandoff(project, id);
 	const isBlocked = lastReceiver && findSetback(stored, lastReceiver);
 	const isOnItsWay = lastReceiver?.run || Object.values(stored.sightings ?? {}).some(({setback}) => !setback);

@@ -9,6 +9,7 @@ import {changeJournal, type Journal, readJournal, record} from '../../model/jour
 import {listLineEnds} from '../../model/line.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
+import {findDraft} from '../sessions/draft.js';
 import {stopSession} from '../sessions/stop.js';
 import {endFork, listStartingReceivers} from './end-fork.js';
 import {keepAnyEdits} from './keep-edits.js';
@@ -25,7 +26,11 @@ export async function setArchived(project: Project, ids: readonly string[], arch
 		record(project, ...ids.map(handoff => ({type: 'handoff.archived', handoff, archived}) as const));
 		return receivers;
 	});
-	for (const {id} of starting) await stopSession(project, id);
+	for (const receiver of starting) {
+		// With no hooks it reports no prompt, and may well be at work.
+		const isUnhooked = receiver.run?.bound && !receiver.run.hooked;
+		if (!isUnhooked && !(await findDraft(project, receiver))) await stopSession(project, receiver.id);
+	}
 	return ids.map(id => readHandoff(project, id));
 }
 

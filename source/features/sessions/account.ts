@@ -9,11 +9,11 @@ import {launchEnvironment} from '../../system/environment.js';
 import {signInFacts} from '../../tracker/accounts.js';
 
 /** The session whose account a launch takes: its own once it has run, else the nearest source of the same agent. */
-export function findAccountHolder(journal: Journal, session: Session): Session | undefined {
+export function findAccountHolder(journal: Journal, session: Session, agent = getAgent(session.agent)) {
 	const line = new Set([session]);
 	for (const each of line) {
 		const hasRun = each.account !== undefined || each.conversations.length > 0;
-		if (hasRun && each.agent === session.agent) return each;
+		if (hasRun && getAgent(each.agent).name === agent.name) return each;
 		const source = getSession(journal, each.source?.session);
 		if (source) line.add(source);
 	}

@@ -5,6 +5,7 @@ import type {Host} from '../../hosts/host.js';
 import {readSession} from '../../model/find.js';
 import {getHandoff} from '../../model/handoffs/handoff.js';
 import {type Fact, readJournal, record} from '../../model/journal.js';
+import {powersVariable} from '../../model/sessions/powers.js';
 import type {Session} from '../../model/sessions/session.js';
 import {revealFlags, scrubFlags} from '../../store/hidden-flags.js';
 import type {Project} from '../../store/project.js';
@@ -14,6 +15,7 @@ import {findProcess, thisProcess} from '../../system/process.js';
 import {chooseHostName, loadHost} from '../../tracker/choose-host.js';
 import {endRun} from '../../tracker/runs.js';
 import {checkAccount, findAccountHolder, signIn} from './account.js';
+import {checkProgram} from './caller-powers.js';
 
 /**
  * Checks everything that can be found wrong before a session is recorded, and returns the host to start it in.
@@ -23,6 +25,7 @@ export async function prepareLaunch(agent: Agent, cwd: string, from?: Session): 
 	const hostName = chooseHostName();
 	await (await agent.launcher()).check();
 	await checkAccount(agent, from);
+	if (from && getAgent(from.agent) === agent) await checkProgram(agent, from);
 	const host = await loadHost(hostName, agent);
 	await host.check?.();
 	if (!tryStat(cwd)?.isDirectory()) {
@@ -58,12 +61,14 @@ export async function launch(project: Project, host: Host, id: string, start: St
 		const revealed = {...session, args: revealFlags(session.args)};
 		const planned = await launcher.command({project, session: revealed, run, document, account, ...start});
 		const {reports, ...command} = await signIn(project, session, planned);
+		const {[powersVariable]: _callers, ...environment} = command.environment;
 		const {address, pid} = await host.start({
 			store: project.store,
 			run,
 			name: session.name,
 			cwd: session.cwd,
 			...command,
+			environment,
 		});
 		const process = pid ? findProcess(pid) : undefined;
 		const hasPrompt = reports && Boolean(start.prompt);

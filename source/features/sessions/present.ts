@@ -1,7 +1,9 @@
 // Some changes fire no hook: a switch of permission mode, a new model, a new name. An action asks for them first.
+
 import {findSavedConversation, getAgent} from '../../agents/registry.js';
 import {readSession} from '../../model/find.js';
 import {type Journal, readJournal} from '../../model/journal.js';
+import type {SessionSettings} from '../../model/sessions/facts.js';
 import {getSession, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {withoutColours} from '../../text/printable.js';
@@ -32,8 +34,15 @@ async function readShownMode(session: Session): Promise<string | undefined> {
 }
 
 async function observeMode(project: Project, session: Session): Promise<void> {
-	const permissionMode = (await readShownMode(session)) ?? (await readTranscriptState(session))?.permissionMode;
-	await observe(project, session.id, {permissionMode});
+	const state: SessionSettings | undefined = await readTranscriptState(session);
+	const permissionMode = (await readShownMode(session)) ?? state?.permissionMode;
+	await observe(project, session.id, {permissionMode, effort: state?.effort});
+}
+
+/** Brings a session's permission mode and effort up to date. */
+export async function readPresentMode(project: Project, id: string): Promise<Session> {
+	await observeMode(project, readSession(project, id));
+	return readSession(project, id);
 }
 
 /** Brings a session's model and permission mode up to date. The model may take a read of the whole transcript. */

@@ -9,6 +9,7 @@ import type {Project} from '../../store/project.js';
 import {recoverReceipts} from '../../tracker/lost-receipts.js';
 import {settleRuns} from '../../tracker/runs.js';
 import {wasCutOff} from '../../tracker/views.js';
+import {checkRestart} from './caller-powers.js';
 import {transcriptGone} from './conversation.js';
 import {launch, prepareLaunch, runStarted} from './launch.js';
 import {lookUpSession} from './look-up.js';
@@ -44,7 +45,7 @@ export async function resumeSession(project: Project, query: string): Promise<Se
 			throw new ForklineError('running', `"${session.name}" is running`, `run \`forkline attach ${id}\``);
 		const saved = await findSavedConversation(session);
 		if (!saved && session.prompted) throw transcriptGone(journal, session);
-		record(project, runStarted(id));
+		record(project, ...(await checkRestart(project, session)), runStarted(id));
 		return {resume: saved?.id, prompt: findOwedLine(journal, session)};
 	});
 	return launch(project, host, id, start);

@@ -1,6 +1,7 @@
 import {chooseAgent, storedName} from '../../agents/registry.js';
 import {ForklineError, usageError} from '../../errors.js';
 import {changeJournal, readJournal, record} from '../../model/journal.js';
+import {signPrompt} from '../../model/messages/envelope.js';
 import {chosenName, freeName} from '../../model/sessions/names.js';
 import type {Session} from '../../model/sessions/session.js';
 import {hideFlags} from '../../store/hidden-flags.js';
@@ -9,6 +10,8 @@ import type {Project} from '../../store/project.js';
 import {newId} from '../../system/ids.js';
 import {shortSlug} from '../../text/slug.js';
 import {settleRuns} from '../../tracker/runs.js';
+import {shellSender} from '../../tracker/who-is-calling.js';
+import {checkGivenFlags, confineStart} from './caller-powers.js';
 import {launch, prepareLaunch, runStarted} from './launch.js';
 
 /** Systems limit one argument to 128 KiB. */
@@ -48,7 +51,8 @@ async function startNew(project: Project, request: NewSession): Promise<Session>
 	const {prompt, name: givenName, worktree} = request;
 	checkPrompt(prompt);
 	const agent = chooseAgent(request.agent);
-	const flags = (await agent.launcher()).chooseFlags([], request.args ?? []);
+	await checkGivenFlags(agent, request.args ?? [], request.cwd);
+	const chosen = (await agent.launcher()).chooseFlags([], request.args ?? []);
 	const host = await prepareLaunch(agent, request.cwd);
 	// A name that is taken is refused before a worktree is made.
 	if (givenName !== undefined) chosenName(readJournal(project), givenName);
@@ -56,13 +60,15 @@ async function startNew(project: Project, request: NewSession): Promise<Session>
 	const usualName = shortSlug(opening ?? worktree ?? '') || 'session';
 	const id = newId();
 	return startInFolder(project, request, async cwd => {
+		const {flags, mode: permissionMode} = await confineStart(agent, {cwd, args: chosen});
 		await changeJournal(project, journal => {
 			const name = givenName === undefined ? freeName(journal, usualName) : chosenName(journal, givenName);
 			const args = hideFlags(project, flags);
 			const created = {session: id, name, cwd, args, opening, agent: storedName(agent), request: request.request};
-			record(project, {type: 'session.created', ...created}, runStarted(id));
+			const confined = permissionMode ? [{type: 'session.observed', session: id, permissionMode} as const] : [];
+			record(project, {type: 'session.created', ...created}, ...confined, runStarted(id));
 		});
-		return launch(project, host, id, {prompt});
+		return launch(project, host, id, {prompt: prompt && signPrompt(prompt, shellSender(project))});
 	});
 }
 

@@ -111,7 +111,9 @@ async function waitForStart(project: Project, launched: Session, cancel?: AbortS
 	const sign = (await waitUntil(findSign, longestWait)) ?? {state: 'silent'};
 	const limiting = restrictions.filter(({takes}) => takes.includes('hooks') || takes.includes('listing'));
 	const session = readSession(project, launched.id);
-	const silence = isWatched(session) ? undefined : (await agent.launcher()).explainSilence?.(session.account);
+	const silence = isWatched(session)
+		? undefined
+		: (await agent.launcher()).explainSilence?.(session.account, session.cwd);
 	const limits = silence
 		? [`it reports no status: ${silence.cause}; ${silence.hint}`]
 		: limiting.map(({cause}) => cause);

@@ -47,7 +47,8 @@ export const handoffFacts = {
 	}),
 	'handoff.scribing': () => ({handoff: id, worker: processSchema}),
 	'handoff.written': () => ({handoff: id, generation: z.int()}),
-	'handoff.spent': () => ({handoff: id, usage: usageSchema}),
+	/** A scribe that `isAbridged` was given Forkline's record in place of its conversation. */
+	'handoff.spent': () => ({handoff: id, usage: usageSchema, isAbridged: z.optional(z.boolean())}),
 	'handoff.failed': () => ({handoff: id, reason: z.string()}),
 	'handoff.seen': () => ({handoff: id, session: id, place: sightingSchema}),
 	'handoff.blocked': () => ({handoff: id, session: id, ...setbackSchema.shape}),

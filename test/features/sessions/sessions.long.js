@@ -28,11 +28,11 @@ describe.each(hosts)('on %s', host => {
 	test("a session gets its launcher's environment, and no value stays in the store", async () => {
 		const app = await startApp({host});
 		app.model.on('Show it', {tool: 'Bash', input: {command: 'printenv FLAVOUR'}});
-		await app.json('new', {env: {FLAVOUR: 'stale'}});
+		await app.json('new', {env: {FLAVOUR: 'stale', CLAUDECODE: '1', CLAUDE_CODE_CHILD_SESSION: '1'}});
 		await app.session('session', 'idle');
 		const flavour = 'mango "$(x)" \\ \'\n+second line';
 		await app.json('new', '--name=second', '--claude-arg=--allowedTools=Bash', ...manual, {
-			env: {FLAVOUR: flavour, CLAUDECODE: '1', CLAUDE_CODE_CHILD_SESSION: '1'},
+			env: {FLAVOUR: flavour},
 		});
 		await app.session('second', 'idle');
 		await eventually(() => filesHolding(app.state, 'mango').length === 0);

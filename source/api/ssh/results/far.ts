@@ -14,6 +14,7 @@ export const farResults = resultsOf<typeof farOperations>()({
 	awaitMessage: taken,
 	readMessages: z.object({messages: list(message, 20_000), addressees: list(line)}),
 	matchMessage: z.nullable(message),
+	holdToPowers: z.null(),
 	catchUp: z.null(),
 	pullCommand: z.object({
 		output: raw(1_000_000),

@@ -1,0 +1,22 @@
+import {createHash} from 'node:crypto';
+import type {Level, Powers} from '../model/sessions/powers.js';
+import type {Setup} from './diagnostics.js';
+
+/** The rules of a session's settings and flags, each as a line of text. */
+export type Rules = {allowing: string[]; limiting: string[]};
+
+/** How to compare a session of this agent with the agent that asks for it, which may be of another kind. */
+export type Permissions = {
+	describe(
+		setup: Setup,
+		mode: string | undefined,
+	): {level: Level; mode?: string; flags: string[]; restrictions: string[]};
+	listRules(setup: Setup): Rules;
+	/** The name of a flag that could give more than the caller has. */
+	findFreerFlag(setup: Setup, powers: Powers): string | undefined;
+	/** Flags and a mode that are no freer than the caller's, as far as those can see to it. A mode that fits is kept. */
+	confine(setup: Setup, mode: string | undefined, powers: Powers): {flags: string[]; mode?: string};
+};
+
+/** A rule may hold a secret, and there may be thousands. */
+export const digestRule = (rule: string) => createHash('sha256').update(rule).digest('base64url').slice(0, 12);
