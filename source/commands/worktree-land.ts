@@ -6,6 +6,7 @@ import {openProject, type Project} from '../store/project.js';
 import {quoteForShell} from '../text/template.js';
 import {
 	describeConflict,
+	describeIgnored,
 	describeLanding,
 	describePlan,
 	findSessionToTell,
@@ -41,7 +42,10 @@ export async function land(query: string, {squash = false, keep = false, yes}: L
 	const action = `${squash ? 'Squash' : 'Merge'} ${plan.branch}`;
 	if (!wantsJson()) for (const line of [action, ...describePlan(plan, {keep, most: 20})]) remark(line);
 	const agreed = yes || (await confirm(`${action} into ${plan.base}?`, plan.stamp));
-	if (!agreed) throw new ForklineError('not-confirmed', `${plan.branch} was not landed`, 'answer yes, or add `--yes`');
+	if (!agreed) {
+		const cause = [`${plan.branch} was not landed`, ...(wantsJson() ? describeIgnored(plan.ignored) : [])];
+		throw new ForklineError('not-confirmed', cause.join('\n'), 'answer yes, or add `--yes`');
+	}
 	const landing = await landWorktree(project, {path: plan.worktree.path, stamp: plan.stamp, squash, keep});
 	await print(landing, describeLanding(landing));
 }

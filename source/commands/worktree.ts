@@ -4,8 +4,9 @@ import {removableWorktree, removeOwnWorktree} from '../features/worktrees/remove
 import {isInRepository} from '../git/checkout.js';
 import {listWorktrees} from '../git/worktrees.js';
 import {openProject} from '../store/project.js';
+import {describeIgnored} from '../wording/land.js';
 import {withMachine} from './shared/options.js';
-import {print} from './shared/output.js';
+import {print, remark, wantsJson} from './shared/output.js';
 import {table} from './shared/table.js';
 import {confirm} from './shared/terminal.js';
 import {land} from './worktree-land.js';
@@ -21,12 +22,15 @@ async function list(): Promise<void> {
 
 async function remove(query: string, {yes}: {yes?: boolean}): Promise<void> {
 	const project = openProject();
-	const worktree = await removableWorktree(project, query);
-	const agreed = yes || (await confirm(`Remove ${worktree.path}?`));
-	if (!agreed)
-		throw new ForklineError('not-confirmed', `${worktree.path} was not removed`, 'answer yes, or add `--yes`');
-	await removeOwnWorktree(project, worktree.path);
-	await print({worktree}, `Removed ${worktree.path}`);
+	const {ignored, ...worktree} = await removableWorktree(project, query);
+	if (!wantsJson()) describeIgnored(ignored).forEach(remark);
+	const agreed = yes || (await confirm(`Remove ${worktree.path}?`, ignored));
+	if (!agreed) {
+		const cause = [`${worktree.path} was not removed`, ...(wantsJson() ? describeIgnored(ignored) : [])];
+		throw new ForklineError('not-confirmed', cause.join('\n'), 'answer yes, or add `--yes`');
+	}
+	await removeOwnWorktree(project, worktree.path, ignored);
+	await print({worktree, ignored}, `Removed ${worktree.path}`);
 }
 
 export function define(command: Command): void {

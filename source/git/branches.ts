@@ -20,17 +20,48 @@ export async function headCommit(folder: string): Promise<string | undefined> {
 
 export const findBranchTip = (folder: string, branch: string) => resolveCommit(folder, `refs/heads/${branch}`);
 
-/** Where the branch stood on `origin` at the last fetch. */
-export const findRemoteTip = (folder: string, branch: string) => resolveCommit(folder, `refs/remotes/origin/${branch}`);
+const readSetting = (folder: string, name: string) => askGit(folder, ['config', '--get', name]);
+
+/** The remotes, with the one that git would choose first. */
+async function rankRemotes(folder: string): Promise<string[]> {
+	const [all, chosen, cloned] = await Promise.all([
+		gitLines(folder, ['remote']),
+		readSetting(folder, 'checkout.defaultRemote'),
+		readSetting(folder, 'clone.defaultRemoteName'),
+	]);
+	return [...new Set([chosen, 'origin', cloned, ...all])].filter(name => name !== undefined);
+}
+
+/** The address of the first remote that has one. */
+export async function findRemoteAddress(folder: string): Promise<string | undefined> {
+	for (const remote of await rankRemotes(folder)) {
+		const address = await readSetting(folder, `remote.${remote}.url`);
+		if (address) return address;
+	}
+	return undefined;
+}
+
+/** Where a branch stood on each remote at the last fetch. */
+export async function listRemoteBranches(folder: string, branch: string): Promise<{reference: string; tip: string}[]> {
+	if (!isInRepository(folder)) return [];
+	const references = (await rankRemotes(folder)).map(remote => `refs/remotes/${remote}/${branch}`);
+	const tips = await Promise.all(references.map(reference => resolveCommit(folder, reference)));
+	return references.flatMap((reference, index) => (tips[index] ? [{reference, tip: tips[index]}] : []));
+}
+
+export const findRemoteTip = async (folder: string, branch: string) =>
+	(await listRemoteBranches(folder, branch))[0]?.tip;
 
 export const branchExists = async (folder: string, branch: string) =>
 	(await findBranchTip(folder, branch)) !== undefined;
 
 export async function findDefaultBranch(folder: string): Promise<string | undefined> {
 	if (!isInRepository(folder)) return undefined;
-	const remoteHead = await askGit(folder, ['symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD']);
-	if (remoteHead) return remoteHead.replace('refs/remotes/origin/', '');
-	for (const name of ['main', 'master', 'trunk']) {
+	for (const remote of await rankRemotes(folder)) {
+		const head = await askGit(folder, ['symbolic-ref', '--quiet', `refs/remotes/${remote}/HEAD`]);
+		if (head) return head.replace(`refs/remotes/${remote}/`, '');
+	}
+	for (const name of [(await readSetting(folder, 'init.defaultBranch')) || 'main', 'main', 'master', 'trunk']) {
 		if (await branchExists(folder, name)) return name;
 	}
 	return undefined;

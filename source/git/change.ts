@@ -6,7 +6,7 @@ import {errorCode, explain} from '../errors.js';
 import {logChild} from '../system/debug-log.js';
 import {attempt} from '../system/files.js';
 import {gitEnvironment} from './environment.js';
-import {gitFailed, gitTimeout, noOptionalLocks} from './git.js';
+import {gitFailed, longTimeout, noOptionalLocks} from './git.js';
 
 /** simple-git passes on only the variables and settings that it is told of. These are the user's own, as in their shell. */
 function allowUsersSettings(): Partial<SimpleGitOptions> {
@@ -36,7 +36,7 @@ export async function changeWorktrees(folder: string, change: 'add' | 'remove', 
 		const git = simpleGit({
 			baseDir: folder,
 			binary: ['git', noOptionalLocks],
-			timeout: {block: gitTimeout},
+			timeout: {block: longTimeout},
 			errors: judgeExit,
 			...allowUsersSettings(),
 		});

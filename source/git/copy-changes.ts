@@ -3,18 +3,20 @@ import {cpSync, lstatSync, realpathSync} from 'node:fs';
 import {dirname, join, resolve} from 'node:path';
 import {ForklineError} from '../errors.js';
 import {attempt, remove, tryStat} from '../system/files.js';
+import {listPrivateModes, restrictModes} from './file-modes.js';
 import {isInnerRepository} from './file-state.js';
-import {readStatus} from './status.js';
+import {markFiles} from './index-entries.js';
+import {type ChangedFile, readFullStatus} from './status.js';
 
-/** The paths to copy. It throws for a submodule, since a copy would share its repository with the original. */
-export async function listChangesToCopy(top: string): Promise<string[]> {
-	const {dirty} = await readStatus(top);
-	return dirty.flatMap(({path, status}) => {
+/** It throws for a submodule, since a copy would share its repository with the original. */
+export async function listChangesToCopy(top: string): Promise<ChangedFile[]> {
+	const {dirty} = await readFullStatus(top);
+	return dirty.filter(({path, status}) => {
 		const entry = tryStat(join(top, path, '.git'));
-		if (!entry) return [path];
-		if (!isInnerRepository(top, path)) return [];
+		if (!entry) return true;
+		if (!isInnerRepository(top, path)) return false;
 		const isSelfContained = status === '??' && entry.isDirectory();
-		if (isSelfContained) return [path];
+		if (isSelfContained) return true;
 		throw new ForklineError(
 			'dirty-submodule',
 			`the submodule ${path} has changes, which cannot be copied to another worktree`,
@@ -30,7 +32,8 @@ function isPresent(path: string): boolean {
 }
 
 /** Copies, so that the source's files and index stay as they are. */
-export function copyChanges(paths: string[], from: string, to: string): void {
+export async function copyChanges(changes: ChangedFile[], from: string, to: string): Promise<void> {
+	const paths = changes.map(({path}) => path);
 	const source = realpathSync(from);
 	for (const path of paths) {
 		if (isPresent(resolve(to, path))) remove(resolve(to, path));
@@ -38,4 +41,6 @@ export function copyChanges(paths: string[], from: string, to: string): void {
 	for (const path of paths.filter(each => isPresent(resolve(source, each)))) {
 		cpSync(join(source, path), join(to, path), {recursive: true, verbatimSymlinks: true});
 	}
+	restrictModes(to, listPrivateModes(source, paths));
+	await markFiles(to, changes);
 }

@@ -78,7 +78,7 @@ export async function readFileState(top: string, path: string): Promise<FileStat
 
 export async function readDirtyFiles(top: string, changed: ChangedFile[]): Promise<DirtyFile[]> {
 	const files: DirtyFile[] = [];
-	for (const file of changed) files.push({...file, ...(await readFileState(top, file.path))});
+	for (const {path, status} of changed) files.push({path, status, ...(await readFileState(top, path))});
 	return files;
 }
 

@@ -4,8 +4,8 @@ import {ForklineError} from '../errors.js';
 import {remove, tryStat} from '../system/files.js';
 import {tryLock} from '../system/lock.js';
 import {copyIncluded} from './included-files.js';
-import {isRebuilt, listStatusEntries, listUntrackedFiles} from './loose-files.js';
 import {listChangedProvided, readProvided, recordProvided} from './provided-files.js';
+import {findUnsavedFiles} from './unsaved-work.js';
 import {findRecord} from './worktrees.js';
 
 /** `source` is the checkout that included files are copied from. */
@@ -25,31 +25,21 @@ export function refuseIfBeingSetUp(top: string): void {
 	if (tryStat(findLock(top))) takeLock(top)();
 }
 
-async function listIgnoredFiles(top: string): Promise<string[]> {
-	const entries = await listStatusEntries(top);
-	const files: string[][] = [];
-	for (const {status, name} of entries) {
-		if (status !== '!!' || isRebuilt(name)) continue;
-		files.push(name.endsWith('/') ? await listUntrackedFiles(top, name) : [name]);
-	}
-	return files.flat();
-}
-
 /** After a set-up that was cut off, the user may have worked here, so what is there already is not put down to this one. */
 async function runSetup(top: string, setUp: (top: string) => Promise<void>): Promise<void> {
 	const provided = readProvided(top);
 	const changed = await listChangedProvided(top, provided);
-	const before = new Set(await listIgnoredFiles(top));
+	const before = new Set((await findUnsavedFiles(top)).irreplaceable);
 	await setUp(top);
-	const made = (await listIgnoredFiles(top)).filter(file => !before.has(file) && !changed.has(file));
-	const copies = [...provided.keys()].filter(file => !changed.has(file));
+	const made = (await findUnsavedFiles(top)).irreplaceable.filter(file => !before.has(file) && !changed.has(file));
+	const copies = [...provided.files.keys()].filter(file => !changed.has(file));
 	await recordProvided(top, [...copies, ...made]);
 }
 
 export async function furnish(top: string, {source, setUp}: Furnishing): Promise<void> {
 	const release = takeLock(top);
 	try {
-		if (source) await recordProvided(top, await copyIncluded(source, top));
+		if (source) await recordProvided(top, await copyIncluded(source, top), source);
 		if (setUp) await runSetup(top, setUp);
 		remove(findLock(top));
 	} finally {

@@ -1,13 +1,16 @@
 // Runs short git commands. A caller tells git's definite "no" from a failure, and throws `gitFailed` for the rest.
 import {ForklineError} from '../errors.js';
-import {type RunResult, run, runSync} from '../system/run.js';
+import {type RunOptions, type RunResult, run, runSync} from '../system/run.js';
 import {gitEnvironment} from './environment.js';
 import {describeIfTooOld, parseVersion} from './versions.js';
 
 /** Optional locks are off, so that looking at a repository never gets in the way of a session that works in it. */
 export const noOptionalLocks = '--no-optional-locks';
 
-export const gitTimeout = 60_000;
+const gitTimeout = 60_000;
+
+/** For packing a large history, and for a checkout, whose filters and hook may download or build. */
+export const longTimeout = 30 * 60_000;
 
 /** Each of these, as a user may have set it, would change output that Forkline parses. */
 const fixedSettings = [
@@ -20,17 +23,17 @@ const fixedSettings = [
 /** The first argument is the command's name, and is all that the debug log is told. */
 export type GitArguments = readonly [command: string, ...rest: string[]];
 
-const runOptions = (action: string) => ({action, env: {...gitEnvironment(), LC_ALL: 'C'}, timeout: gitTimeout});
+/** Git's messages are read, so they must be in English. The rest of the locale stays the user's, for their filters. */
+const runOptions = (action: string) => ({action, env: {...gitEnvironment(), LANGUAGE: 'en'}, timeout: gitTimeout});
 
 /** Variables, settings, standard input and a time limit for one call alone. */
-export type GitOverrides = {env?: NodeJS.ProcessEnv; settings?: string[]; input?: string; timeout?: number};
+export type GitOverrides = Pick<RunOptions, 'env' | 'input' | 'timeout' | 'onOutput'> & {settings?: string[]};
 
 export function runGit(folder: string, args: GitArguments, overrides: GitOverrides = {}): Promise<RunResult> {
 	const options = runOptions(args[0]);
 	const settings = [...fixedSettings, ...(overrides.settings ?? []).flatMap(setting => ['-c', setting])];
 	const env = {...options.env, ...overrides.env};
-	const {input, timeout = gitTimeout} = overrides;
-	return run('git', [noOptionalLocks, '-C', folder, ...settings, ...args], {...options, env, input, timeout});
+	return run('git', [noOptionalLocks, '-C', folder, ...settings, ...args], {...options, ...overrides, env});
 }
 
 /** For tidying up while the process exits. It does not return until git has ended. */
@@ -40,6 +43,9 @@ export function runGitSync(folder: string, args: GitArguments, input?: string): 
 
 /** A path that git takes as it is, and not as a pattern. */
 export const literalPath = (path: string) => `:(literal)${path}`;
+
+export const findGitPath = (top: string, name: string) =>
+	gitOutput(top, ['rev-parse', '--path-format=absolute', '--git-path', name]);
 
 /** For a question about a git folder alone, whose checkout may be gone. It does not return until git has ended. */
 export function runInGitFolder(gitFolder: string, args: GitArguments): RunResult {

@@ -1,8 +1,8 @@
 // What a repository can be known by after its whole history has been rewritten.
 import {tryStat} from '../system/files.js';
+import {findRemoteAddress} from './branches.js';
 import {findSharedGitFolder} from './checkout.js';
 import {digest} from './file-state.js';
-import {askGit} from './git.js';
 
 /** Both are digests, since an address may hold a password. */
 export type Identity = {gitFolder?: string; origin?: string};
@@ -18,7 +18,7 @@ export function digestAddress(address: string): string {
 export async function readIdentity(top: string): Promise<Identity> {
 	const folder = findSharedGitFolder(top);
 	const stat = folder === undefined ? undefined : tryStat(folder);
-	const origin = await askGit(top, ['config', '--get', 'remote.origin.url']);
+	const origin = await findRemoteAddress(top);
 	return {
 		// Inodes are used again, so one with no time of birth identifies nothing.
 		gitFolder: stat?.birthtimeMs ? digest(`${stat.ino} ${stat.birthtimeMs}`) : undefined,

@@ -1,10 +1,12 @@
 // Copies the ignored files that `.worktreeinclude` names into a new worktree, as Claude Code does for its own.
-import {constants, lstatSync, readFileSync} from 'node:fs';
+import {appendFileSync, constants, lstatSync, readFileSync} from 'node:fs';
 import {copyFile} from 'node:fs/promises';
 import {dirname, join} from 'node:path';
-import {attempt, makeFolder, remove, tryStat, writeWhole} from '../system/files.js';
-import {gitLines} from './git.js';
-import {findRebuiltFolder} from './loose-files.js';
+import {attempt, makeFolder, readText, remove, tryStat, writeWhole} from '../system/files.js';
+import {listPrivateModes, restrictModes} from './file-modes.js';
+import {findGitPath, gitFailed, gitLines, runGit, splitLines} from './git.js';
+import {hasBuildName} from './ignored-files.js';
+import {readIndex} from './index-entries.js';
 import {findRecord} from './worktrees.js';
 
 const tryLstat = (path: string) => attempt(() => lstatSync(path));
@@ -26,29 +28,53 @@ async function listIncluded(source: string, scratch: string): Promise<string[]> 
 
 /** A pattern such as `.env` is not meant for a package's own file in `node_modules`, unless that folder is named too. */
 function isStray(path: string, patterns: string): boolean {
-	const folder = findRebuiltFolder(path);
+	const folder = dirname(path).split('/').find(hasBuildName);
 	if (!folder) return false;
 	const rules = patterns.split('\n').filter(line => !/^[#!]/.test(line));
 	return !rules.some(rule => rule.trimEnd().split('/').includes(folder));
 }
 
-/** Whether a file can be made without replacing another, and without passing through a link. */
-function isFree(top: string, path: string): boolean {
-	if (tryLstat(join(top, path))) return false;
+/** Whether a file can be made without replacing another, and without passing through a link or into a submodule. */
+function isFree(top: string, path: string, tracked: Set<string>): boolean {
+	if (tracked.has(path) || tryLstat(join(top, path))) return false;
 	for (let folder = dirname(path); folder !== '.'; folder = dirname(folder)) {
-		if (tryLstat(join(top, folder))?.isDirectory() === false) return false;
+		if (tracked.has(folder) || tryLstat(join(top, folder))?.isDirectory() === false) return false;
 	}
 	return true;
 }
 
-/** Returns the paths of the copies. Links are not copied, since they may lead out of the worktree. */
+async function findIgnored(top: string, paths: string[]): Promise<Set<string>> {
+	// The dot keeps a name that starts with a colon from being read as a pattern.
+	const input = paths.map(path => `./${path}\0`).join('');
+	const result = await runGit(top, ['check-ignore', '--no-index', '-z', '--stdin'], {input});
+	if (!result.ok && result.exitCode !== 1) throw gitFailed('check-ignore', top, result);
+	return new Set(splitLines(result.ok ? result.value : '', '\0').map(path => path.slice(2)));
+}
+
+/** A branch may be older than the rule that ignores a file. Returns the paths that git then ignores in the worktree. */
+async function makeIgnored(top: string, paths: string[]): Promise<Set<string>> {
+	const ignored = await findIgnored(top, paths);
+	const exposed = paths.filter(path => !ignored.has(path) && !/[\r\n]/.test(path));
+	if (exposed.length === 0) return ignored;
+	const file = await findGitPath(top, 'info/exclude');
+	const known = new Set(readText(file)?.split('\n'));
+	const rules = exposed.map(path => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`).filter(rule => !known.has(rule));
+	makeFolder(dirname(file), 0o777);
+	if (rules.length > 0) appendFileSync(file, `\n# Copied by Forkline, from .worktreeinclude\n${rules.join('\n')}\n`);
+	return findIgnored(top, paths);
+}
+
+/** Returns the paths of the copies. None can be staged by accident. Links are not copied, since they may lead anywhere. */
 export async function copyIncluded(source: string, top: string): Promise<string[]> {
-	const copied: string[] = [];
-	for (const path of await listIncluded(source, join(findRecord(top), 'forkline-include'))) {
-		if (!tryLstat(join(source, path))?.isFile() || !isFree(top, path)) continue;
+	const included = await listIncluded(source, join(findRecord(top), 'forkline-include'));
+	if (included.length === 0) return [];
+	const tracked = new Set((await readIndex(top)).map(({path}) => path));
+	const wanted = included.filter(path => tryLstat(join(source, path))?.isFile() && isFree(top, path, tracked));
+	const copied = [...(await makeIgnored(top, wanted))];
+	for (const path of copied) {
 		makeFolder(dirname(join(top, path)), 0o777);
 		await copyFile(join(source, path), join(top, path), constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
-		copied.push(path);
 	}
+	restrictModes(top, listPrivateModes(source, copied));
 	return copied;
 }

@@ -1,19 +1,24 @@
 // Makes a worktree in steps, and takes each of them back if a later one fails.
-import {mkdirSync, realpathSync, renameSync, rmdirSync} from 'node:fs';
+import {mkdirSync, realpathSync, renameSync, rmdirSync, symlinkSync} from 'node:fs';
 import {dirname, join, relative} from 'node:path';
 import {explain, ForklineError} from '../errors.js';
+import {findExecutable} from '../system/executable.js';
 import {attempt, listFolder, makeFolder, remove, tryStat} from '../system/files.js';
 import {newId} from '../system/ids.js';
+import {run} from '../system/run.js';
 import {slug, unusedName} from '../text/slug.js';
-import {branchExists, findRemoteTip, headCommit, isValidBranchName} from './branches.js';
+import {branchExists, headCommit, isValidBranchName, listRemoteBranches} from './branches.js';
 import {changeWorktrees} from './change.js';
 import {findCheckout, findRepository, readBranch, type WorktreeRecord, worktreeFolders} from './checkout.js';
 import {copyChanges, listChangesToCopy} from './copy-changes.js';
+import {gitEnvironment} from './environment.js';
 import {finishFurnishing, furnish} from './furnish.js';
-import {gitLines} from './git.js';
+import {findGitPath, gitFailed, gitLines, gitOutput, longTimeout} from './git.js';
 import {isGitFolder} from './git-folder.js';
 import {listDeletedWorktrees} from './lost-worktree.js';
-import {listWorktrees, readMark, writeMark} from './worktrees.js';
+import {fingerprintFiles} from './provided-files.js';
+import {findUnsavedFiles, findWorkInGit, findWorkInRecord, nameFiles} from './unsaved-work.js';
+import {findRecord, listWorktrees, readMark, writeMark} from './worktrees.js';
 
 export type WorktreeRequest = {
 	/** The project's root. */
@@ -40,7 +45,10 @@ export type WorktreeRequest = {
 export type ReadyWorktree = {path: string; cwd: string; madeBranch: boolean};
 
 /** What is left to do about the steps so far: `undo` after a failure, last first, and `finish` after a success. */
-type Steps = {undo: (() => unknown)[]; finish: (() => unknown)[]; path?: string};
+type Steps = {undo: (() => unknown)[]; finish: (() => unknown)[]; made?: Made};
+
+/** A new worktree as Forkline left it: its commit, and the fingerprints of its files that are in none. */
+type Made = {path: string; head?: string; files: Map<string, string>};
 
 async function checkRequest({cwd, branch, withChanges, base}: WorktreeRequest, folder: string) {
 	const head = await headCommit(folder);
@@ -89,6 +97,41 @@ async function makeBranch(folder: string, branch: string, start: string, steps: 
 	steps.undo.push(() => gitLines(folder, ['branch', '-D', '--', branch]));
 }
 
+/** git-crypt looks for its keys in each worktree's own git folder, so they must be there before the first file is. */
+export async function addWorktree(folder: string, path: string, branch: string, flags: string[] = []): Promise<void> {
+	const places = [findRecord(folder), findRepository(folder)?.shared ?? folder].map(each => join(each, 'git-crypt'));
+	const keys = places.find(each => tryStat(join(each, 'keys')));
+	await changeWorktrees(folder, 'add', [...flags, ...(keys ? ['--no-checkout'] : []), '--', path, branch]);
+	if (!keys) return;
+	const record = findRecord(path);
+	symlinkSync(relative(realpathSync(record), realpathSync(keys)), join(record, 'git-crypt'));
+	if (flags.includes('--no-checkout')) return;
+	// These are the steps that `git worktree add` was told to leave out.
+	await gitOutput(path, ['reset', '--hard', '--quiet', '--no-recurse-submodules'], {timeout: longTimeout});
+	const hook = findExecutable(await findGitPath(folder, 'hooks/post-checkout'));
+	if (!hook) return;
+	const head = await gitOutput(path, ['rev-parse', 'HEAD']);
+	const options = {action: 'post-checkout', cwd: path, env: gitEnvironment(), timeout: longTimeout};
+	// As in git, a hook with no `#!` line is a script for the shell.
+	const result = await run('env', [hook, '0'.repeat(head.length), head, '1'], options);
+	if (!result.ok) throw gitFailed('worktree add', folder, result);
+}
+
+async function describeMade(path: string): Promise<Made> {
+	const {uncommitted, irreplaceable} = await findUnsavedFiles(path);
+	return {path, head: await headCommit(path), files: await fingerprintFiles(path, [...uncommitted, ...irreplaceable])};
+}
+
+/** A set-up may run for minutes, and what it writes cannot be told from what the user does meanwhile. */
+async function describeNewWork(made: Made): Promise<string | undefined> {
+	const now = await describeMade(made.path);
+	const files = [...now.files].filter(([file, fingerprint]) => made.files.get(file) !== fingerprint);
+	if (files.length > 0) return `it holds ${nameFiles(files.map(([file]) => file))}`;
+	if (now.head !== made.head) return 'it has a new commit';
+	const inGit = await findWorkInGit(made.path);
+	return inGit && `it ${inGit.work}`;
+}
+
 /** Removes a worktree whatever it holds, so it is only for one that has just been made. */
 export async function discardWorktree(folder: string, path: string): Promise<void> {
 	// The files go first: on a full disk, git needs their room.
@@ -102,14 +145,14 @@ export async function discardWorktree(folder: string, path: string): Promise<voi
 }
 
 async function prepareWorktree(request: WorktreeRequest, folder: string, steps: Steps) {
-	const {root, branch, withChanges, from, fill} = request;
+	const {root, branch, withChanges, from, fill, setUp} = request;
 	const {head, isNew, base} = await checkRequest(request, folder);
 	const known = findRepository(folder)?.main ?? root;
 	const main = isGitFolder(known) ? root : known;
 	const worktrees = await listWorktrees(main);
 	// A bare repository has no main checkout to copy from.
 	const source = [main, folder].find(top => worktrees.some(({path}) => path === top));
-	const furnishing = {source, setUp: request.setUp};
+	const furnishing = {source, setUp};
 	const existing = worktrees.find(worktree => worktree.branch === branch);
 	if (existing) {
 		await fill?.(existing.path);
@@ -119,27 +162,32 @@ async function prepareWorktree(request: WorktreeRequest, folder: string, steps: 
 
 	const changes = withChanges ? await listChangesToCopy(folder) : [];
 	const deleted = listDeletedWorktrees(folder, branch);
-	// The record of a worktree with submodules holds their commits, so it stays, as do other people's records.
-	const replaced = deleted.find(({record}) => readMark(record) && listFolder(join(record, 'modules')).length === 0);
+	// A record that holds work, such as the commits of submodules, stays, as do other people's records.
+	const isEmpty = (record: string) => listFolder(join(record, 'modules')).length === 0 && !findWorkInRecord(record);
+	const replaced = deleted.find(({record}) => readMark(record) && isEmpty(record));
 	const formerBase = replaced && readMark(replaced.record)?.base;
 	if (replaced) setRecordAside(replaced, steps);
 	const path = claimFolder(folder, replaced?.folder ?? join(`${main}.worktrees`, slug(branch) || 'branch'), steps);
 
-	const followsRemote = !withChanges && !fill && (await findRemoteTip(folder, branch)) !== undefined;
-	if (isNew) await makeBranch(folder, branch, followsRemote ? `refs/remotes/origin/${branch}` : (from ?? head), steps);
+	const [remote] = withChanges || fill ? [] : await listRemoteBranches(folder, branch);
+	if (isNew) await makeBranch(folder, branch, remote?.reference ?? from ?? head, steps);
 	steps.undo.push(() => discardWorktree(folder, path));
 	const force = deleted.some(each => each !== replaced) ? ['--force'] : [];
-	await changeWorktrees(folder, 'add', [...force, ...(fill ? ['--no-checkout'] : []), '--', path, branch]);
+	await addWorktree(folder, path, branch, [...force, ...(fill ? ['--no-checkout'] : [])]);
 	writeMark(path, formerBase ?? base);
 	await fill?.(path);
-	copyChanges(changes, folder, path);
-	steps.path = path;
+	await copyChanges(changes, folder, path);
+	steps.made = await describeMade(path);
 	await furnish(path, furnishing);
-	return {path, madeBranch: isNew && !followsRemote};
+	return {path, madeBranch: isNew && !remote};
 }
 
 /** Returns the error to throw, which also says what could not be taken back. */
-async function takeBack({undo}: Steps, error: unknown): Promise<unknown> {
+async function takeBack({undo, made}: Steps, error: unknown): Promise<unknown> {
+	const {code, message, hint} = explain(error);
+	const whyKept = made && (await describeNewWork(made).catch(failure => explain(failure).message));
+	if (whyKept)
+		return new ForklineError(code, `${message}\nThe new worktree ${made.path} stays, since ${whyKept}`, hint);
 	const failures: string[] = [];
 	for (const step of undo.toReversed()) {
 		try {
@@ -149,7 +197,6 @@ async function takeBack({undo}: Steps, error: unknown): Promise<unknown> {
 		}
 	}
 	if (failures.length === 0) return error;
-	const {code, message, hint} = explain(error);
 	return new ForklineError(code, `${message}\nA part of the new worktree is left: ${failures.join('; ')}`, hint);
 }
 
@@ -165,7 +212,7 @@ export async function withWorktree<Result>(
 	const folder = isGitFolder(cwd) ? cwd : (findCheckout(cwd)?.top ?? cwd);
 	const steps: Steps = {undo: [], finish: []};
 	const worktree = await prepareWorktree(request, folder, steps).catch(async error => {
-		if (steps.path && isInUse?.(steps.path)) throw error;
+		if (steps.made && isInUse?.(steps.made.path)) throw error;
 		throw await takeBack(steps, error);
 	});
 	const inside = join(worktree.path, request.subfolder ?? relative(folder, cwd));

@@ -3,7 +3,7 @@ import {lstatSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {attempt} from '../system/files.js';
 import {gitLines} from './git.js';
-import {listUntrackedFiles} from './loose-files.js';
+import {readIndex} from './index-entries.js';
 
 /** `status` is git's letter: A for added, D for deleted, M for modified, or T for another type of file. */
 export type MergedFile = {status: string; path: string};
@@ -25,9 +25,12 @@ function findObstacle(top: string, path: string): string | undefined {
 
 /** The untracked and ignored files that a merge would replace. Git itself overwrites the ignored ones without a word. */
 export async function listFilesInTheWay(top: string, files: MergedFile[]): Promise<string[]> {
-	const added = files.filter(({status}) => status === 'A');
+	const tracked = new Set((await readIndex(top)).map(({path}) => path));
+	const added = files.filter(({status, path}) => status !== 'D' && !tracked.has(path));
 	const obstacles = new Set(added.flatMap(({path}) => findObstacle(top, path) ?? []));
 	const untracked: string[][] = [];
-	for (const obstacle of obstacles) untracked.push(await listUntrackedFiles(top, obstacle));
+	// Some disks do not tell the cases apart.
+	for (const obstacle of obstacles)
+		untracked.push(await gitLines(top, ['ls-files', '-z', '--others', '--', `:(literal,icase)${obstacle}`], '\0'));
 	return untracked.flat();
 }

@@ -2,17 +2,23 @@
 import {explain, ForklineError} from '../errors.js';
 import {attempt} from '../system/files.js';
 import {readOutputEnd} from '../system/output-end.js';
+import {count} from '../text/template.js';
 import {headCommit} from './branches.js';
 import {runAtLength} from './change.js';
 import {gitEnvironment} from './environment.js';
-import {gitLines} from './git.js';
+import {askGit, gitLines, gitOutput} from './git.js';
+import {isAncestor} from './history.js';
 import {readTree} from './squashed.js';
 import {type MergeNote, removeMergeNote, takeBackMerge, waitForIndex, writeMergeNote} from './take-back-merge.js';
+import {parseUnmerged} from './trial-merge.js';
 
 export type Merge = MergeNote & {
 	checkout: string;
 	branch: string;
+	base: string;
 	squash: boolean;
+	/** The folder of hooks, for a checkout that lacks it. */
+	hooks?: string;
 	/** The file that gets what git and its hooks print. */
 	log: string;
 	signal: AbortSignal;
@@ -30,67 +36,93 @@ async function writeSquashMessage({checkout, from, tip}: Merge): Promise<string>
 	return [subjects[0], '', ...subjects.map(subject => `- ${subject}`)].join('\n');
 }
 
-/** The flags overrule settings that would stash files, or stop before the commit. */
-async function listCommands(merge: Merge): Promise<string[][]> {
-	const {branch, tip, squash} = merge;
-	const common = ['merge', '--quiet', '--no-autostash', '--no-overwrite-ignore'];
-	if (!squash) return [[...common, '--commit', '--no-squash', '--no-edit', '-m', `Merge branch '${branch}'`, tip]];
-	return [
-		[...common, '--squash', '--no-commit', '--ff', tip],
-		['commit', '--quiet', '--cleanup=whitespace', '-m', await writeSquashMessage(merge)],
-	];
-}
-
 /** Returns how git failed, if it did. */
-async function runCommands(merge: Merge): Promise<string | undefined> {
-	const {checkout, from, tip, tree, log, signal} = merge;
-	for (const args of await listCommands(merge)) {
-		const action = `${args[0]}`;
-		const failure = await runAtLength('git', args, {
-			action,
-			cwd: checkout,
-			env: gitEnvironment(),
-			log,
-			signal,
-			onStart: pid => writeMergeNote(checkout, {from, tip, tree, pid}),
-			beforeStop: () => waitForIndex(checkout),
-		});
-		if (failure) return `git ${action} ${failure}`;
-	}
-	return undefined;
+async function runStep(merge: Merge, args: [string, ...string[]]): Promise<string | undefined> {
+	const {checkout, branch, from, tip, tree, hooks, log, signal} = merge;
+	const [action] = args;
+	const failure = await runAtLength('git', [...(hooks ? ['-c', `core.hooksPath=${hooks}`] : []), ...args], {
+		action,
+		cwd: checkout,
+		env: gitEnvironment(),
+		log,
+		signal,
+		onStart: pid => writeMergeNote(checkout, {branch, from, tip, tree, pid}),
+		beforeStop: () => waitForIndex(checkout),
+	});
+	return failure && `git ${action} ${failure}`;
 }
 
-function takeBackOrExplain(merge: Merge, failure: string): string | undefined {
+const listConflicts = async (checkout: string) =>
+	parseUnmerged(await gitOutput(checkout, ['ls-files', '-z', '--unmerged']));
+
+/** Git stops at a conflict even when rerere has resolved and staged it all. The index then remembers the conflict. */
+async function isResolvedByRerere({checkout, signal}: Merge): Promise<boolean> {
+	if (signal.aborted || (await listConflicts(checkout)).length > 0) return false;
+	return (await gitOutput(checkout, ['ls-files', '--resolve-undo'])) !== '';
+}
+
+/** Returns how git failed, if it did. It notes in `merge` the tree that is to be committed. */
+async function runMerge(merge: Merge): Promise<string | undefined> {
+	const {checkout, branch, tip, squash} = merge;
+	// Given the branch's name, git words the message as it would for the user. A tag may have the same name.
+	const isNamed = (await askGit(checkout, ['rev-parse', '--verify', '--quiet', branch])) === tip;
+	const target = isNamed ? [branch] : [...(squash ? [] : ['-m', `Merge branch '${branch}'`]), tip];
+	// The flags overrule settings that would stash files, or stop before the commit.
+	const flags = squash ? ['--squash', '--no-commit', '--ff'] : ['--commit', '--no-squash', '--no-edit'];
+	await gitOutput(checkout, ['update-index', '--clear-resolve-undo']);
+	const common = ['--quiet', '--no-autostash', '--no-overwrite-ignore'];
+	const failure = await runStep(merge, ['merge', ...common, ...flags, ...target]);
+	const isUncommitted = failure ? await isResolvedByRerere(merge) : squash;
+	if (!isUncommitted) return failure;
+	merge.tree = await gitOutput(checkout, ['write-tree']);
+	const message = squash ? ['--cleanup=whitespace', '-m', await writeSquashMessage(merge)] : ['--cleanup=strip'];
+	return runStep(merge, ['commit', '--quiet', '--no-edit', ...message]);
+}
+
+function takeBackOrExplain(merge: Merge, failure: string): boolean {
 	try {
 		return takeBackMerge(merge.checkout, merge);
 	} catch (error) {
 		const cause = `${failure}, and the merge could not be taken back: ${explain(error).message}`;
-		throw new ForklineError('land-failed', cause, `run \`git reset --merge\` in ${merge.checkout}`);
+		throw new ForklineError('land-failed', cause, `see \`git status\` in ${merge.checkout}`);
 	}
 }
 
-function explainFailure({branch, log, signal}: Merge, failure: string, saved: string | undefined): ForklineError {
-	const edits = saved ? `; edits made in the checkout meanwhile are in commit ${saved.slice(0, 10)}` : '';
+function explainFailure(merge: Merge, failure: string, conflicts: string[], isStashed: boolean): ForklineError {
+	const {branch, base, log, signal} = merge;
+	const edits = isStashed ? '; edits made in the checkout meanwhile are first in `git stash list`' : '';
 	if (signal.aborted)
 		return new ForklineError('interrupted', `${branch} was not landed: it was interrupted`, `land it again${edits}`);
+	if (conflicts.length > 0) {
+		const cause = `${branch} conflicts with ${base} in ${count(conflicts.length, 'file')}, so nothing was changed:`;
+		const hint = `merge ${base} into it, resolve that, and land again${edits}`;
+		return new ForklineError('conflict', [cause, ...conflicts.slice(0, 50)].join('\n  '), hint);
+	}
 	// Git's advice on finishing the merge no longer holds.
 	const output = readOutputEnd(log, 8).filter(line => !line.startsWith('Not committing merge'));
 	const cause = [`${branch} was not landed: ${failure}`, ...output].join('\n');
 	return new ForklineError('land-failed', cause, `mend what git or its hook names, then land it again${edits}`);
 }
 
+/** A hook that runs after the commit can be cut off without undoing it. */
+async function isCommitted({checkout, from, tip, tree, squash}: Merge, head: string): Promise<boolean> {
+	if (head === from) return false;
+	return squash ? (await readTree(checkout, head)) === tree : isAncestor(checkout, tip, head);
+}
+
 /** Returns the commit that the checkout is then at. */
-export async function mergeInCheckout(merge: Merge): Promise<string> {
-	const {checkout, from, tree} = merge;
+export async function mergeInCheckout(request: Merge): Promise<string> {
+	const merge = {...request};
+	const {checkout, from} = merge;
 	const takeBackAtExit = () => attempt(() => takeBackMerge(checkout, merge));
 	// It goes first, since a listener that restores a closed terminal may throw, which skips the rest.
 	process.prependListener('exit', takeBackAtExit);
-	const failure = await runCommands(merge).finally(() => process.off('exit', takeBackAtExit));
-	const saved = failure && takeBackOrExplain(merge, failure);
+	const failure = await runMerge(merge).catch(error => explain(error).message);
+	const conflicts = failure ? await listConflicts(checkout).catch(() => []) : [];
+	process.off('exit', takeBackAtExit);
+	const isStashed = failure !== undefined && takeBackOrExplain(merge, failure);
 	removeMergeNote(checkout);
 	const head = (await headCommit(checkout)) ?? from;
-	// A hook that runs after the commit can be cut off without undoing it.
-	const isLanded = !failure || (head !== from && (await readTree(checkout, head)) === tree);
-	if (isLanded) return head;
-	throw explainFailure(merge, failure, saved);
+	if (!failure || (await isCommitted(merge, head))) return head;
+	throw explainFailure(merge, failure, conflicts, isStashed);
 }

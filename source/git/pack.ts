@@ -2,16 +2,11 @@
 import {copyFileSync, utimesSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {listFolder, makeFolder, tryStat} from '../system/files.js';
-import {type GitOverrides, gitLines, gitOutput, splitLines} from './git.js';
+import {findGitPath, type GitOverrides, gitLines, gitOutput, longTimeout, splitLines} from './git.js';
+import {marks} from './index-entries.js';
 import type {ChangedFile} from './status.js';
 
-/** Packing and checking a large history takes long. */
-export const packTimeout = 30 * 60_000;
-
 export const withoutHooks = 'core.hooksPath=/dev/null';
-
-export const findGitPath = (top: string, name: string) =>
-	gitOutput(top, ['rev-parse', '--path-format=absolute', '--git-path', name]);
 
 /** Commits by which to find what another repository has of a history: the newest, then ever so many, then the oldest. At most 1,000. */
 export async function listLandmarks(top: string, head: string): Promise<string[]> {
@@ -54,6 +49,9 @@ async function writeTrees(top: string, dirty: readonly ChangedFile[], scratch: G
 	const unstaged = dirty.filter(({status}) => !status.endsWith('.'));
 	const deleted = unstaged.filter(({status}) => status.endsWith('D'));
 	const present = unstaged.filter(({status}) => !status.endsWith('D'));
+	// Git would pass over a marked file.
+	const marked = dirty.filter(({mark}) => mark);
+	for (const mark of marks) await update([`--no-${mark}`], marked);
 	await update(['--force-remove'], deleted);
 	await update(['--add', '--replace'], present);
 	return {index, files: await gitOutput(top, ['write-tree'], scratch)};
@@ -71,7 +69,7 @@ async function prepareScratch(top: string, folder: string): Promise<GitOverrides
 		// Git tells by the index's time which files may have changed unseen.
 		utimesSync(env.GIT_INDEX_FILE, stat.atime, stat.mtime);
 	}
-	return {env, settings: ['core.splitIndex=false', 'pack.packSizeLimit=0', withoutHooks], timeout: packTimeout};
+	return {env, settings: ['core.splitIndex=false', 'pack.packSizeLimit=0', withoutHooks], timeout: longTimeout};
 }
 
 type PackRequest = {top: string; head: string; known: readonly string[]; dirty: readonly ChangedFile[]};

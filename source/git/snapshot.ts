@@ -4,7 +4,7 @@ import {findCheckout} from './checkout.js';
 import {type DirtyFile, readDirtyFiles} from './file-state.js';
 import {gitLines} from './git.js';
 import {type Operation, readOperation} from './operation.js';
-import {isConflicted, readStatus} from './status.js';
+import {isConflicted, readFullStatus} from './status.js';
 
 export {type DirtyFile, digest, fingerprintFile} from './file-state.js';
 
@@ -36,7 +36,7 @@ export async function takeSnapshot(cwd: string): Promise<Snapshot | undefined> {
 	if (!checkout) return undefined;
 	const worktree = checkout.top;
 	// A damaged branch seems to have no history, but reading the status notices it.
-	const [status, history] = await Promise.all([readStatus(worktree), readHistoryEnds(worktree, 'HEAD')]);
+	const [status, history] = await Promise.all([readFullStatus(worktree), readHistoryEnds(worktree, 'HEAD')]);
 	const operation = readOperation(checkout.gitFolder) ?? null;
 	return {
 		...status,

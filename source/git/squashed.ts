@@ -24,8 +24,8 @@ export async function isSquashedInto(top: string, tip: string, target: string): 
 	if (files.length === 0) return false;
 	const squashes = await listCommitsChanging(top, `${start}..${target}`, files.slice(0, mostFiles));
 	for (const commit of new Set([target, ...squashes.slice(0, mostCommits)])) {
-		const {tree} = await tryMerge(top, commit, tip);
-		if (tree && tree === (await readTree(top, commit))) return true;
+		const {tree, conflicts} = await tryMerge(top, commit, tip);
+		if (conflicts.length === 0 && tree && tree === (await readTree(top, commit))) return true;
 	}
 	return false;
 }

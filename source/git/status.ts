@@ -1,8 +1,9 @@
 import {headCommit} from './branches.js';
 import {gitLines} from './git.js';
+import {listHiddenEdits, type Mark, readIndex} from './index-entries.js';
 
-/** `status` is git's two letters, which are `??` for a file that has not been added. */
-export type ChangedFile = {path: string; status: string};
+/** `status` is git's two letters, which are `??` for a file that has not been added. A `mark` hides its edit from git. */
+export type ChangedFile = {path: string; status: string; mark?: Mark};
 
 export type Status = {branch: string | null; head: string | null; upstream: string | null; dirty: ChangedFile[]};
 
@@ -39,4 +40,14 @@ export async function readStatus(top: string): Promise<Status> {
 		upstream: findHeader(entries, 'upstream'),
 		dirty: entries.flatMap(parseEntry),
 	};
+}
+
+/** The same, with the edits that git's status has been told to overlook. They are work too. */
+export async function readFullStatus(top: string): Promise<Status> {
+	const status = await readStatus(top);
+	const edits = await listHiddenEdits(top, await readIndex(top));
+	const staged = new Map(status.dirty.map(file => [file.path, file.status[0]]));
+	const hidden = edits.map(({path, mark}) => ({path, status: `${staged.get(path) ?? '.'}M`, mark}));
+	const isHidden = new Set(edits.map(({path}) => path));
+	return {...status, dirty: [...status.dirty.filter(({path}) => !isHidden.has(path)), ...hidden]};
 }

@@ -1,14 +1,13 @@
 import {join} from 'node:path';
 import {listFolder, tryStat} from '../system/files.js';
 import {findCheckout} from './checkout.js';
-import {gitFailed, gitLines, runInGitFolder, splitLines} from './git.js';
+import {gitFailed, runInGitFolder, splitLines} from './git.js';
 import {isGitFolder} from './git-folder.js';
+import {isSubmodule, readIndex} from './index-entries.js';
 
 export type Submodules = {
 	/** The folders of those that are checked out. */
 	checkouts: string[];
-	/** The folders of the others, in which git sees no file. */
-	placeholders: string[];
 	/** Their repositories, which stay after `git submodule deinit`. */
 	gitFolders: string[];
 };
@@ -21,9 +20,7 @@ function listGitFolders(folder: string): string[] {
 
 async function listSubmoduleFolders(top: string): Promise<string[]> {
 	if (!tryStat(join(top, '.git'))) return [];
-	const entries = await gitLines(top, ['ls-files', '--stage', '-z'], '\0');
-	const links = entries.filter(entry => entry.startsWith('160000 '));
-	const folders = links.map(entry => join(top, entry.slice(entry.indexOf('\t') + 1)));
+	const folders = (await readIndex(top)).filter(isSubmodule).map(({path}) => join(top, path));
 	const nested = await Promise.all(folders.map(listSubmoduleFolders));
 	return [...folders, ...nested.flat()];
 }
@@ -36,13 +33,12 @@ export async function listSubmodules(top: string): Promise<Submodules> {
 	const kept = [top].flatMap(findGitFolder).flatMap(gitFolder => listGitFolders(join(gitFolder, 'modules')));
 	return {
 		checkouts,
-		placeholders: folders.filter(folder => !checkouts.includes(folder)),
 		gitFolders: [...new Set([...kept, ...checkouts.flatMap(findGitFolder)])],
 	};
 }
 
-function listCommits(gitFolder: string, revisions: string[]): string[] {
-	const result = runInGitFolder(gitFolder, ['log', '--ignore-missing', '--format=%h %s', ...revisions, '--']);
+export function listCommits(gitFolder: string, revisions: string[], format = '%h %s'): string[] {
+	const result = runInGitFolder(gitFolder, ['log', '--ignore-missing', `--format=${format}`, ...revisions, '--']);
 	if (!result.ok) throw gitFailed('log', gitFolder, result);
 	return splitLines(result.value);
 }

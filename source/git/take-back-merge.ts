@@ -6,8 +6,14 @@ import {attempt, readJson, readText, remove, tryStat, writeWhole} from '../syste
 import {gitFailed, runGitSync} from './git.js';
 import {findRecord} from './worktrees.js';
 
-/** The merge of `tip` into the commit `from` is to give `tree`. `pid` is the git that works on it. */
-const noteSchema = z.object({from: z.string(), tip: z.string(), tree: z.string(), pid: z.optional(z.int())});
+/** The merge of `tip` into the commit `from` is expected to give `tree`. `pid` is the git that works on it. */
+const noteSchema = z.object({
+	branch: z.optional(z.string()),
+	from: z.string(),
+	tip: z.string(),
+	tree: z.optional(z.string()),
+	pid: z.optional(z.int()),
+});
 
 export type MergeNote = z.infer<typeof noteSchema>;
 
@@ -15,7 +21,7 @@ const findNote = (checkout: string) => join(findRecord(checkout), 'forkline-merg
 
 /** The note lets the next command take back a merge whose process was killed outright. */
 export const writeMergeNote = (checkout: string, note: MergeNote) =>
-	writeWhole(findNote(checkout), JSON.stringify(note));
+	writeWhole(findNote(checkout), JSON.stringify({v: 1, ...note}));
 
 export const removeMergeNote = (checkout: string) => remove(findNote(checkout));
 
@@ -33,41 +39,52 @@ function readGit(checkout: string, args: [string, ...string[]], input?: string):
 }
 
 /** Compares the files, or with `--cached` the index, with a tree. */
-const matches = (checkout: string, ...what: string[]) => runGitSync(checkout, ['diff', '--quiet', ...what, '--']).ok;
+const matches = (checkout: string, ...what: string[]) =>
+	runGitSync(checkout, ['diff', '--quiet', '--no-ext-diff', '--no-textconv', '--ignore-submodules', ...what, '--']).ok;
 
-const isJustAt = (checkout: string, tree: string) => matches(checkout, '--cached', tree) && matches(checkout, tree);
+const isJustAt = (checkout: string, tree: string | undefined) =>
+	tree !== undefined && matches(checkout, '--cached', tree) && matches(checkout, tree);
 
-/** A hook or a session may have edited or staged files meanwhile. Returns a commit that keeps those edits. */
-function saveEdits(checkout: string, {from, tree}: MergeNote): string | undefined {
-	if (isJustAt(checkout, tree) || isJustAt(checkout, from)) return undefined;
-	const saved = runGitSync(checkout, ['stash', 'create']);
-	return saved.ok ? saved.value.trim() : undefined;
+const isOwnMerge = (checkout: string, {tip}: MergeNote) =>
+	readText(join(findRecord(checkout), 'MERGE_HEAD'))?.trim() === tip;
+
+/** From version 2.34 on, git names what its merge wrote, drivers and conflicts included. */
+const realResult = 'AUTO_MERGE';
+
+/** `filter` is that of git's `--diff-filter`. */
+const listStaged = (checkout: string, filter: string) =>
+	readGit(checkout, ['diff-index', '--cached', '--name-only', `--diff-filter=${filter}`, '-z', 'HEAD', '--']);
+
+/** A hook, a session or the user may have edited or staged files meanwhile. Nothing is undone before the stash has those. */
+function stashEdits(checkout: string, {branch, from, tip, tree}: MergeNote): boolean {
+	// A stash takes no conflict, nor a file that has been written where the merge deleted one.
+	readGit(checkout, ['update-index', '--add', '--remove', '-z', '--stdin'], listStaged(checkout, 'DU'));
+	if ([from, tree, realResult].some(each => isJustAt(checkout, each))) return false;
+	const stash = readGit(checkout, ['stash', 'create']).trim();
+	const message = `Forkline: edits made while ${branch ?? tip} was being landed`;
+	if (stash) readGit(checkout, ['stash', 'store', '--message', message, stash]);
+	return stash !== '';
 }
 
-/** Git will not undo a merged file that has been edited since. */
-function discardEdits(checkout: string): void {
-	const merged = readGit(checkout, ['diff-index', '--cached', '--name-only', '--diff-filter=d', '-z', 'HEAD', '--']);
-	readGit(checkout, ['checkout-index', '--force', '--index', '-z', '--stdin'], merged);
-}
-
-function resetMerge(checkout: string, note: MergeNote): string | undefined {
-	const saved = saveEdits(checkout, note);
-	if (saved) discardEdits(checkout);
+function resetMerge(checkout: string, note: MergeNote): boolean {
+	const isStashed = stashEdits(checkout, note);
+	// Git will not undo a merged file that has been edited since.
+	if (isStashed)
+		readGit(checkout, ['checkout-index', '--force', '--index', '-z', '--stdin'], listStaged(checkout, 'd'));
 	// A hook may have rewritten a file as it was, which git takes for an edit until it has looked.
 	runGitSync(checkout, ['update-index', '-q', '--refresh']);
 	readGit(checkout, ['reset', '--quiet', '--merge']);
-	return saved;
+	return isStashed;
 }
 
-/** A commit that was made stays. Returns the commit that keeps any edits made in the checkout meanwhile. */
-export function takeBackMerge(checkout: string, note: MergeNote): string | undefined {
+/** A commit that was made stays. Returns whether edits made in the checkout meanwhile were stashed. */
+export function takeBackMerge(checkout: string, note: MergeNote): boolean {
 	waitForIndex(checkout);
 	const isCommitted = readGit(checkout, ['rev-parse', 'HEAD']).trim() !== note.from;
-	const isOwnMerge = readText(join(findRecord(checkout), 'MERGE_HEAD'))?.trim() === note.tip;
-	if (isCommitted && isOwnMerge) readGit(checkout, ['merge', '--quit']);
-	const saved = isCommitted ? undefined : resetMerge(checkout, note);
+	if (isCommitted && isOwnMerge(checkout, note)) readGit(checkout, ['merge', '--quit']);
+	const isStashed = !isCommitted && resetMerge(checkout, note);
 	removeMergeNote(checkout);
-	return saved;
+	return isStashed;
 }
 
 /** Takes back a merge whose process was killed, but only if the checkout is just as that merge left it. */
@@ -79,6 +96,7 @@ export function takeBackAbandonedMerge(checkout: string): void {
 		const cause = `git is still at work on an earlier landing in ${checkout}`;
 		throw new ForklineError('busy', cause, `wait for process ${pid} to end, then try again`);
 	}
-	if (isJustAt(checkout, tree)) takeBackMerge(checkout, note);
+	const isAsLeft = isJustAt(checkout, tree) || (isOwnMerge(checkout, note) && isJustAt(checkout, realResult));
+	if (isAsLeft) takeBackMerge(checkout, note);
 	else removeMergeNote(checkout);
 }

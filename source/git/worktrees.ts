@@ -37,8 +37,7 @@ export function readWorktreeKind(cwd: string): WorktreeKind | undefined {
 export type Worktree = {path: string; branch: string | null; ours: boolean};
 
 function findListedBranch(entry: string, path: string): string | null {
-	if (/^detached$/m.test(entry)) return null;
-	// Git leaves out a branch whose reference is damaged, but the worktree's HEAD still names it.
+	// Git leaves out a branch whose reference is damaged, and one that is being rebased or bisected.
 	return /^branch refs\/heads\/(.+)$/m.exec(entry)?.[1] ?? readBranch(path) ?? null;
 }
 
@@ -57,7 +56,7 @@ export async function listWorktrees(root: string): Promise<Worktree[]> {
 
 /** Whether git would see new files, and all of them are copies that the worktree's branch does not ignore. */
 async function hasUntrackedCopiesAlone(path: string): Promise<boolean> {
-	const provided = readProvided(path);
+	const provided = readProvided(path).files;
 	if (provided.size === 0) return false;
 	const untracked = await gitLines(path, ['ls-files', '-z', '--others', '--exclude-standard'], '\0');
 	return untracked.length > 0 && untracked.every(file => provided.has(file));

@@ -9,24 +9,52 @@ export function listSome(lines: string[], most: number): string[] {
 	return shown.map(line => `  ${line}`);
 }
 
+/** Each is named. With `isBrief`, those of one name in many folders, such as `__pycache__/`, are named once. */
+export function describeIgnored(ignored: string[], isBrief = false): string[] {
+	if (ignored.length === 0) return [];
+	const byName = new Map<string, string[]>();
+	for (const path of ignored) {
+		const name = isBrief ? path.replace(/^.*\/(?=.)/s, '') : path;
+		byName.set(name, [...(byName.get(name) ?? []), path]);
+	}
+	const names = [...byName].flatMap(([name, paths]) =>
+		paths.length > 3 ? `${name} in ${paths.length} places` : paths,
+	);
+	return [`Deletes what git ignores there: ${names.join(', ')}`];
+}
+
+type Wording = {keep: boolean; most: number; isBrief?: boolean};
+
 /** What happens to the worktree and to the sessions that the landing touches. */
-function describeAftermath({worktree, sessions, baseSessions}: LandingPlan, keep: boolean): string[] {
+function describeAftermath(
+	{worktree, sessions, baseSessions, ignored}: LandingPlan,
+	{keep, isBrief}: Wording,
+): string[] {
 	const neighbours = baseSessions.length > 0 ? [`The files change under ${baseSessions.join(', ')}.`] : [];
 	if (keep) return [...neighbours, 'The worktree stays. Nothing is pushed.'];
 	const stops = sessions.map(({name, hasBackground}) => {
 		const background = hasBackground ? ', and its background work' : '';
 		return `Stops ${name}, which is idle${background}. Its conversation stays.`;
 	});
-	return [...neighbours, ...stops, `Removes ${worktree.path}.`, 'The branch stays. Nothing is pushed.'];
+	return [
+		...neighbours,
+		...stops,
+		`Removes ${worktree.path}.`,
+		...describeIgnored(ignored, isBrief),
+		'The branch stays. Nothing is pushed.',
+	];
 }
 
 /** `most` limits each of the two lists. The consequences come first, so that a small screen cuts only the lists. */
-export function describePlan(plan: LandingPlan, {keep, most}: {keep: boolean; most: number}): string[] {
-	const {base, checkout, commits, files} = plan;
+export function describePlan(plan: LandingPlan, wording: Wording): string[] {
+	const {base, checkout, commits, files, possibleConflicts} = plan;
+	const {most} = wording;
+	const doubts = ['If git cannot merge these, nothing is changed:', ...listSome(possibleConflicts, most)];
 	const fileLines = files.map(({status, path}) => `${status} ${path}`);
 	return [
 		checkout ? `Into ${base}, in ${checkout}.` : `Into ${base}, which is checked out nowhere.`,
-		...describeAftermath(plan, keep),
+		...describeAftermath(plan, wording),
+		...(possibleConflicts.length > 0 ? doubts : []),
 		count(commits.length, 'commit'),
 		...listSome(commits, most),
 		count(files.length, 'file'),

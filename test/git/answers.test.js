@@ -7,7 +7,7 @@ import {readGitVersion} from '../../source/git/git.js';
 import * as history from '../../source/git/history.js';
 import {readBranchPatch, readUncommittedPatch} from '../../source/git/patches.js';
 import {tryTakeSnapshot} from '../../source/git/snapshot.js';
-import {listUnsavedFiles} from '../../source/git/unsaved-work.js';
+import {findUnsavedFiles} from '../../source/git/unsaved-work.js';
 import {listWorktrees, removeWorktree} from '../../source/git/worktrees.js';
 import {scratchFolder} from '../support/scratch.js';
 import {makeRepository, makeWorktree} from './repository.js';
@@ -75,7 +75,7 @@ test('a corrupt index is not a clean worktree', async () => {
 	expect(await tryTakeSnapshot(top)).toEqual({ok: false, reason: expect.stringMatching(/^git status failed: .*index/)});
 	await expectFailure(readWorktreeContents(top), /index/);
 	await expectFailure(readUncommittedPatch(top), /index/);
-	await expectFailure(listUnsavedFiles(top), /index/);
+	await expectFailure(findUnsavedFiles(top), /index/);
 	await expectFailure(history.readBlobIds(join(top, 'a.js')), /index/);
 	await expectFailure(makeWorktree(top, 'spike', {withChanges: true}), /index/);
 	expect(await listWorktrees(top)).toHaveLength(1);

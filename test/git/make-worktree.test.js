@@ -2,7 +2,7 @@ import {existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, wr
 import {join} from 'node:path';
 import {afterEach, expect, test, vi} from 'vitest';
 import {withWorktree} from '../../source/git/make-worktree.js';
-import {describeSubmoduleWork} from '../../source/git/unsaved-work.js';
+import {findUnsavedFiles, findWorkInGit} from '../../source/git/unsaved-work.js';
 import {readBaseBranch, removeWorktree} from '../../source/git/worktrees.js';
 import {makeRepository, makeWorktree} from './repository.js';
 
@@ -97,17 +97,25 @@ test('a dirty submodule is not copied, and a worktree goes only if its submodule
 	submodule(path, 'update', '--init');
 	const inside = (...args) => git('-C', join(path, 'vendor/lib'), ...args);
 	writeFileSync(join(path, 'vendor/lib/lib.js'), 'mine');
-	expect(await describeSubmoduleWork(path)).toBe('unsaved work in the submodule vendor/lib: lib.js');
+	expect((await findUnsavedFiles(path)).uncommitted).toContain('vendor/lib/lib.js');
 	inside('stash');
-	expect(await describeSubmoduleWork(path)).toBe('the submodule lib, with a stash');
+	expect((await findWorkInGit(path)).work).toBe('holds the submodule lib, with a stash');
 	inside('stash', 'drop');
 	inside('switch', '-c', 'mine');
 	inside('commit', '--allow-empty', '-m', 'Mine');
 	submodule(path, 'deinit', '--force', '--all');
-	expect(await describeSubmoduleWork(path)).toMatch(/not pushed: \w+ Mine/);
+	expect((await findWorkInGit(path)).work).toMatch(/not pushed: \w+ Mine/);
 	submodule(path, 'update', '--init');
 	inside('push', 'origin', 'mine');
-	expect(await describeSubmoduleWork(path)).toBeUndefined();
+	expect(await findWorkInGit(path)).toBeUndefined();
+	writeFileSync(join(top, '.git/worktrees/spike/modules/vendor/lib/info/exclude'), 'build/\n');
+	mkdirSync(join(path, 'vendor/lib/build'));
+	writeFileSync(join(path, 'vendor/lib/build/.env'), 'A=1');
+	expect(await findUnsavedFiles(path)).toEqual({
+		uncommitted: [],
+		irreplaceable: ['vendor/lib/build/.env'],
+		ignored: ['vendor/lib/build/'],
+	});
 	await removeWorktree(top, path);
 	expect(existsSync(path)).toBe(false);
 });

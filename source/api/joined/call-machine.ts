@@ -42,7 +42,7 @@ const qualifiers: {[Name in OperationName]?: (result: Output<Name>, name: Qualif
 	listPrunable: copies,
 	prune: copies,
 	readDiff: (result, name) => ({...result, name: name(result.name)}),
-	findRemovableWorktree: ({path}, name) => ({path: name(path)}),
+	findRemovableWorktree: (found, name) => ({...found, path: name(found.path)}),
 	planLanding: (plan, name) => ({...plan, sessions: plan.sessions.map(each => session(each, name))}),
 };
 

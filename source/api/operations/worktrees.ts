@@ -7,6 +7,8 @@ import {readSessionQuickly} from './sessions.js';
 
 const pathInput = z.object({path: z.string()});
 
+const removalInput = z.object({path: z.string(), ignored: z.array(z.string())});
+
 /** The worktree that holds a path. A folder that is gone is not taken for a part of the checkout around it. */
 function findWorktreePath(folder: string, path: string): string {
 	const full = resolve(folder, path);
@@ -26,12 +28,12 @@ export const worktreeOperations = {
 	findRemovableWorktree: defineOperation(pathInput, async ({project, folder}, {path}) => {
 		const {removableWorktree} = await import('../../features/worktrees/remove.js');
 		const worktree = await removableWorktree(project, findWorktreePath(folder, path));
-		return {path: worktree.path};
+		return {path: worktree.path, ignored: worktree.ignored};
 	}),
 
-	removeWorktree: defineOperation(pathInput, async ({project, folder}, {path}) => {
+	removeWorktree: defineOperation(removalInput, async ({project, folder}, {path, ignored}) => {
 		const {removeOwnWorktree} = await import('../../features/worktrees/remove.js');
-		await removeOwnWorktree(project, resolve(folder, path));
+		await removeOwnWorktree(project, resolve(folder, path), ignored);
 		return null;
 	}),
 

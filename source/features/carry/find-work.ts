@@ -8,7 +8,7 @@ import {isInnerRepository} from '../../git/file-state.js';
 import {findLostCommit, findLostFolder} from '../../git/lost-worktree.js';
 import {listLfsPaths, listPathsToSend} from '../../git/pack.js';
 import {readProvided} from '../../git/provided-files.js';
-import {type ChangedFile, isConflicted, readStatus} from '../../git/status.js';
+import {type ChangedFile, isConflicted, readFullStatus} from '../../git/status.js';
 import {describeUnpushedWork} from '../../git/submodules.js';
 import {readBaseBranch} from '../../git/worktrees.js';
 import type {Project} from '../../store/project.js';
@@ -46,14 +46,14 @@ export async function findWork(project: Project, place: WorkPlace, withChanges?:
 		throw usageError(cause, 'leave out `--with-changes`');
 	}
 	const top = findCheckout(place.cwd)?.top;
-	const status = top === undefined ? undefined : await readStatus(top);
+	const status = top === undefined ? undefined : await readFullStatus(top);
 	if (top === undefined || !status?.head) {
 		const cause = `work goes to another machine by git, and ${place.cwd} is in no repository with a commit`;
 		throw new ForklineError('no-commits', cause, 'commit the work, and clone the repository on the other machine');
 	}
 	const isOtherWorktree = ({path}: ChangedFile) => tryStat(join(top, path, '.git')) && !isInnerRepository(top, path);
 	// An ignored file that was copied into a worktree stays an ignored file, whatever that worktree's .gitignore says.
-	const provided = readProvided(top);
+	const provided = readProvided(top).files;
 	const isProvided = (file: ChangedFile) => file.status === '??' && provided.has(file.path);
 	const dirty = status.dirty.filter(file => !isOtherWorktree(file) && !isProvided(file));
 	if (withChanges) refuseChanges(top, dirty);

@@ -4,9 +4,10 @@ import {join} from 'node:path';
 import {getAgent} from '../../agents/registry.js';
 import {readSidecar} from '../../documents/sidecar.js';
 import {findDistrust} from '../../documents/verdict/trust.js';
+import {listPrivateModes} from '../../git/file-modes.js';
 import {isSameState, largestHashed, readFileState} from '../../git/file-state.js';
 import {writePack} from '../../git/pack.js';
-import type {Past} from '../../model/handoffs/edge.js';
+import {mostModes, type Past} from '../../model/handoffs/edge.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import {type Journal, readJournal} from '../../model/journal.js';
 import {getSession} from '../../model/sessions/session.js';
@@ -15,7 +16,7 @@ import {attempt, makeFolder} from '../../system/files.js';
 import {keepAnyEdits} from '../handoffs/keep-edits.js';
 import {withStagingFolder} from '../handoffs/sources.js';
 import {readPresentSettings} from '../sessions/present.js';
-import {findWork, refusePointers, type WorkPlace} from './find-work.js';
+import {type FoundWork, findWork, refusePointers, type WorkPlace} from './find-work.js';
 import {describeLine, gatherFiles} from './gather.js';
 import {type Manifest, type Outline, packName} from './manifest.js';
 import {sumFile, writeParcel} from './parcel-file.js';
@@ -53,6 +54,16 @@ async function listUnchangedLargeFiles(top: string, document: string): Promise<s
 	return unchanged;
 }
 
+/** What git's trees do not say of the uncommitted files. Where too many are private, the whole worktree is made so. */
+function describePrivacy({top, dirty}: FoundWork): Pick<Past['work'], 'modes' | 'marked'> {
+	const paths = dirty.map(({path}) => path);
+	const modes = listPrivateModes(top, paths);
+	return {
+		modes: modes.length > mostModes ? [{path: '.', mode: 0o700}] : modes,
+		marked: dirty.flatMap(({path, mark}) => (mark ? {path, mark} : [])).slice(0, mostModes),
+	};
+}
+
 export async function packParcel(project: Project, handoff: Handoff, {known, withChanges}: Cargo): Promise<Manifest> {
 	const found = await findWork(project, findWorkPlace(handoff), withChanges);
 	const {top, head, dirty, bases, subfolder} = found;
@@ -65,6 +76,7 @@ export async function packParcel(project: Project, handoff: Handoff, {known, wit
 		const files = await gatherFiles(project, handoff, folder);
 		const {pack, changes} = await writePack({top, head, known, dirty: withChanges ? dirty : []}, folder);
 		const largeFiles = changes ? await listUnchangedLargeFiles(top, handoff.path) : [];
+		const privacy = changes && describePrivacy(found);
 		const hasSidecar = files.some(({name}) => name === 'handoff.json');
 		return {
 			v: 1,
@@ -79,7 +91,7 @@ export async function packParcel(project: Project, handoff: Handoff, {known, wit
 				wasDistrusted: (await findDistrust(project, handoff, hasSidecar)) !== undefined,
 				...describeLine(journal, handoff),
 				limits,
-				work: {head, changes, leftBehind: withChanges ? 0 : dirty.length, largeFiles, bases, subfolder},
+				work: {head, changes, ...privacy, leftBehind: withChanges ? 0 : dirty.length, largeFiles, bases, subfolder},
 			},
 		};
 	});

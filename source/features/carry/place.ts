@@ -66,11 +66,11 @@ async function place(project: Project, handoff: Handoff): Promise<void> {
 	const {root} = project;
 	const {head, changes, subfolder} = work;
 	const pack = join(dirname(copyPath(project, handoff, handoff.generation)), packName);
-	await installPack(root, pack);
+	await installPack(root, pack, Boolean(work.modes?.length));
 	await checkWhole(root, head, changes);
 	const branch = await claimBranch(project, handoff, work);
 	const base = await chooseBase(project, work, branch);
-	const fill = (path: string) => fillWorktree(path, head, changes);
+	const fill = (path: string) => fillWorktree(path, work);
 	await withReadyWorktree(project, {root, cwd: root, branch, from: head, base, subfolder, fill}, worktree =>
 		recordPlace(project, handoff.id, work, branch, worktree),
 	);

@@ -31,9 +31,14 @@ export type LandingPlan = {
 	/** Each commit's short hash and subject, newest first. */
 	commits: string[];
 	files: MergedFile[];
-	/** What the merge gives. There is none if files conflict. */
+	/** What a trial merge gives. There is none if it has conflicts. */
 	tree: string | null;
+	/** The files that are sure to conflict. */
 	conflicts: string[];
+	/** The files that conflict in the trial, but that the user's drivers and settings may resolve in the real merge. */
+	possibleConflicts: string[];
+	/** The ignored files and folders that go with the worktree. */
+	ignored: string[];
 	/** The idle sessions in the worktree. */
 	sessions: {id: string; name: string; takesMessages: boolean; hasBackground: boolean}[];
 	/** The names of the sessions in the base's checkout, whose files will change. */
@@ -50,9 +55,9 @@ async function findEnds({path, branch}: Worktree) {
 	const refuse = (cause: string) => new ForklineError('no-base', cause, 'merge it yourself, with `git merge`');
 	if (!base) throw refuse(`${branch} has no base: its worktree was not made from a branch`);
 	if (!baseTip) throw refuse(`the base of ${branch}, ${base}, no longer exists`);
-	const shared = await listMergeBases(path, baseTip, tip);
-	if (shared.length === 0) throw refuse(`${branch} shares no history with its base, ${base}`);
-	return {branch, tip, base, baseTip};
+	const [start] = await listMergeBases(path, baseTip, tip);
+	if (!start) throw refuse(`${branch} shares no history with its base, ${base}`);
+	return {branch, tip, base, baseTip, start};
 }
 
 function describeSession(project: Project, session: Session): LandingPlan['sessions'][number] {
@@ -65,22 +70,28 @@ export async function makePlan(project: Project, query: string, keep: boolean): 
 	const worktree = await findOwnWorktree(project, query, 'land');
 	const {path} = worktree;
 	const sessions = await refuseIfInUse(project, path, session => refuseUnlessIdle(project, session, keep));
-	const ends = await findEnds(worktree);
+	const {start, ...ends} = await findEnds(worktree);
 	const {branch, tip, base, baseTip} = ends;
-	await refuseUnsavedWork(path, keep);
+	const ignored = await refuseUnsavedWork(path, keep);
 	const checkout = (await listWorktrees(project.root)).find(each => each.branch === base)?.path ?? null;
 	if (checkout) takeBackAbandonedMerge(checkout);
 
 	const commits = await commitsBetween(path, baseTip, tip);
-	const {tree = null, conflicts = []} = await tryMerge(path, baseTip, tip);
-	const files = tree ? await listMergedFiles(path, baseTip, tree) : [];
-	const isLanded = commits.length === 0 || (files.length === 0 && (await isSquashedInto(path, tip, baseTip)));
+	const {tree, conflicts, isExact} = await tryMerge(checkout ?? path, baseTip, tip);
+	const isCertain = isExact && checkout !== null;
+	const isClean = tree !== undefined && conflicts.length === 0;
+	const files = await (tree ? listMergedFiles(path, baseTip, tree) : listMergedFiles(path, start, tip));
+	// A file whose driver was not run is as the base has it.
+	const listed = new Set(files.map(file => file.path));
+	for (const each of conflicts) if (!listed.has(each)) files.push({status: 'M', path: each});
+	const isLanded =
+		commits.length === 0 || ((!isClean || files.length === 0) && (await isSquashedInto(path, tip, baseTip)));
 	if (isLanded) {
 		const hint = `to remove its worktree, run \`forkline worktree remove ${branch}\``;
 		throw new ForklineError('nothing-to-land', `${branch} has nothing that ${base} lacks`, hint);
 	}
 	if (checkout) {
-		await refuseChangedBase(checkout);
+		await refuseChangedBase(checkout, files);
 		await refuseFilesInTheWay(checkout, files);
 	}
 	return {
@@ -89,8 +100,10 @@ export async function makePlan(project: Project, query: string, keep: boolean): 
 		checkout,
 		commits,
 		files,
-		tree,
-		conflicts,
+		tree: isClean ? tree : null,
+		conflicts: isCertain ? conflicts : [],
+		possibleConflicts: isCertain ? [] : conflicts,
+		ignored,
 		sessions: sessions.map(session => describeSession(project, session)),
 		baseSessions: checkout ? listRunningIn(project, checkout).map(({name}) => name) : [],
 	};

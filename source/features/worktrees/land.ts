@@ -3,9 +3,10 @@ import {realpathSync} from 'node:fs';
 import {join} from 'node:path';
 import {explain, ForklineError} from '../../errors.js';
 import {findBranchTip} from '../../git/branches.js';
-import {changeWorktrees} from '../../git/change.js';
 import {readBranch, worktreeFolders} from '../../git/checkout.js';
-import {discardWorktree} from '../../git/make-worktree.js';
+import {digest} from '../../git/file-state.js';
+import {findGitPath} from '../../git/git.js';
+import {addWorktree, discardWorktree} from '../../git/make-worktree.js';
 import {mergeInCheckout} from '../../git/merge.js';
 import {removeWorktree, type Worktree} from '../../git/worktrees.js';
 import {createStore, type Project} from '../../store/project.js';
@@ -16,6 +17,7 @@ import {stopSession} from '../sessions/stop.js';
 import {refuseIfInUse} from './in-use.js';
 import {refuseUnlessIdle, refuseUnsavedWork} from './land-checks.js';
 import {type LandingPlan, makePlan} from './land-plan.js';
+import {refuseUnnamed} from './remove.js';
 
 /** A plan, with the text that stands for all that the user agrees to in it. */
 export type ShownPlan = LandingPlan & {stamp: string};
@@ -27,14 +29,18 @@ export type Landing = {
 	commit: string;
 	base: string;
 	removed: boolean;
+	/** The ignored files and folders that went with the worktree. */
+	ignored: string[];
 	/** The names of the sessions that were stopped. */
 	stopped: string[];
 	/** Why a worktree that was to be removed is still there. */
 	keptBecause: string | null;
 };
 
-const stampPlan = ({branch, tip, base, baseTip, checkout, sessions}: LandingPlan) =>
+const stampMerge = ({branch, tip, base, baseTip, checkout, sessions}: LandingPlan) =>
 	JSON.stringify([branch, tip, base, baseTip, checkout, sessions.map(({id}) => id)]);
+
+const stampPlan = (plan: LandingPlan) => `${stampMerge(plan)} ${digest(JSON.stringify(plan.ignored))}`;
 
 /** Where a base that is checked out nowhere is merged into. */
 const findScratchCheckout = ({store}: Project) => join(realpathSync(store), 'landing');
@@ -65,13 +71,13 @@ export async function planLanding(project: Project, query: string, keep: boolean
 const planChanged = ({branch, base}: LandingPlan) =>
 	new ForklineError(
 		'plan-changed',
-		`${branch}, ${base} or a session in the worktree has changed since the plan was made, so nothing was done`,
+		`${branch}, ${base}, or a session or an ignored folder in the worktree has changed since the plan was made, so nothing was done`,
 		'land again, to see the new plan',
 	);
 
 async function mergeIntoBase(project: Project, plan: LandingPlan, squash: boolean, signal: AbortSignal) {
 	const {branch, tip, base, baseTip, tree} = plan;
-	if (!tree) throw planChanged(plan);
+	if (plan.conflicts.length > 0) throw planChanged(plan);
 	if (squash && plan.files.length === 0)
 		throw new ForklineError(
 			'nothing-to-land',
@@ -80,23 +86,28 @@ async function mergeIntoBase(project: Project, plan: LandingPlan, squash: boolea
 		);
 	const checkout = plan.checkout ?? findScratchCheckout(project);
 	try {
-		if (!plan.checkout) await changeWorktrees(project.root, 'add', ['--', checkout, base]);
+		if (!plan.checkout) await addWorktree(project.root, checkout, base);
 		const isStillThere = readBranch(checkout) === base && (await findBranchTip(checkout, base)) === baseTip;
 		if (!isStillThere) throw planChanged(plan);
 		const log = join(project.store, 'landing.log');
-		return await mergeInCheckout({checkout, branch, from: baseTip, tip, tree, squash, log, signal});
+		// Hooks that lie in an ignored folder, as Husky's do, are missing from a new checkout.
+		const hasHooks = plan.checkout !== null || tryStat(await findGitPath(checkout, 'hooks'));
+		const hooks = hasHooks ? undefined : await findGitPath(project.root, 'hooks');
+		const ends = {branch, base, from: baseTip, tip, tree: tree ?? undefined};
+		return await mergeInCheckout({...ends, checkout, squash, hooks, log, signal});
 	} finally {
 		await discardScratchCheckout(project);
 	}
 }
 
 /** Hooks may have run for minutes, so all is checked again. `stopped` gains each session's name as it is stopped. */
-async function removeLanded(project: Project, {worktree, branch, tip, sessions}: LandingPlan, stopped: string[]) {
-	const {path} = worktree;
+async function removeLanded(project: Project, plan: LandingPlan, stopped: string[]) {
+	const {branch, tip, sessions, ignored} = plan;
+	const {path} = plan.worktree;
 	async function refuseNewWork(): Promise<void> {
 		const isAsLanded = readBranch(path) === branch && (await findBranchTip(path, branch)) === tip;
 		if (!isAsLanded) throw new ForklineError('has-work', `${branch} has changed meanwhile`, 'land it again');
-		await refuseUnsavedWork(path, false);
+		refuseUnnamed(path, await refuseUnsavedWork(path, false), ignored);
 	}
 
 	if (sessions.length > 0) {
@@ -112,14 +123,17 @@ async function removeLanded(project: Project, {worktree, branch, tip, sessions}:
 
 async function carryOut(project: Project, request: LandingRequest, signal: AbortSignal): Promise<Landing> {
 	const plan = await makePlan(project, request.path, request.keep);
-	if (stampPlan(plan) !== request.stamp) throw planChanged(plan);
+	// The plan that was shown may have been for a removal, though the user then chose to keep the worktree.
+	const holds = request.keep ? request.stamp.startsWith(stampMerge(plan)) : request.stamp === stampPlan(plan);
+	if (!holds) throw planChanged(plan);
 	const commit = await mergeIntoBase(project, plan, request.squash, signal);
 	const stopped: string[] = [];
-	const landing = {worktree: plan.worktree, commit, base: plan.base, removed: false, stopped, keptBecause: null};
+	const {worktree, base, ignored} = plan;
+	const landing = {worktree, commit, base, removed: false, ignored: [], stopped, keptBecause: null};
 	if (request.keep) return landing;
 	try {
 		await removeLanded(project, plan, stopped);
-		return {...landing, removed: true};
+		return {...landing, removed: true, ignored};
 	} catch (error) {
 		return {...landing, keptBecause: explain(error).message};
 	}

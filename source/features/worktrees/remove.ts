@@ -1,7 +1,7 @@
 import {join, resolve} from 'node:path';
 import {ForklineError} from '../../errors.js';
 import {refuseIfBeingSetUp} from '../../git/furnish.js';
-import {describeSubmoduleWork, listUnmergedCommits, listUnsavedFiles} from '../../git/unsaved-work.js';
+import {findUnsavedFiles, findWorkInGit, listUnmergedCommits, nameFiles} from '../../git/unsaved-work.js';
 import {findRecord, listWorktrees, readWorktreeKind, removeWorktree, type Worktree} from '../../git/worktrees.js';
 import type {Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';
@@ -26,21 +26,17 @@ export async function findOwnWorktree(project: Project, query: string, verb: 're
 }
 
 export const unsavedWorkError = (path: string, files: string[], hint: string) =>
-	new ForklineError('has-work', `${path} holds unsaved work: ${files.slice(0, 5).join(', ')}`, hint);
+	new ForklineError('has-work', `${path} holds unsaved work: ${nameFiles(files)}`, hint);
 
 /** Throws for what stands in the way of a removal, besides the worktree's own files and commits. */
 export async function refuseIfPinned(path: string): Promise<void> {
-	const inSubmodule = await describeSubmoduleWork(path);
-	if (inSubmodule)
-		throw new ForklineError('has-work', `${path} holds ${inSubmodule}`, 'push that work, or delete it yourself');
+	const inGit = await findWorkInGit(path);
+	if (inGit) throw new ForklineError('has-work', `${path} ${inGit.work}`, inGit.hint);
 	if (tryStat(join(findRecord(path), 'locked')))
 		throw new ForklineError('git-failed', `${path} is locked`, 'run `git worktree unlock` on it, then try again');
 }
 
-async function refuseIfHoldingWork(project: Project, {path, branch}: Worktree): Promise<void> {
-	const files = await listUnsavedFiles(path);
-	if (files.length > 0) throw unsavedWorkError(path, files, 'commit and merge it, or delete it yourself');
-	await refuseIfPinned(path);
+async function refuseUnmerged(project: Project, {path, branch}: Worktree): Promise<void> {
 	const commits = await listUnmergedCommits(project.root, path);
 	if (commits.length === 0) return;
 	const hint = branch ? `land it with \`forkline worktree land ${branch}\`` : 'merge it';
@@ -48,16 +44,34 @@ async function refuseIfHoldingWork(project: Project, {path, branch}: Worktree): 
 	throw new ForklineError('has-work', cause, `${hint}, or delete it yourself`);
 }
 
+/** A yes covers only the ignored files and folders that were named before it. */
+export function refuseUnnamed(path: string, ignored: string[], named: readonly string[]): void {
+	const isNamed = new Set(named);
+	const unnamed = ignored.filter(name => !isNamed.has(name));
+	if (unnamed.length === 0) return;
+	throw new ForklineError('plan-changed', `${path} has gained ${nameFiles(unnamed)} meanwhile`, 'try again');
+}
+
+/** `ignored` are the files and folders that go with the worktree. */
+export type Removable = Worktree & {ignored: string[]};
+
 /** The worktree that a branch or a path names. It throws unless that worktree may be removed. */
-export async function removableWorktree(project: Project, query: string): Promise<Worktree> {
+export async function removableWorktree(project: Project, query: string): Promise<Removable> {
 	const worktree = await findOwnWorktree(project, query, 'remove');
-	await refuseIfInUse(project, worktree.path);
-	await refuseIfHoldingWork(project, worktree);
-	return worktree;
+	const {path} = worktree;
+	await refuseIfInUse(project, path);
+	await refuseIfPinned(path);
+	const {uncommitted, irreplaceable, ignored} = await findUnsavedFiles(path);
+	const files = [...uncommitted, ...irreplaceable];
+	const hint = uncommitted.length > 0 ? 'commit and merge it, or delete it yourself' : 'move it, or delete it yourself';
+	if (files.length > 0) throw unsavedWorkError(path, files, hint);
+	await refuseUnmerged(project, worktree);
+	return {...worktree, ignored};
 }
 
 /** It is checked again, since time has passed while the user was asked. */
-export async function removeOwnWorktree(project: Project, query: string): Promise<void> {
-	const {path} = await removableWorktree(project, query);
+export async function removeOwnWorktree(project: Project, query: string, named: readonly string[]): Promise<void> {
+	const {path, ignored} = await removableWorktree(project, query);
+	refuseUnnamed(path, ignored, named);
 	await removeWorktree(project.root, path);
 }

@@ -24,12 +24,20 @@ const farSessionSchema = z.object({id, name: shown(400)});
 
 export const longestLine = 200;
 
+export const mostModes = 5000;
+
 /** The code that goes with a handoff. */
 const workSchema = z.lazy(() =>
 	z.object({
 		head: objectIdSchema,
 		/** The uncommitted work, as the trees of the index and of the files. */
 		changes: z.optional(z.object({index: objectIdSchema, files: objectIdSchema})),
+		/** The uncommitted files, and their folders, that not everyone may read. */
+		modes: z.optional(boundedList(z.object({path: innerPath, mode: z.int()}), mostModes)),
+		/** The edited files that git has been told to overlook. */
+		marked: z.optional(
+			boundedList(z.object({path: innerPath, mark: z.enum(['skip-worktree', 'assume-unchanged'])}), mostModes),
+		),
 		/** How many uncommitted files stayed behind. */
 		leftBehind: z.int(),
 		/** The uncommitted files that a sidecar knows only by their times, and that were still as it has them. */

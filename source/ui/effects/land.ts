@@ -58,7 +58,7 @@ function askToLand(plan: Plan, intent: LandIntent, whyKept: string | undefined):
 		...(keep ? [] : [offer('m', 'Merge, and keep the worktree and its session', false, true)]),
 		{key: 'n', label: 'No', patch: {}},
 	];
-	const lines = [...(whyKept ? [`${whyKept}.`] : []), ...describePlan(plan, {keep, most: 4})];
+	const lines = [...(whyKept ? [`${whyKept}.`] : []), ...describePlan(plan, {keep, most: 4, isBrief: true})];
 	return openMenu(`Land ${plan.branch}?`, lines, items, items.length - 1);
 }
 

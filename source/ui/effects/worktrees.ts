@@ -1,5 +1,6 @@
 import type {ProjectApi} from '../../api/project-api.js';
 import {explain, ForklineError} from '../../errors.js';
+import {describeIgnored} from '../../wording/land.js';
 import {askQuestion} from '../state/dialogs.js';
 import type {HintKeys, WorktreeIntent} from '../state/intents/worktrees.js';
 import {type Intent, type IntentNamed, type StatePatch, say} from '../state/state.js';
@@ -22,12 +23,12 @@ function nameKeys(error: unknown, keys: HintKeys): ForklineError {
 }
 
 async function remove(api: ProjectApi, intent: IntentNamed<'remove-worktree'>): Promise<StatePatch> {
-	const {path} = await api.call('findRemovableWorktree', {path: intent.path});
+	const {path, ignored} = await api.call('findRemovableWorktree', {path: intent.path});
 	if (!intent.agreed) {
-		const lines = [path, 'It holds no unsaved or unmerged work. Its branch stays.'];
-		return askQuestion({title: 'Remove this worktree?', lines, yes: 'Remove it', intent: {...intent, agreed: true}});
+		const lines = [path, ...describeIgnored(ignored, true), 'All else is committed and merged. Its branch stays.'];
+		return askQuestion({title: 'Remove this worktree?', lines, yes: 'Remove it', intent: {...intent, agreed: ignored}});
 	}
-	await api.call('removeWorktree', {path});
+	await api.call('removeWorktree', {path, ignored: intent.agreed});
 	return say(`Removed ${path}`);
 }
 

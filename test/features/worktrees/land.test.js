@@ -103,9 +103,10 @@ test('a hook that fails leaves the base as it was, even if it has edited a merge
 	expect(describeAll()).toEqual(before);
 	hook('pre-commit', 'echo formatted | tee -a cart.js other.js; git add other.js; exit 1');
 	const {hint} = await land('spike', {squash: true}).catch(error => error);
+	expect(hint).toContain('git stash list');
+	for (const file of ['cart.js', 'other.js']) expect(git('show', `stash:${file}`)).toContain('formatted');
+	git('stash', 'drop');
 	expect(describeAll()).toEqual(before);
-	const [, saved] = /in commit (\w+)/.exec(hint);
-	for (const file of ['cart.js', 'other.js']) expect(git('show', `${saved}:${file}`)).toContain('formatted');
 });
 
 test('a base may be checked out nowhere, or in another worktree; work that appears meanwhile stays', async () => {

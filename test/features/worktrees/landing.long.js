@@ -1,8 +1,9 @@
-import {existsSync, rmSync} from 'node:fs';
+import {cpSync, existsSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {startApp} from '../../support/app.js';
 import {eventually} from '../../support/eventually.js';
+import {checkout} from '../../support/world.js';
 
 /** A script that says that it runs, and then waits until the file `gate` is there. */
 const waitAt = gate => `echo "fetching packages"; touch '${gate}.reached'; until [ -e '${gate}' ]; do sleep 0.1; done`;
@@ -148,4 +149,53 @@ test('at a shell, a landing refuses a working session, survives interruptions, a
 	await shell.type('y\r');
 	await shell.sees('stopped spike; removed its worktree');
 	expect([existsSync(cwd), app.read('cart.js')]).toEqual([false, 'theirs\n']);
+});
+
+test('what goes is named at a shell and on the screen, and nothing is lost to a yes or to a closed terminal', async () => {
+	const app = await startApp({host: 'tmux'});
+	await app.commit('.gitignore', 'node_modules/\nbuild/\ndist/\n');
+	const {cwd} = await app.start('spike', undefined, '--worktree=spike');
+	await app.json('stop', 'spike');
+	cpSync(join(checkout, 'node_modules/zod'), join(cwd, 'node_modules/zod'), {recursive: true});
+	app.write(join(cwd, 'build/out.js'), '');
+	const atShell = (...args) => app.terminal(['sh', '-c', '"$@"; read end', 'sh', process.execPath, app.cli, ...args]);
+	const named = 'Deletes what git ignores there: build/, node_modules/';
+
+	const removal = await atShell('worktree', 'remove', 'spike');
+	await removal.sees(named, '[y/N]');
+	const database = app.write(join(cwd, 'build/dev.sqlite'), '');
+	await removal.type('y\r');
+	await removal.sees('build/dev.sqlite');
+	rmSync(database);
+	const screen = await app.screen({columns: 80, rows: 24});
+	await screen.type('W');
+	await screen.sees('Remove this worktree?', named);
+	app.write(join(cwd, 'dist/report.html'), '');
+	await screen.type('y');
+	await screen.sees(/has\s+gained\s+dist/);
+
+	app.write(join(cwd, 'cart.js'), 'theirs\n');
+	await app.git('-C', cwd, 'commit', '--all', '-m', 'Count the total');
+	await app.commit('other.js', '');
+	const gate = join(app.root, 'gate');
+	const hook = app.write('.git/hooks/pre-merge-commit', `#!/bin/sh\n${waitAt(gate)}`, {mode: 0o755});
+	const editThenClose = async (terminal, edit) => {
+		await reach(gate);
+		app.write('cart.js', edit);
+		await terminal.close();
+		await eventually(() => app.read('cart.js') !== edit && !existsSync(join(app.project, '.git/forkline-merge.json')));
+		expect([await app.git('show', 'stash:cart.js'), await app.git('status', '--porcelain')]).toEqual([edit, '']);
+	};
+	await screen.type('L');
+	await screen.sees('Land spike?', 'build/, dist/, node_modules/');
+	await screen.type('y');
+	await editThenClose(screen, 'typed while the screen landed');
+	await editThenClose(await atShell('worktree', 'land', 'spike', '--yes'), 'typed while the shell landed');
+
+	rmSync(hook);
+	const landing = await atShell('worktree', 'land', 'spike');
+	await landing.sees('build/, dist/, node_modules/', 'Merge spike into main?');
+	await landing.type('y\r');
+	await landing.sees('removed its worktree');
+	expect(existsSync(cwd)).toBe(false);
 });

@@ -4,7 +4,7 @@ import {afterEach, expect, test, vi} from 'vitest';
 import {watchSetups} from '../../../source/features/worktree-setup/progress.js';
 import {withReadyWorktree} from '../../../source/features/worktree-setup/ready.js';
 import {removeOwnWorktree} from '../../../source/features/worktrees/remove.js';
-import {listUnsavedFiles} from '../../../source/git/unsaved-work.js';
+import {findUnsavedFiles} from '../../../source/git/unsaved-work.js';
 import {makeShop, write} from './shop.js';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -14,6 +14,11 @@ const makeReady = ({project, top}, branch) =>
 
 const chooseSetup = ({home}, argv) =>
 	write(home, 'forkline/config.json', JSON.stringify({worktreeSetup: {'~/shop/': argv, '/other': ['false']}}));
+
+async function listUnsavedFiles(path) {
+	const {uncommitted, irreplaceable} = await findUnsavedFiles(path);
+	return [...uncommitted, ...irreplaceable];
+}
 
 const listLoose = ({git}, path) => git('-C', path, 'ls-files', '--others').split('\n');
 
@@ -37,7 +42,7 @@ test('included files are the ignored ones that a pattern names, and only a chang
 	expect(await listUnsavedFiles(path)).toEqual(['.env', 'build/key', 'vendor/mine']);
 	write(path, '.env', '.env');
 	for (const file of ['build/key', 'vendor/mine']) rmSync(join(path, file));
-	await removeOwnWorktree(project, 'spike');
+	await removeOwnWorktree(project, 'spike', ['.env', 'a.local', 'api/', 'build/', 'vendor/']);
 	expect(existsSync(path)).toBe(false);
 });
 
@@ -57,7 +62,7 @@ test("a copy never passes through a branch's link or replaces its file, and need
 	expect([listLoose(shop, path), readdirSync(join(home, 'outside'))]).toEqual([['.env'], ['kept']]);
 	expect(readFileSync(join(path, 'a.local'), 'utf8')).toBe('tracked here');
 	git('update-ref', 'refs/remotes/origin/main', 'odd');
-	await removeOwnWorktree(project, 'odd');
+	await removeOwnWorktree(project, 'odd', ['.env']);
 	expect(existsSync(path)).toBe(false);
 });
 

@@ -16,7 +16,7 @@ const pullRequest = z.object({
 
 export const worktreeResults = resultsOf<typeof worktreeOperations>()({
 	countDirtyFiles: z.union([z.null(), amount, z.literal('unknown')]),
-	findRemovableWorktree: z.object({path: line}),
+	findRemovableWorktree: z.object({path: line, ignored: list(line, many)}),
 	removeWorktree: z.null(),
 	describeWorktree: z.object({
 		kind: orNull(z.enum(['main', 'ours', 'other'])),
@@ -35,6 +35,8 @@ export const worktreeResults = resultsOf<typeof worktreeOperations>()({
 		files: list(z.object({status: line, path: line}), many),
 		tree: orNull(line),
 		conflicts: list(line, many),
+		possibleConflicts: list(line, many),
+		ignored: list(line, many),
 		sessions: list(z.object({id, name: line, takesMessages: flag, hasBackground: flag})),
 		baseSessions: list(line),
 		stamp: text,
@@ -44,6 +46,7 @@ export const worktreeResults = resultsOf<typeof worktreeOperations>()({
 		commit: line,
 		base: line,
 		removed: flag,
+		ignored: list(line, many),
 		stopped: list(line),
 		keptBecause: orNull(line),
 	}),

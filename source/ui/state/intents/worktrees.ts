@@ -5,5 +5,6 @@ export type HintKeys = {stop: string; resume: string; land: string; removeWorktr
 export type LandingChoice = {stamp: string; squash: boolean; keep: boolean};
 
 export type WorktreeIntent =
-	| {type: 'remove-worktree'; path: string; keys: HintKeys; agreed?: boolean}
+	// `agreed` are the ignored files and folders that were named before the yes.
+	| {type: 'remove-worktree'; path: string; keys: HintKeys; agreed?: string[]}
 	| {type: 'land-worktree'; path: string; keys: HintKeys; choice?: LandingChoice};
