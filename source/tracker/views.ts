@@ -7,7 +7,7 @@ import {
 	type Handoff,
 	handoffState,
 } from '../model/handoffs/handoff.js';
-import {readFailureNote, readProgress} from '../model/handoffs/progress.js';
+import {readFailureNote, readProgress, readRetrying} from '../model/handoffs/progress.js';
 import type {Journal} from '../model/journal.js';
 import {findPrevious} from '../model/line.js';
 import type {Message} from '../model/messages/message.js';
@@ -140,7 +140,14 @@ export function handoffView(project: Project, journal: Journal, handoff: Handoff
 		sourceStop: describeSourceStop(journal, handoff) ?? null,
 		/** Another agent was started with the first line, and has given no receipt. */
 		unconfirmed: !delivered && handoff.receivers.some(id => isUnwatched(journal.sessions[id])),
-		scribe: scribing ? {startedAt: worker.startedAt, characters: readProgress(project, handoff.id)} : null,
+		scribe: scribing
+			? {
+					startedAt: worker.startedAt,
+					characters: readProgress(project, handoff.id),
+					retrying: readRetrying(project, handoff.id) ?? null,
+				}
+			: null,
+		abridged: handoff.isAbridged ?? false,
 		failure: explainFailure(project, journal, handoff, scribing) ?? findCarryFailure(project, handoff) ?? null,
 		createdAt: handoff.createdAt,
 	};

@@ -6,16 +6,18 @@ import type {HandoffView, MessageView, SessionView} from '../tracker/views.js';
 export function handoffProgress({scribe, carrying}: HandoffView, now: number): string {
 	if (!scribe) return carrying ?? '';
 	const seconds = Math.max(0, Math.round((now - scribe.startedAt) / 1000));
+	if (scribe.retrying) return `retrying (${scribe.retrying}), ${seconds} s`;
 	return scribe.characters > 0
 		? `writing, ${count(scribe.characters, 'character')}, ${seconds} s`
 		: `reading the conversation, ${seconds} s`;
 }
 
 /** What a handoff's scribe has used, over all its tries. */
-export function describeUsage({usage}: HandoffView): string {
+export function describeUsage({usage, abridged}: HandoffView): string {
 	if (!usage) return '';
 	const read = usage.input + usage.cacheRead + usage.cacheWrite;
-	return `${count(read, 'token')} in (${count(usage.cacheRead, 'from the cache', 'from the cache')}), ${count(usage.output, 'out', 'out')}`;
+	const origin = abridged ? "; the conversation did not fit, so it wrote from Forkline's record" : '';
+	return `${count(read, 'token')} in (${count(usage.cacheRead, 'from the cache', 'from the cache')}), ${count(usage.output, 'out', 'out')}${origin}`;
 }
 
 /** A share of the context window if the agent has told its size, else thousands of tokens. */
