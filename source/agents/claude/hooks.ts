@@ -1,6 +1,7 @@
 import {basename} from 'node:path';
 import * as z from 'zod/mini';
 import {parseJson} from '../../system/files.js';
+import {withKeychainAdvice} from '../../system/keychain.js';
 import type {HookEvent, HookHappening, HookReply} from '../hook-event.js';
 import {commonFields, optionalText} from '../hook-input.js';
 
@@ -63,7 +64,7 @@ function translate(input: Input): HookHappening {
 		case 'StopFailure':
 			return {
 				kind: 'failed',
-				error: input.last_assistant_message || input.error || 'the turn failed',
+				error: withKeychainAdvice(input.last_assistant_message || input.error || 'the turn failed'),
 				signedOut: input.error === 'authentication_failed',
 				outOfQuota: input.error === 'rate_limit' || input.error === 'billing_error',
 			};

@@ -1,3 +1,4 @@
+import {withKeychainAdvice} from '../../system/keychain.js';
 import {isWithin} from '../../text/time.js';
 import type {BackgroundTask, RunStatus} from './run-status.js';
 import type {Run} from './session.js';
@@ -51,7 +52,8 @@ export function decideActivity(
 	listed: ListedActivity | undefined,
 	now: number,
 ): Activity {
-	if (reported?.signedOut) return {status: 'waiting', waitingFor: 'sign-in: run /login in it', at: reported.at};
+	if (reported?.signedOut)
+		return {status: 'waiting', waitingFor: withKeychainAdvice('sign-in: run /login in it'), at: reported.at};
 	const background = listBackground(reported, listed);
 	if (reported) {
 		const {status, waitingFor, at, ...later} = listed && overrules(listed, reported, now) ? listed : reported;
