@@ -68,6 +68,8 @@ export const sessionFacts = {
 		title: z.optional(z.string()),
 		opening: z.optional(z.string()),
 		conversation: z.optional(conversationSchema),
+		/** A copy that its agent made is known as such only after its first turn. */
+		source: z.optional(sourceSchema),
 		...settingsSchema.shape,
 	}),
 	'session.signed-in': () => ({session: id, account: accountSchema}),

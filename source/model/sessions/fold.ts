@@ -51,6 +51,7 @@ function bindRun(
 function applyObservation(session: Draft<Session>, fact: Extract<SessionFact, {type: 'session.observed'}>): void {
 	const {cwd, title, opening, conversation, model, permissionMode, effort} = fact;
 	if (cwd) session.cwd = cwd;
+	if (fact.source) session.source ??= fact.source;
 	if (title) session.title = title;
 	if (opening) session.opening = opening;
 	if (model) session.settings = {...session.settings, model};
@@ -109,7 +110,8 @@ export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFa
 			session.prompted = true;
 			break;
 		case 'session.measured':
-			session.context = {tokens: fact.tokens, window: fact.window};
+			// Zero says that the size is not known, as after a compaction that gave none.
+			session.context = fact.tokens > 0 ? {tokens: fact.tokens, window: fact.window} : undefined;
 			break;
 		case 'session.nudged':
 			session.nudged = fact.level;
