@@ -25,7 +25,7 @@ export async function followStop(project: Project, agent: Agent, status: RunStat
 		recordTurnEnd(project, status, {reply: event.reply}).then(() => tellWhenIdle(project, status)),
 		// The measuring waits until the transcript holds the last reply, which the count needs too.
 		measureContext(project, agent, status, event).then(() => countUsage(project, status.session)),
-		observe(project, status.session, {permissionMode: event.permissionMode}),
+		observe(project, status.session, {permissionMode: event.permissionMode, effort: event.effort}),
 	]);
 }
 

@@ -4,7 +4,7 @@ import type {Passage} from '../../features/recall/source.js';
 import {openProject, type Project} from '../../store/project.js';
 import {printableJson} from '../../text/printable.js';
 import {caution, describeOrigin, passageLines} from '../../wording/recall.js';
-import {addressed, getAsker} from '../shared/asker.js';
+import {addressed} from '../shared/asker.js';
 import {print, wantsJson} from '../shared/output.js';
 import {parseCount} from './count-option.js';
 import {joinLines, writePiece} from './stream.js';
@@ -43,8 +43,8 @@ async function writeBatches(batches: AsyncIterable<Passage[]>, layout: Layout): 
 
 /** What an agent reads, the user has not seen. */
 async function markSeenByUser(project: Project, session: string): Promise<void> {
-	const {findParentAgent} = await import('../../agents/registry.js');
-	if (getAsker()?.isAgent || findParentAgent()) return;
+	const {isUser, whoIsCalling} = await import('../../tracker/who-is-calling.js');
+	if (!isUser(whoIsCalling())) return;
 	const {markSeen} = await import('../../features/sessions/seen.js');
 	await markSeen(project, session);
 }

@@ -1,7 +1,7 @@
 // A conversation as people read it: what was said and run, by turn, with none of the transcript's boilerplate.
 import type {PromptForm, TranscriptEvent} from '../../agents/transcript.js';
 import {withoutFirstLine} from '../../model/handoffs/first-line.js';
-import {parseEnvelopes} from '../../model/messages/envelope.js';
+import {parseEnvelopes, parseSignedPrompt} from '../../model/messages/envelope.js';
 import {withoutColours} from '../../text/printable.js';
 import {decideOutcome} from '../checks/outcome.js';
 import {clip, clipStart, outcomeWords} from '../write/spelling.js';
@@ -9,8 +9,8 @@ import {clip, clipStart, outcomeWords} from '../write/spelling.js';
 /** A `message` is from another session. A `summary` is the agent's own, at a compaction. */
 export const roles = ['user', 'assistant', 'command', 'summary', 'message'] as const;
 
-/** How the user's words came, if not as a prompt. `agent-notes` were passed by an agent, and are not the user's own. */
-export type Form = PromptForm | 'message' | 'notes' | 'agent-notes';
+/** How the user's words came, if not as a prompt. The two that start with `agent` are an agent's, and have the role `message`. */
+export type Form = PromptForm | 'message' | 'notes' | 'agent-notes' | 'agent-prompt';
 
 export type Entry = {
 	/** A turn is a prompt and all that follows from it. Turns count from 1; notes belong to none, and have 0. */
@@ -50,6 +50,8 @@ function readMessages(notice: string): Content[] {
 function readContents(event: TranscriptEvent): Content[] {
 	switch (event.kind) {
 		case 'prompt': {
+			const signed = parseSignedPrompt(event.text);
+			if (signed) return [{role: 'message', form: 'agent-prompt', about: `from ${signed.from}`, text: signed.text}];
 			const text = withoutFirstLine(event.text);
 			return text.trim() === '' ? [] : [{role: 'user', text, form: event.form, about: event.about}];
 		}

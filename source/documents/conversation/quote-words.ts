@@ -14,6 +14,7 @@ const formWords: Record<Form, string> = {
 	message: 'sent as a message',
 	notes: 'Given with a handoff',
 	'agent-notes': "Passed with a handoff by the agent. These are the agent's words, not the user's own",
+	'agent-prompt': "a prompt that an agent gave. These are the agent's words, not the user's own",
 };
 
 const longestAbout = 200;

@@ -1,7 +1,7 @@
 import {builtInAgents, getAgent, storedName} from '../../agents/registry.js';
 import type {PastConversation} from '../../agents/transcript.js';
 import {worktreeFolders} from '../../git/checkout.js';
-import {changeJournal, type Fact, type Journal, readJournal, record} from '../../model/journal.js';
+import {changeJournal, type Fact, type Journal, knownConversations, readJournal, record} from '../../model/journal.js';
 import {freeName, takenNames} from '../../model/sessions/names.js';
 import {runningSessions} from '../../model/sessions/session.js';
 import type {Stamped} from '../../store/log.js';
@@ -14,9 +14,6 @@ import {redactOpening} from './start.js';
 
 /** Its `prompt` is redacted and cut short. */
 type Found = PastConversation & {agent?: string};
-
-const knownConversations = (journal: Journal) =>
-	new Set(Object.values(journal.sessions).flatMap(({conversations}) => conversations.map(({id}) => id)));
 
 async function findPast(project: Project): Promise<Found[]> {
 	const folders = [project.root, ...worktreeFolders(project.root)];
