@@ -15,14 +15,15 @@ export type Happening =
 	/**
 	 * The user said this. `about` is what it answers: a question, or a tool that was refused.
 	 * The text is whole up to 1 MiB. A longer one keeps its two ends, and says how much is left out between them.
+	 * `images` is how many came with it, and it may then have no text.
 	 */
-	| {kind: 'prompt'; text: string; form?: PromptForm; about?: string; withinTurn?: boolean}
+	| {kind: 'prompt'; text: string; form?: PromptForm; about?: string; withinTurn?: boolean; images?: number}
 	/** The agent's program, not the user, put this in the conversation. Some notices set the model to work. */
 	| {kind: 'notice'; text: string; startsTurn: boolean}
 	| {kind: 'reply'; text: string}
 	/** The conversation was compacted, and this took the place of what came before. */
 	| {kind: 'summary'; text: string}
-	/** The size of the conversation, as the model last saw it, which model that was, and its window if it is saved. */
+	/** The size of the conversation, as the model last saw it or a compaction left it, which model that was, and its window if it is saved. */
 	| {kind: 'usage'; tokens: number; model?: string; window?: number}
 	/** Some tool was called, or returned. What it did follows as one of the events below. */
 	| {kind: 'call' | 'result'}
@@ -34,6 +35,8 @@ export type Happening =
 	| {
 			kind: 'command';
 			command: string;
+			/** The user ran it, with `!`. */
+			byUser?: boolean;
 			outcome: Outcome;
 			exitCode?: number;
 			output?: string;
@@ -55,6 +58,8 @@ export type Circumstances = {
 	/** Its place in the file, in bytes. It is below 0 for what the conversation goes on from in another file. */
 	offset: number;
 	bySubagent?: boolean;
+	/** The user rewound the conversation to before this, or withdrew it before any answer. In doubt, it is absent. */
+	takenBack?: boolean;
 	where?: {cwd?: string; branch?: string; headless: boolean};
 };
 
@@ -80,7 +85,7 @@ export type Transcript = {
 	events(from?: number): Iterable<TranscriptEvent>;
 	/** What subagents did that is saved apart from the conversation, as a stream. */
 	subagentEvents(): Iterable<TranscriptEvent>;
-	/** The last event of the main conversation that passes the test. Only the end of the file is read. */
+	/** The last event that stands in the main conversation and passes the test. Only the end of the file is read. */
 	lastEvent(passes: (event: TranscriptEvent) => boolean): TranscriptEvent | undefined;
 	/** For each mark that is there: it has `arrived` in the conversation, or is only `held` in the agent's queue. */
 	findMarks(marks: readonly string[]): Map<string, 'arrived' | 'held'>;
@@ -105,6 +110,9 @@ export type Charge =
 	/** The agent's own figure for all of the conversation so far. */
 	| {kind: 'cost'; costUsd: number};
 
+/** The conversation that another began as a copy of. Nothing that was copied is later than `at`. */
+export type Original = {id: string; at: number};
+
 export type PastConversation = {id: string; transcript: string; cwd: string; prompt: string; at: number};
 
 export type Transcripts = {
@@ -113,11 +121,13 @@ export type Transcripts = {
 	open(path: string): Transcript;
 	readOpening(path: string): {cwd: string; prompt: string} | undefined;
 	/** What the end of the transcript says of its conversation. */
-	readState(path: string): {cwd?: string; title?: string; permissionMode?: string};
+	readState(path: string): {cwd?: string; title?: string; permissionMode?: string; effort?: string};
 	/** The model that the user changed to, if they did. This may read the whole transcript. */
 	findChosenModel(path: string): string | undefined;
 	/** How a conversation came from the one that its process held before, if its transcript shows that. */
 	findSwitch(conversation: Conversation, account?: Account): 'clear' | 'branch' | undefined;
+	/** What a conversation was copied from, by whichever command, if its transcript shows that. */
+	findOriginal(path: string): Original | undefined;
 	/** Conversations that may have been held in or under some folders, other than the `known` ones. The first is the project's root. */
 	listPast(folders: readonly string[], known: ReadonlySet<string>): PastConversation[];
 	/** Without this, a session has no line while it works, and no count of tokens. */

@@ -130,9 +130,8 @@ export function* readRawLines(path: string, from = 0): Generator<RawLine> {
 const shortestEnd = 32 * 1024;
 const longestEnd = 8 * 1024 * 1024;
 
-/** The offsets at which ever longer ends of a file start. An empty or missing file has none. */
-export function* listEnds(path: string): Generator<number> {
-	const size = tryStat(path)?.size;
+/** The offsets at which ever longer ends of a file, or of its first `size` bytes, start. An empty or missing file has none. */
+export function* listEnds(path: string, size = tryStat(path)?.size): Generator<number> {
 	if (!size) return;
 	for (let length = shortestEnd; length <= longestEnd; length *= 4) {
 		yield Math.max(0, size - length);
@@ -141,8 +140,12 @@ export function* listEnds(path: string): Generator<number> {
 }
 
 /** Gives `search` ever longer ends of a file, each by its offset, until it finds something. */
-export function searchEnds<Found>(path: string, search: (from: number) => Found | undefined): Found | undefined {
-	for (const from of listEnds(path)) {
+export function searchEnds<Found>(
+	path: string,
+	search: (from: number) => Found | undefined,
+	size?: number,
+): Found | undefined {
+	for (const from of listEnds(path, size)) {
 		const found = search(from);
 		if (found !== undefined) return found;
 	}

@@ -1,5 +1,5 @@
 /** A 53-bit hash, never 0. Among a million ids, the chance that any two share one is below 1 in 10,000. */
-function hash(id: string): number {
+export function hashId(id: string): number {
 	let low = 0x811c9dc5;
 	let high = 0x9e3779b9;
 	for (let index = 0; index < id.length; index++) {
@@ -23,7 +23,7 @@ export class SeenIds {
 	private count = 0;
 
 	add(id: string): 'new' | 'seen' {
-		const value = hash(id);
+		const value = hashId(id);
 		const slot = findSlot(this.slots, value);
 		if (this.slots[slot] === value) return 'seen';
 		this.slots[slot] = value;

@@ -2,7 +2,7 @@ import {join} from 'node:path';
 import {attempt, listFolder, tryStat} from '../../system/files.js';
 import type {PastConversation} from '../transcript.js';
 import {listProjectHomes} from './stored-account.js';
-import {readEvents} from './transcript.js';
+import {readSavedEvents} from './transcript.js';
 
 /** What a folder's path and the name of its transcripts' folder have in common. */
 const lettersAndDigits = (path: string) => path.replace(/[^A-Za-z0-9]/g, '').slice(0, 60);
@@ -14,7 +14,7 @@ const transcriptName = /^([0-9a-f-]{36})\.jsonl$/;
 
 export function readOpening(transcript: string): {cwd: string; prompt: string} | undefined {
 	let seen = 0;
-	for (const event of readEvents(transcript)) {
+	for (const event of readSavedEvents(transcript)) {
 		seen++;
 		if (seen > mostEventsBeforePrompt || event.where?.headless) break;
 		const opens = (event.kind === 'prompt' && !event.withinTurn) || event.kind === 'summary';

@@ -6,22 +6,41 @@ import {decodeDialog} from './transcript-dialogs.js';
 import {
 	type Attachment,
 	type Block,
+	countImages,
 	type Entry,
 	joinText,
 	listBlocks,
 	type Message,
 	parseLine,
+	type SystemRecord,
 } from './transcript-entry.js';
 import {Queue, type Untold} from './transcript-queue.js';
+import {decodeUserRun, findUserCommand} from './transcript-runs.js';
 import {decodeUserText, placeWithinTurn, type Speech} from './transcript-speech.js';
 import {decodeCall, decodeResult} from './transcript-tools.js';
 
 const modesOfNotices = new Set(['task-notification', 'orphaned-permission', 'bash']);
 
 function decodeUsage({message: {usage, model}}: Message): Happening | undefined {
-	const tokens = Object.values(usage ?? {}).reduce<number>((sum, each) => sum + (each ?? 0), 0);
+	// The request's own counts are sums over its iterations, each of which read the whole conversation.
+	const last = usage?.iterations?.findLast(({type}) => type === 'message') ?? usage;
+	const counts = [
+		last?.input_tokens,
+		last?.output_tokens,
+		last?.cache_read_input_tokens,
+		last?.cache_creation_input_tokens,
+	];
+	const tokens = counts.reduce<number>((sum, each) => sum + (each ?? 0), 0);
 	// Claude Code's own replies, such as errors, name a model that does not exist.
 	return tokens > 0 ? {kind: 'usage', tokens, model: model === '<synthetic>' ? undefined : model} : undefined;
+}
+
+/** Images belong to the first words of their message, or stand alone. */
+function withImages(speeches: Speech[], images: number): Speech[] {
+	if (images === 0) return speeches;
+	const prompt = speeches.find(speech => speech.kind === 'prompt');
+	if (prompt) return speeches.map(speech => (speech === prompt ? {...prompt, images} : speech));
+	return speeches.length === 0 ? [{kind: 'prompt', text: '', images}] : speeches;
 }
 
 /** Turns the lines of one transcript, given in order, into events. */
@@ -33,6 +52,10 @@ export class Decoder {
 	private readonly queue = new Queue();
 	/** The last prompt, until the model answers it. Some releases save a slash command both as typed and in tags. */
 	private unanswered: string | undefined;
+	/** What the user has run with `!`, until its output comes. */
+	private userCommand: string | undefined;
+	/** The size that a compaction has left, until its summary comes. */
+	private compactedTokens: number | undefined;
 	/** The circumstances and the events of the present line. */
 	private now: Circumstances = {at: 0, offset: 0};
 	private events: TranscriptEvent[] = [];
@@ -73,7 +96,7 @@ export class Decoder {
 	private readEntry(entry: Entry): void {
 		if (entry.type === 'queue-operation') this.queue.apply(entry, this.now.at);
 		else if (entry.type === 'attachment') this.readAttachment(entry);
-		else if (entry.type === 'system') this.readLocalCommand(joinText(entry.content));
+		else if (entry.type === 'system') this.readSystemRecord(entry);
 		else if (entry.type === 'user') this.readUserMessage(entry);
 		else this.readReply(entry);
 	}
@@ -82,11 +105,14 @@ export class Decoder {
 		const text = joinText(prompt);
 		const isNotice = isMeta || modesOfNotices.has(commandMode) || (isSidechain && origin?.kind !== 'human');
 		const speech = placeWithinTurn(decodeUserText(text, {isMeta: isNotice, origin}));
-		if (this.queue.attach(speech) === 'new' && text.trim() !== '') this.add(speech);
+		if (this.queue.attach(speech) === 'told') return;
+		const speeches = withImages(text.trim() === '' ? [] : [speech], isNotice ? 0 : countImages(prompt));
+		for (const each of speeches) this.add(placeWithinTurn(each));
 	}
 
-	private readLocalCommand(text: string): void {
-		const speech = decodeUserText(text, {});
+	private readSystemRecord({content, compactMetadata}: SystemRecord): void {
+		if (compactMetadata) this.compactedTokens = compactMetadata.postTokens;
+		const speech = decodeUserText(joinText(content), {});
 		if (speech.kind === 'prompt' && speech.form === 'command') this.addSpeech(speech);
 	}
 
@@ -112,16 +138,31 @@ export class Decoder {
 		const hasResult = blocks.some(({type}) => type === 'tool_result');
 		// A subagent's prompt is written by the model, and a skill's body by its author.
 		const isMeta = entry.isMeta || entry.isSidechain || entry.sourceToolUseID !== undefined;
+		const speeches: Speech[] = [];
 		for (const block of blocks) {
 			if (block.type === 'tool_result') this.readResult(block, entry);
-			if (!block.text?.trim()) continue;
 			const {text} = block;
-			const speech: Speech = entry.isCompactSummary
-				? {kind: 'summary', text}
-				: decodeUserText(text, {isMeta, origin: entry.origin});
+			if (!text?.trim()) continue;
+			if (!isMeta) this.readUserRun(text, entry);
+			speeches.push(
+				entry.isCompactSummary ? {kind: 'summary', text} : decodeUserText(text, {isMeta, origin: entry.origin}),
+			);
+		}
+		for (const speech of withImages(speeches, isMeta || hasResult ? 0 : countImages(blocks))) {
 			if (entry.isSidechain) this.add(speech);
 			else this.addSpeech(hasResult ? placeWithinTurn(speech) : speech);
 		}
+		if (!entry.isCompactSummary || !this.compactedTokens) return;
+		this.add({kind: 'usage', tokens: this.compactedTokens});
+		this.compactedTokens = undefined;
+	}
+
+	private readUserRun(text: string, entry: Message): void {
+		this.userCommand = findUserCommand(text) ?? this.userCommand;
+		if (this.userCommand === undefined) return;
+		const run = decodeUserRun(this.userCommand, text, {entry, path: this.path, offset: this.now.offset});
+		if (run) this.userCommand = undefined;
+		this.add(run);
 	}
 
 	private readResult(block: Block, entry: Message): void {

@@ -3,11 +3,11 @@ import * as z from 'zod/mini';
 import {attempt} from '../../system/files.js';
 import {abridged} from '../../system/json-lines.js';
 
-const maybe = <T>(schema: z.ZodMiniType<T>) => z.catch(z.optional(schema), undefined);
-const text = maybe(z.string());
-const flag = maybe(z.boolean());
+export const maybe = <T>(schema: z.ZodMiniType<T>) => z.catch(z.optional(schema), undefined);
+export const text = maybe(z.string());
+export const flag = maybe(z.boolean());
 const number = maybe(z.number());
-const content = maybe(z.union([z.string(), z.array(z.object({text}))]));
+const content = maybe(z.union([z.string(), z.array(z.object({type: text, text}))]));
 const origin = maybe(z.object({kind: text}));
 
 const inputSchema = z.object({
@@ -35,12 +35,15 @@ const blockSchema = z.object({
 	content,
 });
 
-const usageSchema = z.object({
+const counts = {
 	input_tokens: number,
 	output_tokens: number,
 	cache_read_input_tokens: number,
 	cache_creation_input_tokens: number,
-});
+};
+
+/** A request in which the server ran tools has an iteration for each time that a model read the conversation. */
+const usageSchema = z.object({...counts, iterations: maybe(z.array(z.object({type: text, ...counts})))});
 
 const resultSchema = z.object({
 	stdout: text,
@@ -66,6 +69,7 @@ const messageSchema = z.object({
 	isCompactSummary: flag,
 	isApiErrorMessage: flag,
 	sourceToolUseID: text,
+	rowSource: text,
 	toolDenialKind: text,
 	userFeedback: text,
 	message: z.object({content: z.union([z.string(), z.array(blockSchema)]), model: text, usage: maybe(usageSchema)}),
@@ -87,13 +91,19 @@ const queueSchema = z.object({
 	content,
 });
 
-/** A built-in slash command, or its output. */
-const localCommandSchema = z.object({...everyRecord, type: z.literal('system'), content});
+/** A built-in slash command, its output, or the start of a compaction. */
+const systemSchema = z.object({
+	...everyRecord,
+	type: z.literal('system'),
+	content,
+	compactMetadata: maybe(z.object({postTokens: number})),
+});
 
 export type Message = z.infer<typeof messageSchema>;
 export type Attachment = z.infer<typeof attachmentSchema>;
 export type QueueOperation = z.infer<typeof queueSchema>;
-export type Entry = Message | Attachment | QueueOperation | z.infer<typeof localCommandSchema>;
+export type SystemRecord = z.infer<typeof systemSchema>;
+export type Entry = Message | Attachment | QueueOperation | SystemRecord;
 export type Block = z.infer<typeof blockSchema>;
 
 /** A tool's result, with the message that holds it and the place of that message on disk. */
@@ -109,7 +119,7 @@ const recordSchema = z.object({
 const usesBeforeCompiling = 1000;
 
 /** A compiled schema is faster, but compiling takes longer than a hook's short read, so it waits for a long one. */
-function makeParser<T>(schema: z.ZodMiniType<T>): (json: unknown) => T | undefined {
+export function makeParser<T>(schema: z.ZodMiniType<T>): (json: unknown) => T | undefined {
 	let current = schema;
 	let uses = 0;
 	return json => {
@@ -122,7 +132,7 @@ function makeParser<T>(schema: z.ZodMiniType<T>): (json: unknown) => T | undefin
 const parseRecord = makeParser(recordSchema);
 const parseMessage = makeParser(messageSchema);
 
-const decodeJson = (line: string): unknown => attempt(() => JSON.parse(line));
+export const decodeJson = (line: string): unknown => attempt(() => JSON.parse(line));
 
 /** What one line of a transcript holds; nothing for a record of another kind. A line that was too long is damage. */
 export function parseEntry(line: string | undefined): Entry | 'damage' | undefined {
@@ -135,7 +145,8 @@ export function parseEntry(line: string | undefined): Entry | 'damage' | undefin
 	if (record.type === 'user' || record.type === 'assistant') return parseMessage(json) ?? 'damage';
 	if (record.type === 'queue-operation') return queueSchema.safeParse(json).data;
 	if (record.attachment?.type === 'queued_command') return attachmentSchema.safeParse(json).data;
-	if (record.subtype === 'local_command') return localCommandSchema.safeParse(json).data;
+	if (record.subtype === 'local_command' || record.subtype === 'compact_boundary')
+		return systemSchema.safeParse(json).data;
 	// Some releases relay a subagent's messages inside progress records.
 	if (record.data?.type !== 'agent_progress') return undefined;
 	const relayed = parseMessage(record.data.message);
@@ -151,6 +162,10 @@ export function listBlocks({message: {content}}: Message): Block[] {
 /** The text of something that is either a string or blocks. */
 export function joinText(content: Block['content'] = ''): string {
 	return typeof content === 'string' ? content : content.flatMap(part => part.text ?? []).join('\n');
+}
+
+export function countImages(content: string | readonly {type?: string}[] = ''): number {
+	return typeof content === 'string' ? 0 : content.filter(({type}) => type === 'image').length;
 }
 
 /** How many bytes of one string are read. */

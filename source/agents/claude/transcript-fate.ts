@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import {parseJson} from '../../system/files.js';
 import {readLines} from '../../system/json-lines.js';
+import {withKeychainAdvice} from '../../system/keychain.js';
 import type {PromptFate, PromptQuery} from '../transcript.js';
 
 const lenient = <Schema extends z.ZodMiniType>(schema: Schema) => z.catch(z.optional(schema), undefined);
@@ -57,7 +58,7 @@ function readSequel(entry: Entry): PromptFate | undefined {
 	const text = joinText(entry);
 	if (entry.type === 'assistant') {
 		if (entry.isApiErrorMessage)
-			return {kind: 'refused', reason: `the request to the model failed: ${text}`, isKept: true};
+			return {kind: 'refused', reason: `the request to the model failed: ${withKeychainAdvice(text)}`, isKept: true};
 		return entry.message?.model === '<synthetic>' ? undefined : {kind: 'answered'};
 	}
 	if (entry.subtype === 'api_error') return {kind: 'retrying'};

@@ -6,6 +6,7 @@ import {claudeHome, homeOfTranscript} from './home.js';
 export {listPast, readOpening} from './past.js';
 export {findChosenModel, readState} from './present-state.js';
 export {openTranscript as open} from './transcript.js';
+export {findOriginal} from './transcript-charges.js';
 
 export const steps = () => import('./transcript-steps.js');
 

@@ -79,11 +79,26 @@ function findOutput(result: ToolResult, readFile: (file: string) => string | und
 	return stdout && !persistedOutputPath ? stdout : `${shown}\n[The end of this output is no longer on disk]`;
 }
 
+export const findUserCommand = (text: string) => /^<bash-input>(.*?)<\/bash-input>/s.exec(text)?.[1]?.trim();
+
+const userOutput =
+	/^(?:<bash-input>.*?<\/bash-input>\s*)?(?=<bash-std)(?:<bash-stdout>(.*)<\/bash-stdout>)?\s*(?:<bash-stderr>(.*)<\/bash-stderr>)?/s;
+
+const unescapeTags = (text: string) => text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
+
+/** The output of a command that the user ran, as a tool's result. All of a failure's output is saved as an error. */
+function parseUserOutput(text = ''): Block | undefined {
+	const [match, stdout = '', stderr = ''] = userOutput.exec(text) ?? [];
+	if (match === undefined) return undefined;
+	return {type: 'tool_result', content: unescapeTags([stdout, stderr].filter(Boolean).join('\n')), is_error: !stdout};
+}
+
 function readWholeOutput(path: string, offset: number, callId: string | undefined): string | undefined {
 	const [line] = readLines(path, offset, Number.POSITIVE_INFINITY);
 	const entry = parseEntry(line?.text);
 	if (typeof entry !== 'object' || !isMessage(entry)) return undefined;
-	const block = listBlocks(entry).find(each => each.type === 'tool_result' && each.tool_use_id === callId);
+	const blocks = listBlocks(entry).map(each => parseUserOutput(each.text) ?? each);
+	const block = blocks.find(each => each.type === 'tool_result' && each.tool_use_id === callId);
 	return block && findOutput({block, entry, path, offset}, readEnds);
 }
 
@@ -92,9 +107,18 @@ function makeOutputReader({path, offset, block: {tool_use_id: callId}}: ToolResu
 	return () => readWholeOutput(path, offset, callId);
 }
 
-export function decodeRun(command: string, call: Block, result: ToolResult): Happening {
+export function decodeRun(command: string, call: Block, result: ToolResult): Happening & {kind: 'command'} {
 	const {outcome, exitCode} = decideOutcome(call, result);
 	const found = findOutput(result, readFileEnd);
 	const output = found.length > outputEnd ? dropBrokenStart(found.slice(-outputEnd)) : found;
 	return {kind: 'command', command, outcome, exitCode, output, readOutput: makeOutputReader(result)};
+}
+
+/** Nothing, unless the text is the output of a command that the user ran with `!`. No exit code is saved for one. */
+export function decodeUserRun(command: string, text: string, place: Omit<ToolResult, 'block'>): Happening | undefined {
+	const block = parseUserOutput(text);
+	if (!block) return undefined;
+	const run = decodeRun(command, {type: 'tool_use'}, {...place, block});
+	// Releases that name no `rowSource` save a failure as they do a success.
+	return {...run, byUser: true, exitCode: undefined, outcome: place.entry.rowSource ? run.outcome : 'unfinished'};
 }

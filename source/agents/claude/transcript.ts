@@ -1,21 +1,27 @@
 import {readRawLines} from '../../system/json-lines.js';
 import {findLastEvent} from '../last-event.js';
+import {markTakenBack} from '../taken-back.js';
 import type {Transcript, TranscriptEvent} from '../transcript.js';
 import {listSubagentFiles} from './transcript-charges.js';
 import {Decoder} from './transcript-decoder.js';
 import {parseRecordType} from './transcript-entry.js';
 import {findFate} from './transcript-fate.js';
+import {listTakenBack} from './transcript-rewinds.js';
 
-/** What happened in a conversation, as a stream. Started inside a line, it reports that line as damage. */
-export function* readEvents(path: string, from = 0): Generator<TranscriptEvent> {
+/** All that was saved, as a stream, whether it stands or not. Started inside a line, it reports that line as damage. */
+export function* readSavedEvents(path: string, from = 0): Generator<TranscriptEvent> {
 	const decoder = new Decoder(path);
 	for (const line of readRawLines(path, from)) yield* decoder.decode(line);
 	yield* decoder.finish();
 }
 
+export function* readEvents(path: string, from = 0): Generator<TranscriptEvent> {
+	yield* markTakenBack(readSavedEvents(path, from), listTakenBack(path, from));
+}
+
 function* readSubagentEvents(path: string): Generator<TranscriptEvent> {
 	for (const file of listSubagentFiles(path)) {
-		for (const event of readEvents(file)) yield Object.assign(event, {bySubagent: true});
+		for (const event of readSavedEvents(file)) yield Object.assign(event, {bySubagent: true});
 	}
 }
 

@@ -5,7 +5,7 @@ import {attempt} from '../../system/files.js';
 import type {Circumstances, Happening, TranscriptEvent} from '../transcript.js';
 import {type Call, decodeCall, spellArguments} from './transcript-calls.js';
 import {type Header, isHeadless} from './transcript-header.js';
-import {findPromptText, findReplyText, type RecordOf, type RolloutRecord} from './transcript-record.js';
+import {countImages, findPromptText, findReplyText, type RecordOf, type RolloutRecord} from './transcript-record.js';
 import {type Place, Runs} from './transcript-runs.js';
 import {
 	decodeAnswers,
@@ -47,7 +47,11 @@ export class Decoder {
 
 	private read(record: RolloutRecord, place: Place): Happening | Happening[] | undefined {
 		const prompt = findPromptText(record);
-		if (prompt !== undefined) return this.readPrompt(prompt);
+		if (prompt !== undefined) {
+			const [first, ...rest] = this.readPrompt(prompt);
+			const images = countImages(record);
+			return first && [first.kind === 'prompt' && images > 0 ? {...first, images} : first, ...rest];
+		}
 		const reply = findReplyText(record);
 		const call = decodeCall(record);
 		if (record.kind === 'item Plan') this.proposedPlan = record.text;
@@ -72,7 +76,8 @@ export class Decoder {
 			case 'compacted':
 				return decodeSummary(record.message);
 			case 'response_item message':
-				return record.role === 'user' ? decodeGoal(record.content) : undefined;
+				if (record.role !== 'user') return undefined;
+				return decodeGoal(record.content) ?? this.runs.readUserMessage(record.content, place);
 			case 'retained_context verified_answer':
 				this.openCalls.delete(record.call_id ?? '');
 				return decodeVerifiedAnswers(record.questions);

@@ -10,6 +10,7 @@ const headerSchema = z.object({
 	type: z.literal('session_meta'),
 	payload: z.object({
 		id: z.string(),
+		timestamp: lenient(z.string()),
 		cwd: z.string(),
 		/** For a subagent, this is the conversation at the top. */
 		session_id: lenient(z.string()),

@@ -8,10 +8,12 @@ const text = lenient(z.string());
 const count = z.catch(z.number().check(z.nonnegative()), 0);
 
 /** A text, or parts of which some are text. */
-const content = z.pipe(
-	z.union([z.string(), z.array(z.object({text}))]),
-	z.transform(parts => (typeof parts === 'string' ? parts : parts.flatMap(part => part.text ?? []).join('\n'))),
-);
+const parts = z.union([z.string(), z.array(z.object({type: text, text}))]);
+
+const joinParts = (given: z.infer<typeof parts>) =>
+	typeof given === 'string' ? given : given.flatMap(part => part.text ?? []).join('\n');
+
+const content = z.pipe(parts, z.transform(joinParts));
 
 const tokens = z.object({
 	input_tokens: count,
@@ -21,12 +23,13 @@ const tokens = z.object({
 	total_tokens: count,
 });
 
+const anyList = z.catch(z.array(z.unknown()), []);
 const changes = z.record(z.string(), z.object({move_path: text}));
 const call = {call_id: z.string(), name: z.string(), namespace: text};
 const output = {call_id: text, output: z.catch(content, '')};
 
 const shapes = {
-	turn_context: {cwd: text, model: text},
+	turn_context: {cwd: text, model: text, effort: text},
 	compacted: {message: text},
 	'retained_context verified_answer': {
 		call_id: text,
@@ -37,15 +40,16 @@ const shapes = {
 		error: lenient(z.object({message: z.string(), codex_error_info: z.optional(z.unknown())})),
 	},
 	'event_msg turn_aborted': {},
+	'event_msg thread_rolled_back': {num_turns: count},
 	'event_msg token_count': {
 		info: lenient(
 			z.object({total_token_usage: tokens, last_token_usage: tokens, model_context_window: lenient(z.number())}),
 		),
 	},
-	'event_msg user_message': {message: z.string()},
+	'event_msg user_message': {message: z.string(), images: anyList, local_images: anyList},
 	'event_msg agent_message': {message: z.string()},
 	'event_msg patch_apply_end': {success: z.boolean(), changes},
-	'item UserMessage': {content},
+	'item UserMessage': {content: parts},
 	'item AgentMessage': {content},
 	'item Plan': {text: z.string()},
 	'item FileChange': {status: text, changes},
@@ -53,6 +57,7 @@ const shapes = {
 		id: z.string(),
 		command: z.array(z.string()),
 		cwd: text,
+		source: text,
 		status: text,
 		exit_code: lenient(z.number()),
 		aggregated_output: text,
@@ -108,8 +113,14 @@ export function parseRecord(bytes: Buffer | undefined, longest = 1024 * 1024): R
 
 /** What was submitted as a prompt. Codex's own context has the user's role too, but is never saved in these forms. */
 export function findPromptText(record: RolloutRecord): string | undefined {
-	if (record.kind === 'item UserMessage') return record.content;
+	if (record.kind === 'item UserMessage') return joinParts(record.content);
 	return record.kind === 'event_msg user_message' ? record.message : undefined;
+}
+
+export function countImages(record: RolloutRecord): number {
+	if (record.kind === 'event_msg user_message') return record.images.length + record.local_images.length;
+	if (record.kind !== 'item UserMessage' || typeof record.content === 'string') return 0;
+	return record.content.filter(({type}) => type === 'image' || type === 'local_image').length;
 }
 
 export function findReplyText(record: RolloutRecord): string | undefined {

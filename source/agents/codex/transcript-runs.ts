@@ -16,7 +16,7 @@ type Result = {exitCode?: number; running?: number; output: string};
 const oldestResultSchema = z.object({output: z.string(), metadata: z.object({exit_code: z.number()})});
 
 const resultHead =
-	/^(?:(?:Chunk ID|Wall time|Exit code|Process|Original token count|Total output lines)\b.*\n)+Output:\n?/;
+	/^(?:(?:Chunk ID|Wall time|Duration|Exit code|Process|Original token count|Total output lines)\b.*\n)+Output:\n?/;
 
 /** Reads what the model was told. Only the lines before the output are Codex's own. */
 function parseResult(text: string): Result {
@@ -30,6 +30,15 @@ function parseResult(text: string): Result {
 		running: running ? Number(running) : undefined,
 		output: text.slice(head.length),
 	};
+}
+
+const userRun =
+	/^<user_shell_command>\n<command>\n(.*?)\n<\/command>\n<result>\n(.*)\n<\/result>\n<\/user_shell_command>$/s;
+
+/** What the model is told of a command that the user ran with `!`. */
+function parseUserRun(text: string): {command: string; result: Result} | undefined {
+	const [, command, result] = userRun.exec(text) ?? [];
+	return command === undefined || result === undefined ? undefined : {command, result: parseResult(result)};
 }
 
 /** Codex gives -1 for a command that it ended itself. The others are for Ctrl-C, SIGKILL and SIGTERM. */
@@ -46,6 +55,7 @@ function readWholeOutput({path, start}: Place): string | undefined {
 	const record = parseRecord(line?.bytes, Number.POSITIVE_INFINITY);
 	if (typeof record !== 'object') return undefined;
 	if (record.kind === 'item CommandExecution') return record.aggregated_output ?? '';
+	if (record.kind === 'response_item message') return parseUserRun(record.content)?.result.output;
 	return 'output' in record ? parseResult(record.output).output : undefined;
 }
 
@@ -62,7 +72,7 @@ function keepEnd(output: string): string {
 	return lineEnd >= 0 ? end.slice(lineEnd + 1) : end.replace(/^\S{1,2048}/, '');
 }
 
-const describeRun = (command: string, result: Result, place: Place): Happening => ({
+const describeRun = (command: string, result: Result, place: Place): Happening & {kind: 'command'} => ({
 	kind: 'command',
 	command,
 	outcome: decideOutcome(result),
@@ -80,12 +90,26 @@ export class Runs {
 	/** The commands that outlived their call, by the number that polls them. */
 	private readonly running = new Map<string, {id: string; command: string}>();
 
+	/** How many of the user's own commands have had an item, and have yet to be told to the model. */
+	private userItems = 0;
+
+	readUserMessage(text: string, place: Place): Happening | undefined {
+		const run = parseUserRun(text);
+		if (!run) return undefined;
+		if (this.userItems === 0) return {...describeRun(run.command, run.result, place), byUser: true};
+		this.userItems--;
+		return undefined;
+	}
+
 	readItem(item: RecordOf<'item CommandExecution'>, place: Place): Happening | undefined {
 		if (this.ended.has(item.id)) return undefined;
 		setNewest(this.ended, item.id, true);
 		if (item.status === 'declined' && this.unfinished.has(item.id)) return undefined;
 		const exitCode = item.status === 'declined' ? undefined : item.exit_code;
-		return describeRun(spellArguments(item.command), {exitCode, output: item.aggregated_output ?? ''}, place);
+		const run = describeRun(spellArguments(item.command), {exitCode, output: item.aggregated_output ?? ''}, place);
+		if (item.source !== 'user_shell') return run;
+		this.userItems++;
+		return {...run, byUser: true};
 	}
 
 	readResult(call: Call, text: string, place: Place): Happening | undefined {

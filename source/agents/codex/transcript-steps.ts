@@ -1,10 +1,10 @@
 // The last step of a conversation, and the tokens that its replies took.
 import {basename} from 'node:path';
 import {tryStat} from '../../system/files.js';
-import {listEnds, readRawLines} from '../../system/json-lines.js';
+import {listEnds, readRawLines, searchEnds} from '../../system/json-lines.js';
 import type {Charge, Step} from '../transcript.js';
 import {type Call, decodeCall} from './transcript-calls.js';
-import {listSubagentFiles, readHeader} from './transcript-header.js';
+import {listInheritedParts, listSubagentFiles, readHeader} from './transcript-header.js';
 import {findNewest, listNeighbours, parseRolloutPath} from './transcript-paths.js';
 import {describeError, findPromptText, findReplyText, parseRecord, type RolloutRecord} from './transcript-record.js';
 import {decodePrompt} from './transcript-speech.js';
@@ -65,26 +65,45 @@ export function listChargeFiles(path: string): string[] {
 }
 
 /** Codex repeats its last count when only its rate limits change. The running total tells one reply from the next. */
-function decodeCharge(record: RolloutRecord, thread: string): Charge | undefined {
+function decodeCharge(record: RolloutRecord, thread: string, inheritedTotal?: number): Charge | undefined {
 	if (record.kind !== 'event_msg token_count' || !record.info) return undefined;
 	const {total_token_usage: total, last_token_usage: last} = record.info;
+	if (total.total_tokens === inheritedTotal) return undefined;
 	const {cached_input_tokens: cacheRead, cache_write_input_tokens: cacheWrite, output_tokens: output} = last;
 	const input = Math.max(0, last.input_tokens - cacheRead - cacheWrite);
 	const id = `${thread.slice(-8)}:${total.total_tokens}`;
 	return {kind: 'tokens', id, at: record.at, input, output, cacheRead, cacheWrite};
 }
 
+/** The running total that a fork starts with. Codex may repeat its source's last count before the fork's first reply. */
+function readInheritedTotal(file: string): number | undefined {
+	const {path, end} = listInheritedParts(file).at(-1) ?? {};
+	if (path === undefined || end === undefined) return undefined;
+	const findLastTotal = (from: number) => {
+		let total: number | undefined;
+		for (const {bytes, start} of readRawLines(path, from)) {
+			if (start >= end) break;
+			const record = bytes?.includes('"token_count"') ? parseRecord(bytes, longestString) : undefined;
+			if (typeof record === 'object' && record.kind === 'event_msg token_count')
+				total = record.info?.total_token_usage.total_tokens ?? total;
+		}
+		return total;
+	};
+	return searchEnds(path, findLastTotal, end);
+}
+
 export function readCharges(file: string, from: number, onCharge: (charge: Charge) => void): {end: number} {
 	const size = tryStat(file)?.size ?? 0;
 	const header = readHeader(file);
 	const firstOwn = header?.subagent_history_start_ordinal ?? 0;
+	const inheritedTotal = readInheritedTotal(file);
 	let end = from;
 	for (const line of readRawLines(file, from)) {
 		const hasLineBreak = line.end < size;
 		if (!hasLineBreak) break;
 		const record = line.bytes?.includes('"token_count"') ? parseRecord(line.bytes, longestString) : undefined;
 		const isOwn = typeof record === 'object' && (record.ordinal ?? firstOwn) >= firstOwn;
-		const charge = isOwn && decodeCharge(record, header?.id ?? '');
+		const charge = isOwn && decodeCharge(record, header?.id ?? '', inheritedTotal);
 		if (charge) onCharge(charge);
 		end = line.end + 1;
 	}

@@ -1,10 +1,12 @@
 import {readRawLines} from '../../system/json-lines.js';
 import {findLastEvent} from '../last-event.js';
+import {markTakenBack} from '../taken-back.js';
 import type {Transcript, TranscriptEvent} from '../transcript.js';
 import {Decoder} from './transcript-decoder.js';
 import {findFate, findMarks} from './transcript-fate.js';
 import {listInheritedParts, listSubagentFiles, readHeader} from './transcript-header.js';
 import {parseRecord} from './transcript-record.js';
+import {listEarlierParts, listRolledBack} from './transcript-rewinds.js';
 
 /** The bytes of a rollout to read, and what to add to their offsets. */
 type Range = {from?: number; end?: number; shift?: number};
@@ -23,20 +25,35 @@ function* readRollout(decoder: Decoder, path: string, range: Range): Generator<T
 	}
 }
 
-/** What happened in one rollout, without what it goes on from. Started inside a line, it reports that line as damage. */
+/** All that one rollout saved, whether it stands or not. Started inside a line, it reports that line as damage. */
 export const readOwnEvents = (path: string, from = 0) => readRollout(new Decoder(), path, {from});
 
 /** What happened in a conversation. From its beginning, that includes what a fork or a rewind goes on from. */
 export function* readEvents(path: string, from = 0): Generator<TranscriptEvent> {
 	const decoder = new Decoder();
-	const parts = from === 0 ? listInheritedParts(path) : [];
+	const parts = from === 0 ? listEarlierParts(path) : [];
 	let shift = -parts.reduce((sum, {end}) => sum + end, 0);
-	for (const {path: inherited, end} of parts) {
-		if (inherited) yield* readRollout(decoder, inherited, {end, shift});
-		else yield {kind: 'damage', at: 0, offset: shift};
+	for (const {path: earlier, end, standsUpTo} of parts) {
+		if (earlier) {
+			const spans = [...listRolledBack(earlier, 0).filter(span => span.end < end), {start: standsUpTo, end}];
+			const shifted = spans.map(span => ({start: span.start + shift, end: span.end + shift}));
+			yield* markTakenBack(readRollout(decoder, earlier, {end, shift}), shifted);
+		} else {
+			yield {kind: 'damage', at: 0, offset: shift};
+		}
 		shift += end;
 	}
-	yield* readRollout(decoder, path, {from});
+	yield* markTakenBack(readRollout(decoder, path, {from}), listRolledBack(path, from));
+}
+
+/** Just after a rewind or a fork, the last event lies in the rollout that it goes on from. */
+function findLast(path: string, passes: (event: TranscriptEvent) => boolean): TranscriptEvent | undefined {
+	const readEnd = (rollout: string, from: number, end?: number) =>
+		markTakenBack(readRollout(new Decoder(), rollout, {from, end}), listRolledBack(rollout, from));
+	const own = findLastEvent(path, readEnd, passes);
+	const base = own ? undefined : listInheritedParts(path).at(-1);
+	if (!base?.path) return own;
+	return findLastEvent(base.path, (rollout, from) => readEnd(rollout, from, base.end), passes, base.end);
 }
 
 function* readSubagentEvents(path: string): Generator<TranscriptEvent> {
@@ -51,7 +68,7 @@ export const openTranscript = (path: string): Transcript => ({
 	speaker: 'Codex',
 	events: from => readEvents(path, from),
 	subagentEvents: () => readSubagentEvents(path),
-	lastEvent: passes => findLastEvent(path, readOwnEvents, passes),
+	lastEvent: passes => findLast(path, passes),
 	findMarks: marks => findMarks(path, marks),
 	findFate: query => findFate(path, query),
 });

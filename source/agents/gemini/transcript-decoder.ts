@@ -1,13 +1,11 @@
 import {SeenIds} from '../../system/seen-ids.js';
 import type {Happening, TranscriptEvent} from '../transcript.js';
 import {type Entry, joinText, type Message, parseTime} from './transcript-entry.js';
+import {decodeUserRun} from './transcript-runs.js';
 import {decodeUserMessage, isFromModel} from './transcript-speech.js';
 import {decodeCall, decodeResult, hasReturned} from './transcript-tools.js';
 
-/**
- * Turns the entries of one transcript, given in order, into events.
- * What Gemini later takes out of its own history has still happened, so no event is taken back.
- */
+/** Turns the entries of one transcript, given in order, into events. */
 export class Decoder {
 	private readonly seen = new SeenIds();
 	private hasReadHeader = false;
@@ -30,7 +28,10 @@ export class Decoder {
 		const place = (happenings: Happening[], at = parseTime(message)) =>
 			happenings.map(happening => Object.assign(happening, {at, offset, where}));
 		if (message.type === 'summary') return place([{kind: 'summary', text: joinText(message.content)}]);
-		if (message.type === 'user') return this.isNew(message.id) ? place(decodeUserMessage(message)) : [];
+		if (message.type === 'user') {
+			if (!this.isNew(message.id)) return [];
+			return place([...decodeUserMessage(message), ...decodeUserRun(message)]);
+		}
 		if (!isFromModel(message)) return [];
 
 		const events = place(this.readReply(message));

@@ -11,6 +11,7 @@ const count = z.catch(z.number().check(z.nonnegative()), 0);
 const partSchema = z.object({
 	text,
 	thought: lenient(z.boolean()),
+	inlineData: lenient(z.object({mimeType: text})),
 	functionResponse: lenient(z.object({id: text, response: lenient(z.object({output: text, error: text}))})),
 });
 
@@ -47,8 +48,8 @@ const headerSchema = z.object({sessionId: z.string(), kind: text, messages: mess
 const lineSchema = z.union([
 	messageSchema,
 	z.object({$rewindTo: z.string()}),
-	z.object({$patch: z.object({})}),
-	z.object({$set: z.object({sessionId: text, messages: messagesSchema})}),
+	z.object({$patch: z.object({removeIds: lenient(z.array(z.string()))})}),
+	z.object({$set: z.object({sessionId: text, lastUpdated: text, messages: messagesSchema})}),
 	headerSchema,
 	/** A later release may add other changes. */
 	z.pipe(
@@ -66,7 +67,9 @@ type Content =
 	/** Gemini has opened the file again, to resume it or to compress it. */
 	| {kind: 'reopened'}
 	/** Gemini has changed its own history: it took messages out, or shortened them. */
-	| {kind: 'change'}
+	| {kind: 'change'; rewindTo?: string; removeIds?: string[]}
+	/** It has noted the time, as it does after each message and after each change of its own. */
+	| {kind: 'stamp'}
 	| {kind: 'damage'};
 
 /** `offset` and `end` are those of its line. */
@@ -93,7 +96,9 @@ function parseLine(json: string | undefined): Content[] {
 	const line = json === undefined ? undefined : parseJson(json, lineSchema);
 	if (!line) return [{kind: 'damage'}];
 	if ('type' in line) return [{kind: 'message', message: line}];
-	if ('$rewindTo' in line || '$patch' in line) return [{kind: 'change'}];
+	if ('$rewindTo' in line) return [{kind: 'change', rewindTo: line.$rewindTo}];
+	if ('$patch' in line) return [{kind: 'change', removeIds: line.$patch.removeIds}];
+	if ('$set' in line && line.$set.lastUpdated && !line.$set.sessionId && !line.$set.messages) return [{kind: 'stamp'}];
 	if ('$set' in line) return line.$set.sessionId ? [{kind: 'reopened'}] : listMessages(line.$set);
 	if (!('sessionId' in line)) return [];
 	return [{kind: 'header', id: line.sessionId, isSubagent: line.kind === 'subagent'}, ...listMessages(line)];

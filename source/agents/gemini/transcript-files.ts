@@ -1,10 +1,11 @@
-import {dirname} from 'node:path';
+import {dirname, resolve} from 'node:path';
 import type {Conversation} from '../../model/sessions/facts.js';
 import {attempt, tryStat} from '../../system/files.js';
-import type {PastConversation} from '../transcript.js';
+import type {Original, PastConversation} from '../transcript.js';
 import {listChats, listProjects, readChatFolder, readConversationId, readProjectFolder} from './chats.js';
-import {readEvents} from './transcript.js';
-import {readHeader} from './transcript-entry.js';
+import {readSavedEvents} from './transcript.js';
+import {parseTime, readEntries, readHeader} from './transcript-entry.js';
+import {findImportedFile} from './transcript-speech.js';
 
 export {openTranscript as open} from './transcript.js';
 
@@ -14,7 +15,7 @@ const mostEventsBeforePrompt = 100;
 
 function readFirstPrompt(path: string): string | undefined {
 	let seen = 0;
-	for (const event of readEvents(path)) {
+	for (const event of readSavedEvents(path)) {
 		if ((event.kind === 'prompt' && !event.withinTurn) || event.kind === 'summary') return event.text;
 		if (++seen > mostEventsBeforePrompt) break;
 	}
@@ -50,6 +51,14 @@ export const findChosenModel = () => undefined;
 
 /** The hook at a conversation's start says that it came from `/clear`. The transcript does not. */
 export const findSwitch = () => undefined;
+
+/** A copy's first message names the file that it was made from. If that is gone, the copy is of no known conversation. */
+export function findOriginal(path: string): Original | undefined {
+	const [, first] = readEntries(path);
+	const file = first?.kind === 'message' ? findImportedFile(first.message) : undefined;
+	if (first?.kind !== 'message' || file === undefined) return undefined;
+	return {id: readConversationId(resolve(readChatFolder(path) ?? '/', file)) ?? '', at: parseTime(first.message)};
+}
 
 function readPast(transcript: string, cwd: string, known: ReadonlySet<string>): PastConversation | undefined {
 	const header = readHeader(transcript);

@@ -2,7 +2,7 @@
 import {resolve} from 'node:path';
 import {readEnds} from '../../system/read-ends.js';
 import type {Happening, Outcome} from '../transcript.js';
-import {type Call, listParts, readEntries} from './transcript-entry.js';
+import {type Call, joinText, listParts, type Message, readEntries} from './transcript-entry.js';
 
 /** How much of an output's end an event holds. */
 const outputEnd = 32 * 1024;
@@ -69,4 +69,20 @@ export function decodeRun(command: string, call: Call, path: string, offset: num
 	const report = parseReport(findResultText(call));
 	const readOutput = makeOutputReader(path, offset, call.id);
 	return {kind: 'command', command, ...decideOutcome(call, report), output: keepEnd(report.output), readOutput};
+}
+
+const userRun =
+	/^I ran the following shell command:\n```sh\n(.*?)\n```\n\nThis produced the following result:\n```\n(.*)\n```$/s;
+const userRunEnding =
+	/^Command (?:exited with code (-?\d+)\.|was cancelled\.|terminated by signal: .*|moved to background .*)\n?/;
+
+/** A command that the user ran with `!`. Gemini keeps the first 10,000 characters of its output. */
+export function decodeUserRun({content}: Message): Happening[] {
+	const [, command, result] = (userRun.exec(joinText(content)) ?? []).map(text => text.replace(/\\([\\`])/g, '$1'));
+	if (command === undefined || result === undefined) return [];
+	const [ending, code] = userRunEnding.exec(result) ?? [];
+	const output = result.slice(ending?.length);
+	const run = {kind: 'command', command, byUser: true, output, readOutput: () => output} as const;
+	if (!ending) return [{...run, outcome: 'passed', exitCode: 0}];
+	return [code ? {...run, outcome: 'failed', exitCode: Number(code)} : {...run, outcome: 'unfinished'}];
 }

@@ -43,19 +43,24 @@ export function decodeUserMessage({content, displayContent}: Message): Speech[] 
 		.filter(text => !isNotice(text))
 		.join('')
 		.split(referencesStart);
-	if (sent.trim() === '') return notices;
+	const images = parts.filter(({inlineData}) => inlineData?.mimeType?.startsWith('image/')).length || undefined;
+	if (sent.trim() === '' && !images) return notices;
 	const typed = joinText(displayContent) || sent;
 	const isCommand = typed.startsWith('/') && typed !== sent;
 	if (isMessage(sent)) return [{kind: 'notice', text: sent, startsTurn: true}, ...notices];
 	// When a hook makes a turn go on, its words are sent, and the turn's own prompt is saved beside them again.
 	const [beforeReferences = ''] = typed.split('@');
 	if (!isCommand && !sent.trim().startsWith(beforeReferences.trim())) return [notice(sent), ...notices];
-	return [{kind: 'prompt', text: typed, form: isCommand ? 'command' : undefined}, ...notices];
+	return [{kind: 'prompt', text: typed, form: isCommand ? 'command' : undefined, images}, ...notices];
 }
 
 /** Gemini's own words in the model's place are saved as a list of parts, with no model named. */
 export const isFromModel = ({type, model, content}: Message) =>
 	type === 'gemini' && (model !== undefined || typeof content === 'string');
+
+/** The transcript that `--session-file` made this one a copy of. */
+export const findImportedFile = ({type, content}: Message) =>
+	type === 'info' ? /^Imported session from (.+)$/.exec(joinText(content))?.[1] : undefined;
 
 export const isInterruption = ({type, content}: Message) =>
 	type === 'info' && /^(Request cancelled|User cancelled the request)\.$/.test(joinText(content));

@@ -1,18 +1,28 @@
 import {findLastEvent} from '../last-event.js';
+import {markTakenBack} from '../taken-back.js';
 import type {Transcript, TranscriptEvent} from '../transcript.js';
 import {listSubagentFiles, readChatFolder} from './chats.js';
 import {Decoder} from './transcript-decoder.js';
 import {findFate} from './transcript-fate.js';
 import {readOriginalEntries} from './transcript-replays.js';
+import {listTakenBack} from './transcript-rewinds.js';
 
-export function* readEvents(path: string, from = 0, cwd = readChatFolder(path)): Generator<TranscriptEvent> {
+/** All that was saved, as a stream, whether it stands or not. */
+export function* readSavedEvents(path: string, from = 0, cwd = readChatFolder(path)): Generator<TranscriptEvent> {
 	const decoder = new Decoder(path, cwd);
 	for (const entry of readOriginalEntries(path, from)) yield* decoder.decode(entry);
 }
 
+export function* readEvents(path: string, from = 0): Generator<TranscriptEvent> {
+	for (const event of markTakenBack(readSavedEvents(path, from), listTakenBack(path, from))) {
+		// A summary is of what came before the turns that Gemini kept, and only those can be rewound.
+		yield event.kind === 'summary' ? {...event, takenBack: undefined} : event;
+	}
+}
+
 function* readSubagentEvents(path: string): Generator<TranscriptEvent> {
 	for (const file of listSubagentFiles(path)) {
-		for (const event of readEvents(file, 0, readChatFolder(path))) {
+		for (const event of readSavedEvents(file, 0, readChatFolder(path))) {
 			// A subagent's prompt is written by the model.
 			if (event.kind !== 'prompt') yield Object.assign(event, {bySubagent: true});
 		}
@@ -22,7 +32,7 @@ function* readSubagentEvents(path: string): Generator<TranscriptEvent> {
 /** Gemini does not save its queue, so a mark is never known to be held. */
 function findMarks(path: string, marks: readonly string[]): Map<string, 'arrived'> {
 	const found = new Map<string, 'arrived'>();
-	for (const event of readEvents(path)) {
+	for (const event of readSavedEvents(path)) {
 		if (event.kind !== 'prompt' && event.kind !== 'notice') continue;
 		for (const mark of marks) if (event.text.includes(mark)) found.set(mark, 'arrived');
 	}

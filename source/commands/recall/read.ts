@@ -19,8 +19,8 @@ const textLayout = (conversation: Conversation): Layout => ({
 	format: passages => joinLines(passages.flatMap(passageLines)),
 });
 
-const toJson = ({turn, role, at, text, form, about}: Passage) =>
-	printableJson({turn, role, at, text, form: form ?? null, about: about ?? null});
+const toJson = ({turn, role, at, text, form, about, takenBack}: Passage) =>
+	printableJson({turn, role, at, text, form: form ?? null, about: about ?? null, takenBack});
 
 const jsonLayout = ({source}: Conversation): Layout => ({
 	start: `{"from":"${source.kind}","turns":[`,

@@ -2,6 +2,7 @@
 import {type Check, readSidecar} from '../sidecar.js';
 import {checkAsEvidence, type Evidence, runKey} from '../write/evidence.js';
 import type {Target} from './shape.js';
+import type {TakenBackTimes} from './taken-back-times.js';
 
 export type GreenRun = {at: number; order?: number; targets: Target[]};
 
@@ -22,16 +23,18 @@ function dropSharedNumbers(runs: Evidence[]): void {
 	for (const run of runs) if (keys.get(run.number)?.size !== 1) run.number = undefined;
 }
 
-export function readInheritance(documents: readonly string[]): Inheritance {
+export function readInheritance(documents: readonly string[], takenBack?: TakenBackTimes): Inheritance {
 	const all: Inheritance = {claimed: [], open: [], openChecksLeftOut: 0, green: [], lastRun: 0, files: []};
+	const stands = ({at}: {at: number}) => !takenBack?.has(at);
 	for (const document of documents) {
 		const {sidecar} = readSidecar(document);
 		if (!sidecar) continue;
-		const read = (checks: Check[] = []) => checks.map(check => checkAsEvidence(check, sidecar, document));
+		const read = (checks: Check[] = []) =>
+			checks.map(check => checkAsEvidence(check, sidecar, document)).filter(stands);
 		all.claimed.push(...read(sidecar.earlierChecks), ...read(sidecar.checks));
 		all.open.push(...read(sidecar.openChecks));
 		all.openChecksLeftOut = Math.max(all.openChecksLeftOut, sidecar.openChecksLeftOut ?? 0);
-		all.green.push(...(sidecar.greenRuns ?? []).map(({at, targets}) => ({at: Date.parse(at), targets})));
+		all.green.push(...(sidecar.greenRuns ?? []).map(({at, targets}) => ({at: Date.parse(at), targets})).filter(stands));
 		all.lastRun = Math.max(all.lastRun, sidecar.lastRun ?? 0);
 		all.files = all.files.concat(sidecar.files ?? sidecar.repository?.dirty.map(({path}) => path) ?? []);
 	}

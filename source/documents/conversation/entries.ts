@@ -3,14 +3,15 @@ import type {PromptForm, TranscriptEvent} from '../../agents/transcript.js';
 import {withoutFirstLine} from '../../model/handoffs/first-line.js';
 import {parseEnvelopes, parseSignedPrompt} from '../../model/messages/envelope.js';
 import {withoutColours} from '../../text/printable.js';
+import {count} from '../../text/template.js';
 import {decideOutcome} from '../checks/outcome.js';
 import {clip, clipStart, outcomeWords} from '../write/spelling.js';
 
 /** A `message` is from another session. A `summary` is the agent's own, at a compaction. */
 export const roles = ['user', 'assistant', 'command', 'summary', 'message'] as const;
 
-/** How the user's words came, if not as a prompt. The two that start with `agent` are an agent's, and have the role `message`. */
-export type Form = PromptForm | 'message' | 'notes' | 'agent-notes' | 'agent-prompt';
+/** How the user's words came, if not as a prompt. The two that start with `agent` are an agent's, and have the role `message`. `shell` is a `command` that the user ran. */
+export type Form = PromptForm | 'shell' | 'message' | 'notes' | 'agent-notes' | 'agent-prompt';
 
 export type Entry = {
 	/** A turn is a prompt and all that follows from it. Turns count from 1; notes belong to none, and have 0. */
@@ -21,10 +22,15 @@ export type Entry = {
 	form?: Form;
 	/** What the words answer: a question, or a tool that was refused. */
 	about?: string;
+	/** The user took it back, so it is no word of theirs and no evidence. */
+	takenBack?: boolean;
 };
 
 /** An entry, with the session that it is of. */
 export type SessionEntry = Entry & {session: {id: string; name: string}};
+
+/** The user's words, and the commands that they ran, which their words may speak of. */
+export const isFromUser = ({role, form}: Entry) => role === 'user' || form === 'shell';
 
 type Content = Omit<Entry, 'turn' | 'at'>;
 type EventOf<Kind> = Extract<TranscriptEvent, {kind: Kind}>;
@@ -47,12 +53,15 @@ function readMessages(notice: string): Content[] {
 	);
 }
 
+const noteImages = ({images}: EventOf<'prompt'>) =>
+	images ? [`[${count(images, 'image')} came with this. Forkline keeps no images.]`] : [];
+
 function readContents(event: TranscriptEvent): Content[] {
 	switch (event.kind) {
 		case 'prompt': {
 			const signed = parseSignedPrompt(event.text);
 			if (signed) return [{role: 'message', form: 'agent-prompt', about: `from ${signed.from}`, text: signed.text}];
-			const text = withoutFirstLine(event.text);
+			const text = [withoutFirstLine(event.text), ...noteImages(event)].filter(Boolean).join('\n');
 			return text.trim() === '' ? [] : [{role: 'user', text, form: event.form, about: event.about}];
 		}
 		case 'notice':
@@ -63,7 +72,9 @@ function readContents(event: TranscriptEvent): Content[] {
 			return [{role: 'summary', text: event.text}];
 		case 'command':
 			// A command comes twice, and has its output the second time.
-			return event.readOutput ? [{role: 'command', text: describeRun(event)}] : [];
+			return event.readOutput
+				? [{role: 'command', form: event.byUser ? 'shell' : undefined, text: describeRun(event)}]
+				: [];
 		default:
 			return [];
 	}
@@ -88,6 +99,7 @@ export class EntryReader {
 		}
 		const contents = readContents(event);
 		if (contents.length > 0 && this.turn === 0) this.turn = 1;
-		return contents.map(({role, text, form, about}) => ({turn: this.turn, role, at: event.at, text, form, about}));
+		const {at, takenBack} = event;
+		return contents.map(({role, text, form, about}) => ({turn: this.turn, role, at, text, form, about, takenBack}));
 	}
 }

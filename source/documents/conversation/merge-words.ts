@@ -20,12 +20,14 @@ async function advance(cursor: Cursor): Promise<void> {
 
 function findEarliest(cursors: Cursor[]): Cursor | undefined {
 	const time = Math.min(...cursors.map(({next}) => next?.at ?? Number.POSITIVE_INFINITY));
-	return cursors.find(({next}) => next?.at === time);
+	const earliest = cursors.filter(({next}) => next?.at === time);
+	return earliest.find(({next}) => next?.takenBack) ?? earliest[0];
 }
 
 /**
  * Several streams of the user's words as one, oldest first. Words that reach a handoff by two ways, such as an earlier
  * note and the transcript that it was made from, come once. Words that the user said twice come twice.
+ * Words that one stream says were taken back do not come at all, though another stored them while they stood.
  */
 export async function* mergeWords(streams: readonly WordStream[]): AsyncGenerator<SessionEntry> {
 	const cursors: Cursor[] = streams.map(stream => ({iterator: withRisingTimes(stream), repeats: new Map()}));
@@ -33,11 +35,21 @@ export async function* mergeWords(streams: readonly WordStream[]): AsyncGenerato
 	// How often each text has been given out for the present time, and each cursor's own count of the same.
 	const given = new Map<string, number>();
 	let time: number | undefined;
+	let takenBack: {at: number; by: Cursor; text: string}[] = [];
 
 	for (let cursor = findEarliest(cursors); cursor?.next; cursor = findEarliest(cursors)) {
 		const entry = cursor.next;
 		if (entry.at !== time) for (const counts of [given, ...cursors.map(({repeats}) => repeats)]) counts.clear();
 		time = entry.at;
+		takenBack = takenBack.filter(({at}) => at === time);
+		if (entry.takenBack) takenBack.push({at: entry.at, by: cursor, text: entry.text});
+		// A stored copy may have been redacted by other rules, so a known time tells more than the text does.
+		const isStoredCopy = ({by, text}: (typeof takenBack)[number]) =>
+			by !== cursor && entry.turn > 0 && (entry.at > 0 || text === entry.text);
+		if (entry.takenBack || takenBack.some(isStoredCopy)) {
+			await advance(cursor);
+			continue;
+		}
 		const repeat = (cursor.repeats.get(entry.text) ?? 0) + 1;
 		cursor.repeats.set(entry.text, repeat);
 		if (repeat > (given.get(entry.text) ?? 0)) {

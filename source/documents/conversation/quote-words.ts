@@ -11,6 +11,7 @@ const formWords: Record<Form, string> = {
 	answer: 'an answer',
 	plan: 'a plan that the user approved',
 	command: 'a slash command',
+	shell: "a shell command that the user ran. What it printed is not the user's words",
 	message: 'sent as a message',
 	notes: 'Given with a handoff',
 	'agent-notes': "Passed with a handoff by the agent. These are the agent's words, not the user's own",

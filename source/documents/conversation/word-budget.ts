@@ -55,11 +55,13 @@ export class WordBudget {
 	}
 
 	private moveOldest(): void {
-		const oldest = this.held.shift();
+		// What a command printed must not crowd out what the user said.
+		const firstCommand = this.held.findIndex(({entry}) => entry.form === 'shell');
+		const [oldest] = this.held.splice(Math.max(0, firstCommand), 1);
 		if (!oldest) return;
 		const {session, turn} = oldest.entry;
 		const range = this.moved.findLast(each => each.session.id === session.id && each.last > 0 === turn > 0);
-		if (range) range.last = Math.max(range.last, turn);
+		if (range) Object.assign(range, {first: Math.min(range.first, turn), last: Math.max(range.last, turn)});
 		else this.moved.push({session, first: turn, last: turn});
 		this.movedCount++;
 	}

@@ -1,12 +1,13 @@
 // Sums a session's tokens. A tally keeps its place in each file, so that every byte is read once.
 import {join} from 'node:path';
 import * as z from 'zod/mini';
-import type {Charge} from '../../agents/transcript.js';
+import {getAgent} from '../../agents/registry.js';
+import type {Charge, Original} from '../../agents/transcript.js';
 import {readJournal, record} from '../../model/journal.js';
 import {spendingSchema} from '../../model/sessions/facts.js';
-import type {Session} from '../../model/sessions/session.js';
+import {type Session, sessionOfConversation} from '../../model/sessions/session.js';
 import {exclusively, type Project} from '../../store/project.js';
-import {readJson, tryStat, writeWhole} from '../../system/files.js';
+import {attempt, readJson, tryStat, writeWhole} from '../../system/files.js';
 import {loadSteps} from '../../tracker/steps.js';
 
 /** It is made anew from the transcripts if it is lost. */
@@ -16,6 +17,8 @@ const tallySchema = z.object({
 	offsets: z.record(z.string(), z.number()),
 	/** The output tokens of each reply that was counted, by its id. A resume or a move may copy replies to a new file. */
 	replies: z.record(z.string(), z.number()),
+	/** Up to this time, its conversation is a copy of another. It is null if it is none, and absent until that is known. */
+	copiedUntil: z.optional(z.nullable(z.number())),
 });
 
 type Tally = z.infer<typeof tallySchema>;
@@ -26,14 +29,13 @@ const emptyTally = (): Tally => ({
 	replies: {},
 });
 
-function addCharge({usage, replies}: Tally, charge: Charge, {source, createdAt}: Session): void {
-	// A branch starts as a copy of its source, whose replies and cost are not its own.
-	const isBranch = source?.via === 'branch';
+function addCharge({usage, replies, copiedUntil}: Tally, charge: Charge): void {
+	// What was copied was paid for by its source, whose cost the agent may go on adding to.
 	if (charge.kind === 'cost') {
-		if (!isBranch) usage.costUsd = charge.costUsd;
+		if (!copiedUntil) usage.costUsd = charge.costUsd;
 		return;
 	}
-	if (isBranch && charge.at < createdAt) return;
+	if (copiedUntil && charge.at <= copiedUntil) return;
 	const counted = Object.hasOwn(replies, charge.id) ? replies[charge.id] : undefined;
 	replies[charge.id] = Math.max(counted ?? 0, charge.output);
 	usage.output += Math.max(0, charge.output - (counted ?? 0));
@@ -55,8 +57,28 @@ async function tallyNewCharges(tally: Tally, session: Session): Promise<void> {
 		if (!size || size === offset) continue;
 		// A file that has shrunk was written anew.
 		const from = size < offset ? 0 : offset;
-		tally.offsets[file] = steps.readCharges(file, from, charge => addCharge(tally, charge, session)).end;
+		tally.offsets[file] = steps.readCharges(file, from, charge => addCharge(tally, charge)).end;
 	}
+}
+
+async function findOriginal({agent, conversations, account}: Session): Promise<Original | undefined> {
+	const transcripts = await getAgent(agent).transcripts?.();
+	const first = conversations.at(-1);
+	const path = first && transcripts?.find(first, account);
+	return path ? attempt(() => transcripts?.findOriginal(path)) : undefined;
+}
+
+/** A copy that another process made, as with `--fork-session`, is known as one only once it has a transcript. */
+async function readTally(project: Project, session: Session, path: string): Promise<Tally> {
+	const kept = readJson(path, tallySchema) ?? emptyTally();
+	if (kept.copiedUntil !== undefined) return kept;
+	const original = await findOriginal(session);
+	const source = original && sessionOfConversation(readJournal(project), original.id);
+	if (session.source?.via === 'branch') return {...kept, copiedUntil: original?.at ?? session.createdAt - 1};
+	if (!original || source?.id === session.id) return {...kept, copiedUntil: null};
+	if (source && !session.source)
+		record(project, {type: 'session.observed', session: session.id, source: {session: source.id, via: 'branch'}});
+	return {...emptyTally(), copiedUntil: original.at};
 }
 
 /** Counts what is new in a session's transcripts, and records the sum if it has changed. */
@@ -65,7 +87,7 @@ export function countUsage(project: Project, id: string): Promise<void> {
 		const session = readJournal(project).sessions[id];
 		if (!session) return;
 		const path = join(project.store, 'usage', `${id}.json`);
-		const tally = readJson(path, tallySchema) ?? emptyTally();
+		const tally = await readTally(project, session, path);
 		await tallyNewCharges(tally, session);
 		if (Object.keys(tally.replies).length === 0) return;
 		writeWhole(path, JSON.stringify(tally));

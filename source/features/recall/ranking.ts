@@ -3,7 +3,7 @@ import {type Passage, searchableText} from './source.js';
 import type {Target} from './targets.js';
 
 /** `text` is one line around the match. A document belongs to no turn, and has 0. */
-export type Match = Pick<Passage, 'turn' | 'role' | 'at' | 'text'> & {
+export type Match = Pick<Passage, 'turn' | 'role' | 'at' | 'text' | 'takenBack'> & {
 	session: string | null;
 	sessionName: string | null;
 	handoff: string | null;
@@ -27,9 +27,12 @@ function isRepeat(one: Ranked, other: Ranked): boolean {
 	return shareTrunk && one.passage.at === other.passage.at && one.passage.text === other.passage.text;
 }
 
-function toMatch({passage: {turn, role, at, text}, target: {session, handoff, project}}: Ranked): Match {
+/** A copy is younger than its source, whichever Forkline met first. */
+const startOf = ({session, trunk}: Target) => (session?.id === trunk ? 0 : (session?.createdAt ?? 0));
+
+function toMatch({passage: {turn, role, at, text, takenBack}, target: {session, handoff, project}}: Ranked): Match {
 	const names = {sessionName: session?.name ?? null, handoff: handoff?.id ?? null, project: project.root};
-	return {session: session?.id ?? null, turn, role, at, text, ...names};
+	return {session: session?.id ?? null, turn, role, at, text, takenBack, ...names};
 }
 
 /** Holds the newest matches that are not given out yet: no more than are wanted, and one to show that there are more. */
@@ -61,8 +64,14 @@ export class Ranking {
 		const newest = fresh[0]?.passage.at;
 		if (oldest === undefined || newest === undefined) return;
 		const rivals = this.held.filter(({passage: {at}}) => at >= oldest && at <= newest);
-		const added = fresh.filter(each => !rivals.some(rival => isRepeat(rival, each)));
-		this.held = [...this.held, ...added].sort(newestFirst).slice(0, this.room + 1);
+		// Of a passage and its copy, the one in the older session is shown.
+		const outdone = rivals.filter(
+			rival => startOf(target) < startOf(rival.target) && fresh.some(each => isRepeat(rival, each)),
+		);
+		const added = fresh.filter(each => !rivals.some(rival => !outdone.includes(rival) && isRepeat(rival, each)));
+		this.held = [...this.held.filter(each => !outdone.includes(each)), ...added]
+			.sort(newestFirst)
+			.slice(0, this.room + 1);
 	}
 
 	/** Gives out those that are newer than all that is still to be searched. */

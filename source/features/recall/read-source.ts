@@ -20,7 +20,10 @@ const nothing: Placed = {};
 
 const beginning: Bookmark = {offset: 0, turn: 0, leadIn: {offset: 0, at: 0}};
 
-/** From a bookmark, it throws at anything older: an agent may write records again, and only a whole pass can tell. */
+/**
+ * From a bookmark, it throws at anything older: an agent may write records again, and only a whole pass can tell.
+ * It also throws if the bookmark's turn has since been taken back, as earlier ones may then have been.
+ */
 function* readTranscript(transcript: Transcript, from = beginning): Generator<Placed> {
 	const reader = new EntryReader(from.turn);
 	let {leadIn} = from;
@@ -28,13 +31,14 @@ function* readTranscript(transcript: Transcript, from = beginning): Generator<Pl
 	for (const event of transcript.events(from.leadIn.offset)) {
 		const {offset, at} = event;
 		if (from.offset > 0 && offset < from.offset) continue;
+		if (from.offset > 0 && offset === from.offset && event.takenBack) throw new Error('the conversation was rewound');
 		const {turn} = reader;
 		const passages = reader.read(event);
 		const isNewTurn = reader.turn > turn;
 		const isOlder = at > 0 && at < from.leadIn.at;
 		if (isOlder && (isNewTurn || passages.length > 0)) throw new Error('the transcript may repeat earlier records');
 		// Going on from a line whose earlier part gave a passage would give that passage twice.
-		if (isNewTurn && offset > lastOffset) {
+		if (isNewTurn && offset > lastOffset && !event.takenBack) {
 			yield {bookmark: {offset, turn, leadIn}};
 			leadIn = {offset, at};
 		}

@@ -1,12 +1,14 @@
 import {readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
 import {refresh, unlessDiskRefuses} from '../../tracker/refresh.js';
+import {remeasureIdle} from '../attention/remeasure.js';
 import {noteSteps} from '../attention/steps.js';
 
 /** Brings the store up to date for a list of sessions, their names and their last steps included. */
 export async function catchUp(project: Project, options?: {force?: boolean}): Promise<void> {
 	await refresh(project, options);
 	await noteSteps(project);
+	await unlessDiskRefuses(() => remeasureIdle(project));
 	if (!Object.values(readJournal(project).sessions).some(({isUnnamed}) => isUnnamed)) return;
 	const {nameUnnamed} = await import('./name-unnamed.js');
 	await unlessDiskRefuses(() => nameUnnamed(project));

@@ -3,7 +3,7 @@ import type {PastConversation} from '../../agents/transcript.js';
 import {worktreeFolders} from '../../git/checkout.js';
 import {changeJournal, type Fact, type Journal, knownConversations, readJournal, record} from '../../model/journal.js';
 import {freeName, takenNames} from '../../model/sessions/names.js';
-import {runningSessions} from '../../model/sessions/session.js';
+import {runningSessions, sessionOfConversation} from '../../model/sessions/session.js';
 import type {Stamped} from '../../store/log.js';
 import {findProjectRoot, type Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
@@ -12,8 +12,8 @@ import {shortSlug} from '../../text/slug.js';
 import {refresh} from '../../tracker/refresh.js';
 import {redactOpening} from './start.js';
 
-/** Its `prompt` is redacted and cut short. */
-type Found = PastConversation & {agent?: string};
+/** Its `prompt` is redacted and cut short. `original` is the conversation that it is a copy of. */
+type Found = PastConversation & {agent?: string; original?: string};
 
 async function findPast(project: Project): Promise<Found[]> {
 	const folders = [project.root, ...worktreeFolders(project.root)];
@@ -23,7 +23,8 @@ async function findPast(project: Project): Promise<Found[]> {
 		const transcripts = await agent.transcripts?.();
 		for (const past of transcripts?.listPast(folders, known) ?? []) {
 			if (attempt(() => findProjectRoot(past.cwd)) !== project.root) continue;
-			found.push({...past, agent: storedName(agent), prompt: await redactOpening(past.prompt)});
+			const original = attempt(() => transcripts?.findOriginal(past.transcript))?.id;
+			found.push({...past, original, agent: storedName(agent), prompt: await redactOpening(past.prompt)});
 		}
 	}
 	return found.sort((one, other) => one.at - other.at);
@@ -39,14 +40,27 @@ function creationFacts(journal: Journal, found: Found[]): Stamped<Fact>[] {
 	const known = knownConversations(journal);
 	const taken = takenNames(journal);
 	const facts: Stamped<Fact>[] = [];
-	for (const past of found) {
-		if (known.has(past.id) || mayBeLaunching(journal, past)) continue;
-		const {id, transcript, cwd, agent, prompt: opening, at} = past;
-		const session = newId();
+	const fresh = found.filter(past => !known.has(past.id) && !mayBeLaunching(journal, past));
+	const ids = new Map(fresh.map(({id}) => [id, newId()]));
+	for (const {id, transcript, cwd, agent, prompt: opening, at, original} of fresh) {
+		const session = ids.get(id) ?? newId();
+		const copied = original && (ids.get(original) ?? sessionOfConversation(journal, original)?.id);
+		const source = copied ? ({session: copied, via: 'branch'} as const) : undefined;
 		const name = freeName(journal, shortSlug(opening) || 'past', taken);
 		taken.add(name);
 		facts.push(
-			{type: 'session.created', session, name, cwd, agent, args: [], conversation: {id, transcript}, opening, at},
+			{
+				type: 'session.created',
+				session,
+				name,
+				cwd,
+				agent,
+				args: [],
+				conversation: {id, transcript},
+				opening,
+				source,
+				at,
+			},
 			{type: 'session.prompted', session, at},
 		);
 	}

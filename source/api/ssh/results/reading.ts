@@ -26,10 +26,22 @@ const said = {
 	turn: amount,
 	at: time,
 	text,
+	takenBack: z.optional(flag),
 	role: z.enum(['message', 'handoff', 'summary', 'user', 'command', 'assistant']),
 };
 
-const form = z.enum(['message', 'plan', 'notes', 'command', 'answer', 'mid-turn', 'refusal', 'agent-notes']);
+const form = z.enum([
+	'message',
+	'plan',
+	'notes',
+	'command',
+	'answer',
+	'mid-turn',
+	'refusal',
+	'agent-notes',
+	'agent-prompt',
+	'shell',
+]);
 
 const passages = list(
 	z.object({...said, form: z.catch(z.optional(form), undefined), about: z.optional(text), session: z.optional(line)}),

@@ -1,0 +1,42 @@
+// A compaction or a rewind changes a session's figures between two turns, and no hook follows it once it is saved.
+import {join} from 'node:path';
+import {findSavedConversation, getAgent} from '../../agents/registry.js';
+import {readJournal, record} from '../../model/journal.js';
+import {readRunStatus} from '../../model/sessions/run-status.js';
+import {runningSessions, type Session} from '../../model/sessions/session.js';
+import type {Project} from '../../store/project.js';
+import {attempt, readText, tryStat, writeWhole} from '../../system/files.js';
+
+/** Records the size of the context as the transcript now has it, and the tokens that it took to get there. */
+export async function remeasure(project: Project, session: Session): Promise<void> {
+	const transcript = (await findSavedConversation(session))?.transcript;
+	const last = attempt(() => transcript?.lastEvent(({kind}) => kind === 'usage' || kind === 'summary'));
+	const usage = last?.kind === 'usage' ? last : undefined;
+	// Where a compaction saves no figure, the size is not known until the next turn.
+	const tokens = usage?.tokens ?? 0;
+	// The first figure comes from a hook, which also knows the window.
+	const {context} = session;
+	if (last && context && tokens !== context.tokens)
+		record(project, {type: 'session.measured', session: session.id, tokens, window: usage?.window ?? context.window});
+	await (await import('./usage.js')).countUsage(project, session.id);
+}
+
+/** An agent that has no list of its processes may go on in another file, and no hook names that before the next turn. */
+async function findPath(session: Session): Promise<string | undefined> {
+	if (getAgent(session.agent).processes) return session.conversations[0]?.transcript;
+	return (await findSavedConversation(session))?.transcript.path;
+}
+
+/** A transcript that has not grown is not read. */
+export async function remeasureIdle(project: Project): Promise<void> {
+	for (const session of runningSessions(readJournal(project))) {
+		if (!session.run?.hooked || !session.prompted) continue;
+		if (readRunStatus(project.store, session.run.id)?.status !== 'idle') continue;
+		const path = await findPath(session);
+		const size = String((path && tryStat(path)?.size) || '');
+		const sizePath = join(project.store, 'usage', `${session.id}.size`);
+		if (size === (readText(sizePath) ?? '')) continue;
+		writeWhole(sizePath, size);
+		await remeasure(project, session);
+	}
+}
