@@ -87,9 +87,6 @@ export async function openTranscript(path: string, agent?: string): Promise<Tran
 /** The input of a hook that reports prompts alone. It has the same form in every agent. */
 export const decodeReceipt = async (input: string) => (await import('./receipt-hook.js')).decode(input);
 
-/** The agent process whose tool started this command, if one did. */
-export const findParentAgent = () => builtInAgents.flatMap(agent => agent.readMarks?.(process.env) ?? [])[0];
-
 /** Makes the copy of this build that sessions call back into, with each agent's files in it. It is safe to repeat. */
 export async function installSessionRuntime(): Promise<void> {
 	const {installRuntime} = await import('../store/runtime.js');

@@ -36,6 +36,8 @@ export const repositorySchema = z.looseObject({
 	identity: z.optional(z.looseObject({gitFolder: z.optional(z.string()), origin: z.optional(z.string())})),
 	/** The session's folder, if it had been deleted. A null `branch` or `head` then means that none is known. */
 	lostFolder: z.optional(z.string()),
+	/** The branch that the folder had been switched to since the conversation, whose own `branch` and `head` these are. */
+	switchedTo: z.optional(z.nullable(z.string())),
 });
 
 export type RecordedRepository = z.infer<typeof repositorySchema>;

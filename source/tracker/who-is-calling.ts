@@ -2,9 +2,9 @@
 import {basename} from 'node:path';
 import type {ParentProcess} from '../agents/agent.js';
 import {builtInAgents, getAgent} from '../agents/registry.js';
-import {journalLog, journalPath} from '../model/journal.js';
+import {journalLog, journalPath, readJournal} from '../model/journal.js';
 import type {Sender} from '../model/messages/message.js';
-import {runningSessions, type Session} from '../model/sessions/session.js';
+import {runningSessions, type Session, type Sessions} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {type Ancestor, readAncestry, readStartVariables} from '../system/ancestry.js';
 import {attempt} from '../system/files.js';
@@ -34,9 +34,9 @@ export const isUser = ({kind}: Who) => kind === 'person' || kind === 'shell';
 type Live = {project: Project; session: Session};
 type Marks = ParentProcess & {agent?: string; launch?: string};
 
-function listLiveSessions(): Live[] {
+function listLiveSessions(read: (project: Project) => Sessions): Live[] {
 	return allProjects().flatMap(project => {
-		const sessions = attempt(() => runningSessions(journalLog.readRecent(journalPath(project)).state)) ?? [];
+		const sessions = attempt(() => runningSessions(read(project))) ?? [];
 		return sessions.map(session => ({project, session}));
 	});
 }
@@ -134,10 +134,7 @@ export function actFor(who: Who): void {
 	principal = who;
 }
 
-/** A worker has outlived whoever asked for its job, so what it needs to know of them is recorded when they ask. */
-export function whoIsCalling(): Who {
-	if (principal && !isUser(principal)) return principal;
-	const live = listLiveSessions();
+function identify(live: Live[]): Who {
 	const {chain, find} = readAncestry();
 	const above = findAncestorAgent(chain.slice(1), live);
 	if (above?.session) return {kind: 'session', ...above, agent: getAgent(above.session.agent).name};
@@ -160,6 +157,14 @@ export function whoIsCalling(): Who {
 		return orphan && running && running.startOrder <= orphan.startOrder;
 	};
 	return {kind: live.some(isOlder) ? 'detached' : 'shell'};
+}
+
+/** A worker has outlived whoever asked for its job, so what it needs to know of them is recorded when they ask. */
+export function whoIsCalling(): Who {
+	if (principal && !isUser(principal)) return principal;
+	const who = identify(listLiveSessions(project => journalLog.readRecent(journalPath(project)).state));
+	// Just after an upgrade, the recent part of a long journal may lack an old session.
+	return who.kind === 'session' && !who.session ? identify(listLiveSessions(readJournal)) : who;
 }
 
 /** The session that is calling, if it is one of this project. */

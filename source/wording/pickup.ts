@@ -55,6 +55,7 @@ export function pickupLines(pickup: Pickup): string[] {
 		`Last handoff: ${pickup.task}, ${writtenAgo(pickup.writtenAt)}, ${pickup.path}`,
 		...pickup.remarks.map(remark => `  - ${remark}`),
 		...wordsLines(pickup),
+		...(pickup.fromAgents ? partLines('From an agent', pickup.fromAgents) : []),
 		...partLines('Context', pickup.context),
 		...partLines('State', pickup.state),
 		...partLines('Open', pickup.open),

@@ -1,9 +1,10 @@
 import type {Command} from 'commander';
 import {findSavedConversation} from '../../agents/registry.js';
 import {compose} from '../../documents/write/compose.js';
-import {findLastBranch} from '../../features/fork/last-branch.js';
+import {findLastBranch, findTranscriptBranch} from '../../features/fork/last-branch.js';
 import {readSources} from '../../features/handoffs/sources.js';
 import {lookUpSession} from '../../features/sessions/look-up.js';
+import {keptHandoffs} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
 import {openProject, type Project} from '../../store/project.js';
 import {printableLines} from '../../text/printable.js';
@@ -13,11 +14,14 @@ import {openGivenTranscript} from './transcript-option.js';
 
 type Options = {transcript?: string};
 
-/** The session that changed last, of those that have a transcript. */
+/** The session that changed last, of those that have a transcript or a stored handoff. */
 async function findLatestSession(project: Project) {
-	const sessions = Object.values(readJournal(project).sessions);
+	const journal = readJournal(project);
+	const sessions = Object.values(journal.sessions);
+	const sources = new Set(keptHandoffs(journal).map(({source, generation}) => generation && source));
 	const latestFirst = sessions.toSorted((one, other) => one.changedAt - other.changedAt).reverse();
-	for (const session of latestFirst) if (await findSavedConversation(session)) return session;
+	for (const session of latestFirst)
+		if (sources.has(session.id) || (await findSavedConversation(session))) return session;
 	return undefined;
 }
 
@@ -33,7 +37,9 @@ async function draft(query: string | undefined, options: Options): Promise<void>
 	const transcript = options.transcript
 		? await openGivenTranscript(options.transcript)
 		: (await findSavedConversation(session))?.transcript;
-	const lastBranch = session && (await findLastBranch(project, session));
+	const lastBranch = session
+		? await findLastBranch(project, session)
+		: transcript && (await findTranscriptBranch(process.cwd(), transcript));
 	const place = {cwd: session?.cwd ?? process.cwd(), root: project.root, lastBranch};
 	const sources = await readSources(project, {session, transcript});
 	const {text, sidecar} = await compose({root: project.root, place, author: 'draft', sources});

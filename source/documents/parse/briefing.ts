@@ -3,6 +3,7 @@ import {findFirstAction, findUnmetCriterion, isAccount} from './next-step.js';
 import {type Block, blockText, isWritersHeading} from './outline.js';
 import {findFileReferences} from './references.js';
 import type {Section} from './sections.js';
+import {splitWordBlocks} from './user-words.js';
 
 const longestPart = 4000;
 const mostHeadings = 60;
@@ -68,6 +69,7 @@ export function extractBriefing(outline: readonly Block[]) {
 	const action = joinBlocks(findFirstAction(outline)).replace(listMarker, '');
 
 	return {
+		fromAgents: joinBlocks(splitWordBlocks(outline).agents) || undefined,
 		context: joinBlocks(under(undefined, 'objective', 'key-decisions', 'constraints').filter(isAccount)),
 		state: joinBlocks(under('current-state').filter(isAccount)),
 		open: joinBlocks(under('open-threads').filter(block => !fixedThread.test(block.text))),

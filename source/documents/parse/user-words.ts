@@ -3,6 +3,16 @@ import type {Block} from './outline.js';
 
 const room = 6000;
 
+/** Between the same markers, what follows this heading is not the user's. */
+export const agentsHeading = 'From an agent';
+
+/** The blocks of the user's words, and those of the agents'. */
+export function splitWordBlocks(outline: readonly Block[]): {user: Block[]; agents: Block[]} {
+	const blocks = outline.filter(({own}) => own === 'words' || own === 'notes');
+	const start = blocks.findIndex(({kind, quoted, text}) => kind === 'heading' && !quoted && text === agentsHeading);
+	return start < 0 ? {user: blocks, agents: []} : {user: blocks.slice(0, start), agents: blocks.slice(start + 1)};
+}
+
 /** A paragraph of Forkline's with what is quoted under it. With a quotation, it is one message. */
 type Piece = {lines: string[]; isMessage: boolean};
 
@@ -37,7 +47,7 @@ const keepBothEnds = (text: string) => `${text.slice(0, room / 2)}\n…\n${text.
 
 /** The newest of the user's words that fit in a briefing. `ownCopy` is the text that Forkline stored. */
 export function extractUserWords(text: string, outline: readonly Block[], ownCopy = '') {
-	const blocks = outline.filter(({own}) => own === 'words' || own === 'notes');
+	const blocks = splitWordBlocks(outline).user;
 	const pieces = splitIntoPieces(blocks, text.split('\n'));
 	if (pieces.length === 0) return undefined;
 	const oldestKept = findOldestKept(pieces);

@@ -45,7 +45,7 @@ async function findSidewaysDrift(worktree: string, from: string, to: string): Pr
 async function findCommitDrift(then: RecordedRepository, now: Snapshot): Promise<Drift> {
 	const {head: from} = then;
 	const {head: to, worktree} = now;
-	const wasNotKnown = then.lostFolder !== undefined && !from;
+	const wasNotKnown = (then.lostFolder !== undefined || then.switchedTo !== undefined) && !from;
 	if (from === to || wasNotKnown) return noDrift;
 	if (to && (!from || (await isAncestor(worktree, from, to)))) return findForwardDrift(worktree, from, to);
 	if (from && to && (await isMovedByOperation(then, now))) return findSidewaysDrift(worktree, from, to);
@@ -59,7 +59,8 @@ function judgeBranch(then: RecordedRepository, now: Snapshot, ownBranch: string 
 	// An older sidecar records no branch during a rebase or a bisect.
 	if (then.operation === undefined && !then.branch && now.operation?.branch) return [];
 	const branchThen = then.lostFolder && !then.branch ? 'no known branch' : describeBranch(then.branch);
-	return [{verdict: 'conflict', text: `it was written on ${branchThen}, and this is ${describeBranch(now.branch)}`}];
+	const subject = then.switchedTo === undefined ? 'it was written' : 'its conversation was';
+	return [{verdict: 'conflict', text: `${subject} on ${branchThen}, and this is ${describeBranch(now.branch)}`}];
 }
 
 /** A reason for each submodule or nested repository that git could not look into, then or now. */

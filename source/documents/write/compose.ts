@@ -12,11 +12,11 @@ import {largestDocument, tooLarge} from '../parse/read.js';
 import type {Redactor} from '../secrets/redact.js';
 import type {Sidecar} from '../sidecar.js';
 import {listChangedFiles, storeFiles} from './changed-files.js';
-import {draftText} from './draft.js';
+import {draftState, draftText} from './draft.js';
 import {dropEmptyParts} from './empty-parts.js';
 import type {Evidence} from './evidence.js';
 import type {Facts} from './facts.js';
-import {addToSection, marked} from './markup.js';
+import {addToSection, marked, quote} from './markup.js';
 import {describeRepository, examinePlace, type Place} from './place.js';
 import {stateRecord, threadsRecord} from './record.js';
 import {collapseSpaces} from './spelling.js';
@@ -32,6 +32,10 @@ export type Sources = {
 	conversation: TranscriptSummary;
 	/** The part that holds the user's words, redacted. */
 	words?: string;
+	/** The same for what agents gave in the user's place. */
+	agentWords?: string;
+	/** Where the transcript is gone: the last text that was written from it, which says more than a new draft could. */
+	keptText?: {text: string; handoff: string; writtenAt: string};
 	hasConversationFile: boolean;
 	/** The store's copies of the line's earlier documents, oldest first. */
 	earlierDocuments: string[];
@@ -74,7 +78,10 @@ export function listClaimedCommands(text = ''): Set<string> {
 }
 
 function addRecord(text: string, material: Material, facts: Facts, earlierChecks: StoredCheck[]): string {
-	const withState = addToSection(text, 'current-state', stateRecord(material, facts, earlierChecks));
+	const {lastReply} = facts.conversation;
+	const lacksReply = material.sources.keptText && lastReply && !text.includes(quote(lastReply));
+	const withReply = lacksReply ? addToSection(text, 'current-state', draftState(facts)) : text;
+	const withState = addToSection(withReply, 'current-state', stateRecord(material, facts, earlierChecks));
 	const threads = threadsRecord(facts);
 	return threads ? addToSection(withState, 'open-threads', threads) : withState;
 }
@@ -88,12 +95,13 @@ async function redactForge(forge: Sidecar['forge'], redactor: Redactor): Promise
 
 /** Makes a document from a writer's text, or from none, and adds what Forkline saw for itself. */
 export async function compose(material: Material): Promise<Composition> {
-	const {sources} = material;
+	// A writer's new text takes the place of one that was kept.
+	const sources = material.text === undefined ? material.sources : {...material.sources, keptText: undefined};
 	const {redactor, conversation, transcript} = sources;
 	const source = describeSource(sources);
 	const given = material.text && dropEmptyParts(withoutRecord(material.text), material.template);
 	const place = await examinePlace(material.place);
-	const inheritance = readInheritance(sources.earlierDocuments);
+	const inheritance = readInheritance(sources.earlierDocuments, conversation.takenBack);
 	const runs = gatherRuns({
 		conversation,
 		inheritance,
@@ -111,11 +119,12 @@ export async function compose(material: Material): Promise<Composition> {
 		openChecks: await storeOpenChecks(open, inheritance.openChecksLeftOut, store),
 	};
 
-	const body = given ?? withoutRecord(draftText(facts, sources.words));
+	const body = given ?? withoutRecord(sources.keptText?.text ?? draftText(facts, sources.words));
 	const weighed = await weighClaims(body, {runs, open, store, redactor, transcript: transcript?.path});
 	const earlierChecks = await carryEarlierChecks(runs, weighed.backing, store);
-	const redacted = await redactor.clean(addRecord(weighed.text, material, facts, earlierChecks));
-	const text = sources.words ? addToSection(redacted, 'objective', marked('words', sources.words)) : redacted;
+	const redacted = await redactor.clean(addRecord(weighed.text, {...material, sources}, facts, earlierChecks));
+	const words = [sources.words, sources.agentWords].filter(Boolean).join('\n\n');
+	const text = words ? addToSection(redacted, 'objective', marked('words', words)) : redacted;
 	if (Buffer.byteLength(text) > largestDocument) throw tooLarge("the document, with Forkline's record,");
 
 	const sidecar: Composition['sidecar'] = {

@@ -30,7 +30,7 @@ function draftDecisions({conversation: {summary}, speaker}: Facts, room: number)
 	return paragraphs(`${speaker}'s own summary at the last compaction${extent}:`, quote(end));
 }
 
-function draftState({conversation: {lastReply}, speaker}: Facts): string {
+export function draftState({conversation: {lastReply}, speaker}: Facts): string {
 	if (!lastReply) return 'No reply was found.';
 	return paragraphs(`${speaker}'s last reply, unchecked:`, quote(lastReply));
 }
@@ -66,11 +66,12 @@ function draftNextSteps(facts: Facts): string {
 	);
 }
 
-function draftQuestions({snapshot}: Facts, files: string[], failures: Check[]): string {
+function draftQuestions({snapshot, files: {others}}: Facts, files: string[], failures: Check[]): string {
 	const questions: string[] = [];
 	if (snapshot?.head) questions.push(`What does commit ${snapshot.head.slice(0, 7)} change?`);
 	if (snapshot?.dirty[0]) questions.push(`What is uncommitted in ${code(snapshot.dirty[0].path)}?`);
-	if (files[0]) questions.push(`Does ${code(files[0])} do what the user asked for?`);
+	const worked = files.find(path => !others.includes(path));
+	if (worked) questions.push(`Does ${code(worked)} do what the user asked for?`);
 	const failure = failures.findLast(({shape}) => shape?.isRepeatable);
 	if (failure) questions.push(`Does ${codeCommand(failure.command)} still fail, and why?`);
 	return numbered(questions) || 'There are no sources to ask about.';

@@ -1,15 +1,17 @@
 // Where the work is done, and what git says of it.
 
+import {findBranchTip} from '../../git/branches.js';
 import {findCheckout, findTopFolder} from '../../git/checkout.js';
 import {type Identity, readIdentity} from '../../git/identity.js';
 import {findLostCommit, findLostFolder, type LostFolder} from '../../git/lost-worktree.js';
+import {branchLeftBy, listHeadMoves} from '../../git/reflog.js';
 import {readHistoryEnds, type Snapshot, tryTakeSnapshot} from '../../git/snapshot.js';
 import {askGit} from '../ask-git.js';
 import {databaseTarget} from '../database.js';
 import type {Redactor} from '../secrets/redact.js';
 import type {Sidecar} from '../sidecar.js';
 
-/** The folder that a document is written about. If it may be gone, give the main checkout and its last known branch. */
+/** The folder that a document is written about. If it may be gone or switched, give the main checkout and the conversation's branch. */
 export type Place = {cwd: string; root?: string; lastBranch?: string};
 
 /** A deleted folder, with what the repository still holds of its branch. */
@@ -22,6 +24,8 @@ export type PlaceFacts = {
 	snapshot?: Snapshot;
 	identity?: Identity;
 	loss?: Loss;
+	/** The folder has been switched to this branch since the conversation. The snapshot is of the conversation's own. */
+	switchedTo?: string | null;
 	/** Why git could not be asked. */
 	gitFailure?: string;
 	database: string | null;
@@ -37,6 +41,25 @@ async function examineFolder(cwd: string): Promise<PlaceFacts> {
 	return {top, ...fromGit, identity: identity?.ok ? identity.value : undefined, database: databaseTarget(top)};
 }
 
+/** A branch that has been deleted ended where HEAD last left it. */
+async function findLastCommit(top: string, branch: string): Promise<string | undefined> {
+	const tip = await findBranchTip(top, branch);
+	return tip ?? (await listHeadMoves(top)).findLast(move => branchLeftBy(move) === branch)?.before;
+}
+
+/** Uncommitted files belong to the folder, whichever branch it is on, so they stay as they were found. */
+async function examineOwnBranch(cwd: string, branch: string | undefined): Promise<PlaceFacts> {
+	const facts = await examineFolder(cwd);
+	const {top, snapshot} = facts;
+	if (!snapshot || branch === undefined || branch === snapshot.branch) return facts;
+	const found = await askGit(async () => {
+		const head = (await findLastCommit(top, branch)) ?? null;
+		return {head, ...(head ? await readHistoryEnds(top, head) : {recentCommits: []})};
+	});
+	if (!found.ok) return {...facts, snapshot: undefined, gitFailure: found.reason};
+	return {...facts, snapshot: {...snapshot, ...found.value, branch, upstream: null}, switchedTo: snapshot.branch};
+}
+
 async function examineLostWorktree(root: string, lost: LostFolder): Promise<PlaceFacts> {
 	const found = await askGit(async () => {
 		const head = await findLostCommit(root, lost);
@@ -50,7 +73,7 @@ async function examineLostWorktree(root: string, lost: LostFolder): Promise<Plac
 
 export async function examinePlace({cwd, root = findCheckout(cwd)?.main, lastBranch}: Place): Promise<PlaceFacts> {
 	const lost = root === undefined ? undefined : findLostFolder(root, cwd, lastBranch);
-	if (!root || !lost) return examineFolder(cwd);
+	if (!root || !lost) return examineOwnBranch(cwd, lastBranch);
 	if (lost.around) return {...(await examineFolder(lost.around)), loss: lost};
 	return examineLostWorktree(root, lost);
 }
@@ -62,7 +85,7 @@ function describeLostWorktree({folder, branch, head, rootCommits = [], recentCom
 
 export async function describeRepository(
 	root: string,
-	{snapshot, identity, loss}: PlaceFacts,
+	{snapshot, identity, loss, switchedTo}: PlaceFacts,
 	redactor: Redactor,
 ): Promise<Sidecar['repository']> {
 	const state = snapshot ?? (loss && describeLostWorktree(loss));
@@ -78,5 +101,6 @@ export async function describeRepository(
 		conflicted: await redactor.cleanAll(state.conflicted),
 		identity,
 		lostFolder: loss?.folder,
+		switchedTo,
 	};
 }

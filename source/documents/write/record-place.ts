@@ -41,8 +41,19 @@ function describeLostWorktree(root: string, {branch, head}: Loss): string[] {
 	];
 }
 
-function describeGit(root: string, {snapshot, gitFailure, loss}: PlaceFacts): string[] {
+function describeSwitched(root: string, {worktree, branch, head}: Snapshot, now: string | null): string[] {
+	return [
+		`Repository: ${code(root)}`,
+		`Worktree: ${worktree === root ? 'the main checkout' : code(worktree)}`,
+		`Branch: ${code(branch ?? '')}, where the conversation was`,
+		`HEAD: ${head ?? 'not known, since the branch is not in this repository'}`,
+		`The folder has been switched to ${now ? code(now) : 'a detached HEAD'} since, and any dirty files are as found there`,
+	];
+}
+
+function describeGit(root: string, {snapshot, gitFailure, loss, switchedTo}: PlaceFacts): string[] {
 	if (gitFailure) return [`Folder: ${code(root)}; ${gitFailureWords('about it', gitFailure)}`];
+	if (snapshot && switchedTo !== undefined) return describeSwitched(root, snapshot, switchedTo);
 	if (snapshot) return describeWorktree(root, snapshot);
 	if (loss) return describeLostWorktree(root, loss);
 	return [`Folder: ${code(root)}; git has nothing to say of it`];

@@ -17,7 +17,7 @@ import {type CommandRun, openTodos, type TranscriptSummary} from './transcript-s
 
 type Surroundings = Pick<Sidecar, 'work' | 'forge'> & {
 	root: string;
-	sources: Pick<Sources, 'previous' | 'hasConversationFile'>;
+	sources: Pick<Sources, 'previous' | 'hasConversationFile' | 'keptText'>;
 };
 
 function describeSurroundings({root, work, forge, sources}: Surroundings, facts: Facts): string[] {
@@ -34,6 +34,12 @@ function describeSurroundings({root, work, forge, sources}: Surroundings, facts:
 		);
 	if (sources.hasConversationFile)
 		lines.push(`The conversation, by turn: ${code(conversationFileName)}, beside this document`);
+	if (sources.keptText) {
+		const {handoff, writtenAt} = sources.keptText;
+		lines.push(
+			`The transcript is gone. What was stored of it is used, with the text of the handoff ${handoff} as of ${writtenAt}`,
+		);
+	}
 	if (damagedLines > 0) lines.push(`${count(damagedLines, 'damaged line')} of the transcript could not be read`);
 	return lines;
 }
@@ -73,6 +79,7 @@ export function stateRecord(surroundings: Surroundings, facts: Facts, earlierChe
 		listPart('Recent commits', snapshot?.recentCommits ?? []),
 		listPart('Dirty files', snapshot?.dirty.map(describeDirtyFile) ?? []),
 		listPart('Files changed in the conversation', files.own.map(code)),
+		listPart('Files changed outside the conversation, since it began', files.others.map(code)),
 		files.gap,
 		listPart('Files changed earlier on this line of work', files.earlier.map(code)),
 		listCommands(conversation),

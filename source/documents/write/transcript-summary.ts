@@ -2,6 +2,7 @@ import type {Todo, TranscriptEvent} from '../../agents/transcript.js';
 import {setNewest} from '../../system/bounded-map.js';
 import {checksOutcome, describeRun, type Run, spellCommand} from '../checks/run.js';
 import {unreadShape} from '../checks/shape.js';
+import {TakenBackTimes} from '../checks/taken-back-times.js';
 import {clip, clipStart} from './spelling.js';
 
 export type CommandRun = Run & {
@@ -12,6 +13,8 @@ export type CommandRun = Run & {
 	readOutput?: () => string | undefined;
 	turn?: number;
 };
+
+export type Stretch = {start: number; end: number};
 
 /** What a conversation did, by its transcript. Its size is bounded, whatever that of the transcript. */
 export type TranscriptSummary = {
@@ -26,6 +29,11 @@ export type TranscriptSummary = {
 	isSummaryOld?: boolean;
 	/** When each file was last changed. */
 	files: Map<string, number>;
+	/** The times at which a tool of its own ran that may have written files. */
+	stretches: Stretch[];
+	/** When a tool was last called, and when each command that has yet to return was called. */
+	lastCallAt?: number;
+	running: Map<string, number>;
 	/** The last run of each command, the most recent last. */
 	commands: Map<string, CommandRun>;
 	/** The last failed run and the last green run of each check, however its command was spelled. */
@@ -33,6 +41,7 @@ export type TranscriptSummary = {
 	runCount: number;
 	todos: Map<string, Todo>;
 	damagedLines: number;
+	takenBack: TakenBackTimes;
 };
 
 type EventOfKind<Kind> = Extract<TranscriptEvent, {kind: Kind}>;
@@ -45,6 +54,23 @@ function keepLatest(runs: Map<string, CommandRun>, key: string, run: CommandRun,
 	if (run.at >= (runs.get(key)?.at ?? 0)) setNewest(runs, key, run, pinned);
 }
 
+const mostStretches = 20_000;
+
+/** In milliseconds. What takes longer may only be waiting, as for the user or for tests, while others work. */
+const briefly = 5000;
+
+function addStretch({stretches}: TranscriptSummary, start: number | undefined, end: number, isWork = false): void {
+	if (start && (isWork || end - start <= briefly)) stretches.push({start, end});
+	if (stretches.length > 2 * mostStretches) stretches.splice(0, mostStretches);
+}
+
+function timeRun(conversation: TranscriptSummary, {command, at, shape}: CommandRun, isStart: boolean): void {
+	const {running, lastCallAt} = conversation;
+	if (isStart) setNewest(running, command, at);
+	else addStretch(conversation, running.get(command) ?? lastCallAt, at, !shape.isRepeatable);
+	if (!isStart) running.delete(command);
+}
+
 function addRun(conversation: TranscriptSummary, event: EventOfKind<'command'>, turn?: number): void {
 	const {at, outcome, readOutput} = event;
 	// A command comes twice, and is worth parsing only once it has returned.
@@ -55,6 +81,7 @@ function addRun(conversation: TranscriptSummary, event: EventOfKind<'command'>, 
 	// The spread comes last: V8 is many times slower at adding fields after one.
 	const run: CommandRun = {at, order: conversation.runCount++, readOutput, turn, ...described};
 	keepLatest(conversation.commands, run.command, run, conversation.pinned);
+	if (!event.byUser) timeRun(conversation, run, isStart);
 
 	const ending = checksOutcome(run);
 	const {kind, targets} = run.shape;
@@ -83,17 +110,24 @@ function changeTodo({todos}: TranscriptSummary, change: EventOfKind<'todo'>): vo
 export const startSummary = (pinned: ReadonlySet<string> = new Set()): TranscriptSummary => ({
 	pinned,
 	files: new Map(),
+	stretches: [],
+	running: new Map(),
 	commands: new Map(),
 	checks: {failed: new Map(), passed: new Map()},
 	runCount: 0,
 	todos: new Map(),
 	damagedLines: 0,
+	takenBack: new TakenBackTimes(),
 });
 
 /** `turn` is absent for the work of a subagent or of an earlier session. */
 export function addEvent(conversation: TranscriptSummary, event: TranscriptEvent, turn?: number): void {
 	if (event.at > 0) conversation.startedAt = Math.min(event.at, conversation.startedAt ?? event.at);
+	if (event.kind === 'call') conversation.lastCallAt = event.at;
+	if (event.kind === 'result') addStretch(conversation, conversation.lastCallAt, event.at);
 	if (event.kind === 'damage') conversation.damagedLines++;
+	// A rewind may leave the files as they are, so an edit still counts.
+	if (conversation.takenBack.read(event) && event.kind !== 'edit') return;
 	if (event.kind === 'command') addRun(conversation, event, turn);
 	if (event.kind === 'edit') addEdit(conversation, event);
 	if (event.kind === 'todo') changeTodo(conversation, event);

@@ -1,4 +1,3 @@
-import type {Place} from '../../documents/write/place.js';
 import {findCheckout, worktreeFolders} from '../../git/checkout.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import type {Project} from '../../store/project.js';
@@ -15,10 +14,3 @@ export function receiverFolder(project: Project, handoff: Handoff): string {
 	const top = findCheckout(cwd)?.top;
 	return top && worktreeFolders(project.root).includes(top) ? top : sourceFolder(project, handoff);
 }
-
-/** The place that a fork's document is written about: the source's own, even if that is gone. */
-export const sourcePlace = (project: Project, handoff: Handoff): Place => ({
-	cwd: handoff.cwd,
-	root: project.root,
-	lastBranch: handoff.branch,
-});

@@ -1,17 +1,20 @@
+// Which branch a conversation was on. Its folder may have been switched to another since, or deleted.
 import {findSavedConversation} from '../../agents/registry.js';
-import type {TranscriptEvent} from '../../agents/transcript.js';
+import type {Transcript, TranscriptEvent} from '../../agents/transcript.js';
+import {askGit} from '../../documents/ask-git.js';
 import {readBranch} from '../../git/checkout.js';
 import {findLostFolder} from '../../git/lost-worktree.js';
+import {branchLeftBy, followRenames, type HeadMove, listHeadMoves} from '../../git/reflog.js';
 import {readJournal} from '../../model/journal.js';
+import {takenAt} from '../../model/line.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 
-async function findBranchInTranscript(session: Session): Promise<string | undefined> {
+function findBranchInTranscript(cwd: string, transcript?: Transcript): string | undefined {
 	// An agent writes `HEAD` where it sees no branch, as it does once its folder is gone.
 	const namesBranch = ({where}: TranscriptEvent) =>
-		Boolean(where?.branch) && where?.branch !== 'HEAD' && `${where?.cwd}/`.startsWith(`${session.cwd}/`);
-	const saved = await findSavedConversation(session);
-	return saved?.transcript.lastEvent(namesBranch)?.where?.branch;
+		Boolean(where?.branch) && where?.branch !== 'HEAD' && `${where?.cwd}/`.startsWith(`${cwd}/`);
+	return transcript?.lastEvent(namesBranch)?.where?.branch;
 }
 
 function findBranchInJournal(project: Project, {cwd}: Session): string | undefined {
@@ -22,10 +25,64 @@ function findBranchInJournal(project: Project, {cwd}: Session): string | undefin
 	return branches.at(-1);
 }
 
-/** The branch that a session's folder is on; if the folder has been deleted, the one that it was last seen on. */
+/** When a conversation went on, the branch that was last written down for it, and when it last ran git or gh. */
+type Span = {start: number; end: number; branch?: string; ranGitAt?: number};
+
+function readSpan(cwd: string, transcript: Transcript): Span | undefined {
+	const end = transcript.lastEvent(({at, kind}) => at > 0 && ['reply', 'call', 'result', 'command'].includes(kind))?.at;
+	if (!end) return undefined;
+	const ranGitAt = transcript.lastEvent(event => event.kind === 'command' && /\b(git|gh)\b/.test(event.command))?.at;
+	let start = end;
+	for (const {at} of transcript.events()) {
+		start = at || end;
+		if (at > 0) break;
+	}
+	return {start, end, branch: findBranchInTranscript(cwd, transcript), ranGitAt};
+}
+
+/** With no transcript, it is known by its last handoff, unless it has had a prompt since. */
+function recallSpan(project: Project, session: Session): Span | undefined {
+	const promptedAt = session.turn?.promptedAt ?? 0;
+	const last = Object.values(readJournal(project).handoffs).findLast(
+		each => each.source === session.id && each.generation,
+	);
+	if (last?.branch && takenAt(last) >= promptedAt)
+		return {start: takenAt(last), end: takenAt(last), branch: last.branch};
+	const end = Math.max(promptedAt, session.changedAt);
+	return session.run ? undefined : {start: session.createdAt, end};
+}
+
+/** Codex writes down only the branch that it started on, and Gemini none, so the reflog has the last word. */
+function chooseBranch({start, end, branch, ranGitAt = 0}: Span, moves: HeadMove[], present?: string) {
+	const lastSecond = Math.floor(end / 1000);
+	// The reflog cannot order what happened within one second.
+	const firstLater = ranGitAt >= lastSecond * 1000 ? lastSecond + 1 : lastSecond;
+	const switches = moves.filter(move => branchLeftBy(move) !== undefined);
+	const hasSwitched = switches.some(({second}) => second >= Math.floor(start / 1000) && second < firstLater);
+	const next = switches.find(({second}) => second >= firstLater);
+	const byReflog = next ? branchLeftBy(next) : present;
+	const found = hasSwitched ? byReflog : (branch ?? byReflog);
+	const since = moves.filter(({second}) => second >= Math.floor(start / 1000));
+	return found ? followRenames(found, since) : present;
+}
+
+async function findBranchOfSpan(cwd: string, span: Span | undefined): Promise<string | undefined> {
+	if (!span) return readBranch(cwd);
+	const moves = await askGit(() => listHeadMoves(cwd));
+	return chooseBranch(span, moves.ok ? moves.value : [], readBranch(cwd));
+}
+
+/** The branch of a conversation that is known only by its transcript, if it was held in this folder. */
+export async function findTranscriptBranch(cwd: string, transcript: Transcript): Promise<string | undefined> {
+	const span = readSpan(cwd, transcript);
+	return span?.branch && findBranchOfSpan(cwd, span);
+}
+
 export async function findLastBranch(project: Project, session: Session): Promise<string | undefined> {
-	const lost = findLostFolder(project.root, session.cwd);
-	if (!lost) return readBranch(session.cwd);
-	if (lost.record) return lost.branch ?? undefined;
-	return (await findBranchInTranscript(session)) ?? findBranchInJournal(project, session);
+	const {cwd} = session;
+	const lost = findLostFolder(project.root, cwd);
+	if (lost?.record) return lost.branch ?? undefined;
+	const transcript = (await findSavedConversation(session))?.transcript;
+	if (lost) return findBranchInTranscript(cwd, transcript) ?? findBranchInJournal(project, session);
+	return findBranchOfSpan(cwd, transcript ? readSpan(cwd, transcript) : recallSpan(project, session));
 }

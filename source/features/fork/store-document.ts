@@ -1,7 +1,9 @@
 import {findSavedConversation} from '../../agents/registry.js';
 import {compose, listClaimedCommands, type Material, type Sources} from '../../documents/write/compose.js';
+import type {Place} from '../../documents/write/place.js';
 import {projectTemplate} from '../../documents/write/template.js';
 import {findHandoff, readHandoff} from '../../model/find.js';
+import type {Handoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, readJournal} from '../../model/journal.js';
 import {getSession} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
@@ -10,7 +12,7 @@ import {readSources, withStagingFolder} from '../handoffs/sources.js';
 import {storeGeneration} from '../handoffs/store-generation.js';
 import {forkNotes} from '../handoffs/trace-line.js';
 import {readWorkState} from '../work/for-handoff.js';
-import {sourcePlace} from './folders.js';
+import {findLastBranch} from './last-branch.js';
 
 type Writing = Pick<Material, 'author' | 'text' | 'runs'>;
 
@@ -23,8 +25,14 @@ async function readForkSources(project: Project, id: string, folder: string, tex
 	return readSources(project, request, folder);
 }
 
+/** The source's own folder and branch, even if those are gone. The source may have moved on since it was forked. */
+async function findSourcePlace(project: Project, {cwd, branch, source}: Handoff): Promise<Place> {
+	const session = tryStat(cwd) && getSession(readJournal(project), source);
+	return {cwd, root: project.root, lastBranch: session ? await findLastBranch(project, {...session, cwd}) : branch};
+}
+
 async function store(project: Project, id: string, writing: Writing, sources: Sources, folder: string): Promise<void> {
-	const place = sourcePlace(project, readHandoff(project, id));
+	const place = await findSourcePlace(project, readHandoff(project, id));
 	const work = await readWorkState(project, place);
 	const template = projectTemplate(project);
 	const composition = await compose({...writing, ...work, root: project.root, place, sources, template});

@@ -11,6 +11,7 @@ import type {Project} from '../../store/project.js';
 import {attempt, tryStat} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {slug} from '../../text/slug.js';
+import {isUser, whoIsCalling} from '../../tracker/who-is-calling.js';
 
 /** The real path of a file that a receiver could read. The file is not opened. */
 export function readableDocument(file: string): string {
@@ -50,7 +51,17 @@ export function handoffToOpen(project: Project, query: string, cwd: string): Pro
 		const known = keptHandoffs(journal).findLast(handoff => handoff.path === path && handoff.archivedAt === undefined);
 		if (known) return known;
 		const handoff = newId();
-		record(project, {type: 'handoff.created', handoff, task: taskOfFile(path), path, cwd, stored: false, plan: {}});
+		const byAgent = isUser(whoIsCalling()) ? undefined : true;
+		record(project, {
+			type: 'handoff.created',
+			handoff,
+			task: taskOfFile(path),
+			path,
+			cwd,
+			stored: false,
+			byAgent,
+			plan: {},
+		});
 		return readHandoff(project, handoff);
 	});
 }

@@ -2,12 +2,13 @@
 import {join} from 'node:path';
 import {setFlagsFromString} from 'node:v8';
 import type {Transcript} from '../../agents/transcript.js';
-import {EntryReader, type SessionEntry} from '../../documents/conversation/entries.js';
+import {type Entry, EntryReader, isFromUser, type SessionEntry} from '../../documents/conversation/entries.js';
 import {readEntryFile, startEntryFile} from '../../documents/conversation/entry-file.js';
 import {mergeWords} from '../../documents/conversation/merge-words.js';
+import {shorten} from '../../documents/conversation/quote-words.js';
 import {inBatches, redactEntries} from '../../documents/conversation/redact-entries.js';
 import {WordBudget} from '../../documents/conversation/word-budget.js';
-import {writeWordsPart} from '../../documents/conversation/words-part.js';
+import {writeAgentsPart, writeWordsPart} from '../../documents/conversation/words-part.js';
 import {Redactor} from '../../documents/secrets/redact.js';
 import type {Sources} from '../../documents/write/compose.js';
 import {addEvent, startSummary, type TranscriptSummary} from '../../documents/write/transcript-summary.js';
@@ -19,12 +20,14 @@ import {readSettings} from '../../store/settings.js';
 import {listFolder, remove, tryStat} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {day, isWithin} from '../../text/time.js';
-import {type Notes, notesAsEntries, type TranscriptPart, traceLine} from './trace-line.js';
+import {type ConversationPart, type Notes, notesAsEntries, traceLine} from './trace-line.js';
 
 export type SourceRequest = {
 	/** The session that the document is written from. */
 	session?: Session;
 	transcript?: Transcript;
+	/** An agent gave the transcript, and it is no session's that Forkline knows, so it may be of the agent's making. */
+	isHearsay?: boolean;
 	notes?: Notes;
 	/** The handoff that this one is the next generation of. */
 	earlierGeneration?: Handoff;
@@ -36,39 +39,78 @@ type Pass = {
 	summary: TranscriptSummary;
 	/** It counts the secrets of the document, which holds the user's words and little else of the conversation. */
 	redactor: Redactor;
+	hearsay?: ConversationPart;
 	addToConversation?: (entries: SessionEntry[]) => void;
 };
 
 /** The entries of a transcript. On the way, its events go into the summary; of an earlier session, only its work. */
-function* readPart({session, transcript, until}: TranscriptPart, isOwn: boolean, {summary}: Pass) {
+function* readTranscript(transcript: Transcript, until: number | undefined, isOwn: boolean, {summary}: Pass) {
 	const reader = new EntryReader();
-	const {id, name} = session;
 	for (const event of transcript.events()) {
 		if (event.at > (until ?? event.at)) break;
-		for (const entry of reader.read(event)) yield Object.assign(entry, {session: {id, name}});
+		yield* reader.read(event);
 		if (isOwn) addEvent(summary, event, reader.turn);
-		else if (event.kind === 'command' || event.kind === 'edit') addEvent(summary, event);
+		else if (['command', 'edit', 'call', 'result'].includes(event.kind)) addEvent(summary, event);
 	}
 	if (isOwn) for (const event of transcript.subagentEvents()) addEvent(summary, event);
 }
 
-/** Yields the user's words of some transcripts, redacted, and writes their conversation as it goes. */
-async function* readWords(earlier: TranscriptPart[], own: TranscriptPart[], pass: Pass): AsyncGenerator<SessionEntry> {
-	const isUsers = (entry: SessionEntry) => entry.role === 'user';
+const eventKinds: Partial<Record<Entry['role'], 'prompt' | 'reply' | 'summary'>> = {
+	user: 'prompt',
+	assistant: 'reply',
+	summary: 'summary',
+};
+
+/** The entries of one session in a stored file. Of its work, only a sidecar tells enough. */
+function* readStored(path: string, {session, until}: ConversationPart, after: number, summary?: TranscriptSummary) {
+	for (const entry of readEntryFile(path)) {
+		const {role, text, at} = entry;
+		if (entry.session.id !== session.id || at > (until ?? at) || at <= after) continue;
+		yield entry;
+		const kind = eventKinds[role];
+		if (summary && kind && !entry.takenBack) addEvent(summary, {kind, text, at: 0, offset: 0});
+	}
+}
+
+/** What was said in the user's place: by the user, or by an agent that started the session or passed on notes. */
+const isByAgent = ({form}: Entry) => form === 'agent-notes' || form === 'agent-prompt';
+const isWord = (entry: Entry) => isFromUser(entry) || isByAgent(entry);
+
+/** Yields the words of some conversations, redacted, and writes those conversations as it goes. */
+async function* readWords(
+	earlier: ConversationPart[],
+	own: ConversationPart[],
+	pass: Pass,
+): AsyncGenerator<SessionEntry> {
+	const reached = new Map<string, number>();
 	for (const part of [...earlier, ...own]) {
 		const session = {id: part.session.id, name: await pass.redactor.clean(part.session.name)};
-		for (const batch of inBatches(readPart({...part, session}, own.includes(part), pass))) {
-			const words = await redactEntries(batch.filter(isUsers), pass.redactor);
-			yield* words;
+		const isOwn = own.includes(part);
+		const entries =
+			'stored' in part
+				? readStored(part.stored, part, reached.get(session.id) ?? -1, isOwn ? pass.summary : undefined)
+				: readTranscript(part.transcript, part.until, isOwn, pass);
+		for (const read of inBatches<Entry>(entries)) {
+			const batch = read.map(entry => Object.assign(entry, {session}));
+			reached.set(session.id, batch.at(-1)?.at ?? 0);
+			const words = await redactEntries(batch.filter(isWord), pass.redactor);
+			yield* part === pass.hearsay ? words.map(asHearsay) : words;
 			if (!pass.addToConversation) continue;
 			const others = await redactEntries(
-				batch.filter(entry => !isUsers(entry)),
+				batch.filter(entry => !isWord(entry)),
 				new Redactor(),
 			);
-			pass.addToConversation(batch.flatMap(entry => (isUsers(entry) ? words : others).shift() ?? []));
+			const all = batch.flatMap(entry => (isWord(entry) ? words : others).shift() ?? []);
+			pass.addToConversation(part === pass.hearsay ? all.map(asHearsay) : all);
 		}
 	}
 }
+
+const asHearsay = (entry: SessionEntry): SessionEntry =>
+	isFromUser(entry) ? {...entry, role: 'message', form: 'agent-notes', about: "in a transcript, as the user's"} : entry;
+
+/** In bytes: as much as a goal can have. */
+const longestByAgent = 4000;
 
 const largeTranscript = 100_000_000;
 
@@ -78,11 +120,13 @@ export async function readSources(project: Project, request: SourceRequest, fold
 	const seen = transcript && {at: Date.now(), bytes: tryStat(transcript.path)?.size ?? 0};
 	// V8 lets its heap grow fourfold between collections, which on a long read is most of the memory used.
 	if (seen && seen.bytes > largeTranscript) setFlagsFromString('--heap-growing-percent=20');
-	const past = await traceLine(project, {session, hasTranscript: transcript !== undefined, earlierGeneration});
-	const own = transcript ? [{session: session ?? {id: '-', name: 'of the given transcript'}, transcript}] : [];
+	const past = await traceLine(project, {session, transcript, earlierGeneration});
+	const present = transcript && {session: session ?? {id: '-', name: 'of the given transcript'}, transcript};
+	const own = present ? [...past.own, present] : past.own;
 
 	const pass: Pass = {summary: startSummary(request.claimedCommands), redactor: new Redactor()};
-	const hasConversation = own.length + past.transcripts.length > 0;
+	if (request.isHearsay) pass.hearsay = present;
+	const hasConversation = [...past.conversations, ...own].some(part => !('stored' in part && part.isWordsOnly));
 	if (folder && hasConversation && readSettings().keepConversation) {
 		pass.addToConversation = startEntryFile(join(folder, conversationFileName), 'The conversation');
 	}
@@ -90,10 +134,12 @@ export async function readSources(project: Project, request: SourceRequest, fold
 
 	const notes = [...past.notes, ...(request.notes ? notesAsEntries(request.notes) : [])];
 	const inherited = [...past.wordFiles].map(readEntryFile);
-	const streams = [...inherited, readWords(past.transcripts, own, pass), await redactEntries(notes, pass.redactor)];
+	const streams = [...inherited, readWords(past.conversations, own, pass), await redactEntries(notes, pass.redactor)];
 	const budget = new WordBudget();
+	const byAgents: SessionEntry[] = [];
 	for await (const entry of mergeWords(streams)) {
-		budget.add(entry);
+		if (isByAgent(entry)) byAgents.push({...entry, text: shorten(entry.text, longestByAgent)});
+		else budget.add(entry);
 		if (addToWordsFile) addToWordsFile([entry]);
 	}
 
@@ -102,6 +148,8 @@ export async function readSources(project: Project, request: SourceRequest, fold
 		seen,
 		conversation: pass.summary,
 		words: writeWordsPart(budget.choose(), {gaps: past.gaps, isStored: folder !== undefined}),
+		agentWords: writeAgentsPart(byAgents),
+		keptText: past.keptText,
 		hasConversationFile: pass.addToConversation !== undefined,
 		earlierDocuments: past.documents,
 		previous: past.previous,

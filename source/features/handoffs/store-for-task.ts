@@ -17,6 +17,8 @@ export type StoreOptions = {
 	cwd: string;
 	/** The session that is writing, if one is. */
 	source?: Session;
+	/** An agent is writing, so neither its text nor its notes are the user's. */
+	byAgent?: boolean;
 	/** Archive the task's handoffs, and start anew. */
 	replace?: boolean;
 	/** Refuse unless the task is at this generation. */
@@ -45,7 +47,7 @@ function refuseLostUpdate(task: string, current: number, base: number | undefine
 	);
 }
 
-function createHandoff(project: Project, name: TaskName, {cwd, source}: StoreOptions): Handoff {
+function createHandoff(project: Project, name: TaskName, {cwd, source, byAgent}: StoreOptions): Handoff {
 	const id = newId();
 	record(project, {
 		type: 'handoff.created',
@@ -57,6 +59,7 @@ function createHandoff(project: Project, name: TaskName, {cwd, source}: StoreOpt
 		stored: true,
 		source: source?.id,
 		note: true,
+		byAgent: byAgent || undefined,
 		plan: {},
 	});
 	return readHandoff(project, id);

@@ -19,8 +19,6 @@ import {type StoreOptions, storeForTask, type Written} from './store-for-task.js
 export type Writing = StoreOptions & {
 	text: string;
 	notes?: string;
-	/** An agent is writing, so its notes are not the user's own words. */
-	byAgent?: boolean;
 	task?: string;
 	/** With none, the source's is read. */
 	transcript?: Transcript;
@@ -47,6 +45,9 @@ function chooseTask(project: Project, journal: Journal, {task, cwd, source}: Wri
 	return branch ? {task: taskSlug(branch), title: branch} : {task: slug(basename(project.root)) || 'handoff'};
 }
 
+const isOfSession = ({sessions}: Journal, {path}: Transcript) =>
+	Object.values(sessions).some(({conversations}) => conversations.some(({transcript}) => transcript === path));
+
 export async function writeHandoff(project: Project, writing: Writing): Promise<Written> {
 	const {cwd, text, source} = writing;
 	if (text.trim() === '')
@@ -56,6 +57,7 @@ export async function writeHandoff(project: Project, writing: Writing): Promise<
 	const request = {
 		session: source,
 		transcript: writing.transcript ?? (await findSavedConversation(source))?.transcript,
+		isHearsay: writing.byAgent && writing.transcript && !isOfSession(journal, writing.transcript),
 		notes: {texts: [writing.notes], byAgent: writing.byAgent, at: Date.now()},
 		earlierGeneration: writing.replace ? undefined : latestOfTask(journal, task),
 		claimedCommands: listClaimedCommands(text),
