@@ -1,6 +1,7 @@
 import {Command, CommanderError} from 'commander';
 import {version} from '../build.js';
 import {usageError} from '../errors.js';
+import {getAsker} from './shared/asker.js';
 import {explainMisplaced, warnIfMisplaced} from './shared/misplaced.js';
 
 /** The commands by name. Each is loaded when it is needed, and may ask for the program with all of them. */
@@ -21,6 +22,16 @@ const withoutProject = new Set([...unlisted, 'setup', 'mcp', 'config', 'doctor',
 const silentChanges = new Set(['hide', 'rename']);
 
 const tellAttached = async () => (await import('../features/attention/tell.js')).tellAttached();
+
+/** These can start a session, themselves or for another machine. */
+const starting = new Set(['new', 'fork', 'open', 'retry', 'resume', 'relay', 'serve']);
+
+async function holdToCaller(): Promise<void> {
+	const {readPowers} = await import('../model/sessions/powers.js');
+	// The machine that a relayed command was typed on has said what its caller may do.
+	if (getAsker() && readPowers()) return;
+	await (await import('../features/sessions/caller-powers.js')).holdToCaller();
+}
 
 function addJsonFlag(command: Command): void {
 	command.option('--json', 'print one JSON object');
@@ -57,6 +68,7 @@ export async function runProgram(commands: CommandTable, given: string[]): Promi
 	const program = await makeProgram(commands, named);
 	const usesProject = named !== undefined && !withoutProject.has(named);
 	if (usesProject) program.hook('preAction', warnIfMisplaced);
+	if (named && starting.has(named)) program.hook('preAction', holdToCaller);
 	if (named && silentChanges.has(named)) program.hook('postAction', tellAttached);
 	try {
 		await program.parseAsync(args, {from: 'user'});
