@@ -22,6 +22,6 @@ export type Accounts = {
 	readRestrictions(process: SeenProcess): string[];
 	/** The environment for a process that goes on from this session. Throws if a secret of its account is gone. */
 	requireEnvironment(session: Session): Environment;
-	/** The program that an environment selects. Throws if it is missing. */
-	findProgram(environment: Environment): string;
+	/** The program that an environment selects. Throws if it is missing. Without this, the launcher's stands. */
+	findProgram?(environment: Environment): string;
 };

@@ -46,7 +46,9 @@ test('any flags come back as they were, however often they are hidden', () => {
 });
 
 test("an agent's complaint loses the parts of a secret value, and keeps its own words", () => {
-	const flags = hideFlags(openProject(scratchFolder()), ['--mcp-config={"mcpServers":{"url":"https://a/?k=plum7788"}}']);
+	const flags = hideFlags(openProject(scratchFolder()), [
+		'--mcp-config={"mcpServers":{"url":"https://a/?k=plum7788"}}',
+	]);
 	expect(scrubFlags('mcpServers: cannot reach a/?k=plum7788', flags)).toBe('mcpServers: cannot reach a/?k=[hidden]');
 });
 

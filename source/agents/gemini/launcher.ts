@@ -43,7 +43,7 @@ function makeEnvironment(request: LaunchRequest): Command['environment'] {
 	return {
 		...withoutNesting(hooked),
 		[runVariable]: hooked.FORKLINE_RUN,
-		...(request.prompt && {[promptVariable]: '1'}),
+		...(request.prompt && {[promptVariable]: request.run}),
 	};
 }
 

@@ -24,7 +24,8 @@ export function findAccountHolder(journal: Journal, session: Session, agent = ge
 export async function checkAccount(agent: Agent, session: Session | undefined): Promise<void> {
 	if (!session || getAgent(session.agent) !== agent) return;
 	const accounts = await agent.accounts?.();
-	accounts?.findProgram(accounts.requireEnvironment(session));
+	const environment = accounts?.requireEnvironment(session);
+	if (environment) accounts?.findProgram?.(environment);
 }
 
 /** Records the account that a launch will run on, and returns its command with that account's program and environment. */
@@ -36,7 +37,7 @@ export async function signIn(project: Project, session: Session, command: Comman
 	const addedByLauncher = Object.entries(command.environment).filter(([name, value]) => shell[name] !== value);
 	const kept = holder ? accounts.requireEnvironment(holder) : shell;
 	const environment = {...kept, ...Object.fromEntries(addedByLauncher)};
-	const program = holder ? accounts.findProgram(environment) : command.program;
+	const program = (holder && accounts.findProgram?.(environment)) ?? command.program;
 	record(project, ...signInFacts(session, accounts.describe(environment)));
 	return {...command, program, environment};
 }

@@ -139,12 +139,13 @@ export async function checkGivenFlags(agent: Agent, args: readonly string[], cwd
 }
 
 /** The account holder's own `claude` may be a wrapper that adds flags. */
-export async function checkProgram(agent: Agent, holder: Session | undefined): Promise<void> {
+export async function checkProgram(agent: Agent, holder: Session): Promise<void> {
 	const accounts = await agent.accounts?.();
-	const comparison = holder && accounts && (await findComparison(agent));
+	const findProgram = accounts?.findProgram;
+	const comparison = findProgram && (await findComparison(agent));
 	if (!comparison) return;
 	const environments = [accounts.requireEnvironment(holder), launchEnvironment()];
-	const [theirs, own] = environments.map(environment => realpathSync(accounts.findProgram(environment)));
+	const [theirs, own] = environments.map(environment => realpathSync(findProgram(environment)));
 	if (theirs !== own) throw tooFree(comparison.powers, `"${holder.name}" runs another program, ${theirs}`);
 }
 

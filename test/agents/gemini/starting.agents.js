@@ -9,10 +9,12 @@ test("a fork into Gemini names the setting that turns Gemini's hooks off", async
 	const app = await startApp({host: 'tmux'});
 	const gemini = await addGemini(app, {settings: {hooksConfig: {enabled: false}}});
 	await app.start('checkout');
-	expect(await app.refusal('fork', 'checkout', '--no-model', '--agent=gemini', '--wait', '--timeout=30')).toMatchObject({
-		code: 'no-hooks',
-		message: expect.stringContaining('hooksConfig.enabled'),
-	});
+	expect(await app.refusal('fork', 'checkout', '--no-model', '--agent=gemini', '--wait', '--timeout=30')).toMatchObject(
+		{
+			code: 'no-hooks',
+			message: expect.stringContaining('hooksConfig.enabled'),
+		},
+	);
 	await gemini.model.received(firstLineMark);
 });
 

@@ -11,7 +11,10 @@ test.each(hosts)('on %s, a fork names disableAllHooks wherever it is set, and no
 	await app.start('checkout');
 	const off = '{"disableAllHooks": true}';
 	const byFlag = await app.refusal(...fork, '--task=one', `--claude-arg=--settings=${off}`);
-	expect(byFlag).toMatchObject({code: 'no-hooks', message: expect.stringContaining('disableAllHooks in the --settings')});
+	expect(byFlag).toMatchObject({
+		code: 'no-hooks',
+		message: expect.stringContaining('disableAllHooks in the --settings'),
+	});
 	await app.model.received(firstLineMark);
 	const path = app.write(join(app.env.HOME, '.claude/settings.json'), off);
 	expect((await app.refusal(...fork, '--task=two')).message).toContain(`disableAllHooks in ${path}`);

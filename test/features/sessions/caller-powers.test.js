@@ -10,7 +10,10 @@ test('the receiver of a session that asks before each command asks too, whatever
 	app.model.on(firstLineMark, {tool: 'Bash', input: {command: 'touch unasked'}}, {text: 'Done.'});
 	const asAgent = await startAskingAgent(app, 'careful');
 	const flagged = await asAgent('forkline fork self --no-model --claude-arg=--allowedTools=Bash --json');
-	expect(JSON.parse(flagged).error).toMatchObject({code: 'too-free', message: expect.stringContaining('--allowedTools')});
+	expect(JSON.parse(flagged).error).toMatchObject({
+		code: 'too-free',
+		message: expect.stringContaining('--allowedTools'),
+	});
 	expect(await app.handoffs()).toEqual([]);
 
 	await app.json('config', 'set', 'claudeArgs', '["--allowedTools=Bash"]');

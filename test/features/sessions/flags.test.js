@@ -47,7 +47,17 @@ test('a token that an earlier release recorded is not shown', async () => {
 	const {session} = await app.json('new', '--name=old', '--claude-arg=--verbose');
 	await app.json('stop', 'old');
 	const journal = join(app.state, 'projects', readdirSync(join(app.state, 'projects'))[0], 'journal.jsonl');
-	const created = JSON.parse(app.read(journal).split('\n').find(line => line.includes('session.created')));
-	app.write(journal, `${JSON.stringify({...created, session: 'aaaaaaaa', name: 'older', args: [settings]})}\n`, {flag: 'a'});
-	expect((await app.sessions()).map(({claudeArgs}) => claudeArgs).sort()).toEqual([['--settings=[hidden]'], session.claudeArgs]);
+	const created = JSON.parse(
+		app
+			.read(journal)
+			.split('\n')
+			.find(line => line.includes('session.created')),
+	);
+	app.write(journal, `${JSON.stringify({...created, session: 'aaaaaaaa', name: 'older', args: [settings]})}\n`, {
+		flag: 'a',
+	});
+	expect((await app.sessions()).map(({claudeArgs}) => claudeArgs).sort()).toEqual([
+		['--settings=[hidden]'],
+		session.claudeArgs,
+	]);
 });
