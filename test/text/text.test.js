@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import {expect, test} from 'vitest';
-import {decodeText} from '../../source/text/decode.js';
+import {decodeAnyText} from '../../source/text/guess-encoding.js';
 import {printable, printableJson} from '../../source/text/printable.js';
 import {slug} from '../../source/text/slug.js';
 import {fill} from '../../source/text/template.js';
@@ -38,12 +38,12 @@ test('fit gives the exact width', () => {
 });
 
 test.each([
-	['a mark and CRLF', Buffer.from('\ufeffcafé “x”\r\n')],
-	['UTF-16 LE', Buffer.from('\ufeffcafé “x”\r\n', 'utf16le')],
-	['UTF-16 BE with no mark', Buffer.from('café “x”\n', 'utf16le').swap16()],
-	['Windows-1252 and CR', Buffer.from('caf\xe9 \x93x\x94\r', 'latin1')],
+	['a mark and CRLF', Buffer.from('\ufeffthe café “menu”\r\n')],
+	['UTF-16 LE', Buffer.from('\ufeffthe café “menu”\r\n', 'utf16le')],
+	['UTF-16 BE with no mark', Buffer.from('the café “menu”\n', 'utf16le').swap16()],
+	['Windows-1252 and CR', Buffer.from('the caf\xe9 \x93menu\x94\r', 'latin1')],
 ])('%s reads like a clean file', (_, bytes) => {
-	expect(decodeText(bytes)).toBe('café “x”\n');
+	expect(decodeAnyText(bytes)).toBe('the café “menu”\n');
 });
 
 test('values and words stay text', () => {

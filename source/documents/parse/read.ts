@@ -1,6 +1,6 @@
 import {readFileSync, statSync} from 'node:fs';
 import {errorCode, ForklineError} from '../../errors.js';
-import {decodeText} from '../../text/decode.js';
+import {decodeAnyText} from '../../text/guess-encoding.js';
 import {withoutColours} from '../../text/printable.js';
 
 export const largestDocument = 1024 * 1024;
@@ -25,7 +25,7 @@ function isBinary(text: string): boolean {
 
 export function documentText(bytes: Uint8Array, name: string): string {
 	if (bytes.length > largestDocument) throw tooLarge(name);
-	const text = decodeText(bytes);
+	const text = decodeAnyText(bytes);
 	if (isBinary(text)) throw refusal(name, 'is binary, not text', 'save it as Markdown');
 	return withoutColours(text.replace(trailingPadding, ''));
 }
