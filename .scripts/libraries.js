@@ -17,6 +17,7 @@ export const libraries = {
 	mcp: ['@modelcontextprotocol/sdk/server/mcp.js', '@modelcontextprotocol/sdk/server/stdio.js'],
 	conf: ['conf'],
 	shell: ['unbash'],
+	encodings: ['jschardet', '@exodus/bytes/encoding.js'],
 	xterm: ['@xterm/headless'],
 };
 
