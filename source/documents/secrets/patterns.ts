@@ -1,76 +1,147 @@
-import {isNoPassword, isNoPersonsAddress, isNoToken, isNoValue, looksLikeProse} from './harmless.js';
-
-export type Secret = {
-	start: number;
-	end: number;
-	kind: 'token' | 'key' | 'password' | 'credentials' | 'e-mail address';
-	replacement?: string;
-};
+import {isCommonWord, isNoPersonsAddress, isNoValue, looksGenerated, looksLikeKey} from './harmless.js';
+import {findByPlace, type Secret} from './places.js';
+import {findPrivateKeys} from './private-keys.js';
 
 /** The pattern's group `secret` is what gets redacted. */
-type Pattern = {kind: Secret['kind']; pattern: RegExp; unless?: (secret: string, whole: string) => boolean};
+type Pattern = {kind: Secret['kind']; pattern: RegExp; unless?: (secret: string, before: string) => boolean};
 
-const passwordName = '(?:password|passwd|passphrase|[_-]pass|[_-]pwd)';
-const tokenName =
-	'(?:secret|token|(?:api|access|secret|private|signing|encryption|account|master|secret_access)[_ -]?key|secret_key_base|[_-]auth)';
-/** `name: "value"` or `name = 'value'`, also inside a JSON string, where the quotes are escaped. */
-const quotedValue = (name: string) =>
-	new RegExp(String.raw`${name}\\?["']?[ \t]{0,8}(?::|=>?)[ \t]{0,8}\\?(["'\x60])(?<secret>[^\n]{4,500}?)\\?\1`, 'dgi');
-/** `name=value` or `**name:** value`, with no quotes. */
-const bareValue = (name: string, shortest: number) =>
-	new RegExp(
-		String.raw`${name}["'*]{0,2}[ \t]{0,8}[:=]\*{0,2}[ \t]{0,8}(?<secret>[^\s"'\x60=>][^\s"'\x60]{${shortest - 1},})`,
-		'dgi',
-	);
+/** A value on a command line, with or without quotes. */
+const argument = String.raw`["']?(?<secret>(?<=")[^"\n]{1,200}|(?<=')[^'\n]{1,200}|[^\s"'\x60-][^\s"'\x60]{0,200})`;
 
-const keyEnd = '-----END [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----';
-const base64 = '[A-Za-z0-9+/=]';
-/** Between two lines of a key, which may be quoted, escaped or numbered. */
-const keyBreak = String.raw`(?:\\[nr]|[\s>\\"']|\d{1,6}[\t:→]){1,24}`;
-const keyLines = `(?:(?<=^|[\\n…])${base64}{1,15}${keyBreak})?(?:${base64}{16,}${keyBreak})+(?:${base64}{1,15}${keyBreak}){0,2}`;
-/** It finds the last line and looks back from there, which costs nothing in a text that has no such line. */
-const keyTail = new RegExp(`${keyEnd}(?<=(?<secret>${keyLines}${keyEnd}))`, 'dg');
+/** The value of a flag that takes a password in these programs, and something else in others. */
+const passwordFlag = (programs: string, flag: string): Pattern => ({
+	kind: 'password',
+	pattern: new RegExp(String.raw`\b(?:${programs})(?= )(?:[^\n|;&]|(?<=\\)\n){0,300}? ${flag}${argument}`, 'dg'),
+	unless: value => isNoValue(value) || isCommonWord(value),
+});
 
-/** What secretlint's rules leave out: secrets known by their place, not their shape, and shapes that it checks strictly. */
+const issuerPrefixes = String.raw`
+	gh[pousr]_[A-Za-z0-9]{20,} github_pat_\w{20,} gl(?:pat|rt|dt|ptt|cbt)-[\w-]{16,} sk-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}
+	[sr]k_(?:live|test)_\w{12,} sk_[A-Za-z\d]{32,} whsec_\w{16,} xox[a-z]-[\w-]{10,} (?:AKIA|ASIA)[A-Z0-9]{16} AIza[\w-]{30,} ya29\.[\w-]{20,}
+	GOCSPX-[\w-]{20,} (?:hf|npm|gsk|r8|sbp|do[opr]_v1|glsa|sntry[su]|pul|nfp|figd|ntn)_[A-Za-z0-9]{30,}\w* pypi-[\w-]{40,}
+	dckr_pat_[\w-]{20,} hv[sb]\.[\w-]{20,} dp\.(?:st|pt|ct)\.[\w.]{30,} (?:xai|pplx)-[A-Za-z0-9]{40,} tskey-[\w-]{20,}
+	sb_secret_[\w-]{20,} pscale_\w+_[\w.-]{20,} ATATT3[\w=-]{40,} dapi[a-f\d]{32} PMAK-[a-f\d-]{40,}
+	AGE-SECRET-KEY-1[A-Z\d]{40,} (?:bot)?\d{8,10}:AA[\w-]{30,} eyJ(?:(?![-_]eyJ)[\w-]){8,2000}\.eyJ[\w-]{4,}\.[\w-]*`;
+
+/** Secrets that stand under no name, and shapes that secretlint leaves out or checks strictly. */
 const patterns: Pattern[] = [
-	// A PEM private key, even one that is quoted, escaped or cut short.
-	{
-		kind: 'key',
-		pattern:
-			/(?<secret>-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:(?:\s|\\n|>)+(?:[A-Za-z0-9+/=]{16,}|[\w-]+: \S+))*(?:[\s\\A-Za-z0-9+/=>]{0,80}-----END [A-Z ]{0,50}-----)?)/dg,
-	},
-	// The end of one, in an output whose start was cut off.
-	{kind: 'key', pattern: keyTail},
 	// Tokens that are known by their issuer's prefix, and JSON web tokens.
 	{
 		kind: 'token',
-		pattern:
-			/(?<![A-Za-z0-9])(?<secret>gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|sk-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}|[sr]k_(?:live|test)_\w{12,}|whsec_\w{16,}|xox[a-z]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|(?:hf|npm)_[A-Za-z0-9]{30,}|pypi-[\w-]{40,}|eyJ(?:(?![-_]eyJ)[\w-]){8,2000}\.eyJ[\w-]{4,}\.[\w-]*)/dg,
+		pattern: new RegExp(`(?<![A-Za-z0-9])(?<secret>${issuerPrefixes.trim().split(/\s+/).join('|')})`, 'dg'),
 	},
+	// What can only be a key, in a variable or a parameter of any name.
+	{
+		kind: 'token',
+		pattern: /=(?<=(?:\b[A-Z][A-Z\d_]{2,60}|[?&]code)=)["']?(?<secret>[\w+/-]{24,}={0,2})(?![\w.:])/dg,
+		unless: (value, before) =>
+			!looksLikeKey(value) || /(?:ID|SHA\d*|HASH|SUM|DIGEST|PRICE|ADDRESS|PUB\w*|SITE_?KEY)=$/.test(before),
+	},
+	{kind: 'token', pattern: /\/(?:web)?hooks?\/(?<secret>[\w-]{24,})/dg, unless: value => !looksLikeKey(value)},
+	// "Log in as admin / …".
+	{
+		kind: 'password',
+		pattern:
+			/\b(?:log ?in|sign in|credentials|creds|account)\b[^\n/]{0,40}?\s`?[\w.@+-]{1,60}`? \/ `?(?<secret>[^\s`]{5,99})/dgi,
+		unless: value => isNoValue(value) || !/\d/.test(value),
+	},
+	// A password's hash, as in /etc/shadow or .htpasswd.
+	{kind: 'password', pattern: /(?<secret>\$(?:2[aby]|apr1|[156y]|argon2id?)\$[\w=,./+$]{20,})/dg},
 	// The value of an Authorization header.
 	{
 		kind: 'token',
-		pattern: /(?:authorization["']?: ?["']?\w{3,10}|\bbearer) (?<secret>[\w.~+/=-]{8,})/dgi,
-		unless: looksLikeProse,
+		pattern:
+			/(?:authorization\\?["']?\]?[ \t]{0,4}(?:=>|[:=, ])[ \t]{0,4}\\?["']?(?:basic|token|bot|api-?key|key|ssws|negotiate|ntlm|splunk|[\w-]{1,20}(?:key|token))|\bbearer) (?<secret>[\w.~+/=:|-]{8,})/dgi,
+		unless: value =>
+			isNoValue(value) || (value.length < 24 && /^[A-Za-z][a-z]*([-._][a-z]+)*\.?$|^[A-Z_]+$/.test(value)),
 	},
-	{kind: 'password', pattern: quotedValue(passwordName), unless: isNoValue},
-	{kind: 'token', pattern: quotedValue(tokenName), unless: isNoValue},
-	{kind: 'password', pattern: bareValue(passwordName, 4), unless: isNoPassword},
-	{kind: 'token', pattern: bareValue(tokenName, 8), unless: isNoToken},
-	// "the password is …", or the value of a flag such as `--token`.
+	// A webhook's address is its secret.
 	{
-		kind: 'password',
-		pattern: /(?:\bpassword (?:is|was) |--(?:password|token|api-key) )["'`]?(?<secret>[^\s"'`-][^\s"'`]{3,})/dgi,
-		unless: isNoPassword,
+		kind: 'token',
+		pattern:
+			/(?:discord(?:app)?\.com\/api\/webhooks|hooks\.slack\.com\/\w+|webhook\.office\.com\/\w+|hooks\.zapier\.com\/hooks\/catch)\/(?<secret>[\w@/-]{12,})/dg,
+		unless: value => !/\d/.test(value),
 	},
-	// `curl -u user:password`.
+	// A user and a password, given to curl or its kin.
 	{
 		kind: 'credentials',
-		pattern: /\bcurl\b[^\n]{0,300}? (?:-u|--user) ?["']?(?<secret>[^\s:"']+:[^\s"']+)/dg,
-		unless: value => value.includes('$'),
+		pattern:
+			/\b(?:curl|https?|smbclient|rpcclient)(?= )(?:[^\n]|(?<=\\)\n){0,300}? (?:-[a-zA-Z]{0,4}[uU]|-a|--(?:proxy-)?user|--auth)[ =]?["']?(?<secret>[^\s:%"']{0,200}[:%][^\s"'`]{0,200})/dg,
+		unless: value =>
+			value.split(/[:%]/).every((part, index) => (index === 0 ? !looksGenerated(part) : !part || isNoValue(part))),
 	},
-	// `mysql -pPASSWORD`.
-	{kind: 'password', pattern: /\bmysql\w{0,5} [^\n]{0,200}?(?<= )-p(?<secret>\S{4,})/dg, unless: isNoValue},
+	passwordFlag(String.raw`(?:mysql|mariadb)[\w-]{0,6}|7za?|(?:un)?rar`, '-p'),
+	passwordFlag(
+		'(?:docker|podman|az|oc|cf|registry|skopeo|oras) login|sshpass|mongo(?:sh|dump|restore|export|import)?|cqlsh|twine|ssh-keygen -y',
+		'-p ?',
+	),
+	passwordFlag('sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool|ssh-keygen|security import', '-P ?'),
+	passwordFlag('redis-cli|valkey-cli', '(?:-a|--pass) '),
+	passwordFlag(String.raw`ldap(?:search|add|modify|delete|whoami)|security add-\w{1,9}-password`, '-w '),
+	passwordFlag('security (?:unlock|create)-keychain', '-p '),
+	passwordFlag('ssh-keygen', '-N '),
+	passwordFlag('openssl', '(?:-k |-pass(?:in|out|word)? pass:)'),
+	passwordFlag('htpasswd', String.raw`-\w{0,3}b\w{0,3} (?:-\w{1,4} )?(?:\S{0,99}[./]\S{0,99} )?\S{1,99} `),
+	passwordFlag('vault', String.raw`login (?![\w-]{1,40}=)`),
+	passwordFlag('net user', String.raw`\w{1,40} (?!/)`),
+	passwordFlag('rabbitmqctl', String.raw`(?:add_user|change_password) \S{1,99} `),
+	// A password that is piped to the program that wants it.
+	{
+		kind: 'password',
+		pattern: new RegExp(
+			String.raw`\b(?:echo|printf)(?: -n| ['"]?%s['"]?)? ${argument}["']? ?\|[^\n|]{0,200}?(?:--password-stdin|--with-token|chpasswd|sudo -S|passwd --stdin|secrets? (?:put|create|set))`,
+			'dg',
+		),
+		unless: isNoValue,
+	},
+	// SQL, and Redis.
+	{
+		kind: 'password',
+		pattern:
+			/\b(?:identified (?:with \w{1,40} )?(?:by|as)(?: password)?|set password(?: for \S{1,99})? ?=) \\?(["'])(?<secret>[^\n]{1,200}?)\\?\1/dgi,
+		unless: isNoValue,
+	},
+	{
+		kind: 'password',
+		pattern: /(?:IDENTIFIED BY|> AUTH(?: \w{1,40}(?= \S))?) (?<secret>[^\s"';]{4,200})/dg,
+		unless: isNoValue,
+	},
+	// A user and a password, given to a function.
+	{
+		kind: 'password',
+		pattern:
+			/(?:auth ?[=:] ?[([]|(?:auth|credentials?|login|authenticate|authentication|UserPassword)\(|(?:getConnection|mysqli(?:_connect)?|new PDO)\([^,\n]{1,200}, ?) ?(["'])[^"'\n]{0,99}\1, ?(["'])(?<secret>[^\n]{4,200}?)\2/dgi,
+		unless: isNoValue,
+	},
+	{
+		kind: 'token',
+		pattern:
+			/\bjwt\.(?:sign|verify|encode|decode)\((?:\{[^\n}]{0,200}\}|[\w.]{1,60}), ?(["'])(?<secret>[^\n]{4,200}?)\1/dg,
+		unless: isNoValue,
+	},
+	{
+		kind: 'password',
+		pattern: /ConvertTo-SecureString (?:-String )?(["'])(?<secret>[^\n]{1,200}?)\1/dgi,
+		unless: isNoValue,
+	},
+	// A line of .pgpass.
+	{
+		kind: 'password',
+		pattern: /:(?:[56]43\d|\*):[\w*-]{1,63}:[\w*.@-]{1,63}:(?<secret>[^\s"']{4,200})(?=["']|\r?$)/dgm,
+		unless: isNoValue,
+	},
+	// Lines that grep found in a key's file.
+	{
+		kind: 'key',
+		pattern: /(?:\.key|key\.pem|\bid_(?:rsa|ecdsa|ed25519))[:-](?:\d{1,4}[:-])?(?<secret>[A-Za-z\d+/=]{40,})/dg,
+	},
+	// Go's and Oracle's ways to name a database.
+	{kind: 'password', pattern: /@(?:tcp|unix)\((?<=\w:(?<secret>[^\s:"']{1,99})@\w{3,4}\()/dg, unless: isNoValue},
+	{
+		kind: 'password',
+		pattern: /(?:oracle:\w{3,4}:|\b(?:sqlplus|expdp|impdp) (?:-\w )?)\w{1,40}\/(?<secret>[^\s@]{1,99})/dg,
+		unless: isNoValue,
+	},
 ];
 
 /** An address, but not `user@host:path`. */
@@ -81,20 +152,18 @@ const address: Pattern = {
 	unless: isNoPersonsAddress,
 };
 
-/** `scheme://user:password@host/name?query`. The group `user` includes the password. */
+/** A URL with a user before its host. The group `user` includes the password. */
 const urlWithUser =
 	/(?<![a-z0-9+])(?<scheme>[a-z][a-z0-9+]{1,30}):\/\/(?<user>[^\s/:@"'`<>]{0,300}(?::(?!\d{1,5}\/)[^\s"'`<>]{0,300})?)@(?<rest>[\w.[\]:,%-]+(?:\/[\w.-]*)?)(?<query>\?[^\s"'`<>)]*)?/dgi;
 const databaseScheme =
 	/^(postgres|mysql|mariadb|mongodb|rediss?|mssql|sqlserver|oracle|cockroachdb|clickhouse|amqps?)/i;
 
-/** `$NAME`, `<name>` or stars, where a password would stand. */
-const passwordPlaceholder = /^(\$\{?\w+\}?|<\w+>|\*+)$/;
 /** In these schemes a name with no password is an account, not a token. */
 const accountScheme = /ssh|^git$/i;
 
 function holdsCredentials(scheme: string, user: string): boolean {
 	const colon = user.indexOf(':');
-	if (colon >= 0) return !passwordPlaceholder.test(user.slice(colon + 1));
+	if (colon >= 0) return !isNoValue(user.slice(colon + 1));
 	return !accountScheme.test(scheme) && !isNoValue(user) && user !== 'git';
 }
 
@@ -118,12 +187,16 @@ function* findInUrls(text: string): Generator<Secret> {
 function* findMatches(text: string, {kind, pattern, unless}: Pattern): Generator<Secret> {
 	for (const match of text.matchAll(pattern)) {
 		const [start = 0, end = 0] = match.indices?.groups?.secret ?? [];
-		if (!unless?.(text.slice(start, end), match[0])) yield {kind, start, end};
+		if (!unless?.(text.slice(start, end), text.slice(Math.max(0, start - 60), start).replace(/["']$/, '')))
+			yield {kind, start, end};
 	}
 }
 
 /** The part of a word before its first `@` is found by looking back, so a text with no `@` is passed over at once. */
 const wordWithAt = /@(?<=(?<before>\S*)@)\S*/g;
+
+/** What follows is an account on a host. */
+const sshCommand = /\b(?:ssh|sftp|mosh|machine add [\w-]+)(?: -[ipJFl] \S+| -[tTvAN]+)* $/;
 
 /** The rules for URLs and addresses are the costly ones, and what they find lies within one word that has an `@`. */
 function* findInWordsWithAt(text: string): Generator<Secret> {
@@ -131,12 +204,15 @@ function* findInWordsWithAt(text: string): Generator<Secret> {
 		const before = match.groups?.before ?? '';
 		const word = before + match[0];
 		const offset = match.index - before.length;
-		for (const secret of [...findInUrls(word), ...findMatches(word, address)])
+		const isLogin = sshCommand.test(text.slice(Math.max(0, offset - 80), offset));
+		for (const secret of [...findInUrls(word), ...(isLogin ? [] : findMatches(word, address))])
 			yield {...secret, start: offset + secret.start, end: offset + secret.end};
 	}
 }
 
 export function* findByPattern(text: string): Generator<Secret> {
 	for (const pattern of patterns) yield* findMatches(text, pattern);
+	yield* findPrivateKeys(text);
+	yield* findByPlace(text);
 	yield* findInWordsWithAt(text);
 }

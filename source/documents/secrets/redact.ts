@@ -1,10 +1,12 @@
 import {ForklineError} from '../../errors.js';
-import {findByPattern, type Secret} from './patterns.js';
+import {findEnvValues} from './env-values.js';
+import {findByPattern} from './patterns.js';
+import type {Secret} from './places.js';
 import {findByScanner} from './scanner.js';
 
 /** Secrets and personal e-mail addresses, in order, with those that overlap made one. */
 export async function findSecrets(text: string): Promise<Secret[]> {
-	const all = [...findByPattern(text), ...(await findByScanner(text))];
+	const all = [...findByPattern(text), ...findEnvValues(text), ...(await findByScanner(text))];
 	all.sort((one, other) => one.start - other.start || other.end - one.end);
 	const merged: Secret[] = [];
 	for (const secret of all) {

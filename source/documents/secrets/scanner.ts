@@ -1,7 +1,7 @@
 // secretlint, which knows secrets by their shape.
 import {lintSource} from '@secretlint/core';
 import {rules} from '@secretlint/secretlint-rule-preset-recommend';
-import type {Secret} from './patterns.js';
+import type {Secret} from './places.js';
 
 // A comment in the text must not be able to turn the scanner off, and credentials in URLs have a finer rule here.
 // The rule for GCP reads only key files, by their names.

@@ -1,4 +1,5 @@
 // Makes the one line that stands for a text: redacted first, so that no cut can leave part of a secret.
+import {findEnvValues} from '../../documents/secrets/env-values.js';
 import {findByPattern} from '../../documents/secrets/patterns.js';
 import {printable, withoutColours} from '../../text/printable.js';
 
@@ -9,7 +10,7 @@ const longestScan = 8000;
 
 /** The scanner is slow to load, and each secret that it knows is one long word. */
 async function redact(text: string): Promise<string> {
-	const mayHoldSecret = /\S{20}/.test(text) || [...findByPattern(text)].length > 0;
+	const mayHoldSecret = /\S{20}/.test(text) || [...findByPattern(text), ...findEnvValues(text)].length > 0;
 	return mayHoldSecret ? (await import('../../documents/secrets/redact.js')).redact(text) : text;
 }
 

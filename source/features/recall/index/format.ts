@@ -19,8 +19,11 @@ export type IndexedBlock = {
 	passages: Part;
 };
 
-/** A source's file as it was when it was read. `ends` is a checksum of its first and last bytes. */
-export type Stamp = {path: string; inode: number; size: number; changed: number; ends: number};
+/**
+ * A source's file as it was when it was read. `ends` is a checksum of its first and last bytes, and `secrets` has one
+ * for each value from a `.env` file that was redacted.
+ */
+export type Stamp = {path: string; inode: number; size: number; changed: number; ends: number; secrets: number[]};
 
 /** `filterEnds` says where each block's filter ends among the `filters`. */
 export type Contents = {version: string; source: Stamp; table: Part; filters: Part; filterEnds: number[]};

@@ -1,5 +1,6 @@
 // Tells whether a source is as its index saw it, has only grown, or is another file.
 import type {Stats} from 'node:fs';
+import {listEnvValues} from '../../../documents/secrets/env-values.js';
 import {readRange} from '../../../system/files.js';
 import {checksum, type Stamp} from './format.js';
 
@@ -10,11 +11,26 @@ function sumEnds(path: string, size: number): number {
 	return checksum(Buffer.concat([readRange(path, 0, length), readRange(path, size - length, size)]));
 }
 
-export function takeStamp(path: string, {ino, size, ctimeMs}: Stats): Stamp {
-	return {path, inode: ino, size, changed: ctimeMs, ends: sumEnds(path, size)};
+const sums = new WeakMap<string[], number[]>();
+
+function sumSecrets(): number[] {
+	return listEnvValues().flatMap(values => {
+		if (!sums.has(values))
+			sums.set(
+				values,
+				values.map(value => checksum(Buffer.from(value))),
+			);
+		return sums.get(values) ?? [];
+	});
 }
 
-const isSameFile = (stamp: Stamp, path: string, stat: Stats) => stamp.path === path && stamp.inode === stat.ino;
+export function takeStamp(path: string, {ino, size, ctimeMs}: Stats): Stamp {
+	return {path, inode: ino, size, changed: ctimeMs, ends: sumEnds(path, size), secrets: sumSecrets()};
+}
+
+/** An index from before a secret was known may hold it. */
+const isSameFile = (stamp: Stamp, path: string, stat: Stats) =>
+	stamp.path === path && stamp.inode === stat.ino && sumSecrets().every(sum => stamp.secrets.includes(sum));
 
 export const isUnchanged = (stamp: Stamp, path: string, stat: Stats) =>
 	isSameFile(stamp, path, stat) && stamp.size === stat.size && stamp.changed === stat.ctimeMs;

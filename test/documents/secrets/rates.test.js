@@ -1,0 +1,52 @@
+// The two rates that docs/redaction.md states: secrets that are taken out, and text that stays whole.
+import {readdirSync, readFileSync} from 'node:fs';
+import {join} from 'node:path';
+import {expect, test} from 'vitest';
+import {findSecrets, redact} from '../../../source/documents/secrets/redact.js';
+import {fillForm, leaks, readLines} from '../../support/secret-forms.js';
+
+const repository = new URL('../../../', import.meta.url).pathname;
+const page = readFileSync(join(repository, 'docs/redaction.md'), 'utf8');
+
+async function filter(items, isWanted) {
+	const verdicts = await Promise.all(items.map(isWanted));
+	return items.filter((_, index) => verdicts[index]);
+}
+
+const isMissed = async form =>
+	(await filter(fillForm(form), async each => leaks(each, await redact(each.text)))).length > 0;
+
+test('every ordinary form loses its secret, but for the few that are known', async () => {
+	const forms = [...readLines('forms.txt'), ...readLines('forms-later.txt')];
+	const missed = await filter(forms, isMissed);
+	expect(missed).toEqual([
+		'SUPABASE_SERVICE_ROLE=«T»',
+		'SLACK_WEBHOOK=https://chat.example.com/hooks/«T»',
+		'A temporary password is generated for root@localhost: «P»',
+	]);
+	expect(page).toContain(`${forms.length - missed.length} of ${forms.length}`);
+});
+
+test('what has been redacted does not change when it is redacted again', async () => {
+	for (const {text} of [...readLines('forms.txt'), ...readLines('forms-later.txt')].flatMap(fillForm)) {
+		const cleaned = await redact(text);
+		expect(await redact(cleaned)).toBe(cleaned);
+	}
+});
+
+test('code and prose about secrets stay whole', async () => {
+	const lines = [...readLines('harmless.txt'), ...readLines('harmless-later.txt')];
+	expect(await Promise.all(lines.map(redact))).toEqual(lines);
+	expect(page).toContain(`${lines.length} of ${lines.length}`);
+});
+
+test("this repository's code and docs stay whole, but for the example of a password", async () => {
+	const inFolder = folder => readdirSync(join(repository, folder), {recursive: true}).map(name => join(folder, name));
+	const files = ['README.md', ...['source', 'docs', 'assets'].flatMap(inFolder)];
+	const taken = [];
+	for (const file of files.filter(name => /\.(tsx?|md|json|sh)$/.test(name))) {
+		const text = readFileSync(join(repository, file), 'utf8');
+		for (const {start, end} of await findSecrets(text)) taken.push(`${file}: ${text.slice(start, end)}`);
+	}
+	expect(taken).toEqual(['docs/redaction.md: swordfish']);
+});
