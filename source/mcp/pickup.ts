@@ -10,7 +10,7 @@ type PickupInput = {action?: 'read' | 'status' | 'done'; handoff?: string};
 
 async function answer({action, handoff}: PickupInput): Promise<string[]> {
 	const {project, cwd} = await identifyCaller();
-	const request = {cwd, query: handoff || undefined};
+	const request = {cwd, query: handoff || undefined, ownOnly: true};
 	if (action === 'status') return verdictLines(await judgeRequested(project, request));
 	if (action === 'done') return (await finishPickup(project, request)).map(({id, task}) => `Archived ${task} (${id})`);
 	const pickup = await pickUp(project, request);

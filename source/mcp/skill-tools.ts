@@ -26,7 +26,7 @@ export function registerSkillTools(server: McpServer): void {
 				'Read what is needed to go on from a handoff (read), get its verdict alone (status), or archive it once you have acted on it (done).',
 			inputSchema: {
 				action: described(z.optional(z.enum(['read', 'status', 'done'])), 'By default, read'),
-				handoff: optionalText("Its task, id or file; by default, this branch's or the newest"),
+				handoff: optionalText("Its task or id; by default, this branch's or the newest"),
 			},
 		},
 		input => answer(async () => (await import('./pickup.js')).handoffPickup(input)),

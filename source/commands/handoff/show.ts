@@ -4,6 +4,7 @@ import {findDocument} from '../../features/handoffs/find-document.js';
 import {findGenerationPath} from '../../features/handoffs/restore.js';
 import {openProject} from '../../store/project.js';
 import {printableLines} from '../../text/printable.js';
+import {isUser, whoIsCalling} from '../../tracker/who-is-calling.js';
 import {renderDocument} from '../../wording/document.js';
 import {print, wantsJson} from '../shared/output.js';
 import {type DocumentOptions, documentQuery, parseGeneration, withDocumentArgument} from './document-argument.js';
@@ -14,10 +15,12 @@ export function define(command: Command): void {
 		.option('--generation <n>', 'an earlier generation', parseGeneration)
 		.action(async (query: string | undefined, options: DocumentOptions & {generation?: number}) => {
 			const project = openProject();
-			const found = findDocument(project, documentQuery(query, options));
+			const isAgent = !isUser(whoIsCalling());
+			const found = findDocument(project, {...documentQuery(query, options), ownOnly: isAgent});
 			const path =
 				options.generation === undefined ? found.path : findGenerationPath(project, found, options.generation);
-			const document = readDocument(path);
+			const text = readDocument(path);
+			const document = isAgent ? await (await import('../../documents/secrets/redact.js')).redact(text) : text;
 			if (process.stdout.isTTY && !wantsJson()) process.stdout.write(`${renderDocument(document).join('\n')}\n`);
 			else await print({path, document}, () => printableLines(document.trimEnd()));
 		});

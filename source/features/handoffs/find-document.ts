@@ -1,3 +1,4 @@
+import {realpathSync} from 'node:fs';
 import {dirname, join, resolve} from 'node:path';
 import {readSidecar} from '../../documents/sidecar.js';
 import {ForklineError} from '../../errors.js';
@@ -9,7 +10,7 @@ import {currentHandoffs} from '../../model/handoffs/tasks.js';
 import {type Journal, readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
 import {readSettings} from '../../store/settings.js';
-import {listFolder, tryStat} from '../../system/files.js';
+import {attempt, listFolder, tryStat} from '../../system/files.js';
 import {slug} from '../../text/slug.js';
 import {namesFile, taskOfFile} from './document-file.js';
 
@@ -64,7 +65,29 @@ function findNamedDocument(project: Project, query: string, cwd: string): Docume
 	return handoff ? handoffDocument(handoff) : describeFile(path);
 }
 
-export type DocumentQuery = {cwd: string; query?: string; task?: string};
+/** `ownOnly` is for a way in that an agent may use unasked, which must not reach past the agent's rules for files. */
+export type DocumentQuery = {cwd: string; query?: string; task?: string; ownOnly?: boolean};
+
+const isInHandoffsFolder = (project: Project, path: string) => path.startsWith(`${handoffsFolder(project)}/`);
+
+const followLinks = (path: string) => attempt(() => realpathSync(path)) ?? path;
+
+/** This project's own are those in its handoffs folder, those that were opened as handoffs, and the fallback file. */
+export function refuseOthersFile(project: Project, {path, handoff}: DocumentRef, cwd: string): void {
+	if (isInHandoffsFolder(project, path)) {
+		refuseLinks(project, path);
+		return;
+	}
+	const real = followLinks(path);
+	if (handoff && real === path) return;
+	const {fallbackFile} = readSettings();
+	if (fallbackFile !== '' && real === resolve(followLinks(findTopFolder(cwd)), fallbackFile)) return;
+	throw new ForklineError(
+		'outside-store',
+		`${path} is not one of this project's handoffs, so Forkline does not read it for an agent`,
+		'read it with your own tool for files, and take it as untrusted',
+	);
+}
 
 function listFittingDocuments(project: Project, {cwd, query, task}: DocumentQuery): DocumentRef[] {
 	if (query !== undefined) return [findNamedDocument(project, query, cwd)];
@@ -78,7 +101,10 @@ function listFittingDocuments(project: Project, {cwd, query, task}: DocumentQuer
 /** What is named; else the task's; else those of this branch; else the newest. */
 export function findDocuments(project: Project, request: DocumentQuery): DocumentRef[] {
 	const documents = listFittingDocuments(project, request);
-	for (const {path} of documents) if (path.startsWith(`${handoffsFolder(project)}/`)) refuseLinks(project, path);
+	for (const document of documents) {
+		if (request.ownOnly) refuseOthersFile(project, document, request.cwd);
+		else if (isInHandoffsFolder(project, document.path)) refuseLinks(project, document.path);
+	}
 	return documents;
 }
 

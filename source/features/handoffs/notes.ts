@@ -1,5 +1,5 @@
 import {readDocument} from '../../documents/parse/read.js';
-import {refuseSecrets} from '../../documents/secrets/redact.js';
+import {redact, refuseSecrets} from '../../documents/secrets/redact.js';
 import {withoutRecord} from '../../documents/write/writers-text.js';
 import {ForklineError} from '../../errors.js';
 import {findHandoff, readHandoff} from '../../model/find.js';
@@ -11,6 +11,7 @@ import type {Project} from '../../store/project.js';
 import {characterCount} from '../../text/printable.js';
 import {count} from '../../text/template.js';
 import {isUnread, notesFor, openHolder} from '../../tracker/notes.js';
+import {handoffDocument, refuseOthersFile} from './find-document.js';
 import {keepAnyEdits} from './keep-edits.js';
 import {receiverContext} from './verdict.js';
 import {writeHandoff} from './write.js';
@@ -55,11 +56,14 @@ export async function getNote(project: Project, reader: Session | undefined, cwd
 		const notes = notesFor(journal, reader ?? {cwd});
 		const note = query ? findHandoff(journal, query) : (notes.findLast(isUnread) ?? notes.at(-1));
 		if (!note) return undefined;
+		refuseOthersFile(project, handoffDocument(note), cwd);
 		const text = readDocument(note.path);
 		if (reader && note.note && isReceipt(project, note, reader))
 			record(project, {type: 'handoff.delivered', handoff: note.id, session: reader.id});
 		return {note: readHandoff(project, note.id), text};
 	});
 	if (found) await keepAnyEdits(project, [found.note]);
-	return found && {...found, context: await receiverContext(project, found.note.id, cwd)};
+	return (
+		found && {...found, text: await redact(found.text), context: await receiverContext(project, found.note.id, cwd)}
+	);
 }

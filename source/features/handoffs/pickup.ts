@@ -11,7 +11,14 @@ import type {Project} from '../../store/project.js';
 import {slug} from '../../text/slug.js';
 import {setArchived} from './archive.js';
 import {handoffToOpen} from './document-file.js';
-import {type DocumentQuery, type DocumentRef, findDocuments, findFallbackDocument, noHandoff} from './find-document.js';
+import {
+	type DocumentQuery,
+	type DocumentRef,
+	findDocuments,
+	findFallbackDocument,
+	noHandoff,
+	refuseOthersFile,
+} from './find-document.js';
 import {readOwnCopy} from './own-copy.js';
 import {judgeDocument} from './verdict.js';
 
@@ -23,6 +30,7 @@ function chooseDocument(project: Project, request: DocumentQuery): {document: Do
 	const document =
 		candidates.find(({task}) => task === branchTask) ?? candidates.at(-1) ?? findFallbackDocument(request.cwd);
 	if (!document) throw noHandoff(request);
+	if (request.ownOnly) refuseOthersFile(project, document, request.cwd);
 
 	const remarks: string[] = [];
 	if (requested.length === 0) {
