@@ -35,59 +35,72 @@ type Syntax = 'data' | 'tight' | 'loose' | 'code' | 'prose';
 /** `after` is what may stand between the name and its value, and `before` what must come before the name. */
 type Joint = {syntax: Syntax; after: RegExp; before?: RegExp};
 
-/** In these patterns `¶` is the step to a line's content, over the prefix that grep, diff or a viewer gives it. */
-const nextLine = String.raw`(?:\r?\n|\\n)(?:[\w./-]{0,99}\d[:\t→-]|[ \t]{0,8}\d{1,6}[\t→]|[+>-])?[ \t]{0,40}`;
-/** And `”` is what may close a name: a quote, also an escaped one, or Markdown's marks. */
-const closing = String.raw`(?:\\{0,3}["'\x60]|\*{1,2}){0,2}`;
-
-function joint(syntax: Syntax, after: string, before?: RegExp): Joint {
-	const source = after.replaceAll('¶', nextLine).replaceAll('”', closing).replaceAll('␣', String.raw`[ \t]{0,40}`);
-	return {syntax, after: new RegExp(source, 'iy'), before};
-}
-
 const raw = String.raw;
+
+/** The step to a line's content, over the prefix that grep, diff or a viewer gives it. */
+const nextLine = raw`(?:\r?\n|\\n)(?:[\w./-]{0,99}\d[:\t→-]|[ \t]{0,8}\d{1,6}[\t→]|[+>-])?[ \t]{0,40}`;
+/** What may close a name: a quote, also an escaped one, or Markdown's marks. */
+const close = raw`(?:\\{0,3}["'\x60]|\*{1,2}){0,2}`;
+const gap = raw`[ \t]{0,40}`;
+
+const joint = (syntax: Syntax, after: string, before?: RegExp): Joint => ({
+	syntax,
+	after: new RegExp(after, 'iy'),
+	before,
+});
 
 /** The first that fits and leads to a secret counts. */
 const joints: Joint[] = [
 	// A default: `${NAME:-x}`, `getenv("NAME", "x")`, `env.NAME || "x"`.
 	joint('data', ':[-=]?(?![?+])', /\$\{$/),
-	joint('code', raw`(?:”[\])]?␣(?:\|\||\?\?|\?:)|”[\])] or )␣`),
+	joint('code', raw`(?:${close}[\])]?${gap}(?:\|\||\?\?|\?:)|${close}[\])] or )${gap}`),
 	// A name and a value as two fields: Kubernetes, ECS, .NET, Spring, property lists and Terraform.
-	joint('data', raw`”,?␣(?:¶)?”(?:parameter)?value”␣[:=]␣`, /(?:name|key)\W{1,8}$/i),
-	joint('data', raw`”[^<>\n]{0,80}? (?:--)?(?:value|body|secret-string)[= ]`, /(?:name|key|id|set)\W{1,4}$/i),
-	joint('data', raw`<\/(?:key|name)>␣(?:¶)?<(?:string|value)>`),
-	joint('data', raw`”>(?:<!\[CDATA\[)?`, /(?:name|key)=["']$/),
-	joint('code', raw`" \{(?:[^{}\0]{0,300}?\s)?default␣=␣`, /variable "$/),
+	joint(
+		'data',
+		raw`${close},?${gap}(?:${nextLine})?${close}(?:parameter)?value${close}${gap}[:=]${gap}`,
+		/(?:name|key)\W{1,8}$/i,
+	),
+	joint('data', raw`${close}[^<>\n]{0,80}? (?:--)?(?:value|body|secret-string)[= ]`, /(?:name|key|id|set)\W{1,4}$/i),
+	joint('data', raw`<\/(?:key|name)>${gap}(?:${nextLine})?<(?:string|value)>`),
+	joint('data', raw`${close}>(?:<!\[CDATA\[)?`, /(?:name|key)=["']$/),
+	joint('code', raw`" \{(?:[^{}\0]{0,300}?\s)?default${gap}=${gap}`, /variable "$/),
 	// XML.
-	joint('data', raw`(?: [^<>\n]{0,99})?>␣(?:¶)?(?:<!\[CDATA\[)?(?=[^<\n]{1,4000}(?:¶)?(?:<\/|$))`, /<(?:\w+:)?$/),
+	joint(
+		'data',
+		raw`(?: [^<>\n]{0,99})?>${gap}(?:${nextLine})?(?:<!\[CDATA\[)?(?=[^<\n]{1,4000}(?:${nextLine})?(?:<\/|$))`,
+		/<(?:\w+:)?$/,
+	),
 	// YAML's block, and a value on the line after its name.
-	joint('data', raw`:␣[|>][-+]?␣¶(?=\S+␣(?:$|[\r\n]))`),
-	joint('code', raw`”␣[:=]␣[([]?␣¶(?=["'][^\n"']{1,4000}["'](?!␣[:=]))`),
+	joint('data', raw`:${gap}[|>][-+]?${gap}${nextLine}(?=\S+${gap}(?:$|[\r\n]))`),
+	joint('code', raw`${close}${gap}[:=]${gap}[([]?${gap}${nextLine}(?=["'][^\n"']{1,4000}["'](?!${gap}[:=]))`),
 	// An assignment, with or without a type.
-	joint('code', raw`\??(?::␣[&\w.<>[\]|?' ]{1,40}?| (?:string|\[\]byte|text|varchar\S{0,9})|\[\d{0,4}\])␣:?=␣`),
-	joint('tight', raw`”\]?=(?![=>~\s])`),
-	joint('loose', raw`”\]?␣(?:[:?]?=(?![=>~])|:(?![:=])|：)(?:\*{1,2}(?=\s))?␣`),
-	joint('code', raw`”\]?␣(?:=>|<-|[=!]==?| to )␣`),
+	joint(
+		'code',
+		raw`\??(?::${gap}[&\w.<>[\]|?' ]{1,40}?| (?:string|\[\]byte|text|varchar\S{0,9})|\[\d{0,4}\])${gap}:?=${gap}`,
+	),
+	joint('tight', raw`${close}\]?=(?![=>~\s])`),
+	joint('loose', raw`${close}\]?${gap}(?:[:?]?=(?![=>~])|:(?![:=])|：)(?:\*{1,2}(?=\s))?${gap}`),
+	joint('code', raw`${close}\]?${gap}(?:=>|<-|[=!]==?| to )${gap}`),
 	// A call: `define('NAME', 'x')`, `setPassword("x")`.
-	joint('code', raw`["'],␣(?:default ?[=:] ?)?`, /(?:\(|[[,] ?(?=["']-))\s?["':]-{0,2}$/),
+	joint('code', raw`["'],${gap}(?:default ?[=:] ?)?`, /(?:\(|[[,] ?(?=["']-))\s?["':]-{0,2}$/),
 	joint('code', raw`(?<=(?:\b(?:set|with)\w{1,40}|\.(?:password|secret|api_?key|\w{0,9}token)))\(`),
 	// A flag, and commands and files that set a name to the next word.
 	joint('data', raw` {1,4}(?![-<|&])`, /(?:^|\s)--?$/),
 	joint(
 		'data',
-		raw`”[ \t]{1,40}(?![-=])`,
+		raw`${close}[ \t]{1,40}(?![-=])`,
 		/(?:\b(?:ENV|ARG|setx|[sS]et[eE]nv)|\bset -[gxU]{1,3}|(?:config(?:ure)?|secrets)(?: set| --\w+)|\blogin \S+|\bfastcgi_param) +["']?(?:\S+[:/])?$/,
 	),
 	joint('code', raw`[ \t]{1,40}(?:N(?='))?`, /(?:#define|\b(?:with|encrypted|login|user \S+|role \S+)) +$|^\s*$/i),
-	joint('data', raw`(?<=requirepass|masterauth|auth_pass|rootpw|bindpw)[ \t]{1,40}(?=\S+␣(?:$|[\r\n]))`),
+	joint('data', raw`(?<=requirepass|masterauth|auth_pass|rootpw|bindpw)[ \t]{1,40}(?=\S+${gap}(?:$|[\r\n]))`),
 	// Prose, a table's row, and two columns.
 	joint(
 		'prose',
-		raw`”(?: (?:for|of|on|to) [^\n:=]{1,60}?| \([^\n()]{1,40}\))?(?: (?:is|was|to|as|be)(?: now| still| set to)?:?|”:”| [-–—→]| ->) ”(?<![\x60"'])`,
+		raw`${close}(?: (?:for|of|on|to) [^\n:=]{1,60}?| \([^\n()]{1,40}\))?(?: (?:is|was|to|as|be)(?: now| still| set to)?:?|${close}:${close}| [-–—→]| ->) ${close}(?<![\x60"'])`,
 	),
-	joint('prose', raw`”(?: (?:for|of|on|to) [^\n:=]{1,60}?)? (?:is|was|to)(?: now| still| set to)?:? `),
-	joint('prose', raw`”␣[|│]␣`),
-	joint('prose', raw`”[ \t]{1,40}`),
+	joint('prose', raw`${close}(?: (?:for|of|on|to) [^\n:=]{1,60}?)? (?:is|was|to)(?: now| still| set to)?:? `),
+	joint('prose', raw`${close}${gap}[|│]${gap}`),
+	joint('prose', raw`${close}[ \t]{1,40}`),
 ];
 
 /** A value is judged by this much of it. */

@@ -3,6 +3,7 @@ import {readdirSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {findSecrets, redact} from '../../../source/documents/secrets/redact.js';
+import {startApp} from '../../support/app.js';
 import {fillForm, leaks, readLines} from '../../support/secret-forms.js';
 
 const repository = new URL('../../../', import.meta.url).pathname;
@@ -49,4 +50,15 @@ test("this repository's code and docs stay whole, but for the example of a passw
 		for (const {start, end} of await findSecrets(text)) taken.push(`${file}: ${text.slice(start, end)}`);
 	}
 	expect(taken).toEqual(['docs/redaction.md: swordfish']);
+});
+
+test('the built program takes out what the source does', async () => {
+	const app = await startApp();
+	const texts = [...readLines('forms.txt'), ...readLines('forms-later.txt')].map(form => fillForm(form)[0].text);
+	const document = texts.join('\n\nAnd:\n\n');
+	app.write('forms.md', document);
+	const {findings} = await app.json('handoff', 'check', 'forms.md');
+	const lines = (await findSecrets(document)).map(({start}) => document.slice(0, start).split('\n').length);
+	expect(lines.length).toBeGreaterThan(texts.length);
+	expect(findings.filter(({rule}) => rule === 'secret').map(({line}) => line)).toEqual(lines);
 });
