@@ -3,7 +3,7 @@ import type {Draft} from 'immer';
 import * as z from 'zod/mini';
 import type {FactOf} from '../store/facts.js';
 import {defineLog, type Stamped} from '../store/log.js';
-import {createStore, exclusively, type Project} from '../store/project.js';
+import {createStore, exclusively, openedRoots, type Project} from '../store/project.js';
 import {idSchema} from '../system/ids.js';
 import type {Receiving} from './handoffs/edge.js';
 import {type HandoffFact, handoffFacts} from './handoffs/facts.js';
@@ -99,7 +99,10 @@ export const knownConversations = ({sessions, forgotten}: Journal) =>
 export const journalPath = (project: Project) => join(project.store, 'journal.jsonl');
 
 /** The journal as it is now. The result never changes: to see a later record, read again. */
-export const readJournal = (project: Project) => journalLog.read(journalPath(project)).state;
+export function readJournal(project: Project) {
+	openedRoots.add(project.root);
+	return journalLog.read(journalPath(project)).state;
+}
 
 export function record(project: Project, ...facts: Fact[]): void {
 	if (facts.length === 0) return;
