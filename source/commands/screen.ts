@@ -8,6 +8,7 @@ export async function runScreen(): Promise<void> {
 	const loading = loadLayoutEngine();
 	const {showScreen} = await import('../ui/screen.js');
 	const {listJoinedApis, openJoinedApi} = await import('../api/joined/joined-api.js');
+	await (await import('./shared/misplaced.js')).joinSplitStores();
 	await loading;
 	const {keys, theme, mouse, notify, hideEnded} = readSettings();
 	await showScreen({

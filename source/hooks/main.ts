@@ -1,9 +1,11 @@
 // The entry of every hook. It must be quick, and must never fail a turn.
+
 import {readFileSync, writeSync} from 'node:fs';
 import type {Agent} from '../agents/agent.js';
 import type {HookEvent} from '../agents/hook-event.js';
 import {getAgent} from '../agents/registry.js';
 import {isFlagUp, isWakeAsked} from '../model/messages/inbox.js';
+import {diskSpelling} from '../store/project.js';
 import {useHomes} from '../system/home.js';
 import {pause} from '../system/wait.js';
 import {type Caller, findCaller} from '../tracker/caller.js';
@@ -50,6 +52,7 @@ async function runHook([role, state, settings, _event, agentName]: string[]): Pr
 	if (!event) return;
 	if (event.kind === 'tool') return void writeSync(1, hooks.encode(event, {allow: event.isOwn}));
 
+	event.cwd = diskSpelling(event.cwd);
 	const caller = findCaller(event.projectFolder ?? event.cwd, event.pid);
 	if (role === 'courier') return workInBackground(caller, agent, event);
 	const {report} = await import('./report.js');

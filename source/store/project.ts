@@ -1,9 +1,9 @@
-import {realpathSync} from 'node:fs';
+import {realpathSync, statSync} from 'node:fs';
 import {basename, join} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError} from '../errors.js';
 import {findCheckout, findRepository, isCheckoutOf} from '../git/checkout.js';
-import {listFolder, readJson, tryStat, writeWhole} from '../system/files.js';
+import {attempt, listFolder, readJson, tryStat, writeWhole} from '../system/files.js';
 import {stateHome} from '../system/home.js';
 import {withLock} from '../system/lock.js';
 
@@ -48,11 +48,16 @@ export function refuseNewerFormat(path: string, found: number): void {
 /** The projects that this process has opened. Redaction knows the secrets of each, whichever part asks for it. */
 export const openedRoots = new Set<string>();
 
-export function projectAt(root: string, store: string): Project {
+/** A project that is only listed. It counts as opened once its journal is read. */
+export function listedProject(root: string, store: string): Project {
 	const marker = readJson(join(store, 'project.json'), versionSchema);
 	if (marker) refuseNewerFormat(store, marker.v);
-	openedRoots.add(root);
 	return {root, store};
+}
+
+export function projectAt(root: string, store: string): Project {
+	openedRoots.add(root);
+	return listedProject(root, store);
 }
 
 export const storePath = (root: string) => join(projectsFolder(), folderKey(root));
@@ -71,9 +76,30 @@ export function listStoredRoots(shared: string): string[] {
 	return [...roots].filter(root => root === shared || isCheckoutOf(root, shared));
 }
 
+const foldSpelling = (path: string) => path.normalize().toLowerCase();
+
+/** A path as the disk spells it. A Mac's disk also takes other letter cases, and other encodings of an accent. */
+export function diskSpelling(path: string): string {
+	const real = attempt(() => realpathSync.native(path));
+	return real && foldSpelling(real) === foldSpelling(path) ? real : path;
+}
+
+/** The roots with a store that are other spellings of this one. On many disks those are other folders, so the disk is asked. */
+export function listOtherSpellings(root: string): string[] {
+	const identify = (path: string) => attempt(() => statSync(path, {bigint: true}));
+	const own = identify(root);
+	const isSameFolder = (other: typeof own) => own !== undefined && other?.dev === own.dev && other.ino === own.ino;
+	const alike = listMarkers().filter(each => each.root !== root && foldSpelling(each.root) === foldSpelling(root));
+	return [...new Set(alike.map(each => each.root))].filter(each => isSameFolder(identify(each)));
+}
+
 /** The main checkout; but a repository that has a store already keeps the root that the store is filed under. */
 export function findProjectRoot(cwd: string): string {
-	const folder = realpathSync(cwd);
+	const root = diskSpelling(findMainRoot(realpathSync(cwd)));
+	return hasStore(root) ? root : (listOtherSpellings(root).find(hasStore) ?? root);
+}
+
+function findMainRoot(folder: string): string {
 	const repository = findRepository(folder);
 	if (!repository) return folder;
 	const {main, shared} = repository;

@@ -1,8 +1,11 @@
 // Tells the user when a project looks empty only because its history is filed under another path.
+
 import {ForklineError} from '../../errors.js';
 import {findSecondStore, findStrandedRoot, movedFrom} from '../../features/doctor/misplaced.js';
+import {joinSpellings} from '../../features/doctor/spellings.js';
 import {openProject, type Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
+import {unlessDiskRefuses} from '../../tracker/refresh.js';
 import {remark} from './output.js';
 
 type Misplaced = {cause: string; hint: string};
@@ -23,7 +26,13 @@ function describeProject(project: Project): Misplaced | undefined {
 /** A project that cannot be opened is left for the command itself to report. */
 export const describeMisplaced = () => attempt(() => describeProject(openProject()));
 
-export function warnIfMisplaced(): void {
+export async function joinSplitStores(): Promise<void> {
+	const project = attempt(openProject);
+	if (project) await unlessDiskRefuses(() => joinSpellings(project));
+}
+
+export async function warnIfMisplaced(): Promise<void> {
+	await joinSplitStores();
 	const misplaced = describeMisplaced();
 	if (misplaced) remark(`warning: ${misplaced.cause}; ${misplaced.hint}`);
 }

@@ -1,25 +1,34 @@
-import {appendFileSync, cpSync, realpathSync, renameSync, symlinkSync} from 'node:fs';
+import {appendFileSync, realpathSync, renameSync, symlinkSync} from 'node:fs';
 import {join} from 'node:path';
 import {listMovedWorktrees, repairWorktrees} from '../../git/worktrees.js';
 import {record} from '../../model/journal.js';
 import {mergeMachines} from '../../store/machines.js';
 import {type Project, writeMarker} from '../../store/project.js';
-import {attempt, readText, remove, tryStat} from '../../system/files.js';
+import {attempt, listFolder, readText, remove, tryStat} from '../../system/files.js';
 
 export {movedFrom} from './misplaced.js';
 
-const logs = ['journal.jsonl', 'messages.jsonl', 'outbox.jsonl', 'trust.jsonl', 'answers.jsonl'];
-const folders = ['generations', 'work', 'live', 'inbox', 'drafts', 'machines', 'trips', 'starts'];
+/** These are of one store alone, or are made anew. */
+const isLeftBehind = (name: string) =>
+	/^(locks|joining|landing|search|project\.json|machines\.json)$|\.snapshot$/.test(name);
 
-/** Adds what one store holds to another, and overwrites nothing. */
+/** A file is moved and not copied, since a live session may be watching it. */
+function mergeEntry(from: string, into: string): void {
+	const isLog = from.endsWith('.jsonl') && !from.includes('/generations/');
+	if (isLog) {
+		const lines = readText(from) ?? '';
+		if (!readText(into)?.includes(lines)) appendFileSync(into, `\n${lines}`, {mode: 0o600, flush: true});
+	} else if (!tryStat(into)) {
+		renameSync(from, into);
+	} else {
+		for (const name of listFolder(from)) mergeEntry(join(from, name), join(into, name));
+	}
+}
+
+/** Adds what one store holds to another, and overwrites nothing. It is safe to repeat. */
 export function mergeStore(from: string, into: string): void {
-	for (const log of logs) {
-		const lines = readText(join(from, log)) ?? '';
-		appendFileSync(join(into, log), `\n${lines}`, {mode: 0o600});
-	}
-	for (const folder of folders) {
-		if (tryStat(join(from, folder))) cpSync(join(from, folder), join(into, folder), {recursive: true, force: false});
-	}
+	for (const name of listFolder(from).filter(each => !isLeftBehind(each)))
+		mergeEntry(join(from, name), join(into, name));
 	mergeMachines(from, into);
 }
 
