@@ -4,8 +4,8 @@ import {type FSWatcher, watch} from 'node:fs';
 import {join} from 'node:path';
 import {setImmediate as nextTurn} from 'node:timers/promises';
 import {findWant} from '../model/sessions/attention.js';
-import {type Project, projectsFolder} from '../store/project.js';
-import {attempt} from '../system/files.js';
+import {type Project, projectsFolder, readMarker} from '../store/project.js';
+import {attempt, listFolder, makeFolder} from '../system/files.js';
 import {listSessions} from '../tracker/lists.js';
 import {allProjects} from '../tracker/projects.js';
 import {isRefreshDue, refresh} from '../tracker/refresh.js';
@@ -77,9 +77,32 @@ function watchOne(project: Project, onSessions: (sessions: SessionView[]) => voi
 export function watchOtherProjects(except: string, onChange: (projects: ProjectSessions[]) => void): () => void {
 	const found = new Map<string, ProjectSessions>();
 	const stops = new Map<string, () => void>();
+	const watchers = new Map<string, FSWatcher>();
 	let stopped = false;
 
+	/** A new store's folder is there before the file that names its project, so it is watched until that has come. */
+	function watchForStores(): void {
+		const stores = listFolder(projectsFolder()).map(name => join(projectsFolder(), name));
+		const unnamed = stores.filter(store => !stops.has(store) && !readMarker(store));
+		const wanted = [projectsFolder(), ...unnamed];
+		for (const [folder, watcher] of watchers) {
+			if (wanted.includes(folder)) continue;
+			watcher.close();
+			watchers.delete(folder);
+		}
+		for (const folder of wanted.filter(each => !watchers.has(each))) {
+			const watcher = attempt(() => watch(folder, look));
+			if (watcher)
+				watchers.set(
+					folder,
+					watcher.on('error', () => watchers.delete(folder)),
+				);
+		}
+	}
+
 	async function addNewProjects(): Promise<void> {
+		if (stopped) return;
+		watchForStores();
 		for (const project of allProjects()) {
 			// Keys are read between two projects.
 			await nextTurn();
@@ -94,13 +117,13 @@ export function watchOtherProjects(except: string, onChange: (projects: ProjectS
 	}
 
 	const look = () => void addNewProjects().catch(() => undefined);
-	// A new store's folder is there a moment before the file that names its project.
-	const watcher = attempt(() => watch(projectsFolder(), () => setTimeout(look, 500)));
-	watcher?.on('error', () => undefined);
+	// At the very first screen there is no folder to watch yet.
+	attempt(() => makeFolder(projectsFolder()));
+	attempt(watchForStores);
 	look();
 	return () => {
 		stopped = true;
-		watcher?.close();
+		for (const watcher of watchers.values()) watcher.close();
 		for (const stop of stops.values()) stop();
 	};
 }

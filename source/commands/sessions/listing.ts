@@ -7,7 +7,7 @@ import type {Project} from '../../store/project.js';
 import {count} from '../../text/template.js';
 import {edgeView} from '../../tracker/edge-views.js';
 import {listSessions} from '../../tracker/lists.js';
-import {readListingFailure} from '../../tracker/refresh.js';
+import {readListingFailure, refresh} from '../../tracker/refresh.js';
 import {remark} from '../shared/output.js';
 import type {ListedSession, ProjectListing, SentEdge} from './tree-nodes.js';
 
@@ -74,8 +74,9 @@ async function prepareProject(project: Project, options: ListOptions): Promise<v
 export async function chooseProjects(project: Project, options: ListOptions): Promise<Project[]> {
 	await prepareProject(project, options);
 	if (!options.allProjects) return [project];
-	const {allProjects, refreshProjects} = await import('../../tracker/projects.js');
-	await refreshProjects();
+	const {allProjects} = await import('../../tracker/projects.js');
+	// Those with nothing running are passed over, since each list of processes costs one.
+	for (const each of allProjects()) if (Object.keys(readJournal(each).runs).length > 0) await refresh(each);
 	return allProjects();
 }
 
