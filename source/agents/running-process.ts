@@ -46,6 +46,8 @@ export type Processes = {
 	findRole(pid: number): ProcessRole;
 	/** Where the conversation of a job in the agent's own host came from, if it came from another. */
 	findOrigin(job: string, account?: Account): Origin | undefined;
+	/** Whether a job of the agent's own host, whose process has gone, was stopped or deleted with the agent's own tools. */
+	wasStopped(job: string, account?: Account): boolean;
 	/**
 	 * A value that is cheap to get, and that changes when a process starts or ends, or one of `pids` changes its
 	 * status. It is absent where the agent cannot show that. A change at or after `since` gives a value that will not last.

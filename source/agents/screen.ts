@@ -7,7 +7,7 @@ export type Shown =
 	/** It has come up, and Forkline's hooks will not run in it. */
 	| {kind: 'unhooked'};
 
-/** Reads a session's screen where no hook speaks: before the first hook, and after a dialog has opened. */
+/** Reads a session's screen where no hook speaks: before the first hook, after a dialog has opened, and between turns. */
 export type Screen = {
 	/** The text has no colours. Nothing, if it shows nothing that is known. */
 	read(text: string, session: Session): Shown | undefined;

@@ -1,9 +1,11 @@
 // Turns a hook's event into status, facts and receipts.
 // Most events need the run's status file alone, so whatever reads the journal is imported where it is used.
+
 import type {Agent} from '../agents/agent.js';
 import type {HookEvent, HookEventOf, HookReply} from '../agents/hook-event.js';
 import {bellPath, isFlagUp, ring} from '../model/messages/inbox.js';
 import {changeRunStatus, type RunStatus, setLeaving, writeRunStatus} from '../model/sessions/run-status.js';
+import {isLaunchedRun} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {contextBudget} from '../store/settings.js';
 import {attempt} from '../system/files.js';
@@ -31,6 +33,14 @@ async function reportStart(project: Project, agent: Agent, status: RunStatus, ev
 	const context = agent.hasTools ? await findNoteNotice(project, status, event) : undefined;
 	if (context) writeRunStatus(project.store, {...status, noticedAt: Date.now()});
 	return {...watchBell(project, agent, status.run), context};
+}
+
+async function reportPrompt(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'prompted'>) {
+	const reply = await (await import('./prompt.js')).reportPrompt(project, agent, status, event);
+	// A session that was started elsewhere may want the user before anyone has listed it.
+	if (!status.prompted && !reply.block && !reply.notice && !isLaunchedRun(status.run))
+		await (await import('../features/sessions/name-unnamed.js')).nameByPrompt(project, status.session, event.prompt);
+	return reply;
 }
 
 async function findNudge(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'stopped'>) {
@@ -67,6 +77,8 @@ async function reportStopAlone(project: Project, agent: Agent, before: RunStatus
 		if (goOn) return {goOn};
 	}
 	await (await import('./turn-end.js')).endTurn(project, agent, before, event);
+	// After a turn with no reply, that has been done.
+	if (event.reply) (await import('./attention.js')).settleLater(project, before.session);
 	return {};
 }
 
@@ -84,13 +96,18 @@ function reportRequest({store}: Project, status: RunStatus, {waitingFor}: HookEv
 	return {};
 }
 
-async function reportEnd(project: Project, {session, process}: RunStatus, by: 'user' | 'lost'): Promise<HookReply> {
+async function reportEnd(
+	project: Project,
+	{session, process}: RunStatus,
+	by: 'user' | 'lost',
+	job?: string,
+): Promise<HookReply> {
 	const {isAnnounced} = await import('../model/sessions/announced.js');
 	const {endOwnRun} = await import('../tracker/runs.js');
 	const {settleLater} = await import('./attention.js');
 	await endOwnRun(project, process, {by});
-	// After a signal, whoever stopped it does the rest.
-	if (by === 'user' || isAnnounced(session)) settleLater(project, session);
+	// After a signal, whoever stopped it does the rest, unless that was the agent's own host.
+	if (by === 'user' || job || isAnnounced(session)) settleLater(project, session);
 	return {};
 }
 
@@ -128,7 +145,7 @@ export async function report(caller: Caller, agent: Agent, event: HookEvent): Pr
 		case 'started':
 			return reportStart(project, agent, status, event);
 		case 'prompted':
-			return (await import('./prompt.js')).reportPrompt(project, agent, status, event);
+			return reportPrompt(project, agent, status, event);
 		case 'stopped':
 			return (agent.doorbell ? reportStop : reportStopAlone)(project, agent, status, event);
 		case 'went-on':
@@ -142,10 +159,11 @@ export async function report(caller: Caller, agent: Agent, event: HookEvent): Pr
 			return reportRequest(project, status, event);
 		case 'failed':
 			await (await import('./turn-end.js')).reportFailure(project, status, event);
+			if (agent.screen) (await import('./attention.js')).settleLater(project, status.session);
 			return {};
 		case 'ended':
 			if (event.by === 'switch') return {};
-			return reportEnd(project, status, event.by);
+			return reportEnd(project, status, event.by, event.job);
 		default:
 			return {};
 	}

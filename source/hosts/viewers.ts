@@ -1,5 +1,7 @@
 // The terminals that show a job of the background host. That host cannot be asked, so each attach leaves a note.
+
 import {join} from 'node:path';
+import {computerName} from '../system/computer.js';
 import {listFolder, makeFolder, readText, remove} from '../system/files.js';
 import type {TerminalCommand} from '../system/foreground.js';
 import {stateHome} from '../system/home.js';
@@ -15,17 +17,23 @@ const noteThenView = '{ tty; echo "$SSH_CONNECTION$SSH_TTY"; } 2>/dev/null >"$0.
 /** The same command, which first leaves its note. One of its arguments must be the job. */
 export function noteViewer(job: string, command: TerminalCommand): TerminalCommand {
 	makeFolder(viewersFolder());
-	const args = ['-c', noteThenView, join(viewersFolder(), job), command.program, ...command.args];
+	const args = [
+		'-c',
+		noteThenView,
+		join(viewersFolder(), `${job}.${computerName()}`),
+		command.program,
+		...command.args,
+	];
 	return {...command, program: '/bin/sh', args};
 }
 
-/** Notes of viewers that have ended are cleared away. */
+/** Notes of viewers that have ended are cleared away, but only by their own computer. */
 export function listViewers(): Viewer[] {
 	return listFolder(viewersFolder()).flatMap(name => {
 		const path = join(viewersFolder(), name);
-		const [job = '', pid] = name.split('.');
+		const [, job = '', computer = computerName(), pid] = /^(\w+)(?:\.(.+))?\.(\d+)$/.exec(name) ?? [];
 		if (!readCommandLine(Number(pid)).includes(job)) {
-			remove(path);
+			if (computer === computerName()) remove(path);
 			return [];
 		}
 		const [tty = '', ssh] = (readText(path) ?? '').split('\n');

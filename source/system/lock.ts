@@ -1,21 +1,35 @@
 import {closeSync, openSync, readdirSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {ForklineError} from '../errors.js';
+import {adviseIfDown} from './computer.js';
 import {listFolder, makeFolder} from './files.js';
 import {newId} from './ids.js';
-import {isAlive, isUnseen, type Process, thisProcess} from './process.js';
+import {findOtherComputer, isAlive, isUnseen, type Process, thisProcess} from './process.js';
 import {pause, waitUntil} from './wait.js';
 
 const longestWait = 30_000;
 
+function makeTicket({pid, started, namespace, computer}: Process): string {
+	const place = [newId(), computer?.name.replaceAll('_', '+'), computer?.id, computer?.bootedAt].join('~');
+	return [pid, started, place, namespace].filter(part => part !== undefined).join('_');
+}
+
 function parseTicket(ticket: string): Process {
-	const [pid, started = '', _id, ...namespace] = ticket.split('_');
-	return {pid: Number(pid), started, namespace: namespace.join('_') || undefined};
+	const [pid, started = '', place = '', ...namespace] = ticket.split('_');
+	const [, name, id, bootedAt] = place.replaceAll('+', '_').split('~');
+	const computer = name ? {name, id: id || undefined, bootedAt: Number(bootedAt) || undefined} : undefined;
+	return {pid: Number(pid), started, namespace: namespace.join('_') || undefined, computer};
+}
+
+/** The next step for someone who finds the lock taken. Its holder may be on a computer that has crashed. */
+export function adviseOnLock(folder: string, usual = 'wait for it to end, then try again'): string {
+	const computer = listFolder(folder).flatMap(ticket => findOtherComputer(parseTicket(ticket)) ?? [])[0];
+	return computer ? `it runs on the computer ${computer}, so wait for it; ${adviseIfDown(computer)}` : usual;
 }
 
 function busyError(folder: string): ForklineError {
 	const unseen = listFolder(folder).find(ticket => isUnseen(parseTicket(ticket)));
-	if (unseen) {
+	if (unseen && !findOtherComputer(parseTicket(unseen))) {
 		return new ForklineError(
 			'busy',
 			'a Forkline process that this sandbox or container cannot see has held the store for 30 seconds',
@@ -25,7 +39,7 @@ function busyError(folder: string): ForklineError {
 	return new ForklineError(
 		'busy',
 		'another Forkline process has held the store for 30 seconds',
-		`try again; the name of the file in ${folder} starts with that process's id`,
+		adviseOnLock(folder, `try again; the name of the file in ${folder} starts with that process's id`),
 	);
 }
 
@@ -35,8 +49,7 @@ function busyError(folder: string): ForklineError {
  * other live ticket. No two tickets share a name, so clearing away a dead one can never remove a live one.
  */
 export function tryLock(folder: string): (() => void) | undefined {
-	const {pid, started, namespace} = thisProcess();
-	const ticket = [pid, started, newId(), namespace].filter(part => part !== undefined).join('_');
+	const ticket = makeTicket(thisProcess());
 	const release = () => rmSync(join(folder, ticket), {force: true});
 	makeFolder(folder);
 	closeSync(openSync(join(folder, ticket), 'wx', 0o600));

@@ -1,15 +1,25 @@
 import * as z from 'zod/mini';
 import {errorCode, unseenError} from '../errors.js';
+import {
+	type Computer,
+	computerSchema,
+	isAnotherComputer,
+	isDown,
+	markUp,
+	onOtherComputer,
+	thisComputer,
+} from './computer.js';
 import {attempt, listFolder, readText} from './files.js';
 import {canSeeInto, hasOwnProc, isInOutermostNamespace, isSandboxed, readNamespace} from './namespace.js';
 import {pidExists, startTimeByPs} from './process-table.js';
 import {runSync} from './run.js';
 
-/** A pid can be reused, so a process is known by its pid and its start time together. The pid holds in one namespace. */
+/** A pid can be reused, so a process is known by its pid and its start time together. The pid holds in one namespace of one computer. */
 export const processSchema = z.object({
 	pid: z.int().check(z.positive()),
 	started: z.string(),
 	namespace: z.optional(z.string()),
+	computer: z.optional(computerSchema),
 });
 export type Process = z.infer<typeof processSchema>;
 
@@ -29,14 +39,19 @@ function startTimeByProc(pid: number | 'self'): string | undefined {
 	return isZombie ? undefined : `${bootId}.${ticksSinceBoot}`;
 }
 
+function describeProcess(pid: number, started: string): Process {
+	return {pid, started, namespace: readNamespace(), computer: thisComputer()};
+}
+
 export function findProcess(pid: number): Process | undefined {
 	const started = bootId ? startTimeByProc(pid) : startTimeByPs(pid);
-	return started === undefined ? undefined : {pid, started, namespace: readNamespace()};
+	return started === undefined ? undefined : describeProcess(pid, started);
 }
 
 export function thisProcess(): Process {
+	markUp();
 	const started = bootId ? startTimeByProc('self') : startTimeByPs(process.pid);
-	return {pid: process.pid, started: started ?? '', namespace: readNamespace()};
+	return describeProcess(process.pid, started ?? '');
 }
 
 export const isSameProcess = (one?: Process, other?: Process) =>
@@ -86,15 +101,41 @@ function lookByProc(known: Process): Sighting {
 	return wouldShowHere(known) ? 'ended' : 'unseen';
 }
 
-const lookFor = (known: Process) => (bootId ? lookByProc(known) : lookByPs(known));
+/** The computer that a process ran on, if that is not this one. An older record names it only in its namespace. */
+function findForeignComputer({started, namespace, computer}: Process): Computer | undefined {
+	if (bootId && started.startsWith(`${bootId}.`)) return undefined;
+	const name = namespace?.split('@')[1];
+	const known = computer ?? (name ? {name} : undefined);
+	const ticksPerSecond = 100;
+	return known && isAnotherComputer(known, ticksIn(started) / ticksPerSecond || undefined) ? known : undefined;
+}
+
+function lookFor(known: Process): Sighting {
+	const foreign = findForeignComputer(known);
+	if (foreign) return isDown(foreign) ? 'ended' : 'unseen';
+	return bootId ? lookByProc(known) : lookByPs(known);
+}
+
+/** The name of the other computer that a process may still run on. Its pid, its tmux and its terminal mean nothing here. */
+export function findOtherComputer(known: Process | undefined): string | undefined {
+	const foreign = known && findForeignComputer(known);
+	return foreign && !isDown(foreign) ? foreign.name : undefined;
+}
+
+export const isOfOtherComputer = (known?: Process) => known !== undefined && findForeignComputer(known) !== undefined;
+
+/** It has not ended, and is not on another computer. */
+export const isAliveHere = (known: Process) => isAlive(known) && !findOtherComputer(known);
 
 /** A process that cannot be seen from here counts as alive, since nothing says that it has ended. */
 export const isAlive = (known: Process) => lookFor(known) !== 'ended';
 
-/** It runs, or ran, beyond this sandbox or container. */
+/** It runs, or ran, beyond this sandbox, container or computer. */
 export const isUnseen = (known: Process) => lookFor(known) === 'unseen';
 
 function findPidToSignal(known: Process): number | undefined {
+	const computer = findOtherComputer(known);
+	if (computer) throw onOtherComputer(`process ${known.pid}`, computer, 'it cannot be stopped from here');
 	const sighting = lookFor(known);
 	if (sighting === 'unseen') throw unseenError(known.pid);
 	return sighting === 'ended' ? undefined : sighting;

@@ -4,7 +4,7 @@ import {getAgent} from '../agents/registry.js';
 import {changeJournal, type Journal, readJournal, record} from '../model/journal.js';
 import type {Account} from '../model/sessions/facts.js';
 import {trialName} from '../model/sessions/names.js';
-import {runningSessions, type Session, sessionOfConversation, sessionOfProcess} from '../model/sessions/session.js';
+import {localSessions, type Session, sessionOfConversation, sessionOfProcess} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {findProcess, isSameProcess} from '../system/process.js';
 import {isWithin} from '../text/time.js';
@@ -36,7 +36,7 @@ function isSettled(journal: Journal, listed: ListedProcess, {process, conversati
 	if (holder?.run?.bound && holder.id === known?.id) return true;
 	// The list may be older than the hooks. They are overruled only by a new conversation whose start they missed.
 	if (holder?.run?.hooked) return known !== undefined || switchedBy === undefined;
-	if (runningSessions(journal).some(session => isLaunchingIn(listed.cwd, session))) return true;
+	if (localSessions(journal).some(session => isLaunchingIn(listed.cwd, session))) return true;
 	if (launched && !launched.run && isRecent(launched.changedAt) && !launched.ended?.bound) return true;
 	if (!known || known.id === holder?.id) return false;
 	// It is open twice, or its process is on the way out and was already recorded as ended.

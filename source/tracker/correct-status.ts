@@ -1,18 +1,20 @@
 // An agent with no list of its processes fires no hook at some changes. Its transcript and its screen show them.
 
 import {findSavedConversation, getAgent, isWatched} from '../agents/registry.js';
-import type {Screen} from '../agents/screen.js';
+import type {Screen, Shown} from '../agents/screen.js';
 import type {Step} from '../agents/transcript.js';
-import {readJournal} from '../model/journal.js';
+import {changeJournal, readJournal} from '../model/journal.js';
 import {changeRunStatus, type RunStatus, readRunStatus} from '../model/sessions/run-status.js';
 import {readScreenNote} from '../model/sessions/screen-note.js';
-import {runningSessions, type Session} from '../model/sessions/session.js';
+import {computerOfRun, localSessions, type Session} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {attempt, tryStat} from '../system/files.js';
 import {isWithin} from '../text/time.js';
+import {endRun} from './runs.js';
 import {loadSteps} from './steps.js';
 
-const needsCorrecting = (session: Session) => !getAgent(session.agent).processes && isWatched(session);
+const needsCorrecting = (session: Session) =>
+	!getAgent(session.agent).processes && isWatched(session) && !computerOfRun(session.run);
 
 /** Whether its status can change with no hook and no write to the store. */
 export function mayChangeUnseen({store}: Project, session: Session): boolean {
@@ -54,14 +56,47 @@ export async function correctByTranscript(project: Project, session: Session, re
 const hookAllowance = 2000;
 
 /** A command such as a review starts a turn with no prompt, and so with no hook. */
-async function findUnpromptedTurn(project: Project, session: Session, screen: Screen, reported: RunStatus) {
+async function findUnpromptedTurn(project: Project, session: Session, reported: RunStatus) {
 	const path = session.conversations[0]?.transcript;
 	if (!path || (tryStat(path)?.mtimeMs ?? 0) <= reported.at) return;
 	const step = await readLastStep(session);
 	if (!step || step.endsTurn || step.at <= reported.at) return;
 	if (step.kind === 'prompt' && isWithin(hookAllowance, step.at, Date.now())) return;
-	const shown = await (await import('./note-screen.js')).readScreen(session, screen);
-	if (shown?.kind === 'working') correct(project, reported, {status: 'working', promptedAt: step.at});
+	correct(project, reported, {status: 'working', promptedAt: step.at});
+}
+
+/** The user has deleted or archived the conversation, and its process shows a list of others in place of the prompt. */
+async function endIfDeleted(project: Project, {id, prompted, conversations}: Session, {run}: RunStatus) {
+	const path = conversations[0]?.transcript;
+	if (!prompted || !path || tryStat(path)) return;
+	await changeJournal(project, async ({runs}) => runs[run] === id && (await endRun(project, id, run, {by: 'user'})));
+}
+
+async function correctAtRest(
+	project: Project,
+	session: Session,
+	screen: Screen,
+	reported: RunStatus,
+): Promise<Shown | undefined> {
+	const shown = await (await import('./note-screen.js')).noteScreenAtRest(project, session, screen, reported);
+	if (shown?.kind === 'dialog') await endIfDeleted(project, session, reported);
+	if (shown?.kind === 'working' && !screen.isReadMidTurn) await findUnpromptedTurn(project, session, reported);
+	return shown;
+}
+
+/** A dialog that follows a turn is drawn within this many milliseconds of the turn's end. */
+const dialogAllowance = 1000;
+
+/** Looks at the screen now. The hook of a turn's end comes before that end, and so before any dialog that follows it. */
+export async function isAtRest(project: Project, session: Session): Promise<boolean> {
+	const reported = session.run && readRunStatus(project.store, session.run.id);
+	const screen = await getAgent(session.agent).screen?.();
+	if (!reported || !screen) return true;
+	if (reported.status !== 'idle') return false;
+	const step = await readLastStep(session);
+	const isRecent = isWithin(dialogAllowance, Math.max(reported.at, step?.at ?? 0), Date.now());
+	const shown = await correctAtRest(project, session, screen, reported);
+	return !isRecent && shown?.kind !== 'dialog' && (shown?.kind !== 'working' || step?.endsTurn === true);
 }
 
 export async function correctStatus(project: Project, session: Session): Promise<void> {
@@ -70,7 +105,7 @@ export async function correctStatus(project: Project, session: Session): Promise
 	const screen = await getAgent(session.agent).screen?.();
 	const marksTurns = !screen?.isReadMidTurn;
 	if (reported?.status === 'idle') {
-		if (screen && marksTurns) await findUnpromptedTurn(project, session, screen, reported);
+		if (screen) await correctAtRest(project, session, screen, reported);
 		return;
 	}
 	if (reported && (await correctByTranscript(project, session, reported, marksTurns))) return;
@@ -79,7 +114,7 @@ export async function correctStatus(project: Project, session: Session): Promise
 }
 
 export async function correctStatuses(project: Project): Promise<void> {
-	await Promise.all(runningSessions(readJournal(project)).map(session => correctStatus(project, session)));
+	await Promise.all(localSessions(readJournal(project)).map(session => correctStatus(project, session)));
 }
 
 /** For a wait that asks many times a second. Reading a screen costs a process, so this corrects once a second. */

@@ -1,19 +1,24 @@
 // Decides which session a live process holds. A session is a conversation, whichever process or host it has moved to.
+
 import {basename} from 'node:path';
 import type {Origin} from '../agents/running-process.js';
 import type {Fact, Journal} from '../model/journal.js';
 import type {Address, Conversation} from '../model/sessions/facts.js';
 import {freeName} from '../model/sessions/names.js';
 import {
+	computerOfRun,
 	isLaunchedRun,
 	runOfPid,
+	runsOfPid,
 	type Session,
 	sessionOfConversation,
 	sessionOfProcess,
+	sessionOfRun,
 } from '../model/sessions/session.js';
 import {newId} from '../system/ids.js';
 import {isAlive, isSameProcess, type Process} from '../system/process.js';
 import {printable} from '../text/printable.js';
+import {isWithin} from '../text/time.js';
 
 /** A live process, as a hook or the agent's list has shown it. */
 export type Sighting = {
@@ -34,6 +39,9 @@ export type Sighting = {
 
 /** `run` is absent for a process that is on its way out: its session was stopped before it had said who it is. */
 export type Identity = {session: string; run?: string; facts: Fact[]};
+
+const chooseRun = (journal: Journal, {pid}: Process) =>
+	runsOfPid(pid).find(run => !computerOfRun(sessionOfRun(journal, run)?.run)) ?? runOfPid(pid);
 
 function bind(session: string, run: string, sighting: Sighting, before: Fact[] = []): Identity {
 	const {process, conversation, hooked, cwd, address} = sighting;
@@ -88,9 +96,9 @@ function identifyKnown(journal: Journal, holder: Session, run: string, sighting:
 }
 
 /** A launch's run keeps its id, so that messages that wait for the run follow the conversation. */
-function move(session: Session, sighting: Sighting): Identity {
+function move(journal: Journal, session: Session, sighting: Sighting): Identity {
 	const earlier = session.run?.id ?? session.ended?.run;
-	const run = earlier && isLaunchedRun(earlier) ? earlier : runOfPid(sighting.process.pid);
+	const run = earlier && isLaunchedRun(earlier) ? earlier : chooseRun(journal, sighting.process);
 	const {facts} = bind(session.id, run, sighting);
 	const moved: Fact = {
 		type: 'run.moved',
@@ -109,6 +117,9 @@ function identifyLaunched(session: Session, sighting: Sighting): Identity | unde
 	const isItsOwn = ended && (!ended.bound || isSameProcess(ended.process, sighting.process));
 	if (!isItsOwn) return undefined;
 	if (ended.by !== 'user') return bind(id, ended.run, sighting);
+	// A process that outlives its ended session, as when the user has deleted that, goes on with another.
+	const isNew = session.conversations[0]?.id !== sighting.conversation.id;
+	if (ended.bound && (isNew || !isWithin(10_000, session.changedAt, Date.now()))) return undefined;
 	return {session: id, facts: [{type: 'session.observed', session: id, conversation: sighting.conversation}]};
 }
 
@@ -124,13 +135,13 @@ export function identify(journal: Journal, sighting: Sighting): Identity {
 	if (known) {
 		// The background host starts a killed process again, in the same run.
 		const run = known.id === launched?.id ? (known.run?.id ?? known.ended?.run) : undefined;
-		return bind(known.id, run ?? runOfPid(process.pid), sighting);
+		return bind(known.id, run ?? chooseRun(journal, process), sighting);
 	}
 
 	const source = origin?.conversation ? sessionOfConversation(journal, origin.conversation) : origin && launched;
-	if (!source) return create(journal, runOfPid(process.pid), sighting);
+	if (!source) return create(journal, chooseRun(journal, process), sighting);
 	// The new process has its source's hooks, though the list may show it before any has fired.
 	const heir = {...sighting, hooked: sighting.hooked || Boolean((source.run ?? source.ended)?.hooked)};
-	if (origin?.by === 'move') return move(source, heir);
-	return create(journal, runOfPid(process.pid), heir, {session: source, via: 'branch'});
+	if (origin?.by === 'move') return move(journal, source, heir);
+	return create(journal, chooseRun(journal, process), heir, {session: source, via: 'branch'});
 }

@@ -6,7 +6,7 @@ import {readScreenNote, type ScreenNote, writeScreenNote} from '../model/session
 import type {Run, Session} from '../model/sessions/session.js';
 import {heldAtStart} from '../model/sessions/status.js';
 import type {Project} from '../store/project.js';
-import {isAlive} from '../system/process.js';
+import {isAliveHere} from '../system/process.js';
 import {withoutColours} from '../text/printable.js';
 import {isWithin} from '../text/time.js';
 import {loadHost} from './choose-host.js';
@@ -19,14 +19,9 @@ const startAllowance = 15_000;
 
 /** Nothing, if the host cannot show it. A pane's id may be another's once its process is gone. */
 async function capture({agent, run}: Session): Promise<string | undefined> {
-	if (!run?.address || !run.process || !isAlive(run.process)) return undefined;
+	if (!run?.address || !run.process || !isAliveHere(run.process)) return undefined;
 	const host = await loadHost(run.address.host, getAgent(agent));
 	return host.preview(run.address).then(withoutColours, () => undefined);
-}
-
-export async function readScreen(session: Session, screen: Screen): Promise<Shown | undefined> {
-	const text = await capture(session);
-	return text === undefined ? undefined : screen.read(text, session);
 }
 
 /** For a run whose hooks have not spoken yet. */
@@ -65,4 +60,21 @@ export async function noteScreen(project: Project, session: Session, screen: Scr
 	} else if (!isKnown) {
 		writeScreenNote(project.store, run.id, {v: 1, at, ...reading});
 	}
+}
+
+/** Notes a dialog that is open between two turns, or that it has closed. Returns what the screen shows. */
+export async function noteScreenAtRest({store}: Project, session: Session, screen: Screen, reported: RunStatus) {
+	const at = Date.now();
+	const text = await capture(session);
+	if (text === undefined) return undefined;
+	const shown = screen.read(text, session);
+	const known = readScreenNote(store, reported.run);
+	const wasOpen = known?.status === 'waiting' && known.at > reported.at;
+	if (shown?.kind === 'dialog' && !wasOpen) {
+		const outOfQuota = shown.outOfQuota ?? reported.outOfQuota;
+		writeScreenNote(store, reported.run, {v: 1, at, status: 'waiting', waitingFor: shown.waitingFor, outOfQuota});
+	} else if (shown?.kind !== 'dialog' && wasOpen) {
+		writeScreenNote(store, reported.run, {v: 1, at, status: 'idle'});
+	}
+	return shown;
 }

@@ -4,7 +4,7 @@ import {readJournal} from '../model/journal.js';
 import {rangLately} from '../model/messages/inbox.js';
 import {failQueued, readMessages} from '../model/messages/log.js';
 import {queuedMessages} from '../model/messages/message.js';
-import {runningSessions, sessionOfRun} from '../model/sessions/session.js';
+import {computerOfRun, localSessions, sessionOfRun} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {isWithin} from '../text/time.js';
 import {adoptRunning} from './adopt.js';
@@ -17,7 +17,7 @@ import {currentActivity, isUnsettled, settleRuns} from './runs.js';
 /** Asks the agents for their processes if that is due, and records those that are new. */
 export async function refreshRunning(project: Project, force = false): Promise<void> {
 	let cache = readRunningCache(project);
-	const running = runningSessions(readJournal(project));
+	const running = localSessions(readJournal(project));
 	const listed = running.filter(({agent}) => getAgent(agent).processes);
 	const statuses = listed.map(session => currentActivity(project, session, cache).status);
 	const active = statuses.some(status => status !== 'idle' && status !== 'ended');
@@ -35,6 +35,7 @@ export async function recoverMessages(project: Project): Promise<void> {
 	const overdue = waiting.filter(message => !isWithin(1000, message.claimedAt ?? message.queuedAt, Date.now()));
 	for (const run of new Set(overdue.map(message => message.run))) {
 		const session = sessionOfRun(readJournal(project), run);
+		if (computerOfRun(session?.run)) continue;
 		if (!session) {
 			await failQueued(project, run);
 		} else if (currentActivity(project, session).status === 'idle' && !rangLately(project.store, run)) {
@@ -45,7 +46,7 @@ export async function recoverMessages(project: Project): Promise<void> {
 
 /** Whether `refresh` may find something, for a caller that asks every second. It reads no listed session's status. */
 export async function isRefreshDue(project: Project): Promise<boolean> {
-	const running = runningSessions(readJournal(project));
+	const running = localSessions(readJournal(project));
 	if (running.some(({run}) => run && isUnsettled(run))) return true;
 	if (running.some(session => mayChangeUnseen(project, session))) return true;
 	if (readMessages(project).queued.length > 0) return true;

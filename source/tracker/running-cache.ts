@@ -3,10 +3,12 @@
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {type RunningProcess, runningProcessSchema} from '../agents/running-process.js';
-import type {Run, Session} from '../model/sessions/session.js';
+import {computerOfRun, type Run, type Session} from '../model/sessions/session.js';
 import type {ListedActivity} from '../model/sessions/status.js';
-import {findProjectRoot, type Project} from '../store/project.js';
+import {diskSpelling, findProjectRoot, type Project} from '../store/project.js';
+import {computerName} from '../system/computer.js';
 import {attempt, readJson, writeWhole} from '../system/files.js';
+import {isOfOtherComputer, processSchema, thisProcess} from '../system/process.js';
 import {isWithin} from '../text/time.js';
 import {describeLister, type Lister, listedAccountSchema, loadListers} from './listed-accounts.js';
 
@@ -18,6 +20,8 @@ const cacheSchema = z.object({
 	/** When the processes were listed. */
 	at: z.number(),
 	agents: z.array(entrySchema),
+	/** The process that asked, and so the computer that the list is of. */
+	listedBy: z.optional(processSchema),
 	/** The accounts that were asked. An entry's `home` says which of them listed it. */
 	accounts: z.optional(z.array(listedAccountSchema)),
 	/** The agents' change token at the last try. */
@@ -29,9 +33,17 @@ const cacheSchema = z.object({
 export type RunningCache = z.infer<typeof cacheSchema>;
 export type ListedProcess = z.infer<typeof entrySchema>;
 
-const cachePath = (project: Project) => join(project.store, 'live', 'census.json');
+/** Where computers share the store, the first has the plain name, and each other one a file of its own. */
+function findCache({store}: Project): {path: string; cache?: RunningCache} {
+	const plain = join(store, 'live', 'census.json');
+	const cache = readJson(plain, cacheSchema);
+	if (!isOfOtherComputer(cache?.listedBy)) return {path: plain, cache};
+	const path = join(store, 'live', `census-${computerName()}.json`);
+	const own = readJson(path, cacheSchema);
+	return {path, cache: isOfOtherComputer(own?.listedBy) ? undefined : own};
+}
 
-export const readRunningCache = (project: Project) => readJson(cachePath(project), cacheSchema);
+export const readRunningCache = (project: Project) => findCache(project).cache;
 
 export const findListedAccount = (cache: RunningCache, listed: ListedProcess) =>
 	cache.accounts?.find(({home}) => home === listed.home)?.account;
@@ -90,17 +102,20 @@ export async function listRunning(project: Project, running: readonly Session[])
 		const isInProject = (entry: RunningProcess) =>
 			attempt(() => findProjectRoot(entry.cwd)) === project.root && !processes.isHeadless(entry, account);
 		const own = result.value.filter(entry => ownPids.includes(entry.pid) || isInProject(entry));
-		cache.agents.push(...own.map(entry => ({...entry, agent, home})));
+		cache.agents.push(...own.map(entry => ({...entry, cwd: diskSpelling(entry.cwd), agent, home})));
 	}
+	cache.listedBy = thisProcess();
 	cache.accounts = await Promise.all(listers.map(describeLister));
 	// A change while the agents were being asked may be missing from their answer, so it must not pass as seen.
 	cache.sign = readChangeToken(listers, cache.agents, at);
-	attempt(() => writeWhole(cachePath(project), JSON.stringify(cache)));
+	attempt(() => writeWhole(findCache(project).path, JSON.stringify(cache)));
 	return cache;
 }
 
 /** A run's entry in the list. A background run is known by its job until its process is. */
-export function findListed(cache: RunningCache | undefined, {process, address}: Run): ListedProcess | undefined {
+export function findListed(cache: RunningCache | undefined, run: Run): ListedProcess | undefined {
+	const {process, address} = run;
+	if (computerOfRun(run)) return undefined;
 	if (process) return cache?.agents.find(entry => entry.pid === process.pid);
 	if (address?.host === 'background') return cache?.agents.find(entry => entry.id === address.job);
 	return undefined;

@@ -1,5 +1,5 @@
 import {join} from 'node:path';
-import {getAgent, isWatched} from '../agents/registry.js';
+import {findSavedConversation, getAgent, isWatched} from '../agents/registry.js';
 import {changeJournal, type Journal, readJournal, record} from '../model/journal.js';
 import {removeInbox} from '../model/messages/inbox.js';
 import {failQueued} from '../model/messages/log.js';
@@ -94,9 +94,36 @@ function explainEnding(project: Project, session: Session, run: Run): Ending {
 	return {by: 'failure', reason: isWatched(session) ? 'it exited before its conversation began' : undefined};
 }
 
+/** Whether the user has stopped, deleted or archived it with its agent's own tools, which tell no hook so. */
+async function wasDismissed(session: Session): Promise<boolean> {
+	const processes = await getAgent(session.agent).processes?.();
+	const address = session.ended?.address;
+	if (address?.host === 'background' && processes?.wasStopped(address.job, processes.findAccount(session))) return true;
+	const path = session.conversations[0]?.transcript;
+	if (!session.prompted || !path || tryStat(path)) return false;
+	// Claude moves a transcript with its session's folder. Another agent moves one only to archive it.
+	return !processes || !(await findSavedConversation(session));
+}
+
+async function endDismissed(project: Project): Promise<void> {
+	for (const session of Object.values(readJournal(project).sessions)) {
+		const {id, ended, hidden} = session;
+		if (ended?.by !== 'lost' || !ended.address || hidden || !(await wasDismissed(session))) continue;
+		await changeJournal(project, ({sessions}) => {
+			if (sessions[id]?.ended?.run === ended.run)
+				record(project, {type: 'run.ended', session: id, run: ended.run, by: 'user'});
+		});
+	}
+}
+
 /** Ends the runs whose process is gone. No hook fires on `kill -9` or a power cut. It refuses where a sandbox hides them. */
 export async function settleRuns(project: Project): Promise<void> {
 	refuseIfShutOut(project);
+	await endDeadRuns(project);
+	await endDismissed(project);
+}
+
+async function endDeadRuns(project: Project): Promise<void> {
 	const cache = readRunningCache(project);
 	const isDead = (run?: Run): run is Run => run !== undefined && !isRunAlive(run, cache);
 	const dead = runningSessions(readJournal(project))

@@ -1,6 +1,6 @@
 import {sandboxError} from '../errors.js';
 import {readJournal} from '../model/journal.js';
-import {runningSessions} from '../model/sessions/session.js';
+import {localSessions} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {isSandboxed} from '../system/namespace.js';
 import {findProcess, isUnseen} from '../system/process.js';
@@ -11,7 +11,7 @@ export function isShutOut(project: Project): boolean {
 	if (!isSandboxed()) return false;
 	const callerPid = whoIsCalling().pid;
 	if (callerPid && !findProcess(callerPid)) return true;
-	const processes = runningSessions(readJournal(project)).flatMap(({run}) => run?.process ?? run?.launcher ?? []);
+	const processes = localSessions(readJournal(project)).flatMap(({run}) => run?.process ?? run?.launcher ?? []);
 	return processes.some(isUnseen);
 }
 

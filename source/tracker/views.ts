@@ -11,7 +11,7 @@ import {readFailureNote, readProgress, readRetrying} from '../model/handoffs/pro
 import type {Journal} from '../model/journal.js';
 import {findPrevious} from '../model/line.js';
 import type {Message} from '../model/messages/message.js';
-import {getSession, type Session} from '../model/sessions/session.js';
+import {computerOfRun, getSession, type Session} from '../model/sessions/session.js';
 import {maskFlags, scrubFlags} from '../store/hidden-flags.js';
 import type {Project} from '../store/project.js';
 import {tryStat} from '../system/files.js';
@@ -20,11 +20,12 @@ import {edgeView, findCarryFailure, sourceView} from './edge-views.js';
 import {readRequestView} from './requests.js';
 import type {RunningCache} from './running-cache.js';
 import {currentActivity} from './runs.js';
-import {readTurnView} from './turns.js';
 
 /** It was running in a host, nobody ended it, and it can be resumed: after a reboot, a dead tmux server or a kill. */
 export const wasCutOff = ({ended, hidden, agent}: Session) =>
 	ended?.by === 'lost' && ended.address !== undefined && !hidden && getAgent(agent).resumes === true;
+
+import {readTurnView} from './turns.js';
 
 /** It reports no status, so a first line may arrive with no receipt. */
 const isUnwatched = (session: Session | undefined) => session !== undefined && !isWatched(session);
@@ -38,6 +39,7 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 	const request = run ? readRequestView(project, session) : null;
 	const {unread, error, outOfQuota, activity, interrupted} = readTurnView(project, session, present, request?.id);
 	const agent = getAgent(session.agent);
+	const computer = computerOfRun(run);
 	const agentLacks = listLacks(session);
 	const isReachable = !agentLacks.includes('messages') && !(agent.takesMessagesAtTurnEnd && status === 'idle');
 	return {
@@ -66,9 +68,11 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 		model: session.settings?.model ?? null,
 		permissionMode: session.settings?.permissionMode ?? null,
 		host: run?.address?.host ?? null,
+		/** The other computer that it runs on, where the home folder is shared. Its status is the last that it reported. */
+		computer: computer ?? null,
 		agent: agent.name,
 		agentLacks,
-		takesMessages: Boolean(run && isReachable && (run.hooked || !run.bound)),
+		takesMessages: Boolean(run && !computer && isReachable && (run.hooked || !run.bound)),
 		cutOff: wasCutOff(session),
 		opening: session.opening ?? null,
 		handoff: session.handoff ?? null,

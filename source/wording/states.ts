@@ -40,6 +40,12 @@ export function statusWord({status, agentLacks, cutOff, error}: SessionView): st
 export const wantOrStatusWord = (session: SessionView) =>
 	findWant(session) === 'done' && !session.cutOff ? 'done' : statusWord(session);
 
+/** Where a running session is, if Forkline cannot attach to it. A launch has no host for its first moment. */
+export function describeOutOfReach({status, host, computer}: SessionView): string | undefined {
+	if (computer) return `on the computer ${computer}`;
+	return host || status === 'ended' || status === 'starting' ? undefined : 'in the terminal that you started it in';
+}
+
 /** What a session has left running, such as "shell: npm run dev". */
 export const backgroundWords = ({background}: SessionView) =>
 	background.map(({type, description}) => (description ? `${type}: ${description}` : type)).join('; ');

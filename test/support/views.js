@@ -11,6 +11,7 @@ export const aSession = (id, more) => ({
 	status: 'idle',
 	waitingFor: null,
 	host: 'tmux',
+	computer: null,
 	agent: 'claude',
 	error: null,
 	unread: false,

@@ -4,7 +4,7 @@
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import type {Account} from '../../model/sessions/facts.js';
-import {listFolder, readJson} from '../../system/files.js';
+import {attempt, listFolder, readJson, readRange, tryStat} from '../../system/files.js';
 import {readCommandLine} from '../../system/process.js';
 import type {Origin, ProcessRole} from '../running-process.js';
 import {claudeHome} from './home.js';
@@ -26,6 +26,7 @@ const processSchema = z.object({
 });
 
 const jobSchema = z.object({
+	state: maybe(z.string()),
 	movedFromSessionId: maybe(z.string()),
 	forkParentSessionId: maybe(z.string()),
 	/** It came from a conversation at a terminal, by a move or by `/fork`. */
@@ -51,6 +52,23 @@ export function findOrigin(job: string, account?: Account): Origin | undefined {
 	// A conversation that had no prompt yet is not named in its job.
 	const conversation = state?.movedFromSessionId ?? findParkedConversation(job, account);
 	return conversation || state?.interactiveLineage ? {by: 'move', conversation} : undefined;
+}
+
+export function wasStopped(job: string, account?: Account): boolean {
+	const jobs = join(claudeHome(account), 'jobs');
+	if (!tryStat(join(jobs, job))) return tryStat(jobs) !== undefined;
+	const state = readJson(join(jobs, job, 'state.json'), jobSchema)?.state;
+	if (state === 'stopped') return true;
+	// A job that had finished keeps its state, so only the supervisor's log tells a stop from a shutdown.
+	const path = join(claudeHome(account), 'daemon.log');
+	const size = tryStat(path)?.size ?? 0;
+	const log =
+		attempt(() =>
+			readRange(path, Math.max(0, size - 256 * 1024), size)
+				.toString()
+				.split('\n'),
+		) ?? [];
+	return log.findLast(line => line.includes(` ${job}`))?.endsWith(`settled ${job} (killed)`) === true;
 }
 
 export function findRole(pid: number): ProcessRole {

@@ -10,7 +10,7 @@ import {claudeHome} from './home.js';
 import {processFile, processFolder, readProcessFile} from './process-files.js';
 
 export {claudeHome as findHome} from './home.js';
-export {findOrigin, findRole} from './process-files.js';
+export {findOrigin, findRole, wasStopped} from './process-files.js';
 export {findAccount} from './stored-account.js';
 
 export const describeShell = async () => (await import('./account.js')).describeAccount(launchEnvironment());

@@ -1,9 +1,13 @@
-// Codex fires no hook before its first prompt, nor when a dialog is answered.
+// Codex fires no hook before its first prompt, when a dialog is answered, or when one opens between turns.
 import type {Session} from '../../model/sessions/session.js';
 import type {Shown} from '../screen.js';
 import {explainSilence} from './hook-settings.js';
 
-const dialogKeys = /\benter(\/esc)? (to )?(confirm|continue|select|submit|save|toggle)/i;
+/** Each dialog ends in its keys, such as `enter select · esc back`. The prompt's own hints are for a turn or a rewind. */
+const dialogKeys = /(^|· | {2})(press )?(enter|esc|enter\/esc) (?!again|to interrupt|to edit)\w/i;
+
+/** A dialog that floats over the conversation leaves the prompt in sight. Its choice and its keys start in one column. */
+const floatingDialog = /^(?<margin>.{8,})› \d+\. .*\n(?:.*\n){0,12}?(?<indent>.{8,}? {2})enter \w+ · esc \w+/m;
 
 const knownDialogs: [RegExp, string][] = [
 	[/hooks? needs? review/i, "review of Forkline's hooks"],
@@ -11,17 +15,22 @@ const knownDialogs: [RegExp, string][] = [
 	[/sign in with/i, 'sign-in'],
 ];
 
-export function read(text: string, {account}: Session): Shown | undefined {
+function nameDialog(text: string, {run}: Session): string {
+	if (run?.bound) return 'a dialog';
+	const subject = knownDialogs.find(([words]) => words.test(text))?.[1];
+	return subject ? `a start-up dialog: ${subject}` : 'a start-up dialog';
+}
+
+export function read(text: string, session: Session): Shown | undefined {
 	const lines = text.split('\n').flatMap(line => line.trim() || []);
-	if (dialogKeys.test(lines.slice(-2).join(' '))) {
-		const subject = knownDialogs.find(([words]) => words.test(text))?.[1];
-		return {kind: 'dialog', waitingFor: subject ? `a start-up dialog: ${subject}` : 'a start-up dialog'};
-	}
 	const promptLine = lines.findLastIndex(line => line.startsWith('›'));
-	if (promptLine < 0) return undefined;
 	// While it starts, Codex shows a prompt box with no status line, and its dialogs may still follow.
 	const footer = lines.slice(promptLine + 1).filter(line => !/^─+$|^\? for shortcuts$/.test(line));
-	if (footer.length === 0) return undefined;
+	const {margin, indent} = floatingDialog.exec(text)?.groups ?? {};
+	const isFloating = margin !== undefined && indent?.length === margin.length + 2;
+	if (isFloating || footer.slice(-2).some(line => dialogKeys.test(line)))
+		return {kind: 'dialog', waitingFor: nameDialog(text, session)};
+	if (promptLine < 0 || footer.length === 0) return undefined;
 	if (text.includes('esc to interrupt')) return {kind: 'working'};
-	return explainSilence(account) ? {kind: 'unhooked'} : {kind: 'idle'};
+	return explainSilence(session.account) ? {kind: 'unhooked'} : {kind: 'idle'};
 }

@@ -35,6 +35,7 @@ export function treeLines(listing: ProjectListing): string[] {
 			session.source && `via ${session.source.via}${cameFrom ? ` from ${cameFrom}` : ''}`,
 			...new Set(sentTo.map(edge => `handed off to ${nameReceiver(edge)}`)),
 			session.agent !== defaultAgent.name && session.agent,
+			session.computer && `on ${session.computer}, as last reported`,
 			session.hidden && 'hidden',
 			session.interrupted && 'interrupted mid-turn',
 			session.waitingFor,

@@ -90,7 +90,10 @@ async function updateStatusLines(attachedTo: Address | undefined) {
 			return {want, record: {store, session, name, occasion: `${want} ${since}`}, isNews};
 		}),
 	];
-	const inUse = [...sockets].filter(socket => live.some(each => findPane(each, socket)));
+	// Those of other computers that share this file stay too.
+	const inUse = [...sockets].filter(socket =>
+		live.some(({run: {address}}) => address?.host === 'tmux' && address.socket === socket),
+	);
 	writeAnnounced({sockets: inUse, wants: told.map(({record}) => record)});
 
 	const known = new Set(before?.wants.map(({session, occasion}) => `${session} ${occasion}`));

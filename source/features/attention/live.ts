@@ -5,7 +5,7 @@ import type {Want} from '../../model/sessions/attention.js';
 import type {Address} from '../../model/sessions/facts.js';
 import {trialName} from '../../model/sessions/names.js';
 import {readRunStatus} from '../../model/sessions/run-status.js';
-import {type Run, runningSessions} from '../../model/sessions/session.js';
+import {computerOfRun, type Run, runningSessions} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {attempt, listFolder} from '../../system/files.js';
 import {allProjects} from '../../tracker/projects.js';
@@ -36,8 +36,9 @@ export function listAllLive(): Live[] {
 export const projectName = ({project}: Live) => basename(project.root);
 
 /** Its pane, if it runs on this tmux server. */
-export function findPane({run: {address}}: Live, socket: string): Extract<Address, {host: 'tmux'}> | undefined {
-	return address?.host === 'tmux' && address.socket === socket ? address : undefined;
+export function findPane({run}: Live, socket: string): Extract<Address, {host: 'tmux'}> | undefined {
+	const {address} = run;
+	return address?.host === 'tmux' && address.socket === socket && !computerOfRun(run) ? address : undefined;
 }
 
 export function readWantRecord({

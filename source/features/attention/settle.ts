@@ -7,9 +7,9 @@ import {hasOpenTurn} from '../../model/sessions/turn.js';
 import type {Project} from '../../store/project.js';
 import {isAlive} from '../../system/process.js';
 import {waitUntil} from '../../system/wait.js';
-import {correctByTranscript} from '../../tracker/correct-status.js';
+import {correctByTranscript, isAtRest} from '../../tracker/correct-status.js';
 import {refreshRunning} from '../../tracker/refresh.js';
-import {settleRuns} from '../../tracker/runs.js';
+import {currentActivity, settleRuns} from '../../tracker/runs.js';
 import {sessionView} from '../../tracker/views.js';
 import {tellAttached} from './tell.js';
 import {recordTurnEnd} from './turn-end.js';
@@ -37,10 +37,21 @@ async function settleSilentTurn(project: Project, session: Session, run: string)
 	await countUsage(project, session.id);
 }
 
+/** No hook reports a dialog that opens once a turn has ended, so the screen is watched until the session has come to rest. */
+async function watchTurnEnd(project: Project, id: string): Promise<void> {
+	async function hasSettled(): Promise<boolean> {
+		const session = readJournal(project).sessions[id];
+		return !session || currentActivity(project, session).status !== 'idle' || isAtRest(project, session);
+	}
+	await waitUntil(hasSettled, 60_000, 300);
+}
+
 /** For an agent with no list of its processes. */
 async function settleUnlisted(project: Project, session: Session, {id: run, process}: Run): Promise<void> {
 	await settleSilentTurn(project, session, run);
-	if (!process || !isLeaving(project.store, run)) return;
+	await tellAttached();
+	if (!isLeaving(project.store, run)) return watchTurnEnd(project, session.id);
+	if (!process) return;
 	if (await waitUntil(() => !isAlive(process), 10_000, 50)) await settleRuns(project);
 	else setLeaving(project.store, run, false);
 }
@@ -54,4 +65,13 @@ export async function settleAttention(project: Project, id: string): Promise<voi
 	// The agent saves its cost as it exits, after its last hook.
 	const process = readJournal(project).sessions[id]?.ended?.process;
 	if (process && (await waitUntil(() => !isAlive(process), 10_000, 50))) await countUsage(project, id);
+
+	// The agent's own host, too, records a stop only after the exit.
+	async function isEndKnown(): Promise<boolean> {
+		const ended = readJournal(project).sessions[id]?.ended;
+		if (ended?.by !== 'lost' || ended.address?.host !== 'background') return true;
+		await settleRuns(project);
+		return false;
+	}
+	await waitUntil(isEndKnown, 2000, 200);
 }

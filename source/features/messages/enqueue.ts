@@ -12,7 +12,7 @@ import type {Project} from '../../store/project.js';
 import {tryLock} from '../../system/lock.js';
 import {pause, waitUntil} from '../../system/wait.js';
 import {printable} from '../../text/printable.js';
-import {paceCorrections} from '../../tracker/correct-status.js';
+import {isAtRest, paceCorrections} from '../../tracker/correct-status.js';
 import {noteInterruption} from '../../tracker/courier.js';
 import {confirmMessages} from '../../tracker/message-receipts.js';
 import {currentActivity, settleRuns} from '../../tracker/runs.js';
@@ -94,7 +94,8 @@ async function carry(project: Project, run: string): Promise<void> {
 		} else if (currentActivity(project, session).status !== 'idle') {
 			idleSince = process.uptime();
 		} else if (unconfirmed.length === 0) {
-			await handOver(project, session, run, queue);
+			// The agent would run it behind a dialog.
+			if (await isAtRest(project, session)) await handOver(project, session, run, queue);
 			idleSince = process.uptime();
 		} else if (process.uptime() - idleSince > takingAllowance) {
 			await giveUp(project, session, unconfirmed);

@@ -5,7 +5,7 @@ import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {listRequests, type RequestView, requestView} from '../../tracker/requests.js';
 import {currentActivity} from '../../tracker/runs.js';
-import {requireRun, sessionArgument} from '../sessions/look-up.js';
+import {adviseGoingTo, requireRun, sessionArgument} from '../sessions/look-up.js';
 import {listLines, type RequestLine} from './lines.js';
 
 /** A request with all that it asks for. */
@@ -19,12 +19,12 @@ export const requestGone = (session: Session, id: string) =>
 	);
 
 function noRequest(project: Project, session: Session): ForklineError {
-	const attach = `run \`forkline attach ${sessionArgument(session)}\``;
+	const attach = adviseGoingTo(session);
 	if (currentActivity(project, session).status !== 'waiting')
 		return new ForklineError('no-request', `"${session.name}" has no open request`, `${attach} to see what it does`);
 	return new ForklineError(
 		'no-request',
-		`"${session.name}" waits on a dialog that Forkline cannot answer, such as a background subagent's, or any in a session that an earlier Forkline started`,
+		`"${session.name}" waits on a dialog that Forkline cannot answer, such as a background subagent's, or any in a session without the present plugin`,
 		`${attach}, and answer it there`,
 	);
 }

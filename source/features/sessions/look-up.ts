@@ -2,8 +2,9 @@ import {getAgent} from '../../agents/registry.js';
 import {errorCode, ForklineError} from '../../errors.js';
 import {readSession} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
-import {liveConversation, type Run, type Session} from '../../model/sessions/session.js';
+import {computerOfRun, liveConversation, type Run, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
+import {onOtherComputer} from '../../system/computer.js';
 import {quoteForShell} from '../../text/template.js';
 import {settleRuns} from '../../tracker/runs.js';
 import {catchUp} from './catch-up.js';
@@ -32,18 +33,25 @@ export async function lookUpLive(project: Project, query: string): Promise<Sessi
 /** How to name a session in a hint's command. */
 export const sessionArgument = ({id, name}: Session) => (name.startsWith('-') ? id : quoteForShell(name));
 
+export function refuseIfOnOtherComputer({name, run}: Session, consequence: string): void {
+	const computer = computerOfRun(run);
+	if (computer) throw onOtherComputer(`"${name}"`, computer, consequence);
+}
+
 export function requireRun(session: Session, consequence: string, then = ''): Run {
+	refuseIfOnOtherComputer(session, 'it cannot be reached from here');
 	if (session.run) return session.run;
 	const hint = `run \`forkline resume ${sessionArgument(session)}\`${then}`;
 	throw new ForklineError('ended', `"${session.name}" has ended, so ${consequence}`, hint);
 }
 
-export const startedElsewhere = (session: Session, consequence: string) =>
-	new ForklineError(
-		'elsewhere',
-		`"${session.name}" was started outside Forkline, so ${consequence}`,
-		'use its own terminal, or fork it; `forkline setup` gives later sessions the plugin',
-	);
+/** How the user gets to a running session's own screen, as the start of a hint. */
+export function adviseGoingTo(session: Session): string {
+	const {address, launcher} = session.run ?? {};
+	return address || launcher
+		? `run \`forkline attach ${sessionArgument(session)}\``
+		: 'go to the terminal that you started it in';
+}
 
 /** Throws if a setting keeps a session's hooks from running, since then no receipt can come. */
 export async function requireHooks(session: Session): Promise<void> {

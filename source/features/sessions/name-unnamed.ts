@@ -12,20 +12,25 @@ async function readOpening(session: Session): Promise<string | undefined> {
 	return prompt && redactOpening(prompt);
 }
 
+function nameAfter(project: Project, {id, name: placeholder}: Session, opening: string | undefined): Promise<void> {
+	return changeJournal(project, journal => {
+		if (!journal.sessions[id]?.isUnnamed) return;
+		const name = opening && shortSlug(opening) ? freeName(journal, shortSlug(opening)) : placeholder;
+		record(project, {type: 'session.observed', session: id, opening}, {type: 'session.renamed', session: id, name});
+	});
+}
+
+/** For the hook of a first prompt. A command, or a notice in the agent's own markup, is left to the transcript's reader. */
+export async function nameByPrompt(project: Project, id: string, prompt: string): Promise<void> {
+	const session = readJournal(project).sessions[id];
+	if (session?.isUnnamed && /^\s*[^\s/<]/.test(prompt)) await nameAfter(project, session, await redactOpening(prompt));
+}
+
 /** Names each session that was started elsewhere, and has no title, after its first prompt. */
 export async function nameUnnamed(project: Project): Promise<void> {
 	for (const session of Object.values(readJournal(project).sessions).filter(({isUnnamed}) => isUnnamed)) {
 		const opening = await readOpening(session);
 		// One that has ended will get no prompt, so its placeholder becomes its name.
-		if (!opening && session.run) continue;
-		await changeJournal(project, journal => {
-			if (!journal.sessions[session.id]?.isUnnamed) return;
-			const name = opening && shortSlug(opening) ? freeName(journal, shortSlug(opening)) : session.name;
-			record(
-				project,
-				{type: 'session.observed', session: session.id, opening},
-				{type: 'session.renamed', session: session.id, name},
-			);
-		});
+		if (opening || !session.run) await nameAfter(project, session, opening);
 	}
 }

@@ -10,7 +10,7 @@ import {loadHost} from '../../tracker/choose-host.js';
 import {refresh} from '../../tracker/refresh.js';
 import {dropOldSettings, endRun} from '../../tracker/runs.js';
 import {countUsage} from '../attention/usage.js';
-import {lookUpLive} from './look-up.js';
+import {lookUpLive, refuseIfOnOtherComputer} from './look-up.js';
 import {readPresentSettings} from './present.js';
 import {markSeen} from './seen.js';
 
@@ -43,8 +43,9 @@ async function waitForExit(session: Session, process: Process): Promise<void> {
 export async function stopSession(project: Project, query: string): Promise<Session> {
 	// A conversation may have moved with no hook to say so.
 	await refresh(project);
-	const {id} = await lookUpLive(project, query);
-	const session = await readPresentSettings(project, id);
+	const found = await lookUpLive(project, query);
+	refuseIfOnOtherComputer(found, 'it cannot be stopped from here');
+	const session = await readPresentSettings(project, found.id);
 	if (session.run) {
 		const run = await waitForAddress(project, session.id, session.run);
 		await askToStop(session, run);

@@ -2,7 +2,8 @@ import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {readJson, remove, tryStat, writeWhole} from '../../system/files.js';
 import {idSchema as id} from '../../system/ids.js';
-import {processSchema} from '../../system/process.js';
+import {isOfOtherComputer, processSchema} from '../../system/process.js';
+import {runsOfPid} from './session.js';
 
 const firstLineSchema = z.object({handoff: id, line: z.string()});
 const backgroundSchema = z.object({type: z.string(), description: z.string()});
@@ -53,6 +54,15 @@ export type RunStatus = z.infer<typeof runStatusSchema>;
 export const runFile = (store: string, run: string, kind: string) => join(store, 'live', `${run}.${kind}`);
 
 export const readRunStatus = (store: string, run: string) => readJson(runFile(store, run, 'json'), runStatusSchema);
+
+/** The status of a process of this computer that Forkline did not start. */
+export function readStatusOfPid(store: string, pid: number): RunStatus | undefined {
+	for (const run of runsOfPid(pid)) {
+		const status = readRunStatus(store, run);
+		if (status && !isOfOtherComputer(status.process)) return status;
+	}
+	return undefined;
+}
 
 export function writeRunStatus(store: string, status: RunStatus): RunStatus {
 	const stamped = {...status, at: Date.now()};

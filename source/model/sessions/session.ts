@@ -1,5 +1,5 @@
 import type {Immutable} from 'immer';
-import {isSameProcess, type Process} from '../../system/process.js';
+import {findOtherComputer, isSameProcess, type Process} from '../../system/process.js';
 import type {Account, Address, Conversation, SessionSettings, Source, Spending} from './facts.js';
 
 /** One process of an agent. It moves on to a new session at `/clear` and `/branch`, and a resumed session gets a new one. */
@@ -82,7 +82,13 @@ export type Sessions = {
 };
 
 /** The run of a process that was started elsewhere. Its hooks and the list of running processes both arrive at this id. */
-export const runOfPid = (pid: number) => `x${pid.toString(36).padStart(7, '0')}`;
+export const runOfPid = (pid: number, rank = 0) => `x${rank}${pid.toString(36).padStart(6, '0')}`;
+
+/** Processes of several computers may have the same pid. Each takes the first of these ids that is free. */
+export const runsOfPid = (pid: number) => [0, 1, 2].map(rank => runOfPid(pid, rank));
+
+/** The name of the other computer that a run is on, where the home folder is shared. */
+export const computerOfRun = (run: Run | undefined) => findOtherComputer(run?.process ?? run?.launcher);
 
 export const isLaunchedRun = (run: string) => !run.startsWith('x');
 
@@ -93,11 +99,16 @@ export const sessionOfRun = (state: Sessions, run: string) => getSession(state, 
 
 export const runningSessions = (state: Sessions) => Object.values(state.runs).flatMap(id => state.sessions[id] ?? []);
 
+/** The running sessions but those of other computers, which look after their own. */
+export const localSessions = (state: Sessions) => runningSessions(state).filter(({run}) => !computerOfRun(run));
+
 export const sessionOfProcess = (state: Sessions, process: Process) =>
 	runningSessions(state).find(({run}) => isSameProcess(run?.process, process));
 
-export const sessionOfConversation = (state: Sessions, id: string) =>
-	Object.values(state.sessions).findLast(session => session.conversations.some(known => known.id === id));
+export function sessionOfConversation(state: Sessions, id: string): Session | undefined {
+	const holders = Object.values(state.sessions).filter(session => session.conversations.some(known => known.id === id));
+	return holders.findLast(({hidden}) => !hidden) ?? holders.at(-1);
+}
 
 /** Where an ended session's process went on after `/clear` or `/branch`, if that still runs; else the session. */
 export function liveConversation(state: Sessions, session: Session): Session {

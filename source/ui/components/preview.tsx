@@ -7,7 +7,8 @@ import {Lines} from './line.js';
 import {Panel} from './panel.js';
 
 /** This is known before the screen is fetched, so the panes stay in place as the cursor moves. */
-export const hasScreen = (session: SessionView | undefined) => Boolean(session?.host && isInTouch(session));
+export const hasScreen = (session: SessionView | undefined) =>
+	Boolean(session?.host && !session.computer && isInTouch(session));
 
 /** A session draws in 24-bit colour whatever this terminal can show. This takes the nearest of the 256. */
 function reduceColours(line: string): string {

@@ -5,7 +5,7 @@ import {count} from '../../text/template.js';
 import {clock} from '../../text/time.js';
 import {truncate} from '../../text/width.js';
 import type {SessionView} from '../../tracker/views.js';
-import {backgroundWords, contextUse} from '../../wording/states.js';
+import {backgroundWords, contextUse, describeOutOfReach} from '../../wording/states.js';
 import {keyFor} from '../keys/keymap.js';
 import {isInTouch} from '../state/machines.js';
 import {type Row, sessionName} from '../state/rows.js';
@@ -39,7 +39,8 @@ function describeDirty(dirty: SessionPreview['dirty'] | undefined): string | und
 }
 
 /** The usual host, tmux, goes without saying. */
-function describeHost({status, host}: SessionView): string | undefined {
+function describeHost({status, host, computer}: SessionView): string | undefined {
+	if (computer) return `the computer ${computer}, which last reported this status`;
 	if (status === 'ended' || status === 'starting' || host === 'tmux') return undefined;
 	return host ?? 'a terminal outside Forkline';
 }
@@ -52,10 +53,16 @@ function describeRequest({request, activity, waitingFor}: SessionView): string |
 function describeAsking(session: SessionView, state: ScreenState): Entry[] {
 	if (session.status !== 'waiting') return [];
 	if (!isInTouch(session)) return [['Waiting', describeRequest(session)]];
-	const attach = `${keyFor(state, 'enter')} attaches`;
+	const place = describeOutOfReach(session);
+	const attach = place ? `answer it ${place}` : `${keyFor(state, 'enter')} attaches`;
+	const canAnswer = session.request && !session.computer;
 	return [
 		['Waiting', describeRequest(session), 'attention'],
-		['', session.request ? `${keyFor(state, 'answer')} shows it all, to answer; ${attach}` : attach, 'faint'],
+		[
+			'',
+			canAnswer ? `${keyFor(state, 'answer')} shows it all, to answer; ${place ? 'or ' : ''}${attach}` : attach,
+			'faint',
+		],
 	];
 }
 

@@ -43,6 +43,7 @@ export const sessionView = schemaOf<SessionView>()(
 		model: orNull(line),
 		permissionMode: orNull(line),
 		host: z.catch(z.nullable(z.enum(['tmux', 'background'])), null),
+		computer: orNull(line),
 		agent: line,
 		agentLacks: knownOf(['status', 'messages', 'resume', 'transcript', 'scribe']),
 		takesMessages: flag,

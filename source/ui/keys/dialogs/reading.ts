@@ -6,7 +6,7 @@ import {browse, type StatePatch} from '../../state/state.js';
 import {defineGroup} from '../binding.js';
 import {openForkForm} from '../lists/fork-form.js';
 import {editHandoff, openHandoff, whyNotEdit} from '../lists/handoffs.js';
-import {whyNotResume} from '../lists/sessions.js';
+import {whyNotAttach, whyNotResume} from '../lists/sessions.js';
 import {findDialogKeys} from './find.js';
 import {byStops, readerKeys} from './reader.js';
 import {readerPromptKeys} from './reader-prompt.js';
@@ -23,7 +23,9 @@ const conversationKeys = defineGroup<SessionView>({
 			help: 'Attach to the session',
 			footer: 'attach',
 			whyNot: session =>
-				session.status === 'ended' ? (whyNotResume(session) ?? 'It has ended. Press r to resume it') : undefined,
+				session.status === 'ended'
+					? (whyNotResume(session) ?? 'It has ended. Press r to resume it')
+					: whyNotAttach(session),
 			act: ({id}) => leaveFor(id, {intent: {type: 'attach', session: id}}),
 		},
 		{

@@ -7,7 +7,7 @@ import {openForkForm} from './fork-form.js';
 import {openHandoff} from './handoffs.js';
 import {openMessageForm, whyNotMessage} from './message-form.js';
 import {openNewSessionForm} from './new-session-form.js';
-import {whyNotResume} from './sessions.js';
+import {whyNotAttach, whyNotResume} from './sessions.js';
 
 function openEndedMenu(session: SessionView, state: ScreenState): StatePatch {
 	const cannotResume = whyNotResume(session);
@@ -39,7 +39,7 @@ export const everydayKeys = defineListGroup('Start, fork and message', [
 		footer: nameEnterAction,
 		whyNot: ({session, handoff, project}) =>
 			session || handoff || project
-				? whyOutOfTouch(session ?? handoff)
+				? (whyOutOfTouch(session ?? handoff) ?? (session && whyNotAttach(session)))
 				: 'Select a session, a handoff or a project first',
 		act: enterRow,
 	},

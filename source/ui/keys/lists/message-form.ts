@@ -17,8 +17,9 @@ function explainEnded(session: SessionView, state: ScreenState): string {
 
 export function whyTakesNoMessages(session: SessionView, state: ScreenState): string | undefined {
 	if (whyOutOfTouch(session)) return whyOutOfTouch(session);
-	const {agent, agentLacks, status, takesMessages, host} = findLiveSession(state, session);
+	const {agent, agentLacks, status, takesMessages, host, computer} = findLiveSession(state, session);
 	const isEnded = status === 'ended';
+	if (computer) return `It runs on the computer ${computer}. Send the message there`;
 	if (agentLacks.includes('messages'))
 		return `This ${agent} session takes no messages${isEnded ? '' : '. Attach, and say it there'}`;
 	if (isEnded) return explainEnded(session, state);

@@ -1,11 +1,12 @@
 import type {SessionView} from '../../../tracker/views.js';
+import {describeOutOfReach} from '../../../wording/states.js';
 import {defineListGroup, onSession} from '../binding.js';
 
-function whyNotAnswer({request, status, name}: SessionView): string | undefined {
-	if (request) return undefined;
-	return status === 'waiting'
-		? 'This dialog can be answered only in the session. Attach to it'
-		: `${name} asks nothing`;
+function whyNotAnswer(session: SessionView): string | undefined {
+	const {request, status, name, computer} = session;
+	if (request && !computer) return undefined;
+	if (!request && status !== 'waiting') return `${name} asks nothing`;
+	return `This dialog can be answered only ${describeOutOfReach(session) ?? 'in the session. Attach to it'}`;
 }
 
 export const requestKeys = defineListGroup('Answer', [

@@ -1,4 +1,6 @@
+import {adviseIfDown} from '../../../system/computer.js';
 import type {SessionView} from '../../../tracker/views.js';
+import {describeOutOfReach} from '../../../wording/states.js';
 import {textField} from '../../state/field.js';
 import {openForm} from '../../state/form.js';
 import {isInTouch, whyOutOfTouch, withoutMachine} from '../../state/machines.js';
@@ -8,6 +10,13 @@ import {defineListGroup, onSession, unlessProjectHas} from '../binding.js';
 export function whyNotResume({agent, agentLacks, status}: SessionView): string | undefined {
 	if (status !== 'ended') return 'This session is still running';
 	return agentLacks.includes('resume') ? `Forkline cannot resume this ${agent} session` : undefined;
+}
+
+export function whyNotAttach(session: SessionView): string | undefined {
+	const place = describeOutOfReach(session);
+	if (!place) return undefined;
+	if (session.computer) return `It runs ${place}. Attach there, or ${adviseIfDown(session.computer)}`;
+	return `Forkline cannot show it. Use it ${place}, or exit it there and resume it here`;
 }
 
 const openRenameForm = (session: SessionView) =>

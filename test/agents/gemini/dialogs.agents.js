@@ -1,0 +1,23 @@
+import {expect, test} from 'vitest';
+import {startApp} from '../../support/app.js';
+import {addGemini, geminiPrompt, sayToGemini} from '../../support/gemini.js';
+
+test('a dialog between turns needs you, and takes no message', {timeout: 400_000}, async () => {
+	const app = await startApp({host: 'tmux'});
+	await addGemini(app);
+	await app.json('new', '--agent', 'gemini', '--name', 'shop', 'Begin.');
+	const terminal = await app.attach('shop', 'Done.');
+	for (const [command, title] of [
+		['/settings', 'Apply To'],
+		['/privacy', 'Press Esc to exit'],
+	]) {
+		await app.session('shop', 'idle');
+		await sayToGemini(terminal, command);
+		await terminal.sees(title);
+		expect(await app.session('shop')).toMatchObject({status: 'waiting', waitingFor: 'a dialog'});
+		expect(await app.refusal('send', 'shop', 'Hello.')).toMatchObject({code: 'no-messages'});
+		await terminal.press('Escape');
+		await terminal.sees(geminiPrompt);
+	}
+	await app.session('shop', 'idle');
+});
