@@ -1,4 +1,5 @@
 // The job that a hook starts when a session may have stopped wanting the user, so that the session need not wait for it.
+
 import {getAgent} from '../../agents/registry.js';
 import {readJournal} from '../../model/journal.js';
 import {isLeaving, readRunStatus, setLeaving} from '../../model/sessions/run-status.js';
@@ -11,6 +12,7 @@ import {correctByTranscript, isAtRest} from '../../tracker/correct-status.js';
 import {refreshRunning} from '../../tracker/refresh.js';
 import {currentActivity, settleRuns} from '../../tracker/runs.js';
 import {sessionView} from '../../tracker/views.js';
+import {remeasure} from './remeasure.js';
 import {tellAttached} from './tell.js';
 import {recordTurnEnd} from './turn-end.js';
 import {countUsage} from './usage.js';
@@ -50,10 +52,11 @@ async function watchTurnEnd(project: Project, id: string): Promise<void> {
 async function settleUnlisted(project: Project, session: Session, {id: run, process}: Run): Promise<void> {
 	await settleSilentTurn(project, session, run);
 	await tellAttached();
-	if (!isLeaving(project.store, run)) return watchTurnEnd(project, session.id);
-	if (!process) return;
-	if (await waitUntil(() => !isAlive(process), 10_000, 50)) await settleRuns(project);
-	else setLeaving(project.store, run, false);
+	if (process && isLeaving(project.store, run)) {
+		if (await waitUntil(() => !isAlive(process), 10_000, 50)) return settleRuns(project);
+		setLeaving(project.store, run, false);
+	}
+	await watchTurnEnd(project, session.id);
 }
 
 export async function settleAttention(project: Project, id: string): Promise<void> {
@@ -63,8 +66,9 @@ export async function settleAttention(project: Project, id: string): Promise<voi
 	await tellAttached();
 
 	// The agent saves its cost as it exits, after its last hook.
-	const process = readJournal(project).sessions[id]?.ended?.process;
-	if (process && (await waitUntil(() => !isAlive(process), 10_000, 50))) await countUsage(project, id);
+	const last = readJournal(project).sessions[id];
+	const process = last?.ended?.process;
+	if (last && process && (await waitUntil(() => !isAlive(process), 10_000, 50))) await remeasure(project, last);
 
 	// The agent's own host, too, records a stop only after the exit.
 	async function isEndKnown(): Promise<boolean> {
