@@ -36,7 +36,7 @@ const isSecretKeyKind = anyOf(`
 const isOtherKeyKind = anyOf(`
 	public pub publishable site primary foreign unique composite sort partition range hash cache row object index lookup
 	map dict group routing idempotency translation message config setting settings meta hot project issue host gpg
-	existing query state local redis lock dedupe id file label field column prop event item`);
+	existing storage query state local redis lock dedupe id file label field column prop event item`);
 const isOtherTokenKind = anyOf(`
 	next page continuation cancellation cancel sync pad eos bos unk sep mask cls start end stop max min design color
 	first last prev previous current open close unexpected invalid existing pull tls`);

@@ -79,7 +79,7 @@ const joints: Joint[] = [
 		raw`\??(?::${gap}[&\w.<>[\]|?' ]{1,40}?| (?:string|\[\]byte|text|varchar\S{0,9})|\[\d{0,4}\])${gap}:?=${gap}`,
 	),
 	joint('tight', raw`${close}\]?=(?![=>~\s])`),
-	joint('loose', raw`${close}\]?${gap}(?:[:?]?=(?![=>~])|:(?![:=])|：)(?:\*{1,2}(?=\s))?${gap}`),
+	joint('loose', raw`${close}\]?${gap}(?:[:?]?=(?![=>~])|:(?![:=])|：)(?:[*_]{1,2}(?=\s))?${gap}`),
 	joint('code', raw`${close}\]?${gap}(?:=>|<-|[=!]==?| to )${gap}`),
 	// A call: `define('NAME', 'x')`, `setPassword("x")`.
 	joint('code', raw`["'],${gap}(?:default ?[=:] ?)?`, /(?:\(|[[,] ?(?=["']-))\s?["':]-{0,2}$/),
@@ -100,6 +100,7 @@ const joints: Joint[] = [
 	),
 	joint('prose', raw`${close}(?: (?:for|of|on|to) [^\n:=]{1,60}?)? (?:is|was|to)(?: now| still| set to)?:? `),
 	joint('prose', raw`${close}${gap}[|│]${gap}`),
+	joint('prose', raw`:${gap}${nextLine}(?=[^\s:]+${gap}(?:$|[\r\n]))`),
 	joint('prose', raw`${close}[ \t]{1,40}`),
 ];
 
@@ -179,6 +180,7 @@ function isWordASecret(name: Name, {text, after}: Value, syntax: Syntax): boolea
 	if (isVariable) return syntax === 'tight' || endOfSetting.test(after) || isPhrase(after);
 	const isName =
 		speaksOfSecret(text) &&
+		!/^(?:my|super|top|very|strong|some)/i.test(text) &&
 		/^[\w$]+$/.test(text) &&
 		/^(?:pass\w{0,6}|pwd?|token|secret|key)$|_|[a-z][A-Z]|^[A-Z]/.test(text);
 	if (isName || text.toLowerCase() === name.text.toLowerCase()) return false;
@@ -215,9 +217,13 @@ function isAboutSecret(name: Name, text: string): boolean {
 	return isOtherName || isKeyOfSecret || plain(name.text).includes(plain(text)) || isType(text);
 }
 
-function isSecret(name: Name, value: Value, syntax: Syntax): boolean {
+function isSecret(name: Name, value: Value, syntax: Syntax, joinedBy: string): boolean {
 	const {text, isQuoted, after} = value;
 	const isPassword = name.kind === 'password';
+	const isVariable = syntax === 'tight' && isVariableName(name.text);
+	// A variable that holds a password is named for it, so another word after a `$` is the password itself.
+	if (isVariable && isPassword && /^\$[a-z][A-Za-z]{6,}$/.test(text) && !/pass|pw|secret|token/i.test(text))
+		return true;
 	if (isPassword && !isQuoted && syntax !== 'prose' && isVariableName(name.text) && isPhrase(after)) return true;
 	if (
 		text.length < (isPassword ? 4 : 6) ||
@@ -232,7 +238,6 @@ function isSecret(name: Name, value: Value, syntax: Syntax): boolean {
 	// YAML has no members, and a line of code has a comma or a known object.
 	const isDotted = isPassword && /^[A-Z][a-z]+\.[A-Za-z]+$/.test(text) && after === '' && !speaksOfSecret(text);
 	if (!isQuoted && !isDotted && isExpression(value) && !(syntax === 'data' && !/[([]/.test(text))) {
-		const isVariable = syntax === 'tight' && isVariableName(name.text);
 		if (!isVariable || /\(\)|[([]["']|\.[A-Z_]{4,}|[([]$/.test(text) || /^[,)]/.test(after)) return false;
 	}
 	if (name.kind === 'possible') return isPossibleSecret(name, text, syntax);
@@ -249,14 +254,24 @@ function isSecret(name: Name, value: Value, syntax: Syntax): boolean {
 		)
 			return !isType(text);
 		if (/\s|^\w+=|[()[\]{}]|^--/.test(text)) return false;
+		if (isPassword && joinedBy.endsWith(' is ') && /^\.?\s*$/.test(after) && isNoun(text)) return true;
 		return isPassword ? isMixed(text) : text.length >= 12 && looksGenerated(text);
 	}
+	if (isQuoted && isVariable && /^[a-z ]+$/.test(text) && text.includes(' ')) return true;
 	if (isQuoted) return !isAboutSecret(name, text) && !isPlainToken(name, text);
 	if (/^[\d_.]+$/.test(text))
 		return isPassword ? !/^pass$/i.test(name.text) : text.length >= 10 || isVariableName(name.text);
 	if (/^[\p{L}_$-]+[?:]?$/u.test(text.replace(/\d/g, '')) && isWordy(text)) return isWordASecret(name, value, syntax);
 	return !isType(text) && (isMixed(text) || syntax !== 'loose' || endOfSetting.test(after));
 }
+
+/** A long word that does not describe, as the last of "the password is …". */
+const isNoun = (word: string) =>
+	/^[a-z]{8,}$/.test(word) &&
+	!isCommonWord(word) &&
+	!/(?:ed|en|ing|ly|ble|ive|[ao]ry|[ae]nt|al|ure|ous|ic|text|ar|less|where|ion|[ae]te|ique|ct|case|word|ough)$/.test(
+		word,
+	);
 
 /** Parsers and style sheets have tokens too. */
 const isPlainToken = (name: Name, text: string) =>
@@ -272,7 +287,10 @@ function isPossibleSecret(name: Name, text: string, syntax: Syntax): boolean {
 		return text.length >= 20 && /^[\w+/=-]+$/.test(text) && looksGenerated(text) && !isIdentifier(text);
 	if (/^[A-Z\d]+_[A-Z\d_]+$/.test(name.text)) {
 		if (/^\d+$/.test(text)) return /PIN$/.test(name.text) || text.length >= 12;
-		return isMixed(text) || (syntax === 'tight' && /_KEY$/.test(name.text) && /^[a-z]{10,}$/.test(text));
+		return (
+			isMixed(text) ||
+			((syntax === 'tight' || name.isSetWithColon) && /_KEY$/.test(name.text) && /^[a-z][a-z_-]{9,}$/.test(text))
+		);
 	}
 	if (/^(?:key|session|sid|seed|pin)$/i.test(name.text) && isIdentifier(text) && !/[?&]$/.test(name.before))
 		return false;
@@ -313,7 +331,7 @@ function findAfter(text: string, name: Name, end: number): Secret | undefined {
 		const joined = matchAt(after, text, end);
 		if (!joined || before?.test(name.before) === false) continue;
 		const value = readValue(text, end + joined[0].length, name);
-		if (!value || !isSecret(name, value, syntax)) continue;
+		if (!value || !isSecret(name, value, syntax, joined[0])) continue;
 		let length = value.text.length;
 		if (!value.isQuoted && isPhrase(value.after) && syntax !== 'prose') length += value.after.length;
 		else if (!value.isQuoted && length === longestJudged)

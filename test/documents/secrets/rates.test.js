@@ -24,6 +24,7 @@ test('every ordinary form loses its secret, but for the few that are known', asy
 		'SUPABASE_SERVICE_ROLE=«T»',
 		'SLACK_WEBHOOK=https://chat.example.com/hooks/«T»',
 		'A temporary password is generated for root@localhost: «P»',
+		'ALGOLIA_ADMIN=«H»',
 	]);
 	expect(page).toContain(`${forms.length - missed.length} of ${forms.length}`);
 });
