@@ -10,6 +10,7 @@ import {listWorktrees, readBaseBranch, type Worktree} from '../../git/worktrees.
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {sessionView} from '../../tracker/views.js';
+import {refuseDraft} from '../sessions/draft.js';
 import {listRunningIn, refuseIfInUse} from './in-use.js';
 import {
 	refuseChangedBase,
@@ -70,6 +71,7 @@ export async function makePlan(project: Project, query: string, keep: boolean): 
 	const worktree = await findOwnWorktree(project, query, 'land');
 	const {path} = worktree;
 	const sessions = await refuseIfInUse(project, path, session => refuseUnlessIdle(project, session, keep));
+	for (const session of keep ? [] : sessions) await refuseDraft(project, session);
 	const {start, ...ends} = await findEnds(worktree);
 	const {branch, tip, base, baseTip} = ends;
 	const ignored = await refuseUnsavedWork(path, keep);

@@ -13,6 +13,7 @@ import {createStore, type Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';
 import {withInterruption} from '../../system/interruption.js';
 import {tryLock} from '../../system/lock.js';
+import {refuseDraft} from '../sessions/draft.js';
 import {stopSession} from '../sessions/stop.js';
 import {refuseIfInUse} from './in-use.js';
 import {refuseUnlessIdle, refuseUnsavedWork} from './land-checks.js';
@@ -114,7 +115,10 @@ async function removeLanded(project: Project, plan: LandingPlan, stopped: string
 		await refuseNewWork();
 		const idle = await refuseIfInUse(project, path, session => refuseUnlessIdle(project, session, false));
 		const agreed = idle.filter(session => sessions.some(({id}) => id === session.id));
-		for (const {id} of agreed) stopped.push((await stopSession(project, id)).name);
+		for (const session of agreed) {
+			await refuseDraft(project, session);
+			stopped.push((await stopSession(project, session.id)).name);
+		}
 	}
 	await refuseIfInUse(project, path);
 	await refuseNewWork();

@@ -21,7 +21,7 @@ async function findPlan(api: ProjectApi, path: string): Promise<{plan: Plan; why
 		return {plan: await api.call('planLanding', {path, keep: false})};
 	} catch (error) {
 		const {code, message} = explain(error);
-		if (code !== 'has-work') throw error;
+		if (code !== 'has-work' && code !== 'has-draft') throw error;
 		return {plan: await api.call('planLanding', {path, keep: true}), whyKept: message};
 	}
 }
@@ -65,7 +65,7 @@ function askToLand(plan: Plan, intent: LandIntent, whyKept: string | undefined):
 /** What a hook has printed is too long for a notice. */
 function showGitFailure(error: unknown): StatePatch {
 	const {code, message, hint} = explain(error);
-	if (code !== 'land-failed') throw error;
+	if (code !== 'land-failed' && code !== 'conflict') throw error;
 	const dialog = openMenu('The landing failed', [...message.split('\n'), '', hint], [{label: 'Close', patch: {}}]);
 	return {...dialog, notice: undefined};
 }

@@ -3,6 +3,7 @@ import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {startApp} from '../../support/app.js';
 import {eventually} from '../../support/eventually.js';
+import {ensureProgram} from '../../support/programs.js';
 import {checkout} from '../../support/world.js';
 
 /** A script that says that it runs, and then waits until the file `gate` is there. */
@@ -198,4 +199,35 @@ test('what goes is named at a shell and on the screen, and nothing is lost to a 
 	await landing.type('y\r');
 	await landing.sees('removed its worktree');
 	expect(existsSync(cwd)).toBe(false);
+});
+
+test('a landing does not stop a session that has a draft in its prompt', async () => {
+	const app = await startApp({host: 'tmux'});
+	const {cwd} = await app.start('spike', undefined, '--worktree=spike');
+	await app.git('-C', cwd, 'commit', '--allow-empty', '-m', 'Try it');
+	const terminal = await app.attach('spike');
+	await terminal.type('half a thought');
+	await terminal.sees('half a thought');
+	expect(await app.refusal('worktree', 'land', 'spike', '--yes')).toMatchObject({code: 'has-draft'});
+	expect(await app.json('worktree', 'land', 'spike', '--yes', '--keep')).toMatchObject({stopped: []});
+});
+
+test("at a shell, git may ask for the passphrase of the user's signing key", async () => {
+	ensureProgram('ssh-keygen', 'openssh-client');
+	const app = await startApp({host: 'tmux'});
+	const {cwd} = await app.start('spike', undefined, '--worktree=spike');
+	await app.json('stop', 'spike');
+	await app.git('-C', cwd, 'commit', '--allow-empty', '-m', 'Try it');
+	await app.commit('other.js', '');
+	const key = join(app.root, 'signing');
+	await app.run('ssh-keygen', ['-q', '-t', 'ed25519', '-N', 'open sesame', '-f', key]);
+	const signing = app.write(`${key}.config`, `[commit]\ngpgSign\n[gpg]\nformat = ssh\n[user]\nsigningKey = ${key}\n`);
+	await app.git('config', '--global', 'includeIf.onbranch:main.path', signing);
+	expect(await app.refusal('worktree', 'land', 'spike', '--yes')).toMatchObject({code: 'land-failed'});
+	const command = [process.execPath, app.cli, 'worktree', 'land', 'spike', '--yes'];
+	const shell = await app.terminal(['sh', '-c', '"$@"; read end', 'sh', ...command]);
+	await shell.sees('Enter passphrase');
+	await shell.type('open sesame\r');
+	await shell.sees('removed its worktree');
+	expect(await app.git('cat-file', 'commit', 'main')).toContain('BEGIN SSH SIGNATURE');
 });
