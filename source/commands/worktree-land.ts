@@ -1,9 +1,11 @@
 import {ForklineError} from '../errors.js';
-import {sendMessage, shellSender} from '../features/messages/send.js';
+import {sendMessage} from '../features/messages/send.js';
 import {landWorktree, planLanding} from '../features/worktrees/land.js';
 import type {LandingPlan} from '../features/worktrees/land-plan.js';
+import {MergeConflict} from '../git/merge.js';
 import {openProject, type Project} from '../store/project.js';
 import {quoteForShell} from '../text/template.js';
+import {shellSender} from '../tracker/who-is-calling.js';
 import {
 	describeConflict,
 	describeIgnored,
@@ -13,7 +15,7 @@ import {
 	listSome,
 	writeConflictMessage,
 } from '../wording/land.js';
-import {addressed} from './shared/asker.js';
+import {addressed, getAsker} from './shared/asker.js';
 import {print, remark, wantsJson} from './shared/output.js';
 import {canAsk, confirm} from './shared/terminal.js';
 
@@ -39,6 +41,8 @@ export async function land(query: string, {squash = false, keep = false, yes}: L
 	const project = openProject();
 	const plan = await planLanding(project, query, keep);
 	if (plan.conflicts.length > 0) throw await reportConflict(project, plan, canAsk() && !yes);
+	// A command that is relayed to another machine can carry only one yes.
+	const mayOffer = canAsk() && !yes && !getAsker();
 	const action = `${squash ? 'Squash' : 'Merge'} ${plan.branch}`;
 	if (!wantsJson()) for (const line of [action, ...describePlan(plan, {keep, most: 20})]) remark(line);
 	const agreed = yes || (await confirm(`${action} into ${plan.base}?`, plan.stamp));
@@ -46,6 +50,10 @@ export async function land(query: string, {squash = false, keep = false, yes}: L
 		const cause = [`${plan.branch} was not landed`, ...(wantsJson() ? describeIgnored(plan.ignored) : [])];
 		throw new ForklineError('not-confirmed', cause.join('\n'), 'answer yes, or add `--yes`');
 	}
-	const landing = await landWorktree(project, {path: plan.worktree.path, stamp: plan.stamp, squash, keep});
+	const request = {path: plan.worktree.path, stamp: plan.stamp, squash, keep, mayAsk: process.stdin.isTTY};
+	const landing = await landWorktree(project, request).catch(async error => {
+		if (!(error instanceof MergeConflict)) throw error;
+		throw await reportConflict(project, {...plan, conflicts: error.files}, mayOffer);
+	});
 	await print(landing, describeLanding(landing));
 }

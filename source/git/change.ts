@@ -56,6 +56,8 @@ export type LongRun = {
 	/** The file that gets its output. A pipe would fill up while the user is attached to a session. */
 	log: string;
 	signal: AbortSignal;
+	/** Lets the child ask at this process's terminal. Its own children are then out of reach of a stop. */
+	mayAsk?: boolean;
 	onStart?: (pid: number) => void;
 	/** Returns once it is safe to end the child. */
 	beforeStop?: () => void;
@@ -71,12 +73,13 @@ function describeEnd(exitCode: number | null, signal: string | null): string | u
 
 /** Runs a program with no terminal, and returns how it failed, if it did. An abort or an exit ends it and its children. */
 export async function runAtLength(program: string, args: string[], options: LongRun): Promise<string | undefined> {
-	const {action, cwd, env, log, signal, onStart, beforeStop} = options;
+	const {action, cwd, env, log, signal, mayAsk, onStart, beforeStop} = options;
 	const output = openSync(log, 'w', 0o600);
 	const logEnd = logChild(program, action);
-	const child = spawn(program, args, {cwd, env, detached: true, stdio: ['ignore', output, output]});
+	const child = spawn(program, args, {cwd, env, detached: !mayAsk, stdio: ['ignore', output, output]});
 	closeSync(output);
-	const signalGroup = (name: NodeJS.Signals) => attempt(() => child.pid && process.kill(-child.pid, name));
+	const signalGroup = (name: NodeJS.Signals) =>
+		mayAsk ? child.kill(name) : attempt(() => child.pid && process.kill(-child.pid, name));
 	let killer: NodeJS.Timeout | undefined;
 
 	function stop(): void {

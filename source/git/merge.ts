@@ -17,12 +17,24 @@ export type Merge = MergeNote & {
 	branch: string;
 	base: string;
 	squash: boolean;
+	/** The user is at this process's terminal, where a signing key's passphrase can be asked for. */
+	mayAsk?: boolean;
 	/** The folder of hooks, for a checkout that lacks it. */
 	hooks?: string;
 	/** The file that gets what git and its hooks print. */
 	log: string;
 	signal: AbortSignal;
 };
+
+/** A merge that met these conflicts, and was taken back with nothing else to tell. */
+export class MergeConflict extends ForklineError {
+	readonly files: string[];
+
+	constructor(message: string, hint: string, files: string[]) {
+		super('conflict', message, hint);
+		this.files = files;
+	}
+}
 
 /** A single commit keeps its message. Several take the first one's subject, and list them all. */
 async function writeSquashMessage({checkout, from, tip}: Merge): Promise<string> {
@@ -38,7 +50,7 @@ async function writeSquashMessage({checkout, from, tip}: Merge): Promise<string>
 
 /** Returns how git failed, if it did. */
 async function runStep(merge: Merge, args: [string, ...string[]]): Promise<string | undefined> {
-	const {checkout, branch, from, tip, tree, hooks, log, signal} = merge;
+	const {checkout, branch, from, tip, tree, hooks, mayAsk, log, signal} = merge;
 	const [action] = args;
 	const failure = await runAtLength('git', [...(hooks ? ['-c', `core.hooksPath=${hooks}`] : []), ...args], {
 		action,
@@ -46,6 +58,7 @@ async function runStep(merge: Merge, args: [string, ...string[]]): Promise<strin
 		env: gitEnvironment(),
 		log,
 		signal,
+		mayAsk,
 		onStart: pid => writeMergeNote(checkout, {branch, from, tip, tree, pid}),
 		beforeStop: () => waitForIndex(checkout),
 	});
@@ -96,12 +109,15 @@ function explainFailure(merge: Merge, failure: string, conflicts: string[], isSt
 	if (conflicts.length > 0) {
 		const cause = `${branch} conflicts with ${base} in ${count(conflicts.length, 'file')}, so nothing was changed:`;
 		const hint = `merge ${base} into it, resolve that, and land again${edits}`;
-		return new ForklineError('conflict', [cause, ...conflicts.slice(0, 50)].join('\n  '), hint);
+		const message = [cause, ...conflicts.slice(0, 50)].join('\n  ');
+		return isStashed ? new ForklineError('conflict', message, hint) : new MergeConflict(message, hint, conflicts);
 	}
 	// Git's advice on finishing the merge no longer holds.
 	const output = readOutputEnd(log, 8).filter(line => !line.startsWith('Not committing merge'));
 	const cause = [`${branch} was not landed: ${failure}`, ...output].join('\n');
-	return new ForklineError('land-failed', cause, `mend what git or its hook names, then land it again${edits}`);
+	const needsTerminal = !merge.mayAsk && /passphrase|pinentry|failed to sign/i.test(cause);
+	const step = needsTerminal ? 'unlock your signing key in its agent' : 'mend what git or its hook names';
+	return new ForklineError('land-failed', cause, `${step}, then land it again${edits}`);
 }
 
 /** A hook that runs after the commit can be cut off without undoing it. */
@@ -112,8 +128,10 @@ async function isCommitted({checkout, from, tip, tree, squash}: Merge, head: str
 
 /** Returns the commit that the checkout is then at. */
 export async function mergeInCheckout(request: Merge): Promise<string> {
-	const merge = {...request};
-	const {checkout, from} = merge;
+	const {checkout, from} = request;
+	// At the terminal, ctrl+c may end git while it writes files, so git gets the terminal only if it is to sign.
+	const isSigned = (await askGit(checkout, ['config', '--type=bool', '--get', 'commit.gpgSign'])) === 'true';
+	const merge = {...request, mayAsk: request.mayAsk && isSigned};
 	const takeBackAtExit = () => attempt(() => takeBackMerge(checkout, merge));
 	// It goes first, since a listener that restores a closed terminal may throw, which skips the rest.
 	process.prependListener('exit', takeBackAtExit);

@@ -92,7 +92,7 @@ export function takeBackAbandonedMerge(checkout: string): void {
 	const note = readJson(findNote(checkout), noteSchema);
 	if (!note) return;
 	const {pid, tree} = note;
-	if (pid && attempt(() => process.kill(-pid, 0))) {
+	if (pid && [-pid, pid].some(each => attempt(() => process.kill(each, 0)))) {
 		const cause = `git is still at work on an earlier landing in ${checkout}`;
 		throw new ForklineError('busy', cause, `wait for process ${pid} to end, then try again`);
 	}

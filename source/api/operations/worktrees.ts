@@ -63,7 +63,11 @@ export const worktreeOperations = {
 		z.object({path: z.string(), stamp: z.string(), squash: z.boolean(), keep: z.boolean()}),
 		async ({project, folder}, request) => {
 			const {landWorktree} = await import('../../features/worktrees/land.js');
-			return landWorktree(project, {...request, path: findWorktreePath(folder, request.path)});
+			const {MergeConflict} = await import('../../git/merge.js');
+			return landWorktree(project, {...request, path: findWorktreePath(folder, request.path)}).catch(error => {
+				if (error instanceof MergeConflict) return {conflicts: error.files};
+				throw error;
+			});
 		},
 	),
 

@@ -23,7 +23,8 @@ import {refuseUnnamed} from './remove.js';
 /** A plan, with the text that stands for all that the user agrees to in it. */
 export type ShownPlan = LandingPlan & {stamp: string};
 
-export type LandingRequest = {path: string; stamp: string; squash: boolean; keep: boolean};
+/** `mayAsk` says that the user is at this process's terminal. */
+export type LandingRequest = {path: string; stamp: string; squash: boolean; keep: boolean; mayAsk?: boolean};
 
 export type Landing = {
 	worktree: Worktree;
@@ -76,7 +77,8 @@ const planChanged = ({branch, base}: LandingPlan) =>
 		'land again, to see the new plan',
 	);
 
-async function mergeIntoBase(project: Project, plan: LandingPlan, squash: boolean, signal: AbortSignal) {
+async function mergeIntoBase(project: Project, plan: LandingPlan, request: LandingRequest, signal: AbortSignal) {
+	const {squash, mayAsk} = request;
 	const {branch, tip, base, baseTip, tree} = plan;
 	if (plan.conflicts.length > 0) throw planChanged(plan);
 	if (squash && plan.files.length === 0)
@@ -95,7 +97,7 @@ async function mergeIntoBase(project: Project, plan: LandingPlan, squash: boolea
 		const hasHooks = plan.checkout !== null || tryStat(await findGitPath(checkout, 'hooks'));
 		const hooks = hasHooks ? undefined : await findGitPath(project.root, 'hooks');
 		const ends = {branch, base, from: baseTip, tip, tree: tree ?? undefined};
-		return await mergeInCheckout({...ends, checkout, squash, hooks, log, signal});
+		return await mergeInCheckout({...ends, checkout, squash, mayAsk, hooks, log, signal});
 	} finally {
 		await discardScratchCheckout(project);
 	}
@@ -130,7 +132,7 @@ async function carryOut(project: Project, request: LandingRequest, signal: Abort
 	// The plan that was shown may have been for a removal, though the user then chose to keep the worktree.
 	const holds = request.keep ? request.stamp.startsWith(stampMerge(plan)) : request.stamp === stampPlan(plan);
 	if (!holds) throw planChanged(plan);
-	const commit = await mergeIntoBase(project, plan, request.squash, signal);
+	const commit = await mergeIntoBase(project, plan, request, signal);
 	const stopped: string[] = [];
 	const {worktree, base, ignored} = plan;
 	const landing = {worktree, commit, base, removed: false, ignored: [], stopped, keptBecause: null};

@@ -70,7 +70,12 @@ function showGitFailure(error: unknown): StatePatch {
 	return {...dialog, notice: undefined};
 }
 
-function showLanding(landing: Output<'landWorktree'>, {keys}: LandIntent): StatePatch {
+async function showLanding(api: ProjectApi, landing: Output<'landWorktree'>, intent: LandIntent): Promise<StatePatch> {
+	const {path, keys} = intent;
+	if ('conflicts' in landing) {
+		const plan = await api.call('planLanding', {path, keep: true});
+		return {...askToTell({...plan, ...landing}, intent), notice: undefined};
+	}
 	const text = describeLanding(landing);
 	if (!landing.keptBecause) return say(text);
 	return {notice: {text, hint: `see to that, then press ${keys.removeWorktree} to remove it`, failed: true}};
@@ -79,7 +84,7 @@ function showLanding(landing: Output<'landWorktree'>, {keys}: LandIntent): State
 export async function land(api: ProjectApi, intent: LandIntent): Promise<StatePatch> {
 	const {path, choice} = intent;
 	if (choice)
-		return api.call('landWorktree', {path, ...choice}).then(done => showLanding(done, intent), showGitFailure);
+		return api.call('landWorktree', {path, ...choice}).then(done => showLanding(api, done, intent), showGitFailure);
 	const {plan, whyKept} = await findPlan(api, path);
 	const question = plan.conflicts.length > 0 ? askToTell(plan, intent) : askToLand(plan, intent, whyKept);
 	return {...question, notice: undefined};

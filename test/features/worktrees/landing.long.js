@@ -231,3 +231,25 @@ test("at a shell, git may ask for the passphrase of the user's signing key", asy
 	await shell.sees('removed its worktree');
 	expect(await app.git('cat-file', 'commit', 'main')).toContain('BEGIN SSH SIGNATURE');
 });
+
+test('a conflict that only the real merge finds can be told to the session too', async () => {
+	const app = await startApp({host: 'tmux'});
+	await app.commit('.gitattributes', 'cart.js merge=join\n');
+	await app.git('config', 'merge.join.driver', 'false');
+	const {cwd} = await app.start('spike', undefined, '--worktree=spike');
+	app.write(join(cwd, 'cart.js'), 'theirs\n');
+	await app.git('-C', cwd, 'commit', '--all', '-m', 'Count the total');
+	await app.commit('cart.js', 'ours\n');
+	expect(await app.refusal('worktree', 'land', 'spike', '--yes')).toMatchObject({
+		code: 'conflict',
+		hint: expect.stringContaining('forkline send spike'),
+	});
+	const screen = await app.screen({columns: 80, rows: 24});
+	await screen.type('L');
+	await screen.sees('Land spike?', 'If git cannot merge these');
+	await screen.type('y');
+	await screen.sees('spike conflicts with main in 1 file', 'Tell spike?');
+	await screen.type('y');
+	await app.model.received('spike conflicts with main in cart.js.');
+	expect([await app.git('status', '--porcelain'), await app.git('stash', 'list')]).toEqual(['', '']);
+});

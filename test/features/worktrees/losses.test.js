@@ -171,6 +171,7 @@ test('such an edit in the base stops only a landing that changes its file', asyn
 test('a sparse checkout is no work, and settings hide none', async () => {
 	const {path, git, inside, refusalOfRemoval} = await makeSpike({merged: true});
 	git('config', 'status.showUntrackedFiles', 'no');
+	inside('sparse-checkout', 'init', '--cone');
 	inside('sparse-checkout', 'set', 'other');
 	expect(await refusalOfRemoval()).toMatchObject({path});
 	for (const file of ['src/config.yml', 'notes.txt']) {

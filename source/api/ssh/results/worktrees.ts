@@ -41,14 +41,17 @@ export const worktreeResults = resultsOf<typeof worktreeOperations>()({
 		baseSessions: list(line),
 		stamp: text,
 	}),
-	landWorktree: z.object({
-		worktree,
-		commit: line,
-		base: line,
-		removed: flag,
-		ignored: list(line, many),
-		stopped: list(line),
-		keptBecause: orNull(line),
-	}),
+	landWorktree: z.union([
+		z.object({conflicts: list(line, many)}),
+		z.object({
+			worktree,
+			commit: line,
+			base: line,
+			removed: flag,
+			ignored: list(line, many),
+			stopped: list(line),
+			keptBecause: orNull(line),
+		}),
+	]),
 	waitForSetupReport: list(z.object({branch: line, command: line, seconds: amount, line: orNull(line)})),
 });
