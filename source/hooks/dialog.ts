@@ -3,7 +3,7 @@ import {noteSteps} from '../features/attention/steps.js';
 import {tellAttached} from '../features/attention/tell.js';
 import {readJournal} from '../model/journal.js';
 import {isAnnounced} from '../model/sessions/announced.js';
-import {runningSessions} from '../model/sessions/session.js';
+import {localSessions} from '../model/sessions/session.js';
 import {waitUntil} from '../system/wait.js';
 import type {Caller} from '../tracker/caller.js';
 import {readRequestView} from '../tracker/requests.js';
@@ -11,7 +11,7 @@ import {settleLater} from './attention.js';
 
 /** Announces the dialog, and notes what it asks. `answered` settles when this hook has no more to wait for. */
 export async function followDialog({project, pid}: Caller, answered: Promise<unknown>): Promise<void> {
-	const session = runningSessions(readJournal(project)).find(({run}) => run?.process?.pid === pid);
+	const session = localSessions(readJournal(project)).find(({run}) => run?.process?.pid === pid);
 	if (!session) return;
 	let isOver = false;
 	void answered.finally(() => (isOver = true)).catch(() => undefined);

@@ -1,6 +1,6 @@
 import {join} from 'node:path';
 import {ForklineError} from '../errors.js';
-import {tryLock} from '../system/lock.js';
+import {adviseOnLock, tryLock} from '../system/lock.js';
 import {waitUntil} from '../system/wait.js';
 import {hour} from '../text/time.js';
 import type {Project} from './project.js';
@@ -9,6 +9,11 @@ import type {Project} from './project.js';
 export async function oneAtATime<T>(project: Project, id: string, step: () => Promise<T>): Promise<T> {
 	const folder = join(project.store, 'locks', `carry-${id}`);
 	const release = await waitUntil(() => tryLock(folder), hour, 30 + Math.random() * 40);
-	if (!release) throw new ForklineError('busy', `another process has worked on ${id} for an hour`, 'try again');
+	if (!release)
+		throw new ForklineError(
+			'busy',
+			`another process has worked on ${id} for an hour`,
+			adviseOnLock(folder, 'try again'),
+		);
 	return step().finally(release);
 }
