@@ -47,8 +47,6 @@ function withImages(speeches: Speech[], images: number): Speech[] {
 export class Decoder {
 	/** The tool calls, by id, whose results are still to come. */
 	private readonly openCalls = new Map<string, Block>();
-	/** After a compaction or a resume, Claude Code may write earlier records again. */
-	private readonly seen = new SeenIds();
 	private readonly queue = new Queue();
 	/** The last prompt, until the model answers it. Some releases save a slash command both as typed and in tags. */
 	private unanswered: string | undefined;
@@ -60,7 +58,11 @@ export class Decoder {
 	private now: Circumstances = {at: 0, offset: 0};
 	private events: TranscriptEvent[] = [];
 
-	constructor(private readonly path: string) {}
+	/** After a compaction or a resume, Claude Code may write earlier records again. `seen` has those that were read. */
+	constructor(
+		private readonly path: string,
+		private readonly seen = new SeenIds(),
+	) {}
 
 	decode({bytes, start: offset}: RawLine): TranscriptEvent[] {
 		const entry = parseLine(bytes);

@@ -1,23 +1,32 @@
 import {readRawLines} from '../../system/json-lines.js';
+import {SeenIds} from '../../system/seen-ids.js';
 import {findLastEvent} from '../last-event.js';
 import {markTakenBack} from '../taken-back.js';
 import type {Transcript, TranscriptEvent} from '../transcript.js';
 import {listSubagentFiles} from './transcript-charges.js';
+import {readUncopied} from './transcript-copies.js';
 import {Decoder} from './transcript-decoder.js';
 import {parseRecordType} from './transcript-entry.js';
 import {findFate} from './transcript-fate.js';
 import {listTakenBack} from './transcript-rewinds.js';
 
 /** All that was saved, as a stream, whether it stands or not. Started inside a line, it reports that line as damage. */
-export function* readSavedEvents(path: string, from = 0): Generator<TranscriptEvent> {
-	const decoder = new Decoder(path);
+export function* readSavedEvents(path: string, from = 0, seen?: SeenIds): Generator<TranscriptEvent> {
+	const decoder = new Decoder(path, seen);
 	for (const line of readRawLines(path, from)) yield* decoder.decode(line);
 	yield* decoder.finish();
 }
 
+/** What happened in a conversation. From its beginning, that includes what a copy has only as a summary. */
 export function* readEvents(path: string, from = 0): Generator<TranscriptEvent> {
-	yield* markTakenBack(readSavedEvents(path, from), listTakenBack(path, from));
+	const spans = listTakenBack(path, from);
+	// A compaction keeps some records whole, and those are read only once.
+	const seen = new SeenIds();
+	if (from === 0) yield* readUncopied(path, spans, seen);
+	yield* markTakenBack(readSavedEvents(path, from, seen), spans);
 }
+
+const readEnd = (path: string, from: number) => markTakenBack(readSavedEvents(path, from), listTakenBack(path, from));
 
 function* readSubagentEvents(path: string): Generator<TranscriptEvent> {
 	for (const file of listSubagentFiles(path)) {
@@ -52,7 +61,7 @@ export const openTranscript = (path: string): Transcript => ({
 	speaker: 'Claude',
 	events: from => readEvents(path, from),
 	subagentEvents: () => readSubagentEvents(path),
-	lastEvent: passes => findLastEvent(path, readEvents, passes),
+	lastEvent: passes => findLastEvent(path, readEnd, passes),
 	findMarks: marks => findMarks(path, marks),
 	findFate: query => findFate(path, query),
 });
