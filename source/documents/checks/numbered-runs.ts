@@ -15,7 +15,7 @@ const most = {check: 40, work: 15, read: 10, inherited: 30};
  * and an inherited check keeps its own, so a citation that is copied from an earlier document means what it meant there.
  */
 export function numberRuns({conversation, earlierDocuments}: Sources): NumberedRun[] {
-	const {claimed, open, lastRun} = readInheritance(earlierDocuments);
+	const {claimed, open, lastRun} = readInheritance(earlierDocuments, conversation.takenBack);
 	const inherited = [...new Map([...open, ...claimed].map(run => [runKey(run), run])).values()].sort(byTime);
 	const known = new Set(inherited.map(runKey));
 	const own = [...conversation.commands.values()].map(runAsEvidence).sort(byTime);

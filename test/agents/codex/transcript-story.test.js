@@ -44,7 +44,7 @@ test('a conversation is followed through a refusal, an error, a rewind and a for
 
 	const shared = ['Never use floats.', 'Publish it.', 'refusal: Only on Fridays.', 'Go on.', 'Keep the cart.'];
 	const newest = transcripts.find({id: thread.id, transcript: thread.path});
-	expect(listWords(newest)).toEqual([...shared, 'Try dollars.']);
+	expect(listWords(newest)).toEqual([...shared.toSpliced(4, 0, 'taken back: Delete the cart.'), 'Try dollars.']);
 	expect(listWords(fork.path)).toEqual([...shared, 'Try euros.']);
 	expect(listRuns(fork.path)).toEqual(['echo 2 failed; exit 1: failed 1', 'touch published: unfinished undefined']);
 	expect(transcripts.findChosenModel(thread.path)).toBe('gpt-5.5');
@@ -55,6 +55,9 @@ test('a conversation is followed through a refusal, an error, a rewind and a for
 		'codex never-use-floats',
 		'codex try-euros',
 	]);
+	const [copy, original] = ['try-euros', 'never-use-floats'].map(name => sessions.find(each => each.name === name));
+	expect(copy.source).toEqual({session: original.id, via: 'branch'});
+	expect((await app.json('search', 'fridays')).matches).toMatchObject([{session: original.id}]);
 	const {turns} = await app.json('read', 'try-euros', '--turn', '6');
 	expect(turns.map(({text}) => text)).toEqual(['Try euros.', 'Done.']);
 	// The second search is answered from the index.

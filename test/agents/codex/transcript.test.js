@@ -129,3 +129,64 @@ test('no damage to a line throws, or loses the words on another', async () => {
 		}),
 	);
 });
+
+const listStanding = path =>
+	[...transcripts.open(path).events()]
+		.flatMap(({kind, text, takenBack}) => (kind === 'prompt' ? (takenBack ? `(${text})` : text) : []))
+		.join(' ');
+
+const counted = (total, last) =>
+	event('token_count', {
+		info: {total_token_usage: {total_tokens: total}, last_token_usage: {input_tokens: last, total_tokens: last}},
+	});
+
+const goesOnFrom = (id, lines) => ({history_base: {thread_id: id, end_byte_offset: `${lines.join('\n')}\n`.length}});
+
+test('a rewind is marked, past an earlier one too, and in the form of older releases', () => {
+	const home = scratchFolder();
+	const [second, third] = ['8', '9'].map(digit => thread.replace('b127', `b12${digit}`));
+	const kept = [header(), ...turn(prompt('a'), counted(100, 100))];
+	const keptAtFirst = [...kept, ...turn(prompt('b'))];
+	write([...keptAtFirst, ...turn(prompt('c'), counted(900, 800))], thread, home);
+	const once = write([header(goesOnFrom(thread, keptAtFirst)), ...turn(prompt('d'))], `${thread}_${second}`, home);
+	const twice = write([header(goesOnFrom(thread, kept))], `${thread}_${third}`, home);
+	expect(listStanding(once)).toBe('a b (c) d');
+	expect(listStanding(twice)).toBe('a (b) (c) (d)');
+	expect(transcripts.open(twice).lastEvent(({kind}) => kind === 'usage').tokens).toBe(100);
+
+	const say = message => turn(event('user_message', {message}));
+	const back = turns => event('thread_rolled_back', {num_turns: turns});
+	const older = [header(), ...say('a'), ...say('b'), ...say('c'), back(1), ...say('d'), back(2), ...say('e')];
+	expect(listStanding(write(older))).toBe('a (b) (c) (d) e');
+});
+
+test("a fork does not pay for its source's last reply, which Codex may repeat", async () => {
+	const home = scratchFolder();
+	const source = [header(), ...turn(prompt('a'), counted(5000, 5000))];
+	write(source, thread, home);
+	const id = thread.replace('b127', 'b128');
+	const start = header({id, forked_from_id: thread, ...goesOnFrom(thread, source)});
+	const fork = write([start, ...turn(counted(5000, 5000), counted(5100, 100))], id, home);
+	const charges = [];
+	(await transcripts.steps()).readCharges(fork, 0, charge => charges.push(charge));
+	expect(charges).toMatchObject([{input: 100}]);
+});
+
+test("the user's own command is read once, with its item or without, and an image is counted", () => {
+	const text =
+		'<user_shell_command>\n<command>\nsh m.sh\n</command>\n<result>\nExit code: 3\nDuration: 0.04 seconds\nOutput:\nbroken\n\n</result>\n</user_shell_command>';
+	const told = line('response_item', {type: 'message', role: 'user', content: [{text}]});
+	const command = ['/bin/bash', '-lc', 'sh m.sh'];
+	const ran = item('CommandExecution', {
+		id: 'run',
+		command,
+		source: 'user_shell',
+		exit_code: 3,
+		aggregated_output: 'broken\n',
+	});
+	for (const lines of [[ran, told], [told]]) {
+		expect(read(lines, 'command')).toMatchObject([{command: 'sh m.sh', byUser: true, exitCode: 3, output: 'broken\n'}]);
+	}
+	const pictured = item('UserMessage', {content: [{type: 'local_image', path: '/a.png'}]});
+	expect(read([pictured], 'prompt')).toMatchObject([{text: '', images: 1}]);
+});

@@ -218,3 +218,54 @@ test('damage to one line costs no other, whatever the words are', () => {
 	);
 	expect(read(save(['{"id":"cut', {$later: 1}, '']), 'damage')).toHaveLength(1);
 });
+
+const stamped = () => ({$set: {lastUpdated: stamp()}});
+const cancelled = () => message('info', 'Request cancelled.');
+const removal = ({id}) => ({$patch: {removeIds: [id]}});
+
+function listStanding(...lines) {
+	const prompts = [...transcripts.open(save([user('a'), reply('Yes.'), ...lines])).events()];
+	return prompts
+		.flatMap(({kind, text, takenBack}) => (kind === 'prompt' ? (takenBack ? `(${text})` : text) : []))
+		.join(' ');
+}
+
+test("the user's rewinds and withdrawals are marked, and what Gemini drops by itself stands", () => {
+	const b = user('b');
+	const rewind = {$rewindTo: b.id};
+	const failure = message('error', '[API Error: Bad]');
+	expect(listStanding(b, reply('Yes.'), rewind)).toBe('a (b)');
+	expect(listStanding(b, reply('Yes.'), user('c'), reply('Yes.'), rewind, user('d'))).toBe('a (b) (c) d');
+	expect(listStanding(b, cancelled(), stamped(), removal(b), stamped(), user('c'))).toBe('a (b) c');
+	expect(listStanding(b, rewind, stamped(), cancelled())).toBe('a (b)');
+	for (const change of [rewind, removal(b)]) {
+		expect(listStanding(b, change, stamped(), failure, user('c'))).toBe('a b c');
+		expect(listStanding(b, ...ran('ls', 'Output: x'), cancelled(), stamped(), change, stamped())).toBe('a b');
+	}
+	expect(listStanding(b, reply('Well'), cancelled(), stamped(), rewind, {$patch: {}}, stamped())).toBe('a (b)');
+});
+
+test('a rewind to a turn that a compression kept, or a return to a checkpoint, is marked', () => {
+	const b = user('b');
+	const copy = user('b');
+	const summary = [{$set: {sessionId: id}}, user('<state_snapshot>Fruit.</state_snapshot>'), copiedReply('Got it.')];
+	const compressed = [b, reply('Yes.'), ...summary, copy, copiedReply('Yes.'), removal(b), user('c'), reply('Yes.')];
+	expect(listStanding(...compressed)).toBe('a b c');
+	expect(listStanding(...compressed, {$rewindTo: copy.id}, user('d'))).toBe('a (b) (c) d');
+	const checkpoint = [user('<session_context>\nHere.\n</session_context>', 'a'), copiedReply('Yes.')];
+	expect(listStanding(b, reply('Yes.'), ...checkpoint, removal(b), user('c'))).toBe('a (b) c');
+});
+
+test("the user's own command has its outcome, an image is counted, and a copy names its source", () => {
+	const fence = '```';
+	const shell = `I ran the following shell command:\n${fence}sh\nsh m.sh\n${fence}\n\nThis produced the following result:\n${fence}\nCommand exited with code 3.\nno \\\`plum\\\`\n${fence}`;
+	const pictured = message('user', [{text: 'Like this.'}, {inlineData: {mimeType: 'image/png', data: 'AAAA'}}]);
+	const source = save([user(shell), pictured]);
+	expect([...transcripts.open(source).events()].filter(({kind}) => kind !== 'notice')).toMatchObject([
+		{kind: 'command', command: 'sh m.sh', byUser: true, outcome: 'failed', exitCode: 3, output: 'no `plum`'},
+		{kind: 'prompt', text: 'Like this.', images: 1},
+	]);
+	const imported = message('info', `Imported session from ${source}`);
+	const copy = save([imported, pictured], 'session-1-copy.jsonl');
+	expect(transcripts.findOriginal(copy)).toEqual({id, at: Date.parse(imported.timestamp)});
+});
