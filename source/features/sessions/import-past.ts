@@ -5,7 +5,7 @@ import {changeJournal, type Fact, type Journal, knownConversations, readJournal,
 import {freeName, takenNames} from '../../model/sessions/names.js';
 import {runningSessions, sessionOfConversation} from '../../model/sessions/session.js';
 import type {Stamped} from '../../store/log.js';
-import {findProjectRoot, type Project} from '../../store/project.js';
+import {diskSpelling, findProjectRoot, type Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {shortSlug} from '../../text/slug.js';
@@ -16,7 +16,9 @@ import {redactOpening} from './start.js';
 type Found = PastConversation & {agent?: string; original?: string};
 
 async function findPast(project: Project): Promise<Found[]> {
-	const folders = [project.root, ...worktreeFolders(project.root)];
+	// An agent may have filed a folder under another encoding of its accents.
+	const spellings = (folder: string) => [...new Set([folder, folder.normalize('NFC'), folder.normalize('NFD')])];
+	const folders = [project.root, ...worktreeFolders(project.root)].flatMap(spellings);
 	const known = knownConversations(readJournal(project));
 	const found: Found[] = [];
 	for (const agent of builtInAgents) {
@@ -24,7 +26,13 @@ async function findPast(project: Project): Promise<Found[]> {
 		for (const past of transcripts?.listPast(folders, known) ?? []) {
 			if (attempt(() => findProjectRoot(past.cwd)) !== project.root) continue;
 			const original = attempt(() => transcripts?.findOriginal(past.transcript))?.id;
-			found.push({...past, original, agent: storedName(agent), prompt: await redactOpening(past.prompt)});
+			found.push({
+				...past,
+				cwd: diskSpelling(past.cwd),
+				original,
+				agent: storedName(agent),
+				prompt: await redactOpening(past.prompt),
+			});
 		}
 	}
 	return found.sort((one, other) => one.at - other.at);
