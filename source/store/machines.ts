@@ -26,8 +26,21 @@ export function checkMachineName(name: string): void {
 export const identitySchema = z.object({id: idSchema, label: z.string().check(z.maxLength(255))});
 export type Identity = z.infer<typeof identitySchema>;
 
-/** `path` is the project's folder there, and `id` the machine's own, as `machine add` saw it. */
-const machineSchema = z.object({name: z.string(), destination: z.string(), path: z.string(), id: idSchema});
+/**
+ * Where Forkline is looked for on another machine, in this order. A login shell has the user's PATH and keys. A version
+ * manager such as nvm may add to it only in an interactive one. `plain` is what `ssh host forkline` does.
+ */
+export const farShells = ['login', 'interactive-login', 'interactive', 'plain'] as const;
+export type FarShell = (typeof farShells)[number];
+
+/** `path` is the project's folder there, and `id` the machine's own, as `machine add` saw it. No `shell` means the first. */
+const machineSchema = z.object({
+	name: z.string(),
+	destination: z.string(),
+	path: z.string(),
+	id: idSchema,
+	shell: z.optional(z.enum(farShells)),
+});
 export type Machine = z.infer<typeof machineSchema>;
 
 const versionSchema = z.object({v: z.number()});

@@ -1,7 +1,8 @@
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import type {Address, Conversation} from '../../model/sessions/facts.js';
-import {readJson, remove} from '../../system/files.js';
+import {parseJson, readJson, remove} from '../../system/files.js';
+import {keychainAdvice} from '../../system/keychain.js';
 import type {Ability, Setup} from '../diagnostics.js';
 import {isOlder} from '../version-check.js';
 import {claudeHome} from './home.js';
@@ -11,6 +12,15 @@ export {listRestrictions};
 
 export const explainLack = (ability: Ability, setup: Setup) =>
 	listRestrictions(setup).find(({takes}) => takes.includes(ability));
+
+export async function explainSignedOut(cwd: string | undefined) {
+	const {runClaude} = await import('./cli.js');
+	const result = await runClaude(['auth', 'status'], {cwd, timeout: 15_000});
+	// A wrapper may print before the object. A failure of any other kind says nothing of the sign-in.
+	const printed = result.ok ? '' : result.stdout.slice(result.stdout.search(/^\{/m));
+	if (!parseJson(printed, z.object({loggedIn: z.literal(false)}))) return undefined;
+	return {cause: 'Claude Code is not signed in', hint: `run \`claude auth login\`; ${keychainAdvice}`};
+}
 
 const jobSchema = z.object({state: z.string(), detail: z.optional(z.string())});
 

@@ -64,10 +64,10 @@ export async function addMachine(project: Project, request: Request): Promise<{m
 	// The user's shell has turned a `~` into the home folder of this machine.
 	if (!checked.opened?.root && underHome(path) !== path)
 		checked = await checkMachine(project, {name, destination, path: underHome(path)});
-	const {opened, needs} = checked;
+	const {opened, shell, needs} = checked;
 	if (!opened?.root || needs.some(({isMinor}) => !isMinor)) throw notReady(name, needs);
 
-	const machine = {name, destination, path: opened.root, id: opened.machine.id};
+	const machine = {name, destination, path: opened.root, id: opened.machine.id, ...(shell !== 'login' && {shell})};
 	await changeMachines(project, machines => {
 		refuseClash(machines, machine);
 		const index = machines.findIndex(each => each.name === name);

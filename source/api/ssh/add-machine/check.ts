@@ -4,17 +4,19 @@ import * as z from 'zod/mini';
 import {errorCode, explain} from '../../../errors.js';
 import {isInRepository} from '../../../git/checkout.js';
 import {askGit} from '../../../git/git.js';
+import {type FarShell, farShells} from '../../../store/machines.js';
 import type {Project} from '../../../store/project.js';
-import {type Connection, connect, type Opened} from '../near/connection.js';
+import {connectIn, type Opened} from '../near/connection.js';
 import {installAdvice, quoteWord, sendOutput, type Target} from '../near/failures.js';
 import {refuseThisMachine} from '../near/identity.js';
+import {hasSocket} from '../near/shared-connection.js';
 import {list} from '../results/fields.js';
 import {type Need, needSchema} from './needs.js';
 import {probe} from './probe.js';
 import {areDifferent, marksSchema, readMarks} from './repository.js';
 
-/** `opened` is there if a Forkline answered. */
-export type Checked = {opened?: Opened; needs: Need[]};
+/** `opened` and `shell` are there if a Forkline answered. */
+export type Checked = {opened?: Opened; shell?: FarShell; needs: Need[]};
 
 const inspectionSchema = z.object({needs: list(needSchema, 20), repository: z.nullish(marksSchema)});
 
@@ -41,16 +43,27 @@ async function needProject(project: Project, target: Target): Promise<Need> {
 	return {cause: `the project was not found: there is no folder ${target.path}`, mend};
 }
 
-async function askForkline(project: Project, target: Target, {opened, ask}: Connection): Promise<Checked> {
-	refuseThisMachine(target, opened);
-	const [far, own] = await Promise.all([ask({method: 'inspect'}, inspectionSchema), readMarks(project.root)]);
+async function inspectIn(shell: FarShell, target: Target) {
+	const {opened, ask, close} = await connectIn(shell, target);
+	try {
+		refuseThisMachine(target, opened);
+		return {shell, opened, far: await ask({method: 'inspect'}, inspectionSchema)};
+	} finally {
+		close();
+	}
+}
+
+type Inspected = Awaited<ReturnType<typeof inspectIn>>;
+
+async function checkProject(project: Project, target: Target, {shell, opened, far}: Inspected): Promise<Checked> {
+	const own = await readMarks(project.root);
 	const needs = there(target, far.needs);
 	const mend = "give the project's folder there with --path; for a new folder, this command says how to fill it";
 	if (opened.root === null) needs.push(await needProject(project, target));
 	else if (own && far.repository === null) needs.push({cause: `${opened.root} is not in a git repository`, mend});
 	else if (own && far.repository && areDifferent(own, far.repository))
 		needs.push({cause: `${opened.root} holds a different repository`, mend});
-	return {opened, needs};
+	return {opened, shell, needs};
 }
 
 async function askShell(project: Project, target: Target, failure: unknown): Promise<Checked> {
@@ -65,15 +78,32 @@ async function askShell(project: Project, target: Target, failure: unknown): Pro
 	return {needs};
 }
 
-/** Throws if the machine cannot be reached. */
+/** A need that keeps the machine from being added outweighs any number of others. */
+const weighNeeds = ({far}: Inspected) => far.needs.reduce((sum, {isMinor}) => sum + (isMinor ? 1 : 100), 0);
+
+const isForklineMissing = (error: unknown) => ['far-not-started', 'far-version'].includes(errorCode(error) ?? '');
+
+/** Takes the first shell that lacks the least, since an agent or its token may be in only one. Throws if none answers. */
 export async function checkMachine(project: Project, target: Target): Promise<Checked> {
-	let connection: Connection;
-	try {
-		connection = await connect(target);
-	} catch (error) {
-		if (errorCode(error) === 'far-not-started' || errorCode(error) === 'far-version')
-			return askShell(project, target, error);
-		throw error;
+	let best: Inspected | undefined;
+	const failures: unknown[] = [];
+	for (const shell of farShells) {
+		// A start-up file that hangs in one shell would cost the same wait in the next.
+		if (shell !== 'plain' && !failures.every(isForklineMissing)) continue;
+		try {
+			const inspected = await inspectIn(shell, target);
+			if (!best || weighNeeds(inspected) < weighNeeds(best)) best = inspected;
+			if (weighNeeds(best) === 0) break;
+		} catch (error) {
+			// With a socket, ssh has signed in, so it is the shell that did not answer.
+			const isOfShell =
+				isForklineMissing(error) || (errorCode(error) === 'unreachable' && hasSocket(target.destination));
+			if (!isOfShell && !best) throw error;
+			failures.push(error);
+		}
 	}
-	return askForkline(project, target, connection).finally(connection.close);
+	if (best) return checkProject(project, target, best);
+	const failure = failures.find(error => errorCode(error) === 'far-version') ?? failures[0];
+	if (isForklineMissing(failure)) return askShell(project, target, failure);
+	throw failure;
 }

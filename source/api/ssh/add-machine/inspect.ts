@@ -21,11 +21,17 @@ async function tryOut(check: () => Promise<unknown>): Promise<Need[]> {
 	}
 }
 
+/** The user may yet sign in from a session, or give it a key by a flag, so the machine is added all the same. */
+async function checkSignIn(root: string | undefined): Promise<Need[]> {
+	const signedOut = await (await defaultAgent.diagnostics?.())?.explainSignedOut?.(root);
+	return signedOut ? [{cause: signedOut.cause, mend: signedOut.hint, isMinor: true}] : [];
+}
+
 /** One agent that works is enough. */
-async function checkAgents(): Promise<Need[]> {
+async function checkAgents(root: string | undefined): Promise<Need[]> {
 	const check = (agent = defaultAgent) => tryOut(async () => (await agent.launcher()).check());
 	const needs = await check();
-	if (needs.length === 0) return [];
+	if (needs.length === 0) return checkSignIn(root);
 	const others = await Promise.all(builtInAgents.filter(agent => agent !== defaultAgent).map(check));
 	return needs.map(need => ({...need, isMinor: others.some(each => each.length === 0)}));
 }
@@ -44,7 +50,7 @@ async function checkGit(): Promise<Need[]> {
 
 /** With no git to ask, nothing is said of the repository. */
 export async function inspect(root: string | undefined) {
-	const [agents, tmux, git] = await Promise.all([checkAgents(), checkTmux(), checkGit()]);
+	const [agents, tmux, git] = await Promise.all([checkAgents(root), checkTmux(), checkGit()]);
 	const repository = root && git.length === 0 ? await readMarks(root) : undefined;
 	return {needs: [...checkNode(process.versions.node, has), ...agents, ...tmux, ...git], repository};
 }

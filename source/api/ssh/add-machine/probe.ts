@@ -1,5 +1,7 @@
 // What a machine lacks, where no Forkline can be asked. A shell script looks in each kind of shell that a link tries.
 import {builtInAgents, defaultAgent} from '../../../agents/registry.js';
+import {farShells} from '../../../store/machines.js';
+import {quoteForShell} from '../../../text/template.js';
 import type {Target} from '../near/failures.js';
 import {startLink} from '../near/link.js';
 import {sshCommand} from '../near/ssh-command.js';
@@ -10,17 +12,13 @@ const programs = ['forkline', 'git', 'tmux', ...builtInAgents.map(({name}) => na
 
 const mark = 'forkline-found';
 
-/** It ends as if it were not found, so that the next kind of shell is tried too. */
-const script = `
+/** The blank lines are for a start-up file that reads some. */
+const writeScript = (folder: string) => `${'\n'.repeat(20)}
 echo; echo ${mark} shell
 for name in ${programs.join(' ')}; do command -v $name >/dev/null && echo ${mark} $name; done
-echo ${mark} node "$(node --version 2>/dev/null)"
-cd && cd -- "$FORKLINE_FOLDER" && echo ${mark} folder
-exit 127
+echo ${mark} node "$(node --version 2>/dev/null </dev/null)"
+cd && cd -- ${quoteForShell(folder.replace(/^~(\/|$)/, './'))} && echo ${mark} folder
 `;
-
-/** The folder and the script come on standard input. */
-const readInput = 'IFS= read -r FORKLINE_FOLDER; FORKLINE_PROBE=$(cat); export FORKLINE_FOLDER FORKLINE_PROBE';
 
 function checkAgents(found: Set<string>): Need[] {
 	if (found.has(defaultAgent.name)) return [];
@@ -39,10 +37,12 @@ export async function probe(target: Target) {
 		if (first === mark) found.add(name);
 		if (first === mark && name === 'node' && /^v[\d.]{1,12}$/.test(value)) nodes.push(value.slice(1));
 	}
-	const command = await sshCommand(target.destination, inUserShell('sh -c \\"\\$FORKLINE_PROBE\\"', readInput));
-	const input = `${target.path.replace(/^~(\/|$)/, './')}\n${script}`;
-	const failure = await startLink(target, command, {input, onStartUpLine}).ended;
-	if (!found.has('shell')) throw failure;
+	const failures = [];
+	for (const shell of farShells) {
+		const command = await sshCommand(target.destination, inUserShell(shell, 'sh'));
+		failures.push(await startLink(target, command, {input: writeScript(target.path), onStartUpLine}).ended);
+	}
+	if (!found.has('shell')) throw failures[0];
 
 	const has = (name: string) => found.has(name);
 	const newestNode = nodes.sort((one, other) => one.localeCompare(other, 'en', {numeric: true})).at(-1);

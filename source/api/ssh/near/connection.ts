@@ -1,7 +1,7 @@
 // A link whose far end has said who it is, and whose every answer is checked.
 import * as z from 'zod/mini';
-import {ForklineError} from '../../../errors.js';
-import {ownIdentity} from '../../../store/machines.js';
+import {errorCode, ForklineError} from '../../../errors.js';
+import {type FarShell, farShells, type Identity, ownIdentity} from '../../../store/machines.js';
 import {notUnderstood, protocol, type Request} from '../protocol.js';
 import {checkFar, hint, id, line, orNull, type Sender, text} from '../results/fields.js';
 import {type Target, unreachable, versionsDiffer} from './failures.js';
@@ -65,7 +65,7 @@ function measureSkew(farNow: number, askedAt: number): number {
 	return Math.round(skew / 5000) * 5000;
 }
 
-async function open(target: Target, link: Link, from: Awaited<ReturnType<typeof ownIdentity>>): Promise<Connection> {
+async function open(target: Target, link: Link, from: Identity): Promise<Connection> {
 	const {name, path} = target;
 	const askedAt = Date.now();
 	const reply = await link.ask({method: 'open', protocol, path, from}, 60_000);
@@ -80,10 +80,17 @@ async function open(target: Target, link: Link, from: Awaited<ReturnType<typeof 
 	};
 }
 
-/** `signal` ends the link, at any time. If this throws, the far side has been asked to do nothing. */
-export async function connect(target: Target, signal?: AbortSignal, isLastTry = false): Promise<Connection> {
+export async function connectIn(
+	shell: FarShell,
+	target: Target,
+	signal?: AbortSignal,
+	isLastTry = false,
+): Promise<Connection> {
 	const {destination} = target;
-	const [command, from] = await Promise.all([sshCommand(destination, inUserShell('forkline serve')), ownIdentity()]);
+	const [command, from] = await Promise.all([
+		sshCommand(destination, inUserShell(shell, 'forkline serve')),
+		ownIdentity(),
+	]);
 	if (signal?.aborted) throw unreachable(target, 'it did not answer in time');
 	const link = startLink(target, command);
 	signal?.addEventListener('abort', link.close);
@@ -102,9 +109,31 @@ export async function connect(target: Target, signal?: AbortSignal, isLastTry = 
 		return connection;
 	} catch (error) {
 		link.close();
-		if (wasHung && !isLastTry) return connect(target, signal, true);
+		if (wasHung && !isLastTry) return connectIn(shell, target, signal, true);
 		throw error;
 	} finally {
 		clearTimeout(timer);
 	}
+}
+
+/** By destination. A machine's start-up files may have changed since it was added. */
+const foundShells = new Map<string, FarShell>();
+
+/** The shell in which Forkline last started there. */
+export const workingShell = ({destination, shell}: Target) => foundShells.get(destination) ?? shell ?? farShells[0];
+
+/** `signal` ends the link, at any time. If this throws, the far side has been asked to do nothing. */
+export async function connect(target: Target, signal?: AbortSignal): Promise<Connection> {
+	let firstFailure: unknown;
+	for (const shell of new Set([target.shell ?? farShells[0], ...farShells])) {
+		try {
+			const connection = await connectIn(shell, target, signal);
+			foundShells.set(target.destination, shell);
+			return connection;
+		} catch (error) {
+			if (errorCode(error) !== 'far-not-started') throw error;
+			firstFailure ??= error;
+		}
+	}
+	throw firstFailure;
 }

@@ -105,6 +105,15 @@ export function startLink(target: Target, {program, args, env}: SshCommand, scri
 		end(isGreeted ? linkLost(target, lastWords(ending)) : explainNoGreeting(target, ending));
 	}
 
+	/** A start-up file that sshd's own shell runs may read the input, or wait for some. */
+	function repeatUntilAnswered(id: number, line: string): void {
+		setTimeout(() => {
+			if (reason || !waiters.has(id)) return;
+			child.stdin.write(`${line}\n`);
+			repeatUntilAnswered(id, line);
+		}, 1000).unref();
+	}
+
 	function ask(request: Request, patience = usualPatience): Promise<Reply> {
 		if (reason) return Promise.reject(reason);
 		const id = ++lastId;
@@ -114,6 +123,7 @@ export function startLink(target: Target, {program, args, env}: SshCommand, scri
 			return Promise.reject(new ForklineError('too-large', message, 'send less; nothing was done'));
 		}
 		child.stdin.write(`${line}\n`);
+		if (request.method === 'open') repeatUntilAnswered(id, line);
 		return new Promise((resolve, reject) => waiters.set(id, {resolve, reject, beatsLeft: patience / beat}));
 	}
 

@@ -1,7 +1,14 @@
 // Every ssh that Forkline runs. An option on the command line wins over the user's config, which says all the rest.
 import {usageError} from '../../../errors.js';
 import {socketPath} from './shared-connection.js';
-import {listNewerOptions, readConfig, routeThroughJumps, toArguments, withoutSentVariables} from './ssh-config.js';
+import {
+	acceptsNewKeys,
+	listNewerOptions,
+	readConfig,
+	routeThroughJumps,
+	toArguments,
+	withoutSentVariables,
+} from './ssh-config.js';
 
 export type SshCommand = {program: string; args: string[]; env: NodeJS.ProcessEnv};
 
@@ -41,6 +48,8 @@ async function makeCommand(destination: string, {flags, asking, keptFor}: Way, .
 	const common = [...asking, ...forEveryHost];
 	const sharing = ['ControlMaster=auto', `ControlPath=${socketPath(destination)}`, `ControlPersist=${keptFor}`];
 	const options = [...common, ...sharing, ...listNewerOptions(config), ...(await routeThroughJumps(config, common))];
+	// The first value of an option counts.
+	if (acceptsNewKeys(config)) options.unshift('StrictHostKeyChecking=accept-new');
 	const args = [...flags, ...toArguments(options), '--', destination, ...farCommand];
 	return {program: 'ssh', args, env: withoutSentVariables(config)};
 }

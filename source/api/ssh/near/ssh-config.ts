@@ -15,6 +15,9 @@ export async function readConfig(destination: string): Promise<Config> {
 const listValues = (config: Config, keyword: string) =>
 	config.flatMap(([key, ...rest]) => (key === keyword ? rest : []));
 
+/** Unlike `no`, this still refuses a key that has changed. */
+export const acceptsNewKeys = (config: Config) => listValues(config, 'stricthostkeychecking').includes('accept-new');
+
 /** An ssh before 8.7 refuses these, so each is given only to one that lists it. */
 const newerOptions = ['SessionType=default', 'StdinNull=no', 'ForkAfterAuthentication=no'];
 

@@ -8,7 +8,7 @@ import type {TerminalCommand} from '../../../system/foreground.js';
 import {hasTrueColour, surroundingSocket} from '../../../system/terminal-environment.js';
 import {flag, id, line} from '../results/fields.js';
 import {type NearTerminal, type TerminalRequest, ticketPattern} from '../terminal-request.js';
-import type {Connection} from './connection.js';
+import {type Connection, workingShell} from './connection.js';
 import {sshCommand} from './ssh-command.js';
 import {inUserShell} from './user-shell.js';
 
@@ -43,7 +43,8 @@ export async function openTerminal(machine: Machine, ask: Connection['ask'], req
 	if (request.kind === 'attach') readGivenKeys(keys);
 	const terminal = {hasTrueColour: hasTrueColour(), outerKeys, keys};
 	const {ticket, ...told} = await ask({method: 'ticket', request, terminal}, issuedSchema);
-	const command = await sshCommand(machine.destination, inUserShell(`forkline serve ${ticket}`), {tty: true});
+	const farCommand = inUserShell(workingShell(machine), `forkline serve ${ticket}`, {tty: true});
+	const command = await sshCommand(machine.destination, farCommand, {tty: true});
 	const advice = told.advice && `On ${machine.name}: ${told.advice}`;
 	return {...told, advice, command: {...command, drawsAtOnce: true, mayBeCutOff: true}} satisfies FarTerminal;
 }

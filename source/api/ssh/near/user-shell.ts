@@ -1,25 +1,28 @@
-// The line that ssh gives to the far account's shell. It holds only Forkline's own words, and sh, bash, zsh and fish
-// read it alike.
+// The lines that ssh gives to the far account's shell. They hold only Forkline's own words, and sh, bash, zsh, fish and
+// csh read them alike.
+import type {FarShell} from '../../../store/machines.js';
 
-/** A login shell has the user's PATH. A version manager such as nvm may add to it only in an interactive one. */
-const shellFlags = ['-l', '-il', '-i'];
+const shellFlags = {login: '-l', 'interactive-login': '-il', interactive: '-i'};
+
+/** Start-up files that see a terminal often hand it to tmux. These steps hide it from them, and give it back. */
+const terminalSteps = {
+	hide: 'export FORKLINE_TERM=$TERM FORKLINE_TTY=$SSH_TTY TERM=dumb; unset SSH_TTY; exec 8>&1 >/dev/null',
+	giveBack: '/usr/bin/env -u FORKLINE_TERM -u FORKLINE_TTY TERM=\\$FORKLINE_TERM SSH_TTY=\\$FORKLINE_TTY',
+};
 
 /**
- * Runs `command` under the user's start-up files, and tries the next kind of shell while a program is not found.
- * Those files get no input, so that they can neither take what is meant for the command nor wait for an answer.
+ * Runs `command` under the start-up files of a kind of shell, or as `ssh host command` would. Those files get no input,
+ * so that they can neither take what is meant for the command nor wait for an answer.
  */
-export function inUserShell(command: string, firstStep = ':'): string {
+export function inUserShell(shell: FarShell, command: string, {tty = false} = {}): string {
+	if (shell === 'plain') return command;
+	const redirected = tty ? `${terminalSteps.giveBack} ${command} <&9 >&8` : `${command} <&9`;
 	const steps = [
-		firstStep,
 		// A ctrl+c is for the command alone.
 		'trap : INT QUIT',
 		'exec 9<&0 </dev/null',
-		`for flags in ${shellFlags.join(' ')}`,
-		`do "$SHELL" $flags -c "exec ${command} <&9"`,
-		'code=$?',
-		'[ $code = 126 ] || [ $code = 127 ] || break',
-		'done',
-		'exit $code',
+		...(tty ? [terminalSteps.hide] : []),
+		`"$SHELL" ${shellFlags[shell]} -c "exec ${redirected}"`,
 	];
 	return `exec sh -c '${steps.join('; ')}'`;
 }
