@@ -39,6 +39,8 @@ export async function probe(target: Target) {
 	}
 	const failures = [];
 	for (const shell of farShells) {
+		// What the user installs will be found by the first shell that can run a command.
+		if (shell === 'plain' && found.has('shell')) break;
 		const command = await sshCommand(target.destination, inUserShell(shell, 'sh'));
 		failures.push(await startLink(target, command, {input: writeScript(target.path), onStartUpLine}).ended);
 	}
