@@ -2,8 +2,8 @@
 import {basename} from 'node:path';
 import * as z from 'zod/mini';
 import {errorCode, explain} from '../../../errors.js';
+import {findRemoteAddress} from '../../../git/branches.js';
 import {isInRepository} from '../../../git/checkout.js';
-import {askGit} from '../../../git/git.js';
 import {type FarShell, farShells} from '../../../store/machines.js';
 import type {Project} from '../../../store/project.js';
 import {connectIn, type Opened} from '../near/connection.js';
@@ -28,7 +28,7 @@ const quoteFolder = (path: string) => (path.startsWith('~/') ? `~/${quoteWord(pa
 async function adviseCloning({root}: Project, target: Target): Promise<string> {
 	const {name, path} = target;
 	if (!isInRepository(root)) return `on ${name}: run \`mkdir -p ${quoteFolder(path)}\``;
-	const origin = await askGit(root, ['config', '--get', 'remote.origin.url']);
+	const origin = await findRemoteAddress(root);
 	if (origin && /^[^/]+:/.test(origin) && !origin.startsWith('file:')) {
 		const withoutPassword = origin.replace(/^(https?:\/\/)[^/]*@/, '$1');
 		return `on ${name}: run \`git clone ${quoteWord(withoutPassword)} ${quoteFolder(path)}\``;
