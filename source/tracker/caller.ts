@@ -1,5 +1,5 @@
 import {join} from 'node:path';
-import {type RunStatus, readRunStatus} from '../model/sessions/run-status.js';
+import {type RunStatus, readRunStatus, readStatusOfPid} from '../model/sessions/run-status.js';
 import {runOfPid} from '../model/sessions/session.js';
 import {openProject, type Project, projectAt, projectsFolder, readMarker} from '../store/project.js';
 
@@ -29,6 +29,6 @@ export function findCaller(folder: string, pid = process.ppid): Caller {
 	// Any process that the session starts inherits the variable, so the run is this one's only if its file says so.
 	const status = launched && readRunStatus(project.store, launched.id);
 	if (status?.process.pid === pid) return {project, run: status.run, pid, status, launchRun: status.run};
-	const run = runOfPid(pid);
-	return {project, run, pid, status: readRunStatus(project.store, run), launchRun: launched?.id};
+	const own = readStatusOfPid(project.store, pid);
+	return {project, run: own?.run ?? runOfPid(pid), pid, status: own, launchRun: launched?.id};
 }

@@ -9,7 +9,7 @@ import type {Project} from '../store/project.js';
 import {type Ancestor, readAncestry, readStartVariables} from '../system/ancestry.js';
 import {attempt} from '../system/files.js';
 import {stateHome} from '../system/home.js';
-import {isAlive} from '../system/process.js';
+import {isAliveHere} from '../system/process.js';
 import {parseLaunchVariable} from './caller.js';
 import {allProjects} from './projects.js';
 
@@ -42,7 +42,7 @@ function listLiveSessions(read: (project: Project) => Sessions): Live[] {
 }
 
 const findByPid = (live: Live[], pid?: number) =>
-	live.find(({session: {run}}) => run?.process && run.process.pid === pid && isAlive(run.process));
+	live.find(({session: {run}}) => run?.process && run.process.pid === pid && isAliveHere(run.process));
 
 /** What an agent, or Forkline's launch of it, has set for its commands. */
 function readMarks(variables: NodeJS.ProcessEnv): Marks | undefined {
@@ -153,7 +153,7 @@ function identify(live: Live[]): Who {
 	if (chain[0]?.hasTerminal) return {kind: 'person'};
 	const orphan = findOrphan(chain);
 	const isOlder = ({session: {run}}: Live) => {
-		const running = orphan && run?.process && isAlive(run.process) ? find(run.process.pid) : undefined;
+		const running = orphan && run?.process && isAliveHere(run.process) ? find(run.process.pid) : undefined;
 		return orphan && running && running.startOrder <= orphan.startOrder;
 	};
 	return {kind: live.some(isOlder) ? 'detached' : 'shell'};
