@@ -76,10 +76,10 @@ export async function runProgram(commands: CommandTable, given: string[]): Promi
 		if (!(error instanceof CommanderError)) throw usesProject ? explainMisplaced(error) : error;
 		if (error.exitCode === 0) return;
 		const help = `run \`forkline ${named && Object.hasOwn(commands, named) ? `${named} ` : ''}--help\``;
+		// An option that is misspelt is quoted with its value, which may be secret.
+		const said = error.message.replace(/^(error: unknown option '--?[\w-]+)=.*'/s, "$1'");
 		const cause =
-			error.code === 'commander.help'
-				? 'a command is missing'
-				: error.message.replace(/^error: /, '').replace('\n', ' ');
+			error.code === 'commander.help' ? 'a command is missing' : said.replace(/^error: /, '').replace('\n', ' ');
 		throw usageError(
 			cause,
 			error.code === 'commander.unknownOption' ? `${help}; text that starts with a dash goes after \`--\`` : help,

@@ -1,10 +1,12 @@
 // An agent's flags may hold a token. Such a value is kept in a file of its own, and a record has only a mark in its place.
+
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError} from '../errors.js';
-import {listFolder, readJson, remove, writeWhole} from '../system/files.js';
+import {attempt, listFolder, readJson, remove, writeWhole} from '../system/files.js';
 import {newId} from '../system/ids.js';
 import {createStore, type Project, projectsFolder} from './project.js';
+import {readSettings} from './settings.js';
 
 export const hiddenText = '[hidden]';
 
@@ -75,10 +77,11 @@ export function revealValue(value: string): string {
 /** Flags as the agent is given them. */
 export const revealFlags = (flags: readonly string[]) => replaceSecrets(flags, revealValue);
 
-/** Takes the secret values of some flags, and their parts, out of what an agent has said, as when it refused to start. */
+/** Takes the secret values of some flags and of the `agents` setting, and their parts, out of what an agent has said. */
 export function scrubFlags(text: string, flags: readonly string[]): string {
 	const secrets: string[] = [];
-	replaceSecrets(flags, given => {
+	const configured = Object.values(attempt(readSettings)?.agents ?? {}).flat();
+	replaceSecrets([...configured, ...flags], given => {
 		const value = findValue(given) ?? given;
 		const parts = value.replace(/"[^"]*"\s*:/g, ' ').split(/[\s"'{}[\],=:/@?&\\]+/);
 		secrets.push(value, ...parts.filter(part => part.length >= 8));

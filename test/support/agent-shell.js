@@ -3,13 +3,14 @@ import {join} from 'node:path';
 import {quote} from 'shell-quote';
 import {eventually} from './eventually.js';
 
+let serial = 0;
+
 /** The script that the agent may run, and a function that has it run some shell text and returns what that printed. */
 export function addErrand(app) {
 	const script = app.write(join(app.root, 'errand'), '', {mode: 0o755});
 	app.write(join(app.root, 'bin/forkline'), `#!/bin/sh\nexec ${quote([process.execPath, app.cli])} "$@"\n`, {
 		mode: 0o755,
 	});
-	let serial = 0;
 	/** `ask` is given a cue, and has the agent run the script. */
 	async function run(text, ask) {
 		const output = join(app.root, `errand-${++serial}.out`);

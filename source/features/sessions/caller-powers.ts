@@ -63,7 +63,8 @@ async function adoptEnvironment(session: Session): Promise<void> {
 async function holdToStranger({kind, agent: name, pid}: Who): Promise<void> {
 	const caller = kind === 'detached' ? 'this detached process, which an agent may have started,' : 'the calling agent';
 	const environment = name && pid ? readProcessEnvironment(pid) : undefined;
-	if (!pid || !environment) return holdTo(await describePowers(caller));
+	// Under another HOME it runs a test suite, say, whose sessions must not get the agent's own account.
+	if (!pid || !environment || environment.HOME !== process.env.HOME) return holdTo(await describePowers(caller));
 	replaceEnvironment(environment);
 	const [agent, cwd] = [getAgent(name), process.cwd()];
 	const args = (await agent.accounts?.())?.readRestrictions({pid, cwd, isCaller: false}) ?? [];

@@ -1,4 +1,4 @@
-// A draft in a session's prompt exists nowhere else, so no step stops a session that has one unless the user names it.
+// A draft in a session's prompt exists nowhere else, so no step stops a session that has one but the user's own `stop`.
 import {getAgent} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
 import {firstLine, holdsFirstLine} from '../../model/handoffs/first-line.js';
@@ -23,9 +23,9 @@ export async function findDraft(project: Project, session: Session): Promise<'ty
 	return draft === '' || isFirstLine ? undefined : 'typed';
 }
 
-export async function refuseDraft(project: Project, session: Session): Promise<void> {
+export async function refuseDraft(project: Project, session: Session, kinds = ['typed', 'hidden']): Promise<void> {
 	const draft = await findDraft(project, session);
-	if (!draft) return;
+	if (!draft || !kinds.includes(draft)) return;
 	const {id, name} = session;
 	const state = draft === 'typed' ? 'has an unsent draft' : 'shows no prompt, so it may have an unsent draft';
 	throw new ForklineError(

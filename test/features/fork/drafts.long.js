@@ -37,6 +37,7 @@ test.each(hosts)('on %s, retry, archive and --stop-source keep a draft', async h
 	const {handoff} = await app.json('retry', 'refunds', '--wait');
 	expect(handoff).toMatchObject({state: 'consumed', sourceStop: 'left running: it has an unsent draft'});
 	await app.session('checkout', 'idle');
+	expect(await app.refusal('stop', 'checkout', {env: {CLAUDECODE: '1'}})).toMatchObject({code: 'has-draft'});
 	await source.sees(draft);
 
 	setHook(blocks['continue: false']);

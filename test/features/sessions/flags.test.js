@@ -34,6 +34,9 @@ test('a token in a flag reaches forks and resumes, and no output or record; the 
 	await forkline('new', `--claude-arg=--mcp-config={"broken":"${token}"`);
 	await forkline('new', `--claude-arg=--settings={"broken":"${token}"`);
 	await forkline('new', '--agent=codex', `--claude-arg=${settings}`);
+	await forkline('new', `--claude-args=${settings}`);
+	await forkline('config', 'set', 'agents', JSON.stringify({mine: ['ls', `--key=${token}`]}));
+	await forkline('new', '--agent=mine');
 	await forkline('config', 'set', 'claudeArgs', JSON.stringify([settings]));
 	for (const command of [['config'], ['list', '--all'], ['handoffs', '--all']]) await forkline(...command, '--json');
 	expect(printed.filter(text => text.includes(token))).toEqual([]);
