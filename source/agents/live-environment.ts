@@ -1,6 +1,6 @@
 import type {Run} from '../model/sessions/session.js';
 import {type Environment, readProcessEnvironment} from '../system/environment.js';
-import {isAlive} from '../system/process.js';
+import {isAliveHere} from '../system/process.js';
 import {runSync} from '../system/run.js';
 
 /** A launch gives its tmux session its variables too. A line that names none goes on with the value before it. */
@@ -16,6 +16,6 @@ function readLaunchVariables({address, launcher}: Run): Environment | undefined 
 
 /** The environment that a live run was started with, which none of its commands can change. macOS may hide a process's. */
 export function readLiveEnvironment(run: Run | undefined): Environment | undefined {
-	if (!run?.process || !isAlive(run.process)) return undefined;
+	if (!run?.process || !isAliveHere(run.process)) return undefined;
 	return readProcessEnvironment(run.process.pid) ?? readLaunchVariables(run);
 }

@@ -8,7 +8,7 @@ import {usageError} from '../errors.js';
 import {attempt, makeFolder, tryStat} from '../system/files.js';
 import {settingsHome, stateHome} from '../system/home.js';
 import {withLock} from '../system/lock.js';
-import {decodeText} from '../text/decode.js';
+import {decodeAnyText} from '../text/guess-encoding.js';
 import {maskFlags} from './hidden-flags.js';
 import {storeFormat} from './project.js';
 import {readStoredSettings, type SettingName, settingNamed, settingRules, settingsPath} from './settings.js';
@@ -26,7 +26,7 @@ function respellKeys(text: string): string {
 
 /** The file's text with these settings in it. Comments and all that has not changed stay as the user wrote them. */
 function editedText(settings: Record<string, unknown>): string {
-	let text = tryStat(settingsPath()) ? respellKeys(decodeText(readFileSync(settingsPath()))) : '';
+	let text = tryStat(settingsPath()) ? respellKeys(decodeAnyText(readFileSync(settingsPath()))) : '';
 	const stored = readStoredSettings();
 	for (const name of Object.keys({...stored, ...settings})) {
 		if (isDeepStrictEqual(stored[name], settings[name])) continue;

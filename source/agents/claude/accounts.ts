@@ -3,7 +3,7 @@ import {ForklineError} from '../../errors.js';
 import type {Account} from '../../model/sessions/facts.js';
 import type {Session} from '../../model/sessions/session.js';
 import {type Environment, launchEnvironment, readProcessEnvironment} from '../../system/environment.js';
-import {isAlive, readCommandLine} from '../../system/process.js';
+import {isAliveHere, readCommandLine} from '../../system/process.js';
 import type {SeenProcess} from '../accounts.js';
 import {readLiveEnvironment} from '../live-environment.js';
 import {applyAccount, describeAccount, missingSecretError} from './account.js';
@@ -52,7 +52,7 @@ export function readRestrictions({pid, job, cwd, listedUnder}: SeenProcess): str
 const isForklines = (name: string) => /^(FORKLINE_(?!CLAUDE$)|XDG_(STATE|CONFIG)_HOME$)/.test(name);
 
 function readLiveEnvironments({run}: Session, account: Account | undefined, shell: Environment) {
-	if (!account || account.isPartial || !run?.process || !isAlive(run.process)) return {};
+	if (!account || account.isPartial || !run?.process || !isAliveHere(run.process)) return {};
 	// A background process has its supervisor's environment, which may be that of another session's shell.
 	if (run.address?.host === 'background') return {live: [readSupervisorEnvironment(account) ?? {}]};
 	const own = readLiveEnvironment(run);

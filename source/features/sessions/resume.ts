@@ -12,7 +12,7 @@ import {wasCutOff} from '../../tracker/views.js';
 import {checkRestart} from './caller-powers.js';
 import {transcriptGone} from './conversation.js';
 import {launch, prepareLaunch, runStarted} from './launch.js';
-import {lookUpSession} from './look-up.js';
+import {adviseGoingTo, lookUpSession, refuseIfOnOtherComputer} from './look-up.js';
 import {readPresentSession, readPresentSettings} from './present.js';
 
 /** A receiver that ended before its first line arrived is given the line again. */
@@ -41,8 +41,8 @@ export async function resumeSession(project: Project, query: string): Promise<Se
 	const host = await prepareLaunch(agent, cwd, findSession(readJournal(project), id));
 	const start = await changeJournal(project, async journal => {
 		const session = findSession(journal, id);
-		if (session.run)
-			throw new ForklineError('running', `"${session.name}" is running`, `run \`forkline attach ${id}\``);
+		refuseIfOnOtherComputer(session, 'it cannot be resumed here');
+		if (session.run) throw new ForklineError('running', `"${session.name}" is running`, adviseGoingTo(session));
 		const saved = await findSavedConversation(session);
 		if (!saved && session.prompted) throw transcriptGone(journal, session);
 		record(project, ...(await checkRestart(project, session)), runStarted(id));
