@@ -10,7 +10,7 @@ function describeError(text: string, {error, offset}: ParseError): string {
 }
 
 /**
- * Reads JSON that a person wrote, in any encoding, with comments and trailing commas.
+ * Reads JSON that a person wrote, in UTF-8 or with a byte-order mark, with comments and trailing commas.
  * `refuse` turns a cause into the error to throw. Without `ifEmpty`, a file that holds no value is refused.
  */
 export function readUsersJson(path: string, refuse: (cause: string) => Error, ifEmpty?: unknown): unknown {
