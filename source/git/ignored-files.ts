@@ -1,5 +1,5 @@
 // Tells the ignored files that can be made again from those that may be somebody's only copy.
-import {type Dirent, lstatSync} from 'node:fs';
+import {accessSync, constants, type Dirent, lstatSync} from 'node:fs';
 import {readdir} from 'node:fs/promises';
 import {basename, join, relative} from 'node:path';
 import {attempt, listFolder, readRange, readText, tryStat} from '../system/files.js';
@@ -21,7 +21,7 @@ const buildFile = /(\.pyc|\.tsbuildinfo|^\.DS_Store|^\.eslintcache)$/;
 const preciousNames = [
 	/^\.env(rc|[.-].*)?$|\.env$|^\.dev\.vars$/,
 	/\.(key|p8|p12|pfx|ppk|jks|keystore|kdbx|gpg)$|^id_(rsa|dsa|ecdsa|ed25519)$/,
-	/(keypair|credentials|secrets?|service-?account).*\.json$/,
+	/(keypair|credentials|secrets?|service-?account)[\w-]*\.json$/,
 	/\.(db3?|sqlite3?|duckdb|[mr]db|ldb|realm|tfstate)$|^(pg_version|ibdata1|wiredtiger)$/,
 ];
 
@@ -111,6 +111,9 @@ async function searchFolder(search: Search, name: string, isInBuild: boolean): P
 	if (!entries) return void search.found.push(unreadable(name));
 	const has = (wanted: string) => entries.some(entry => entry.name === wanted);
 	if (repositoryMarks.some(marks => marks.every(has))) return void search.found.push(name);
+	// Git would give up half-way, as at what a container has written, and leave a folder that is no worktree.
+	const isFixed = entries.length > 0 && !attempt(() => accessSync(join(search.top, name), constants.W_OK) ?? true);
+	if (isFixed) return void search.found.push(`${name} (it cannot be emptied)`);
 	const isBuild = isInBuild || hasBuildName(basename(name)) || buildMarks.some(has);
 	for (const entry of entries.sort(byName)) {
 		if (entry.isDirectory()) await searchFolder(search, `${name}${entry.name}/`, isBuild);
