@@ -32,10 +32,27 @@ const parseRecord = makeParser(
 
 type TreeRecord = NonNullable<ReturnType<typeof parseRecord>> & Span;
 
+const bulkHead = /^\{"parentUuid":"([\w-]+)","isSidechain":false,.*?"(?:role":"(assistant)|type":"tool_result)"/;
+const idField = Buffer.from('uuid":"');
+
+/** Most bytes are replies and tools' results, of which only the place matters. That is found without decoding them. */
+function skim(bytes: Buffer): Omit<TreeRecord, keyof Span> | undefined {
+	const [, parentUuid, assistant] = bulkHead.exec(bytes.toString('latin1', 0, 400)) ?? [];
+	const at = parentUuid ? bytes.indexOf(idField) + idField.length : 0;
+	if (at < idField.length || bytes.includes(idField, at)) return undefined;
+	const uuid = bytes.toString('latin1', at, bytes.indexOf('"', at));
+	return {
+		parentUuid,
+		uuid,
+		type: assistant ?? 'user',
+		message: assistant ? undefined : {content: [{type: 'tool_result'}]},
+	};
+}
+
 function* readTree(path: string, from: number): Generator<TreeRecord> {
 	for (const {bytes, start, end} of readRawLines(path, from)) {
-		if (!bytes?.includes('"parentUuid"') && !bytes?.includes('"last-prompt"')) continue;
-		const record = parseRecord(decodeJson(abridged(bytes, 64 * 1024)));
+		if (!bytes?.includes('parentUuid"') && !bytes?.includes('last-prompt"')) continue;
+		const record = skim(bytes) ?? parseRecord(decodeJson(abridged(bytes, 64 * 1024)));
 		if (record && !record.isSidechain) yield Object.assign(record, {start, end});
 	}
 }
@@ -74,10 +91,11 @@ class Tree {
 
 	add(record: TreeRecord): void {
 		if (record.type === 'last-prompt') this.readLeafRecord(record);
-		if (!record.uuid || this.indexes.has(hashId(record.uuid))) return;
+		const id = record.uuid && hashId(record.uuid);
+		if (!id || this.indexes.has(id)) return;
 		const index = this.parents.length;
 		const parent = this.findParent(record);
-		this.indexes.set(hashId(record.uuid), index);
+		this.indexes.set(id, index);
 		this.parents.push(parent ?? none);
 		this.starts.push(record.start);
 		if (record.type === 'assistant') {
@@ -161,6 +179,7 @@ function mayHaveFork(path: string): boolean {
 		const parent = hashId(parentField.exec(bytes.toString('latin1', at, at + 80))?.[1] ?? '');
 		// A compaction has no parent, as the first prompt has none, so it always leads to a closer look.
 		if (taken.has(parent)) return true;
+		if (bulkHead.test(bytes.toString('latin1', 0, 400))) continue;
 		const isFromUser = bytes.includes('"user"') && !bytes.includes('"tool_use_id"');
 		if (isFromUser || taken.size === 0 || bytes.includes('"queued_command"')) taken.add(parent);
 	}

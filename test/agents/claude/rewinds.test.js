@@ -20,13 +20,26 @@ function conversation({version = '2.1.358', start = lastWeek} = {}) {
 		add(type, fields) {
 			const uuid = crypto.randomUUID();
 			const timestamp = new Date(start + lines.length * 1000).toISOString();
-			lines.push(JSON.stringify({parentUuid: tree.tip, type, uuid, timestamp, version, cwd: '/shop', ...fields}));
+			lines.push(
+				JSON.stringify({
+					parentUuid: tree.tip,
+					isSidechain: false,
+					type,
+					uuid,
+					timestamp,
+					version,
+					cwd: '/shop',
+					...fields,
+				}),
+			);
 			tree.tip = uuid;
 			return tree;
 		},
 		user: (content, more) => tree.add('user', {message: {content}, ...more}),
 		reply: (text, usage) =>
-			tree.add('assistant', {message: {id: `m${lines.length}`, content: [{type: 'text', text}], usage}}),
+			tree.add('assistant', {
+				message: {id: `m${lines.length}`, role: 'assistant', content: [{type: 'text', text}], usage},
+			}),
 		prompt(text) {
 			before.set(text, tree.tip);
 			tree.user(text, {origin: {kind: 'human'}});
