@@ -1,4 +1,6 @@
+import * as z from 'zod/mini';
 import type {Account, Conversation} from '../../model/sessions/facts.js';
+import {parseJson} from '../../system/files.js';
 import {readRawLines, searchEnds} from '../../system/json-lines.js';
 import type {Original} from '../transcript.js';
 import {readPermissionMode} from './permissions.js';
@@ -21,15 +23,28 @@ export function readState(path: string): {cwd?: string; permissionMode?: string;
 	return {cwd: readHeaderStart(path)?.cwd, permissionMode: readPermissionMode(path), effort: lastTurn?.effort};
 }
 
-/** The models of a rollout's first and last turns, the last one's effort, and the running total of its tokens. */
+const text = z.catch(z.optional(z.string()), undefined);
+const appliedSchema = z.object({
+	payload: z.object({thread_settings: z.object({model: z.string(), reasoning_effort: text, service_tier: text})}),
+});
+
+/** Codex saves these as soon as they change, and at the start of the rollout that follows a rewind. */
+function readAppliedSettings(line: Buffer | undefined) {
+	if (!line?.toString('latin1', 0, 160).includes('"thread_settings_applied"')) return undefined;
+	const applied = parseJson(line.toString(), appliedSchema)?.payload.thread_settings;
+	return applied && {model: applied.model, effort: applied.reasoning_effort, serviceTier: applied.service_tier};
+}
+
+/** A rollout's first model, its present model, effort and service tier, and the running total of its tokens. */
 export function readLastSettings(
 	path: string,
 	from = 0,
-): {firstModel?: string; model?: string; effort?: string; totalTokens?: number} {
+): {firstModel?: string; model?: string; effort?: string; serviceTier?: string; totalTokens?: number} {
 	const settings: ReturnType<typeof readLastSettings> = {};
 	for (const {bytes} of readRawLines(path, from)) {
 		const isWanted = /"(turn_context|token_count)"/.test(bytes?.toString('latin1', 0, 160) ?? '');
 		const record = isWanted ? parseRecord(bytes) : undefined;
+		Object.assign(settings, readAppliedSettings(bytes));
 		if (typeof record !== 'object') continue;
 		if (record.kind === 'turn_context') Object.assign(settings, {model: record.model, effort: record.effort});
 		if (record.kind === 'event_msg token_count' && record.info)
