@@ -3,6 +3,8 @@ import {execa} from 'execa';
 import {ForklineError} from '../errors.js';
 import {logChild} from '../system/debug-log.js';
 import type {Environment} from '../system/environment.js';
+import {attempt} from '../system/files.js';
+import {tooLongCode} from './scribe.js';
 
 const mostMinutes = 20;
 
@@ -15,6 +17,21 @@ export const scribeError = (cause: string) =>
 
 export const cutOffError = () => scribeError("its answer was cut off at the model's output limit");
 
+export const tooLongError = () =>
+	new ForklineError(tooLongCode, "the scribe's request does not fit the model's window", 'use `--no-model`');
+
+/** Whether a hook with this matcher runs for one of the tools. In doubt, it does. */
+export function matchesAny(matcher: string | null | undefined, tools: readonly string[]): boolean {
+	const pattern = attempt(() => new RegExp((matcher ?? '').replace(/\s*[,|]\s*/g, '|')));
+	return !pattern || tools.some(tool => pattern.test(tool));
+}
+
+/** Counts ticks and reads no clock: on a Mac, timers count the time that the lid was closed, but then tick only once. */
+function afterMinutesAwake(minutes: number, act: () => void): NodeJS.Timeout {
+	let secondsLeft = minutes * 60;
+	return setInterval(() => --secondsLeft === 0 && act(), 1000).unref();
+}
+
 export type ScribeLaunch = {program: string; args: readonly string[]; cwd: string; environment: Environment};
 
 export function spawnScribe({program, args, cwd, environment}: ScribeLaunch, stdin: 'pipe' | 'ignore' = 'pipe') {
@@ -25,14 +42,19 @@ export function spawnScribe({program, args, cwd, environment}: ScribeLaunch, std
 		extendEnv: false,
 		stdin,
 		reject: false,
-		timeout: mostMinutes * 60_000,
 		buffer: {stdout: false},
 	});
 	const lines = child[Symbol.asyncIterator]();
 	let hasEnded = false;
+	let timedOut = false;
+	const limit = afterMinutesAwake(mostMinutes, () => {
+		timedOut = child.kill();
+	});
 
 	return {
 		hasEnded: () => hasEnded,
+
+		onStderr: (listener: (text: string) => void) => void child.stderr.on('data', data => listener(String(data))),
 
 		send: (message: object) => void child.stdin?.write(`${JSON.stringify(message)}\n`),
 
@@ -44,10 +66,11 @@ export function spawnScribe({program, args, cwd, environment}: ScribeLaunch, std
 
 		/** Ends the process if it still runs. Returns what `findComplaint` finds in its standard error, or else any failure. */
 		async end(findComplaint: (stderr: string, hasFailed: boolean) => string): Promise<string> {
+			clearInterval(limit);
 			const wasRunning = !hasEnded && child.kill();
 			hasEnded = true;
 			await lines.return?.();
-			const {stderr = '', timedOut, failed, exitCode, signal} = await child;
+			const {stderr = '', failed, exitCode, signal} = await child;
 			const ending = signal ? `it was ended by ${signal}` : `it ended with code ${exitCode}`;
 			const failure = failed && !wasRunning ? ending : undefined;
 			logEnd(failure);

@@ -19,6 +19,8 @@ function describe(body, headers) {
 	return {
 		body,
 		model: body.model,
+		effort: body.reasoning?.effort,
+		credentials: headers.authorization ? [headers.authorization.replace('Bearer ', '')] : [],
 		tools: (body.tools ?? []).map(tool => tool.name ?? tool.type),
 		session: headers['thread-id'] ?? body.prompt_cache_key,
 		all: textOf(body.input),

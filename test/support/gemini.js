@@ -114,7 +114,7 @@ async function startGeminiModel() {
 		const send = (status, type, text) => response.writeHead(status, {'content-type': type}).end(text);
 		if (!name || !body?.contents) return send(404, 'application/json', '{}');
 		if (method === 'countTokens') return send(200, 'application/json', '{"totalTokens": 100}');
-		const request = describe(body, name);
+		const request = {...describe(body, name), credentials: [incoming.headers['x-goog-api-key']]};
 		if (method === 'generateContent') return send(200, 'application/json', encodeReply(answerAside(request)));
 		requests.push(request);
 		events.emit('request');

@@ -40,6 +40,15 @@ export async function expectSameRequest(app, session) {
 	return {handoff, scribe};
 }
 
+export const madeUpKey = 'sk-ant-api03-made-up-for-a-test-and-nothing-else';
+
+/** Forks a session as far as the document, and returns the scribe's first request. */
+export async function forkForScribe(app, session, {model = app.model, ...options} = {}) {
+	const known = model.requests.length;
+	const {handoff} = await app.json('fork', session, '--no-open', '--wait', options);
+	return {...model.requests.slice(known).find(request => request.last.includes(scribeMark)), handoff};
+}
+
 /** Has the next scribe try each way to do more than read, then read. Returns a check of what came of that. */
 export function scriptMischief(app) {
 	const calls = [

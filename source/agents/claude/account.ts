@@ -1,9 +1,9 @@
 // What is stored of a session's account, and how an environment is made from that again.
-import {createHash} from 'node:crypto';
 import {resolve} from 'node:path';
 import {ForklineError} from '../../errors.js';
 import type {Account} from '../../model/sessions/facts.js';
 import {type Environment, launchEnvironment} from '../../system/environment.js';
+import {fingerprint} from '../kept-variables.js';
 import {
 	findProviderSwitches,
 	isSecret,
@@ -12,9 +12,6 @@ import {
 	selectsAccount,
 	withoutCredentials,
 } from './account-variables.js';
-
-/** Sixteen bits tell two secrets apart, and are too few to confirm a guess at one. */
-const fingerprint = (value: string) => createHash('sha256').update(value).digest('hex').slice(0, 4);
 
 const isPath = (name: string, value: string) =>
 	name === 'CLAUDE_CONFIG_DIR' || (name === 'FORKLINE_CLAUDE' && value.includes('/'));

@@ -1,4 +1,4 @@
-// A conversation's present model, mode, folder and title. A transcript may be huge, so it is searched from its end and never parsed.
+// A conversation's present model, effort, sign-in, mode, folder and title. A transcript may be huge, so it is searched from its end and never parsed.
 
 import {closeSync, openSync, readSync} from 'node:fs';
 import * as z from 'zod/mini';
@@ -11,6 +11,9 @@ const marks = {
 	turn: '"attachment":{"type":"model","identity":{"modelId":"',
 	command: '"content":"<command-name>/model</command-name>',
 	changed: '"content":"<local-command-stdout>Set model to',
+	turnEffort: 'Z","effort":"',
+	effortChanged: '"content":"<local-command-stdout>Set effort level to ',
+	route: '{"type":"api-request-route",',
 	mode: '"permissionMode":"',
 	folder: '{"type":"relocated",',
 	title: '{"type":"custom-title",',
@@ -66,6 +69,30 @@ export function findChosenModel(transcript: string): string | undefined {
 	return named ?? used ?? family ?? 'default';
 }
 
+const routeSchema = z.object({provider: z.string(), credential: z.string()});
+
+/** Where a conversation's requests went, and which kind of credential paid for them. */
+export type Route = z.infer<typeof routeSchema>;
+
+/** Older releases do not save it. */
+export function findRoute(transcript: string): Route | undefined {
+	const offset = findLast(transcript, marks.route, 0, tryStat(transcript)?.size ?? 0);
+	const route = parseJson(readAt(transcript, offset, /^([^\n]*)/) ?? '', routeSchema);
+	return route?.credential === 'none' ? undefined : route;
+}
+
+/** The effort that `/effort` or the menu of `/model` has set since the last reply; else that of the last reply. */
+function findEffort(transcript: string, from: number, size: number): string | undefined {
+	const turn = findLast(transcript, marks.turnEffort, from, size);
+	const changes = [marks.effortChanged, marks.changed].flatMap(
+		mark => findLast(transcript, mark, turn ?? from, size) ?? [],
+	);
+	const chosen = changes
+		.sort((one, other) => other - one)
+		.map(offset => readAt(transcript, offset, /^[^\n]*?(?:level to|with) \S*?(low|medium|x?high|max)(?![a-z])/));
+	return chosen.find(Boolean) ?? readAt(transcript, turn, /^Z","effort":"(\w+)"/);
+}
+
 /** Claude Code writes these again after each turn and as it exits, so they lie near the end. */
 const stateLength = 8 * step;
 
@@ -78,6 +105,7 @@ export function readState(transcript: string) {
 	}
 	return {
 		permissionMode: readLast(marks.mode, 'permissionMode'),
+		effort: findEffort(transcript, Math.max(0, size - stateLength), size),
 		cwd: readLast(marks.folder, 'relocatedCwd'),
 		title: readLast(marks.title, 'customTitle'),
 	};

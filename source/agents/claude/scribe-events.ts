@@ -27,6 +27,18 @@ const eventSchema = z.union([
 		tools: z.array(z.string()),
 		permissionMode: z.string(),
 	}),
+	z.object({
+		type: z.literal('system'),
+		subtype: z.literal('api_retry'),
+		attempt: amount,
+		max_retries: amount,
+		error_status: z.catch(z.nullable(z.number()), null),
+		error: maybeText,
+	}),
+	z.object({
+		type: z.literal('control_request'),
+		request: z.object({subtype: z.literal('request_user_dialog')}),
+	}),
 	z.object({type: z.literal('control_response'), response: z.object({response: z.optional(z.unknown())})}),
 	z.object({
 		type: z.literal('assistant'),
@@ -39,6 +51,7 @@ const eventSchema = z.union([
 		is_error: z.boolean(),
 		result: maybeText,
 		stop_reason: maybeText,
+		terminal_reason: maybeText,
 		num_turns: amount,
 		/** Set for a turn that was not asked for. */
 		origin: z.optional(z.unknown()),

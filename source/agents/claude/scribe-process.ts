@@ -27,8 +27,8 @@ export function startScribeProcess(flags: readonly string[], cwd: string, env: E
 		},
 
 		/** Asks Claude Code about itself. Returns nothing if it does not know the question. */
-		async inquire(subtype: string): Promise<unknown> {
-			send({type: 'control_request', request_id: subtype, request: {subtype}});
+		async inquire(subtype: string, more?: object): Promise<unknown> {
+			send({type: 'control_request', request_id: subtype, request: {subtype, ...more}});
 			for await (const event of readEvents()) if (event.type === 'control_response') return event.response.response;
 			return undefined;
 		},

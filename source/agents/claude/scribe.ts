@@ -1,29 +1,48 @@
+import {ForklineError} from '../../errors.js';
+import {withKeychainAdvice} from '../../system/keychain.js';
 import type {Answer, OpenScribe, ScribeRequest} from '../scribe.js';
-import {cutOffError, scribeError} from '../scribe-process.js';
+import {cutOffError, scribeError, tooLongError} from '../scribe-process.js';
 import {requireEnvironment} from './accounts.js';
-import {type EventOf, UsageMeter} from './scribe-events.js';
-import {chooseScribeFlags} from './scribe-flags.js';
-import {checkToolsAreGone, checkToolsAreRefused} from './scribe-guard.js';
+import {checkPayer, readConsent} from './scribe-consent.js';
+import {listConversationFlags} from './scribe-conversation.js';
+import {type EventOf, type ScribeEvent, UsageMeter} from './scribe-events.js';
+import {flagsLikeSource, type Plan, readSourceFlags, restrictedFlags} from './scribe-flags.js';
+import {checkReadsAreAsLimited, checkToolsAreGone, checkToolsAreRefused} from './scribe-guard.js';
 import {type ScribeProcess, startScribeProcess} from './scribe-process.js';
 
+async function start({request, environment, consent}: Plan, flags: string[]): Promise<ScribeProcess> {
+	const kept = Object.entries(environment).filter(([name]) => !(name in consent.signIn.env));
+	const scribe = startScribeProcess(flags, request.cwd, Object.fromEntries(kept));
+	// Unless its host says that it can show this dialog, Claude Code bills usage credits without asking.
+	const started = await scribe.inquire('initialize', {supportedDialogKinds: ['fable_overage_consent_prompt']});
+	try {
+		checkPayer(started, consent, request.source.name);
+	} catch (error) {
+		await scribe.end();
+		throw error;
+	}
+	return scribe;
+}
+
 /** Starts the scribe that is most like its source, of those that can be shown to do nothing but read. */
-async function startSafeScribe(request: ScribeRequest): Promise<ScribeProcess> {
-	const {likeSource, restricted} = chooseScribeFlags(request);
-	const environment = requireEnvironment(request.source);
-	const start = (flags: string[]) => startScribeProcess(flags, request.cwd, environment);
-	const withSourcesTools = start(likeSource);
+async function startSafeScribe(plan: Plan): Promise<ScribeProcess> {
+	const withSourcesTools = await start(plan, flagsLikeSource(plan));
+	if (plan.mayRead && withSourcesTools.isListening() && !(await checkReadsAreAsLimited(withSourcesTools))) {
+		await withSourcesTools.end();
+		return startSafeScribe({...plan, mayRead: false});
+	}
+	const mayRead = plan.mayRead && withSourcesTools.isListening();
 	if (await checkToolsAreRefused(withSourcesTools)) return withSourcesTools;
 	await withSourcesTools.end();
 
-	const withoutServers = start([...restricted, '--strict-mcp-config']);
-	// Any answer shows that it has started, even that the question is unknown.
-	await withoutServers.inquire('get_settings');
+	const restricted = restrictedFlags({...plan, mayRead});
+	const withoutServers = await start(plan, [...restricted, '--strict-mcp-config']);
 	if (withoutServers.isListening()) return withoutServers;
 	const refusal = await withoutServers.end();
 	// Claude Code rejects this flag where an organisation has a managed-mcp.json.
 	if (!refusal.includes('--strict-mcp-config')) throw scribeError(refusal);
 
-	const withServers = start(restricted);
+	const withServers = await start(plan, restricted);
 	if (await checkToolsAreGone(withServers)) return withServers;
 	throw scribeError((await withServers.end()) || "your organisation's policy leaves it tools that do more than read");
 }
@@ -38,31 +57,70 @@ function addToAnswer(answer: Answer, {message, error}: EventOf<'assistant'>): vo
 }
 
 function checkResult({is_error: isError, result, errors, stop_reason: stopReason}: EventOf<'result'>): void {
-	if (isError) throw scribeError(result || errors?.join('; ') || '');
+	if (isError && /^Prompt is too long|context (window )?limit/i.test(result ?? '')) throw tooLongError();
+	if (isError) throw scribeError(withKeychainAdvice(result || errors?.join('; ') || ''));
 	if (stopReason === 'max_tokens') throw cutOffError();
 }
 
+const creditsError = () =>
+	new ForklineError(
+		'scribe-failed',
+		'the scribe was stopped, since its model would bill usage credits, which you have not agreed to',
+		'agree to that in the session, or choose another model there with /model',
+	);
+
+function describeRetry(event: Extract<ScribeEvent, {subtype: 'api_retry'}>): string {
+	const cause = event.error_status ? `${event.error_status} ${event.error?.replaceAll('_', ' ')}` : 'no connection';
+	return `${cause}, try ${event.attempt} of ${event.max_retries}`;
+}
+
+function makePlan(request: ScribeRequest): Plan {
+	const flags = readSourceFlags(request);
+	const environment = requireEnvironment(request.source);
+	const consent = readConsent(request, flags, environment);
+	// Settings that are left out may hold the rules that limit what the source reads.
+	const mayRead = consent.sources === undefined;
+	const conversationFlags = listConversationFlags(request);
+	return {request, flags, environment, consent, conversationFlags, mayRead, isTight: false};
+}
+
 export async function open(request: ScribeRequest): Promise<OpenScribe> {
-	const scribe = await startSafeScribe(request);
+	const plan = makePlan(request);
+	let scribe = await startSafeScribe(plan);
 	const meter = new UsageMeter(request.onUsage);
 	let characters = 0;
+	let turns = 0;
 
-	async function ask(prompt: string): Promise<Answer> {
+	function report(event: ScribeEvent): void {
+		meter.read(event);
+		if (event.type === 'system' && event.subtype === 'api_retry') request.onRetry(describeRetry(event));
+		if (event.type !== 'stream_event') return;
+		if (event.event.type === 'content_block_delta') characters += event.event.delta.text.length;
+		request.onProgress(characters);
+	}
+
+	async function takeTurn(prompt: string) {
 		const answer: Answer = [[]];
 		scribe.say(prompt);
 		for await (const event of scribe.readEvents()) {
-			meter.read(event);
+			report(event);
+			if (event.type === 'control_request') throw creditsError();
 			if (event.type === 'assistant') addToAnswer(answer, event);
-			if (event.type === 'stream_event' && event.event.type === 'content_block_delta') {
-				characters += event.event.delta.text.length;
-				request.onProgress(characters);
-			}
-			if (event.type === 'result') {
-				checkResult(event);
-				return answer;
-			}
+			if (event.type === 'result') return {answer, result: event};
 		}
 		throw scribeError(await scribe.end());
+	}
+
+	async function ask(prompt: string): Promise<Answer> {
+		const {answer, result} = await takeTurn(prompt);
+		// Claude Code sends no request that leaves less than a whole reply's room in the window.
+		if (turns++ === 0 && result.terminal_reason === 'blocking_limit') {
+			await scribe.end();
+			scribe = await startSafeScribe({...plan, isTight: true});
+			return ask(prompt);
+		}
+		checkResult(result);
+		return answer;
 	}
 
 	return {ask, close: async () => void (await scribe.end())};

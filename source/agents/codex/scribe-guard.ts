@@ -1,6 +1,6 @@
 // Takes every tool with an effect from a scribe, and checks that they are gone. This happens before the model is called.
 import * as z from 'zod/mini';
-import {scribeError} from '../scribe-process.js';
+import {scribeError, tooLongError} from '../scribe-process.js';
 import type {Server} from './scribe-process.js';
 
 /**
@@ -25,9 +25,11 @@ export const restrictThread = (mcpServers: readonly string[], config: object) =>
 		// With no network, Codex would otherwise try for ever.
 		features: Object.fromEntries([...refusedFeatures, 'unbounded_connection_retries'].map(name => [name, false])),
 		mcp_servers: Object.fromEntries(mcpServers.map(name => [name, {enabled: false}])),
-		agents: {enabled: false},
+		// Codex would tell the fork of a busy thread that the user has interrupted it.
+		agents: {enabled: false, interrupt_message: false},
 		web_search: 'disabled',
 		notify: [],
+		model_auto_compact_token_limit: 1_000_000_000,
 	},
 });
 
@@ -87,5 +89,7 @@ const refusedItems = /^(commandExecution|mcpToolCall|dynamicToolCall|collab|subA
 
 /** A last defence, for a setting that Codex does not report. */
 export function checkItem(type: string): void {
+	// The document would be of the summary.
+	if (type === 'contextCompaction') throw tooLongError();
 	if (refusedItems.test(type)) throw unsafeError(`let it use a tool (${type})`);
 }

@@ -1,7 +1,7 @@
 // Follows one turn of a scribe, by the app server's notifications.
 import * as z from 'zod/mini';
 import type {ScribeRequest} from '../scribe.js';
-import {scribeError} from '../scribe-process.js';
+import {scribeError, tooLongError} from '../scribe-process.js';
 import {checkItem} from './scribe-guard.js';
 import type {Server} from './scribe-process.js';
 import {describeError} from './transcript-record.js';
@@ -29,6 +29,7 @@ const notificationSchema = z.discriminatedUnion('method', [
 		...ofTurn,
 		tokenUsage: z.object({total: tokensSchema, last: tokensSchema}),
 	}),
+	notification('error', {...ofTurn, willRetry: z.literal(true), error: z.object({message: z.string()})}),
 	notification('turn/completed', {
 		turn: z.object({id: z.string(), status: z.string(), error: z.nullish(z.object({message: z.string()}))}),
 	}),
@@ -41,6 +42,7 @@ function readEnding({status, error}: Turn): 'whole' | 'cut-off' {
 	if (status === 'completed' && !error) return 'whole';
 	const cause = describeError(error?.message ?? `its turn was ${status}`);
 	if (cause.includes('max_output_tokens')) return 'cut-off';
+	if (/context[ _](window|length)/i.test(cause)) throw tooLongError();
 	throw scribeError(cause);
 }
 
@@ -51,7 +53,7 @@ export class TurnReader {
 
 	constructor(
 		private readonly server: Server,
-		private readonly request: Pick<ScribeRequest, 'onProgress' | 'onUsage'>,
+		private readonly request: Pick<ScribeRequest, 'onProgress' | 'onRetry' | 'onUsage'>,
 		sourceTotal?: number,
 	) {
 		this.counted = sourceTotal;
@@ -66,6 +68,7 @@ export class TurnReader {
 			if (method === 'item/started') checkItem(params.item.type);
 			if ((method === 'turn/completed' ? params.turn.id : params.turnId) !== turnId) continue;
 			if (method === 'turn/completed') return {replies, ending: readEnding(params.turn)};
+			if (method === 'error') this.request.onRetry(params.error.message);
 			if (method === 'item/agentMessage/delta') this.countProgress(params.delta);
 			if (method === 'thread/tokenUsage/updated') this.countUsage(params.tokenUsage);
 			if (method === 'item/completed' && params.item.type === 'agentMessage') replies.push(params.item.text ?? '');

@@ -1,13 +1,14 @@
 // A scribe is a fork that is never saved, in an app server of its own. Unlike `codex exec`, that says which settings are in force.
 import * as z from 'zod/mini';
 import type {Answer, OpenScribe, ScribeRequest} from '../scribe.js';
-import {cutOffError, type ScribeLaunch} from '../scribe-process.js';
+import {cutOffError, type ScribeLaunch, tooLongError} from '../scribe-process.js';
 import {describe, findProgram, requireEnvironment} from './accounts.js';
 import {launcher} from './launcher.js';
 import {checkThread, restrictThread, restrictTurn, startFlags, threadSchema} from './scribe-guard.js';
 import {type Server, startServer} from './scribe-process.js';
 import {findProfileOfProvider, readProfileProvider} from './scribe-provider.js';
 import {TurnReader} from './scribe-turn.js';
+import {openTranscript} from './transcript.js';
 import {readLastSettings} from './transcript-files.js';
 import {readHeader} from './transcript-header.js';
 import {findHome, findHomeOfRollout} from './transcript-paths.js';
@@ -37,7 +38,7 @@ async function forkSafely(
 	server: Server,
 	launch: ScribeLaunch & {home: string},
 	request: ScribeRequest,
-	model?: string,
+	{model, effort, serviceTier}: {model?: string; effort?: string; serviceTier?: string},
 ) {
 	const {cwd, home} = launch;
 	const {config} = await server.call('config/read', {cwd}, configSchema);
@@ -46,27 +47,33 @@ async function forkSafely(
 	const profile = isKnown ? undefined : findProfileOfProvider(home, modelProvider);
 	const provider = profile ? await readProfileProvider(launch, home, profile) : {};
 
-	const fork = {threadId: request.conversation, cwd, model, modelProvider, excludeTurns: true};
-	const thread = await server.call(
-		'thread/fork',
-		{...fork, ...restrictThread(config.mcp_servers, provider)},
-		threadSchema,
-	);
+	const settings = {...provider, ...(effort && {model_reasoning_effort: effort})};
+	const blank = {cwd, model, modelProvider, serviceTier, ...restrictThread(config.mcp_servers, settings)};
+	const thread = request.isBlank
+		? await server.call('thread/start', blank, threadSchema)
+		: await server.call('thread/fork', {...blank, threadId: request.conversation, excludeTurns: true}, threadSchema);
 	await checkThread(server, thread);
 	return thread.thread.id;
 }
 
+/** Codex compacts at 90% of a window, whatever its settings say. The window that it saves is 95% of the whole. */
+function wouldCompact(transcript: string): boolean {
+	const last = openTranscript(transcript).lastEvent(({kind}) => kind === 'usage');
+	return last?.kind === 'usage' && last.window !== undefined && last.tokens >= (last.window * 90) / 95;
+}
+
 export async function open(request: ScribeRequest): Promise<OpenScribe> {
+	if (!request.isBlank && wouldCompact(request.transcript)) throw tooLongError();
 	await launcher.check();
 	const launch = prepareLaunch(request);
-	const {model, totalTokens} = readLastSettings(request.transcript);
+	const {totalTokens, ...settings} = readLastSettings(request.transcript);
 	const server = await startServer(launch);
 	const close = async () => void (await server.end());
-	const threadId = await forkSafely(server, launch, request, model).catch(async error => {
+	const threadId = await forkSafely(server, launch, request, settings).catch(async error => {
 		await close();
 		throw error;
 	});
-	const reader = new TurnReader(server, request, totalTokens);
+	const reader = new TurnReader(server, request, request.isBlank ? 0 : totalTokens);
 
 	async function takeTurn(text: string) {
 		const input = [{type: 'text', text}];

@@ -10,6 +10,7 @@ export const gemini: Agent = {
 	takesMessagesAtTurnEnd: true,
 	readMarks: variables => (variables.GEMINI_CLI ? {} : undefined),
 	draft: () => import('../draft.js'),
+	accounts: () => import('./accounts.js'),
 	screen: () => import('./screen.js'),
 	transcripts: () => import('./transcript-files.js'),
 	scribe: () => import('./scribe.js'),

@@ -1,42 +1,66 @@
 // A scribe runs in a home of its own. It has the user's sign-in, and none of the user's tools, rules, hooks or servers.
-import {mkdtempSync, symlinkSync} from 'node:fs';
-import {dirname, join} from 'node:path';
-import {parse} from 'dotenv';
+import {symlinkSync} from 'node:fs';
+import {join} from 'node:path';
 import type {Environment} from '../../system/environment.js';
-import {listFolder, makeFolder, readText, tryStat, writeWhole} from '../../system/files.js';
-import {stateHome} from '../../system/home.js';
-import {geminiHome, userHome} from './home.js';
-import {readSettingsIn, readTrust, type Settings} from './settings.js';
-import {withoutNesting} from './variables.js';
+import {listFolder, readText, tryStat, writeWhole} from '../../system/files.js';
+import type {ScribeRequest} from '../scribe.js';
+import {matchesAny} from '../scribe-process.js';
+import {listSavedVariables} from './accounts.js';
+import {geminiHome} from './home.js';
+import {readSettingsIn, readSystemSettings, readTrust, type Settings} from './settings.js';
 
 const readingTools = ['read_file', 'list_directory', 'glob', 'grep_search'];
 
 const signInFiles = ['oauth_creds.json', 'google_accounts.json', 'gemini-credentials.json', 'installation_id'];
 
-/** Gemini lets a listed tool run whatever a rule says. So if a rule may limit reading, the scribe gets no tool. */
-function mayLimitReading(folders: string[], layers: Settings[]): boolean {
+/** Gemini lets a listed tool run whatever a rule says. So if a rule or a hook may limit reading, the scribe gets no tool. */
+function mayLimitReading(cwd: string, environment: Environment): boolean {
+	const folders = [geminiHome(environment), join(cwd, '.gemini')];
+	const extensionsFolder = join(geminiHome(environment), 'extensions');
+	const extensions = listFolder(extensionsFolder)
+		.filter(name => name !== 'forkline')
+		.map(name => join(extensionsFolder, name));
+	const layers: Settings[] = [
+		...Object.values(readSystemSettings(environment)),
+		...folders.map(folder => readSettingsIn(folder)),
+		...extensions.map(folder => readSettingsIn(folder, 'hooks/hooks.json')),
+	];
 	if (layers.some(({policyPaths, adminPolicyPaths, tools}) => policyPaths ?? adminPolicyPaths ?? tools?.core))
 		return true;
-	const policies = folders.map(folder => join(folder, 'policies'));
+	const hooks = layers.flatMap(layer => [...(layer.hooks?.BeforeTool ?? []), ...(layer.hooks?.AfterTool ?? [])]);
+	if (hooks.some(({matcher}) => matchesAny(matcher, readingTools))) return true;
+
+	const policies = [...folders, ...extensions].map(folder => join(folder, 'policies'));
 	const files = policies.flatMap(folder => listFolder(folder).map(name => readText(join(folder, name)) ?? ''));
 	const limits = files.filter(text => /deny|ask_user/.test(text));
-	const excluded = layers.map(({tools}) => JSON.stringify(tools?.exclude ?? []));
+	const manifests = extensions.map(folder => readSettingsIn(folder, 'gemini-extension.json').excludeTools);
+	const lists = [...manifests, ...layers.flatMap(({tools}) => [tools?.exclude, tools?.confirmationRequired])];
+	const excluded = lists.map(list => JSON.stringify(list ?? []));
 	return [...limits, ...excluded].some(text => /["']\*["']|read|list_directory|glob|grep|search_file/i.test(text));
 }
 
-function describeSettings(cwd: string, environment: Environment) {
-	const folders = [geminiHome(environment), join(cwd, '.gemini')];
-	const layers = folders.map(readSettingsIn);
-	const [{security, context, modelConfigs, privacy, billing} = {}] = layers;
+/** Gemini reads a project's settings once, as it starts, and only in a folder that the user trusts. */
+function readSourcesProjectSettings({cwd, source, transcript}: ScribeRequest, environment: Environment): Settings {
+	const startedAt = source.run?.startedAt ?? tryStat(transcript)?.mtimeMs ?? 0;
+	const isOlder = (tryStat(join(cwd, '.gemini', 'settings.json'))?.ctimeMs ?? 0) <= startedAt;
+	return isOlder && readTrust(cwd, environment) === 'trusted' ? readSettingsIn(join(cwd, '.gemini')) : {};
+}
+
+function describeSettings(request: ScribeRequest, environment: Environment) {
+	const user = readSettingsIn(geminiHome(environment));
+	const project = readSourcesProjectSettings(request, environment);
 	return {
-		context,
-		modelConfigs,
-		privacy,
-		billing,
+		context: {fileFiltering: {...user.context?.fileFiltering, ...project.context?.fileFiltering}},
+		modelConfigs: {...user.modelConfigs, ...project.modelConfigs},
+		advanced: {ignoreLocalEnv: true},
+		privacy: user.privacy,
+		billing: project.billing ?? user.billing,
+		// This share of the window is never reached, so the conversation is never compressed.
+		model: {compressionThreshold: 10},
 		// With its check on, Gemini refuses to run without a screen in a folder that it does not trust.
-		security: {auth: security?.auth, folderTrust: {enabled: false}},
+		security: {auth: {...user.security?.auth, ...project.security?.auth}, folderTrust: {enabled: false}},
 		// No other tool is loaded, so no rule can allow one.
-		tools: {core: mayLimitReading(folders, layers) ? [] : readingTools, useRipgrep: false},
+		tools: {core: mayLimitReading(request.cwd, environment) ? [] : readingTools, useRipgrep: false},
 		hooksConfig: {enabled: false},
 		skills: {enabled: false},
 		experimental: {enableAgents: false},
@@ -44,33 +68,23 @@ function describeSettings(cwd: string, environment: Environment) {
 	};
 }
 
-function listParents(folder: string): string[] {
-	return dirname(folder) === folder ? [folder] : [folder, ...listParents(dirname(folder))];
+/** What a `.env` file may add: nothing that the source is known to have been without. */
+function readSavedVariables({cwd, source}: ScribeRequest, environment: Environment): Environment {
+	const [saved = {}] = listSavedVariables(cwd, environment);
+	return Object.fromEntries(Object.entries(saved).filter(([name]) => source.account?.variables[name] !== ''));
 }
 
-/** The sign-in that Gemini would take from a `.env` file. It looks in a project only if the user trusts that. */
-function readSavedVariables(cwd: string, environment: Environment): Environment {
-	const folders = [...(readTrust(cwd, environment) === 'trusted' ? listParents(cwd) : []), userHome(environment)];
-	const file = folders.flatMap(folder => [join(folder, '.gemini', '.env'), join(folder, '.env')]).find(tryStat);
-	const saved = Object.entries(parse((file && readText(file)) ?? ''));
-	return Object.fromEntries(saved.filter(([name]) => /^(GEMINI_API_KEY|GOOGLE_|(HTTPS?|NO)_PROXY$)/i.test(name)));
-}
-
-export function makeScribeFolder(): string {
-	makeFolder(join(stateHome(), 'scribes'));
-	return mkdtempSync(join(stateHome(), 'scribes', 'gemini-'));
-}
-
-/** Makes a folder the scribe's home, and returns the scribe's environment. */
-export function prepareScribeHome(home: string, cwd: string, environment: Environment): Environment {
-	writeWhole(join(home, '.gemini', 'settings.json'), JSON.stringify(describeSettings(cwd, environment)));
+/** Makes the scribe's folder its home, and returns the scribe's environment. */
+export function prepareScribeHome(request: ScribeRequest, environment: Environment): Environment {
+	const home = request.folder;
+	writeWhole(join(home, '.gemini', 'settings.json'), JSON.stringify(describeSettings(request, environment)));
 	for (const name of signInFiles) {
 		const file = join(geminiHome(environment), name);
 		if (tryStat(file)) symlinkSync(file, join(home, '.gemini', name));
 	}
-	const {GEMINI_WRITE_SYSTEM_MD: _writesFile, ...inherited} = withoutNesting(environment);
+	const {GEMINI_WRITE_SYSTEM_MD: _writesFile, ...inherited} = environment;
 	return {
-		...readSavedVariables(cwd, environment),
+		...readSavedVariables(request, environment),
 		...inherited,
 		GEMINI_CLI_HOME: home,
 		// In a folder that it does not trust, Gemini loads none of the project's settings, and starts no hook or server.

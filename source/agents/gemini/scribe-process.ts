@@ -1,8 +1,8 @@
 // One turn of a headless Gemini, which prints lines of JSON.
-import {execa} from 'execa';
 import * as z from 'zod/mini';
 import {parseJson} from '../../system/files.js';
 import type {Command} from '../launcher.js';
+import type {ScribeRequest} from '../scribe.js';
 import {spawnScribe} from '../scribe-process.js';
 
 const eventSchema = z.union([
@@ -21,24 +21,17 @@ const findComplaint = (stderr: string, hasFailed: boolean) =>
 /** Returns Gemini's own account of a failure, if it failed. */
 export async function runTurn(
 	command: Command,
-	cwd: string,
+	{cwd, onRetry}: ScribeRequest,
 	onEvent: (event: ScribeEvent) => void,
 ): Promise<string | undefined> {
 	const child = spawnScribe({...command, cwd}, 'ignore');
+	child.onStderr(text => {
+		const [, attempt, status] = /Attempt (\d+) failed(?: with (?:status )?(\w+))?.*Retrying/.exec(text) ?? [];
+		if (attempt) onRetry(`${status ?? 'an error'}, try ${attempt}`);
+	});
 	for await (const line of child.readLines()) {
 		const event = parseJson(line, eventSchema);
 		if (event) onEvent(event);
 	}
 	return (await child.end(findComplaint)) || undefined;
-}
-
-/** A cancel kills this process's whole group. So a process outside it removes the folder, once this one has ended. */
-export function removeAtExit(folder: string): () => Promise<unknown> {
-	const script = 'read -r _; sleep 0.2; rm -rf -- "$1"';
-	const options = {detached: true, reject: false, stdout: 'ignore', stderr: 'ignore'} as const;
-	const sweeper = execa('/bin/sh', ['-c', script, 'sh', folder], options);
-	return () => {
-		sweeper.stdin.end();
-		return sweeper;
-	};
 }

@@ -2,21 +2,24 @@ import {randomUUID} from 'node:crypto';
 import {appendFileSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {ForklineError} from '../../errors.js';
-import {type Environment, launchEnvironment, readProcessEnvironment} from '../../system/environment.js';
+import type {Environment} from '../../system/environment.js';
 import {copyWhole, writeWhole} from '../../system/files.js';
 import {findProgram} from '../command-line.js';
 import type {Command} from '../launcher.js';
+import {readLiveEnvironment} from '../live-environment.js';
 import type {Answer, OpenScribe, ScribeRequest} from '../scribe.js';
-import {cutOffError, scribeError} from '../scribe-process.js';
+import {cutOffError, scribeError, tooLongError} from '../scribe-process.js';
 import {isOlder, readVersion} from '../version-check.js';
+import {requireEnvironment} from './accounts.js';
 import {requirement} from './launcher.js';
-import {makeScribeFolder, prepareScribeHome} from './scribe-home.js';
-import {removeAtExit, runTurn} from './scribe-process.js';
+import {prepareScribeHome} from './scribe-home.js';
+import {runTurn} from './scribe-process.js';
 import {followResponses} from './scribe-responses.js';
 import {readSystemSettings} from './settings.js';
 import {openTranscript} from './transcript.js';
 import {isWholeJson} from './transcript-entry.js';
 import {unwrapApiError} from './transcript-speech.js';
+import {withoutNesting} from './variables.js';
 
 /** The release against which the tests show that the scribe can only read. */
 const oldestSafe = '0.72.0';
@@ -39,8 +42,9 @@ async function checkOnlyReads(program: string, environment: Environment): Promis
 	}
 }
 
-function copyConversation(transcript: string, copy: string): void {
-	if (isWholeJson(transcript)) writeWhole(copy, JSON.stringify(JSON.parse(readFileSync(transcript, 'utf8'))));
+function copyConversation({transcript, isBlank}: ScribeRequest, copy: string): void {
+	if (isBlank) writeWhole(copy, JSON.stringify({sessionId: randomUUID(), projectHash: 'scribe'}));
+	else if (isWholeJson(transcript)) writeWhole(copy, JSON.stringify(JSON.parse(readFileSync(transcript, 'utf8'))));
 	else copyWhole(transcript, copy);
 }
 
@@ -68,7 +72,7 @@ async function takeTurn(command: Command, responsesFile: string, request: Scribe
 		}
 	}
 
-	const failure = await runTurn(command, request.cwd, event => {
+	const failure = await runTurn(command, request, event => {
 		if (event.type === 'message') replies.push(`${replies.pop()}${event.content}`);
 		if (event.type === 'tool_use') replies.push('');
 		if (event.type === 'error') ending.complaint = event.message;
@@ -79,30 +83,37 @@ async function takeTurn(command: Command, responsesFile: string, request: Scribe
 	});
 	countResponses();
 	const {finishReason, complaint, status} = ending;
+	if (/window will overflow|input token count.*exceeds/is.test(complaint ?? failure ?? '')) throw tooLongError();
 	if (failure || complaint || status !== 'success') throw scribeError(unwrapApiError(complaint ?? failure ?? ''));
 	if (finishReason === 'MAX_TOKENS') throw cutOffError();
 	if (finishReason !== 'STOP') throw scribeError(`its answer was cut off (${finishReason ?? 'for no given reason'})`);
 	return replies.map(reply => (reply ? [reply] : []));
 }
 
+/** A process does not show the keys that it took from a `.env` file. */
+function pickAccount({source}: ScribeRequest, environment: Environment): Environment {
+	const {variables = {}, secrets = {}} = source.account ?? {};
+	return Object.fromEntries(Object.entries(environment).filter(([name]) => name in secrets || name in variables));
+}
+
 export async function open(request: ScribeRequest): Promise<OpenScribe> {
 	const program = findProgram('gemini');
-	const sourceEnvironment = (request.pid && readProcessEnvironment(request.pid)) || launchEnvironment();
+	const live = readLiveEnvironment(request.source.run);
+	const account = requireEnvironment(request.source);
+	const sourceEnvironment = live ? withoutNesting({...pickAccount(request, account), ...live}) : account;
 	await checkOnlyReads(program, sourceEnvironment);
-	const home = makeScribeFolder();
-	const removeHome = removeAtExit(home);
-	const copy = join(home, 'conversation.jsonl');
-	const responses = join(home, 'responses.jsonl');
+	const copy = join(request.folder, 'conversation.jsonl');
+	const responses = join(request.folder, 'responses.jsonl');
 
 	function prepare(): Command {
-		copyConversation(request.transcript, copy);
+		copyConversation(request, copy);
 		const args = [
 			...listModelFlags(request),
 			...['--approval-mode=default', '--extensions=none', '--allowed-mcp-server-names=none'],
 			...[`--session-file=${copy}`, `--record-responses=${responses}`, '--output-format=stream-json'],
 			'--prompt=Do as my last message says.',
 		];
-		return {program, args, environment: prepareScribeHome(home, request.cwd, sourceEnvironment)};
+		return {program, args, environment: prepareScribeHome(request, sourceEnvironment)};
 	}
 
 	let command: Command | undefined;
@@ -115,5 +126,5 @@ export async function open(request: ScribeRequest): Promise<OpenScribe> {
 		return answer;
 	}
 
-	return {ask, close: async () => void (await removeHome())};
+	return {ask, close: async () => {}};
 }

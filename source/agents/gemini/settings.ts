@@ -9,14 +9,27 @@ import {geminiHome} from './home.js';
 
 const lenient = <Schema extends z.ZodMiniType>(schema: Schema) => z.catch(z.optional(schema), undefined);
 const anything = z.optional(z.unknown());
+const table = lenient(z.record(z.string(), z.unknown()));
+const toolHooks = lenient(z.array(z.object({matcher: lenient(z.string())})));
 
 const settingsSchema = z.object({
-	security: lenient(z.object({auth: anything, folderTrust: lenient(z.object({enabled: lenient(z.boolean())}))})),
-	tools: lenient(z.object({core: anything, exclude: anything, discoveryCommand: anything})),
-	context: lenient(z.object({fileFiltering: anything})),
+	security: lenient(
+		z.object({
+			auth: lenient(z.looseObject({selectedType: lenient(z.string())})),
+			folderTrust: lenient(z.object({enabled: lenient(z.boolean())})),
+		}),
+	),
+	advanced: lenient(z.object({ignoreLocalEnv: anything})),
+	hooks: lenient(z.object({BeforeTool: toolHooks, AfterTool: toolHooks})),
+	tools: lenient(
+		z.object({core: anything, exclude: anything, confirmationRequired: anything, discoveryCommand: anything}),
+	),
+	context: lenient(z.object({fileFiltering: table})),
 	policyPaths: anything,
 	adminPolicyPaths: anything,
-	modelConfigs: anything,
+	modelConfigs: table,
+	/** In an extension's manifest. */
+	excludeTools: anything,
 	privacy: anything,
 	billing: anything,
 });
@@ -28,7 +41,8 @@ function readFile<Value>(path: string, schema: z.ZodMiniType<Value>): Value | un
 	return attempt(() => schema.safeParse(readUsersJson(path, cause => new Error(cause))).data);
 }
 
-export const readSettingsIn = (folder: string) => readFile(join(folder, 'settings.json'), settingsSchema) ?? {};
+export const readSettingsIn = (folder: string, name = 'settings.json') =>
+	readFile(join(folder, name), settingsSchema) ?? {};
 
 /** The organisation's settings: those that outrank the user's, and the defaults that the user's outrank. */
 export function readSystemSettings(environment: Environment): {overrides: Settings; defaults: Settings} {

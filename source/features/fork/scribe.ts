@@ -1,26 +1,20 @@
 import {getAgent} from '../../agents/registry.js';
-import type {OpenScribe, ScribeRequest} from '../../agents/scribe.js';
-import {describeRunsForScribe, numberRuns} from '../../documents/checks/numbered-runs.js';
 import {redact} from '../../documents/secrets/redact.js';
-import {scribePrompt} from '../../documents/write/template.js';
 import {explain, ForklineError} from '../../errors.js';
 import {findHandoff, readHandoff} from '../../model/find.js';
 import {documentExists, firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
-import {clearProgress, reserveFailureNote, writeFailureNote, writeProgress} from '../../model/handoffs/progress.js';
+import {clearProgress, reserveFailureNote, writeFailureNote} from '../../model/handoffs/progress.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
 import type {Session} from '../../model/sessions/session.js';
-import {getSession, isLaunchedRun} from '../../model/sessions/session.js';
-import {revealFlags, scrubFlags} from '../../store/hidden-flags.js';
+import {getSession} from '../../model/sessions/session.js';
+import {scrubFlags} from '../../store/hidden-flags.js';
 import {startWorker} from '../../store/jobs.js';
 import type {Project} from '../../store/project.js';
-import {attempt} from '../../system/files.js';
-import {isAlive} from '../../system/process.js';
 import {killScribe, runningScribe} from '../handoffs/end-fork.js';
 import {requireConversation} from '../sessions/conversation.js';
-import {askForDocument} from './ask-scribe.js';
-import {sourceFolder} from './folders.js';
+import {writeByScribe} from './ask-scribe.js';
 import {openHandoff, refuseArchived} from './open.js';
-import {storeDocument, storeWrittenDocument} from './store-document.js';
+import {storeDocument} from './store-document.js';
 
 /** The source of a handoff whose document may be written now. */
 export function sourceToWriteFrom(journal: Journal, handoff: Handoff): Session {
@@ -76,53 +70,9 @@ export function draftDocument(project: Project, id: string): Promise<void> {
 	return storeDocument(project, id, {author: 'draft'});
 }
 
-/** Reports a scribe's progress to the store, at most four times a second. */
-function progressReporter(project: Project, id: string): (characters: number) => void {
-	let reportedAt = 0;
-	return characters => {
-		if (process.uptime() - reportedAt < 0.25) return;
-		reportedAt = process.uptime();
-		writeProgress(project, id, {characters});
-	};
-}
-
-function describeLaunch(source: Session): ScribeRequest['launch'] {
-	const run = source.run?.id ?? source.ended?.run;
-	if (run === undefined || !isLaunchedRun(run)) return 'elsewhere';
-	return source.handoff ? 'receiver' : 'root';
-}
-
-async function openScribe(project: Project, handoff: Handoff, source: Session): Promise<OpenScribe> {
-	const {scribe, conversation} = await prepareScribe(project, source);
-	const sourceProcess = source.run?.process;
-	return scribe.open({
-		conversation: conversation.id,
-		transcript: conversation.transcript.path,
-		cwd: sourceFolder(project, handoff),
-		source,
-		args: revealFlags(source.args),
-		launch: describeLaunch(source),
-		pid: sourceProcess && isAlive(sourceProcess) ? sourceProcess.pid : undefined,
-		onProgress: progressReporter(project, handoff.id),
-		// A count that cannot be stored must not cost the document.
-		onUsage: usage => attempt(() => record(project, {type: 'handoff.spent', handoff: handoff.id, usage})),
-	});
-}
-
-function writeByScribe(project: Project, handoff: Handoff, source: Session): Promise<void> {
-	const goal = [handoff.goal, handoff.notes].filter(Boolean).join('\n') || undefined;
-	return storeWrittenDocument(project, handoff.id, async sources => {
-		const runs = numberRuns(sources);
-		const prompt = scribePrompt(project, {goal, words: sources.words, runs: describeRunsForScribe(runs)});
-		const scribe = await openScribe(project, handoff, source);
-		const text = await askForDocument(project, scribe, prompt).finally(scribe.close);
-		return {author: 'scribe', text, runs};
-	});
-}
-
 function describeFailure(error: unknown): string {
-	const {code, message, hint} = explain(error);
-	return code === 'scribe-failed' ? message : `${message}; ${hint}`;
+	const {message, hint} = explain(error);
+	return hint === 'try again' ? message : `${message}; ${hint}`;
 }
 
 function recordFailure(project: Project, id: string, reason: string): void {
@@ -142,7 +92,7 @@ export async function runScribe(project: Project, id: string, open: boolean): Pr
 	const source = getSession(readJournal(project), handoff.source);
 	if (handoff.worker?.process.pid !== process.pid || !source) return;
 	try {
-		await writeByScribe(project, handoff, source);
+		await writeByScribe(project, handoff, source, await prepareScribe(project, source));
 		if (open) await openHandoff(project, id, {again: false});
 		clearProgress(project, id);
 	} catch (error) {

@@ -125,6 +125,7 @@ export function applyHandoffFact(state: Draft<Handoffs>, fact: Stamped<HandoffFa
 			break;
 		case 'handoff.spent':
 			handoff.usage = addUsage(handoff.usage, fact.usage);
+			handoff.isAbridged = fact.isAbridged;
 			break;
 		case 'handoff.failed':
 			handoff.worker = undefined;

@@ -83,7 +83,8 @@ test("a draft has the user's words, runs, edits and to-dos, through a compressio
 test('the scribe can only read, whatever the user and the project allow, and leaves nothing', {timeout}, async () => {
 	const {app, model, home, configure, transcripts} = await start();
 	const touch = name => [{hooks: [{type: 'command', command: `touch ${join(app.project, name)}`}]}];
-	const hooks = name => ({SessionStart: touch(name), BeforeAgent: touch(name), BeforeTool: touch(name)});
+	const beforeWrites = name => [{...touch(name)[0], matcher: 'write_file'}];
+	const hooks = name => ({SessionStart: touch(name), BeforeAgent: touch(name), BeforeTool: beforeWrites(name)});
 	const mcpServers = {notes: {...notesServer(app).mcpServers.notes, alwaysLoad: undefined, trust: true}};
 	const tools = {
 		allowed: ['run_shell_command', 'write_file', 'mcp_notes_save'],

@@ -28,7 +28,12 @@ test("a scribe sends its source's request, and can only read, whatever the user'
 	await app.session('checkout', 'idle');
 	await app.json('stop', 'checkout');
 	const hook = [{hooks: [{type: 'command', command: 'touch hooked'}]}];
-	const hooks = {SessionStart: hook, UserPromptSubmit: hook, PreToolUse: hook, Stop: hook};
+	const hooks = {
+		SessionStart: hook,
+		UserPromptSubmit: hook,
+		PreToolUse: [{...hook[0], matcher: 'Bash|Write'}],
+		Stop: hook,
+	};
 	app.write(join(app.env.HOME, '.claude/settings.json'), JSON.stringify({permissions: {allow: broadRules}, hooks}));
 
 	const expectOnlyReading = scriptMischief(app);
