@@ -72,7 +72,8 @@ async function readStop(project: Project, stop: LineStop, {turn, skip = 0}: Reca
 	return [`The session ${nameSession(stop.session)}.`, ...origin, ...page.finish()];
 }
 
-const openingLine = ({turn, role, text}: Passage) => `> Turn ${turn}, ${role}: ${printable(makeSnippet(text, ''))}`;
+const openingLine = ({turn, role, text, takenBack}: Passage) =>
+	`> Turn ${turn}, ${role}${takenBack ? ', taken back' : ''}: ${printable(makeSnippet(text, ''))}`;
 
 async function listLine(project: Project, line: readonly LineStop[], {skip = 0}: RecallInput): Promise<string[]> {
 	const conversations = await findConversations(project, readJournal(project), line);

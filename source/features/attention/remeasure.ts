@@ -27,14 +27,22 @@ async function findPath(session: Session): Promise<string | undefined> {
 	return (await findSavedConversation(session))?.transcript.path;
 }
 
+/** Without hooks nothing is counted, but a copy still gets its source. One look at its transcript settles that. */
+async function traceUnhooked(project: Project, session: Session, sizePath: string): Promise<void> {
+	if (session.source || tryStat(sizePath) || !(await findSavedConversation(session))) return;
+	writeWhole(sizePath, '');
+	await (await import('./usage.js')).traceOriginal(project, session);
+}
+
 /** A transcript that has not grown is not read. */
 export async function remeasureIdle(project: Project): Promise<void> {
 	for (const session of runningSessions(readJournal(project))) {
-		if (!session.run?.hooked || !session.prompted) continue;
-		if (readRunStatus(project.store, session.run.id)?.status !== 'idle') continue;
+		const {id, run, prompted} = session;
+		const sizePath = join(project.store, 'usage', `${id}.size`);
+		if (run?.bound && !run.hooked) await traceUnhooked(project, session, sizePath);
+		if (!run?.hooked || !prompted || readRunStatus(project.store, run.id)?.status !== 'idle') continue;
 		const path = await findPath(session);
 		const size = String((path && tryStat(path)?.size) || '');
-		const sizePath = join(project.store, 'usage', `${session.id}.size`);
 		if (size === (readText(sizePath) ?? '')) continue;
 		writeWhole(sizePath, size);
 		await remeasure(project, session);

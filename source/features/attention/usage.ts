@@ -61,24 +61,25 @@ async function tallyNewCharges(tally: Tally, session: Session): Promise<void> {
 	}
 }
 
-async function findOriginal({agent, conversations, account}: Session): Promise<Original | undefined> {
-	const transcripts = await getAgent(agent).transcripts?.();
-	const first = conversations.at(-1);
-	const path = first && transcripts?.find(first, account);
-	return path ? attempt(() => transcripts?.findOriginal(path)) : undefined;
+/** What a session's conversation is a copy of, which becomes its source. `--fork-session` shows that only in the transcript. */
+export async function traceOriginal(project: Project, session: Session): Promise<Original | undefined> {
+	const transcripts = await getAgent(session.agent).transcripts?.();
+	const first = session.conversations.at(-1);
+	const path = first && transcripts?.find(first, session.account);
+	const original = path ? attempt(() => transcripts?.findOriginal(path)) : undefined;
+	const source = original && sessionOfConversation(readJournal(project), original.id);
+	if (source?.id === session.id) return undefined;
+	if (source && !session.source)
+		record(project, {type: 'session.observed', session: session.id, source: {session: source.id, via: 'branch'}});
+	return original;
 }
 
-/** A copy that another process made, as with `--fork-session`, is known as one only once it has a transcript. */
 async function readTally(project: Project, session: Session, path: string): Promise<Tally> {
 	const kept = readJson(path, tallySchema) ?? emptyTally();
 	if (kept.copiedUntil !== undefined) return kept;
-	const original = await findOriginal(session);
-	const source = original && sessionOfConversation(readJournal(project), original.id);
-	if (session.source?.via === 'branch') return {...kept, copiedUntil: original?.at ?? session.createdAt - 1};
-	if (!original || source?.id === session.id) return {...kept, copiedUntil: null};
-	if (source && !session.source)
-		record(project, {type: 'session.observed', session: session.id, source: {session: source.id, via: 'branch'}});
-	return {...emptyTally(), copiedUntil: original.at};
+	const original = await traceOriginal(project, session);
+	if (original) return {...emptyTally(), copiedUntil: original.at};
+	return {...kept, copiedUntil: session.source?.via === 'branch' ? session.createdAt - 1 : null};
 }
 
 /** Counts what is new in a session's transcripts, and records the sum if it has changed. */
