@@ -2,7 +2,7 @@
 import {join} from 'node:path';
 import {ForklineError} from '../errors.js';
 import {remove, tryStat} from '../system/files.js';
-import {tryLock} from '../system/lock.js';
+import {adviseOnLock, tryLock} from '../system/lock.js';
 import {copyIncluded} from './included-files.js';
 import {listChangedProvided, readProvided, recordProvided} from './provided-files.js';
 import {findUnsavedFiles} from './unsaved-work.js';
@@ -17,7 +17,7 @@ const findLock = (top: string) => join(findRecord(top), 'forkline-unfinished');
 function takeLock(top: string): () => void {
 	const release = tryLock(findLock(top));
 	if (release) return release;
-	throw new ForklineError('busy', `${top} is still being set up`, 'wait for that to end, then try again');
+	throw new ForklineError('busy', `${top} is still being set up`, adviseOnLock(findLock(top)));
 }
 
 /** Throws while another command sets the worktree up. */

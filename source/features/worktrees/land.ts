@@ -12,7 +12,7 @@ import {removeWorktree, type Worktree} from '../../git/worktrees.js';
 import {createStore, type Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';
 import {withInterruption} from '../../system/interruption.js';
-import {tryLock} from '../../system/lock.js';
+import {adviseOnLock, tryLock} from '../../system/lock.js';
 import {refuseDraft} from '../sessions/draft.js';
 import {stopSession} from '../sessions/stop.js';
 import {refuseIfInUse} from './in-use.js';
@@ -54,8 +54,9 @@ async function discardScratchCheckout(project: Project): Promise<void> {
 
 async function withLandingLock<Result>(project: Project, step: () => Promise<Result>): Promise<Result> {
 	createStore(project);
-	const release = tryLock(join(project.store, 'locks', 'landing'));
-	if (!release) throw new ForklineError('busy', 'another landing is under way', 'wait for it to end, then try again');
+	const lock = join(project.store, 'locks', 'landing');
+	const release = tryLock(lock);
+	if (!release) throw new ForklineError('busy', 'another landing is under way', adviseOnLock(lock));
 	try {
 		// A landing that was killed may have left it.
 		await discardScratchCheckout(project);
