@@ -12,7 +12,13 @@ test('a token in a flag reaches forks and resumes, and no output or record; the 
 	app.env.FORKLINE_DEBUG = join(app.root, 'debug.log');
 	const printed = [];
 	const forkline = async (...args) => printed.push((await app.forkline(args, {all: true})).all);
-	await app.start('job', 'Begin.', `--claude-arg=${settings}`, '--claude-arg=--allowedTools=Bash');
+	await app.start(
+		'job',
+		'Begin.',
+		`--claude-arg=${settings}`,
+		'--claude-arg=--allowedTools=Bash',
+		'--permission-mode=manual',
+	);
 	const terminal = await app.attach('job');
 	await terminal.say('/effort max');
 	await terminal.sees(/effort level to max/i);
