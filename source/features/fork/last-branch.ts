@@ -7,6 +7,7 @@ import {findLostFolder} from '../../git/lost-worktree.js';
 import {branchLeftBy, followRenames, type HeadMove, listHeadMoves} from '../../git/reflog.js';
 import {readJournal} from '../../model/journal.js';
 import {takenAt} from '../../model/line.js';
+import {readRunStatus} from '../../model/sessions/run-status.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 
@@ -84,5 +85,7 @@ export async function findLastBranch(project: Project, session: Session): Promis
 	if (lost?.record) return lost.branch ?? undefined;
 	const transcript = (await findSavedConversation(session))?.transcript;
 	if (lost) return findBranchInTranscript(cwd, transcript) ?? findBranchInJournal(project, session);
+	// A command that is still running may have switched the branch itself.
+	if (session.run && readRunStatus(project.store, session.run.id)?.status === 'working') return readBranch(cwd);
 	return findBranchOfSpan(cwd, transcript ? readSpan(cwd, transcript) : recallSpan(project, session));
 }

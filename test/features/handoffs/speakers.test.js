@@ -1,12 +1,25 @@
-import {test} from 'vitest';
+import {expect, test} from 'vitest';
 import {startApp} from '../../support/app.js';
 import {tellSpeakerStory} from '../../support/speaker-story.js';
 
-test("Claude's prompts, messages and changes are told from the user's", async () => {
+async function startAllowingBash() {
 	const app = await startApp({host: 'tmux'});
 	app.write(
 		`${app.env.HOME}/.claude/settings.json`,
 		JSON.stringify({permissions: {allow: ['Bash'], defaultMode: 'default'}}),
 	);
+	return app;
+}
+
+test("Claude's prompts, messages and changes are told from the user's", async () => {
+	const app = await startAllowingBash();
 	await tellSpeakerStory(app, {model: app.model, bash: command => ({tool: 'Bash', input: {command}}), flags: []});
+});
+
+test('a session that switches the branch and forks itself in one command is on the new branch', async () => {
+	const app = await startAllowingBash();
+	const command = `sleep 1; git checkout -q -b refunds; node ${app.cli} fork self --no-model --no-open`;
+	app.model.on('Hand over.', {tool: 'Bash', input: {command}}, {text: 'Done.'});
+	await app.start('cart', 'Hand over.');
+	expect(await app.json('handoff', 'status')).toMatchObject({verdict: 'fresh', task: 'refunds', branch: 'refunds'});
 });
