@@ -12,8 +12,6 @@ import {callCourier} from '../../tracker/courier.js';
 import {confirmMessages} from '../../tracker/message-receipts.js';
 import {findAddressee} from './addressee.js';
 
-export {shellSender} from '../../tracker/who-is-calling.js';
-
 function readMessage(project: Project, id: string): Message {
 	const message = readMessages(project).messages[id];
 	if (message) return message;
