@@ -4,6 +4,7 @@ import {join} from 'node:path';
 import {describe, expect, test} from 'vitest';
 import {folderKey} from '../../source/store/project.js';
 import {startApp} from '../support/app.js';
+import {filesUnder} from '../support/files.js';
 import {ensureSandbox} from '../support/sandbox.js';
 
 const composed = 'café'.normalize('NFC');
@@ -62,6 +63,19 @@ describe.runIf(process.platform === 'linux')('a project with two spellings', () 
 		}
 		expect(app.read(join(storeOf(app.project), 'generations/handoff1/1/HANDOFF.md'))).toBe('Keep the cents.');
 		expect(readdirSync(join(app.state, 'backups'))).toHaveLength(1);
+	});
+
+	test('finds the past conversations that Claude filed under its own spelling', async () => {
+		const {app, twin, asOne, storeOf} = await startWithTwo(decomposed, composed);
+		await app.run('claude', ['-p', 'Count the cents'], {cwd: twin});
+		const [folder] = readdirSync(join(app.env.HOME, '.claude/projects'));
+		const [transcript] = filesUnder(join(app.env.HOME, '.claude/projects', folder)).filter(path =>
+			path.endsWith('.jsonl'),
+		);
+		// A headless run is no session.
+		app.write(transcript, app.read(transcript).replaceAll('"sdk-cli"', '"cli"'));
+		addSessions(app, storeOf(app.project), app.project);
+		expect(names(await asOne(app.project, 'list', '--past'))).toEqual(['count-the-cents']);
 	});
 
 	test('has a join that was killed finished by the next command', async () => {
