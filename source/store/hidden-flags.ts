@@ -91,9 +91,10 @@ export function scrubFlags(text: string, flags: readonly string[]): string {
 	return secrets.reduce((rest, secret) => rest.replaceAll(secret, hiddenText), text);
 }
 
-/** Deletes each value whose mark is in none of the texts. */
-export function dropUnusedFlags({store}: Project, texts: readonly string[]): void {
+/** Deletes each value whose mark is in a text that goes, and in none that stays. */
+export function dropFlags({store}: Project, going: readonly string[], staying: readonly string[]): void {
 	for (const name of listFolder(flagsFolder(store))) {
-		if (!texts.some(text => text.includes(markOf(name)))) remove(join(flagsFolder(store), name));
+		const hasMark = (text: string) => text.includes(markOf(name));
+		if (going.some(hasMark) && !staying.some(hasMark)) remove(join(flagsFolder(store), name));
 	}
 }

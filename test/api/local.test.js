@@ -104,6 +104,8 @@ test("every operation's result survives a JSON round trip", async () => {
 	await call('stopSession', {session});
 	await call('resumeAll');
 	await call('removeWorktree', await call('findRemovableWorktree', {path: cwd}));
+	const {handoffs} = await call('planForgetting', {session});
+	await call('forgetSession', {session, handoffs: handoffs.map(({id}) => id)});
 
 	// The screen's stories of requests and worktrees call these, which need a dialog, a set-up or work to land.
 	const elsewhere = [
@@ -118,6 +120,7 @@ test("every operation's result survives a JSON round trip", async () => {
 	];
 	// Only another machine asks for these, in test/commands/far.test.js.
 	elsewhere.push('takeMessage', 'awaitMessage', 'readMessages', 'matchMessage', 'pullCommand', 'catchUp');
+	elsewhere.push('holdToPowers');
 	expect([...called, ...elsewhere].sort()).toEqual(Object.keys(operations).sort());
 	const overview = expectJson(await api.overview(), 'overview');
 	expect(overview).toMatchObject({branch: 'main', agents: ['claude', 'codex', 'gemini'], listingFailure: null});

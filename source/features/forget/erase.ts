@@ -7,7 +7,7 @@ import {keptHandoffs} from '../../model/find.js';
 import {conversationPath, handoffsFolder, wordsPath} from '../../model/handoffs/folder.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import {journalLog, readJournal} from '../../model/journal.js';
-import {dropUnusedFlags} from '../../store/hidden-flags.js';
+import {dropFlags} from '../../store/hidden-flags.js';
 import {type Piece, rewriteLog} from '../../store/log-repair.js';
 import type {Project} from '../../store/project.js';
 import {attempt, listFolder, readRange, readText, remove, tryStat} from '../../system/files.js';
@@ -109,10 +109,16 @@ function eraseInLog(path: string, id: string): void {
 	});
 }
 
-/** The runs that held the session, and hold no other now. */
-function listRuns(project: Project, id: string): string[] {
+/** The journal's lines about the session and its handoffs. */
+function readRecords(project: Project, {id, handoffs}: Erased): string[] {
+	const marks = [`"session":"${id}"`, ...handoffs.map(handoff => `"handoff":"${handoff.id}"`)];
 	const lines = readText(join(project.store, 'journal.jsonl'))?.split('\n') ?? [];
-	const runs = lines
+	return lines.filter(line => marks.some(mark => line.includes(mark)));
+}
+
+/** The runs that held the session, and hold no other now. */
+function listRuns(project: Project, id: string, records: readonly string[]): string[] {
+	const runs = records
 		.filter(line => line.includes(`"session":"${id}"`))
 		.flatMap(line => /"run":"(\w+)"/.exec(line)?.[1] ?? []);
 	return runs.filter(run => !readJournal(project).runs[run]);
@@ -149,7 +155,8 @@ function eraseInStore(store: string, erased: Erased, runs: readonly string[]): v
 /** The project's own journal comes last, since it says where the rest is. Call it under the journal's lock. */
 export function erase(project: Project, erased: Erased): void {
 	const {id, conversations, handoffs} = erased;
-	const runs = listRuns(project, id);
+	const records = readRecords(project, erased);
+	const runs = listRuns(project, id, records);
 	// The folder of one that was pruned may be another handoff's by now.
 	const taken = new Set(
 		Object.values(readJournal(project).handoffs).flatMap(each => (each.stored && !each.pruned ? each.path : [])),
@@ -162,7 +169,7 @@ export function erase(project: Project, erased: Erased): void {
 	const {sessions} = readJournal(project);
 	const trips = listFiles(join(project.store, 'trips')).flatMap(path => readText(path) ?? []);
 	const flags = [...Object.values(sessions), ...keptHandoffs(readJournal(project)).map(({plan}) => plan)];
-	dropUnusedFlags(project, [...flags.flatMap(({args = []}) => args), ...trips]);
+	dropFlags(project, records, [...flags.flatMap(({args = []}) => args), ...trips]);
 
 	const logs = listFiles(join(stateHome(), 'backups')).filter(path => /\/(journal|messages)\.jsonl$/.test(path));
 	const others = [...new Set(logs.map(dirname)), ...allProjects().map(({store}) => store)];
