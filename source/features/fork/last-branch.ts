@@ -2,7 +2,9 @@
 import {findSavedConversation} from '../../agents/registry.js';
 import type {Transcript, TranscriptEvent} from '../../agents/transcript.js';
 import {askGit} from '../../documents/ask-git.js';
+import {findBranchTip} from '../../git/branches.js';
 import {readBranch} from '../../git/checkout.js';
+import {isAncestor} from '../../git/history.js';
 import {findLostFolder} from '../../git/lost-worktree.js';
 import {branchLeftBy, followRenames, type HeadMove, listHeadMoves} from '../../git/reflog.js';
 import {readJournal} from '../../model/journal.js';
@@ -79,6 +81,14 @@ export async function findTranscriptBranch(cwd: string, transcript: Transcript):
 	return span?.branch && findBranchOfSpan(cwd, span);
 }
 
+async function isInHead(cwd: string, branch: string): Promise<boolean> {
+	const found = await askGit(async () => {
+		const tip = await findBranchTip(cwd, branch);
+		return tip && isAncestor(cwd, tip, 'HEAD');
+	});
+	return found.ok && found.value === true;
+}
+
 export async function findLastBranch(project: Project, session: Session): Promise<string | undefined> {
 	const {cwd} = session;
 	const lost = findLostFolder(project.root, cwd);
@@ -87,5 +97,8 @@ export async function findLastBranch(project: Project, session: Session): Promis
 	if (lost) return findBranchInTranscript(cwd, transcript) ?? findBranchInJournal(project, session);
 	// A command that is still running may have switched the branch itself.
 	if (session.run && readRunStatus(project.store, session.run.id)?.status === 'working') return readBranch(cwd);
-	return findBranchOfSpan(cwd, transcript ? readSpan(cwd, transcript) : recallSpan(project, session));
+	const own = await findBranchOfSpan(cwd, transcript ? readSpan(cwd, transcript) : recallSpan(project, session));
+	const present = readBranch(cwd);
+	// A live session goes with its folder where no commit is left behind, as after `git switch -c`.
+	return session.run && own && own !== present && (await isInHead(cwd, own)) ? present : own;
 }

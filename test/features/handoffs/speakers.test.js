@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
 import {startApp} from '../../support/app.js';
-import {tellSpeakerStory} from '../../support/speaker-story.js';
+import {draftFork, tellSpeakerStory} from '../../support/speaker-story.js';
 
 async function startAllowingBash() {
 	const app = await startApp({host: 'tmux'});
@@ -22,4 +22,16 @@ test('a session that switches the branch and forks itself in one command is on t
 	app.model.on('Hand over.', {tool: 'Bash', input: {command}}, {text: 'Done.'});
 	await app.start('cart', 'Hand over.');
 	expect(await app.json('handoff', 'status')).toMatchObject({verdict: 'fresh', task: 'refunds', branch: 'refunds'});
+});
+
+test('a live session goes with its folder to a new branch, but not to one that lacks its commits', async () => {
+	const app = await startApp({host: 'tmux'});
+	await app.git('branch', 'older');
+	await app.commit('tax.js', 'export {};\n');
+	await app.start('cart');
+	const judge = async task => app.json('handoff', 'status', (await draftFork(app, 'cart', '--task', task)).handoff.id);
+	await app.git('switch', '-c', 'refunds');
+	expect(await judge('on')).toMatchObject({verdict: 'fresh', branch: 'refunds'});
+	await app.git('switch', 'older');
+	expect(await judge('back')).toMatchObject({verdict: 'conflict', branch: 'main'});
 });
