@@ -153,14 +153,14 @@ test('a short child process goes through system/run.ts', () => {
 	const starters = ['node:child_process', 'execa', 'simple-git'];
 	const starting = files.filter(({imports}) => imports.some(({name}) => starters.includes(name)));
 	expect(starting.map(({name}) => name).sort()).toEqual([
-		// What removes a scribe's temporary home must outlive a cancel.
-		'agents/gemini/scribe-process',
 		// A scribe runs for minutes, and its answer is streamed.
 		'agents/scribe-process',
 		// The keeper of the links lives as long as the screen.
 		'api/joined/keeper/client',
 		// A link stays open, and is spoken to.
 		'api/ssh/near/link',
+		// What removes a scribe's temporary folder must outlive a cancel.
+		'features/fork/ask-scribe',
 		// Making or removing a worktree can take minutes.
 		'git/change',
 		// A worker outlives the process that starts it.
