@@ -9,7 +9,12 @@ export type HookHappening =
 			/** The agent reports a start only once a prompt has come. */
 			isPrompted?: boolean;
 	  }
-	| {kind: 'prompted'; prompt: string}
+	| {
+			kind: 'prompted';
+			prompt: string;
+			/** The process that sent it, if the agent may replace that with one that sends the launch's prompt again. */
+			sender?: number;
+	  }
 	/** A dialog has opened. */
 	| {kind: 'request'; waitingFor: string}
 	/** A tool is about to run. It is Forkline's own, or not. */

@@ -138,6 +138,10 @@ async function findStatus(caller: Caller, agent: Agent, event: HookEvent): Promi
 export async function report(caller: Caller, agent: Agent, event: HookEvent): Promise<HookReply> {
 	const {project} = caller;
 	if (event.kind === 'leaving') return reportLeaving(caller);
+	if (event.kind === 'prompted' && event.sender) {
+		const refusal = (await import('./replay.js')).refuseReplay(caller, event.prompt, event.sender);
+		if (refusal) return refusal;
+	}
 	const status = await findStatus(caller, agent, event);
 	// A spare process must watch its bell from its start, for when it becomes a session.
 	if (!status) return event.kind === 'started' ? watchBell(project, agent, caller.run) : {};

@@ -55,7 +55,11 @@ function translate(input: Input): HookHappening | undefined {
 		case 'SessionStart':
 			return translateStart(input);
 		case 'BeforeAgent':
-			return {kind: 'prompted', prompt: input.prompt ?? ''};
+			return {
+				kind: 'prompted',
+				prompt: input.prompt ?? '',
+				sender: process.env[promptVariable] ? process.ppid : undefined,
+			};
 		case 'Notification':
 			if (input.notification_type !== 'ToolPermission') return undefined;
 			return {kind: 'request', waitingFor: describeDialog(input)};
@@ -87,7 +91,7 @@ export function decode(text: string): HookEvent | undefined {
 }
 
 const readingHint =
-	'Git ignores the folder of the handoff document, so read_file may refuse the document and the files beside it. If it does, read them with cat or grep in the shell.';
+	'read_file may refuse the handoff document and the files that it names, as ignored by git or outside the workspace. If it does, read them with cat or grep in the shell.';
 
 export function encode(event: HookEvent, {notice, context, block, goOn}: HookReply): string {
 	// To deny a prompt keeps it from the model. To deny a turn's end sends the reason as the next prompt.

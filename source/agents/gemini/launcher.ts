@@ -1,4 +1,4 @@
-import {dirname, relative} from 'node:path';
+import {relative} from 'node:path';
 import {handoffsFolder} from '../../model/handoffs/folder.js';
 import {runtimePath} from '../../store/runtime.js';
 import {chooseModelFlag, commandLineLauncher, findProgram, readConfiguredCommand} from '../command-line.js';
@@ -20,11 +20,10 @@ export const requirement: Requirement = {
 
 const configured = commandLineLauncher('gemini', () => ['gemini'], requirement);
 
-/** Gemini reads files only in its workspace. A receiver needs its document, and the earlier ones of its line. */
+/** A receiver needs its document, and the earlier ones of its line. Any other folder may hold what is private. */
 function listReadingFlags({project, session, document}: LaunchRequest): string[] {
-	if (!document) return [];
-	const folder = isInside(document, handoffsFolder(project)) ? handoffsFolder(project) : dirname(document);
-	if (isInside(folder, session.cwd)) return [];
+	const folder = handoffsFolder(project);
+	if (!document || !isInside(document, folder) || isInside(folder, session.cwd)) return [];
 	// Gemini splits this value at each comma.
 	return [`--include-directories=${folder.includes(',') ? relative(session.cwd, folder) : folder}`];
 }
