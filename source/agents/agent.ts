@@ -80,6 +80,8 @@ export type Queued = {kind: 'added'} | {kind: 'refused' | 'unknown'; reason: str
 export type Queue = {
 	/** What is added stays in the queue until the conversation takes it, through a stop and a resume too. */
 	add(session: Session, conversation: string, text: string): Promise<Queued>;
+	/** Whether its user has opened another conversation since that time. The earlier one would answer out of sight. */
+	hasMovedOn(session: Session, since: number): Promise<boolean>;
 };
 
 export type PromptBox = {

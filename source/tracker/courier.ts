@@ -19,6 +19,14 @@ export function noteInterruption(project: Project, session: Session, run: string
 	return isHeld;
 }
 
+/** Why a session takes no message, if its process shows a conversation that no hook has named yet. */
+export async function explainMove({store}: Project, session: Session, run: string): Promise<string | undefined> {
+	const {title, queue} = getAgent(session.agent);
+	const promptedAt = readRunStatus(store, run)?.promptedAt ?? session.run?.startedAt ?? 0;
+	if (!(await (await queue?.())?.hasMovedOn(session, promptedAt))) return undefined;
+	return `${title} has gone on to another conversation, which takes messages only after its first prompt`;
+}
+
 export function callCourier(project: Project, session: Session, run: string): void {
 	ring(project.store, run);
 	const needsWorker = getAgent(session.agent).queue && !noteInterruption(project, session, run);

@@ -1,7 +1,11 @@
 import type {Session} from '../../model/sessions/session.js';
+import {tryStat} from '../../system/files.js';
+import {listOpenFiles} from '../../system/open-files.js';
 import {run} from '../../system/run.js';
 import type {Queued} from '../agent.js';
 import {findProgram, requireEnvironment} from './accounts.js';
+import {isHeadless, readHeaderStart} from './transcript-header.js';
+import {find} from './transcript-paths.js';
 
 /** Codex looks at its queue every ten seconds, and at the end of a turn. */
 export async function add(session: Session, conversation: string, text: string): Promise<Queued> {
@@ -12,4 +16,16 @@ export async function add(session: Session, conversation: string, text: string):
 	const reason = result.reason.split('\n').findLast(line => /^error/i.test(line)) ?? result.reason;
 	const hasRefused = result.kind === 'not-started' || result.exitCode !== undefined;
 	return {kind: hasRefused ? 'refused' : 'unknown', reason};
+}
+
+/** No hook tells of `/new`, `/fork` or `/resume` before the next prompt. But Codex locks each conversation that it opens. */
+export async function hasMovedOn({run, conversations, account}: Session, since: number): Promise<boolean> {
+	const files = run?.process ? await listOpenFiles(run.process.pid) : [];
+	return files.some(path => {
+		const id = /\/thread-writer-locks\/([0-9a-f-]{36})\.lock$/.exec(path)?.[1];
+		if (!id || id === conversations[0]?.id || (tryStat(path)?.mtimeMs ?? 0) <= since) return false;
+		const rollout = find({id}, account);
+		const header = rollout && readHeaderStart(rollout);
+		return !header || !isHeadless(header);
+	});
 }

@@ -5,6 +5,7 @@ import {readRunStatus} from '../../model/sessions/run-status.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {correctStatus} from '../../tracker/correct-status.js';
+import {explainMove} from '../../tracker/courier.js';
 import {currentActivity} from '../../tracker/runs.js';
 import {adviseGoingTo, lookUpLive, requireHooks, requireRun} from '../sessions/look-up.js';
 
@@ -55,7 +56,7 @@ export async function findAddressee(project: Project, query: string) {
 	await requireHooks(session);
 	if (run.bound && !run.hooked) await refuseUnhooked(session);
 	if (!isWatched(session)) await refuseUnwatched(session);
-	const obstacle = findObstacle(project, session);
+	const obstacle = findObstacle(project, session) ?? (await explainMove(project, session, run.id));
 	if (obstacle) throw new ForklineError('no-messages', obstacle, `${otherWay}; Forkline never types a message`);
 	return {session, run};
 }

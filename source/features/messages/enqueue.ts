@@ -13,7 +13,7 @@ import {tryLock} from '../../system/lock.js';
 import {pause, waitUntil} from '../../system/wait.js';
 import {printable} from '../../text/printable.js';
 import {isAtRest, paceCorrections} from '../../tracker/correct-status.js';
-import {noteInterruption} from '../../tracker/courier.js';
+import {explainMove, noteInterruption} from '../../tracker/courier.js';
 import {confirmMessages} from '../../tracker/message-receipts.js';
 import {currentActivity, settleRuns} from '../../tracker/runs.js';
 
@@ -34,6 +34,8 @@ const failure = ({id}: Message, reason: string): MessageFact => ({type: 'message
 async function handOver(project: Project, session: Session, run: string, queue: Queue): Promise<void> {
 	const conversation = session.conversations[0]?.id;
 	if (!conversation) return;
+	const move = await explainMove(project, session, run);
+	if (move) return settle(project, queuedFor(readMessages(project), run), each => [failure(each, move)]);
 	const fresh = await changeMessages(project, state => {
 		const batch = nextBatch(queuedFor(state, run));
 		for (const {id: message, enqueuedIn = conversation} of batch) {
