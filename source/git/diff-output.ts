@@ -53,26 +53,67 @@ function parseLists(text: string): FileChange[] {
 	return files;
 }
 
-/** The hunks of each file in turn. A file that became a link has two patches, under the same heading. */
-function splitPatch(patch: string): string[][] {
-	const parts: string[][] = [];
-	let heading = '';
-	let isInHunk = false;
-	for (const line of patch.split('\n')) {
-		if (line.startsWith('diff --git ')) {
-			if (line !== heading) parts.push([]);
-			heading = line;
-			isInHunk = false;
+/** A longer line is kept with one more character than this, which shows that it was cut. */
+const longestLine = 1000;
+
+/** In characters, with some more for each line. A file may take a quarter of what is left, so that small ones still fit. */
+export const roomForPatches = 8_000_000;
+export const measureLine = (line: string) => line.length + 16;
+
+type Patch = {heading: string; lines: string[]; size: number; isTooLarge: boolean};
+
+/** Takes the output piece by piece, and holds a bounded part of it, however long the patch or any line of it. */
+export class DiffReader {
+	private lists = '';
+	private isPastLists = false;
+	private line = '';
+	private room = roomForPatches;
+	private readonly patches: Patch[] = [];
+	private isInHunk = false;
+
+	take(piece: string): void {
+		let text = piece;
+		if (!this.isPastLists) {
+			const end = (this.lists.endsWith('\0') ? `\0${piece}` : ` ${piece}`).indexOf('\0\0');
+			this.lists += end < 0 ? piece : piece.slice(0, end);
+			if (end < 0) return;
+			this.isPastLists = true;
+			text = piece.slice(end + 1);
 		}
-		isInHunk ||= line.startsWith('@@');
-		if (isInHunk && line !== '') parts.at(-1)?.push(line);
+		for (const [index, part] of text.split('\n').entries()) {
+			if (index > 0) this.endLine();
+			if (this.line.length <= longestLine || this.line.startsWith('diff --git ')) this.line += part;
+		}
 	}
-	return parts;
+
+	finish(): FileChange[] {
+		this.endLine();
+		return parseLists(this.lists).map((file, index) => {
+			const {lines = [], isTooLarge} = this.patches[index] ?? {};
+			return isTooLarge ? {...file, omitted: 'large'} : {...file, lines};
+		});
+	}
+
+	private endLine(): void {
+		const {line} = this;
+		const patch = this.patches.at(-1);
+		this.line = '';
+		if (line.startsWith('diff --git ')) {
+			this.isInHunk = false;
+			// A file that became a link has two patches, under the same heading.
+			if (line === patch?.heading) return;
+			if (patch && !patch.isTooLarge) this.room -= patch.size;
+			this.patches.push({heading: copy(line), lines: [], size: 0, isTooLarge: false});
+			return;
+		}
+		this.isInHunk ||= line.startsWith('@@');
+		if (!patch || patch.isTooLarge || !this.isInHunk || line === '') return;
+		const kept = copy(line.slice(0, longestLine + 1));
+		patch.lines.push(kept);
+		patch.size += measureLine(kept);
+		if (patch.size > this.room / 4) Object.assign(patch, {lines: [], isTooLarge: true});
+	}
 }
 
-export function parseDiff(output: string): FileChange[] {
-	const listsEnd = output.indexOf('\0\0');
-	if (listsEnd < 0) return parseLists(output);
-	const parts = splitPatch(output.slice(listsEnd + 2));
-	return parseLists(output.slice(0, listsEnd)).map((file, index) => ({...file, lines: parts[index] ?? []}));
-}
+/** A slice of a string keeps all of that string in memory. */
+const copy = (text: string) => Buffer.from(text).toString();

@@ -1,6 +1,6 @@
 // A worktree's changes file by file, for a reader that steps through them.
 import {join} from 'node:path';
-import {type FileChange, namedChange, parseDiff} from './diff-output.js';
+import {DiffReader, type FileChange, measureLine, namedChange, roomForPatches} from './diff-output.js';
 import {gitFailed, gitLines, runGit} from './git.js';
 import {findBranchRange, findEmptyTree, mostShown, readAddedLines} from './patches.js';
 import {outsideOwnFolder, readStatus} from './status.js';
@@ -16,9 +16,17 @@ const plainFlags = ['--no-color', '--no-ext-diff', '--no-textconv'];
 
 async function runDiff(top: string, args: string[], leftOut: string[] = []): Promise<FileChange[]> {
 	const paths = [...outsideOwnFolder, ...leftOut.map(path => `:(exclude,literal)${path}`)];
-	const result = await runGit(top, ['diff', ...listFlags, ...plainFlags, ...args, ...paths]);
-	if (!result.ok) throw gitFailed('diff', top, result);
-	return parseDiff(result.value);
+	const reader = new DiffReader();
+	let complaint = '';
+	const result = await runGit(top, ['diff', ...listFlags, ...plainFlags, ...args, ...paths], {
+		onOutput(text, stream) {
+			if (stream === 'stdout') reader.take(text);
+			else complaint = (complaint + text).slice(-4000);
+		},
+	});
+	if (!result.ok)
+		throw gitFailed('diff', top, {...result, reason: (result.kind === 'failed' && complaint) || result.reason});
+	return reader.finish();
 }
 
 const countLines = ({added, removed}: FileChange) => (added ?? 0) + (removed ?? 0);
@@ -49,11 +57,16 @@ async function readFileChanges(top: string, ...revisions: string[]): Promise<Fil
 	return [...patched.filter(({path}) => !isLeftOut.has(path)), ...unread].sort(byPath);
 }
 
-function readNewFile(top: string, path: string, index: number): FileChange {
-	const lines = index < mostShown ? readAddedLines(join(top, path)) : [];
-	if (lines.length === 0) return {...namedChange(path, '?'), omitted: 'unread'};
-	const hunk = [`@@ -0,0 +1,${lines.length} @@`, ...lines];
-	return {...namedChange(path, '?'), added: lines.length, removed: 0, lines: hunk};
+function readNewFiles(top: string, paths: string[]): FileChange[] {
+	let room = roomForPatches;
+	return paths.map((path, index) => {
+		const lines = index < mostShown ? readAddedLines(join(top, path)) : [];
+		const size = lines.reduce((sum, line) => sum + measureLine(line), 0);
+		if (lines.length === 0 || size > room / 4) return {...namedChange(path, '?'), omitted: 'unread'};
+		room -= size;
+		const hunk = [`@@ -0,0 +1,${lines.length} @@`, ...lines];
+		return {...namedChange(path, '?'), added: lines.length, removed: 0, lines: hunk};
+	});
 }
 
 /** Each file that git's status calls dirty is among the `files`. A rename is two dirty files. */
@@ -64,7 +77,10 @@ export async function readUncommittedChanges(top: string): Promise<{dirty: numbe
 	const indexOnly = dirty
 		.filter(({status, path}) => status !== '??' && !known.has(path))
 		.map(({path}): FileChange => ({...namedChange(path, 'M'), omitted: 'index-only'}));
-	const added = dirty.filter(({status}) => status === '??').map(({path}, index) => readNewFile(top, path, index));
+	const added = readNewFiles(
+		top,
+		dirty.flatMap(({status, path}) => (status === '??' ? path : [])),
+	);
 	return {dirty: dirty.length, files: [...tracked, ...indexOnly, ...added]};
 }
 

@@ -16,7 +16,7 @@ export type Origin = {speaker: string; kind: Source['kind']; handoff: string | n
 
 export type Piece =
 	| {type: 'opened'; origin: Origin}
-	/** The end, or the turn that was asked for. Unless it `isNumbered`, its turns only tell one from the next. */
+	/** The end, or the start of the turn that was asked for. Unless it `isNumbered`, its turns only tell one from the next. */
 	| {type: 'excerpt'; passages: Passage[]; isNumbered: boolean}
 	/** These take the place of all passages from the index `start` on. */
 	| {type: 'passages'; start: number; passages: Passage[]; percent: number}
@@ -28,6 +28,9 @@ type Resumption = {from?: Bookmark; start: number};
 
 const fromBeginning: Resumption = {start: 0};
 
+/** In characters, with some more for each passage. One turn may be most of a transcript. */
+const longestExcerpt = 1_000_000;
+
 function describeOrigin({session, source, handoff}: Conversation): Origin {
 	const speaker = source.kind === 'transcript' ? source.transcript.speaker : getAgent(session.agent).title;
 	return {speaker, kind: source.kind, handoff: handoff?.id ?? null};
@@ -37,7 +40,14 @@ async function* readExcerpt(conversation: Conversation, turn: number | undefined
 	const {source} = conversation;
 	if (turn) {
 		const passages: Passage[] = [];
-		for await (const batch of readConversation(conversation, {turn, pace})) passages.push(...batch);
+		let size = 0;
+		for await (const batch of readConversation(conversation, {turn, pace})) {
+			for (const passage of batch) {
+				if (size < longestExcerpt) passages.push(passage);
+				size += passage.text.length + 100;
+			}
+			if (size >= longestExcerpt) break;
+		}
 		yield {type: 'excerpt', passages, isNumbered: true};
 	} else if (source.kind === 'transcript') {
 		const {passages, isWhole} = await readEnd(source.transcript);

@@ -4,7 +4,7 @@ import type {Field} from '../state/field.js';
 import {listRows, listVisible, measurePage, outlineWidth, type Page, renderBlock} from '../state/read-layout.js';
 import {findReadSession} from '../state/read-mode.js';
 import {findRanges} from '../state/read-search.js';
-import type {Place, Reader} from '../state/reader.js';
+import {type Blocks, type Place, type Reader, walkBlocks} from '../state/reader.js';
 import type {ScreenState} from '../state/state.js';
 import {FieldValue} from './field-line.js';
 import {highlight} from './highlight.js';
@@ -13,7 +13,7 @@ import {Panel} from './panel.js';
 import type {Span} from './theme.js';
 
 function drawRow({search}: Reader, page: Page, place: Place): Span[] {
-	const block = page.blocks[place.block];
+	const block = page.blocks.at(place.block);
 	const row = listRows(page, place)[place.row];
 	if (!block || !row) return [];
 	const ranges = search && block.text ? findRanges(renderBlock(block)[place.line] ?? '', search.terms) : [];
@@ -22,10 +22,15 @@ function drawRow({search}: Reader, page: Page, place: Place): Span[] {
 	return [{text: (block.gutter ?? '') + ' '.repeat(row.indent) + highlight(row, ranges, current)}];
 }
 
+function findLastLabel(blocks: Blocks): string | undefined {
+	for (const {block} of walkBlocks(blocks, blocks.length - 1, -1)) if (block.label) return block.label;
+	return undefined;
+}
+
 function describeTurn(reader: Reader, visible: Place[], state: ScreenState): string {
 	const {blocks, top} = reader;
-	const last = blocks.findLast(({label}) => label)?.label;
-	const own = top === 'end' ? last : blocks[visible[0]?.block ?? 0]?.label;
+	const last = findLastLabel(blocks);
+	const own = top === 'end' ? last : blocks.at(visible[0]?.block ?? 0)?.label;
 	const status = findReadSession(state)?.status;
 	const follows = top === 'end' && status !== undefined && status !== 'ended';
 	const turn = own && last && `${own} of ${last.replace(/\D/g, '')}`;
@@ -37,7 +42,7 @@ function describePlace(reader: Reader, visible: Place[], state: ScreenState): st
 	if (loading) return loading.percent > 0 ? `reading ${loading.percent}%` : 'reading…';
 	if (source?.kind === 'conversation') return describeTurn(reader, visible, state);
 	const first = visible[0]?.block ?? 0;
-	if (outline) return blocks[first]?.label ?? '';
+	if (outline) return blocks.at(first)?.label ?? '';
 	const end = (visible.at(-1)?.block ?? 0) + 1;
 	return first > 0 || end < blocks.length ? `${end}/${blocks.length}` : '';
 }
@@ -76,7 +81,7 @@ export function ReaderPanel({state, reader, field, width, height}: Props) {
 	while (field && lines.length < page.height) lines.push([]);
 	const side = outlineWidth(reader, width);
 	const note = truncate(describePlace(reader, visible, state), Math.floor(page.width / 2));
-	const current = reader.blocks[visible[0]?.block ?? 0]?.entry;
+	const current = reader.blocks.at(visible[0]?.block ?? 0)?.entry;
 	return (
 		<Box>
 			{side > 0 && <Outline entries={reader.outline ?? []} current={current} width={side} height={height} />}

@@ -21,6 +21,7 @@ export async function loadConversation(task: Task, source: ConversationSource): 
 	const api = task.findApi(task.getState());
 	const {session} = source;
 	const pieces = new Pieces(task, source);
+	task.signal.addEventListener('abort', () => pieces.close());
 	// Reading works on a disk that cannot record it.
 	const markSeen = () => api.call('markSeen', {session}).catch(() => null);
 

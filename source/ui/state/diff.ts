@@ -13,6 +13,9 @@ const longestLine = 1000;
 /** A long hunk is several blocks, so that coming to it renders only a little. */
 const linesOfBlock = 200;
 
+/** Past this many files, a new one that was not read is only in the list at the top. */
+const mostUnread = 1000;
+
 const paint = (text: string, tone: Tone) => styleSpan({text, tone});
 const note = (text: string, tone: Tone = 'faint') => lineBlock(paint(printable(text), tone));
 const blank = lineBlock('');
@@ -80,10 +83,18 @@ function fileBlocks(file: FileChange, where: string): Block[] {
 
 const indented = (line: string) => lineBlock(line, {gutter: '  '});
 
+/** A folder that is not ignored yet may hold a hundred thousand files, so a block has many. */
+function listBlocks(files: FileChange[]): Block[] {
+	return Array.from({length: Math.ceil(files.length / linesOfBlock)}, (_, index) => {
+		const some = files.slice(index * linesOfBlock, (index + 1) * linesOfBlock);
+		return {text: some.map(nameFile).join('\n'), render: () => listFiles(some), gutter: '  '};
+	});
+}
+
 function summariseUncommitted({dirty, uncommitted}: Changes): Block[] {
 	if (uncommitted.length === 0) return [];
 	const heading = `Not committed: ${count(dirty, 'dirty file')}, ${describeTotals(uncommitted)}`;
-	return [note(heading, 'strong'), ...listFiles(uncommitted).map(indented), blank];
+	return [note(heading, 'strong'), ...listBlocks(uncommitted), blank];
 }
 
 function summariseBranch({branch}: Changes, now: number): Block[] {
@@ -97,16 +108,18 @@ function summariseBranch({branch}: Changes, now: number): Block[] {
 		log.push(paint(`and ${count(commitCount - commits.length, 'older commit')}`, 'faint'));
 	return [
 		note(`Committed since ${base}: ${amounts.join(', ')}`, 'strong'),
-		...[...log, ...listFiles(files)].map(indented),
+		...log.map(indented),
+		...listBlocks(files),
 		blank,
 	];
 }
 
 export function openDiff(changes: Changes, now: number): Reader {
 	const committed = changes.branch?.files ?? [];
-	const files = [...changes.uncommitted, ...committed];
+	const uncommitted = changes.uncommitted.filter(({omitted}, index) => omitted !== 'unread' || index < mostUnread);
+	const files = [...uncommitted, ...committed];
 	const bodies = files.flatMap((file, entry) => {
-		const where = entry < changes.uncommitted.length ? 'not committed' : 'committed';
+		const where = entry < uncommitted.length ? 'not committed' : 'committed';
 		const label = `${printable(file.path)} · ${entry + 1}/${files.length}`;
 		return fileBlocks(file, where).map(block => ({...block, label, entry}));
 	});

@@ -1,6 +1,6 @@
 // Turns a reader's blocks into rows. Only the rows near those in sight are ever made, so length costs nothing.
 import {stripVTControlCharacters} from 'node:util';
-import type {Block, Place, Reader, Stop} from './reader.js';
+import {type Block, type Blocks, type Place, type Reader, type Stop, walkBlocks} from './reader.js';
 import {bodyHeight, type ScreenState} from './state.js';
 import {wrapStyled} from './wrap.js';
 
@@ -8,7 +8,7 @@ import {wrapStyled} from './wrap.js';
 export type Row = {indent: number; text: string; start: number};
 
 /** Blocks, and the room that they are shown in. */
-export type Page = {blocks: Block[]; width: number; height: number};
+export type Page = {blocks: Blocks; width: number; height: number};
 
 /** The width of the list beside a diff, where there is room for one. */
 export const outlineWidth = ({outline}: Reader, columns: number) =>
@@ -46,7 +46,7 @@ export function wrapLine(line: string, width: number): Row[] {
 const wrapped = new WeakMap<Block, {width: number; rows: Map<number, Row[]>}>();
 
 export function listRows({blocks, width}: Page, place: Pick<Place, 'block' | 'line'>): Row[] {
-	const block = blocks[place.block];
+	const block = blocks.at(place.block);
 	if (!block) return [];
 	const known = wrapped.get(block);
 	const fitting = known?.width === width ? known : {width, rows: new Map<number, Row[]>()};
@@ -58,7 +58,7 @@ export function listRows({blocks, width}: Page, place: Pick<Place, 'block' | 'li
 }
 
 function countLines({blocks}: Page, index: number): number {
-	const block = blocks[index];
+	const block = blocks.at(index);
 	return block ? renderBlock(block).length : 0;
 }
 
@@ -107,8 +107,9 @@ export function listVisible(page: Page, top: Reader['top']): Place[] {
 
 /** The nearest stop below a place, or above it. */
 export function findStop({blocks}: Page, from: Place, stop: Stop, direction: 1 | -1): Place | undefined {
-	const toPlace = (block: number) => ({block, line: 0, row: 0});
-	const fits = (block: Block, index: number) => block.stop === stop && direction * compare(toPlace(index), from) > 0;
-	const index = direction > 0 ? blocks.findIndex(fits) : blocks.findLastIndex(fits);
-	return index < 0 ? undefined : toPlace(index);
+	for (const {index, block} of walkBlocks(blocks, from.block, direction, {stop})) {
+		const place = {block: index, line: 0, row: 0};
+		if (block.stop === stop && direction * compare(place, from) > 0) return place;
+	}
+	return undefined;
 }

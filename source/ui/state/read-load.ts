@@ -1,17 +1,22 @@
 // Puts newly loaded blocks into a reader, and keeps the user's place.
 import type {Page} from './read-layout.js';
 import {showNearestHit} from './read-search.js';
-import {type Block, firstPlace, type Reader} from './reader.js';
+import {type Blocks, firstPlace, type Reader, walkBlocks} from './reader.js';
 
-/** The index that a block has among the new ones. A block with no key keeps its index. */
-function findAgain(before: Block[], after: Block[], index: number): number | undefined {
-	const key = before[index]?.key;
-	if (key === undefined || after[index]?.key === key) return index < after.length ? index : undefined;
-	const found = after.findLastIndex(block => block.key === key);
-	return found < 0 ? undefined : found;
+/** The index of the last block with this key. */
+export function findKey(blocks: Blocks, key: string): number | undefined {
+	for (const {index, block} of walkBlocks(blocks, blocks.length - 1, -1, {key})) if (block.key === key) return index;
+	return undefined;
 }
 
-function keepTop({blocks}: Reader, top: Reader['top'], after: Block[]): Reader['top'] {
+/** The index that a block has among the new ones. A block with no key keeps its index. */
+function findAgain(before: Blocks, after: Blocks, index: number): number | undefined {
+	const key = before.at(index)?.key;
+	if (key === undefined || after.at(index)?.key === key) return index < after.length ? index : undefined;
+	return findKey(after, key);
+}
+
+function keepTop({blocks}: Reader, top: Reader['top'], after: Blocks): Reader['top'] {
 	if (top === 'end' || blocks.length === 0) return top;
 	const same = findAgain(blocks, after, top.block);
 	if (same !== undefined) return {...top, block: same};
@@ -20,7 +25,7 @@ function keepTop({blocks}: Reader, top: Reader['top'], after: Block[]): Reader['
 	return next === undefined ? 'end' : {...firstPlace, block: next};
 }
 
-function keepSearch({blocks, search}: Reader, after: Block[]): Reader['search'] {
+function keepSearch({blocks, search}: Reader, after: Blocks): Reader['search'] {
 	if (!search?.hit) return search;
 	const block = findAgain(blocks, after, search.hit.block);
 	return {...search, hit: block === undefined ? undefined : {...search.hit, block}};

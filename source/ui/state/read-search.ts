@@ -3,7 +3,7 @@ import {stripVTControlCharacters} from 'node:util';
 import {foldText} from '../../text/fold.js';
 import {graphemes} from '../../text/width.js';
 import {findTop, listRows, listVisible, move, type Page, renderBlock, settleTop} from './read-layout.js';
-import type {Block, Hit, Reader} from './reader.js';
+import {type Block, type Blocks, type Hit, type Reader, walkBlocks} from './reader.js';
 
 export type Range = {start: number; end: number};
 
@@ -54,13 +54,19 @@ export function prepareForSearch(block: Block): string {
 	return text;
 }
 
-/** The hits in order from a block on, round the end, and back to that block. */
-function* listHits(blocks: Block[], terms: string[], first: number, direction: 1 | -1): Generator<Hit> {
+/** From a block on, round the end, and back to that block. */
+function* walkRound(blocks: Blocks, first: number, direction: 1 | -1, needles: string[]) {
+	yield* walkBlocks(blocks, first, direction, {needles});
+	for (const found of walkBlocks(blocks, direction > 0 ? 0 : blocks.length - 1, direction, {needles})) {
+		if (direction * (found.index - first) > 0) return;
+		yield found;
+	}
+}
+
+function* listHits(blocks: Blocks, terms: string[], first: number, direction: 1 | -1): Generator<Hit> {
 	const needles = terms.map(squeeze);
-	for (let step = 0; step <= blocks.length; step++) {
-		const index = (first + direction * step + blocks.length) % blocks.length;
-		const block = blocks[index];
-		if (!block?.text || !needles.some(needle => prepareForSearch(block).includes(needle))) continue;
+	for (const {index, block} of walkRound(blocks, first, direction, needles)) {
+		if (!block.text || !needles.some(needle => prepareForSearch(block).includes(needle))) continue;
 		const lines = [...renderBlock(block).entries()];
 		for (const [line, text] of direction > 0 ? lines : lines.reverse()) {
 			const hits = findRanges(text, terms).map(({start}) => ({block: index, line, start}));
@@ -73,7 +79,7 @@ export const compareHits = (one: Hit, other: Hit) =>
 	one.block - other.block || one.line - other.line || one.start - other.start;
 
 /** The nearest hit past `from`, going round the end if need be. */
-export function findHit(blocks: Block[], terms: string[], from: Hit, direction: 1 | -1): Hit | undefined {
+export function findHit(blocks: Blocks, terms: string[], from: Hit, direction: 1 | -1): Hit | undefined {
 	let passedOver: Hit | undefined;
 	for (const hit of listHits(blocks, terms, from.block, direction)) {
 		if (hit.block !== from.block || direction * compareHits(hit, from) > 0) return hit;

@@ -25,6 +25,27 @@ export type Block = {
 	key?: string;
 };
 
+/** A block with this stop or key, or with one of these in its text as `prepareForSearch` gives it. */
+export type Sought = {stop: Stop} | {key: string} | {needles: string[]};
+
+/** A list of blocks, or something like one that holds only a few of them in memory. */
+export type Blocks = {
+	length: number;
+	at(index: number): Block | undefined;
+	/** Blocks around an index that can be passed over unread. */
+	findStretchWithout?(index: number, sought: Sought): {first: number; end: number} | undefined;
+};
+
+/** The blocks from an index on, down or up, less some that are not what is sought. */
+export function* walkBlocks(blocks: Blocks, from: number, direction: 1 | -1, sought?: Sought) {
+	for (let index = from; index >= 0 && index < blocks.length; index += direction) {
+		const stretch = sought && blocks.findStretchWithout?.(index, sought);
+		const block = stretch ? undefined : blocks.at(index);
+		if (stretch) index = direction > 0 ? stretch.end - 1 : stretch.first;
+		if (block) yield {index, block};
+	}
+}
+
 /** A row on the screen: a block, a line of that block, and a row of that line once it is wrapped. */
 export type Place = {block: number; line: number; row: number};
 
@@ -43,7 +64,7 @@ export type Source = {project?: string} & (
 export type Reader = {
 	kind: 'reader';
 	title: string;
-	blocks: Block[];
+	blocks: Blocks;
 	/** The first row in sight. At `end`, the reader stays there as more is added. */
 	top: Place | 'end';
 	source?: Source;
