@@ -11,9 +11,11 @@ export const restrictingFlags =
 
 const rulesSchema = z.catch(z.optional(z.array(z.string())), undefined);
 
+export const toPattern = (path: string) => path.replace(/[\\*?[\]]/g, '\\$&').replace(/[\\()]/g, '\\$&');
+
 /** A rule's `/path` starts at the folder of its settings file, so it is made absolute before the rule leaves that file. */
-function anchorRules(rules: unknown, folder: string): string[] | undefined {
-	const pattern = folder.replace(/[\\*?[\]]/g, '\\$&').replace(/[\\()]/g, '\\$&');
+export function anchorRules(rules: unknown, folder: string): string[] | undefined {
+	const pattern = toPattern(folder);
 	return rulesSchema
 		.parse(rules)
 		?.map(rule => rule.replace(/^(Read|Edit|Write)\(\/(?!\/)/, start => `${start}${pattern}/`));

@@ -79,10 +79,10 @@ function inheritSettings(inherited: SessionSettings | undefined, asked: SessionS
 }
 
 /** Of a source on another machine, a receiver takes only what restricts it. */
-async function limitLikeSource(project: Project, {origin}: Handoff, agent: Agent, flags: string[]) {
+async function limitLikeSource({origin}: Handoff, agent: Agent, flags: string[], cwd: string) {
 	const limit = origin?.past?.limits;
 	const limits = limit?.agent === agent.name ? await agent.limits?.() : undefined;
-	return limit && limits ? limits.tighten(flags, limit, project.root) : {flags, mode: undefined};
+	return limit && limits ? limits.tighten(flags, limit, cwd) : {flags, mode: undefined};
 }
 
 /** Records a new receiver with its run, and returns its id. Call it under the journal's lock. */
@@ -95,10 +95,10 @@ async function createReceiver(project: Project, handoff: Handoff, agent: Agent, 
 	const kin = source?.agent === storedName(agent) ? source : undefined;
 	const planned = handoff.plan.agent === storedName(agent) ? handoff.plan.args : undefined;
 	const given = [planned ?? [], opening.args ?? []];
-	const limited = await limitLikeSource(project, handoff, agent, launcher.chooseFlags(kin?.args ?? [], ...given));
+	const cwd = receiverFolder(project, handoff);
+	const limited = await limitLikeSource(handoff, agent, launcher.chooseFlags(kin?.args ?? [], ...given), cwd);
 	const inherited = kin?.settings ?? {permissionMode: limited.mode};
 	const settings = inheritSettings(inherited, launcher.readFlagSettings(given.flat()));
-	const cwd = receiverFolder(project, handoff);
 	const account = source && findAccountHolder(journal, source, agent)?.account;
 	const {flags, mode} = await confineStart(agent, {cwd, account, args: limited.flags, mode: settings.permissionMode});
 	const usualName = handoff.plan.name ?? handoff.task;

@@ -66,7 +66,7 @@ export const pastSchema = z.lazy(() =>
 			z.object({
 				agent: boundedText(100),
 				mode: z.optional(boundedText(100)),
-				flags: boundedList(boundedText(20_000), 200),
+				flags: boundedList(boundedText(100_000), 200),
 			}),
 		),
 		work: workSchema,

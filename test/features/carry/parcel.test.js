@@ -132,7 +132,7 @@ test("of its source's flags and mode, a receiver takes only what restricts it", 
 	expect(tighten(['--verbose'], {flags, mode: 'bypassPermissions'}, app.project)).toEqual({
 		flags: ['--verbose', '--disallowedTools', 'WebFetch', '--settings', '{"permissions":{"deny":["Read(.env)"]}}'],
 	});
-	expect(() => tighten(['--settings', 'own.json'], {flags}, app.project)).toThrow('restricted by --settings');
+	expect(() => tighten(['--tools=Bash'], {flags: ['--tools=Read']}, app.project)).toThrow('restricted by --tools');
 
 	const modeFor = (mode, own = []) => tighten(own, {flags: [], mode}, app.project).mode;
 	expect(['plan', 'acceptEdits', 'made-up', undefined].map(mode => modeFor(mode))).toEqual([
