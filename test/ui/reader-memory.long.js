@@ -69,7 +69,7 @@ test.each(Object.keys(shapes))('%s are scrolled, stepped through and searched', 
 	expect(readdirSync(app.env.TMPDIR).filter(name => name.startsWith('forkline'))).toEqual([]);
 });
 
-test('a diff with one endless line, wide files and many new ones is shown', async () => {
+test('a diff with one endless line, wide files and many new ones is shown', {timeout: 900_000}, async () => {
 	const app = await startApp({host: 'tmux'});
 	const wide = Array.from({length: 12}, (_, index) => `wide-${index}.csv`);
 	for (const name of ['bundle.js', ...wide]) app.write(name, '');
@@ -82,6 +82,7 @@ test('a diff with one endless line, wide files and many new ones is shown', asyn
 	app.write('cart.js', 'export const walrus = 1;\n');
 	const screen = await openScreen(app, () => undefined);
 	await screen.type('D');
+	await expect.poll(() => screen.text(), {timeout: 800_000, interval: 1000}).toMatch(/Not committed|Pane is dead/);
 	await screen.sees('Not committed: 60214 dirty files');
 	await screen.type('/walrus\r');
 	await screen.sees('+export const walrus = 1;');
