@@ -83,7 +83,7 @@ test('a diff with one endless line, wide files and many new ones is shown', {tim
 	const screen = await openScreen(app, () => undefined);
 	await screen.type('D');
 	await expect.poll(() => screen.text(), {timeout: 800_000, interval: 1000}).toMatch(/Not committed|Pane is dead/);
-	await screen.sees('Not committed: 60214 dirty files');
+	await screen.sees('Not committed: 60,214 dirty files');
 	await screen.type('/walrus\r');
 	await screen.sees('+export const walrus = 1;');
 	await reportPeak(screen, 'diff');
