@@ -59,7 +59,7 @@ function readLicences(results) {
 const escapeNonAscii = code =>
 	code.replace(/[^\0-\x7f]/g, unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-/** Writes a bundle as one function, which source/boot/program-loader.ts calls. */
+/** Writes a bundle as one function, which source/boot/load-program.ts calls. */
 async function writeBundle(name, options, plugin) {
 	const result = await build({...shared, ...options, plugins: [plugin, ...shared.plugins], write: false});
 	const code = escapeNonAscii(result.outputFiles[0].text);

@@ -8,7 +8,7 @@ export const libraries = {
 		'chalk',
 		'wrap-ansi',
 		'fuzzysort',
-		'./source/ui/terminal/yoga.ts',
+		'./source/screen/terminal/yoga.ts',
 	],
 	execa: ['execa'],
 	git: ['simple-git'],
@@ -46,7 +46,7 @@ export const fromLibraries = {
 	name: 'from-libraries',
 	setup(bundle) {
 		bundle.onResolve({filter: /./}, ({path, namespace}) => {
-			const member = path.endsWith('/yoga.js') ? './source/ui/terminal/yoga.ts' : path;
+			const member = path.endsWith('/yoga.js') ? './source/screen/terminal/yoga.ts' : path;
 			if (!findLibrary(member)) return undefined;
 			// An import passes through an ES module (`library`) to the call that loads the bundle (`fetched`).
 			return {path: member, namespace: namespace === 'library' ? 'fetched' : 'library'};

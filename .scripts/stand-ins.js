@@ -22,7 +22,7 @@ export const standIns = {
 	setup(bundle) {
 		// A patch imports a file of this folder as `forkline:NAME`.
 		bundle.onResolve({filter: /^forkline:/}, ({path}) => ({path: resolve('.scripts', path.replace('forkline:', ''))}));
-		bundle.onResolve({filter: /^yoga-layout$/}, () => ({path: resolve('source/ui/terminal/yoga.ts')}));
+		bundle.onResolve({filter: /^yoga-layout$/}, () => ({path: resolve('source/screen/terminal/yoga.ts')}));
 		bundle.onResolve({filter: /^string-width$/, namespace: 'file'}, useStandIn);
 		bundle.onResolve({filter: /^node:child_process$/}, request =>
 			seldomStartsChild.test(request.importer) ? useStandIn(request) : undefined,

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import {loadCommands} from './boot/programs.js';
+import {loadCommands} from './boot/load-program.js';
 
 const args = process.argv.slice(2);
 

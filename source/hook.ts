@@ -1,4 +1,4 @@
-import {loadHooks} from './boot/programs.js';
+import {loadHooks} from './boot/load-program.js';
 
 const args = process.argv.slice(2);
 

@@ -7,7 +7,11 @@ import {filesUnder} from './support/files.js';
 import {checkout} from './support/world.js';
 
 const source = join(checkout, 'source');
-const fileName = path => relative(source, path).replace(/\.[jt]sx?$/, '');
+/** A feature's `keys.ts`, `form.ts` and `screen.ts` belong to the screen, so the rules see them in its folder. */
+const fileName = path =>
+	relative(source, path)
+		.replace(/\.[jt]sx?$/, '')
+		.replace(/^features\/[^/]+\/(keys|form|screen)$/, 'screen/$&');
 const topFolder = name => name.split('/')[0];
 const isUnder = (name, places) => places.some(place => name === place || name.startsWith(`${place}/`));
 
@@ -46,7 +50,7 @@ const layers = [
 	['cli', 'hook'],
 	['boot'],
 	['commands'],
-	['ui', 'hooks', 'mcp'],
+	['screen', 'hooks', 'mcp'],
 	['wording'],
 	['api'],
 	['features'],
@@ -77,14 +81,11 @@ test('only the two entries start a bundle', () => {
 const agentInterface = [
 	'agent',
 	'accounts',
-	'hook-event',
+	'hooks',
 	'diagnostics',
 	'launcher',
-	'live-environment',
-	'powers',
-	'requests',
-	'running-process',
-	'screen',
+	'permissions',
+	'processes',
 	'scribe',
 	'transcript',
 	'registry',
@@ -122,8 +123,8 @@ test('the screen reaches a project only through ProjectApi', () => {
 		'model/sessions/attention',
 		'model/messages/message',
 	];
-	const used = edges.filter(({from, isType}) => isUnder(from, ['ui']) && !isType);
-	expect(describe(used.filter(({to}) => !isUnder(to, ['ui', ...pure, ...ownTerminal])))).toEqual([]);
+	const used = edges.filter(({from, isType}) => isUnder(from, ['screen']) && !isType);
+	expect(describe(used.filter(({to}) => !isUnder(to, ['screen', ...pure, ...ownTerminal])))).toEqual([]);
 	expect(files.filter(({code}) => code.includes('process.chdir')).map(({name}) => name)).toEqual([]);
 });
 
@@ -160,11 +161,11 @@ test('a short child process goes through system/run.ts', () => {
 		// A link stays open, and is spoken to.
 		'api/ssh/near/link',
 		// What removes a scribe's temporary folder must outlive a cancel.
-		'features/fork/ask-scribe',
+		'features/fork/scribe',
 		// Making or removing a worktree can take minutes.
-		'git/change',
+		'git/long-commands',
 		// A worker outlives the process that starts it.
-		'store/jobs',
+		'store/workers',
 		// An editor or an attached session has the terminal.
 		'system/foreground',
 		'system/run',

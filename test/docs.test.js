@@ -6,8 +6,8 @@ import {customAgent} from '../source/agents/custom.js';
 import {builtInAgents} from '../source/agents/registry.js';
 import {makeProgram} from '../source/commands/program.js';
 import {commands} from '../source/commands/table.js';
+import {dialogGroups, listGroups} from '../source/screen/keys/table.js';
 import {settingRules} from '../source/store/settings.js';
-import {dialogGroups, listGroups} from '../source/ui/keys/table.js';
 import {checkout} from './support/world.js';
 
 const code = text => `\`${text}\``;

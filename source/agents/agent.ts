@@ -1,16 +1,68 @@
 // An agent, as a list of its parts. The types of the larger parts are in the files beside this one.
+
 import type {Host} from '../hosts/host.js';
+import type {Answer, AnswerPosition, Question} from '../model/requests/request.js';
 import type {Session} from '../model/sessions/session.js';
 import type {Accounts} from './accounts.js';
 import type {Diagnostics} from './diagnostics.js';
-import type {Hooks} from './hook-event.js';
+import type {Hooks} from './hooks.js';
 import type {Launcher} from './launcher.js';
-import type {Limits} from './limits.js';
-import type {Requests} from './requests.js';
-import type {Processes} from './running-process.js';
-import type {Screen} from './screen.js';
+import type {Limits} from './permissions.js';
+import type {Processes} from './processes.js';
 import type {Scribe} from './scribe.js';
 import type {Transcripts} from './transcript.js';
+
+export type Shown =
+	| {kind: 'dialog'; waitingFor: string; outOfQuota?: boolean}
+	/** No dialog is open, and a turn is going on, or is not. */
+	| {kind: 'working' | 'idle'}
+	/** It has come up, and Forkline's hooks will not run in it. */
+	| {kind: 'unhooked'};
+
+/** Reads a session's screen where no hook speaks: before the first hook, after a dialog has opened, and between turns. */
+export type Screen = {
+	/** The text has no colours. Nothing, if it shows nothing that is known. */
+	read(text: string, session: Session): Shown | undefined;
+	/** The transcript does not mark each turn's start and end, so the screen is read during a turn too. */
+	isReadMidTurn?: boolean;
+};
+
+/** A piece of what a request asks for. A change's `before` is empty for a new file. */
+export type RequestPart =
+	| {kind: 'text'; label: string; text: string}
+	| {kind: 'change'; label: string; before: string; after: string}
+	| {kind: 'note'; text: string};
+
+/** A dialog in the agent's own terminal, as its hook follows it. */
+export type Dialog = {
+	/** Whether the agent has put it up. It is cheap. */
+	isShown(): boolean;
+	/** Whether it has been settled since it was first seen to be shown. */
+	isOver(): boolean;
+	/** Where the conversation will show what came of it. */
+	findPlace(): AnswerPosition;
+};
+
+/** What an agent's hook was asked. */
+export type Asked = {
+	tool: string;
+	/** All that an approval would cover, in few words and of any length. It starts with what matters most. */
+	gist: string;
+	questions: Question[] | null;
+	/** The whole request. This may read the file that it would change. */
+	describe(): RequestPart[];
+	/** Nothing, where the agent shows no dialog while its hook waits. */
+	findDialog(pid: number): Dialog | undefined;
+	/** What the hook prints. */
+	encode(answer: Answer): string;
+};
+
+/** How Forkline reads an agent's dialogs, and answers them through its hook. */
+export type Requests = {
+	decode(input: string): Asked | undefined;
+	/** Whether the conversation shows this answer, or another; nothing while it shows neither. */
+	findOutcome(place: AnswerPosition, kind: Answer['kind']): 'answered' | 'late' | undefined;
+};
 
 /** A part is loaded when it is first needed, so that a hook pays only for what it uses. */
 type Part<Shape> = () => Promise<Shape>;
@@ -84,14 +136,14 @@ export type Queue = {
 	hasMovedOn(session: Session, since: number): Promise<boolean>;
 };
 
-export type PromptBox = {
+type PromptBox = {
 	/** What is typed at the prompt; nothing if the screen does not end in the ordinary prompt, as under a dialog. */
 	typedAtPrompt(screen: string): string | undefined;
 	permissionModeShown(screen: string): string | undefined;
 };
 
 /** `install` and `uninstall` return a sentence for each change that they made. */
-export type Installer = {
+type Installer = {
 	install(): Promise<string[]>;
 	uninstall(): Promise<string[]>;
 	/** The build of Forkline that `install` put there; nothing if none is installed, or it holds no copy. */

@@ -4,9 +4,8 @@ import {maskFlags} from '../store/hidden-flags.js';
 import {readSettings} from '../store/settings.js';
 import {findExecutable} from '../system/executable.js';
 import {fill} from '../text/template.js';
-import {hookedEnvironment} from './hook-command.js';
-import type {Launcher} from './launcher.js';
-import {describeTooOld, isOlder, type Requirement, readVersion} from './version-check.js';
+import {hookedEnvironment, type Launcher} from './launcher.js';
+import {describeTooOld, isOlder, type Requirement, readVersion} from './version.js';
 
 export function findProgram(name: string): string {
 	const path = findExecutable(name);

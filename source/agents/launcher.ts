@@ -1,6 +1,11 @@
+import {basename, join} from 'node:path';
 import type {Account, SessionSettings} from '../model/sessions/facts.js';
 import type {Project} from '../store/project.js';
-import type {Permissions} from './powers.js';
+import {runtimePath} from '../store/runtime.js';
+import {launchEnvironment} from '../system/environment.js';
+import {settingsHome, stateHome} from '../system/home.js';
+import {quoteForShell} from '../text/template.js';
+import type {Permissions} from './permissions.js';
 
 /** One run of a session, as a launcher is told of it. */
 export type LaunchRequest = {
@@ -25,7 +30,7 @@ export type Command = {
 };
 
 /** `isOff`: a setting turns the hooks off, so no receipt can come whatever the user answers. */
-export type Silence = {cause: string; hint: string; isOff?: boolean};
+export type HookProblem = {cause: string; hint: string; isOff?: boolean};
 
 export type Launcher = {
 	/** Throws if the program is missing or too old. Else it says where the program is, and its version if that is known. */
@@ -39,5 +44,18 @@ export type Launcher = {
 	/** Without these, only the user or an agent with no limits may start it. */
 	permissions?(): Promise<Permissions | undefined>;
 	/** Why a session would report no status, if that can be told before it starts. */
-	explainSilence?(account?: Account, cwd?: string): Silence | undefined;
+	explainHookProblem?(account?: Account, cwd?: string): HookProblem | undefined;
 };
+
+/** It holds Forkline's own paths alone, and is the same for every session. With `exec`, the hook's parent is the agent. */
+export function reportCommand(agent: string, event: string): string {
+	const words = [runtimePath('node'), runtimePath('current', 'hook.cjs'), 'report', stateHome(), settingsHome()];
+	return `exec ${[...words, event, agent].map(quoteForShell).join(' ')}`;
+}
+
+/** This shell's environment, with the variables by which a hook finds its run, and a receipt's hook its session. */
+export const hookedEnvironment = ({project, session, run}: LaunchRequest) => ({
+	...launchEnvironment(),
+	FORKLINE_RUN: join(basename(project.store), run),
+	FORKLINE_RECEIVER: join(basename(project.store), session.id),
+});

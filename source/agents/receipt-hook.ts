@@ -1,7 +1,7 @@
 // The hook of an agent that tells Forkline one thing: that a prompt has arrived.
 import * as z from 'zod/mini';
 import {parseJson} from '../system/files.js';
-import type {HookEvent} from './hook-event.js';
+import type {HookEvent} from './hooks.js';
 
 const inputSchema = z.object({
 	hook_event_name: z.string(),

@@ -1,4 +1,4 @@
-import type {Usage} from '../model/handoffs/facts.js';
+import type {Usage} from '../model/handoffs/handoff.js';
 import type {Session} from '../model/sessions/session.js';
 
 export type ScribeRequest = {

@@ -1,4 +1,5 @@
 import type {Account, Conversation} from '../model/sessions/facts.js';
+import {searchEnds} from '../system/json-lines.js';
 
 /** `unfinished` covers a command that was refused, interrupted, timed out, or sent to the background. */
 export type Outcome = 'passed' | 'failed' | 'unfinished';
@@ -11,7 +12,7 @@ export type Todo = {content: string; status: TodoStatus};
 export type PromptForm = 'mid-turn' | 'refusal' | 'answer' | 'plan' | 'command';
 
 /** What happened, in words that are the same for every agent. */
-export type Happening =
+export type EventData =
 	/**
 	 * The user said this. `about` is what it answers: a question, or a tool that was refused.
 	 * The text is whole up to 1 MiB. A longer one keeps its two ends, and says how much is left out between them.
@@ -52,7 +53,7 @@ export type Happening =
 	| {kind: 'damage'};
 
 /** When, where and by whom something happened. */
-export type Circumstances = {
+export type EventContext = {
 	/** 0 if the transcript does not say. */
 	at: number;
 	/** Its place in the file, in bytes. It is below 0 for what the conversation goes on from in another file. */
@@ -63,12 +64,12 @@ export type Circumstances = {
 	where?: {cwd?: string; branch?: string; headless: boolean};
 };
 
-export type TranscriptEvent = Happening & Circumstances;
+export type TranscriptEvent = EventData & EventContext;
 
 /** A prompt that `holds` its text, and was saved after the byte offset `from` or the time `since`. */
 export type PromptQuery = {holds: (text: string) => boolean; from: number; since?: number};
 
-export type PromptFate =
+export type PromptResult =
 	/** It is in the conversation. The model has answered, or has yet to, or the request failed and is being made again. */
 	| {kind: 'answered' | 'entered' | 'retrying'}
 	/** A hook or an error kept it from the model. One that `isKept` goes with the conversation's next turn. */
@@ -90,7 +91,7 @@ export type Transcript = {
 	/** For each mark that is there: it has `arrived` in the conversation, or is only `held` in the agent's queue. */
 	findMarks(marks: readonly string[]): Map<string, 'arrived' | 'held'>;
 	/** What became of a prompt; nothing if there is no trace of it. */
-	findFate(query: PromptQuery): PromptFate | undefined;
+	findPromptResult(query: PromptQuery): PromptResult | undefined;
 };
 
 /** The last thing that happened in a conversation. Its text is not redacted, and may have many lines. */
@@ -135,7 +136,7 @@ export type Transcripts = {
 };
 
 /** Quick readings of a transcript, which never start from its beginning twice. */
-export type Steps = {
+type Steps = {
 	/** Only the end of the file is read. */
 	readLastStep(path: string): Step | undefined;
 	/** The files that hold a conversation's calls of the model: its transcript, and those of its subagents. */
@@ -143,3 +144,41 @@ export type Steps = {
 	/** What one of those files holds from a byte offset on. A line that is still being written is left for later. */
 	readCharges(file: string, from: number, onCharge: (charge: Charge) => void): {end: number};
 };
+
+/** The bytes of a transcript from `start` up to `end`. */
+export type Span = {start: number; end: number};
+
+/** Marks the events that lie in any of the spans. The events come in the order of their offsets. */
+export function* markTakenBack(events: Iterable<TranscriptEvent>, spans: readonly Span[]): Generator<TranscriptEvent> {
+	const ahead = spans.toSorted((one, other) => other.start - one.start);
+	let reach = Number.NEGATIVE_INFINITY;
+	for (const event of events) {
+		for (let span = ahead.at(-1); span && span.start <= event.offset; span = ahead.at(-1)) {
+			reach = Math.max(reach, span.end);
+			ahead.pop();
+		}
+		if (event.offset < reach) event.takenBack = true;
+		yield event;
+	}
+}
+
+type ReadEvents = (path: string, from: number) => Iterable<TranscriptEvent>;
+
+/** The last event that stands in a transcript's main conversation and passes. Only the end of the file is read. */
+export function findLastEvent(
+	path: string,
+	readEvents: ReadEvents,
+	passes: (event: TranscriptEvent) => boolean,
+	end?: number,
+) {
+	return searchEnds(
+		path,
+		from => {
+			let last: TranscriptEvent | undefined;
+			for (const event of readEvents(path, from))
+				if (!event.bySubagent && !event.takenBack && passes(event)) last = event;
+			return last;
+		},
+		end,
+	);
+}

@@ -7,9 +7,15 @@ import type {Project} from '../store/project.js';
 import {readSettings} from '../store/settings.js';
 import {findExecutable} from '../system/executable.js';
 import {tryStat} from '../system/files.js';
-import {listHandoffs, listMessages, listSessions} from '../tracker/lists.js';
 import {readListingFailure} from '../tracker/refresh.js';
-import type {HandoffView, MessageView, SessionView} from '../tracker/views.js';
+import {
+	type HandoffView,
+	listHandoffs,
+	listMessages,
+	listSessions,
+	type MessageView,
+	type SessionView,
+} from '../tracker/views.js';
 import type {Place} from './operations/operation.js';
 
 /**

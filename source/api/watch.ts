@@ -21,17 +21,17 @@ type Listener = (event: ProjectEvent) => void;
 /** Past conversations are imported by a process of their own, so that they delay neither the first frame nor a key. */
 async function importPastUnlessMoved(project: Project, onEvent: Listener): Promise<void> {
 	const isEmpty = Object.keys(readJournal(project).sessions).length === 0;
-	const moved = isEmpty && (await import('../features/doctor/moved.js')).movedFrom(project);
+	const moved = isEmpty && (await import('../features/doctor/misplaced.js')).movedFrom(project);
 	if (moved) {
 		const message = `This project seems to have moved from ${moved.root}`;
 		onEvent({type: 'problem', message, hint: 'quit, and run `forkline doctor --repair`'});
 		return;
 	}
-	const {startWorker} = await import('../store/jobs.js');
+	const {startWorker} = await import('../store/workers.js');
 	startWorker(project, {job: 'past'});
 }
 
-/** A scribe's progress, a trip's and a deleted document are not written to the folders that are watched. */
+/** A scribe's progress, a transfer's and a deleted document are not written to the folders that are watched. */
 const mayBeOutdated = (handoff: HandoffView) =>
 	handoff.scribe !== null ||
 	handoff.carrying !== null ||

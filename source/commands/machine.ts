@@ -32,12 +32,12 @@ async function list(): Promise<void> {
 /** What has no receipt from that machine, and can get none once it is removed. */
 async function listUnsettled(project: Project, machine: string): Promise<string[]> {
 	const {listOutgoing} = await import('../api/outbox/message-view.js');
-	const {listTrips} = await import('../model/handoffs/trip.js');
-	const trips = listTrips(project).filter(({from, to, isOver}) => !isOver && [from, to].includes(machine));
+	const {listTransfers} = await import('../model/handoffs/transfer.js');
+	const transfers = listTransfers(project).filter(({from, to, isOver}) => !isOver && [from, to].includes(machine));
 	const messages = listOutgoing(project).filter(
 		each => each.machine === machine && each.state !== 'delivered' && each.reason !== 'withdrawn',
 	);
-	return [...trips.map(({id, task = id}) => `handoff ${task} (${id})`), ...messages.map(({id}) => `message ${id}`)];
+	return [...transfers.map(({id, task = id}) => `handoff ${task} (${id})`), ...messages.map(({id}) => `message ${id}`)];
 }
 
 async function remove(name: string): Promise<void> {

@@ -1,10 +1,10 @@
 import type {Command} from 'commander';
-import {findWithSuccessors} from '../features/messages/successors.js';
+import {findWithSuccessors} from '../features/sessions/look-up.js';
 import {readJournal} from '../model/journal.js';
 import {readOutbox} from '../model/messages/outbox.js';
 import {openProject, type Project} from '../store/project.js';
-import {listMessages} from '../tracker/lists.js';
 import {refresh} from '../tracker/refresh.js';
+import {listMessages} from '../tracker/views.js';
 import {printMessages} from './shared/message-text.js';
 import {remark} from './shared/output.js';
 

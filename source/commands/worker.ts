@@ -1,7 +1,7 @@
 import type {Command} from 'commander';
 import {readSession} from '../model/find.js';
-import {orderSchema} from '../store/jobs.js';
 import {projectAt} from '../store/project.js';
+import {orderSchema} from '../store/workers.js';
 import {actFor} from '../tracker/who-is-calling.js';
 
 /** Not for users: the far side of `startWorker`. */

@@ -1,7 +1,7 @@
 import {ForklineError} from '../errors.js';
+import {landWorktree, planLanding} from '../features/landing/land.js';
+import type {LandingPlan} from '../features/landing/plan.js';
 import {sendMessage} from '../features/messages/send.js';
-import {landWorktree, planLanding} from '../features/worktrees/land.js';
-import type {LandingPlan} from '../features/worktrees/land-plan.js';
 import {MergeConflict} from '../git/merge.js';
 import {openProject, type Project} from '../store/project.js';
 import {quoteForShell} from '../text/template.js';

@@ -1,11 +1,79 @@
+// The format of `handoff.json`, which lies beside a document, and how it is read.
+
 import {readFileSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import * as z from 'zod/mini';
 import {forgeSchema} from '../git/pull-request.js';
 import {attempt, parseJson, tryStat} from '../system/files.js';
 import {decodeText} from '../text/decode.js';
-import {shapeSchema, targetSchema} from './checks/shape.js';
-import {commitSchema, repositorySchema} from './sidecar-repository.js';
+
+/** What a check covers. */
+const targetSchema = z.object({
+	runner: z.string(),
+	folder: z.string(),
+	/** The files or tests that it was given. With none, it takes them all. */
+	paths: z.array(z.string()),
+	/** The options that narrow it, each with its value. */
+	narrowing: z.array(z.string()),
+});
+
+/** What is kept of a command's meaning. A kept command is cut and on one line, so it cannot be parsed again. */
+const shapeSchema = z.object({
+	/** `check`, `read`, or `work` for all else. */
+	kind: z.string(),
+	/** Running it again would change nothing. */
+	isRepeatable: z.boolean(),
+	/** The programs that its outcome speaks for, each with its arguments. */
+	programs: z.array(z.string()),
+	targets: z.array(targetSchema),
+});
+
+export type Target = z.infer<typeof targetSchema>;
+export type Shape = z.infer<typeof shapeSchema>;
+
+export const unreadShape: Shape = {kind: 'work', isRepeatable: false, programs: [], targets: []};
+
+const commitSchema = z.string().check(z.regex(/^[0-9a-f]{7,64}$/));
+
+const dirtyFileSchema = z.looseObject({
+	path: z.string(),
+	status: z.string(),
+	fingerprint: z.string(),
+	/** What the fingerprint misses: a file's mode, or all that is in a submodule or a nested repository. */
+	detail: z.optional(z.string()),
+	/** Why git could not be asked about a submodule or a nested repository. */
+	gitFailure: z.optional(z.string()),
+});
+
+const operationSchema = z.looseObject({
+	kind: z.string(),
+	branch: z.optional(z.string()),
+	start: z.optional(commitSchema),
+	onto: z.optional(commitSchema),
+});
+
+/** What a sidecar records of git's state. */
+export const repositorySchema = z.looseObject({
+	root: z.string(),
+	worktree: z.string(),
+	branch: z.nullable(z.string()),
+	head: z.nullable(commitSchema),
+	upstream: z.nullable(z.string()),
+	rootCommits: z.array(commitSchema),
+	recentCommits: z.array(z.string()),
+	dirty: z.array(dirtyFileSchema),
+	/** The rebase, merge or the like that was in progress. Null if there was none; absent if it was not recorded. */
+	operation: z.optional(z.nullable(operationSchema)),
+	conflicted: z.optional(z.array(z.string())),
+	/** Digests by which the repository is known after its history has been rewritten. */
+	identity: z.optional(z.looseObject({gitFolder: z.optional(z.string()), origin: z.optional(z.string())})),
+	/** The session's folder, if it had been deleted. A null `branch` or `head` then means that none is known. */
+	lostFolder: z.optional(z.string()),
+	/** The branch that the folder had been switched to since the conversation, whose own `branch` and `head` these are. */
+	switchedTo: z.optional(z.nullable(z.string())),
+});
+
+export type RecordedRepository = z.infer<typeof repositorySchema>;
 
 const time = z.iso.datetime({offset: true});
 

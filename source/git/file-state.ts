@@ -1,13 +1,13 @@
 // Tells whether a file that is dirty already has changed again, which git's status does not.
 import {createHash} from 'node:crypto';
 import {lstatSync, readlinkSync, type Stats} from 'node:fs';
-import {join, resolve} from 'node:path';
+import {dirname, join, resolve} from 'node:path';
 import {explain, ForklineError} from '../errors.js';
-import {attempt, readRange} from '../system/files.js';
+import {attempt, readRange, tryStat} from '../system/files.js';
 import {findCheckout} from './checkout.js';
 import {type ChangedFile, readStatus} from './status.js';
 
-export type FileState = {
+type FileState = {
 	fingerprint: string;
 	/** What the fingerprint misses: a file's mode, or all that is in a submodule or a nested repository. */
 	detail?: string;
@@ -96,4 +96,10 @@ export async function hasLaterEdit(folder: string, time: number): Promise<boolea
 		if (isInnerRepository(folder, path) ? await hasLaterEdit(full, time) : writtenAt > time) return true;
 	}
 	return false;
+}
+
+/** A deleted file shows in the time of its folder. */
+export function readChangeTime(path: string): number {
+	const stat = tryStat(path) ?? tryStat(dirname(path));
+	return stat?.mtimeMs ?? Number.POSITIVE_INFINITY;
 }

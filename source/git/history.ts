@@ -1,3 +1,4 @@
+// What a repository holds: its commits, what lies between two of them, and its files.
 import {basename, dirname} from 'node:path';
 import {tryStat} from '../system/files.js';
 import {headCommit} from './branches.js';
@@ -89,3 +90,11 @@ export async function readBlobIds(path: string): Promise<{working?: string; comm
 	const [working, committed] = await Promise.all([hashFile(path), findIndexedId(path)]);
 	return {working, committed};
 }
+
+/** Every file that git tracks or would track, by its path from the top folder. */
+export const listProjectFiles = (top: string) =>
+	gitLines(top, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], '\0');
+
+/** The full hashes of the commits that these hashes name. One that names no commit is left out. */
+export const listKnownCommits = (top: string, hashes: readonly string[]) =>
+	gitLines(top, ['rev-list', '--no-walk', '--ignore-missing', ...hashes, '--']);

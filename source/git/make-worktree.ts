@@ -1,6 +1,6 @@
-// Makes a worktree in steps, and takes each of them back if a later one fails.
-import {mkdirSync, realpathSync, renameSync, rmdirSync, symlinkSync} from 'node:fs';
-import {dirname, join, relative} from 'node:path';
+// Makes a worktree in steps, with any uncommitted changes, and undoes each step if a later one fails.
+import {cpSync, lstatSync, mkdirSync, realpathSync, renameSync, rmdirSync, symlinkSync} from 'node:fs';
+import {dirname, join, relative, resolve} from 'node:path';
 import {explain, ForklineError} from '../errors.js';
 import {findExecutable} from '../system/executable.js';
 import {attempt, listFolder, makeFolder, remove, tryStat} from '../system/files.js';
@@ -8,17 +8,61 @@ import {newId} from '../system/ids.js';
 import {run} from '../system/run.js';
 import {slug, unusedName} from '../text/slug.js';
 import {branchExists, headCommit, isValidBranchName, listRemoteBranches} from './branches.js';
-import {changeWorktrees} from './change.js';
-import {findCheckout, findRepository, readBranch, type WorktreeRecord, worktreeFolders} from './checkout.js';
-import {copyChanges, listChangesToCopy} from './copy-changes.js';
-import {gitEnvironment} from './environment.js';
-import {finishFurnishing, furnish} from './furnish.js';
-import {findGitPath, gitFailed, gitLines, gitOutput, longTimeout} from './git.js';
-import {isGitFolder} from './git-folder.js';
-import {listDeletedWorktrees} from './lost-worktree.js';
+import {
+	findCheckout,
+	findRepository,
+	isGitFolder,
+	readBranch,
+	type WorktreeRecord,
+	worktreeFolders,
+} from './checkout.js';
+import {listPrivateModes, restrictModes} from './file-modes.js';
+import {isInnerRepository} from './file-state.js';
+import {findGitPath, gitEnvironment, gitFailed, gitLines, gitOutput, longTimeout} from './git.js';
+import {markFiles} from './index-entries.js';
+import {changeWorktrees} from './long-commands.js';
 import {fingerprintFiles} from './provided-files.js';
+import {finishProvisioning, provision} from './provision.js';
+import {type ChangedFile, readFullStatus} from './status.js';
 import {findUnsavedFiles, findWorkInGit, findWorkInRecord, nameFiles} from './unsaved-work.js';
-import {findRecord, listWorktrees, readMark, writeMark} from './worktrees.js';
+import {findRecord, listDeletedWorktrees, listWorktrees, readMark, writeMark} from './worktrees.js';
+
+/** It throws for a submodule, since a copy would share its repository with the original. */
+async function listChangesToCopy(top: string): Promise<ChangedFile[]> {
+	const {dirty} = await readFullStatus(top);
+	return dirty.filter(({path, status}) => {
+		const entry = tryStat(join(top, path, '.git'));
+		if (!entry) return true;
+		if (!isInnerRepository(top, path)) return false;
+		const isSelfContained = status === '??' && entry.isDirectory();
+		if (isSelfContained) return true;
+		throw new ForklineError(
+			'dirty-submodule',
+			`the submodule ${path} has changes, which cannot be copied to another worktree`,
+			'commit or stash them, and commit the submodule in the repository around it; or leave out `--with-changes`',
+		);
+	});
+}
+
+/** A file whose folder has become a link or a file is deleted, whatever its path now leads to. */
+function isPresent(path: string): boolean {
+	const isInOwnFolder = attempt(() => realpathSync(dirname(path))) === dirname(path);
+	return isInOwnFolder && attempt(() => lstatSync(path)) !== undefined;
+}
+
+/** Copies, so that the source's files and index stay as they are. */
+async function copyChanges(changes: ChangedFile[], from: string, to: string): Promise<void> {
+	const paths = changes.map(({path}) => path);
+	const source = realpathSync(from);
+	for (const path of paths) {
+		if (isPresent(resolve(to, path))) remove(resolve(to, path));
+	}
+	for (const path of paths.filter(each => isPresent(resolve(source, each)))) {
+		cpSync(join(source, path), join(to, path), {recursive: true, verbatimSymlinks: true});
+	}
+	restrictModes(to, listPrivateModes(source, paths));
+	await markFiles(to, changes);
+}
 
 export type WorktreeRequest = {
 	/** The project's root. */
@@ -152,11 +196,11 @@ async function prepareWorktree(request: WorktreeRequest, folder: string, steps: 
 	const worktrees = await listWorktrees(main);
 	// A bare repository has no main checkout to copy from.
 	const source = [main, folder].find(top => worktrees.some(({path}) => path === top));
-	const furnishing = {source, setUp};
+	const provisioning = {source, setUp};
 	const existing = worktrees.find(worktree => worktree.branch === branch);
 	if (existing) {
 		await fill?.(existing.path);
-		await finishFurnishing(existing.path, furnishing);
+		await finishProvisioning(existing.path, provisioning);
 		return {path: existing.path, madeBranch: isNew};
 	}
 
@@ -178,12 +222,12 @@ async function prepareWorktree(request: WorktreeRequest, folder: string, steps: 
 	await fill?.(path);
 	await copyChanges(changes, folder, path);
 	steps.made = await describeMade(path);
-	await furnish(path, furnishing);
+	await provision(path, provisioning);
 	return {path, madeBranch: isNew && !remote};
 }
 
 /** Returns the error to throw, which also says what could not be taken back. */
-async function takeBack({undo, made}: Steps, error: unknown): Promise<unknown> {
+async function rollBack({undo, made}: Steps, error: unknown): Promise<unknown> {
 	const {code, message, hint} = explain(error);
 	const whyKept = made && (await describeNewWork(made).catch(failure => explain(failure).message));
 	if (whyKept)
@@ -213,14 +257,14 @@ export async function withWorktree<Result>(
 	const steps: Steps = {undo: [], finish: []};
 	const worktree = await prepareWorktree(request, folder, steps).catch(async error => {
 		if (steps.made && isInUse?.(steps.made.path)) throw error;
-		throw await takeBack(steps, error);
+		throw await rollBack(steps, error);
 	});
 	const inside = join(worktree.path, request.subfolder ?? relative(folder, cwd));
 	try {
 		return await use({...worktree, cwd: tryStat(inside)?.isDirectory() ? inside : worktree.path});
 	} catch (error) {
 		if (isInUse?.(worktree.path)) throw error;
-		throw await takeBack(steps, error);
+		throw await rollBack(steps, error);
 	} finally {
 		for (const step of steps.finish) attempt(step);
 	}

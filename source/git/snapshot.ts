@@ -1,12 +1,10 @@
 import {explain} from '../errors.js';
-import {fail, type Result, succeed} from '../system/result.js';
+import {fail, type Result, succeed} from '../system/run.js';
 import {findCheckout} from './checkout.js';
 import {type DirtyFile, readDirtyFiles} from './file-state.js';
 import {gitLines} from './git.js';
 import {type Operation, readOperation} from './operation.js';
 import {isConflicted, readFullStatus} from './status.js';
-
-export {type DirtyFile, digest, fingerprintFile} from './file-state.js';
 
 export type Snapshot = {
 	worktree: string;

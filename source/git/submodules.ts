@@ -1,8 +1,7 @@
 import {join} from 'node:path';
 import {listFolder, tryStat} from '../system/files.js';
-import {findCheckout} from './checkout.js';
+import {findCheckout, isGitFolder} from './checkout.js';
 import {gitFailed, runInGitFolder, splitLines} from './git.js';
-import {isGitFolder} from './git-folder.js';
 import {isSubmodule, readIndex} from './index-entries.js';
 
 export type Submodules = {

@@ -2,7 +2,7 @@
 
 import {readFileSync, writeSync} from 'node:fs';
 import type {Agent} from '../agents/agent.js';
-import type {HookEvent} from '../agents/hook-event.js';
+import type {HookEvent} from '../agents/hooks.js';
 import {getAgent} from '../agents/registry.js';
 import {isFlagUp, isWakeAsked} from '../model/messages/inbox.js';
 import {diskSpelling} from '../store/project.js';
@@ -61,7 +61,7 @@ async function runHook([role, state, settings, _event, agentName]: string[]): Pr
 	writeSync(1, hooks.encode(event, reply));
 	// The dialog opens only once this hook has ended, so another process announces it.
 	if (event.kind === 'request' && caller.status)
-		(await import('./attention.js')).settleLater(caller.project, caller.status.session);
+		(await import('../store/workers.js')).settleAttentionLater(caller.project, caller.status.session);
 }
 
 export async function main(args: string[]): Promise<void> {

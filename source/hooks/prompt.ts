@@ -1,13 +1,13 @@
 // Records what a session's hook has seen. Whether the model got it is settled later, from the conversation.
 import type {Agent} from '../agents/agent.js';
-import type {HookEvent, HookEventOf, HookReply} from '../agents/hook-event.js';
+import type {HookEvent, HookEventOf, HookReply} from '../agents/hooks.js';
 import {receiveMarker} from '../features/autoclear/test-marker.js';
 import {holdsFirstLine} from '../model/handoffs/first-line.js';
 import {envelope, findMarkedIds} from '../model/messages/envelope.js';
 import {hasUnanswered, isFlagUp, ring} from '../model/messages/inbox.js';
 import {isAnnounced} from '../model/sessions/announced.js';
 import {changeRunStatus, type RunStatus, writeRunStatus} from '../model/sessions/run-status.js';
-import type {SightingPlace} from '../model/sighting.js';
+import type {PromptPosition} from '../model/sighting.js';
 import type {Project} from '../store/project.js';
 import {attempt, tryStat} from '../system/files.js';
 import {printable} from '../text/printable.js';
@@ -17,7 +17,7 @@ type Prompted = HookEventOf<'prompted'>;
 /** How long after a prompt this process may have started, in milliseconds. */
 const spawnAllowance = 1000;
 
-function findPlace({run}: RunStatus, {conversation: {transcript}}: HookEvent): SightingPlace {
+function findPosition({run}: RunStatus, {conversation: {transcript}}: HookEvent): PromptPosition {
 	const offset = transcript ? (tryStat(transcript)?.size ?? 0) : 0;
 	return {run, transcript, offset, since: Math.floor(Date.now() - process.uptime() * 1000 - spawnAllowance)};
 }
@@ -31,7 +31,7 @@ async function takeFirstLine(project: Project, status: RunStatus, event: Prompte
 		type: 'handoff.seen',
 		handoff: owed.handoff,
 		session: status.session,
-		place: findPlace(status, event),
+		place: findPosition(status, event),
 	});
 	writeRunStatus(project.store, {...status, expects: undefined, sighted: owed});
 	return owed.handoff;
@@ -41,27 +41,27 @@ async function takeFirstLine(project: Project, status: RunStatus, event: Prompte
 async function takeMessages(project: Project, status: RunStatus, event: Prompted): Promise<string | undefined> {
 	const ids = findMarkedIds(event.prompt);
 	if (ids.length === 0) return undefined;
-	const {sightMessages} = await import('../features/messages/receipts.js');
-	const messages = await sightMessages(project, status.session, findPlace(status, event), ids);
+	const {recordSeenMessages} = await import('../features/messages/receipts.js');
+	const messages = await recordSeenMessages(project, status.session, findPosition(status, event), ids);
 	return messages.map(({from, text}) => printable(`Message from ${from.name}: ${text}`)).join('\n');
 }
 
 async function startConfirming(project: Project, session: string): Promise<void> {
-	const {startWorker} = await import('../store/jobs.js');
+	const {startWorker} = await import('../store/workers.js');
 	// Whoever next looks at the project confirms it, if no process can be started now.
 	attempt(() => startWorker(project, {job: 'receipts', session}));
 }
 
 async function callWhileFlagged(project: Project, agent: Agent, {run}: RunStatus): Promise<void> {
 	if (!agent.queue) return ring(project.store, run);
-	const {startWorker} = await import('../store/jobs.js');
+	const {startWorker} = await import('../store/workers.js');
 	attempt(() => startWorker(project, {job: 'courier', run}));
 }
 
 /** At a turn's end: the messages that the turn is to go on with, if any wait. */
 export async function handOverMessages(project: Project, status: RunStatus, event: HookEvent) {
 	const {takeBatch} = await import('../features/messages/receipts.js');
-	const batch = await takeBatch(project, status.session, findPlace(status, event));
+	const batch = await takeBatch(project, status.session, findPosition(status, event));
 	if (batch.length === 0) return undefined;
 	changeRunStatus(project.store, status, {status: 'working'});
 	await startConfirming(project, status.session);
@@ -84,7 +84,7 @@ export async function reportPrompt(
 		const {record} = await import('../model/journal.js');
 		record(project, {type: 'session.prompted', session: status.session});
 	}
-	if (isAnnounced(status.session)) (await import('./attention.js')).settleLater(project, status.session);
+	if (isAnnounced(status.session)) (await import('../store/workers.js')).settleAttentionLater(project, status.session);
 	const handoff = await takeFirstLine(project, status, event);
 	const notice = await takeMessages(project, status, event);
 	if (handoff || notice || hasUnanswered(project.store, status.run)) await startConfirming(project, status.session);

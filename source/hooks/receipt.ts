@@ -3,7 +3,7 @@ import {firstLine, holdsFirstLine} from '../model/handoffs/first-line.js';
 import {getHandoff} from '../model/handoffs/handoff.js';
 import {readJournal} from '../model/journal.js';
 import {parseLaunchVariable} from '../tracker/caller.js';
-import {settleFirstLine} from '../tracker/lost-receipts.js';
+import {settleFirstLine} from '../tracker/receipts.js';
 
 /** The hook of a receiver that reports its prompts, and nothing else: a configured agent's, or one that an earlier build set. */
 export async function reportReceipt(input: string): Promise<void> {

@@ -1,6 +1,6 @@
 // An agent that restarts itself keeps its command line, and so would do the work of its first prompt twice.
 import {createHash} from 'node:crypto';
-import type {HookReply} from '../agents/hook-event.js';
+import type {HookReply} from '../agents/hooks.js';
 import {runFile} from '../model/sessions/run-status.js';
 import {readText, writeWhole} from '../system/files.js';
 import type {Caller} from '../tracker/caller.js';

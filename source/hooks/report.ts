@@ -2,7 +2,7 @@
 // Most events need the run's status file alone, so whatever reads the journal is imported where it is used.
 
 import type {Agent} from '../agents/agent.js';
-import type {HookEvent, HookEventOf, HookReply} from '../agents/hook-event.js';
+import type {HookEvent, HookEventOf, HookReply} from '../agents/hooks.js';
 import {bellPath, isFlagUp, ring} from '../model/messages/inbox.js';
 import {changeRunStatus, type RunStatus, setLeaving, writeRunStatus} from '../model/sessions/run-status.js';
 import {isLaunchedRun} from '../model/sessions/session.js';
@@ -39,7 +39,7 @@ async function reportPrompt(project: Project, agent: Agent, status: RunStatus, e
 	const reply = await (await import('./prompt.js')).reportPrompt(project, agent, status, event);
 	// A session that was started elsewhere may want the user before anyone has listed it.
 	if (!status.prompted && !reply.block && !reply.notice && !isLaunchedRun(status.run))
-		await (await import('../features/sessions/name-unnamed.js')).nameByPrompt(project, status.session, event.prompt);
+		await (await import('../features/sessions/auto-name.js')).nameByPrompt(project, status.session, event.prompt);
 	return reply;
 }
 
@@ -78,7 +78,7 @@ async function reportStopAlone(project: Project, agent: Agent, before: RunStatus
 	}
 	await (await import('./turn-end.js')).endTurn(project, agent, before, event);
 	// After a turn with no reply, that has been done.
-	if (event.reply) (await import('./attention.js')).settleLater(project, before.session);
+	if (event.reply) (await import('../store/workers.js')).settleAttentionLater(project, before.session);
 	return {};
 }
 
@@ -86,7 +86,7 @@ async function reportStopAlone(project: Project, agent: Agent, before: RunStatus
 async function reportChange(project: Project, before: RunStatus, change: Parameters<typeof changeRunStatus>[2]) {
 	changeRunStatus(project.store, before, change);
 	const {isAnnounced} = await import('../model/sessions/announced.js');
-	if (isAnnounced(before.session)) (await import('./attention.js')).settleLater(project, before.session);
+	if (isAnnounced(before.session)) (await import('../store/workers.js')).settleAttentionLater(project, before.session);
 	return {};
 }
 
@@ -104,10 +104,10 @@ async function reportEnd(
 ): Promise<HookReply> {
 	const {isAnnounced} = await import('../model/sessions/announced.js');
 	const {endOwnRun} = await import('../tracker/runs.js');
-	const {settleLater} = await import('./attention.js');
+	const {settleAttentionLater} = await import('../store/workers.js');
 	await endOwnRun(project, process, {by});
 	// After a signal, whoever stopped it does the rest, unless that was the agent's own host.
-	if (by === 'user' || job || isAnnounced(session)) settleLater(project, session);
+	if (by === 'user' || job || isAnnounced(session)) settleAttentionLater(project, session);
 	return {};
 }
 
@@ -115,7 +115,7 @@ async function reportEnd(
 async function reportLeaving({project, status, launchRun}: Caller): Promise<HookReply> {
 	const run = status?.run ?? launchRun;
 	if (run) setLeaving(project.store, run, true);
-	if (status) (await import('./attention.js')).settleLater(project, status.session);
+	if (status) (await import('../store/workers.js')).settleAttentionLater(project, status.session);
 	return {};
 }
 
@@ -163,7 +163,7 @@ export async function report(caller: Caller, agent: Agent, event: HookEvent): Pr
 			return reportRequest(project, status, event);
 		case 'failed':
 			await (await import('./turn-end.js')).reportFailure(project, status, event);
-			if (agent.screen) (await import('./attention.js')).settleLater(project, status.session);
+			if (agent.screen) (await import('../store/workers.js')).settleAttentionLater(project, status.session);
 			return {};
 		case 'ended':
 			if (event.by === 'switch') return {};

@@ -1,6 +1,5 @@
 import {watch} from 'node:fs';
-import type {Agent} from '../agents/agent.js';
-import type {Asked, Dialog} from '../agents/requests.js';
+import type {Agent, Asked, Dialog} from '../agents/agent.js';
 import {recordAnswer} from '../model/requests/answer-facts.js';
 import {
 	dropDeadRequests,
@@ -10,13 +9,13 @@ import {
 	readLeftAnswer,
 	requestsFolder,
 	withdrawRequest,
-} from '../model/requests/open-requests.js';
+} from '../model/requests/request.js';
 import {changeRunStatus, type RunStatus, readRunStatus} from '../model/sessions/run-status.js';
 import {attempt} from '../system/files.js';
 import {newId} from '../system/ids.js';
 import {isAlive, thisProcess} from '../system/process.js';
 import {waitUntil} from '../system/wait.js';
-import {hasHidden, reveal} from '../text/hidden.js';
+import {hasHidden, reveal} from '../text/printable.js';
 import {type Caller, findCaller} from '../tracker/caller.js';
 
 const longestSummary = 300;

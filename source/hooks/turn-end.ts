@@ -1,15 +1,15 @@
 // What follows the end of a turn. For one that did not fail, this runs in the background, where the agent has such hooks.
 import type {Agent} from '../agents/agent.js';
-import type {HookEventOf} from '../agents/hook-event.js';
+import type {HookEventOf} from '../agents/hooks.js';
 import {tellAttached} from '../features/attention/tell.js';
 import {recordTurnEnd} from '../features/attention/turn-end.js';
 import {countUsage} from '../features/attention/usage.js';
 import {measureContext} from '../features/autoclear/budget.js';
 import {changeRunStatus, type RunStatus, readRunStatus} from '../model/sessions/run-status.js';
 import type {Project} from '../store/project.js';
+import {settleAttentionLater} from '../store/workers.js';
 import {waitUntil} from '../system/wait.js';
 import {observe} from '../tracker/observe.js';
-import {settleLater} from './attention.js';
 
 /** The hook that reports the stop runs beside this one, and may make the turn go on. */
 async function tellWhenIdle({store}: Project, {run, promptedAt}: RunStatus): Promise<void> {
@@ -36,7 +36,7 @@ export async function endTurn(project: Project, agent: Agent, status: RunStatus,
 	// A turn with no reply may have failed, which the transcript shows only after this hook.
 	if (!reply) {
 		setIdle();
-		return settleLater(project, status.session);
+		return settleAttentionLater(project, status.session);
 	}
 	try {
 		await measureContext(project, agent, status, event);

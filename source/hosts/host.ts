@@ -35,7 +35,7 @@ export type Host<Own extends Address = Address> = {
 	start(launch: Launch): Promise<{address: Own; pid?: number}>;
 	/** The process has reported for the first time, so what only its start needed can go. */
 	onStarted?(store: string, run: string): void;
-	/** `ours` is false for a session that the user started in a place of their own. `outerKeys` come from afar. */
+	/** `ours` is false for a session that the user started in a place of their own. `outerKeys` are remote. */
 	attach(address: Own, ours: boolean, outerKeys?: OuterKeys): Promise<Attachment>;
 	/** The session's screen, with its colours. */
 	preview(address: Own): Promise<string>;

@@ -1,14 +1,13 @@
 // The `recall` tool: what was said and run on the caller's own line of work.
 import {ForklineError} from '../errors.js';
 import {findConversations} from '../features/recall/conversations.js';
-import {outlineConversation} from '../features/recall/outline.js';
-import {noSuchTurn, openConversation, readConversation} from '../features/recall/read.js';
+import {makeSnippet} from '../features/recall/ranking.js';
+import {noSuchTurn, openConversation, outlineConversation, readConversation} from '../features/recall/read.js';
 import {search} from '../features/recall/search.js';
-import {makeSnippet} from '../features/recall/snippet.js';
 import type {Passage} from '../features/recall/source.js';
 import {findSession} from '../model/find.js';
 import {readJournal} from '../model/journal.js';
-import {type LineStop, listLineStops} from '../model/line.js';
+import {type LineStop, listLineStops} from '../model/line-of-work.js';
 import type {Session} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {printable} from '../text/printable.js';

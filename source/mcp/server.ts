@@ -2,7 +2,7 @@ import {McpServer} from '@modelcontextprotocol/sdk/server/mcp.js';
 import {StdioServerTransport} from '@modelcontextprotocol/sdk/server/stdio.js';
 import * as z from 'zod/mini';
 import {version} from '../build.js';
-import {messagesPerMinute} from '../model/messages/rate.js';
+import {messagesPerMinute} from '../model/messages/message.js';
 import {answer, described} from './answer.js';
 import {isOlderPlugin, registerSkillTools} from './skill-tools.js';
 

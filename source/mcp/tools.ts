@@ -1,16 +1,16 @@
 import {readLastKnown} from '../api/ssh/last-known.js';
 import {explain} from '../errors.js';
 import {armAutoclear} from '../features/autoclear/clear.js';
+import {reviewWritten} from '../features/handoffs/check.js';
 import {getNote, putNote} from '../features/handoffs/notes.js';
-import {reviewWritten} from '../features/handoffs/review.js';
 import {sendMessage} from '../features/messages/send.js';
-import {readAddress} from '../model/address.js';
+import {readAddress} from '../model/find.js';
 import type {Sender} from '../model/messages/message.js';
 import {readMachines} from '../store/machines.js';
 import type {Project} from '../store/project.js';
 import {findCaller} from '../tracker/caller.js';
-import {listSessions} from '../tracker/lists.js';
 import {refresh} from '../tracker/refresh.js';
+import {listSessions} from '../tracker/views.js';
 import {callingSession, modelSender, whoIsCalling} from '../tracker/who-is-calling.js';
 import {findingLines} from '../wording/verdict.js';
 
@@ -50,7 +50,7 @@ export async function handoverGet({task}: {task?: string}): Promise<string> {
 }
 
 /** No machine is asked, so each has the time that it was last known at. */
-async function listFarSessions(project: Project) {
+async function listRemoteSessions(project: Project) {
 	const lists = readMachines(project).map(async machine => {
 		const known = await readLastKnown(project, machine);
 		const live = known?.overview.sessions.filter(({hidden, status}) => !hidden && status !== 'ended') ?? [];
@@ -67,7 +67,7 @@ export async function listProjectSessions(): Promise<string> {
 		...shown.filter(({status}) => status === 'ended').slice(-20),
 		...shown.filter(({status}) => status !== 'ended'),
 	];
-	const afar = await listFarSessions(project);
+	const afar = await listRemoteSessions(project);
 	return JSON.stringify({
 		onOtherMachines: afar.length > 0 ? afar : undefined,
 		sessions: newest.map(({id, name, status, cwd, source}) => ({

@@ -1,9 +1,9 @@
 // The `work_item` tool: `work resume` and `work advance`, from outside the sandbox.
 import {type Advance, advanceWork} from '../features/work/advance.js';
 import {watchChecks} from '../features/work/checks.js';
-import {findItem} from '../features/work/find.js';
 import {currentPhase} from '../features/work/item.js';
 import {inspectWork, resumeWork} from '../features/work/resume.js';
+import {findItem} from '../features/work/store.js';
 import type {Project} from '../store/project.js';
 import {printable} from '../text/printable.js';
 import {inspectionLines, summaryLine, watchedLine} from '../wording/work.js';

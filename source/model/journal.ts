@@ -1,17 +1,43 @@
 import {join} from 'node:path';
 import type {Draft} from 'immer';
 import * as z from 'zod/mini';
-import type {FactOf} from '../store/facts.js';
-import {defineLog, type Stamped} from '../store/log.js';
+import {defineLog, type FactOf, type Stamped} from '../store/log.js';
 import {createStore, exclusively, openedRoots, type Project} from '../store/project.js';
 import {idSchema} from '../system/ids.js';
-import type {Receiving} from './handoffs/edge.js';
-import {type HandoffFact, handoffFacts} from './handoffs/facts.js';
-import {addReceiver, applyHandoffFact, type Handoffs} from './handoffs/handoff.js';
-import {createdAtTheEnd, recentPart} from './recent.js';
+import {addReceiver, applyHandoffFact, type HandoffFact, type Handoffs, handoffFacts} from './handoffs/handoff.js';
+import type {Receiving} from './handoffs/remote.js';
 import {type SessionFact, sessionFacts} from './sessions/facts.js';
-import {applySessionFact} from './sessions/fold.js';
-import type {Session, Sessions} from './sessions/session.js';
+import {applySessionFact, recoveredName, type Session, type Sessions} from './sessions/session.js';
+
+type Folded = Sessions & Handoffs;
+
+const screenful = 200;
+
+/** What the screen's first frame needs of a large journal: the newest sessions and all that run, with their sources and handoffs. */
+function recentPart<State extends Folded>(state: State): State {
+	const {sessions, runs, handoffs} = state;
+	const wanted = new Set([...Object.keys(sessions).slice(-screenful), ...Object.values(runs)]);
+	// A set's loop also visits what is added to it, so this reaches every ancestor.
+	for (const id of wanted) {
+		const source = sessions[id]?.source;
+		if (source) wanted.add(source.session);
+	}
+	const received = new Set([
+		...Object.keys(handoffs).slice(-screenful),
+		...[...wanted].map(id => sessions[id]?.handoff),
+	]);
+	const only = <Item>(items: Readonly<Record<string, Item>>, ids: ReadonlySet<unknown>) =>
+		Object.fromEntries(Object.entries(items).filter(([id]) => ids.has(id)));
+	return {...state, sessions: only(sessions, wanted), handoffs: only(handoffs, received)};
+}
+
+const fewestToShow = 40;
+
+/** A session that was created before the end that was folded has only a made-up name there, and is left out. */
+function createdAtTheEnd<State extends Folded>(state: State): State | undefined {
+	const named = Object.entries(state.sessions).filter(([id, {name}]) => name !== recoveredName(id));
+	return named.length < fewestToShow ? undefined : {...state, sessions: Object.fromEntries(named)};
+}
 
 const projectFacts = {
 	'project.moved': () => ({from: z.string(), to: z.string()}),
@@ -20,7 +46,7 @@ const projectFacts = {
 };
 
 /** What is left of a forgotten session: its place on a line of work, and the conversations never to be taken in again. */
-export type Forgotten = Session & {readonly forgottenConversations: readonly string[]};
+type Forgotten = Session & {readonly forgottenConversations: readonly string[]};
 
 export type Fact = SessionFact | HandoffFact | FactOf<typeof projectFacts>;
 export type Journal = Sessions & Handoffs & {readonly forgotten: Readonly<Record<string, Forgotten>>};

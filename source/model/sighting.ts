@@ -10,10 +10,10 @@ export const sightingSchema = z.object({
 	since: z.number(),
 });
 
-export type SightingPlace = z.infer<typeof sightingSchema>;
-export type Sighting = SightingPlace & {at: number};
+export type PromptPosition = z.infer<typeof sightingSchema>;
+export type Sighting = PromptPosition & {at: number};
 
 /** Why a prompt did not reach the model. One that `isKept` stays in the conversation, and goes with its next turn. */
-export const setbackSchema = z.object({reason: z.string(), isKept: z.boolean()});
+export const deliveryFailureSchema = z.object({reason: z.string(), isKept: z.boolean()});
 
-export type Setback = z.infer<typeof setbackSchema>;
+export type DeliveryFailure = z.infer<typeof deliveryFailureSchema>;

@@ -1,7 +1,7 @@
 // Changes a log in place. No byte moves, so a hook may append at the same time, and a kill spoils no other record.
 import {closeSync, fdatasyncSync, openSync, readFileSync, writeSync} from 'node:fs';
+import {dropSnapshots} from './log.js';
 import {appendRecords, type Envelope, parseLogLine, rewrittenType} from './log-lines.js';
-import {dropSnapshots} from './log-snapshot.js';
 
 /** One record of a line or, with no `record`, what is left of one. */
 export type Piece = {text: string; line: number; record?: Envelope & Record<string, unknown>};

@@ -1,10 +1,69 @@
+// An append-only log: how its records are declared, how they fold into a state, and the snapshots of that state.
+
 import {type Stats, statSync} from 'node:fs';
 import {type Draft, Immer} from 'immer';
-import {readRange, tryStat} from '../system/files.js';
-import {type FactTable, makeFactParser} from './facts.js';
+import * as z from 'zod/mini';
+import {build} from '../build.js';
+import {attempt, readJson, readRange, remove, tryStat, writeWhole} from '../system/files.js';
 import {appendRecords, parseLogLine, rewrittenType} from './log-lines.js';
-import {dropSnapshots, loadSnapshot, type Reading, saveSnapshot} from './log-snapshot.js';
 import {refuseNewerFormat} from './project.js';
+
+/** The fields of each type of record. They are functions because making every schema would slow each command and hook. */
+type FactTable<Type extends string = string> = Readonly<Record<Type, () => z.core.$ZodShape>>;
+
+/** Any one record of a table. */
+export type FactOf<Table extends FactTable> = {
+	[Type in keyof Table & string]: z.infer<z.ZodMiniObject<{type: z.ZodMiniLiteral<Type>} & ReturnType<Table[Type]>>>;
+}[keyof Table & string];
+
+/** The parser takes a record whose type is in the table, and gives nothing if its fields do not fit. */
+function makeFactParser<Fact extends {type: string}>(table: FactTable<Fact['type']>) {
+	const schemas = new Map<string, z.ZodMiniType>();
+	return (record: {type: Fact['type']}): Fact | undefined => {
+		const schema = schemas.get(record.type) ?? z.object({type: z.literal(record.type), ...table[record.type]()});
+		schemas.set(record.type, schema);
+		return schema.safeParse(record).data as Fact | undefined;
+	};
+}
+
+type Reading<State> = {inode: number; offset: number; lines: number; damaged: number[]; state: State};
+
+// The state was checked record by record when it was folded, by this same build.
+const snapshotSchema = z.object({
+	build: z.literal(build),
+	tail: z.string(),
+	reading: z.object({
+		inode: z.number(),
+		offset: z.number(),
+		lines: z.number(),
+		damaged: z.array(z.number()),
+		state: z.looseObject({}),
+	}),
+});
+
+/** `recent` is a small part of the whole, for a reader that cannot wait. */
+type SnapshotKind = 'whole' | 'recent';
+
+const snapshotPath = (log: string, kind: SnapshotKind) => `${log}.${kind}.snapshot`;
+
+export function dropSnapshots(log: string): void {
+	for (const kind of ['whole', 'recent'] as const) remove(snapshotPath(log, kind));
+}
+
+const readTail = (log: string, offset: number) => readRange(log, Math.max(0, offset - 128), offset).toString('base64');
+
+/** A snapshot is a cache: it counts only for the build that made it, and while the log still ends as it did. */
+function loadSnapshot<State>(log: string, kind: SnapshotKind): Reading<State> | undefined {
+	const snapshot = readJson(snapshotPath(log, kind), snapshotSchema);
+	if (!snapshot || snapshot.tail !== readTail(log, snapshot.reading.offset)) return undefined;
+	return snapshot.reading as Reading<State>;
+}
+
+function saveSnapshot<State>(log: string, kind: SnapshotKind, reading: Reading<State>): void {
+	attempt(() =>
+		writeWhole(snapshotPath(log, kind), JSON.stringify({build, tail: readTail(log, reading.offset), reading})),
+	);
+}
 
 export type Stamped<Fact> = Fact & {at: number};
 

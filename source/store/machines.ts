@@ -30,8 +30,8 @@ export type Identity = z.infer<typeof identitySchema>;
  * Where Forkline is looked for on another machine, in this order. A login shell has the user's PATH and keys. A version
  * manager such as nvm may add to it only in an interactive one. `plain` is what `ssh host forkline` does.
  */
-export const farShells = ['login', 'interactive-login', 'interactive', 'plain'] as const;
-export type FarShell = (typeof farShells)[number];
+export const remoteShells = ['login', 'interactive-login', 'interactive', 'plain'] as const;
+export type RemoteShell = (typeof remoteShells)[number];
 
 /** `path` is the project's folder there, and `id` the machine's own, as `machine add` saw it. No `shell` means the first. */
 const machineSchema = z.object({
@@ -39,7 +39,7 @@ const machineSchema = z.object({
 	destination: z.string(),
 	path: z.string(),
 	id: idSchema,
-	shell: z.optional(z.enum(farShells)),
+	shell: z.optional(z.enum(remoteShells)),
 });
 export type Machine = z.infer<typeof machineSchema>;
 

@@ -1,11 +1,13 @@
-import {realpathSync, statSync} from 'node:fs';
+import {accessSync, constants, lstatSync, realpathSync, statSync} from 'node:fs';
 import {basename, join} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError} from '../errors.js';
 import {findCheckout, findRepository, isCheckoutOf} from '../git/checkout.js';
 import {attempt, listFolder, readJson, tryStat, writeWhole} from '../system/files.js';
 import {stateHome} from '../system/home.js';
-import {withLock} from '../system/lock.js';
+import {adviseOnLock, tryLock, withLock} from '../system/lock.js';
+import {waitUntil} from '../system/wait.js';
+import {hour} from '../text/time.js';
 
 export const storeFormat = 1;
 
@@ -49,7 +51,7 @@ export function refuseNewerFormat(path: string, found: number): void {
 export const openedRoots = new Set<string>();
 
 /** A project that is only listed. It counts as opened once its journal is read. */
-export function listedProject(root: string, store: string): Project {
+function listedProject(root: string, store: string): Project {
 	const marker = readJson(join(store, 'project.json'), versionSchema);
 	if (marker) refuseNewerFormat(store, marker.v);
 	return {root, store};
@@ -130,4 +132,38 @@ export function createStore(project: Project): void {
 /** Runs a read-then-write step while no other process can run one under the same name. */
 export function exclusively<T>(project: Project, name: string, step: () => T | Promise<T>): Promise<T> {
 	return withLock(join(project.store, 'locks', name), step);
+}
+
+/** A step goes on after its link has been cut, so its retry waits for it. That may take as long as a worktree's set-up. */
+export async function oneAtATime<T>(project: Project, id: string, step: () => Promise<T>): Promise<T> {
+	const folder = join(project.store, 'locks', `carry-${id}`);
+	const release = await waitUntil(() => tryLock(folder), hour, 30 + Math.random() * 40);
+	if (!release)
+		throw new ForklineError(
+			'busy',
+			`another process has worked on ${id} for an hour`,
+			adviseOnLock(folder, 'try again'),
+		);
+	return step().finally(release);
+}
+
+/** Gives the project of a folder its store, with which it is listed among the others. Nothing is written in the folder. */
+export function addProject(folder: string): Project {
+	const stat = statSync(folder, {throwIfNoEntry: false});
+	if (!stat) throw new ForklineError('not-found', `there is no folder ${folder}`, 'check the path');
+	if (!stat.isDirectory())
+		throw new ForklineError('not-a-folder', `${folder} is a file`, 'name the folder that holds it');
+	accessSync(folder, constants.R_OK | constants.X_OK);
+	const project = openProject(folder);
+	createStore(project);
+	return project;
+}
+
+/** Every project that has a store on this machine. A link is the second name of one that has moved. */
+export function allProjects(): Project[] {
+	return listFolder(projectsFolder()).flatMap(name => {
+		const store = join(projectsFolder(), name);
+		const root = lstatSync(store).isSymbolicLink() ? undefined : readMarker(store)?.root;
+		return (root && attempt(() => listedProject(root, store))) || [];
+	});
 }

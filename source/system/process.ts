@@ -11,8 +11,39 @@ import {
 } from './computer.js';
 import {attempt, listFolder, readText} from './files.js';
 import {canSeeInto, hasOwnProc, isInOutermostNamespace, isSandboxed, readNamespace} from './namespace.js';
-import {pidExists, startTimeByPs} from './process-table.js';
 import {runSync} from './run.js';
+
+const startTimes = new Map<number, string>();
+
+function pidExists(pid: number): boolean {
+	try {
+		// Signal 0 sends nothing.
+		return process.kill(pid, 0);
+	} catch (error) {
+		return errorCode(error) === 'EPERM';
+	}
+}
+
+function askPsForStartTime(pid: number): string | undefined {
+	const env = {PATH: '/bin:/usr/bin', LC_ALL: 'C', TZ: 'UTC'};
+	const row = runSync('ps', ['-o', 'stat=', '-o', 'lstart=', '-p', String(pid)], {action: 'read a start time', env});
+	// `ps` fails when the process has just ended.
+	if (!row.ok) return undefined;
+	const [state, ...time] = row.value.trim().split(/\s+/);
+	const isZombie = state?.startsWith('Z');
+	return isZombie ? undefined : time.join('.').replaceAll(':', '.');
+}
+
+/** When a process started, on systems with no /proc. `ps` is asked once for as long as the pid is seen to exist. */
+export function startTimeByPs(pid: number): string | undefined {
+	if (!pidExists(pid)) {
+		startTimes.delete(pid);
+		return undefined;
+	}
+	const started = startTimes.get(pid) ?? askPsForStartTime(pid);
+	if (started !== undefined) startTimes.set(pid, started);
+	return started;
+}
 
 /** A pid can be reused, so a process is known by its pid and its start time together. The pid holds in one namespace of one computer. */
 export const processSchema = z.object({
@@ -58,9 +89,9 @@ export const isSameProcess = (one?: Process, other?: Process) =>
 	one !== undefined && one.pid === other?.pid && one.started === other.started;
 
 /** The pid that a process has here; or that it has ended; or that nothing can be told from here. */
-type Sighting = number | 'ended' | 'unseen';
+type Lookup = number | 'ended' | 'unseen';
 
-function lookByPs({pid, started, namespace}: Process): Sighting {
+function lookByPs({pid, started, namespace}: Process): Lookup {
 	// It ran in a Linux container that shares the store.
 	if (namespace) return 'unseen';
 	const found = startTimeByPs(pid);
@@ -89,7 +120,7 @@ function wouldShowHere({started, namespace}: Process): boolean {
 
 const timeByPs = /^\w{3}\.\w{3}\.\d/;
 
-function lookByProc(known: Process): Sighting {
+function lookByProc(known: Process): Lookup {
 	const {pid, started, namespace} = known;
 	// It ran on a Mac, and this is a container there.
 	if (timeByPs.test(started) && !isInOutermostNamespace) return 'unseen';
@@ -110,7 +141,7 @@ function findForeignComputer({started, namespace, computer}: Process): Computer 
 	return known && isAnotherComputer(known, ticksIn(started) / ticksPerSecond || undefined) ? known : undefined;
 }
 
-function lookFor(known: Process): Sighting {
+function lookFor(known: Process): Lookup {
 	const foreign = findForeignComputer(known);
 	if (foreign) return isDown(foreign) ? 'ended' : 'unseen';
 	return bootId ? lookByProc(known) : lookByPs(known);
@@ -136,9 +167,9 @@ export const isUnseen = (known: Process) => lookFor(known) === 'unseen';
 function findPidToSignal(known: Process): number | undefined {
 	const computer = findOtherComputer(known);
 	if (computer) throw onOtherComputer(`process ${known.pid}`, computer, 'it cannot be stopped from here');
-	const sighting = lookFor(known);
-	if (sighting === 'unseen') throw unseenError(known.pid);
-	return sighting === 'ended' ? undefined : sighting;
+	const lookup = lookFor(known);
+	if (lookup === 'unseen') throw unseenError(known.pid);
+	return lookup === 'ended' ? undefined : lookup;
 }
 
 /** Signals the process only if it is still the one that was recorded. It refuses if that cannot be seen. */

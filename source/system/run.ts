@@ -3,6 +3,13 @@ import {type SpawnOptions, spawn, spawnSync} from 'node:child_process';
 import {errorCode} from '../errors.js';
 import {logChild} from './debug-log.js';
 
+/** What came of asking another program. A caller must look at `ok` before it can reach the value. */
+export type Result<Value> = {ok: true; value: Value} | {ok: false; reason: string};
+
+export const succeed = <Value>(value: Value): Result<Value> => ({ok: true, value});
+
+export const fail = (reason: string): Result<never> => ({ok: false, reason});
+
 export type RunOptions = {
 	/** What the child is run for, such as `status`. It goes in the debug log, so it holds nothing of the user's. */
 	action: string;

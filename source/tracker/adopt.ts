@@ -8,9 +8,9 @@ import {localSessions, type Session, sessionOfConversation, sessionOfProcess} fr
 import type {Project} from '../store/project.js';
 import {findProcess, isSameProcess} from '../system/process.js';
 import {isWithin} from '../text/time.js';
-import {recordSurroundings} from './accounts.js';
-import {identify, type Sighting} from './identify.js';
+import {identify, type ProcessSighting} from './identify.js';
 import {observe} from './observe.js';
+import {recordSurroundings} from './record-account.js';
 import {findListedAccount, type ListedProcess, type RunningCache} from './running-cache.js';
 
 /** How long a run of ours may take to say through its own hook who it is, or to exit once it was stopped. */
@@ -30,7 +30,11 @@ function findSessionOfJob(journal: Journal, job: string | undefined): Session | 
 }
 
 /** Whether the journal has nothing to learn from a sighting, or should wait for the process to speak or to go. */
-function isSettled(journal: Journal, listed: ListedProcess, {process, conversation, launched, switchedBy}: Sighting) {
+function isSettled(
+	journal: Journal,
+	listed: ListedProcess,
+	{process, conversation, launched, switchedBy}: ProcessSighting,
+) {
 	const holder = sessionOfProcess(journal, process);
 	const known = sessionOfConversation(journal, conversation.id);
 	if (holder?.run?.bound && holder.id === known?.id) return true;
@@ -43,7 +47,7 @@ function isSettled(journal: Journal, listed: ListedProcess, {process, conversati
 	return known.run !== undefined || isSameProcess(known.ended?.process, process) || known.changedAt > listed.startedAt;
 }
 
-async function sight(journal: Journal, listed: ListedProcess, account?: Account): Promise<Sighting | undefined> {
+async function sight(journal: Journal, listed: ListedProcess, account?: Account): Promise<ProcessSighting | undefined> {
 	const process = findProcess(listed.pid);
 	if (!process || !listed.sessionId) return undefined;
 	const conversation = {id: listed.sessionId};

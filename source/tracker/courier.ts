@@ -1,12 +1,12 @@
 // A courier is the process that hands a run's messages to its agent: one of the agent's hooks, or a worker.
 import {getAgent} from '../agents/registry.js';
 import {deliveryLock, ring} from '../model/messages/inbox.js';
-import {changeMessages, readMessages, recordMessages} from '../model/messages/log.js';
 import {queuedFor} from '../model/messages/message.js';
+import {changeMessages, readMessages, recordMessages} from '../model/messages/message-log.js';
 import {readRunStatus} from '../model/sessions/run-status.js';
 import type {Session} from '../model/sessions/session.js';
-import {startWorker} from '../store/jobs.js';
 import type {Project} from '../store/project.js';
+import {startWorker} from '../store/workers.js';
 import {tryLock} from '../system/lock.js';
 
 /** Says of a run's messages that an interruption holds them up, or no longer does. Returns whether it does. */

@@ -1,7 +1,7 @@
 // Decides which session a live process holds. A session is a conversation, whichever process or host it has moved to.
 
 import {basename} from 'node:path';
-import type {Origin} from '../agents/running-process.js';
+import type {Origin} from '../agents/processes.js';
 import type {Fact, Journal} from '../model/journal.js';
 import type {Address, Conversation} from '../model/sessions/facts.js';
 import {freeName} from '../model/sessions/names.js';
@@ -21,7 +21,7 @@ import {printable} from '../text/printable.js';
 import {isWithin} from '../text/time.js';
 
 /** A live process, as a hook or the agent's list has shown it. */
-export type Sighting = {
+export type ProcessSighting = {
 	agent?: string;
 	process: Process;
 	conversation: Conversation;
@@ -38,12 +38,12 @@ export type Sighting = {
 };
 
 /** `run` is absent for a process that is on its way out: its session was stopped before it had said who it is. */
-export type Identity = {session: string; run?: string; facts: Fact[]};
+export type Identification = {session: string; run?: string; facts: Fact[]};
 
 const chooseRun = (journal: Journal, {pid}: Process) =>
 	runsOfPid(pid).find(run => !computerOfRun(sessionOfRun(journal, run)?.run)) ?? runOfPid(pid);
 
-function bind(session: string, run: string, sighting: Sighting, before: Fact[] = []): Identity {
+function bind(session: string, run: string, sighting: ProcessSighting, before: Fact[] = []): Identification {
 	const {process, conversation, hooked, cwd, address} = sighting;
 	return {
 		session,
@@ -55,7 +55,7 @@ function bind(session: string, run: string, sighting: Sighting, before: Fact[] =
 function create(
 	journal: Journal,
 	run: string,
-	sighting: Sighting,
+	sighting: ProcessSighting,
 	from?: {session: Session; via?: 'clear' | 'branch'},
 ) {
 	const session = newId();
@@ -81,13 +81,13 @@ function create(
 }
 
 /** The session of a conversation, unless another live process has that open. */
-function findFree(journal: Journal, {conversation}: Sighting): Session | undefined {
+function findFree(journal: Journal, {conversation}: ProcessSighting): Session | undefined {
 	const known = sessionOfConversation(journal, conversation.id);
 	return known?.run?.process && isAlive(known.run.process) ? undefined : known;
 }
 
 /** A process that the journal knows. It may have gone on to another conversation. */
-function identifyKnown(journal: Journal, holder: Session, run: string, sighting: Sighting): Identity {
+function identifyKnown(journal: Journal, holder: Session, run: string, sighting: ProcessSighting): Identification {
 	const isSame = !holder.run?.bound || holder.conversations[0]?.id === sighting.conversation.id;
 	const known = isSame ? holder : findFree(journal, sighting);
 	return known
@@ -96,7 +96,7 @@ function identifyKnown(journal: Journal, holder: Session, run: string, sighting:
 }
 
 /** A launch's run keeps its id, so that messages that wait for the run follow the conversation. */
-function move(journal: Journal, session: Session, sighting: Sighting): Identity {
+function move(journal: Journal, session: Session, sighting: ProcessSighting): Identification {
 	const earlier = session.run?.id ?? session.ended?.run;
 	const run = earlier && isLaunchedRun(earlier) ? earlier : chooseRun(journal, sighting.process);
 	const {facts} = bind(session.id, run, sighting);
@@ -111,7 +111,7 @@ function move(journal: Journal, session: Session, sighting: Sighting): Identity 
 }
 
 /** The first word of a launch. A launch that was given up on may have started after all. */
-function identifyLaunched(session: Session, sighting: Sighting): Identity | undefined {
+function identifyLaunched(session: Session, sighting: ProcessSighting): Identification | undefined {
 	const {id, run, ended} = session;
 	if (run && !run.bound) return bind(id, run.id, sighting);
 	const isItsOwn = ended && (!ended.bound || isSameProcess(ended.process, sighting.process));
@@ -123,7 +123,7 @@ function identifyLaunched(session: Session, sighting: Sighting): Identity | unde
 	return {session: id, facts: [{type: 'session.observed', session: id, conversation: sighting.conversation}]};
 }
 
-export function identify(journal: Journal, sighting: Sighting): Identity {
+export function identify(journal: Journal, sighting: ProcessSighting): Identification {
 	const {process, origin, launched} = sighting;
 	const holder = sessionOfProcess(journal, process);
 	if (holder?.run) return identifyKnown(journal, holder, holder.run.id, sighting);

@@ -2,15 +2,15 @@ import {getAgent} from '../agents/registry.js';
 import {explain} from '../errors.js';
 import {readJournal} from '../model/journal.js';
 import {rangLately} from '../model/messages/inbox.js';
-import {failQueued, readMessages} from '../model/messages/log.js';
 import {queuedMessages} from '../model/messages/message.js';
+import {failQueued, readMessages} from '../model/messages/message-log.js';
 import {computerOfRun, localSessions, sessionOfRun} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {isWithin} from '../text/time.js';
 import {adoptRunning} from './adopt.js';
 import {correctStatuses, mayChangeUnseen} from './correct-status.js';
-import {collectFarReceipts} from './far-receipts.js';
-import {confirmReceipts} from './lost-receipts.js';
+import {confirmReceipts} from './receipts.js';
+import {collectRemoteReceipts} from './remote-receipts.js';
 import {isRunningCacheDue, listRunning, readRunningCache} from './running-cache.js';
 import {currentActivity, isUnsettled, settleRuns} from './runs.js';
 
@@ -73,7 +73,7 @@ export function refresh(project: Project, {force = false} = {}): Promise<void> {
 		await refreshRunning(project, force);
 		await correctStatuses(project);
 		await confirmReceipts(project);
-		await collectFarReceipts(project);
+		await collectRemoteReceipts(project);
 		await recoverMessages(project);
 	});
 }

@@ -1,15 +1,19 @@
 // What a session's last turn means for the user: whether it is unread or was cut off, and its one line.
-
+import {getAgent} from '../agents/registry.js';
 import type {Fact} from '../model/journal.js';
+import {readStepNote} from '../model/sessions/run-notes.js';
 import {type RunStatus, readRunStatus} from '../model/sessions/run-status.js';
-import type {Session} from '../model/sessions/session.js';
+import {findLastTurn, hasOpenTurn, type Reported, type Session} from '../model/sessions/session.js';
 import type {Activity} from '../model/sessions/status.js';
-import {readStepNote} from '../model/sessions/step-note.js';
-import {findLastTurn, hasOpenTurn, type Reported} from '../model/sessions/turn.js';
 import type {Project} from '../store/project.js';
 import {attempt} from '../system/files.js';
 import {printable} from '../text/printable.js';
-import {loadSteps} from './steps.js';
+
+/** The quick readings of a session's transcript, if its agent has them. */
+export async function loadSteps({agent}: Session) {
+	const transcripts = await getAgent(agent).transcripts?.();
+	return transcripts?.steps?.();
+}
 
 function readNote({store}: Project, {id, run}: Session, reported: Reported) {
 	return run && readStepNote(store, run.id, id, reported);

@@ -1,31 +1,82 @@
 import {getAgent, isWatched, listLacks} from '../agents/registry.js';
+import {keptHandoffs} from '../model/find.js';
 import {conversationPath} from '../model/handoffs/folder.js';
 import {
 	documentExists,
-	findSetback,
+	findDeliveryFailure,
 	firstLineDelivered,
 	type Handoff,
 	handoffState,
 } from '../model/handoffs/handoff.js';
-import {readFailureNote, readProgress, readRetrying} from '../model/handoffs/progress.js';
-import type {Journal} from '../model/journal.js';
-import {findPrevious} from '../model/line.js';
+import {nameMachine, type Receiving} from '../model/handoffs/remote.js';
+import {readFailureNote, readProgress, readRetrying} from '../model/handoffs/scribe-progress.js';
+import {findTransferFailure, isTransferring, readTransfer} from '../model/handoffs/transfer.js';
+import {type Journal, readJournal} from '../model/journal.js';
+import {findPrevious} from '../model/line-of-work.js';
 import type {Message} from '../model/messages/message.js';
+import {readMessages} from '../model/messages/message-log.js';
+import {readRequestView} from '../model/requests/request.js';
+import type {Source} from '../model/sessions/facts.js';
 import {computerOfRun, getSession, type Session} from '../model/sessions/session.js';
 import {maskFlags, scrubFlags} from '../store/hidden-flags.js';
 import type {Project} from '../store/project.js';
 import {tryStat} from '../system/files.js';
 import {isAlive} from '../system/process.js';
-import {edgeView, findCarryFailure, sourceView} from './edge-views.js';
-import {readRequestView} from './requests.js';
-import type {RunningCache} from './running-cache.js';
+import {type RunningCache, readRunningCache} from './running-cache.js';
 import {currentActivity} from './runs.js';
+import {readTurnView} from './turns.js';
+
+/** A source on another machine also has that machine's name and id, and its own name. */
+type SourceView = Source & {machine?: string; machineId?: string; name?: string};
+
+function sourceView(project: Project, {source, origin}: Receiving): SourceView | null {
+	if (source || !origin?.source) return source ?? null;
+	const {id: session, name} = origin.source;
+	return {session, via: 'handoff', machine: nameMachine(project, origin.machine), machineId: origin.machine.id, name};
+}
+
+const findTransfer = (project: Project, {id, sent, origin}: Handoff) =>
+	sent || origin ? readTransfer(project, id) : undefined;
+
+/** Why a handoff has not got to the machine that it is meant for, or has no receipt there. */
+function explainTransferFailure(project: Project, handoff: Handoff): string | undefined {
+	const transfer = findTransfer(project, handoff);
+	if (transfer) return findTransferFailure(transfer)?.message;
+	const {sent} = handoff;
+	if (!sent || firstLineDelivered(handoff)) return undefined;
+	return sent.failure ?? sent.arrival?.failure;
+}
+
+export function transferView(project: Project, handoff: Handoff) {
+	const {sent, origin} = handoff;
+	const transfer = findTransfer(project, handoff);
+	return {
+		/** The machine that it was last sent to, and its receiver there once there is one. */
+		sentTo: sent
+			? {
+					machine: nameMachine(project, sent.to),
+					machineId: sent.to.id,
+					session: sent.arrival?.receiver?.id ?? null,
+					name: sent.arrival?.receiver?.name ?? null,
+				}
+			: null,
+		/** The machine that it came from, and its source there. */
+		cameFrom: origin
+			? {
+					machine: nameMachine(project, origin.machine),
+					machineId: origin.machine.id,
+					session: origin.source?.id ?? null,
+					name: origin.source?.name ?? null,
+				}
+			: null,
+		/** What is being done to take it from one machine to another, such as "packing on box". */
+		carrying: (transfer && !transfer.isOver && isTransferring(transfer) && transfer.step) || null,
+	};
+}
 
 /** It was running in a host, nobody ended it, and it can be resumed: after a reboot, a dead tmux server or a kill. */
 export const wasCutOff = ({ended, hidden, agent}: Session) =>
 	ended?.by === 'lost' && ended.address !== undefined && !hidden && getAgent(agent).resumes === true;
-
-import {readTurnView} from './turns.js';
 
 /** It reports no status, so a first line may arrive with no receipt. */
 const isUnwatched = (session: Session | undefined) => session !== undefined && !isWatched(session);
@@ -89,8 +140,8 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 
 function explainFailure(project: Project, journal: Journal, handoff: Handoff, working: boolean): string | undefined {
 	const receiver = getSession(journal, handoff.receivers.at(-1));
-	const setback = receiver && findSetback(handoff, receiver);
-	if (setback) return `the first line was not delivered: ${setback.reason}`;
+	const failure = receiver && findDeliveryFailure(handoff, receiver);
+	if (failure) return `the first line was not delivered: ${failure.reason}`;
 	if (working || firstLineDelivered(handoff)) return undefined;
 	if (receiver && handoff.sightings?.[receiver.id]) return undefined;
 	if (receiver?.run || (isUnwatched(receiver) && !receiver?.ended?.reason)) return undefined;
@@ -122,7 +173,7 @@ export function handoffView(project: Project, journal: Journal, handoff: Handoff
 		id: handoff.id,
 		task: handoff.task,
 		machine: null as string | null,
-		...edgeView(project, handoff),
+		...transferView(project, handoff),
 		path: handoff.path,
 		source: handoff.source ?? null,
 		previous: findPrevious(journal, handoff)?.id ?? null,
@@ -152,7 +203,7 @@ export function handoffView(project: Project, journal: Journal, handoff: Handoff
 				}
 			: null,
 		abridged: handoff.isAbridged ?? false,
-		failure: explainFailure(project, journal, handoff, scribing) ?? findCarryFailure(project, handoff) ?? null,
+		failure: explainFailure(project, journal, handoff, scribing) ?? explainTransferFailure(project, handoff) ?? null,
 		createdAt: handoff.createdAt,
 	};
 }
@@ -173,3 +224,31 @@ export const messageView = (message: Message) => ({
 export type SessionView = ReturnType<typeof sessionView>;
 export type HandoffView = ReturnType<typeof handoffView>;
 export type MessageView = ReturnType<typeof messageView>;
+
+// The screen asks often. A record that has not changed is the same object, so its view is made once.
+const endedViews = new WeakMap<Session, SessionView>();
+const messageViews = new WeakMap<Message, MessageView>();
+
+function remember<Key extends object, View>(views: WeakMap<Key, View>, key: Key, make: () => View): View {
+	const view = views.get(key) ?? make();
+	views.set(key, view);
+	return view;
+}
+
+export function listSessions(project: Project, journal = readJournal(project)): SessionView[] {
+	const cache = readRunningCache(project);
+	return Object.values(journal.sessions).map(session =>
+		session.run
+			? sessionView(project, session, cache)
+			: remember(endedViews, session, () => sessionView(project, session)),
+	);
+}
+
+export function listHandoffs(project: Project, journal = readJournal(project)): HandoffView[] {
+	return keptHandoffs(journal).map(handoff => handoffView(project, journal, handoff));
+}
+
+export function listMessages(project: Project): MessageView[] {
+	const messages = Object.values(readMessages(project).messages);
+	return messages.map(message => remember(messageViews, message, () => messageView(message)));
+}

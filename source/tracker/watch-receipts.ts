@@ -3,13 +3,12 @@ import {getAgent} from '../agents/registry.js';
 import {getHandoff} from '../model/handoffs/handoff.js';
 import {readJournal} from '../model/journal.js';
 import {setUnanswered} from '../model/messages/inbox.js';
-import {readMessages} from '../model/messages/log.js';
+import {readMessages} from '../model/messages/message-log.js';
 import {getSession} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {pause} from '../system/wait.js';
 import {correctStatus} from './correct-status.js';
-import {confirmFirstLine} from './lost-receipts.js';
-import {confirmMessages} from './message-receipts.js';
+import {confirmFirstLine, confirmMessages} from './receipts.js';
 import {refreshRunning} from './refresh.js';
 import {currentActivity, settleRuns} from './runs.js';
 
@@ -22,8 +21,8 @@ function readOpenSightings(project: Project, id: string) {
 	const messages = Object.values(readMessages(project).messages).filter(
 		({to, sighting, state, isKept}) => to === id && sighting && (state === 'queued' || (state === 'failed' && isKept)),
 	);
-	const hasUnsettled = (line !== undefined && !line.setback) || messages.some(({state}) => state === 'queued');
-	const hasKept = line?.setback?.isKept === true || messages.some(({state}) => state === 'failed');
+	const hasUnsettled = (line !== undefined && !line.failure) || messages.some(({state}) => state === 'queued');
+	const hasKept = line?.failure?.isKept === true || messages.some(({state}) => state === 'failed');
 	return {session, handoff, messages, hasUnsettled, hasKept};
 }
 

@@ -5,13 +5,12 @@ import {builtInAgents, getAgent} from '../agents/registry.js';
 import {journalLog, journalPath, readJournal} from '../model/journal.js';
 import type {Sender} from '../model/messages/message.js';
 import {runningSessions, type Session, type Sessions} from '../model/sessions/session.js';
-import type {Project} from '../store/project.js';
+import {allProjects, type Project} from '../store/project.js';
 import {type Ancestor, readAncestry, readStartVariables} from '../system/ancestry.js';
 import {attempt} from '../system/files.js';
 import {stateHome} from '../system/home.js';
 import {isAliveHere} from '../system/process.js';
 import {parseLaunchVariable} from './caller.js';
-import {allProjects} from './projects.js';
 
 export type Who = {
 	/**

@@ -1,5 +1,5 @@
-import type {Landing} from '../features/worktrees/land.js';
-import type {LandingPlan} from '../features/worktrees/land-plan.js';
+import type {Landing} from '../features/landing/land.js';
+import type {LandingPlan} from '../features/landing/plan.js';
 import {printable} from '../text/printable.js';
 import {count} from '../text/template.js';
 

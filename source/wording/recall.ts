@@ -3,7 +3,7 @@
 import type {Conversation} from '../features/recall/conversations.js';
 import type {Match} from '../features/recall/ranking.js';
 import type {Passage} from '../features/recall/source.js';
-import {isFarSession} from '../model/handoffs/edge.js';
+import {isRemoteSession} from '../model/handoffs/remote.js';
 import {printable, printableLines} from '../text/printable.js';
 import {clock} from '../text/time.js';
 
@@ -38,7 +38,7 @@ export function describeOrigin({session, source, handoff}: Conversation): string
 	const kept = source.kind === 'words' ? "only the user's words, which" : 'the conversation that';
 	return [
 		printable(
-			`The transcript of "${session.name}" is ${isFarSession(session) ? 'on another machine' : 'gone'}. This is ${kept} Forkline stored with the handoff ${handoff.id}; anything said later is missing.`,
+			`The transcript of "${session.name}" is ${isRemoteSession(session) ? 'on another machine' : 'gone'}. This is ${kept} Forkline stored with the handoff ${handoff.id}; anything said later is missing.`,
 		),
 	];
 }

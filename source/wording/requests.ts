@@ -1,7 +1,7 @@
-import type {RequestLine} from '../features/requests/lines.js';
+import type {RequestLine} from '../features/requests/read.js';
 import type {AnswerState} from '../model/requests/answer-log.js';
 import type {Answer, Question} from '../model/requests/request.js';
-import {hasHidden} from '../text/hidden.js';
+import {hasHidden} from '../text/printable.js';
 
 /** Every line of the request's own text has a mark before it, so that none can pass for Forkline's words. */
 export const lineMarks: Record<RequestLine['kind'], string> = {

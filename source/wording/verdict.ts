@@ -1,4 +1,4 @@
-import type {Finding} from '../documents/verdict/finding.js';
+import type {Finding} from '../documents/verdict/weak-points.js';
 import type {DocumentStatus, NoSingleDocument} from '../features/handoffs/verdict.js';
 import {count} from '../text/template.js';
 import {age} from '../text/time.js';

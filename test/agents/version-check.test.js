@@ -1,10 +1,10 @@
 import {mkdirSync, symlinkSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
-import {requirement as claude} from '../../source/agents/claude/version.js';
+import {requirement as claude} from '../../source/agents/claude/cli.js';
 import {requirement as codex} from '../../source/agents/codex/launcher.js';
 import {requirement as gemini} from '../../source/agents/gemini/launcher.js';
-import {parseVersion} from '../../source/agents/version-check.js';
+import {parseVersion} from '../../source/agents/version.js';
 import {startApp} from '../support/app.js';
 
 const banners = [

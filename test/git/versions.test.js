@@ -1,7 +1,7 @@
 import {writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {afterEach, expect, test, vi} from 'vitest';
-import {checkGh, checkGit} from '../../source/features/doctor/git-check.js';
+import {checkGh, checkGit} from '../../source/features/doctor/machine-checks.js';
 import {askForge} from '../../source/git/github.js';
 import {readStatus} from '../../source/git/status.js';
 import {describeIfTooOld} from '../../source/git/versions.js';

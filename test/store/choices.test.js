@@ -1,8 +1,8 @@
 import {readdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {addProject} from '../../source/store/add-project.js';
-import {readChoices, rememberChoices} from '../../source/store/choices.js';
+import {readChoices, rememberChoices} from '../../source/store/form-choices.js';
+import {addProject} from '../../source/store/project.js';
 import {scratchFolder} from '../support/scratch.js';
 
 function addScratchProject() {

@@ -1,8 +1,8 @@
 import {stripVTControlCharacters} from 'node:util';
 import {render} from 'ink-testing-library';
-import {App} from '../../source/ui/components/app.js';
-import {applyKey, initialState} from '../../source/ui/reduce.js';
-import {KeyParser} from '../../source/ui/terminal/key-parser.js';
+import {App} from '../../source/screen/components/app.js';
+import {applyKey, initialState} from '../../source/screen/reduce.js';
+import {KeyParser} from '../../source/screen/terminal/key-parser.js';
 import {anOverview, now} from './views.js';
 
 export const stateWith = (overview, more) =>

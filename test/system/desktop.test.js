@@ -3,8 +3,8 @@ import {mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {expect, onTestFinished, test} from 'vitest';
+import {copyText} from '../../source/screen/terminal/clipboard.js';
 import {notifyDesktop} from '../../source/system/desktop.js';
-import {copyText} from '../../source/ui/terminal/desktop.js';
 import {useEnvironment} from '../support/far-api.js';
 
 const text = 'Read /home/zoë/修复/🌸.md';

@@ -5,8 +5,7 @@ import {join} from 'node:path';
 import {setImmediate} from 'node:timers/promises';
 import {expect, test} from 'vitest';
 import {tryLock, withLock} from '../../source/system/lock.js';
-import {findProcess} from '../../source/system/process.js';
-import {startTimeByPs} from '../../source/system/process-table.js';
+import {findProcess, startTimeByPs} from '../../source/system/process.js';
 import {scratchFolder} from '../support/scratch.js';
 
 test('one holder at a time', async () => {

@@ -2,7 +2,7 @@ import {readFileSync} from 'node:fs';
 import {join, resolve} from 'node:path';
 import {afterEach, describe, expect, test, vi} from 'vitest';
 import {launchEnvironment} from '../../source/system/environment.js';
-import {startTimeByPs} from '../../source/system/process-table.js';
+import {startTimeByPs} from '../../source/system/process.js';
 import {run, runSync} from '../../source/system/run.js';
 import {scratchFolder} from '../support/scratch.js';
 

@@ -3,10 +3,10 @@ import stringWidth from 'string-width';
 import {expect, test} from 'vitest';
 import {decodeAnyText} from '../../source/text/guess-encoding.js';
 import {printable, printableJson} from '../../source/text/printable.js';
+import {splitWords} from '../../source/text/shell-words.js';
 import {slug} from '../../source/text/slug.js';
 import {fill} from '../../source/text/template.js';
 import {fit} from '../../source/text/width.js';
-import {splitWords} from '../../source/text/words.js';
 
 const anyText = fc.string({
 	unit: fc.oneof(fc.string({unit: 'binary', minLength: 1, maxLength: 1}), fc.constantFrom(...'\u001b\u009b\n/. -修')),

@@ -23,10 +23,10 @@ export const claude: Agent = {
 		return inside || pid ? {pid: Number(pid) || undefined, folder: folder || undefined} : undefined;
 	},
 	runtimeFiles: () => import('./plugin.js'),
-	processes: () => import('./running.js'),
+	processes: () => import('./processes.js'),
 	accounts: () => import('./accounts.js'),
-	limits: () => import('./limits.js'),
-	transcripts: () => import('./transcript-files.js'),
+	limits: () => import('./permissions.js'),
+	transcripts: () => import('./transcript/files.js'),
 	scribe: () => import('./scribe.js'),
 	host: () => import('./background-host.js'),
 	promptBox: () => import('./prompt-box.js'),

@@ -8,13 +8,11 @@ import {runFile} from '../../model/sessions/run-status.js';
 import type {Environment} from '../../system/environment.js';
 import {run as runProgram} from '../../system/run.js';
 import {isOfTheTerminal} from '../../system/terminal-environment.js';
-import {describeAccount} from './account.js';
-import {selectsAccount} from './account-variables.js';
+import {describeAccount, selectsAccount} from './account-variables.js';
 import {prepareClaude, runClaude} from './cli.js';
 import {claudeHome} from './home.js';
-import {putEnvironmentIn, takeEnvironmentOut} from './settings.js';
-import {listSettingsVariables} from './settings-variables.js';
-import {readSupervisorEnvironment} from './supervisor.js';
+import {readSupervisorEnvironment} from './process-files.js';
+import {listSettingsVariables, putEnvironmentIn, takeEnvironmentOut} from './settings.js';
 
 type Job = Extract<Address, {host: 'background'}>;
 

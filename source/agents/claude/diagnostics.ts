@@ -4,7 +4,7 @@ import type {Address, Conversation} from '../../model/sessions/facts.js';
 import {parseJson, readJson, remove} from '../../system/files.js';
 import {keychainAdvice} from '../../system/keychain.js';
 import type {Ability, Setup} from '../diagnostics.js';
-import {isOlder} from '../version-check.js';
+import {isOlder} from '../version.js';
 import {claudeHome} from './home.js';
 import {listRestrictions} from './policy.js';
 
@@ -50,7 +50,7 @@ export function findStartDialog(screen: string): string | undefined {
 export const hidesWindow = (version: string) => !isOlder('2.1.214', version);
 
 export async function discard(conversations: readonly Conversation[], address: Address | undefined): Promise<void> {
-	const [{runClaude}, {find}] = await Promise.all([import('./cli.js'), import('./transcript-files.js')]);
+	const [{runClaude}, {find}] = await Promise.all([import('./cli.js'), import('./transcript/files.js')]);
 	if (address?.host === 'background') await runClaude(['rm', address.job]);
 	for (const conversation of conversations) {
 		const transcript = find(conversation);

@@ -2,8 +2,7 @@ import {basename} from 'node:path';
 import * as z from 'zod/mini';
 import {parseJson} from '../../system/files.js';
 import {withKeychainAdvice} from '../../system/keychain.js';
-import type {HookEvent, HookHappening, HookReply} from '../hook-event.js';
-import {commonFields, optionalText} from '../hook-input.js';
+import {commonFields, type HookEvent, type HookEventData, type HookReply, optionalText} from '../hooks.js';
 
 const inputSchema = z.object({
 	...commonFields,
@@ -39,7 +38,7 @@ function endedBy({reason}: Input) {
 const listBackground = ({background_tasks: tasks = []}: Input) =>
 	tasks.map(({type, description = ''}) => ({type, description: description.slice(0, 100)}));
 
-function translate(input: Input): HookHappening {
+function translate(input: Input): HookEventData {
 	switch (input.hook_event_name) {
 		case 'SessionStart':
 			return {kind: 'started', cause: startCause(input)};

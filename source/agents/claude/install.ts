@@ -7,10 +7,9 @@ import {ForklineError} from '../../errors.js';
 import {readAsset} from '../../system/assets.js';
 import {parseJson, remove, tryStat, writeWhole} from '../../system/files.js';
 import {stateHome} from '../../system/home.js';
-import {runClaude, skipToList} from './cli.js';
+import {checkVersion, runClaude, skipToList} from './cli.js';
 import {claudeHome} from './home.js';
 import {writePlugin} from './plugin.js';
-import {checkVersion} from './version.js';
 
 const pluginId = 'forkline@forkline';
 const marketplaceFolder = () => join(stateHome(), 'marketplace');

@@ -5,17 +5,16 @@ import {readSettings} from '../../store/settings.js';
 import {launchEnvironment} from '../../system/environment.js';
 import {writeWhole} from '../../system/files.js';
 import type {Command, LaunchRequest} from '../launcher.js';
+import {checkVersion} from './cli.js';
 import {claudePath} from './executable.js';
 import {applySettings, mergeFlags, takeFlags} from './flags.js';
 import {autoclearRule, pluginPath} from './plugin.js';
 import {forbidsSideloading} from './policy.js';
-import {loadAnchoredSettings} from './restrictions.js';
-import {readRule} from './settings.js';
-import {checkVersion} from './version.js';
+import {loadAnchoredSettings, readRule} from './settings.js';
 
 export {readFlagSettings} from './flags.js';
 
-export const permissions = () => import('./powers.js');
+export const permissions = () => import('./permissions.js');
 
 export const check = async () => ({version: await checkVersion(), path: claudePath()});
 

@@ -3,7 +3,7 @@ import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {tryStat} from '../../system/files.js';
 import type {Ability, Restriction, Setup} from '../diagnostics.js';
-import {type Layer, managedFolder, readLayers} from './settings-layers.js';
+import {type Layer, managedFolder, readLayers} from './settings.js';
 
 type Effect = {does: string; takes: Ability[]; otherwise?: string};
 

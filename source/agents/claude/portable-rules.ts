@@ -1,4 +1,5 @@
 // Deny and ask rules that mean the same on another machine, where the project and the home folder have other paths.
+
 import {homedir} from 'node:os';
 import {join} from 'node:path';
 import * as z from 'zod/mini';
@@ -7,8 +8,7 @@ import {attempt} from '../../system/files.js';
 import type {Setup} from '../diagnostics.js';
 import {pickFlags, takeFlags} from './flags.js';
 import {claudeHome} from './home.js';
-import {anchorRules, loadAnchoredSettings, toPattern} from './restrictions.js';
-import {readLayers} from './settings-layers.js';
+import {anchorRules, loadAnchoredSettings, readLayers, toPattern} from './settings.js';
 
 type Rules = {deny: string[]; ask: string[]};
 

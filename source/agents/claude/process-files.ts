@@ -4,9 +4,10 @@
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import type {Account} from '../../model/sessions/facts.js';
+import {type Environment, readProcessEnvironment} from '../../system/environment.js';
 import {attempt, listFolder, readJson, readRange, tryStat} from '../../system/files.js';
 import {readCommandLine} from '../../system/process.js';
-import type {Origin, ProcessRole} from '../running-process.js';
+import type {Origin, ProcessRole} from '../processes.js';
 import {claudeHome} from './home.js';
 
 const maybe = <T>(schema: z.ZodMiniType<T>) => z.catch(z.optional(schema), undefined);
@@ -76,4 +77,27 @@ export function findRole(pid: number): ProcessRole {
 	if (file) return file.spare ? 'spare' : 'session';
 	const args = readCommandLine(pid);
 	return args.includes('--agent-id') && args.includes('--team-name') ? 'helper' : 'session';
+}
+
+/**
+ * Each config folder has one supervisor for its background sessions, with the environment of the shell that started it.
+ * Nothing if no supervisor runs, or the system does not show it.
+ */
+export function readSupervisorEnvironment(account: Account | undefined): Environment | undefined {
+	const lock = readJson(join(claudeHome(account), 'daemon.lock'), z.object({pid: z.int()}));
+	return lock && readProcessEnvironment(lock.pid);
+}
+
+const jobStartSchema = z.object({
+	respawnFlags: z.optional(z.array(z.string())),
+	providerEnv: z.optional(z.object({CLAUDE_BG_SESSION_CREDENTIAL: z.optional(z.string())})),
+});
+
+/** How a job was started. Its process cannot tell, since that was made ready before there was a job for it. */
+export function readJobStart(job: string, account: Account | undefined) {
+	const state = readJson(join(claudeHome(account), 'jobs', job, 'state.json'), jobStartSchema);
+	return {
+		flags: state?.respawnFlags ?? [],
+		hasOauthToken: state?.providerEnv?.CLAUDE_BG_SESSION_CREDENTIAL === 'env-oauth',
+	};
 }

@@ -11,11 +11,11 @@ import {attempt, readJson, tryStat} from '../../system/files.js';
 import {readUsersJson} from '../../system/json-file.js';
 import {withKeychainAdvice} from '../../system/keychain.js';
 import type {ScribeRequest} from '../scribe.js';
-import {describeAccount} from './account.js';
+import {describeAccount} from './account-variables.js';
 import {takeFlags} from './flags.js';
-import {findRoute, type Route} from './present-state.js';
-import {type Layer, readLayers} from './settings-layers.js';
-import {openTranscript} from './transcript.js';
+import {type Layer, readLayers} from './settings.js';
+import {openTranscript} from './transcript/read.js';
+import {findRoute, type Route} from './transcript/state.js';
 
 const table = z.record(z.string(), z.unknown());
 const names = z.catch(z.array(z.string()), []);

@@ -6,11 +6,10 @@ import type {ScribeRequest} from '../scribe.js';
 import {pickFlags, takeFlags} from './flags.js';
 import {pluginPath} from './plugin.js';
 import {forbidsSideloading} from './policy.js';
-import {findPresentModel, readState} from './present-state.js';
-import {loadAnchoredSettings} from './restrictions.js';
 import type {Consent} from './scribe-consent.js';
-import {readingTools, refusalRules} from './scribe-tools.js';
-import type {ClaudeSettings} from './settings.js';
+import {readingTools, refusalRules} from './scribe-guard.js';
+import {type ClaudeSettings, loadAnchoredSettings} from './settings.js';
+import {findPresentModel, readState} from './transcript/state.js';
 
 /** The source's flags that every scribe keeps: how its model runs, and what it may read. */
 const alwaysKept = `--fallback-model --betas --restricted --add-dir

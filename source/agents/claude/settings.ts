@@ -1,10 +1,16 @@
+// Claude Code's settings: the `--settings` flag, the files that it reads, and what in them restricts a session.
+
 import {readFileSync, renameSync} from 'node:fs';
-import {resolve} from 'node:path';
+import {dirname, join, resolve} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
-import {maskFlags} from '../../store/hidden-flags.js';
-import {attempt, parseJson, readJson, writeWhole} from '../../system/files.js';
+import {findCheckout} from '../../git/checkout.js';
+import {maskFlags, revealFlags} from '../../store/hidden-flags.js';
+import {attempt, listFolder, parseJson, readJson, writeWhole} from '../../system/files.js';
 import {decodeText} from '../../text/decode.js';
+import type {Setup} from '../diagnostics.js';
+import {pickFlags, takeFlags} from './flags.js';
+import {claudeHome} from './home.js';
 
 const rulesSchema = z.optional(z.array(z.string()));
 
@@ -45,4 +51,100 @@ export function putEnvironmentIn(path: string, environment: Record<string, strin
 
 export function takeEnvironmentOut(path: string): void {
 	attempt(() => renameSync(`${path}.lasting`, path));
+}
+
+export type Layer = {place: string; managed: boolean; values: Record<string, unknown>};
+
+export const managedFolder =
+	process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
+
+function readLayer(place: string, managed = false): Layer[] {
+	const values = readJson(place, z.record(z.string(), z.unknown()));
+	return values && Object.keys(values).length > 0 ? [{place, managed, values}] : [];
+}
+
+/** Settings from the company's server, which Claude Code keeps a copy of, take the place of the files. */
+function readManagedLayers(folder: string, home: string): Layer[] {
+	const fromServer = readLayer(join(home, 'remote-settings.json'), true);
+	if (fromServer.length > 0) return fromServer;
+	const partsFolder = join(folder, 'managed-settings.d');
+	const parts = listFolder(partsFolder).filter(name => /^[^.].*\.json$/.test(name));
+	const files = [join(folder, 'managed-settings.json'), ...parts.sort().map(name => join(partsFolder, name))];
+	return files.reverse().flatMap(file => readLayer(file, true));
+}
+
+function readFlagLayer(flag: string | undefined, cwd: string): Layer[] {
+	const values = attempt(() => loadSettingsFlag(flag, cwd));
+	if (flag === undefined || !values) return [];
+	const isInline = flag.trimStart().startsWith('{');
+	return [{place: isInline ? 'the --settings flag' : resolve(cwd, flag), managed: false, values}];
+}
+
+/** The settings of a session, the strongest first. */
+export function readLayers({cwd, args, account}: Setup, folder = managedFolder): Layer[] {
+	const {values: flags} = takeFlags(attempt(() => revealFlags(args)) ?? args, ['--settings', '--setting-sources']);
+	const sources = (flags.get('--setting-sources') ?? 'user,project,local').split(',').map(name => name.trim());
+	const repository = attempt(() => findCheckout(cwd)?.main) ?? cwd;
+	const files = [
+		{source: 'local', path: join(repository, '.claude/settings.local.json')},
+		{source: 'local', path: join(cwd, '.claude/settings.local.json')},
+		{source: 'project', path: join(cwd, '.claude/settings.json')},
+		{source: 'user', path: join(claudeHome(account), 'settings.json')},
+	];
+	return [
+		...readManagedLayers(folder, claudeHome(account)),
+		...readFlagLayer(flags.get('--settings'), cwd),
+		...files.filter(({source}) => sources.includes(source)).flatMap(({path}) => readLayer(path)),
+	];
+}
+
+const variablesSchema = z.object({env: z.record(z.string(), z.unknown())});
+
+/** The variables that Claude Code sets for itself from the user's and the project's settings, whatever the shell holds. */
+export function listSettingsVariables(home: string, cwd: string): string[] {
+	const files = [
+		join(home, 'settings.json'),
+		join(cwd, '.claude/settings.json'),
+		join(cwd, '.claude/settings.local.json'),
+	];
+	return files.flatMap(file => Object.keys(readJson(file, variablesSchema)?.env ?? {}));
+}
+
+/** The flags that limit what a session may do. Its scribe, its receivers and its resumes must be held to them too. */
+export const restrictingFlags =
+	`--disallowedTools --disallowed-tools --tools --restricted --setting-sources --strict-mcp-config
+	--disable-slash-commands`.split(/\s+/);
+
+const lenientRulesSchema = z.catch(z.optional(z.array(z.string())), undefined);
+
+export const toPattern = (path: string) => path.replace(/[\\*?[\]]/g, '\\$&').replace(/[\\()]/g, '\\$&');
+
+/** A rule's `/path` starts at the folder of its settings file, so it is made absolute before the rule leaves that file. */
+export function anchorRules(rules: unknown, folder: string): string[] | undefined {
+	const pattern = toPattern(folder);
+	return lenientRulesSchema
+		.parse(rules)
+		?.map(rule => rule.replace(/^(Read|Edit|Write)\(\/(?!\/)/, start => `${start}${pattern}/`));
+}
+
+/** The settings of a `--settings` flag, whose deny and ask rules mean the same wherever they are written. */
+export function loadAnchoredSettings(value: string | undefined, cwd: string): ClaudeSettings {
+	const settings = loadSettingsFlag(value, cwd);
+	if (value === undefined || !settings.permissions) return settings;
+	const folder = value.trimStart().startsWith('{') ? cwd : dirname(resolve(cwd, value));
+	const {deny, ask} = settings.permissions;
+	return {
+		...settings,
+		permissions: {...settings.permissions, deny: anchorRules(deny, folder), ask: anchorRules(ask, folder)},
+	};
+}
+
+/** Of a command line, only what restricts. Settings are copied, since their file may go, and lose all else, which may be secret. */
+export function pickRestrictions(flags: readonly string[], cwd: string): string[] {
+	const value = takeFlags(pickFlags(flags, ['--settings']), ['--settings']).values.get('--settings');
+	const {permissions, sandbox} = attempt(() => loadAnchoredSettings(value, cwd)) ?? {};
+	const {deny, ask, disableBypassPermissionsMode} = permissions ?? {};
+	const limits = {permissions: {deny, ask, disableBypassPermissionsMode}, sandbox};
+	const hasLimits = deny || ask || disableBypassPermissionsMode || sandbox;
+	return [...pickFlags(flags, restrictingFlags), ...(hasLimits ? ['--settings', JSON.stringify(limits)] : [])];
 }

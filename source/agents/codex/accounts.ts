@@ -5,8 +5,8 @@ import type {Account} from '../../model/sessions/facts.js';
 import type {Session} from '../../model/sessions/session.js';
 import {type Environment, launchEnvironment} from '../../system/environment.js';
 import {listFolder, readText} from '../../system/files.js';
+import {applyVariables, describeVariables, restoreVariables} from '../accounts.js';
 import {findProgram as findOnPath, readConfiguredCommand} from '../command-line.js';
-import {applyVariables, describeVariables, restoreVariables} from '../kept-variables.js';
 
 const plain = ['OPENAI_BASE_URL', 'OPENAI_ORGANIZATION', 'OPENAI_PROJECT'];
 const ownKeys = ['CODEX_API_KEY', 'CODEX_ACCESS_TOKEN'];

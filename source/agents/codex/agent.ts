@@ -5,7 +5,7 @@ export const codex: Agent = {
 	title: 'Codex',
 	launcher: async () => (await import('./launcher.js')).launcher,
 	scribe: () => import('./scribe.js'),
-	transcripts: () => import('./transcript-files.js'),
+	transcripts: () => import('./transcript/files.js'),
 	hooks: () => import('./hooks.js'),
 	reportsStatus: true,
 	resumes: true,
@@ -17,6 +17,6 @@ export const codex: Agent = {
 	},
 	draft: () => import('../draft.js'),
 	screen: () => import('./screen.js'),
-	limits: () => import('./limits.js'),
+	limits: () => import('./permissions.js'),
 	accounts: () => import('./accounts.js'),
 };

@@ -5,10 +5,9 @@ import {findCheckout} from '../../git/checkout.js';
 import type {Account} from '../../model/sessions/facts.js';
 import {readText, writeWhole} from '../../system/files.js';
 import {run} from '../../system/run.js';
-import {reportCommand} from '../hook-command.js';
-import type {Silence} from '../launcher.js';
+import {type HookProblem, reportCommand} from '../launcher.js';
 import {makeEnvironment} from './accounts.js';
-import {findHome} from './transcript-paths.js';
+import {findHome} from './transcript/paths.js';
 
 const profileName = 'forkline';
 
@@ -85,7 +84,7 @@ function findHooksOff(account?: Account, cwd?: string): string | undefined {
 /** Codex saves its trust of a hook under the hook's source and event. This is an event that no earlier build set. */
 const trustRecord = /(<session-flags>\/config|\/forkline\.config)\.toml:interrupt:/;
 
-export function explainSilence(account?: Account, cwd?: string): Silence | undefined {
+export function explainHookProblem(account?: Account, cwd?: string): HookProblem | undefined {
 	const off = findHooksOff(account, cwd);
 	if (off) return {cause: `${off} turns Codex's hooks off`, hint: 'take out `hooks = false`', isOff: true};
 	const config = readText(join(findHome(account), 'config.toml')) ?? '';

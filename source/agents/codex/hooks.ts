@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import {parseJson} from '../../system/files.js';
-import type {HookEvent, HookHappening, HookReply} from '../hook-event.js';
-import {commonFields, optionalText} from '../hook-input.js';
+import {commonFields, type HookEvent, type HookEventData, type HookReply, optionalText} from '../hooks.js';
 
 const inputSchema = z.object({
 	...commonFields,
@@ -18,7 +17,7 @@ function startCause({source}: Input) {
 	return source === 'resume' || source === 'compact' ? source : 'clear';
 }
 
-function translate(input: Input): HookHappening {
+function translate(input: Input): HookEventData {
 	switch (input.hook_event_name) {
 		case 'SessionStart':
 			return {kind: 'started', cause: startCause(input), isPrompted: true};
@@ -46,11 +45,11 @@ function translate(input: Input): HookHappening {
 export function decode(text: string): HookEvent | undefined {
 	const input = parseJson(text, inputSchema);
 	if (!input) return undefined;
-	const happening = translate(input);
+	const data = translate(input);
 	// A subagent's dialog holds up the session. Its prompts and turns are its own.
-	if (input.agent_id && happening.kind !== 'request' && happening.kind !== 'went-on') return undefined;
+	if (input.agent_id && data.kind !== 'request' && data.kind !== 'went-on') return undefined;
 	return {
-		...happening,
+		...data,
 		name: input.hook_event_name,
 		conversation: {id: input.session_id, transcript: input.transcript_path},
 		cwd: input.cwd,

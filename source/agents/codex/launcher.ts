@@ -1,10 +1,9 @@
 import {chooseModelFlag, commandLineLauncher, readConfiguredCommand} from '../command-line.js';
-import {hookedEnvironment} from '../hook-command.js';
-import type {Command, Launcher, LaunchRequest} from '../launcher.js';
-import type {Requirement} from '../version-check.js';
+import {type Command, hookedEnvironment, type Launcher, type LaunchRequest} from '../launcher.js';
+import type {Requirement} from '../version.js';
 import {findProgram} from './accounts.js';
-import {explainSilence, readsConfigFlag, setHooks} from './hook-settings.js';
-import {choosePermissionFlags} from './permissions.js';
+import {explainHookProblem, readsConfigFlag, setHooks} from './hook-settings.js';
+import {choosePermissionFlags} from './permission-mode.js';
 
 /** The oldest is the first release that takes `--no-daemon`. */
 export const requirement: Requirement = {
@@ -44,7 +43,7 @@ async function command(request: LaunchRequest): Promise<Command> {
 		program,
 		args,
 		environment: hookedEnvironment(request),
-		reports: !explainSilence(account, session.cwd)?.isOff,
+		reports: !explainHookProblem(account, session.cwd)?.isOff,
 	};
 }
 
@@ -54,6 +53,6 @@ export const launcher: Launcher = {
 		isConfigured() ? plain.chooseFlags(inherited, ...given) : chooseModelFlag('codex', [...inherited, ...given.flat()]),
 	readFlagSettings: flags => ({model: chooseModelFlag('codex', flags)[1]}),
 	command,
-	permissions: async () => (isConfigured() ? undefined : import('./powers.js')),
-	explainSilence: (account, cwd) => (isConfigured() ? undefined : explainSilence(account, cwd)),
+	permissions: async () => (isConfigured() ? undefined : import('./permissions.js')),
+	explainHookProblem: (account, cwd) => (isConfigured() ? undefined : explainHookProblem(account, cwd)),
 };

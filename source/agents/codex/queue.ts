@@ -4,8 +4,8 @@ import {listOpenFiles} from '../../system/open-files.js';
 import {run} from '../../system/run.js';
 import type {Queued} from '../agent.js';
 import {findProgram, requireEnvironment} from './accounts.js';
-import {isHeadless, readHeaderStart} from './transcript-header.js';
-import {find} from './transcript-paths.js';
+import {find} from './transcript/paths.js';
+import {isHeadless, readHeaderStart} from './transcript/records.js';
 
 /** Codex looks at its queue every ten seconds, and at the end of a turn. */
 export async function add(session: Session, conversation: string, text: string): Promise<Queued> {

@@ -1,7 +1,7 @@
 // Codex fires no hook before its first prompt, when a dialog is answered, or when one opens between turns.
 import type {Session} from '../../model/sessions/session.js';
-import type {Shown} from '../screen.js';
-import {explainSilence} from './hook-settings.js';
+import type {Shown} from '../agent.js';
+import {explainHookProblem} from './hook-settings.js';
 
 /** Each dialog ends in its keys, such as `enter select · esc back`. The prompt's own hints are for a turn or a rewind. */
 const dialogKeys = /(^|· | {2})(press )?(enter|esc|enter\/esc) (?!again|to interrupt|to edit)\w/i;
@@ -32,5 +32,5 @@ export function read(text: string, session: Session): Shown | undefined {
 		return {kind: 'dialog', waitingFor: nameDialog(text, session)};
 	if (promptLine < 0 || footer.length === 0) return undefined;
 	if (text.includes('esc to interrupt')) return {kind: 'working'};
-	return explainSilence(session.account) ? {kind: 'unhooked'} : {kind: 'idle'};
+	return explainHookProblem(session.account) ? {kind: 'unhooked'} : {kind: 'idle'};
 }

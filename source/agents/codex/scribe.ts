@@ -1,17 +1,140 @@
 // A scribe is a fork that is never saved, in an app server of its own. Unlike `codex exec`, that says which settings are in force.
+
+import {mkdtempSync, symlinkSync} from 'node:fs';
+import {tmpdir} from 'node:os';
+import {join} from 'node:path';
 import * as z from 'zod/mini';
+import {listFolder, readText, remove} from '../../system/files.js';
 import type {Answer, OpenScribe, ScribeRequest} from '../scribe.js';
-import {cutOffError, type ScribeLaunch, tooLongError} from '../scribe-process.js';
+import {cutOffError, type ScribeLaunch, scribeError, tooLongError} from '../scribe-process.js';
 import {describe, findProgram, requireEnvironment} from './accounts.js';
 import {launcher} from './launcher.js';
-import {checkThread, restrictThread, restrictTurn, startFlags, threadSchema} from './scribe-guard.js';
+import {checkItem, checkThread, restrictThread, restrictTurn, startFlags, threadSchema} from './scribe-guard.js';
 import {type Server, startServer} from './scribe-process.js';
-import {findProfileOfProvider, readProfileProvider} from './scribe-provider.js';
-import {TurnReader} from './scribe-turn.js';
-import {openTranscript} from './transcript.js';
-import {readLastSettings} from './transcript-files.js';
-import {readHeader} from './transcript-header.js';
-import {findHome, findHomeOfRollout} from './transcript-paths.js';
+import {readLastSettings} from './transcript/files.js';
+import {findHome, findHomeOfRollout} from './transcript/paths.js';
+import {openTranscript} from './transcript/read.js';
+import {describeError, readHeader} from './transcript/records.js';
+
+/** The settings by which a scribe reaches the same model as its source. An app server takes no `--profile`. */
+const providerKeys = ['model_providers', 'openai_base_url', 'chatgpt_base_url', 'model_catalog_json'];
+
+const profileEnding = '.config.toml';
+
+/** A rollout names its provider and not its profile. If several profiles have that provider, none is guessed at. */
+function findProfileOfProvider(home: string, provider: string): string | undefined {
+	const tables = [`model_providers.${provider}]`, `model_providers."${provider}"]`];
+	const files = listFolder(home).filter(name => name.endsWith(profileEnding));
+	const [only, ...others] = files.filter(name => tables.some(table => readText(join(home, name))?.includes(table)));
+	return others.length === 0 ? only?.slice(0, -profileEnding.length) : undefined;
+}
+
+const layersSchema = z.object({
+	layers: z.array(z.object({name: z.object({type: z.string()}), config: z.record(z.string(), z.unknown())})),
+});
+
+/** Codex itself parses the profile, as the only settings of a scratch home. Nothing else is taken from it. */
+async function readProfileProvider(launch: ScribeLaunch, home: string, profile: string): Promise<object> {
+	const scratch = mkdtempSync(join(tmpdir(), 'forkline-profile-'));
+	try {
+		symlinkSync(join(home, `${profile}${profileEnding}`), join(scratch, 'config.toml'));
+		const environment = {...launch.environment, CODEX_HOME: scratch};
+		const server = await startServer({...launch, environment});
+		const {layers} = await server.call('config/read', {includeLayers: true}, layersSchema).finally(server.end);
+		const settings = Object.entries(layers.find(({name}) => name.type === 'user')?.config ?? {});
+		return Object.fromEntries(settings.filter(([key]) => providerKeys.includes(key)));
+	} finally {
+		remove(scratch);
+	}
+}
+
+const amount = z.catch(z.number(), 0);
+const ofTurn = {turnId: z.string()};
+const item = z.object({type: z.string(), text: z.catch(z.optional(z.string()), undefined)});
+
+const tokensSchema = z.object({
+	totalTokens: amount,
+	inputTokens: amount,
+	cachedInputTokens: amount,
+	cacheWriteInputTokens: amount,
+	outputTokens: amount,
+});
+
+const notification = <Method extends string, Shape extends z.core.$ZodShape>(method: Method, shape: Shape) =>
+	z.object({method: z.literal(method), params: z.object(shape)});
+
+const notificationSchema = z.discriminatedUnion('method', [
+	notification('item/started', {...ofTurn, item}),
+	notification('item/completed', {...ofTurn, item}),
+	notification('item/agentMessage/delta', {...ofTurn, delta: z.string()}),
+	notification('thread/tokenUsage/updated', {
+		...ofTurn,
+		tokenUsage: z.object({total: tokensSchema, last: tokensSchema}),
+	}),
+	notification('error', {...ofTurn, willRetry: z.literal(true), error: z.object({message: z.string()})}),
+	notification('turn/completed', {
+		turn: z.object({id: z.string(), status: z.string(), error: z.nullish(z.object({message: z.string()}))}),
+	}),
+]);
+
+type Turn = {status: string; error?: {message: string} | null};
+
+/** Throws if the turn failed. */
+function readEnding({status, error}: Turn): 'whole' | 'cut-off' {
+	if (status === 'completed' && !error) return 'whole';
+	const cause = describeError(error?.message ?? `its turn was ${status}`);
+	if (cause.includes('max_output_tokens')) return 'cut-off';
+	if (/context[ _](window|length)/i.test(cause)) throw tooLongError();
+	throw scribeError(cause);
+}
+
+/** Follows one turn of a scribe, by the app server's notifications. */
+class TurnReader {
+	private characters = 0;
+	/** The conversation's running total, which Codex repeats when a request fails. */
+	private counted: number | undefined;
+
+	constructor(
+		private readonly server: Server,
+		private readonly request: Pick<ScribeRequest, 'onProgress' | 'onRetry' | 'onUsage'>,
+		sourceTotal?: number,
+	) {
+		this.counted = sourceTotal;
+	}
+
+	async read(turnId: string): Promise<{replies: string[]; ending: 'whole' | 'cut-off'}> {
+		const replies: string[] = [];
+		for (;;) {
+			const event = notificationSchema.safeParse(await this.server.readNotification()).data;
+			if (!event) continue;
+			const {method, params} = event;
+			if (method === 'item/started') checkItem(params.item.type);
+			if ((method === 'turn/completed' ? params.turn.id : params.turnId) !== turnId) continue;
+			if (method === 'turn/completed') return {replies, ending: readEnding(params.turn)};
+			if (method === 'error') this.request.onRetry(params.error.message);
+			if (method === 'item/agentMessage/delta') this.countProgress(params.delta);
+			if (method === 'thread/tokenUsage/updated') this.countUsage(params.tokenUsage);
+			if (method === 'item/completed' && params.item.type === 'agentMessage') replies.push(params.item.text ?? '');
+		}
+	}
+
+	private countProgress(delta: string): void {
+		this.characters += delta.length;
+		this.request.onProgress(this.characters);
+	}
+
+	private countUsage({total, last}: Record<'total' | 'last', z.infer<typeof tokensSchema>>): void {
+		if (total.totalTokens === this.counted) return;
+		this.counted = total.totalTokens;
+		const {cachedInputTokens: cacheRead, cacheWriteInputTokens: cacheWrite, outputTokens: output} = last;
+		this.request.onUsage({
+			input: Math.max(0, last.inputTokens - cacheRead - cacheWrite),
+			output,
+			cacheRead,
+			cacheWrite,
+		});
+	}
+}
 
 const names = z.pipe(
 	z.nullish(z.record(z.string(), z.unknown())),

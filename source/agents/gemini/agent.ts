@@ -12,7 +12,7 @@ export const gemini: Agent = {
 	draft: () => import('../draft.js'),
 	accounts: () => import('./accounts.js'),
 	screen: () => import('./screen.js'),
-	transcripts: () => import('./transcript-files.js'),
+	transcripts: () => import('./transcript/files.js'),
 	scribe: () => import('./scribe.js'),
 	installer: () => import('./install.js'),
 	setupHelp: 'in its place, install the Gemini extension that gives status and receipts',

@@ -3,10 +3,9 @@ import * as z from 'zod/mini';
 import {withoutFirstLine} from '../../model/handoffs/first-line.js';
 import {attempt, parseJson} from '../../system/files.js';
 import {readParentPid} from '../../system/process.js';
-import type {HookEvent, HookHappening, HookReply} from '../hook-event.js';
-import {commonFields, optionalText} from '../hook-input.js';
-import {find} from './transcript-files.js';
-import {readLastStep} from './transcript-steps.js';
+import {commonFields, type HookEvent, type HookEventData, type HookReply, optionalText} from '../hooks.js';
+import {find} from './transcript/files.js';
+import {readLastStep} from './transcript/steps.js';
 import {promptVariable, runVariable} from './variables.js';
 
 const inputSchema = z.object({
@@ -29,28 +28,28 @@ function describeDialog({details = {}}: Input): string {
 	return dialogs.get(details.type ?? '') ?? `permission: ${details.toolName ?? 'a tool'}`;
 }
 
-function translateStart({source}: Input): HookHappening | undefined {
+function translateStart({source}: Input): HookEventData | undefined {
 	// This hook runs beside that of the first prompt, and would undo its report if it came second.
 	if (source === 'startup' && process.env[promptVariable]) return undefined;
 	return {kind: 'started', cause: (['startup', 'resume', 'clear'] as const).find(cause => cause === source)};
 }
 
 /** The hook is the same for a turn that failed, and joins all of a turn's replies. The transcript tells more. */
-function translateTurnEnd({transcript_path: path}: Input): HookHappening {
+function translateTurnEnd({transcript_path: path}: Input): HookEventData {
 	const step = path ? attempt(() => readLastStep(path)) : undefined;
 	if (step?.kind === 'error') return {kind: 'failed', error: step.text, signedOut: false, outOfQuota: step.outOfQuota};
 	return {kind: 'stopped', reply: step?.kind === 'reply' ? step.text : undefined, background: []};
 }
 
 /** The reason is also `exit` when Gemini's terminal is lost, which the user did not ask for. */
-function translateEnd({reason}: Input): HookHappening | undefined {
+function translateEnd({reason}: Input): HookEventData | undefined {
 	const terminal = reason === 'exit' ? attempt(() => openSync('/dev/tty', 'r')) : undefined;
 	if (terminal === undefined) return undefined;
 	closeSync(terminal);
 	return {kind: 'leaving'};
 }
 
-function translate(input: Input): HookHappening | undefined {
+function translate(input: Input): HookEventData | undefined {
 	switch (input.hook_event_name) {
 		case 'SessionStart':
 			return translateStart(input);
@@ -83,11 +82,11 @@ const isLaunchedSession = ({env} = process) =>
 
 export function decode(text: string): HookEvent | undefined {
 	const input = isLaunchedSession() ? parseJson(text, inputSchema) : undefined;
-	const happening = input && translate(input);
-	if (!input || !happening) return undefined;
+	const data = input && translate(input);
+	if (!input || !data) return undefined;
 	const named = {id: input.session_id, transcript: input.transcript_path || undefined};
 	const conversation = input.source === 'resume' ? {...named, transcript: find(named)} : named;
-	return {...happening, name: input.hook_event_name, conversation, cwd: input.cwd, pid: findLastingPid()};
+	return {...data, name: input.hook_event_name, conversation, cwd: input.cwd, pid: findLastingPid()};
 }
 
 const readingHint =

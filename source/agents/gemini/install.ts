@@ -5,10 +5,9 @@ import {version} from '../../build.js';
 import type {Account} from '../../model/sessions/facts.js';
 import {launchEnvironment} from '../../system/environment.js';
 import {readText, remove, tryStat, writeWhole} from '../../system/files.js';
-import {reportCommand} from '../hook-command.js';
-import type {Silence} from '../launcher.js';
+import {type HookProblem, reportCommand} from '../launcher.js';
 import {geminiHome} from './home.js';
-import {readLayers} from './layers.js';
+import {readLayers} from './settings.js';
 import {runVariable} from './variables.js';
 
 const extensionFolder = () => join(geminiHome(), 'extensions', 'forkline');
@@ -31,7 +30,7 @@ const isInstalled = () => tryStat(manifestPath()) !== undefined;
 /** An earlier release installed one hook, for receipts. That goes on working, and gives no status. */
 export const hasStatusHooks = () => isInstalled() && readText(hooksPath()) === describeHooks();
 
-function explainHooksOff(account?: Account, cwd = process.cwd()): Silence | undefined {
+function explainHooksOff(account?: Account, cwd = process.cwd()): HookProblem | undefined {
 	const layers = readLayers(cwd, {...launchEnvironment(), ...account?.variables});
 	const deciding = layers.find(({values}) => values.hooksConfig?.enabled !== undefined);
 	if (deciding?.values.hooksConfig?.enabled === false) {
@@ -44,7 +43,7 @@ function explainHooksOff(account?: Account, cwd = process.cwd()): Silence | unde
 	return {cause, hint: "take Forkline's hooks out of that list", isOff: true};
 }
 
-export function explainSilence(account?: Account, cwd?: string): Silence | undefined {
+export function explainHookProblem(account?: Account, cwd?: string): HookProblem | undefined {
 	if (hasStatusHooks()) return explainHooksOff(account, cwd);
 	const state = isInstalled() ? 'is from an earlier release, and gives no status' : 'is not installed';
 	return {cause: `Forkline's Gemini extension ${state}`, hint: 'run `forkline setup --gemini`'};

@@ -2,10 +2,9 @@ import {relative} from 'node:path';
 import {handoffsFolder} from '../../model/handoffs/folder.js';
 import {runtimePath} from '../../store/runtime.js';
 import {chooseModelFlag, commandLineLauncher, findProgram, readConfiguredCommand} from '../command-line.js';
-import {hookedEnvironment} from '../hook-command.js';
-import type {Command, Launcher, LaunchRequest} from '../launcher.js';
-import {bareVersionLine, type Requirement} from '../version-check.js';
-import {explainSilence} from './install.js';
+import {type Command, hookedEnvironment, type Launcher, type LaunchRequest} from '../launcher.js';
+import {bareVersionLine, type Requirement} from '../version.js';
+import {explainHookProblem} from './install.js';
 import {isInside, readTrust, realFolder, trustedFoldersPath} from './settings.js';
 import {promptVariable, runVariable, withoutNesting} from './variables.js';
 
@@ -50,7 +49,7 @@ async function command(request: LaunchRequest): Promise<Command> {
 	const environment = makeEnvironment(request);
 	if (readConfiguredCommand('gemini')) return {...(await configured.command(request)), environment};
 	const {cwd} = request.session;
-	const reports = explainSilence(request.account, cwd) === undefined;
+	const reports = explainHookProblem(request.account, cwd) === undefined;
 	const direct = {program: findProgram('gemini'), args: listArguments(request), environment, reports};
 	if (readTrust(cwd, environment) !== 'undecided') return direct;
 
@@ -66,7 +65,7 @@ export const launcher: Launcher = {
 		return chooseModelFlag('gemini', [...inherited, ...given.flat()]);
 	},
 	readFlagSettings: ([, model]) => ({model}),
-	explainSilence,
+	explainHookProblem,
 	command,
-	permissions: async () => (readConfiguredCommand('gemini') ? undefined : import('./powers.js')),
+	permissions: async () => (readConfiguredCommand('gemini') ? undefined : import('./permissions.js')),
 };

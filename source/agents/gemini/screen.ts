@@ -1,5 +1,5 @@
 import type {Session} from '../../model/sessions/session.js';
-import type {Shown} from '../screen.js';
+import type {Shown} from '../agent.js';
 
 /** The dialog of a usage limit opens in the middle of a turn, with no hook and no line in the transcript. */
 export const isReadMidTurn = true;

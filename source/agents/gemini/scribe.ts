@@ -4,21 +4,20 @@ import {join} from 'node:path';
 import {ForklineError} from '../../errors.js';
 import type {Environment} from '../../system/environment.js';
 import {copyWhole, writeWhole} from '../../system/files.js';
+import {readLiveEnvironment} from '../accounts.js';
 import {findProgram} from '../command-line.js';
 import type {Command} from '../launcher.js';
-import {readLiveEnvironment} from '../live-environment.js';
 import type {Answer, OpenScribe, ScribeRequest} from '../scribe.js';
 import {cutOffError, scribeError, tooLongError} from '../scribe-process.js';
-import {isOlder, readVersion} from '../version-check.js';
+import {isOlder, readVersion} from '../version.js';
 import {requireEnvironment} from './accounts.js';
 import {requirement} from './launcher.js';
-import {prepareScribeHome} from './scribe-home.js';
-import {runTurn} from './scribe-process.js';
-import {followResponses} from './scribe-responses.js';
+import {prepareScribeHome} from './scribe-guard.js';
+import {followResponses, runTurn} from './scribe-process.js';
 import {readSystemSettings} from './settings.js';
-import {openTranscript} from './transcript.js';
-import {isWholeJson} from './transcript-entry.js';
-import {unwrapApiError} from './transcript-speech.js';
+import {unwrapApiError} from './transcript/prompts.js';
+import {openTranscript} from './transcript/read.js';
+import {isWholeJson} from './transcript/records.js';
 import {withoutNesting} from './variables.js';
 
 /** The release against which the tests show that the scribe can only read. */

@@ -1,4 +1,5 @@
 // The few of Gemini's settings that Forkline must know. It only reads them.
+
 import {realpathSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import * as z from 'zod/mini';
@@ -78,4 +79,31 @@ export function readTrust(folder: string, environment: Environment): 'trusted' |
 		.sort(([one], [other]) => other.length - one.length);
 	if (!nearest) return 'undecided';
 	return nearest[1] === 'DO_NOT_TRUST' ? 'untrusted' : 'trusted';
+}
+
+const names = lenient(z.array(z.string()));
+
+const layerSchema = z.object({
+	general: lenient(z.object({defaultApprovalMode: lenient(z.string())})),
+	tools: lenient(
+		z.object({allowed: names, core: anything, exclude: anything, confirmationRequired: anything, sandbox: anything}),
+	),
+	hooksConfig: lenient(z.object({enabled: lenient(z.boolean()), disabled: names})),
+});
+
+/** The files that Gemini reads its permissions and hooks from, the strongest first. */
+export function readLayers(cwd: string, environment: Environment) {
+	const folder = process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
+	const overrides = environment.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(folder, 'settings.json');
+	const defaults = environment.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(overrides), 'system-defaults.json');
+	const places = [
+		overrides,
+		join(cwd, '.gemini/settings.json'),
+		join(geminiHome(environment), 'settings.json'),
+		defaults,
+	];
+	return places.map(place => ({
+		place,
+		values: attempt(() => layerSchema.parse(readUsersJson(place, cause => new Error(cause)))) ?? layerSchema.parse({}),
+	}));
 }

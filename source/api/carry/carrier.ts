@@ -1,8 +1,8 @@
-// The worker of a trip. It asks each machine what it has before it acts, so it can be cut off and started again anywhere.
+// The worker of a transfer. It asks each machine what it has before it acts, so it can be cut off and started again anywhere.
 import {refuseArchived} from '../../features/fork/open.js';
-import type {Arrival} from '../../model/handoffs/edge.js';
 import {getHandoff} from '../../model/handoffs/handoff.js';
-import {changeTrip, type Trip} from '../../model/handoffs/trip.js';
+import type {Arrival} from '../../model/handoffs/remote.js';
+import {changeTransfer, type Transfer} from '../../model/handoffs/transfer.js';
 import {readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
 import {pause} from '../../system/wait.js';
@@ -28,27 +28,27 @@ class Carrier {
 
 	constructor(
 		private readonly project: Project,
-		private trip: Trip,
+		private transfer: Transfer,
 		private readonly ends: Ends,
 	) {}
 
 	/** A worker whose place a retry has taken changes nothing. */
-	private async change(patch: Partial<Trip>): Promise<void> {
-		const isOwn = (trip?: Trip) => trip?.worker?.process.pid === process.pid;
-		const apply = (trip?: Trip) => (trip && isOwn(trip) ? {...trip, ...patch} : undefined);
-		this.trip = (await changeTrip(this.project, this.trip.id, apply)) ?? this.trip;
+	private async change(patch: Partial<Transfer>): Promise<void> {
+		const isOwn = (transfer?: Transfer) => transfer?.worker?.process.pid === process.pid;
+		const apply = (transfer?: Transfer) => (transfer && isOwn(transfer) ? {...transfer, ...patch} : undefined);
+		this.transfer = (await changeTransfer(this.project, this.transfer.id, apply)) ?? this.transfer;
 	}
 
 	/** Archiving ends a fork that is on its way. */
-	private begin(step: string, patch?: Partial<Trip>): Promise<void> {
-		const handoff = getHandoff(readJournal(this.project), this.trip.id);
+	private begin(step: string, patch?: Partial<Transfer>): Promise<void> {
+		const handoff = getHandoff(readJournal(this.project), this.transfer.id);
 		if (handoff && this.ends.isCarried) refuseArchived(handoff);
 		return this.change({step, ...patch});
 	}
 
 	private async handOver(): Promise<void> {
 		const {source, destination} = this.ends;
-		const {id: handoff, wishes, arrival} = this.trip;
+		const {id: handoff, wishes, arrival} = this.transfer;
 		const sending = {handoff, from: await source.identify(), wishes};
 		let known: string[] | undefined;
 		if (!arrival) {
@@ -60,19 +60,21 @@ class Carrier {
 			});
 			known = survey.arrival ? undefined : survey.known;
 		}
-		const manifest = known && (await sendParcel(this.ends, this.trip, known, step => this.begin(step)));
+		const manifest = known && (await sendParcel(this.ends, this.transfer, known, step => this.begin(step)));
 		await this.begin(`checking on ${destination.name}`, {isHandedOver: true});
 		await this.note(await destination.call('receiveParcel', {...sending, manifest}));
 	}
 
-	/** Tells the source's machine what has changed. Returns whether the trip is over. */
+	/** Tells the source's machine what has changed. Returns whether the transfer is over. */
 	private async note(arrival: Arrival): Promise<boolean> {
 		const {source, destination, isCarried} = this.ends;
 		const describe = (each?: Arrival) => JSON.stringify({...each, receipts: each?.receipts.length});
-		const isOver = arrival.receipts.length > this.trip.receiptsBefore;
-		const isToldAlready = !isOver && describe(arrival) === describe(this.trip.arrival) && this.trip.worker?.onlyAsks;
+		const isOver = arrival.receipts.length > this.transfer.receiptsBefore;
+		const isToldAlready =
+			!isOver && describe(arrival) === describe(this.transfer.arrival) && this.transfer.worker?.onlyAsks;
 		if (describe(arrival) === this.noted || isToldAlready) return isOver;
-		if (isCarried) await source.call('noteArrival', {handoff: this.trip.id, to: await destination.identify(), arrival});
+		if (isCarried)
+			await source.call('noteArrival', {handoff: this.transfer.id, to: await destination.identify(), arrival});
 		this.noted = describe(arrival);
 		await this.change(isOver ? {arrival, isOver, at: Date.now()} : {arrival});
 		return isOver;
@@ -83,20 +85,20 @@ class Carrier {
 		const began = process.uptime();
 		await this.change({step: `waiting for the receipt from ${destination.name}`, isOpened: true});
 		while (process.uptime() - began < longestWait) {
-			const arrival = await destination.call('awaitArrival', {handoff: this.trip.id});
+			const arrival = await destination.call('awaitArrival', {handoff: this.transfer.id});
 			if (!arrival || (await this.note(arrival))) return;
-			if (arrival.failure) throw receiverError(this.trip, destination.name, arrival.failure);
+			if (arrival.failure) throw receiverError(this.transfer, destination.name, arrival.failure);
 			await pause(Math.min((process.uptime() - began) * 50, 3000));
 		}
 	}
 
 	private async carry(): Promise<void> {
 		const {source, destination, isCarried} = this.ends;
-		const {id: handoff, receiptsBefore} = this.trip;
+		const {id: handoff, receiptsBefore} = this.transfer;
 		await waitForDocument(source, handoff, step => this.begin(step));
 		if (isCarried) await this.handOver();
 		await this.begin(`opening on ${destination.name}`);
-		const opening = this.trip.open ? (this.trip.opening ?? {}) : undefined;
+		const opening = this.transfer.open ? (this.transfer.opening ?? {}) : undefined;
 		const arrival = await destination.call('openArrival', {handoff, opening, receiptsBefore});
 		if (await this.note(arrival)) return;
 		if (arrival.isHeld) throw heldError(handoff, destination.name);
@@ -106,20 +108,20 @@ class Carrier {
 	/** It starts nothing. A machine that is out of reach is asked again another time. */
 	private async askForReceipt(): Promise<void> {
 		const {destination} = this.ends;
-		const arrival = await destination.call('awaitArrival', {handoff: this.trip.id});
+		const arrival = await destination.call('awaitArrival', {handoff: this.transfer.id});
 		if (!arrival) return;
 		await this.note(arrival);
 		if (!arrival.receiver) return;
-		const failure = arrival.failure && receiverError(this.trip, destination.name, arrival.failure);
+		const failure = arrival.failure && receiverError(this.transfer, destination.name, arrival.failure);
 		await this.change({step: undefined, failure: failure ? toFailure(failure) : undefined});
 	}
 
 	private async fail(error: unknown): Promise<void> {
 		const {source, destination, isCarried} = this.ends;
-		const failure = toFailure(explainStop(this.trip, error));
+		const failure = toFailure(explainStop(this.transfer, error));
 		// The source's own tree says why too, if it can be reached.
 		if (isCarried && source.far && !(isCut(error) && !destination.far)) {
-			const note = {handoff: this.trip.id, failure: failure.message.slice(0, 4000)};
+			const note = {handoff: this.transfer.id, failure: failure.message.slice(0, 4000)};
 			await this.tellSource(note).catch(() => undefined);
 		}
 		await this.change({failure, wasCut: true, worker: undefined});
@@ -134,7 +136,7 @@ class Carrier {
 	}
 
 	async run(): Promise<void> {
-		if (this.trip.worker?.onlyAsks) return this.askForReceipt().catch(() => undefined);
+		if (this.transfer.worker?.onlyAsks) return this.askForReceipt().catch(() => undefined);
 		try {
 			await this.carry();
 			await this.change({step: undefined, worker: undefined});
@@ -145,8 +147,8 @@ class Carrier {
 }
 
 export async function runCarrier(project: Project, id: string): Promise<void> {
-	// Taking the lock waits for the trip to name this process. If it does not, its starter was killed first.
-	const trip = await changeTrip(project, id, () => undefined);
-	if (trip?.worker?.process.pid !== process.pid) return;
-	await withEnds({project, folder: project.root}, trip, ends => new Carrier(project, trip, ends).run());
+	// Taking the lock waits for the transfer to name this process. If it does not, its starter was killed first.
+	const transfer = await changeTransfer(project, id, () => undefined);
+	if (transfer?.worker?.process.pid !== process.pid) return;
+	await withEnds({project, folder: project.root}, transfer, ends => new Carrier(project, transfer, ends).run());
 }

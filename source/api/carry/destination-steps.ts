@@ -1,16 +1,16 @@
 // What the carrier asks of the machine that gets the receiver. Each step is safe to repeat.
 import * as z from 'zod/mini';
 import {manifestSchema, pieceSchema} from '../../features/carry/manifest.js';
-import {openingSchema, wishesSchema} from '../../model/handoffs/trip.js';
+import {openingSchema, transferOptionsSchema} from '../../model/handoffs/transfer.js';
 import {identitySchema} from '../../store/machines.js';
 import {idSchema} from '../../system/ids.js';
 import {defineOperation} from '../operations/operation.js';
 import {commitsSchema, pieceInput} from './source-steps.js';
 
-const sendingInput = z.object({handoff: idSchema, from: identitySchema, wishes: wishesSchema});
+const sendingInput = z.object({handoff: idSchema, from: identitySchema, wishes: transferOptionsSchema});
 
-const arriving = () => import('../../features/fork/arriving.js');
-const parcelFile = () => import('../../features/carry/parcel-file.js');
+const arriving = () => import('../../features/fork/remote-destination.js');
+const parcelFile = () => import('../../features/carry/parcel.js');
 
 export const destinationSteps = {
 	/** Says which of the commits this repository has, or that the handoff is here. It throws for wishes that cannot be met. */

@@ -1,6 +1,6 @@
-// The two machines of a trip. Either may be this one, and both may be the same.
+// The two machines of a transfer. Either may be this one, and both may be the same.
 import {explain, ForklineError} from '../../errors.js';
-import type {Trip} from '../../model/handoffs/trip.js';
+import type {Transfer} from '../../model/handoffs/transfer.js';
 import {findMachine, type Identity, ownIdentity} from '../../store/machines.js';
 import type {Operation, Place} from '../operations/operation.js';
 import {type FarApi, openFarApi} from '../ssh/far-api.js';
@@ -21,7 +21,7 @@ export type End = {
 	call<Name extends keyof Steps>(step: Name, input: Input<Name>): Promise<Output<Name>>;
 };
 
-export type Route = Pick<Trip, 'from' | 'to'>;
+export type Route = Pick<Transfer, 'from' | 'to'>;
 
 /** With `isCarried`, the ends are two machines. */
 export type Ends = {source: End; destination: End; isCarried: boolean};

@@ -1,12 +1,12 @@
-// How a trip that has stopped short is put to the user.
+// How a transfer that has stopped short is put to the user.
 import {explain, ForklineError} from '../../errors.js';
-import type {Trip} from '../../model/handoffs/trip.js';
+import type {Transfer} from '../../model/handoffs/transfer.js';
 
 /** After these, the other machine may or may not have acted. */
 export const isCut = (error: unknown) => ['unreachable', 'far-version'].includes(explain(error).code);
 
-/** A far hint is for someone who sits there, and a trip goes on only from here. */
-export function explainStop({id}: Trip, error: unknown): ForklineError {
+/** A far hint is for someone who sits there, and a transfer goes on only from here. */
+export function explainStop({id}: Transfer, error: unknown): ForklineError {
 	const {code, message, hint} = explain(error);
 	const retry = `run \`forkline retry ${id}\``;
 	if (code === 'unreachable') return new ForklineError(code, message, `${retry}; it does nothing twice`);
@@ -23,10 +23,10 @@ export const heldError = (id: string, machine: string) =>
 		`on ${machine}, read it and run \`forkline open ${id}\`; or ask for it there, with \`forkline open MACHINE:${id} --machine here\``,
 	);
 
-export const receiverError = ({id}: Trip, machine: string, cause: string) =>
+export const receiverError = ({id}: Transfer, machine: string, cause: string) =>
 	new ForklineError('handoff-failed', `on ${machine}, ${cause}`, `run \`forkline retry ${id}\``);
 
-export function toFailure(error: unknown): NonNullable<Trip['failure']> {
+export function toFailure(error: unknown): NonNullable<Transfer['failure']> {
 	const {code, message, hint} = explain(error);
 	return {code, message, hint};
 }

@@ -4,7 +4,13 @@ import {errorCode} from '../../errors.js';
 import {checkChoices, type Fork, redactWords} from '../../features/fork/fork.js';
 import {digest} from '../../git/file-state.js';
 import {getHandoff} from '../../model/handoffs/handoff.js';
-import {listTrips, removeTrip, type Trip, wishesSchema, writingSchema} from '../../model/handoffs/trip.js';
+import {
+	listTransfers,
+	removeTransfer,
+	type Transfer,
+	transferOptionsSchema,
+	writingSchema,
+} from '../../model/handoffs/transfer.js';
 import {readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
 import {newId} from '../../system/ids.js';
@@ -15,21 +21,21 @@ import {type Ends, type Route, withEnds} from './ends.js';
 import {type Started, setOut} from './set-out.js';
 
 /** A fork that was kept for later, as asked, is as done as one with a receipt. */
-function isUnfinished({isOver, open, arrival, worker, wasCut}: Trip): boolean {
+function isUnfinished({isOver, open, arrival, worker, wasCut}: Transfer): boolean {
 	const isKept = !open && arrival !== undefined && worker?.onlyAsks !== false;
 	return wasCut === true || !(isOver || isKept);
 }
 
 /** The same command, run again after a cut, means the fork that was cut. Nothing, if that has been put away since. */
 async function repeatFork(project: Project, ends: Ends, key: string, fork: Fork): Promise<Started | undefined> {
-	const trip = listTrips(project).find(each => each.key === key && isUnfinished(each));
-	if (!trip || getHandoff(readJournal(project), trip.id)?.archivedAt !== undefined) return undefined;
-	const departure = {isResumed: true, isRepeat: true, edit: fork.edit && !trip.isHandedOver, noModel: fork.noModel};
+	const transfer = listTransfers(project).find(each => each.key === key && isUnfinished(each));
+	if (!transfer || getHandoff(readJournal(project), transfer.id)?.archivedAt !== undefined) return undefined;
+	const departure = {isResumed: true, isRepeat: true, edit: fork.edit && !transfer.isHandedOver, noModel: fork.noModel};
 	try {
-		return await setOut(project, ends, trip.id, (now = trip) => now, departure);
+		return await setOut(project, ends, transfer.id, (now = transfer) => now, departure);
 	} catch (error) {
 		if (errorCode(error) !== 'archived' && errorCode(error) !== 'not-found') throw error;
-		removeTrip(project, trip.id);
+		removeTransfer(project, transfer.id);
 		return undefined;
 	}
 }
@@ -39,7 +45,7 @@ async function startTrip(place: Place, route: Route, ends: Ends, fork: Fork): Pr
 	const {source, destination, isCarried} = ends;
 	const {open, edit, withChanges, noModel} = fork;
 	const survey = await source.call('surveySource', {session: fork.source, isCarried, withChanges});
-	const wishes = wishesSchema.parse(fork);
+	const wishes = transferOptionsSchema.parse(fork);
 	const writing = writingSchema.parse({
 		...fork,
 		source: survey.id,
@@ -55,8 +61,8 @@ async function startTrip(place: Place, route: Route, ends: Ends, fork: Fork): Pr
 	const id = newId();
 	const sending = {handoff: id, from: await source.identify(), wishes, landmarks: survey.landmarks};
 	const {known, willBeHeld} = isCarried ? await destination.call('surveyDestination', sending) : {};
-	const trip: Trip = {v: 1, id, ...route, key, writing, wishes, open, receiptsBefore: 0, at: Date.now()};
-	return setOut(project, ends, id, () => trip, {edit, noModel, known, willBeHeld});
+	const transfer: Transfer = {v: 1, id, ...route, key, writing, wishes, open, receiptsBefore: 0, at: Date.now()};
+	return setOut(project, ends, id, () => transfer, {edit, noModel, known, willBeHeld});
 }
 
 export function forkAcross(place: Place, {from, to}: Route, fork: Fork): Promise<Started> {

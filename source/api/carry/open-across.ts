@@ -4,42 +4,44 @@ import {ForklineError, usageError} from '../../errors.js';
 import {readHandoff} from '../../model/find.js';
 import {
 	findLostMachine,
-	isCarrying,
-	type OpeningWishes,
-	readTrip,
-	type Trip,
-	type Wishes,
-} from '../../model/handoffs/trip.js';
+	isTransferring,
+	type OpeningOptions,
+	readTransfer,
+	type Transfer,
+	type TransferOptions,
+} from '../../model/handoffs/transfer.js';
 import {revealFlags} from '../../store/hidden-flags.js';
 import type {Place} from '../operations/operation.js';
 import {type Ends, type Route, withEnds} from './ends.js';
 import {type Departure, type Started, setOut} from './set-out.js';
 
-export type OpenOrder = Route & {handoff: string} & Wishes;
+export type OpenOrder = Route & {handoff: string} & TransferOptions;
 export type RetryOrder = {handoff: string; machine?: string; open?: boolean; noModel?: boolean; edit?: boolean};
 
-const isGiven = ({name, agent, args = []}: OpeningWishes) =>
+const isGiven = ({name, agent, args = []}: OpeningOptions) =>
 	name !== undefined || agent !== undefined || args.length > 0;
 
-function goOn(place: Place, trip: Trip, patch: Partial<Trip>, departure: Departure = {}): Promise<Started> {
-	const lost = findLostMachine(place.project, trip);
+function goOn(place: Place, transfer: Transfer, patch: Partial<Transfer>, departure: Departure = {}): Promise<Started> {
+	const lost = findLostMachine(place.project, transfer);
 	if (lost) {
-		const instead = trip.from === null ? `; or run \`forkline open ${trip.id}\` for a receiver here` : '';
+		const instead = transfer.from === null ? `; or run \`forkline open ${transfer.id}\` for a receiver here` : '';
 		const hint = `add it again with \`forkline machine add ${lost} DESTINATION\`, then retry${instead}`;
-		throw new ForklineError('not-found', `"${trip.task ?? trip.id}" needs ${lost}, which was removed`, hint);
+		throw new ForklineError('not-found', `"${transfer.task ?? transfer.id}" needs ${lost}, which was removed`, hint);
 	}
-	const plan = (now = trip) => ({...now, ...patch});
-	return withEnds(place, trip, ends => setOut(place.project, ends, trip.id, plan, {...departure, isResumed: true}));
+	const plan = (now = transfer) => ({...now, ...patch});
+	return withEnds(place, transfer, ends =>
+		setOut(place.project, ends, transfer.id, plan, {...departure, isResumed: true}),
+	);
 }
 
-/** The trip that is taking a handoff to that machine already. It throws for one that is taking it to another. */
-function findTripTo(place: Place, id: string, {from, to}: Route): Trip | undefined {
-	const trip = readTrip(place.project, id);
-	const wasOpenCut = trip?.wasCut && trip.key === undefined;
-	if (!trip || (trip.isOver && !wasOpenCut)) return undefined;
-	if (trip.to === to && (trip.from === from || from === to)) return trip;
-	if (!isCarrying(trip)) return undefined;
-	const cause = `"${trip.task ?? id}" is on its way to ${trip.to ?? 'this machine'}`;
+/** The transfer that is taking a handoff to that machine already. It throws for one that is taking it to another. */
+function findTripTo(place: Place, id: string, {from, to}: Route): Transfer | undefined {
+	const transfer = readTransfer(place.project, id);
+	const wasOpenCut = transfer?.wasCut && transfer.key === undefined;
+	if (!transfer || (transfer.isOver && !wasOpenCut)) return undefined;
+	if (transfer.to === to && (transfer.from === from || from === to)) return transfer;
+	if (!isTransferring(transfer)) return undefined;
+	const cause = `"${transfer.task ?? id}" is on its way to ${transfer.to ?? 'this machine'}`;
 	throw new ForklineError('running', cause, `wait for that with \`forkline retry ${id} --wait\`, then open it again`);
 }
 
@@ -51,7 +53,7 @@ function goesOnce(id: string, to: string | null): ForklineError {
 	);
 }
 
-function addWishes({id, to, wishes, isHandedOver}: Trip, order: Wishes): Wishes {
+function addWishes({id, to, wishes, isHandedOver}: Transfer, order: TransferOptions): TransferOptions {
 	const {worktree = wishes.worktree, withChanges = wishes.withChanges} = order;
 	if (isHandedOver && (worktree !== wishes.worktree || withChanges !== wishes.withChanges)) throw goesOnce(id, to);
 	return {...wishes, worktree, withChanges};
@@ -94,17 +96,17 @@ export function openAcross(place: Place, order: OpenOrder): Promise<Started> {
 		}
 		const staying = {wishes: {}, receiptsBefore: survey.receipts, known: undefined, willBeHeld: false};
 		const {known, willBeHeld, ...state} = isCarried ? await askDestination(place, ends, survey, order) : staying;
-		const trip: Trip = {v: 1, id, from, to, opening, open: true, ...state, at: Date.now()};
-		return setOut(place.project, ends, id, () => trip, {known, willBeHeld});
+		const transfer: Transfer = {v: 1, id, from, to, opening, open: true, ...state, at: Date.now()};
+		return setOut(place.project, ends, id, () => transfer, {known, willBeHeld});
 	});
 }
 
-function retryTrip(place: Place, trip: Trip, {open = true, noModel, edit}: RetryOrder): Promise<Started> {
-	if (edit && trip.arrival && trip.from !== trip.to) {
-		const cause = `the document is on ${trip.to ?? 'this machine'} already, and does not go twice`;
-		throw usageError(cause, `edit it there, at ${trip.arrival.path}; then retry without \`--edit\``);
+function retryTrip(place: Place, transfer: Transfer, {open = true, noModel, edit}: RetryOrder): Promise<Started> {
+	if (edit && transfer.arrival && transfer.from !== transfer.to) {
+		const cause = `the document is on ${transfer.to ?? 'this machine'} already, and does not go twice`;
+		throw usageError(cause, `edit it there, at ${transfer.arrival.path}; then retry without \`--edit\``);
 	}
-	return goOn(place, trip, {open}, {noModel, edit});
+	return goOn(place, transfer, {open}, {noModel, edit});
 }
 
 export const noTripError = (id: string) =>
@@ -114,12 +116,12 @@ export const noTripError = (id: string) =>
 		`retry it where that was typed; or run \`forkline open ${id}\`, with \`--machine\` if it is to go somewhere`,
 	);
 
-/** With a `machine`, the handoff is there, and need have no trip yet. */
+/** With a `machine`, the handoff is there, and need have no transfer yet. */
 export async function retryAcross(place: Place, order: RetryOrder): Promise<Started> {
 	const {handoff, machine, open = true, noModel, edit} = order;
-	function findTrip(id: string): Trip | undefined {
-		const trip = readTrip(place.project, id);
-		return machine === undefined || machine === trip?.from || machine === trip?.to ? trip : undefined;
+	function findTrip(id: string): Transfer | undefined {
+		const transfer = readTransfer(place.project, id);
+		return machine === undefined || machine === transfer?.from || machine === transfer?.to ? transfer : undefined;
 	}
 	const known = findTrip(handoff);
 	if (known) return retryTrip(place, known, order);
@@ -128,8 +130,17 @@ export async function retryAcross(place: Place, order: RetryOrder): Promise<Star
 		const {id, isSent} = await ends.source.call('surveySource', {handoff, isCarried: false});
 		const earlier = findTrip(id);
 		if (earlier) return retryTrip(place, earlier, order);
-		if (isSent || readTrip(place.project, id)) throw noTripError(`${machine}:${id}`);
-		const trip: Trip = {v: 1, id, from: machine, to: machine, wishes: {}, open, receiptsBefore: 0, at: Date.now()};
-		return setOut(place.project, ends, id, () => trip, {noModel, edit});
+		if (isSent || readTransfer(place.project, id)) throw noTripError(`${machine}:${id}`);
+		const transfer: Transfer = {
+			v: 1,
+			id,
+			from: machine,
+			to: machine,
+			wishes: {},
+			open,
+			receiptsBefore: 0,
+			at: Date.now(),
+		};
+		return setOut(place.project, ends, id, () => transfer, {noModel, edit});
 	});
 }

@@ -1,26 +1,33 @@
-// For a command that waits for a trip, and then says what came of it.
+// For a command that waits for a transfer, and then says what came of it.
 import {ForklineError} from '../../errors.js';
 import {getHandoff} from '../../model/handoffs/handoff.js';
-import {changeTrip, findTripFailure, isCarrying, readTrip, type Trip} from '../../model/handoffs/trip.js';
+import {
+	changeTransfer,
+	findTransferFailure,
+	isTransferring,
+	readTransfer,
+	type Transfer,
+} from '../../model/handoffs/transfer.js';
 import {readJournal} from '../../model/journal.js';
 import {getSession} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {waitUntil} from '../../system/wait.js';
-import {collectFarReceipts} from '../../tracker/far-receipts.js';
+import {collectRemoteReceipts} from '../../tracker/remote-receipts.js';
 import {type HandoffView, handoffView, type SessionView, sessionView} from '../../tracker/views.js';
 import type {Place} from '../operations/operation.js';
 import {type Ends, withEnds} from './ends.js';
 import {explainStop} from './failure.js';
 
-function requireTrip(project: Project, id: string): Trip {
-	const trip = readTrip(project, id);
-	if (trip) return trip;
+function requireTrip(project: Project, id: string): Transfer {
+	const transfer = readTransfer(project, id);
+	if (transfer) return transfer;
 	throw new ForklineError('not-found', `handoff ${id} is no longer on its way`, 'see `forkline handoffs --all`');
 }
 
-const markCut = (project: Project, id: string) => changeTrip(project, id, trip => trip && {...trip, wasCut: true});
+const markCut = (project: Project, id: string) =>
+	changeTransfer(project, id, transfer => transfer && {...transfer, wasCut: true});
 
-function timeoutError({id, task, to, arrival, step}: Trip, seconds: number): ForklineError {
+function timeoutError({id, task, to, arrival, step}: Transfer, seconds: number): ForklineError {
 	const cause = `"${task}" has no receipt after ${seconds} s`;
 	if (!arrival?.receiver || !arrival.waitingFor)
 		return new ForklineError(
@@ -38,17 +45,17 @@ type Wait = {seconds: number; until: 'receiver' | 'receipt'; show: (step: string
 /** If no receiver is to be opened, it returns once the handoff is there. */
 export async function waitForTrip(project: Project, id: string, {seconds, until, show}: Wait): Promise<void> {
 	async function isFinished(): Promise<boolean> {
-		const trip = requireTrip(project, id);
-		if (trip.isOver || (until === 'receiver' && isCarrying(trip) && trip.isOpened)) return true;
-		show(trip.step ?? '');
-		if (isCarrying(trip)) return false;
-		// The worker may have written its last since the trip was read.
+		const transfer = requireTrip(project, id);
+		if (transfer.isOver || (until === 'receiver' && isTransferring(transfer) && transfer.isOpened)) return true;
+		show(transfer.step ?? '');
+		if (isTransferring(transfer)) return false;
+		// The worker may have written its last since the transfer was read.
 		const left = requireTrip(project, id);
-		const failure = findTripFailure(left);
+		const failure = findTransferFailure(left);
 		if (until === 'receiver' && (!failure || failure.code === 'held')) return true;
 		if (failure) throw new ForklineError(failure.code, failure.message, failure.hint);
 		if (left.isOver || !left.open) return true;
-		await collectFarReceipts(project);
+		await collectRemoteReceipts(project);
 		return false;
 	}
 	try {
@@ -59,7 +66,7 @@ export async function waitForTrip(project: Project, id: string, {seconds, until,
 	}
 }
 
-async function findHandoffView(project: Project, {source}: Ends, {id, from, to}: Trip): Promise<HandoffView> {
+async function findHandoffView(project: Project, {source}: Ends, {id, from, to}: Transfer): Promise<HandoffView> {
 	const journal = readJournal(project);
 	const own = from === null || to === null ? getHandoff(journal, id) : undefined;
 	if (own) return handoffView(project, journal, own);
@@ -68,28 +75,32 @@ async function findHandoffView(project: Project, {source}: Ends, {id, from, to}:
 	throw new ForklineError('not-found', `${source.name} has no handoff ${id}`, 'fork again');
 }
 
-async function findReceiverView(project: Project, {destination}: Ends, trip: Trip): Promise<SessionView | null> {
-	const id = trip.arrival?.receiver?.id;
+async function findReceiverView(
+	project: Project,
+	{destination}: Ends,
+	transfer: Transfer,
+): Promise<SessionView | null> {
+	const id = transfer.arrival?.receiver?.id;
 	if (id === undefined) return null;
 	if (!destination.far) {
 		const own = getSession(readJournal(project), id);
 		return own ? sessionView(project, own) : null;
 	}
 	const found = (await destination.far.overview({recentOnly: true})).sessions.find(session => session.id === id);
-	return found ? {...found, machine: trip.to} : null;
+	return found ? {...found, machine: transfer.to} : null;
 }
 
 /** The handoff is this machine's copy if it has one, and else the source's. */
 export async function describeTrip(place: Place, id: string) {
 	const {project} = place;
-	const trip = requireTrip(project, id);
+	const transfer = requireTrip(project, id);
 	try {
-		return await withEnds(place, trip, async ends => {
-			const handoff = await findHandoffView(project, ends, trip);
-			return {trip, handoff, session: await findReceiverView(project, ends, trip)};
+		return await withEnds(place, transfer, async ends => {
+			const handoff = await findHandoffView(project, ends, transfer);
+			return {transfer, handoff, session: await findReceiverView(project, ends, transfer)};
 		});
 	} catch (error) {
 		await markCut(project, id);
-		throw explainStop(trip, error);
+		throw explainStop(transfer, error);
 	}
 }

@@ -1,5 +1,5 @@
 import {inMebibytes, type Manifest, measureParcel, pieceSize} from '../../features/carry/manifest.js';
-import type {Trip} from '../../model/handoffs/trip.js';
+import type {Transfer} from '../../model/handoffs/transfer.js';
 import type {Ends} from './ends.js';
 
 /** So many pieces are on their way at once, which hides the link's delay. */
@@ -8,7 +8,7 @@ const piecesAtOnce = 4;
 /** Has a parcel packed, and moves those of its bytes that have not arrived. `known` are commits that need not go. */
 export async function sendParcel(
 	{source, destination}: Ends,
-	{id: handoff, wishes}: Trip,
+	{id: handoff, wishes}: Transfer,
 	known: string[],
 	begin: (step: string) => Promise<void>,
 ): Promise<Manifest> {

@@ -1,8 +1,8 @@
-// Sets a trip on its way, or on its way again: the source's machine is asked while the user waits, and a worker does the rest.
+// Sets a transfer on its way, or on its way again: the source's machine is asked while the user waits, and a worker does the rest.
 import {expectHandoff} from '../../features/carry/receive.js';
-import {changeTrip, isCarrying, removeTrip, type Trip} from '../../model/handoffs/trip.js';
-import {startWorker} from '../../store/jobs.js';
+import {changeTransfer, isTransferring, removeTransfer, type Transfer} from '../../model/handoffs/transfer.js';
 import type {Project} from '../../store/project.js';
+import {startWorker} from '../../store/workers.js';
 import {thisProcess} from '../../system/process.js';
 import type {Ends} from './ends.js';
 import {explainStop, isCut, toFailure} from './failure.js';
@@ -12,7 +12,7 @@ export type Started = {
 	id: string;
 	task: string;
 	next: 'edit' | null;
-	/** The same fork was asked for before, and it is that trip which goes on. */
+	/** The same fork was asked for before, and it is that transfer which goes on. */
 	isRepeat: boolean;
 	/** Its scribe is still writing. */
 	isWriting: boolean;
@@ -28,32 +28,32 @@ export type Departure = Partial<Pick<Started, 'isRepeat' | 'willBeHeld'>> & {
 	isResumed?: boolean;
 };
 
-async function begin(project: Project, ends: Ends, trip: Trip, {edit, noModel, known}: Departure) {
+async function begin(project: Project, ends: Ends, transfer: Transfer, {edit, noModel, known}: Departure) {
 	const {source, destination, isCarried} = ends;
-	const {id: handoff, writing, open} = trip;
+	const {id: handoff, writing, open} = transfer;
 	const to = isCarried ? await destination.identify() : undefined;
 	// The receiver's flags are nothing to the source's machine.
-	const wishes = isCarried ? {withChanges: trip.wishes.withChanges} : trip.wishes;
+	const wishes = isCarried ? {withChanges: transfer.wishes.withChanges} : transfer.wishes;
 	const order = {handoff, writing, to, known, wishes, open, edit, noModel};
 	const {outline, isWriting} = await source.call('beginSending', order);
 	if (isCarried && !destination.far)
-		await expectHandoff(project, {handoff, from: await source.identify(), wishes: trip.wishes}, outline);
+		await expectHandoff(project, {handoff, from: await source.identify(), wishes: transfer.wishes}, outline);
 	return {task: outline.task, isWriting};
 }
 
-/** `plan` gets the trip of that id as it is, and returns it as it is to be. A trip that is on its way gets no second worker. */
+/** `plan` gets the transfer of that id as it is, and returns it as it is to be. A transfer that is on its way gets no second worker. */
 export async function setOut(
 	project: Project,
 	ends: Ends,
 	id: string,
-	plan: (earlier?: Trip) => Trip,
+	plan: (earlier?: Transfer) => Transfer,
 	departure: Departure,
 ): Promise<Started> {
 	const {edit, isRepeat = false, willBeHeld = false} = departure;
 	let isOwn = false;
-	const trip = await changeTrip(project, id, earlier => {
+	const transfer = await changeTransfer(project, id, earlier => {
 		const planned = plan(earlier);
-		if (planned.isOver || isCarrying(planned)) return {...planned, wasCut: undefined};
+		if (planned.isOver || isTransferring(planned)) return {...planned, wasCut: undefined};
 		isOwn = true;
 		const worker = {process: thisProcess(), onlyAsks: false};
 		return {
@@ -66,22 +66,23 @@ export async function setOut(
 			at: Date.now(),
 		};
 	});
-	if (!trip || !isOwn)
-		return {id, task: trip?.task ?? id, next: null, isWriting: !trip?.isHandedOver, isRepeat, willBeHeld};
+	if (!transfer || !isOwn)
+		return {id, task: transfer?.task ?? id, next: null, isWriting: !transfer?.isHandedOver, isRepeat, willBeHeld};
 
-	const change = (patch: () => Partial<Trip>) => changeTrip(project, id, (now = trip) => ({...now, ...patch()}));
+	const change = (patch: () => Partial<Transfer>) =>
+		changeTransfer(project, id, (now = transfer) => ({...now, ...patch()}));
 	const atRest = {worker: undefined, step: undefined};
 	try {
-		const {task, isWriting} = await begin(project, ends, trip, departure);
+		const {task, isWriting} = await begin(project, ends, transfer, departure);
 		const start = () => ({worker: {process: startWorker(project, {job: 'carry', handoff: id}), onlyAsks: false}});
 		await change(() => ({task, writing: undefined, ...(edit ? atRest : start())}));
 		return {id, task, next: edit ? 'edit' : null, isWriting, isRepeat, willBeHeld};
 	} catch (error) {
 		if (!departure.isResumed && !isCut(error)) {
-			removeTrip(project, id);
+			removeTransfer(project, id);
 			throw error;
 		}
-		const stop = explainStop(trip, error);
+		const stop = explainStop(transfer, error);
 		await change(() => ({worker: undefined, failure: toFailure(stop), wasCut: true}));
 		throw stop;
 	}

@@ -1,7 +1,7 @@
 // What the carrier asks of the machine that has the source. Each step is safe to repeat.
 import * as z from 'zod/mini';
-import {arrivalSchema, boundedList, objectIdSchema, sumSchema} from '../../model/handoffs/edge.js';
-import {wishesSchema, writingSchema} from '../../model/handoffs/trip.js';
+import {arrivalSchema, boundedList, objectIdSchema, sumSchema} from '../../model/handoffs/remote.js';
+import {transferOptionsSchema, writingSchema} from '../../model/handoffs/transfer.js';
 import {identitySchema} from '../../store/machines.js';
 import {idSchema} from '../../system/ids.js';
 import {defineOperation, optionalText} from '../operations/operation.js';
@@ -12,7 +12,7 @@ const flag = z.optional(z.boolean());
 export const commitsSchema = boundedList(objectIdSchema, 1000);
 export const pieceInput = z.object({handoff: idSchema, sum: sumSchema, offset: z.int().check(z.nonnegative())});
 
-const sending = () => import('../../features/fork/sending.js');
+const sending = () => import('../../features/fork/remote-source.js');
 
 export const sourceSteps = {
 	/** Finds a session or a handoff. If its code `isCarried`, that is checked, and its history is named. */
@@ -28,7 +28,7 @@ export const sourceSteps = {
 			writing: z.optional(writingSchema),
 			to: z.optional(identitySchema),
 			known: z.optional(commitsSchema),
-			wishes: wishesSchema,
+			wishes: transferOptionsSchema,
 			open: z.boolean(),
 			edit: flag,
 			noModel: flag,
@@ -53,7 +53,7 @@ export const sourceSteps = {
 	),
 
 	readPiece: defineOperation(pieceInput, async ({project}, {offset, ...parcel}) =>
-		(await import('../../features/carry/parcel-file.js')).readPiece(project, parcel, offset),
+		(await import('../../features/carry/parcel.js')).readPiece(project, parcel, offset),
 	),
 
 	/** Records what the other machine has said, receipts included; or why the handoff has not got there. */

@@ -97,6 +97,6 @@ export function openJoinedApi(project: Project, folder?: string): ProjectApi {
 }
 
 export async function listJoinedApis(): Promise<ProjectApi[]> {
-	const {allProjects} = await import('../../tracker/projects.js');
+	const {allProjects} = await import('../../store/project.js');
 	return allProjects().map(project => openJoinedApi(project));
 }

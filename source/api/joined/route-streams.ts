@@ -1,7 +1,6 @@
 // Reading and searching in a joined project, which go on over many calls.
-import type {SearchReport} from '../../features/recall/search-stream.js';
-import type {Project} from '../../store/project.js';
-import {allProjects} from '../../tracker/projects.js';
+import type {SearchReport} from '../../features/recall/search.js';
+import {allProjects, type Project} from '../../store/project.js';
 import {Streams} from '../streams.js';
 import {callFar, callMachine, type FarPlace, type Routes} from './call-machine.js';
 import {findFarProject} from './far-project.js';

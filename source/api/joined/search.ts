@@ -1,6 +1,6 @@
 // One search on every machine at once. Each report has what has come so far, so a slow machine holds up no match.
 import {explain} from '../../errors.js';
-import type {SearchReport} from '../../features/recall/search-stream.js';
+import type {SearchReport} from '../../features/recall/search.js';
 import type {Project} from '../../store/project.js';
 import {pause} from '../../system/wait.js';
 import type {Input} from '../operations.js';

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import {wishesSchema} from '../../model/handoffs/trip.js';
+import {transferOptionsSchema} from '../../model/handoffs/transfer.js';
 import {destinationSteps} from '../carry/destination-steps.js';
 import type {Started} from '../carry/set-out.js';
 import {sourceSteps} from '../carry/source-steps.js';
@@ -17,7 +17,7 @@ export const carryOperations = {
 	}),
 
 	openAcross: defineOperation(
-		z.extend(wishesSchema, {handoff: z.string(), route}),
+		z.extend(transferOptionsSchema, {handoff: z.string(), route}),
 		async (place, {route, ...order}): Promise<Started> => {
 			const {openAcross} = await import('../carry/open-across.js');
 			return openAcross(place, {...order, ...route});

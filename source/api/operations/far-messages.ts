@@ -2,8 +2,8 @@ import * as z from 'zod/mini';
 import {usageError} from '../../errors.js';
 import {matchHandoff} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
-import {readMessages} from '../../model/messages/log.js';
 import type {Message} from '../../model/messages/message.js';
+import {readMessages} from '../../model/messages/message-log.js';
 import {senderSchema} from '../../model/messages/outbox.js';
 import type {Project} from '../../store/project.js';
 import {idSchema} from '../../system/ids.js';
@@ -28,8 +28,8 @@ const takenInput = z.object({
 export const farMessageOperations = {
 	takeMessage: defineOperation(takenInput, async ({project, peer}, {intent, ...input}) => {
 		if (!peer) throw usageError('only another machine can ask for this', 'report this');
-		const {nameFarSender, takeBackMessage, takeMessage} = await import('../../features/messages/from-afar.js');
-		const message = {...input, from: nameFarSender(project, peer, input.from)};
+		const {nameRemoteSender, takeBackMessage, takeMessage} = await import('../../features/messages/remote.js');
+		const message = {...input, from: nameRemoteSender(project, peer, input.from)};
 		const taking =
 			intent === 'withdraw' ? takeBackMessage(project, message) : takeMessage(project, message, intent === 'retry');
 		const refused = await taking.then(() => undefined, toRefusal);
@@ -41,7 +41,7 @@ export const farMessageOperations = {
 	awaitMessage: defineOperation(
 		z.object({id: idSchema, seconds: z.number().check(z.nonnegative(), z.maximum(60))}),
 		async ({project}, {id, seconds}) => {
-			const {waitForMessage} = await import('../../features/messages/wait.js');
+			const {waitForMessage} = await import('../../features/messages/send.js');
 			const refused = await waitForMessage(project, id, seconds).then(() => undefined, toRefusal);
 			const known = readMessages(project).messages[id];
 			return {message: known ? describe(project, known) : null, refusal: refused?.refusal ?? null};
@@ -52,7 +52,7 @@ export const farMessageOperations = {
 	readMessages: defineOperation(
 		z.object({ids: z.array(idSchema), session: optionalText}),
 		async ({project}, {ids, session}) => {
-			const {findWithSuccessors} = await import('../../features/messages/successors.js');
+			const {findWithSuccessors} = await import('../../features/sessions/look-up.js');
 			await refresh(project);
 			const sessions = session === undefined ? [] : await findWithSuccessors(project, session);
 			const wanted = Object.values(readMessages(project).messages).filter(

@@ -11,7 +11,7 @@ export const handoffOperations = {
 	/** The verdict for the folder that a receiver would start in. With `needsAgreement`, ask the user before opening. */
 	judgeHandoff: defineOperation(handoffInput, async ({project}, input) => {
 		const {isSafeToOpen} = await import('../../documents/verdict/verdicts.js');
-		const {receiverFolder} = await import('../../features/fork/folders.js');
+		const {receiverFolder} = await import('../../features/fork/open.js');
 		const {handoffDocument} = await import('../../features/handoffs/find-document.js');
 		const {judgeDocument} = await import('../../features/handoffs/verdict.js');
 		const handoff = readHandoff(project, input.handoff);

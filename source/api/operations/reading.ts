@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type {Piece} from '../../features/recall/follow.js';
-import type {SearchReport} from '../../features/recall/search-stream.js';
+import type {SearchReport} from '../../features/recall/search.js';
 import {Streams} from '../streams.js';
 import {defineOperation, sessionInput} from './operation.js';
 import {readSessionQuickly} from './sessions.js';
@@ -37,9 +37,9 @@ export const readingOperations = {
 		z.object({stream: z.string(), query: z.string(), allProjects: z.boolean(), limit: count}),
 		({project, peer}, input) =>
 			searches.pull(input.stream, async signal => {
-				const {streamSearch} = await import('../../features/recall/search-stream.js');
+				const {streamSearch} = await import('../../features/recall/search.js');
 				// Another machine knows this one as a part of one project.
-				const known = input.allProjects && !peer ? (await import('../../tracker/projects.js')).allProjects() : [];
+				const known = input.allProjects && !peer ? (await import('../../store/project.js')).allProjects() : [];
 				const others = known.filter(({root}) => root !== project.root);
 				return streamSearch([project, ...others], input, await makePace(signal));
 			}),

@@ -4,8 +4,8 @@ import {readJournal} from '../../model/journal.js';
 import {getSession, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {idSchema} from '../../system/ids.js';
-import {listSessions} from '../../tracker/lists.js';
 import {refresh} from '../../tracker/refresh.js';
+import {listSessions} from '../../tracker/views.js';
 import {defineOperation, noInput, optionalText, sessionInput} from './operation.js';
 
 const identify = ({id, name}: Session) => ({id, name});
@@ -37,7 +37,7 @@ export const sessionOperations = {
 			request: z.optional(idSchema),
 		}),
 		async ({project, folder}, request) => {
-			const {newSession} = await import('../../features/sessions/start.js');
+			const {newSession} = await import('../../features/sessions/new.js');
 			const {confirmStart, startView} = await loadStartWait();
 			return startView(await confirmStart(project, newSession(project, {...request, cwd: folder}), folder));
 		},

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import {choicesSchema, readChoices, rememberChoices} from '../../store/choices.js';
+import {choicesSchema, readChoices, rememberChoices} from '../../store/form-choices.js';
 import {defineOperation, noInput, optionalText} from './operation.js';
 import {readSessionQuickly} from './sessions.js';
 import {resolveTypedPath} from './typed-path.js';
@@ -19,7 +19,7 @@ export const startingOperations = {
 	}),
 
 	addProject: defineOperation(z.object({path: z.string()}), async ({folder}, {path}) => {
-		const {addProject} = await import('../../store/add-project.js');
+		const {addProject} = await import('../../store/project.js');
 		const {store, root} = addProject(resolveTypedPath(folder, path));
 		return {id: store, root};
 	}),

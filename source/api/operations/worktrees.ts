@@ -54,7 +54,7 @@ export const worktreeOperations = {
 	planLanding: defineOperation(
 		z.object({path: z.string(), keep: z.boolean()}),
 		async ({project, folder}, {path, keep}) => {
-			const {planLanding} = await import('../../features/worktrees/land.js');
+			const {planLanding} = await import('../../features/landing/land.js');
 			return planLanding(project, findWorktreePath(folder, path), keep);
 		},
 	),
@@ -62,7 +62,7 @@ export const worktreeOperations = {
 	landWorktree: defineOperation(
 		z.object({path: z.string(), stamp: z.string(), squash: z.boolean(), keep: z.boolean()}),
 		async ({project, folder}, request) => {
-			const {landWorktree} = await import('../../features/worktrees/land.js');
+			const {landWorktree} = await import('../../features/landing/land.js');
 			const {MergeConflict} = await import('../../git/merge.js');
 			return landWorktree(project, {...request, path: findWorktreePath(folder, request.path)}).catch(error => {
 				if (error instanceof MergeConflict) return {conflicts: error.files};
@@ -73,7 +73,7 @@ export const worktreeOperations = {
 
 	/** It answers only when a set-up that this process runs has something to report, which may be never. */
 	waitForSetupReport: defineOperation(noInput, async () => {
-		const {waitForSetupReport} = await import('../../features/worktree-setup/progress.js');
+		const {waitForSetupReport} = await import('../../features/worktrees/setup-progress.js');
 		return waitForSetupReport();
 	}),
 };

@@ -5,8 +5,7 @@ import {readLastKnown, saveLastKnown} from '../../api/ssh/last-known.js';
 import {askPromptly} from '../../api/ssh/promptly.js';
 import {explain} from '../../errors.js';
 import {type Machine, readMachines, readOwnId, thisMachine} from '../../store/machines.js';
-import type {Project} from '../../store/project.js';
-import {allProjects} from '../../tracker/projects.js';
+import {allProjects, type Project} from '../../store/project.js';
 import {
 	chooseProjects,
 	drawListings,

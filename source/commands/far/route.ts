@@ -2,7 +2,7 @@
 import type {Command} from 'commander';
 import {withFarApi} from '../../api/ssh/far-api.js';
 import {usageError} from '../../errors.js';
-import {readAddress} from '../../model/address.js';
+import {readAddress} from '../../model/find.js';
 import {findMachine, type Machine, thisMachine} from '../../store/machines.js';
 import {openProject, type Project} from '../../store/project.js';
 import {printable} from '../../text/printable.js';
@@ -28,7 +28,7 @@ function findTarget(project: Project, command: Command): Target | undefined {
 }
 
 async function copyFromMachine({machine, makeWords}: Target): Promise<void> {
-	const {copyText} = await import('../../ui/terminal/desktop.js');
+	const {copyText} = await import('../../screen/terminal/clipboard.js');
 	const answer = await withFarApi(machine, api => askMachine(api, makeWords()));
 	const text = printable(String(answer.text));
 	await copyText(text, process.stderr);

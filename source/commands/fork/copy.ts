@@ -1,8 +1,8 @@
 import type {Command} from 'commander';
 import {readHandoff} from '../../model/find.js';
 import {firstLine} from '../../model/handoffs/first-line.js';
+import {copyText} from '../../screen/terminal/clipboard.js';
 import {openProject} from '../../store/project.js';
-import {copyText} from '../../ui/terminal/desktop.js';
 import {getAsker} from '../shared/asker.js';
 import {print} from '../shared/output.js';
 

@@ -1,8 +1,7 @@
 import type {Command} from 'commander';
 import {openProject, type Project} from '../../store/project.js';
-import {listHandoffs} from '../../tracker/lists.js';
 import {refresh} from '../../tracker/refresh.js';
-import type {HandoffView} from '../../tracker/views.js';
+import {type HandoffView, listHandoffs} from '../../tracker/views.js';
 import {deliveryWords, handoffProgress} from '../../wording/states.js';
 import {describeMisplaced} from '../shared/misplaced.js';
 import {withMachine} from '../shared/options.js';
@@ -33,7 +32,7 @@ function describeNone(): string {
 
 async function printVerdicts(project: Project, views: HandoffView[]): Promise<void> {
 	// Reading documents is slow to load, and the plain list reads none.
-	const {addVerdicts} = await import('../../features/handoffs/review.js');
+	const {addVerdicts} = await import('../../features/handoffs/check.js');
 	const {labelCounts, writtenAgo} = await import('../../wording/verdict.js');
 	const handoffs = await addVerdicts(project, views, process.cwd());
 	const rows = handoffs.map(handoff => [

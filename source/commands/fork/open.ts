@@ -1,7 +1,7 @@
 import type {Command} from 'commander';
 import {usageError} from '../../errors.js';
 import {openHandoff} from '../../features/fork/open.js';
-import {handoffToOpen} from '../../features/handoffs/document-file.js';
+import {handoffToOpen} from '../../features/handoffs/find-document.js';
 import {openProject} from '../../store/project.js';
 import {claudeFlags, type FlagOptions, type WaitOptions, withClaudeFlags, withWait} from '../shared/options.js';
 import {showSetupProgress} from '../shared/setup-progress.js';

@@ -5,7 +5,7 @@ import {draftDocument, startScribe} from '../../features/fork/scribe.js';
 import {matchMessage, retryMessage} from '../../features/messages/send.js';
 import {matchHandoff, readHandoff} from '../../model/find.js';
 import {documentExists, firstLineDelivered} from '../../model/handoffs/handoff.js';
-import {readTrip} from '../../model/handoffs/trip.js';
+import {readTransfer} from '../../model/handoffs/transfer.js';
 import {readJournal} from '../../model/journal.js';
 import {splitAddress} from '../../store/machines.js';
 import {openProject, type Project} from '../../store/project.js';
@@ -28,7 +28,7 @@ async function retryTrip(project: Project, handoff: string, options: Options, ma
 async function retry(query: string, options: Options): Promise<void> {
 	const project = openProject();
 	const {machine, name} = splitAddress(project, query);
-	if (machine || readTrip(project, name)) return retryTrip(project, name, options, machine?.name);
+	if (machine || readTransfer(project, name)) return retryTrip(project, name, options, machine?.name);
 	// A handoff's name may begin like a message's id, and then the handoff is meant.
 	const message = matchHandoff(readJournal(project), query) ? undefined : matchMessage(project, query);
 	if (message) return finishSending(project, await retryMessage(project, message.id, shellSender(project)), options);
@@ -36,9 +36,9 @@ async function retry(query: string, options: Options): Promise<void> {
 	const handoff = readHandoff(project, query);
 	const {id, sent, origin} = handoff;
 	const isElsewhere = sent !== undefined && handoff.receivers.length === 0;
-	if (isElsewhere && firstLineDelivered(handoff) && !readTrip(project, id))
+	if (isElsewhere && firstLineDelivered(handoff) && !readTransfer(project, id))
 		return finishDelivery(project, id, undefined, {});
-	if (readTrip(project, id) || isElsewhere || (origin && !origin.past)) return retryTrip(project, id, options);
+	if (readTransfer(project, id) || isElsewhere || (origin && !origin.past)) return retryTrip(project, id, options);
 	// A document that was written and is gone is restored, not written again.
 	if (handoff.generation !== undefined) checkOpenable(handoff);
 	if (!options.model && !documentExists(handoff)) await draftDocument(project, id);

@@ -1,7 +1,6 @@
 import type {Route} from '../../api/carry/ends.js';
-import {readAddress} from '../../model/address.js';
-import {matchHandoff} from '../../model/find.js';
-import {readTrip} from '../../model/handoffs/trip.js';
+import {matchHandoff, readAddress} from '../../model/find.js';
+import {readTransfer} from '../../model/handoffs/transfer.js';
 import {readJournal} from '../../model/journal.js';
 import {findMachine, readMachines, thisMachine} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';
@@ -19,7 +18,7 @@ export function findRoute(project: Project, address: string, machine?: string): 
 /** The machine that a handoff of this one was forked to, while it has no receipt there and the project has that machine. */
 export function findPlannedMachine(project: Project, query: string): string | undefined {
 	const handoff = attempt(() => matchHandoff(readJournal(project), query));
-	const trip = handoff?.sent && readTrip(project, handoff.id);
-	if (!trip || trip.isOver || trip.from !== null) return undefined;
-	return readMachines(project).find(({name}) => name === trip.to)?.name;
+	const transfer = handoff?.sent && readTransfer(project, handoff.id);
+	if (!transfer || transfer.isOver || transfer.from !== null) return undefined;
+	return readMachines(project).find(({name}) => name === transfer.to)?.name;
 }

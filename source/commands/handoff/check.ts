@@ -1,6 +1,6 @@
 import type {Command} from 'commander';
+import {checkHandoff} from '../../features/handoffs/check.js';
 import {findDocument} from '../../features/handoffs/find-document.js';
-import {checkHandoff} from '../../features/handoffs/review.js';
 import {openProject} from '../../store/project.js';
 import {findingLine} from '../../wording/verdict.js';
 import {print} from '../shared/output.js';

@@ -1,7 +1,7 @@
 import type {Command} from 'commander';
 import {findHandoff} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
-import {listLineHandoffs} from '../../model/line.js';
+import {listLineHandoffs} from '../../model/line-of-work.js';
 import {openProject} from '../../store/project.js';
 import {clock} from '../../text/time.js';
 import {handoffView} from '../../tracker/views.js';

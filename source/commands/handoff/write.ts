@@ -1,10 +1,10 @@
 import {resolve} from 'node:path';
 import type {Command} from 'commander';
+import {readGivenEvidence} from '../../documents/checks/evidence.js';
 import {documentText, largestDocument, readDocument, tooLarge} from '../../documents/parse/read.js';
-import {readGivenEvidence} from '../../documents/write/given-evidence.js';
 import {usageError} from '../../errors.js';
-import {reviewWritten} from '../../features/handoffs/review.js';
-import type {Written} from '../../features/handoffs/store-for-task.js';
+import {reviewWritten} from '../../features/handoffs/check.js';
+import type {Written} from '../../features/handoffs/store.js';
 import {writeHandoff} from '../../features/handoffs/write.js';
 import {readJournal} from '../../model/journal.js';
 import {openProject, type Project} from '../../store/project.js';

@@ -51,9 +51,11 @@ async function markSeenByUser(project: Project, session: string): Promise<void> 
 
 async function read(query: string, {turn}: {turn?: number}): Promise<void> {
 	const {sessionArgument} = await import('../../features/sessions/look-up.js');
-	const {lookUpSpeaker, noSuchTurn, openConversation, readConversation} = await import('../../features/recall/read.js');
+	const {lookUpAnySession, noSuchTurn, openConversation, readConversation} = await import(
+		'../../features/recall/read.js'
+	);
 	const project = openProject();
-	const session = await lookUpSpeaker(project, query);
+	const session = await lookUpAnySession(project, query);
 	const conversation = await openConversation(project, {session});
 	if (conversation) {
 		const layout = wantsJson() ? jsonLayout(conversation) : textLayout(conversation);

@@ -3,7 +3,7 @@ import type {Match} from '../../features/recall/ranking.js';
 import {search} from '../../features/recall/search.js';
 import type {Scope} from '../../features/recall/targets.js';
 import {readJournal} from '../../model/journal.js';
-import {listLineStops} from '../../model/line.js';
+import {listLineStops} from '../../model/line-of-work.js';
 import {openProject} from '../../store/project.js';
 import {caution, matchLines} from '../../wording/recall.js';
 import {addressed} from '../shared/asker.js';
@@ -22,7 +22,7 @@ async function chooseScopes({line, allProjects}: Options): Promise<Scope[]> {
 		const session = await (await import('../../features/sessions/look-up.js')).lookUpSession(project, line);
 		return [{project, line: listLineStops(readJournal(project), session)}];
 	}
-	const known = allProjects ? (await import('../../tracker/projects.js')).allProjects() : [];
+	const known = allProjects ? (await import('../../store/project.js')).allProjects() : [];
 	// This project may have past conversations and no store yet.
 	return [project, ...known.filter(({root}) => root !== project.root)].map(each => ({project: each}));
 }

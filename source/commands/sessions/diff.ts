@@ -1,6 +1,6 @@
 import type {Command} from 'commander';
+import {readCurrentSession} from '../../features/sessions/current-state.js';
 import {lookUpSession} from '../../features/sessions/look-up.js';
-import {readPresentSession} from '../../features/sessions/present.js';
 import {readDiff} from '../../features/worktrees/diff.js';
 import {openProject} from '../../store/project.js';
 import {print} from '../shared/output.js';
@@ -8,7 +8,7 @@ import {print} from '../shared/output.js';
 async function diff(query: string, options: {committed?: boolean}): Promise<void> {
 	const project = openProject();
 	const {id} = await lookUpSession(project, query);
-	const session = await readPresentSession(project, id);
+	const session = await readCurrentSession(project, id);
 	const {lines, branch} = await readDiff(session, options.committed === true);
 	const uncommitted = {diff: lines.join('\n')};
 	const committed = branch ? {base: branch.base, diff: branch.lines.join('\n')} : null;

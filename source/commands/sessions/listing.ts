@@ -5,9 +5,8 @@ import {journalLog, journalPath, readJournal} from '../../model/journal.js';
 import type {Status} from '../../model/sessions/status.js';
 import type {Project} from '../../store/project.js';
 import {count} from '../../text/template.js';
-import {edgeView} from '../../tracker/edge-views.js';
-import {listSessions} from '../../tracker/lists.js';
 import {readListingFailure, refresh} from '../../tracker/refresh.js';
+import {listSessions, transferView} from '../../tracker/views.js';
 import {remark} from '../shared/output.js';
 import type {ListedSession, ProjectListing, SentEdge} from './tree-nodes.js';
 
@@ -38,7 +37,7 @@ export async function filterSessions(
 
 function listSent(project: Project): SentEdge[] {
 	return Object.values(readJournal(project).handoffs).flatMap(handoff => {
-		const sentTo = handoff.sent && edgeView(project, handoff).sentTo;
+		const sentTo = handoff.sent && transferView(project, handoff).sentTo;
 		return sentTo && handoff.source ? [{...sentTo, source: handoff.source}] : [];
 	});
 }
@@ -74,7 +73,7 @@ async function prepareProject(project: Project, options: ListOptions): Promise<v
 export async function chooseProjects(project: Project, options: ListOptions): Promise<Project[]> {
 	await prepareProject(project, options);
 	if (!options.allProjects) return [project];
-	const {allProjects} = await import('../../tracker/projects.js');
+	const {allProjects} = await import('../../store/project.js');
 	// Those with nothing running are passed over, since each list of processes costs one.
 	for (const each of allProjects()) if (Object.keys(readJournal(each).runs).length > 0) await refresh(each);
 	return allProjects();

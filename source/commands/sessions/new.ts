@@ -1,5 +1,5 @@
 import type {Command} from 'commander';
-import {newSession} from '../../features/sessions/start.js';
+import {newSession} from '../../features/sessions/new.js';
 import {confirmStart, startView} from '../../features/sessions/wait-for-start.js';
 import {openProject} from '../../store/project.js';
 import {getAsker} from '../shared/asker.js';

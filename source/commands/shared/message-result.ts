@@ -1,4 +1,4 @@
-import {waitForMessage} from '../../features/messages/wait.js';
+import {waitForMessage} from '../../features/messages/send.js';
 import type {Message} from '../../model/messages/message.js';
 import type {Project} from '../../store/project.js';
 import {messageView} from '../../tracker/views.js';

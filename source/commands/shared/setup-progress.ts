@@ -1,4 +1,4 @@
-import {type SetupProgress, watchSetups} from '../../features/worktree-setup/progress.js';
+import {type SetupProgress, watchSetups} from '../../features/worktrees/setup-progress.js';
 import {printable} from '../../text/printable.js';
 import {describeSetup} from '../../wording/worktree-setup.js';
 import {remark, wantsJson} from './output.js';

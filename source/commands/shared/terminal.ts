@@ -1,5 +1,4 @@
-import type {LendTerminal} from '../../system/foreground.js';
-import {runInForeground} from '../../system/foreground.js';
+import {type LendTerminal, runInForeground} from '../../system/foreground.js';
 import {dropTypedKeys} from '../../system/typed-ahead.js';
 import {getAsker, QuestionForAsker} from './asker.js';
 import {wantsJson} from './output.js';

@@ -1,12 +1,52 @@
-// Every run that a document can stand on, and how a claim's name for one finds it.
-import {nameRun} from '../parse/citations.js';
-import {byTime, type Evidence, runAsEvidence, runKey} from '../write/evidence.js';
-import {shortenPath} from '../write/spelling.js';
-import type {TranscriptSummary} from '../write/transcript-summary.js';
-import type {GreenRun, Inheritance} from './inheritance.js';
+// Every run that a document can stand on, its own or inherited, and the commands and numbers by which claims name them.
+
+import type {TakenBackTimes, TranscriptSummary} from '../conversation/transcript-summary.js';
+import {outcomeWords, shortenPath} from '../format.js';
+import {nameRun} from '../parse/claims.js';
+import {type Check, readSidecar, type Target} from '../sidecar.js';
+import {codeCommand} from '../write/markup.js';
+import {byTime, checkAsEvidence, type Evidence, runAsEvidence, runKey} from './evidence.js';
 import {findSubjects} from './outcome.js';
 import {spellStep} from './run.js';
 import {readScript} from './shell.js';
+
+export type GreenRun = {at: number; order?: number; targets: Target[]};
+
+type Inheritance = {
+	/** The runs that Verified claims stood on. */
+	claimed: Evidence[];
+	open: Evidence[];
+	openChecksLeftOut: number;
+	green: GreenRun[];
+	lastRun: number;
+	files: string[];
+};
+
+/** Where two lines join, each may have given a number to a run of its own. Such a number then names neither. */
+function dropSharedNumbers(runs: Evidence[]): void {
+	const keys = new Map<number | undefined, Set<string>>();
+	for (const run of runs) keys.set(run.number, (keys.get(run.number) ?? new Set<string>()).add(runKey(run)));
+	for (const run of runs) if (keys.get(run.number)?.size !== 1) run.number = undefined;
+}
+
+export function readInheritance(documents: readonly string[], takenBack?: TakenBackTimes): Inheritance {
+	const all: Inheritance = {claimed: [], open: [], openChecksLeftOut: 0, green: [], lastRun: 0, files: []};
+	const stands = ({at}: {at: number}) => !takenBack?.has(at);
+	for (const document of documents) {
+		const {sidecar} = readSidecar(document);
+		if (!sidecar) continue;
+		const read = (checks: Check[] = []) =>
+			checks.map(check => checkAsEvidence(check, sidecar, document)).filter(stands);
+		all.claimed.push(...read(sidecar.earlierChecks), ...read(sidecar.checks));
+		all.open.push(...read(sidecar.openChecks));
+		all.openChecksLeftOut = Math.max(all.openChecksLeftOut, sidecar.openChecksLeftOut ?? 0);
+		all.green.push(...(sidecar.greenRuns ?? []).map(({at, targets}) => ({at: Date.parse(at), targets})).filter(stands));
+		all.lastRun = Math.max(all.lastRun, sidecar.lastRun ?? 0);
+		all.files = all.files.concat(sidecar.files ?? sidecar.repository?.dirty.map(({path}) => path) ?? []);
+	}
+	dropSharedNumbers([...all.claimed, ...all.open]);
+	return all;
+}
 
 export type KnownRuns = {
 	/** Oldest first. Their folders are from the top of the worktree, so that they compare across worktrees. */
@@ -82,4 +122,51 @@ export function gatherRuns({conversation, inheritance, given = [], numbered = []
 		return found.get(name);
 	}
 	return {all, claimedEarlier, greenEarlier: inheritance.green, find};
+}
+
+export type NumberedRun = Evidence & {number: number};
+
+/** How many runs of each kind are listed, from the latest back. */
+const most = {check: 40, work: 15, read: 10, inherited: 30};
+
+/**
+ * The line's inherited checks, then this conversation's latest runs, checks first. Numbers go on from the line's last,
+ * and an inherited check keeps its own, so a citation that is copied from an earlier document means what it meant there.
+ */
+export function numberRuns({
+	conversation,
+	earlierDocuments,
+}: {
+	conversation: TranscriptSummary;
+	earlierDocuments: string[];
+}): NumberedRun[] {
+	const {claimed, open, lastRun} = readInheritance(earlierDocuments, conversation.takenBack);
+	const inherited = [...new Map([...open, ...claimed].map(run => [runKey(run), run])).values()].sort(byTime);
+	const known = new Set(inherited.map(runKey));
+	const own = [...conversation.commands.values()].map(runAsEvidence).sort(byTime);
+	const fresh = own.filter(run => run.outcome !== 'unfinished' && !known.has(runKey(run)));
+	const latest = (['check', 'work', 'read'] as const).flatMap(kind =>
+		fresh.filter(({shape}) => shape.kind === kind).slice(-most[kind]),
+	);
+	let last = lastRun;
+	return [...inherited.slice(-most.inherited), ...latest].map(run => ({...run, number: run.number ?? ++last}));
+}
+
+function describeNumberedRun(run: NumberedRun): string {
+	const origin = run.recorded ? ' (from an earlier handoff)' : '';
+	return `- run ${run.number}: ${codeCommand(run.command)}: ${outcomeWords(run)}${origin}`;
+}
+
+const instruction = [
+	'To label a claim Verified, cite the run that shows it, by its number and with its outcome, like this:',
+	'`- Verified: the suite is green (run 12: passed)` or `- Verified: two cart tests break (run 7: failed)`.',
+	'Keep the label and the citation in English, whatever language you write in.',
+	'Forkline makes the claim Reported if the outcome differs, if the exit status was hidden,',
+	"or if a number or a hash in the claim is not in that run's command or output.",
+].join(' ');
+
+/** The list is not redacted: it goes to the model that ran the commands, and is not to be stored. */
+export function describeRunsForScribe(runs: readonly NumberedRun[]): string {
+	if (runs.length === 0) return 'Forkline saw no command run, so label no claim Verified.';
+	return `Forkline saw these runs, each at its last outcome:\n\n${runs.map(describeNumberedRun).join('\n')}\n\n${instruction}`;
 }

@@ -1,12 +1,10 @@
 // An open check is a failed one with no later green run of the same command, or of the same runner with less of a filter.
 import type {Redactor} from '../secrets/redact.js';
 import type {Sidecar} from '../sidecar.js';
-import {byTime, type Evidence} from '../write/evidence.js';
-import type {GreenRun} from './inheritance.js';
-import type {KnownRuns} from './known-runs.js';
-import {checksOutcome} from './run.js';
+import {byTime, type Evidence} from './evidence.js';
+import type {GreenRun, KnownRuns} from './known-runs.js';
+import {checksOutcome, covers} from './run.js';
 import {type CheckStore, redactTargets, type StoredCheck} from './stored-check.js';
-import {covers} from './targets.js';
 
 export type OpenChecks = {stored: StoredCheck[]; leftOut: number};
 

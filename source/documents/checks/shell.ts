@@ -20,10 +20,10 @@ export type Step = Program & {
 /** What an exit status says: zero, that all the `proven` succeeded; any other, that one of the `suspects` failed. */
 export type Status = {proven: Step[]; suspects: Step[]};
 
-/** An `echo` that gives a status away: by printing it, or by running only after a success or a failure. */
-export type Witness = {text: string; tells: 'status' | 'success' | 'failure'; of: Status};
+/** An `echo` that reveals a status: by printing it, or by running only after a success or a failure. */
+export type StatusEcho = {text: string; tells: 'status' | 'success' | 'failure'; of: Status};
 
-export type Script = Status & {steps: Step[]; witnesses: Witness[]};
+export type Script = Status & {steps: Step[]; statusEchoes: StatusEcho[]};
 
 type Node = Statement['command'];
 
@@ -53,7 +53,7 @@ const exitsWithFailure = (node: Node) =>
 
 class Reader {
 	readonly steps: Step[] = [];
-	readonly witnesses: Witness[] = [];
+	readonly statusEchoes: StatusEcho[] = [];
 	private shell = {folder: '', pipefail: false, errexit: false};
 	private conditionDepth = 0;
 	/** What `$?` and the first of `PIPESTATUS` stand for now. */
@@ -143,7 +143,8 @@ class Reader {
 		for (const [index, command] of commands.entries()) {
 			const operator = operators[index - 1];
 			const text = readEcho(command);
-			if (text && operator) this.witnesses.push({text, tells: operator === '&&' ? 'success' : 'failure', of: status});
+			if (text && operator)
+				this.statusEchoes.push({text, tells: operator === '&&' ? 'success' : 'failure', of: status});
 			this.last.status = status;
 			const {pipefail, errexit} = this.shell;
 			const next = index < commands.length - 1 ? this.asCondition(() => this.read(command)) : this.read(command);
@@ -215,7 +216,7 @@ class Reader {
 		const text = readEcho(node) ?? '';
 		const variable = statusVariable.exec(text)?.[0];
 		const {status, first} = this.last;
-		if (variable) this.witnesses.push({text, tells: 'status', of: variable.includes('?') ? status : first});
+		if (variable) this.statusEchoes.push({text, tells: 'status', of: variable.includes('?') ? status : first});
 		if (name === 'set') this.setOptions(args);
 		if (name === 'cd' && args[0]) this.shell.folder = isAbsolute(args[0]) ? args[0] : join(this.shell.folder, args[0]);
 
@@ -245,7 +246,7 @@ function parseScript(command: string): Script | undefined {
 	const reader = new Reader();
 	try {
 		const {proven, suspects} = reader.readSource(command);
-		return {proven, suspects, steps: reader.steps, witnesses: reader.witnesses};
+		return {proven, suspects, steps: reader.steps, statusEchoes: reader.statusEchoes};
 	} catch (error) {
 		if (error instanceof SyntaxError || error instanceof RangeError) return undefined;
 		throw error;

@@ -5,7 +5,8 @@ import {parseEnvelopes, parseSignedPrompt} from '../../model/messages/envelope.j
 import {withoutColours} from '../../text/printable.js';
 import {count} from '../../text/template.js';
 import {decideOutcome} from '../checks/outcome.js';
-import {clip, clipStart, outcomeWords} from '../write/spelling.js';
+import {clip, clipStart, outcomeWords} from '../format.js';
+import type {Redactor} from '../secrets/redact.js';
 
 /** A `message` is from another session. A `summary` is the agent's own, at a compaction. */
 export const roles = ['user', 'assistant', 'command', 'summary', 'message'] as const;
@@ -40,7 +41,7 @@ const longestCommand = 4000;
 /** How many characters of a run's output are kept, from its end. */
 const outputEnd = {passed: 300, other: 1500};
 
-function describeRun(run: EventOf<'command'>): string {
+function describeCommandEvent(run: EventOf<'command'>): string {
 	const decided = decideOutcome(run);
 	const kept = decided.outcome === 'passed' ? outputEnd.passed : outputEnd.other;
 	const output = clipStart(withoutColours(run.output?.slice(-4 * kept) ?? ''), kept);
@@ -73,7 +74,7 @@ function readContents(event: TranscriptEvent): Content[] {
 		case 'command':
 			// A command comes twice, and has its output the second time.
 			return event.readOutput
-				? [{role: 'command', form: event.byUser ? 'shell' : undefined, text: describeRun(event)}]
+				? [{role: 'command', form: event.byUser ? 'shell' : undefined, text: describeCommandEvent(event)}]
 				: [];
 		default:
 			return [];
@@ -102,4 +103,31 @@ export class EntryReader {
 		const {at, takenBack} = event;
 		return contents.map(({role, text, form, about}) => ({turn: this.turn, role, at, text, form, about, takenBack}));
 	}
+}
+
+/** Each scan has a cost of its own, so entries are redacted in batches of about this many characters. */
+const batchSize = 128 * 1024;
+
+export function* inBatches<Item extends Entry>(entries: Iterable<Item>): Generator<Item[]> {
+	let batch: Item[] = [];
+	let size = 0;
+	for (const entry of entries) {
+		batch.push(entry);
+		size += entry.text.length;
+		if (size < batchSize) continue;
+		yield batch;
+		batch = [];
+		size = 0;
+	}
+	if (batch.length > 0) yield batch;
+}
+
+export async function redactEntries<Item extends Entry>(entries: Item[], redactor: Redactor): Promise<Item[]> {
+	if (entries.length === 0) return entries;
+	const clean = await redactor.cleanAll(entries.flatMap(({text, about = ''}) => [text, about]));
+	return entries.map((entry, index) => {
+		const [text = '', about] = clean.slice(2 * index, 2 * index + 2);
+		const isUnchanged = text === entry.text && about === (entry.about ?? '');
+		return isUnchanged ? entry : {...entry, text, about: about || undefined};
+	});
 }

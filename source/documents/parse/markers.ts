@@ -1,14 +1,14 @@
-// The comments between which Forkline puts its own parts of a document.
-import type {Token} from './markdown.js';
+// What Forkline adds to a document: its parts between marker comments, and remarks such as "[Forkline: passed at …]".
+import {findCodeRanges, type Range, type Token} from './markdown.js';
 
 /** Earlier releases put the user's notes between `notes` markers. */
 const partNames = ['record', 'words', 'notes'] as const;
 export type PartName = (typeof partNames)[number];
 
-export type Marker = {name: PartName; line: number; isClosing: boolean};
+type Marker = {name: PartName; line: number; isClosing: boolean};
 
 /** The lines of its two markers, counted from 0. */
-export type OwnPart = {name: PartName; opening: number; closing: number};
+type OwnPart = {name: PartName; opening: number; closing: number};
 
 const markerLine = /^<!-- (?<slash>\/?)forkline:(?<name>\w+) -->\s*$/;
 
@@ -36,3 +36,36 @@ export function mapPartLines(parts: readonly OwnPart[]): Map<number, PartName> {
 	for (const {name, opening, closing} of parts) for (let line = opening; line <= closing; line++) names.set(line, name);
 	return names;
 }
+
+const opening = ' [Forkline: ';
+
+/** The remarks in a paragraph. One that starts inside code, or is not closed on its line, is the writer's text. */
+export function findRemarks(text: string): Range[] {
+	if (!text.includes(opening)) return [];
+	const codeAhead = findCodeRanges(text).toReversed();
+	const remarks: Range[] = [];
+	let start: number | undefined;
+	for (const {0: sign, index} of text.matchAll(/ \[Forkline: |[\]\n]/g)) {
+		if (sign === opening) {
+			while ((codeAhead.at(-1)?.end ?? Infinity) <= index) codeAhead.pop();
+			const isInCode = (codeAhead.at(-1)?.start ?? Infinity) <= index;
+			if (!isInCode) start ??= index;
+			continue;
+		}
+		if (sign === ']' && start !== undefined) remarks.push({start, end: index + 1});
+		start = undefined;
+	}
+	return remarks;
+}
+
+export function cutOut(text: string, ranges: readonly Range[]): string {
+	const kept = ranges.map(({start}, index) => text.slice(ranges[index - 1]?.end ?? 0, start));
+	return kept.join('') + text.slice(ranges.at(-1)?.end ?? 0);
+}
+
+/** A paragraph as its writer gave it. */
+export const withoutAnyRemark = (text: string) => cutOut(text, findRemarks(text));
+
+/** A downgrade's reason stays, since its claim stays Reported. */
+export const findRemarksOnChecks = (text: string) =>
+	findRemarks(text).filter(({start}) => !text.startsWith('downgraded', start + opening.length));

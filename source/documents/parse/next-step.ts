@@ -1,6 +1,7 @@
 // Which step and which criterion are still open.
+
+import {withoutAnyRemark} from './markers.js';
 import {type Block, isCriterion} from './outline.js';
-import {withoutAnyRemark} from './remarks.js';
 
 const doneWord =
 	'(?:already )?(?:done|completed?|finished|fixed|merged|shipped|resolved|hecho|completado|feito|concluído|fait|terminé|erledigt|fatto|готово|сделано|выполнено|已完成|完成|完了|済み?|완료)';

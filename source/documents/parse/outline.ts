@@ -1,6 +1,5 @@
 import {blockTokens, inlineTokens, type Token} from './markdown.js';
-import {findMarkers, mapPartLines, type PartName, pairMarkers} from './markers.js';
-import {withoutAnyRemark} from './remarks.js';
+import {findMarkers, mapPartLines, type PartName, pairMarkers, withoutAnyRemark} from './markers.js';
 import {matchSection, plainHeading, type Section} from './sections.js';
 
 export type Block = {

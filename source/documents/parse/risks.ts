@@ -1,5 +1,5 @@
+import {cutOut, findRemarksOnChecks} from './markers.js';
 import {type Block, listProseLines} from './outline.js';
-import {cutOut, findRemarksOnChecks} from './remarks.js';
 
 export type Risk = {line: number; kind: string; step: string};
 

@@ -8,9 +8,9 @@ import {openedRoots} from '../../store/project.js';
 import {attempt, tryStat} from '../../system/files.js';
 import {decodeText} from '../../text/decode.js';
 import {isNoValue, isPath, isWordy} from './harmless.js';
+import type {Secret} from './named-values.js';
 import {anyOf, judgeName} from './names.js';
 import {findByPattern} from './patterns.js';
-import type {Secret} from './places.js';
 
 const envFile = /^\.env(?:rc)?(?:[._-].+)?$|\.env$|^\.(?:dev\.vars|flaskenv)/;
 const exampleFile = /example|sample|template|\.dist$|\.tpl$|\.[jt]s$|\.swp$/i;

@@ -1,22 +1,61 @@
 import type {Stats} from 'node:fs';
+import {openTranscript} from '../../agents/registry.js';
+import type {Transcript} from '../../agents/transcript.js';
 import {findTopFolder, readBranch} from '../../git/checkout.js';
 import {type Snapshot, tryTakeSnapshot} from '../../git/snapshot.js';
+import type {Handoff} from '../../model/handoffs/handoff.js';
 import type {Project} from '../../store/project.js';
 import {readSettings} from '../../store/settings.js';
-import {tryStat} from '../../system/files.js';
-import type {Result} from '../../system/result.js';
+import {attempt, tryStat} from '../../system/files.js';
+import type {Result} from '../../system/run.js';
 import {count} from '../../text/template.js';
 import {age, day, hour, minute} from '../../text/time.js';
-import {gitFailureWords} from '../ask-git.js';
 import {databaseTarget} from '../database.js';
 import {readSidecar, type Sidecar, type SidecarReading} from '../sidecar.js';
-import {type Carried, judgeLeftBehind, withOwnTimes} from './carried.js';
+import {gitFailureWords} from '../try-git.js';
 import {type Drift, findDrift, noDrift, onlyReason, unknownDrift} from './drift.js';
-import {readLaterActivity} from './source-activity.js';
 import {findDistrust} from './trust.js';
 import {type Reason, worstVerdict} from './verdicts.js';
 
-export type DocumentToJudge = {
+/** Of a document from another machine. What its sidecar says of that machine's files cannot be looked at here. */
+type Carried = Pick<Handoff, 'origin' | 'largeFiles'>;
+
+/** The sidecar, with this machine's times for the large files that came unchanged. */
+function withOwnTimes(sidecar: Sidecar | undefined, {largeFiles = []}: Carried = {}): Sidecar | undefined {
+	if (!sidecar?.repository || largeFiles.length === 0) return sidecar;
+	const dirty = sidecar.repository.dirty.map(file => ({...file, ...largeFiles.find(({path}) => path === file.path)}));
+	return {...sidecar, repository: {...sidecar.repository, dirty}};
+}
+
+function judgeLeftBehind({origin}: Carried = {}): Reason | undefined {
+	const left = origin?.past?.work.leftBehind;
+	if (!left) return undefined;
+	const text = `it was carried without \`--with-changes\`, which left ${count(left, 'uncommitted file')} on the other machine`;
+	return {verdict: 'drifted', text};
+}
+
+type Source = NonNullable<Sidecar['source']>;
+type Activity = {prompts: number; calls: number};
+
+function countActivity(transcript: Transcript, {bytes, asOf}: Source): Activity {
+	const activity = {prompts: 0, calls: 0};
+	const seenAt = Date.parse(asOf);
+	for (const event of transcript.events(bytes)) {
+		if (event.at <= seenAt) continue;
+		if (event.kind === 'call') activity.calls++;
+		if (event.kind === 'prompt' || (event.kind === 'notice' && event.startsTurn)) activity.prompts++;
+	}
+	return activity;
+}
+
+/** The prompts and tool calls that a document's writer did not see; nothing if the transcript cannot be read. */
+async function readLaterActivity(source: Source): Promise<Activity | undefined> {
+	if (!tryStat(source.transcript)?.isFile()) return undefined;
+	const transcript = await openTranscript(source.transcript, source.agent);
+	return transcript && attempt(() => countActivity(transcript, source));
+}
+
+type DocumentToJudge = {
 	path: string;
 	/** The folder that the work would go on in. */
 	cwd: string;

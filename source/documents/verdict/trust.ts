@@ -6,10 +6,9 @@ import {findCheckout} from '../../git/checkout.js';
 import {fingerprintFile} from '../../git/file-state.js';
 import {readBlobIds} from '../../git/history.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
-import type {FactOf} from '../../store/facts.js';
-import {defineLog} from '../../store/log.js';
+import {defineLog, type FactOf} from '../../store/log.js';
 import {createStore, type Project} from '../../store/project.js';
-import {askGit, gitFailureWords} from '../ask-git.js';
+import {gitFailureWords, tryGit} from '../try-git.js';
 import type {Reason} from './verdicts.js';
 
 const trustFacts = {'document.tracked': () => ({contents: z.array(z.string())})};
@@ -24,7 +23,7 @@ const trustPath = (project: Project) => join(project.store, 'trust.jsonl');
 
 /** Each id by which a document's content is known, and what git says of the document. */
 async function identify(document: string) {
-	const blobs = await askGit(() => readBlobIds(document));
+	const blobs = await tryGit(() => readBlobIds(document));
 	const blobIds = blobs.ok ? [blobs.value.working, blobs.value.committed] : [];
 	const contents = [fingerprintFile(document), ...blobIds].filter(id => id !== undefined);
 	// Outside a repository nothing is committed, so git's failure leaves no doubt there.

@@ -1,15 +1,15 @@
 // Tells the files that a conversation changed from those that others changed while it went on, or since.
 import {join} from 'node:path';
-import {readChangeTime} from '../../git/changed-since.js';
+import {readChangeTime} from '../../git/file-state.js';
 import {gitLines} from '../../git/git.js';
 import {listHeadMoves} from '../../git/reflog.js';
 import type {Snapshot} from '../../git/snapshot.js';
 import {outsideOwnFolder} from '../../git/status.js';
-import {askGit, gitFailureWords} from '../ask-git.js';
+import type {Period, TranscriptSummary} from '../conversation/transcript-summary.js';
+import {shortenPath} from '../format.js';
 import type {Redactor} from '../secrets/redact.js';
-import type {PlaceFacts} from './place.js';
-import {shortenPath} from './spelling.js';
-import type {Stretch, TranscriptSummary} from './transcript-summary.js';
+import {gitFailureWords, tryGit} from '../try-git.js';
+import type {FolderFacts} from './work-folder.js';
 
 /** Each list has the most recent last. `gap` says why some may be missing. */
 export type ChangedFiles = {own: string[]; others: string[]; earlier: string[]; gap?: string};
@@ -21,8 +21,8 @@ const clockSlack = 20;
 
 const keepLastOfEach = (paths: string[]) => [...new Set(paths.toReversed())].reverse();
 
-const overlaps = (stretches: readonly Stretch[], from: number, to = from) =>
-	stretches.some(({start, end}) => to >= start - clockSlack && from <= end + clockSlack);
+const overlaps = (writePeriods: readonly Period[], from: number, to = from) =>
+	writePeriods.some(({start, end}) => to >= start - clockSlack && from <= end + clockSlack);
 
 type Committed = {path: string; commit: string; at: number; isMerge: boolean};
 
@@ -51,7 +51,7 @@ async function readArrivals(worktree: string): Promise<(commit: string) => boole
 }
 
 /** A change is the conversation's if it was made while one of its tools ran that can write. */
-async function sortChanges({worktree, head, dirty}: Snapshot, {startedAt = 0, stretches}: TranscriptSummary) {
+async function sortChanges({worktree, head, dirty}: Snapshot, {startedAt = 0, writePeriods}: TranscriptSummary) {
 	const firstSecond = Math.floor(startedAt / 1000);
 	const changeTime = (path: string) => readChangeTime(join(worktree, path));
 	const committed = head ? await listCommitted(worktree, head, firstSecond) : [];
@@ -63,23 +63,23 @@ async function sortChanges({worktree, head, dirty}: Snapshot, {startedAt = 0, st
 		if (at <= firstSecond * 1000 && changedAt < startedAt) continue;
 		// A file that has been written again since its commit no longer shows who wrote it first.
 		const showsWriter = changedAt >= startedAt && changedAt < at + 1000;
-		const isOwn = showsWriter ? overlaps(stretches, changedAt) : overlaps(stretches, at, at + 999);
+		const isOwn = showsWriter ? overlaps(writePeriods, changedAt) : overlaps(writePeriods, at, at + 999);
 		sorted[isOwn && !isMerge && !hasArrived(commit) ? 'own' : 'others'].push(path);
 	}
 	for (const {path} of dirty) {
 		const changedAt = changeTime(path);
-		if (changedAt >= startedAt) sorted[overlaps(stretches, changedAt) ? 'own' : 'others'].push(path);
+		if (changedAt >= startedAt) sorted[overlaps(writePeriods, changedAt) ? 'own' : 'others'].push(path);
 	}
 	return sorted;
 }
 
 /** The files that the agent's tools and commands changed, those that others have changed since it began, and the line's. */
 export async function listChangedFiles(
-	{top, snapshot}: PlaceFacts,
+	{top, snapshot}: FolderFacts,
 	conversation: TranscriptSummary,
 	inherited: string[],
 ): Promise<ChangedFiles> {
-	const fromGit = await askGit(async () =>
+	const fromGit = await tryGit(async () =>
 		snapshot && conversation.startedAt ? sortChanges(snapshot, conversation) : undefined,
 	);
 	const seen = fromGit.ok ? fromGit.value : undefined;

@@ -1,31 +1,26 @@
 import {getAgent, storedName} from '../../agents/registry.js';
 import type {Transcript} from '../../agents/transcript.js';
 import {tryStat} from '../../system/files.js';
-import {readInheritance} from '../checks/inheritance.js';
-import {gatherRuns} from '../checks/known-runs.js';
-import type {NumberedRun} from '../checks/numbered-runs.js';
+import type {Evidence} from '../checks/evidence.js';
+import {gatherRuns, type NumberedRun, readInheritance} from '../checks/known-runs.js';
 import {findOpenChecks, storeGreenRuns, storeOpenChecks} from '../checks/open-checks.js';
 import {CheckStore, carryEarlierChecks, type StoredCheck} from '../checks/stored-check.js';
+import type {TranscriptSummary} from '../conversation/transcript-summary.js';
+import {collapseSpaces} from '../format.js';
 import {findClaims} from '../parse/claims.js';
 import {parseOutline} from '../parse/outline.js';
 import {largestDocument, tooLarge} from '../parse/read.js';
 import type {Redactor} from '../secrets/redact.js';
 import type {Sidecar} from '../sidecar.js';
+import {annotateClaims} from './annotate-claims.js';
 import {listChangedFiles, storeFiles} from './changed-files.js';
 import {draftState, draftText} from './draft.js';
-import {dropEmptyParts} from './empty-parts.js';
-import type {Evidence} from './evidence.js';
-import type {Facts} from './facts.js';
-import {addToSection, marked, quote} from './markup.js';
-import {describeRepository, examinePlace, type Place} from './place.js';
-import {stateRecord, threadsRecord} from './record.js';
-import {collapseSpaces} from './spelling.js';
-import type {TranscriptSummary} from './transcript-summary.js';
-import {weighClaims} from './weigh-claims.js';
-import {withoutRecord} from './writers-text.js';
+import {addToSection, dropEmptyParts, marked, quote, withoutRecord} from './markup.js';
+import {type Facts, type RecordedSources, stateRecord, threadsRecord} from './record.js';
+import {describeRepository, examineWorkFolder, type WorkFolder} from './work-folder.js';
 
 /** What was read of the line of work that a document is written from. */
-export type Sources = {
+export type Sources = RecordedSources & {
 	/** The writer's own transcript, with the time and its size when it was read. */
 	transcript?: Transcript;
 	seen?: {at: number; bytes: number};
@@ -34,20 +29,15 @@ export type Sources = {
 	words?: string;
 	/** The same for what agents gave in the user's place. */
 	agentWords?: string;
-	/** Where the transcript is gone: the last text that was written from it, which says more than a new draft could. */
-	keptText?: {text: string; handoff: string; writtenAt: string};
-	hasConversationFile: boolean;
 	/** The store's copies of the line's earlier documents, oldest first. */
 	earlierDocuments: string[];
-	/** The handoff before this one on its line. */
-	previous?: {id: string; task: string; path: string};
 	/** It has counted the secrets in the words. */
 	redactor: Redactor;
 };
 
 export type Material = Pick<Sidecar, 'work' | 'forge'> & {
 	root: string;
-	place: Place;
+	place: WorkFolder;
 	sources: Sources;
 	author: Sidecar['author'];
 	/** With none, a draft is made. */
@@ -100,7 +90,7 @@ export async function compose(material: Material): Promise<Composition> {
 	const {redactor, conversation, transcript} = sources;
 	const source = describeSource(sources);
 	const given = material.text && dropEmptyParts(withoutRecord(material.text), material.template);
-	const place = await examinePlace(material.place);
+	const place = await examineWorkFolder(material.place);
 	const inheritance = readInheritance(sources.earlierDocuments, conversation.takenBack);
 	const runs = gatherRuns({
 		conversation,
@@ -120,9 +110,9 @@ export async function compose(material: Material): Promise<Composition> {
 	};
 
 	const body = given ?? withoutRecord(sources.keptText?.text ?? draftText(facts, sources.words));
-	const weighed = await weighClaims(body, {runs, open, store, redactor, transcript: transcript?.path});
-	const earlierChecks = await carryEarlierChecks(runs, weighed.backing, store);
-	const redacted = await redactor.clean(addRecord(weighed.text, {...material, sources}, facts, earlierChecks));
+	const annotated = await annotateClaims(body, {runs, open, store, redactor, transcript: transcript?.path});
+	const earlierChecks = await carryEarlierChecks(runs, annotated.backing, store);
+	const redacted = await redactor.clean(addRecord(annotated.text, {...material, sources}, facts, earlierChecks));
 	const words = [sources.words, sources.agentWords].filter(Boolean).join('\n\n');
 	const text = words ? addToSection(redacted, 'objective', marked('words', words)) : redacted;
 	if (Buffer.byteLength(text) > largestDocument) throw tooLarge("the document, with Forkline's record,");
@@ -137,18 +127,18 @@ export async function compose(material: Material): Promise<Composition> {
 		source,
 		work: material.work,
 		forge: await redactForge(material.forge, redactor),
-		checks: weighed.stored.map(({check}) => check),
+		checks: annotated.stored.map(({check}) => check),
 		earlierChecks: earlierChecks.map(({check}) => check),
 		openChecks: facts.openChecks.stored.map(({check}) => check),
 		openChecksLeftOut: facts.openChecks.leftOut,
 		greenRuns: await storeGreenRuns(runs, redactor),
 		lastRun: Math.max(inheritance.lastRun, ...(material.runs ?? []).map(({number}) => number)),
 		files: await storeFiles(facts.files, redactor),
-		downgraded: weighed.downgraded,
+		downgraded: annotated.downgraded,
 		// This is counted after all that is redacted above.
 		redactions: redactor.count,
 		damagedLines: facts.conversation.damagedLines,
 	};
-	const stored = [...weighed.stored, ...earlierChecks, ...facts.openChecks.stored];
+	const stored = [...annotated.stored, ...earlierChecks, ...facts.openChecks.stored];
 	return {text, sidecar, outputs: new Map(stored.map(({check, output}) => [check.evidence, output]))};
 }

@@ -2,12 +2,42 @@ import {join} from 'node:path';
 import {readAsset} from '../../system/assets.js';
 import {tryStat} from '../../system/files.js';
 import {fill} from '../../text/template.js';
+import {openTodos} from '../conversation/transcript-summary.js';
+import {clip, clipStart, collapseSpaces, outcomeWords} from '../format.js';
 import type {Check} from '../sidecar.js';
-import {findNextSteps, keepEnd} from './compaction-summary.js';
-import type {Facts} from './facts.js';
 import {bullets, code, codeCommand, quote} from './markup.js';
-import {clip, collapseSpaces, outcomeWords} from './spelling.js';
-import {openTodos} from './transcript-summary.js';
+import type {Facts} from './record.js';
+
+/** The end of a text, in at most about `bytes` bytes once each line is quoted. */
+function keepEnd(text: string, bytes: number): string {
+	const measure = (part: string) => Buffer.byteLength(part) + 2 * part.split('\n').length;
+	let end = text;
+	while (measure(end) > bytes) end = clipStart(end, Math.floor((0.98 * end.length * bytes) / measure(end)));
+	return end;
+}
+
+/** An agent's summary at a compaction opens with an analysis, and ends with the pending tasks and the next step. */
+const heading = (title: string) => new RegExp(String.raw`^[#*\d. ]{0,10}(?:${title})(?:[ *]*:[ *]*|[ *]*$)`, 'gim');
+
+const summaryParts = [
+	{label: '', start: heading('(?:optional |immediate )?next steps?')},
+	{label: 'Pending: ', start: heading('pending tasks?')},
+];
+
+/** The next heading, or the words that the agent's program adds after the summary. */
+const partEnd =
+	/^(?:#{1,4} |[*\d. ]{0,10}(?:current work|(?:optional )?next step)|<\/summary>|If you need specific details|(?:Please c|C)ontinue the conversation)/im;
+
+/** The summary's next step, then its pending tasks, each on one line. */
+function findNextSteps(summary: string): string[] {
+	return summaryParts.flatMap(({label, start}) => {
+		const last = [...summary.matchAll(start)].at(-1);
+		if (!last) return [];
+		const [body = ''] = summary.slice(last.index + last[0].length).split(partEnd, 1);
+		const text = collapseSpaces(body.replace(/^\s*```.*$/gm, '')).replace(/^(?:[-*]|\d+\.) /, '');
+		return text === '' || /^(?:none|n\/a)\W*$/i.test(text) ? [] : [label + text];
+	});
+}
 
 const mostFiles = 15;
 const mostFailures = 5;

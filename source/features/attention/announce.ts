@@ -1,8 +1,8 @@
 // Tells attached terminals which other sessions want the user: in tmux's status line, and by a bell or a notice.
 
 import {join} from 'node:path';
-import {type Client, listClients} from '../../hosts/tmux/clients.js';
-import {keyTable} from '../../hosts/tmux/key-table.js';
+import {keyTable} from '../../hosts/tmux/keys.js';
+import {type Client, listClients} from '../../hosts/tmux/server.js';
 import {listOwnPanes, showWants} from '../../hosts/tmux/status-line.js';
 import {listViewers, type Viewer} from '../../hosts/viewers.js';
 import {readAnnounced, writeAnnounced} from '../../model/sessions/announced.js';
@@ -12,9 +12,9 @@ import {readSettings} from '../../store/settings.js';
 import {stateHome} from '../../system/home.js';
 import {withLock} from '../../system/lock.js';
 import {writeToTerminal} from '../../system/terminal-device.js';
-import {type FarWant, readFarWants} from './far.js';
 import {findPane, type Live, listAllLive, projectName, readWantRecord} from './live.js';
 import {markRead} from './mark-read.js';
+import {type RemoteWant, readRemoteWants} from './remote-wants.js';
 
 type Server = {socket: string; clients: Client[]; sessions: Map<string, string[]>};
 type Audience = {servers: Server[]; viewers: Viewer[]};
@@ -31,7 +31,7 @@ function isShown(live: Live, {servers, viewers}: Audience): boolean {
 	return servers.some(({socket, clients}) => clients.some(({pane}) => pane === findPane(live, socket)?.pane));
 }
 
-function showQueue({socket, sessions}: Server, queue: Queued[], afar: FarWant[], live: Live[]): Promise<void> {
+function showQueue({socket, sessions}: Server, queue: Queued[], remote: RemoteWant[], live: Live[]): Promise<void> {
 	const own = queue.map(each => ({
 		name: each.session.name,
 		project: projectName(each),
@@ -39,7 +39,7 @@ function showQueue({socket, sessions}: Server, queue: Queued[], afar: FarWant[],
 		pane: findPane(each, socket)?.pane,
 	}));
 	// The key cannot lead to another machine, so for each reason those come last.
-	const wanting = wants.flatMap(reason => [...own, ...afar].filter(({want}) => want === reason));
+	const wanting = wants.flatMap(reason => [...own, ...remote].filter(({want}) => want === reason));
 	const agents = live.flatMap(each => {
 		const pane = findPane(each, socket)?.pane;
 		return pane ? [{pane, project: projectName(each)}] : [];
@@ -81,12 +81,12 @@ async function updateStatusLines(attachedTo: Address | undefined) {
 	const inSight = live.filter(each => each.session.unread && isShown(each, audience));
 	for (const {project, session} of inSight) markRead(project, session.id);
 	const queue = queueUp(live.filter(each => !inSight.includes(each)));
-	const afar = readFarWants().sort((one, other) => one.since - other.since);
-	await Promise.all(audience.servers.map(server => showQueue(server, queue, afar, live)));
+	const remote = readRemoteWants().sort((one, other) => one.since - other.since);
+	await Promise.all(audience.servers.map(server => showQueue(server, queue, remote, live)));
 
 	const told = [
 		...queue.map(each => ({want: each.want, record: readWantRecord(each), isNews: !isShown(each, audience)})),
-		...afar.map(({store, session, name, want, since, isNews}) => {
+		...remote.map(({store, session, name, want, since, isNews}) => {
 			return {want, record: {store, session, name, occasion: `${want} ${since}`}, isNews};
 		}),
 	];

@@ -6,9 +6,8 @@ import type {Address} from '../../model/sessions/facts.js';
 import {trialName} from '../../model/sessions/names.js';
 import {readRunStatus} from '../../model/sessions/run-status.js';
 import {computerOfRun, type Run, runningSessions} from '../../model/sessions/session.js';
-import type {Project} from '../../store/project.js';
+import {allProjects, type Project} from '../../store/project.js';
 import {attempt, listFolder} from '../../system/files.js';
-import {allProjects} from '../../tracker/projects.js';
 import {readRunningCache} from '../../tracker/running-cache.js';
 import {type SessionView, sessionView} from '../../tracker/views.js';
 

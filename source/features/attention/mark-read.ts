@@ -1,6 +1,6 @@
 import {readJournal, record} from '../../model/journal.js';
 import {readRunStatus} from '../../model/sessions/run-status.js';
-import {hasOpenTurn} from '../../model/sessions/turn.js';
+import {hasOpenTurn} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 
 /** Records that the user has seen a session, if that is news. */

@@ -1,11 +1,11 @@
 // The key that leads from an attached session to the next one that wants the user.
 import {explain} from '../../errors.js';
-import {type Client, listClients} from '../../hosts/tmux/clients.js';
+import {type Client, listClients} from '../../hosts/tmux/server.js';
 import {stepTo, tellClient} from '../../hosts/tmux/step.js';
 import {describeWant, queueUp} from '../../model/sessions/attention.js';
-import {readFarWants} from './far.js';
 import {findPane, listAllLive} from './live.js';
 import {markRead} from './mark-read.js';
+import {readRemoteWants} from './remote-wants.js';
 import {tellAttached} from './tell.js';
 
 /** A session that needs the user stays in the queue when it is left, so the walk goes on after it, and then round. */
@@ -20,9 +20,9 @@ function findNext(socket: string, client: Client) {
 
 /** The status line also names sessions on other machines, which only the screen can reach. */
 function explainStaying(): string {
-	const [far] = readFarWants();
-	if (!far) return 'No other session here wants you.';
-	return `${describeWant(far.name, far.want)}. To reach another machine, go back to Forkline.`;
+	const [remote] = readRemoteWants();
+	if (!remote) return 'No other session here wants you.';
+	return `${describeWant(remote.name, remote.want)}. To reach another machine, go back to Forkline.`;
 }
 
 async function step(socket: string, client: Client): Promise<void> {

@@ -3,8 +3,7 @@
 import {getAgent} from '../../agents/registry.js';
 import {readJournal} from '../../model/journal.js';
 import {isLeaving, readRunStatus, setLeaving} from '../../model/sessions/run-status.js';
-import type {Run, Session} from '../../model/sessions/session.js';
-import {hasOpenTurn} from '../../model/sessions/turn.js';
+import {hasOpenTurn, type Run, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {isAlive} from '../../system/process.js';
 import {waitUntil} from '../../system/wait.js';

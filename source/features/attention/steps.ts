@@ -4,15 +4,14 @@ import {getAgent} from '../../agents/registry.js';
 import type {Step} from '../../agents/transcript.js';
 import {readJournal} from '../../model/journal.js';
 import {parseSignedPrompt} from '../../model/messages/envelope.js';
+import {type RequestView, readRequestView} from '../../model/requests/request.js';
+import {readStepNote, writeStepNote} from '../../model/sessions/run-notes.js';
 import {readRunStatus} from '../../model/sessions/run-status.js';
-import {runningSessions, type Session} from '../../model/sessions/session.js';
-import {readStepNote, writeStepNote} from '../../model/sessions/step-note.js';
-import {hasOpenTurn} from '../../model/sessions/turn.js';
+import {hasOpenTurn, runningSessions, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {attempt, tryStat} from '../../system/files.js';
 import {unlessDiskRefuses} from '../../tracker/refresh.js';
-import {type RequestView, readRequestView} from '../../tracker/requests.js';
-import {loadSteps} from '../../tracker/steps.js';
+import {loadSteps} from '../../tracker/turns.js';
 
 /** A prompt is saved with a time up to this long before its hook has reported it. */
 const hookAllowance = 1000;
@@ -20,7 +19,7 @@ const hookAllowance = 1000;
 async function describeStep({kind, text}: Pick<Step, 'kind' | 'text'>): Promise<string | undefined> {
 	if (kind === 'interruption') return 'Interrupted';
 	if (!text) return undefined;
-	const {makeClosingLine, makeOpeningLine} = await import('./line.js');
+	const {makeClosingLine, makeOpeningLine} = await import('./summary-line.js');
 	if (kind === 'reply') return makeClosingLine(text);
 	if (kind !== 'prompt') return makeOpeningLine(text);
 	const signed = parseSignedPrompt(text);

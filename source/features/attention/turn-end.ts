@@ -1,9 +1,18 @@
 // Records how a turn ended, and whether the user was there to see it.
+import {listClients} from '../../hosts/tmux/server.js';
+import {listViewers} from '../../hosts/viewers.js';
 import {readJournal, record} from '../../model/journal.js';
+import type {Address} from '../../model/sessions/facts.js';
 import type {RunStatus} from '../../model/sessions/run-status.js';
 import type {Project} from '../../store/project.js';
-import {makeClosingLine, makeOpeningLine} from './line.js';
-import {isInSight} from './sight.js';
+import {makeClosingLine, makeOpeningLine} from './summary-line.js';
+
+/** Whether a terminal is known to show the session at this address. */
+async function isOnScreen(address: Address | undefined): Promise<boolean> {
+	if (!address) return false;
+	if (address.host === 'background') return listViewers().some(({job}) => job === address.job);
+	return (await listClients(address.socket)).some(({pane}) => pane === address.pane);
+}
 
 type Ending = {reply?: string; error?: string; outOfQuota?: boolean; endedAt?: number};
 
@@ -12,7 +21,7 @@ export async function recordTurnEnd(project: Project, status: RunStatus, ending:
 	const {outOfQuota, endedAt = Math.floor(Date.now() - process.uptime() * 1000)} = ending;
 	const address = readJournal(project).sessions[status.session]?.run?.address;
 	const [isSeen, error, said] = await Promise.all([
-		isInSight(address),
+		isOnScreen(address),
 		ending.error && makeOpeningLine(ending.error),
 		ending.reply && makeClosingLine(ending.reply),
 	]);

@@ -8,7 +8,7 @@ import {spendingSchema} from '../../model/sessions/facts.js';
 import {type Session, sessionOfConversation} from '../../model/sessions/session.js';
 import {exclusively, type Project} from '../../store/project.js';
 import {attempt, readJson, tryStat, writeWhole} from '../../system/files.js';
-import {loadSteps} from '../../tracker/steps.js';
+import {loadSteps} from '../../tracker/turns.js';
 
 /** It is made anew from the transcripts if it is lost. */
 const tallySchema = z.object({

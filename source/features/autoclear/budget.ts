@@ -1,9 +1,9 @@
 import type {Agent} from '../../agents/agent.js';
-import type {HookEventOf} from '../../agents/hook-event.js';
+import type {HookEventOf} from '../../agents/hooks.js';
 import {readJournal, record} from '../../model/journal.js';
 import type {RunStatus} from '../../model/sessions/run-status.js';
-import {budgetLevel} from '../../store/budget-setting.js';
 import type {Project} from '../../store/project.js';
+import {budgetLevel} from '../../store/settings.js';
 import {isAlive} from '../../system/process.js';
 import {waitUntil} from '../../system/wait.js';
 import {count} from '../../text/template.js';

@@ -4,10 +4,9 @@ import {readJournal} from '../../model/journal.js';
 import {readRunStatus} from '../../model/sessions/run-status.js';
 import {runningSessions} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
-import {terminalVariables, type Variables} from '../../system/terminal-variables.js';
+import {terminalVariables, type Variables} from '../../system/terminal-environment.js';
 import {whoIsCalling} from '../../tracker/who-is-calling.js';
-import {isActive, type OptIn, readOptIn, writeOptIn} from './opt-in.js';
-import {readTemplateFile} from './template.js';
+import {isActive, type OptIn, readOptIn, readTemplateFile, writeOptIn} from './opt-in.js';
 import {builtInTerminal, detectTerminal, type TerminalName} from './terminals.js';
 
 /** The running sessions of a folder that have Forkline's hooks. */

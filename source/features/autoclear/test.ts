@@ -2,13 +2,13 @@
 import {createInterface} from 'node:readline';
 import {explain, ForklineError} from '../../errors.js';
 import type {Session} from '../../model/sessions/session.js';
-import {startWorker} from '../../store/jobs.js';
 import type {Project} from '../../store/project.js';
-import {terminalVariables} from '../../system/terminal-variables.js';
+import {startWorker} from '../../store/workers.js';
+import {terminalVariables} from '../../system/terminal-environment.js';
 import {waitUntil} from '../../system/wait.js';
 import {type OptIn, readOptIn, writeOptIn} from './opt-in.js';
 import {listHookedSessions, requireOptIn} from './setup.js';
-import {createDriver, missingVariable} from './terminal-driver.js';
+import {createDriver, missingVariable} from './terminals.js';
 import {isAwaited, newMarker, receiveMarker} from './test-marker.js';
 import {sessionDriver, typeLine, waitForStop} from './type-safely.js';
 

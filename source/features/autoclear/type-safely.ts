@@ -9,8 +9,8 @@ import {pause, waitUntil} from '../../system/wait.js';
 import {minute} from '../../text/time.js';
 import {readListingFailure, refreshRunning} from '../../tracker/refresh.js';
 import {currentActivity} from '../../tracker/runs.js';
-import type {Template} from './template.js';
-import {createDriver, type TerminalDriver} from './terminal-driver.js';
+import type {Template} from './opt-in.js';
+import {createDriver, type TerminalDriver} from './terminals.js';
 
 export const longestStopWait = 2 * minute;
 

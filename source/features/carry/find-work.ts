@@ -5,18 +5,17 @@ import {ForklineError, usageError} from '../../errors.js';
 import {findBranchTip, headCommit} from '../../git/branches.js';
 import {findCheckout, readBranch} from '../../git/checkout.js';
 import {isInnerRepository} from '../../git/file-state.js';
-import {findLostCommit, findLostFolder} from '../../git/lost-worktree.js';
 import {listLfsPaths, listPathsToSend} from '../../git/pack.js';
 import {readProvided} from '../../git/provided-files.js';
 import {type ChangedFile, isConflicted, readFullStatus} from '../../git/status.js';
 import {describeUnpushedWork} from '../../git/submodules.js';
-import {readBaseBranch} from '../../git/worktrees.js';
+import {findLostCommit, findLostFolder, readBaseBranch} from '../../git/worktrees.js';
 import type {Project} from '../../store/project.js';
 import {attempt, tryStat} from '../../system/files.js';
 import {largestParcel, tooLarge} from './manifest.js';
 
 /** A folder, and the branch that the work was on there. */
-export type WorkPlace = {cwd: string; branch?: string};
+export type WorkToCarry = {cwd: string; branch?: string};
 
 export type FoundWork = {
 	top: string;
@@ -28,7 +27,7 @@ export type FoundWork = {
 };
 
 /** Where the folder is gone, or has gone on to another branch, only the commits of the work are left. */
-async function findCommittedWork({root}: Project, {cwd, branch}: WorkPlace): Promise<FoundWork | undefined> {
+async function findCommittedWork({root}: Project, {cwd, branch}: WorkToCarry): Promise<FoundWork | undefined> {
 	const lost = findLostFolder(root, cwd, branch);
 	const isOnOtherBranch = !lost && branch !== undefined && (readBranch(cwd) ?? branch) !== branch;
 	let head: string | undefined;
@@ -38,7 +37,7 @@ async function findCommittedWork({root}: Project, {cwd, branch}: WorkPlace): Pro
 	return head === undefined ? undefined : {top: root, head, dirty: [], bases: branch ? [branch] : [], subfolder};
 }
 
-export async function findWork(project: Project, place: WorkPlace, withChanges?: boolean): Promise<FoundWork> {
+export async function findWork(project: Project, place: WorkToCarry, withChanges?: boolean): Promise<FoundWork> {
 	const committed = await findCommittedWork(project, place);
 	if (committed && !withChanges) return committed;
 	if (committed) {

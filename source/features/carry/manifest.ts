@@ -1,8 +1,8 @@
-// A parcel is the files of a handoff, one after another. Its manifest says what they are, and is checked as data from afar.
+// A parcel is the files of a handoff, one after another. Its manifest says what they are, and is checked as data from elsewhere.
 import * as z from 'zod/mini';
 import {largestDocument} from '../../documents/parse/read.js';
 import {ForklineError} from '../../errors.js';
-import {boundedList, boundedText, originSchema, pastSchema, sumSchema} from '../../model/handoffs/edge.js';
+import {boundedList, boundedText, originSchema, pastSchema, sumSchema} from '../../model/handoffs/remote.js';
 import {slug} from '../../text/slug.js';
 
 const mebibyte = 1024 * 1024;

@@ -1,31 +1,99 @@
 // The source's side: it makes a parcel of a handoff and its code.
 import {lstatSync} from 'node:fs';
-import {join} from 'node:path';
-import {getAgent} from '../../agents/registry.js';
-import {readSidecar} from '../../documents/sidecar.js';
+import {basename, dirname, join, relative} from 'node:path';
+import {findSavedConversation, getAgent} from '../../agents/registry.js';
+import {copyPath, keptGenerations, listEarlierConversations, listEvidenceFiles} from '../../documents/generations.js';
+import {readSidecar, sidecarPath} from '../../documents/sidecar.js';
 import {findDistrust} from '../../documents/verdict/trust.js';
 import {listPrivateModes} from '../../git/file-modes.js';
 import {isSameState, largestHashed, readFileState} from '../../git/file-state.js';
 import {writePack} from '../../git/pack.js';
-import {mostModes, type Past} from '../../model/handoffs/edge.js';
+import {conversationPath, refuseLinks, wordsPath} from '../../model/handoffs/folder.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
+import {longestLine, mostModes, type Past} from '../../model/handoffs/remote.js';
 import {type Journal, readJournal} from '../../model/journal.js';
+import {listLineHandoffs, listLineStops, listOwnStops, listReceived, takenAt} from '../../model/line-of-work.js';
 import {getSession} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {attempt, makeFolder} from '../../system/files.js';
-import {keepAnyEdits} from '../handoffs/keep-edits.js';
-import {withStagingFolder} from '../handoffs/sources.js';
-import {readPresentSettings} from '../sessions/present.js';
-import {type FoundWork, findWork, refusePointers, type WorkPlace} from './find-work.js';
-import {describeLine, gatherFiles} from './gather.js';
-import {type Manifest, type Outline, packName} from './manifest.js';
-import {sumFile, writeParcel} from './parcel-file.js';
+import {readSources, withStagingFolder} from '../handoffs/sources.js';
+import {keepAnyEdits} from '../handoffs/store.js';
+import {forkNotes} from '../handoffs/trace-line.js';
+import {readCurrentSettings} from '../sessions/current-state.js';
+import {type FoundWork, findWork, refusePointers, type WorkToCarry} from './find-work.js';
+import {documentName, type Manifest, type Outline, packName} from './manifest.js';
+import {type FileToSend, sumFile, writeParcel} from './parcel.js';
+
+/** A link beside a document could lead to any file of the user's. */
+const isPlainFile = (path: string) =>
+	attempt(() => lstatSync(path).isFile() && lstatSync(dirname(path)).isDirectory()) === true;
+
+const nameFiles = (document: string, paths: string[]): FileToSend[] =>
+	paths.filter(isPlainFile).map(path => ({name: relative(dirname(document), path), path}));
+
+function findCopy(project: Project, handoff: Handoff): string | undefined {
+	const generation = keptGenerations(project, handoff).at(-1);
+	return generation === undefined ? undefined : copyPath(project, handoff, generation);
+}
+
+/** A file that Forkline did not write has no words or conversation beside it, so those are written in `folder` now. */
+async function writeSources(project: Project, handoff: Handoff, folder: string): Promise<string> {
+	const session = getSession(readJournal(project), handoff.source);
+	const transcript = (await findSavedConversation(session))?.transcript;
+	if (session) await readSources(project, {session, transcript, notes: forkNotes(handoff)}, folder);
+	return join(folder, documentName);
+}
+
+/** A handoff's own conversation starts where the handoff before it ended. */
+function listEarlierFiles(project: Project, handoff: Handoff): FileToSend[] {
+	const journal = readJournal(project);
+	const source = getSession(journal, handoff.source);
+	const stops = source ? listOwnStops(journal, source) : [];
+	const received = stops.flatMap(({session}) => listReceived(journal, session));
+	const copies = received.flatMap(each => (each.createdAt < handoff.createdAt && findCopy(project, each)) || []);
+	const carried = [...copies, findCopy(project, handoff) ?? []].flat().flatMap(listEarlierConversations);
+	const named = [
+		...carried.map(path => [basename(path), path] as const),
+		...copies
+			.map(conversationPath)
+			.filter(isPlainFile)
+			.map(path => [`${sumFile(path).slice(0, 16)}.md`, path] as const),
+	];
+	return [...new Map(named)].map(([name, path]) => ({name: `earlier/${name}`, path}));
+}
+
+/** The document is the one in the project, with any edits. The rest comes from the store's copy, if there is one. */
+async function gatherFiles(project: Project, handoff: Handoff, folder: string): Promise<FileToSend[]> {
+	if (handoff.stored) refuseLinks(project, handoff.path);
+	const copy = findCopy(project, handoff);
+	const record = copy ?? handoff.path;
+	const sources = copy ?? (await writeSources(project, handoff, folder));
+	return [
+		{name: documentName, path: handoff.path},
+		...nameFiles(record, readSidecar(record).sidecar ? [sidecarPath(record), ...listEvidenceFiles(record)] : []),
+		...nameFiles(sources, [wordsPath(sources), conversationPath(sources)]),
+		...listEarlierFiles(project, handoff),
+	];
+}
+
+function describeLine(journal: Journal, handoff: Handoff): Pick<Past, 'sessions' | 'handoffs'> {
+	const source = getSession(journal, handoff.source);
+	const stops = source ? listLineStops(journal, source) : [];
+	const own = stops.map(({session: {id, name}, until = takenAt(handoff)}) => ({id, name, until}));
+	const sessions = [...(handoff.origin?.past?.sessions ?? []), ...own];
+	const handoffs = listLineHandoffs(journal, handoff).flatMap(({id, origin}) => [
+		...(origin?.past?.handoffs ?? []),
+		id,
+	]);
+	const earlier = [...new Set(handoffs)].filter(id => id !== handoff.id);
+	return {sessions: sessions.slice(-longestLine), handoffs: earlier.slice(-longestLine)};
+}
 
 /** `known` are commits of the work's history that the other machine has, the newest first. */
-export type Cargo = {known: string[]; withChanges?: boolean};
+type PackOptions = {known: string[]; withChanges?: boolean};
 
 /** A handoff that was given a worktree is about the work in that. */
-export const findWorkPlace = ({plan, cwd, branch}: Handoff): WorkPlace =>
+export const locateHandoffWork = ({plan, cwd, branch}: Handoff): WorkToCarry =>
 	plan.cwd ? {cwd: plan.cwd, branch: plan.madeBranch} : {cwd, branch};
 
 export function outlineHandoff(journal: Journal, handoff: Handoff): Outline {
@@ -38,7 +106,7 @@ async function readLimits(project: Project, {source: id, origin}: Handoff): Prom
 	const known = getSession(readJournal(project), id);
 	const carried = origin?.past?.limits;
 	if (!known) return carried && {...carried, flags: [...carried.flags]};
-	const source = await readPresentSettings(project, known.id);
+	const source = await readCurrentSettings(project, known.id);
 	const agent = getAgent(source.agent);
 	const limits = (await agent.limits?.())?.read(source);
 	return limits && {agent: agent.name, ...limits};
@@ -64,8 +132,12 @@ function describePrivacy({top, dirty}: FoundWork): Pick<Past['work'], 'modes' | 
 	};
 }
 
-export async function packParcel(project: Project, handoff: Handoff, {known, withChanges}: Cargo): Promise<Manifest> {
-	const found = await findWork(project, findWorkPlace(handoff), withChanges);
+export async function packParcel(
+	project: Project,
+	handoff: Handoff,
+	{known, withChanges}: PackOptions,
+): Promise<Manifest> {
+	const found = await findWork(project, locateHandoffWork(handoff), withChanges);
 	const {top, head, dirty, bases, subfolder} = found;
 	await refusePointers(found, known, withChanges);
 	await keepAnyEdits(project, [handoff]);

@@ -3,34 +3,33 @@
 import {renameSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {chooseAgent, storedName} from '../../agents/registry.js';
+import {copyPath, placeCopy} from '../../documents/generations.js';
 import {readSidecar} from '../../documents/sidecar.js';
-import {copyPath, placeCopy} from '../../documents/write/generations.js';
 import {ForklineError} from '../../errors.js';
-import {checkPack} from '../../git/unpack.js';
-import {isInnerPath, type Origin, originSchema} from '../../model/handoffs/edge.js';
+import {checkPack} from '../../git/pack.js';
 import {conversationPath, newDocumentPath} from '../../model/handoffs/folder.js';
 import {documentExists, getHandoff, type Handoff} from '../../model/handoffs/handoff.js';
-import type {Wishes} from '../../model/handoffs/trip.js';
+import {isInnerPath, type Origin, originSchema} from '../../model/handoffs/remote.js';
+import type {TransferOptions} from '../../model/handoffs/transfer.js';
 import {changeJournal, type Fact, type Journal, readJournal, record} from '../../model/journal.js';
 import {hideFlags} from '../../store/hidden-flags.js';
 import {type Identity, readMachines} from '../../store/machines.js';
-import {oneAtATime} from '../../store/one-at-a-time.js';
-import type {Project} from '../../store/project.js';
+import {oneAtATime, type Project} from '../../store/project.js';
 import {readSettings} from '../../store/settings.js';
 import {makeFolder, remove, tryStat} from '../../system/files.js';
 import {printable} from '../../text/printable.js';
 import {withStagingFolder} from '../handoffs/sources.js';
 import {badParcel, documentName, type Manifest, type Outline, packName} from './manifest.js';
-import {removeParcels, splitParcel} from './parcel-file.js';
+import {removeParcels, splitParcel} from './parcel.js';
 
 /** `from` is the source's machine, and `peer` the machine that asks, if that is not this one. */
-export type Sending = {handoff: string; from: Identity; peer?: Identity; wishes: Wishes};
+export type Sending = {handoff: string; from: Identity; peer?: Identity; wishes: TransferOptions};
 
-/** One of this project's own far machines has no say here: it is this machine that asks things of it. */
+/** One of this project's own remote machines has no say here: it is this machine that asks things of it. */
 export const isUnasked = (project: Project, peer: Identity | undefined) =>
 	peer !== undefined && readMachines(project).some(({id}) => id === peer.id);
 
-/** The handoff of that id, which must have come from that machine. An id from afar never takes over another handoff. */
+/** The handoff of that id, which must have come from that machine. An id from elsewhere never takes over another handoff. */
 export function findArriving(journal: Journal, {handoff: id, from}: Sending): Handoff | undefined {
 	const handoff = getHandoff(journal, id);
 	if (handoff?.pruned) throw new ForklineError('pruned', `handoff ${id} was pruned on that machine`, 'fork again');

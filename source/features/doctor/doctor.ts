@@ -4,12 +4,29 @@ import {explain} from '../../errors.js';
 import {openProject} from '../../store/project.js';
 import {stateHome} from '../../system/home.js';
 import type {Finding} from './finding.js';
-import {checkGh, checkGit} from './git-check.js';
-import {checkHandoffs} from './lost-handoffs.js';
-import {checkAgent, checkHooks, checkListing, checkSettings} from './machine-checks.js';
-import {checkAgentVersions, checkBudget, checkOtherAgent, checkPolicy, otherAgents} from './policy-checks.js';
-import {backUpLogs, checkClock, checkDisk, checkForgetting, checkLogs, checkPlace} from './store-checks.js';
-import {checkTmux} from './tmux-check.js';
+import {
+	checkAgent,
+	checkAgentVersions,
+	checkBudget,
+	checkGh,
+	checkGit,
+	checkHooks,
+	checkListing,
+	checkOtherAgent,
+	checkPolicy,
+	checkSettings,
+	checkTmux,
+	otherAgents,
+} from './machine-checks.js';
+import {
+	backUpLogs,
+	checkClock,
+	checkDisk,
+	checkForgetting,
+	checkHandoffs,
+	checkLogs,
+	checkProjectPath,
+} from './store-checks.js';
 import {discardAbandonedTrials, runTrial} from './trial.js';
 
 /** A check that has nothing to say gives no finding. */
@@ -27,7 +44,7 @@ const checks: Record<string, Check> = {
 	settings: checkSettings,
 	budget: checkBudget,
 	hooks: checkHooks,
-	project: () => checkPlace(openProject()),
+	project: () => checkProjectPath(openProject()),
 	disk: () => checkDisk(openProject()),
 	store: () => checkLogs(openProject()),
 	handoffs: () => checkHandoffs(openProject()),

@@ -65,7 +65,7 @@ function settleDoubles(journal: Journal): Fact[] {
 async function takeIn(kept: Project, aside: string): Promise<void> {
 	const from = readMarker(aside)?.root;
 	if (from && from !== kept.root && !tryStat(storePath(from))) symlinkSync(kept.store, storePath(from));
-	const {mergeStore} = await import('./moved.js');
+	const {mergeStore} = await import('./merge-stores.js');
 	await changeJournal(kept, () => {
 		mergeStore(aside, kept.store);
 		if (from) record(kept, {type: 'project.moved', from, to: kept.root});

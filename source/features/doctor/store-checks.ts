@@ -1,19 +1,23 @@
+// The checks of a project's store, each with its repair.
 import {readFileSync, statfsSync} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {journalLog, journalPath, readJournal} from '../../model/journal.js';
-import {messageLog, messageLogPath} from '../../model/messages/log.js';
+import {copyPath, keptGenerations} from '../../documents/generations.js';
+import {readSidecar, type Sidecar} from '../../documents/sidecar.js';
+import {handoffsFolder} from '../../model/handoffs/folder.js';
+import {journalLog, journalPath, readJournal, record} from '../../model/journal.js';
+import {messageLog, messageLogPath} from '../../model/messages/message-log.js';
 import {outboxLog, outboxPath} from '../../model/messages/outbox.js';
+import {appendRecords, parseLogLine} from '../../store/log-lines.js';
 import {blankDamage} from '../../store/log-repair.js';
 import type {Project} from '../../store/project.js';
-import {listFolder, makeFolder, remove, tryStat, writeWhole} from '../../system/files.js';
+import {listFolder, makeFolder, readText, remove, tryStat, writeWhole} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {count} from '../../text/template.js';
 import {age, minute} from '../../text/time.js';
 import {forgetSession, listUnfinished} from '../forget/forget.js';
 import {type Finding, ok, warning} from './finding.js';
-import {joinStores} from './join-stores.js';
+import {followMove, joinStores} from './merge-stores.js';
 import {findSecondStore, findStrandedRoot, movedFrom} from './misplaced.js';
-import {followMove} from './moved.js';
 
 export function checkDisk({store}: Project): Finding {
 	let folder = store;
@@ -84,7 +88,7 @@ function checkOneStore(project: Project): Finding {
 	);
 }
 
-export function checkPlace(project: Project): Finding {
+export function checkProjectPath(project: Project): Finding {
 	const stranded = findStrandedRoot(project);
 	if (stranded) {
 		const hint = 'run `forkline doctor --repair` in its main checkout';
@@ -106,4 +110,60 @@ export function backUpLogs({store}: Project, folder: string): void {
 	makeFolder(folder);
 	const logs = listFolder(store).filter(name => /\.jsonl?$/.test(name));
 	for (const name of logs) writeWhole(join(folder, name), readFileSync(join(store, name)), {durable: true});
+}
+
+type LostHandoff = {id: string; sidecar: Sidecar; path: string};
+
+/** The document of the same generation as a stored copy; if it is gone, the place where it would be. */
+function findDocument(project: Project, id: string, sidecar: Sidecar): string {
+	const documentIn = (folder: string) => join(handoffsFolder(project), folder, 'HANDOFF.md');
+	const documents = listFolder(handoffsFolder(project)).map(documentIn);
+	const found = documents.find(document => readSidecar(document).sidecar?.writtenAt === sidecar.writtenAt);
+	return found ?? documentIn(`${sidecar.task}-${id}`);
+}
+
+function readRecords(project: Project, id: string) {
+	const lines = readText(journalPath(project))?.split('\n') ?? [];
+	const ownLines = lines.filter(line => line.includes(`"handoff":"${id}"`));
+	const records = ownLines.flatMap(line => parseLogLine(line).records);
+	return records.filter(each => each.type.startsWith('handoff.') && 'handoff' in each && each.handoff === id);
+}
+
+function findLostHandoffs(project: Project): LostHandoff[] {
+	const {handoffs} = journalLog.audit(journalPath(project)).state;
+	const unrecorded = listFolder(join(project.store, 'generations')).filter(id => !handoffs[id]);
+	return unrecorded.flatMap(id => {
+		// A first record that this release cannot read is not lost.
+		if (readRecords(project, id).some(({type}) => type === 'handoff.created')) return [];
+		const latest = keptGenerations(project, {id}).at(-1) ?? 0;
+		const {sidecar} = readSidecar(copyPath(project, {id}, latest));
+		return sidecar ? [{id, sidecar, path: findDocument(project, id, sidecar)}] : [];
+	});
+}
+
+/** The handoff's later records were passed over while it had no first record, so they are appended again. */
+function recordAgain(project: Project, {id, sidecar, path}: LostHandoff): void {
+	const later = readRecords(project, id);
+	const {task, repository} = sidecar;
+	record(project, {
+		type: 'handoff.created',
+		handoff: id,
+		task,
+		path,
+		cwd: repository?.worktree ?? project.root,
+		branch: repository?.branch ?? undefined,
+		stored: true,
+		plan: {},
+	});
+	appendRecords(journalPath(project), later);
+}
+
+/** Finds handoffs whose first record is lost from the journal. The repair records them again from their stored copies. */
+export function checkHandoffs(project: Project): Finding {
+	const lost = findLostHandoffs(project);
+	if (lost.length === 0) return ok('each has its record');
+	const tasks = lost.map(({sidecar}) => sidecar.task).join(', ');
+	return warning(`the journal has lost the record of ${tasks}`, 'the documents are whole', () => {
+		for (const handoff of lost) recordAgain(project, handoff);
+	});
 }

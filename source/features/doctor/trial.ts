@@ -10,7 +10,7 @@ import {openProject, type Project, projectAt, projectsFolder, readMarker} from '
 import {listFolder, remove} from '../../system/files.js';
 import {findProcess} from '../../system/process.js';
 import {waitUntil} from '../../system/wait.js';
-import {newSession} from '../sessions/start.js';
+import {newSession} from '../sessions/new.js';
 import {stopSession} from '../sessions/stop.js';
 import {confirmStart, findInList, type Start} from '../sessions/wait-for-start.js';
 import {type Finding, ok, warning} from './finding.js';

@@ -2,18 +2,17 @@
 import {readdirSync, renameSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import {readEntryFile, startEntryFile} from '../../documents/conversation/entry-file.js';
-import {copyPath, keptGenerations, removeStoredFiles} from '../../documents/write/generations.js';
+import {copyPath, keptGenerations, removeStoredFiles} from '../../documents/generations.js';
 import {keptHandoffs} from '../../model/find.js';
 import {conversationPath, handoffsFolder, wordsPath} from '../../model/handoffs/folder.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import {journalLog, readJournal} from '../../model/journal.js';
 import {dropFlags} from '../../store/hidden-flags.js';
 import {type Piece, rewriteLog} from '../../store/log-repair.js';
-import type {Project} from '../../store/project.js';
+import {allProjects, type Project} from '../../store/project.js';
 import {attempt, listFolder, readRange, readText, remove, tryStat} from '../../system/files.js';
 import {stateHome} from '../../system/home.js';
 import {readLines} from '../../system/json-lines.js';
-import {allProjects} from '../../tracker/projects.js';
 
 /** A session, with the ids of its conversations, and the handoffs that were written from it. */
 export type Erased = {id: string; conversations: readonly string[]; handoffs: readonly Handoff[]};

@@ -10,8 +10,8 @@ import {readSettings} from '../../store/settings.js';
 import {findExecutable} from '../../system/executable.js';
 import {remove, tryStat, writeWhole} from '../../system/files.js';
 import type {LendTerminal, TerminalCommand} from '../../system/foreground.js';
-import {splitWords} from '../../text/words.js';
-import {keepEdits} from '../handoffs/keep-edits.js';
+import {splitWords} from '../../text/shell-words.js';
+import {keepEdits} from '../handoffs/store.js';
 import {sourceToWriteFrom} from './scribe.js';
 import {storeDocument} from './store-document.js';
 

@@ -1,14 +1,14 @@
 // Which branch a conversation was on. Its folder may have been switched to another since, or deleted.
 import {findSavedConversation} from '../../agents/registry.js';
 import type {Transcript, TranscriptEvent} from '../../agents/transcript.js';
-import {askGit} from '../../documents/ask-git.js';
+import {tryGit} from '../../documents/try-git.js';
 import {findBranchTip} from '../../git/branches.js';
 import {readBranch} from '../../git/checkout.js';
 import {isAncestor} from '../../git/history.js';
-import {findLostFolder} from '../../git/lost-worktree.js';
 import {branchLeftBy, followRenames, type HeadMove, listHeadMoves} from '../../git/reflog.js';
+import {findLostFolder} from '../../git/worktrees.js';
 import {readJournal} from '../../model/journal.js';
-import {takenAt} from '../../model/line.js';
+import {takenAt} from '../../model/line-of-work.js';
 import {readRunStatus} from '../../model/sessions/run-status.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
@@ -71,7 +71,7 @@ function chooseBranch({start, end, branch, ranGitAt = 0}: Span, moves: HeadMove[
 
 async function findBranchOfSpan(cwd: string, span: Span | undefined): Promise<string | undefined> {
 	if (!span) return readBranch(cwd);
-	const moves = await askGit(() => listHeadMoves(cwd));
+	const moves = await tryGit(() => listHeadMoves(cwd));
 	return chooseBranch(span, moves.ok ? moves.value : [], readBranch(cwd));
 }
 
@@ -82,7 +82,7 @@ export async function findTranscriptBranch(cwd: string, transcript: Transcript):
 }
 
 async function isInHead(cwd: string, branch: string): Promise<boolean> {
-	const found = await askGit(async () => {
+	const found = await tryGit(async () => {
 		const tip = await findBranchTip(cwd, branch);
 		return tip && isAncestor(cwd, tip, 'HEAD');
 	});

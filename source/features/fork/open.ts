@@ -1,28 +1,82 @@
+// Opens a receiver on a handoff.
+
 import type {Agent} from '../../agents/agent.js';
-import {chooseAgent, getAgent, storedName} from '../../agents/registry.js';
+import {chooseAgent, findSavedConversation, getAgent, storedName} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
+import {findCheckout, worktreeFolders} from '../../git/checkout.js';
 import {findHandoff, readHandoff, readSession} from '../../model/find.js';
 import {firstLine} from '../../model/handoffs/first-line.js';
-import {documentExists, findSetback, firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
+import {documentExists, findDeliveryFailure, firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
 import type {SessionSettings} from '../../model/sessions/facts.js';
 import {chosenName, freeName} from '../../model/sessions/names.js';
 import {getSession, type Session} from '../../model/sessions/session.js';
 import {hideFlags} from '../../store/hidden-flags.js';
-import type {Project} from '../../store/project.js';
+import {exclusively, type Project} from '../../store/project.js';
+import {tryStat} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
-import {recoverReceipts} from '../../tracker/lost-receipts.js';
-import {settleRuns} from '../../tracker/runs.js';
-import {readableDocument} from '../handoffs/document-file.js';
-import {keepAnyEdits} from '../handoffs/keep-edits.js';
+import {recoverReceipts} from '../../tracker/receipts.js';
+import {refreshRunning} from '../../tracker/refresh.js';
+import {currentActivity, settleRuns} from '../../tracker/runs.js';
+import {readableDocument} from '../handoffs/find-document.js';
+import {keepAnyEdits} from '../handoffs/store.js';
 import {findAccountHolder} from '../sessions/account.js';
 import {checkGivenFlags, checkRestart, confineStart} from '../sessions/caller-powers.js';
+import {readCurrentSettings} from '../sessions/current-state.js';
+import {refuseDraft} from '../sessions/draft.js';
 import {launch, prepareLaunch, runStarted} from '../sessions/launch.js';
-import {readPresentSettings} from '../sessions/present.js';
-import {findUsedConversation, stopBlockedReceiver} from './blocked-receiver.js';
-import {receiverFolder} from './folders.js';
+import {stopSession} from '../sessions/stop.js';
 
-export type Opening = {
+/** The source's folder; or the main checkout, if that was a worktree and has been removed. */
+export const sourceFolder = (project: Project, handoff: Handoff) => (tryStat(handoff.cwd) ? handoff.cwd : project.root);
+
+export function receiverFolder(project: Project, handoff: Handoff): string {
+	const {cwd} = handoff.plan;
+	if (!cwd) return sourceFolder(project, handoff);
+	if (tryStat(cwd)) return cwd;
+	// The worktree may have lost only the subfolder that was planned.
+	const top = findCheckout(cwd)?.top;
+	return top && worktreeFolders(project.root).includes(top) ? top : sourceFolder(project, handoff);
+}
+
+const isBlocked = (handoff: Handoff, receiver: Session) =>
+	Boolean(receiver.run && findDeliveryFailure(handoff, receiver));
+
+async function stopIfIdle(project: Project, handoff: Handoff, receiver: Session): Promise<void> {
+	if (!isBlocked(handoff, receiver)) return;
+	const isUsed = (await findUsedConversation(receiver)) !== undefined;
+	await refreshRunning(project, true);
+	const {status, background = []} = currentActivity(project, receiver);
+	if (status === 'working' || (isUsed && (status === 'waiting' || background.length > 0))) {
+		throw new ForklineError(
+			'running',
+			`"${receiver.name}" is busy with other work, so it cannot be started again with the first line`,
+			`retry when it is idle, or paste the line from \`forkline copy --first-line ${handoff.id}\` into it`,
+		);
+	}
+	const present = readSession(project, receiver.id);
+	if (!isBlocked(readHandoff(project, handoff.id), present)) return;
+	await refuseDraft(project, present);
+	await stopSession(project, receiver.id);
+}
+
+/** A first line is never typed, so a receiver whose line was blocked is stopped to start again, unless it is in use. */
+async function stopBlockedReceiver(project: Project, id: string, receiver: string): Promise<void> {
+	if (!isBlocked(readHandoff(project, id), readSession(project, receiver))) return;
+	// Two retries take turns, so that the second does not stop what the first has started.
+	await exclusively(project, `restart-${receiver}`, () =>
+		stopIfIdle(project, readHandoff(project, id), readSession(project, receiver)),
+	);
+}
+
+/** The receiver's conversation, if the model has answered in it. Any other holds at most the line, and is begun anew. */
+async function findUsedConversation(receiver: Session): Promise<string | undefined> {
+	const saved = await findSavedConversation(receiver);
+	const outcome = saved?.transcript.findPromptResult({holds: () => true, from: 0});
+	return outcome?.kind === 'answered' ? saved?.id : undefined;
+}
+
+type Opening = {
 	name?: string;
 	args?: string[];
 	agent?: string;
@@ -149,14 +203,14 @@ export async function openHandoff(project: Project, id: string, opening: Opening
 	await keepAnyEdits(project, [handoff]);
 	// The source may have narrowed its permissions since it was forked.
 	const source = getSession(readJournal(project), handoff.source);
-	if (source) await readPresentSettings(project, source.id);
+	if (source) await readCurrentSettings(project, source.id);
 	const agent = chooseReceiversAgent(readJournal(project), handoff, opening);
 	await checkGivenFlags(agent, opening.args ?? [], receiverFolder(project, handoff));
 	const host = await prepareLaunch(agent, receiverFolder(project, handoff), source);
-	if (handoff.origin) await (await import('../carry/place.js')).placeWork(project, id);
+	if (handoff.origin) await (await import('../carry/place-work.js')).placeWork(project, id);
 	const owed = findOwedReceiver(readJournal(project), handoff, agent);
 	// It is not stopped for a caller who may not start it again.
-	if (owed?.run && findSetback(handoff, owed)) await checkRestart(project, owed);
+	if (owed?.run && findDeliveryFailure(handoff, owed)) await checkRestart(project, owed);
 	if (owed) await stopBlockedReceiver(project, id, owed.id);
 	const {receiver, mustStart} = await changeJournal(project, () => claimReceiver(project, id, agent, opening));
 	const session = readSession(project, receiver);

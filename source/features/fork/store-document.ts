@@ -1,7 +1,7 @@
 import {findSavedConversation} from '../../agents/registry.js';
 import {compose, listClaimedCommands, type Material, type Sources} from '../../documents/write/compose.js';
-import type {Place} from '../../documents/write/place.js';
 import {projectTemplate} from '../../documents/write/template.js';
+import type {WorkFolder} from '../../documents/write/work-folder.js';
 import {findHandoff, readHandoff} from '../../model/find.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, readJournal} from '../../model/journal.js';
@@ -9,7 +9,7 @@ import {getSession} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {remove, tryStat} from '../../system/files.js';
 import {readSources, withStagingFolder} from '../handoffs/sources.js';
-import {storeGeneration} from '../handoffs/store-generation.js';
+import {storeGeneration} from '../handoffs/store.js';
 import {forkNotes} from '../handoffs/trace-line.js';
 import {readWorkState} from '../work/for-handoff.js';
 import {findLastBranch} from './last-branch.js';
@@ -26,7 +26,7 @@ async function readForkSources(project: Project, id: string, folder: string, tex
 }
 
 /** The source's own folder and branch, even if those are gone. The source may have moved on since it was forked. */
-async function findSourcePlace(project: Project, {cwd, branch, source}: Handoff): Promise<Place> {
+async function findSourcePlace(project: Project, {cwd, branch, source}: Handoff): Promise<WorkFolder> {
 	const session = tryStat(cwd) && getSession(readJournal(project), source);
 	return {cwd, root: project.root, lastBranch: session ? await findLastBranch(project, {...session, cwd}) : branch};
 }

@@ -1,7 +1,7 @@
 import {getAgent, isWatched} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
 import {readHandoff} from '../../model/find.js';
-import {findSetback} from '../../model/handoffs/handoff.js';
+import {findDeliveryFailure} from '../../model/handoffs/handoff.js';
 import {readJournal} from '../../model/journal.js';
 import {getSession, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
@@ -9,7 +9,7 @@ import {isAlive} from '../../system/process.js';
 import {pause, waitUntil} from '../../system/wait.js';
 import {isWithin} from '../../text/time.js';
 import {paceCorrections} from '../../tracker/correct-status.js';
-import {confirmFirstLine} from '../../tracker/lost-receipts.js';
+import {confirmFirstLine} from '../../tracker/receipts.js';
 import {refreshRunning} from '../../tracker/refresh.js';
 import {currentActivity, settleRuns} from '../../tracker/runs.js';
 import {type HandoffView, handoffView} from '../../tracker/views.js';
@@ -35,7 +35,7 @@ async function refuseHooksOff({task}: HandoffView, receiver: Session): Promise<v
 	const {run, account, cwd} = receiver;
 	if (!run || run.hooked || (!run.bound && isWithin(startAllowance, run.startedAt, Date.now()))) return;
 	const agent = getAgent(receiver.agent);
-	const silence = (await agent.launcher()).explainSilence?.(account, cwd);
+	const silence = (await agent.launcher()).explainHookProblem?.(account, cwd);
 	const off = silence?.isOff ? silence : (await agent.diagnostics?.())?.explainLack('hooks', receiver);
 	if (!off) return;
 	throw new ForklineError(
@@ -52,7 +52,7 @@ async function timeoutError(project: Project, handoff: HandoffView, seconds: num
 	if (readLastReceiver(project, handoff)?.run?.hooked !== true) await refreshRunning(project, true);
 	const receiver = readLastReceiver(project, handoff);
 	if (receiver && !isWatched(receiver)) {
-		const silence = (await getAgent(receiver.agent).launcher()).explainSilence?.(receiver.account, receiver.cwd);
+		const silence = (await getAgent(receiver.agent).launcher()).explainHookProblem?.(receiver.account, receiver.cwd);
 		const hint = `run \`forkline attach ${receiver.id}\` to look${silence ? `; for receipts, ${silence.hint}` : ''}`;
 		return new ForklineError('unconfirmed', `${cause}: delivery to ${receiver.agent} is unconfirmed`, hint);
 	}
@@ -104,8 +104,8 @@ async function checkProgress(project: Project, id: string, {receiver, onProgress
 	const lastReceiver = readLastReceiver(project, handoff);
 	if (lastReceiver) await refuseHooksOff(handoff, lastReceiver);
 	const stored = readHandoff(project, id);
-	const isBlocked = lastReceiver && findSetback(stored, lastReceiver);
-	const isOnItsWay = lastReceiver?.run || Object.values(stored.sightings ?? {}).some(({setback}) => !setback);
+	const isBlocked = lastReceiver && findDeliveryFailure(stored, lastReceiver);
+	const isOnItsWay = lastReceiver?.run || Object.values(stored.sightings ?? {}).some(({failure}) => !failure);
 	// The receipt or the block may have come since the view was made.
 	if (lastReceiver && stored.receipts[lastReceiver.id] !== handoff.receipts[lastReceiver.id]) return false;
 	// A scribe takes long, and needs the processor more than this wait does.

@@ -1,18 +1,18 @@
 import {dirname} from 'node:path';
-import {removeStoredFiles} from '../../documents/write/generations.js';
+import {removeStoredFiles} from '../../documents/generations.js';
 import {ForklineError} from '../../errors.js';
 import {findHandoff, keptHandoffs, readHandoff} from '../../model/find.js';
 import {refuseLinks} from '../../model/handoffs/folder.js';
 import {currentState, type Handoff} from '../../model/handoffs/handoff.js';
-import {removeTrip} from '../../model/handoffs/trip.js';
+import {removeTransfer} from '../../model/handoffs/transfer.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
-import {listLineEnds} from '../../model/line.js';
+import {listLineEnds} from '../../model/line-of-work.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {findDraft} from '../sessions/draft.js';
 import {stopSession} from '../sessions/stop.js';
 import {endFork, listStartingReceivers} from './end-fork.js';
-import {keepAnyEdits} from './keep-edits.js';
+import {keepAnyEdits} from './store.js';
 
 export async function setArchived(project: Project, ids: readonly string[], archived: boolean): Promise<Handoff[]> {
 	await keepAnyEdits(
@@ -88,7 +88,7 @@ export async function prune(project: Project, listed: readonly string[]): Promis
 		for (const {path} of chosen) refuseLinks(project, dirname(path));
 		for (const handoff of chosen) {
 			removeStoredFiles(project, handoff);
-			removeTrip(project, handoff.id);
+			removeTransfer(project, handoff.id);
 			record(project, {type: 'handoff.pruned', handoff: handoff.id});
 		}
 		const {handoffs} = readJournal(project);

@@ -1,6 +1,6 @@
 import {isWatched} from '../../agents/registry.js';
 import {firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
-import {clearProgress} from '../../model/handoffs/progress.js';
+import {clearProgress} from '../../model/handoffs/scribe-progress.js';
 import {type Journal, record} from '../../model/journal.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';

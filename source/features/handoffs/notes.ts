@@ -1,6 +1,6 @@
 import {readDocument} from '../../documents/parse/read.js';
 import {redact, refuseSecrets} from '../../documents/secrets/redact.js';
-import {withoutRecord} from '../../documents/write/writers-text.js';
+import {withoutRecord} from '../../documents/write/markup.js';
 import {ForklineError} from '../../errors.js';
 import {findHandoff, readHandoff} from '../../model/find.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
@@ -12,7 +12,7 @@ import {characterCount} from '../../text/printable.js';
 import {count} from '../../text/template.js';
 import {isUnread, notesFor, openHolder} from '../../tracker/notes.js';
 import {handoffDocument, refuseOthersFile} from './find-document.js';
-import {keepAnyEdits} from './keep-edits.js';
+import {keepAnyEdits} from './store.js';
 import {receiverContext} from './verdict.js';
 import {writeHandoff} from './write.js';
 

@@ -1,8 +1,7 @@
-import {extractBriefing} from '../../documents/parse/briefing.js';
+import {extractBriefing, extractUserWords} from '../../documents/parse/briefing.js';
 import {parseOutline} from '../../documents/parse/outline.js';
 import {readDocument} from '../../documents/parse/read.js';
 import {findRisks} from '../../documents/parse/risks.js';
-import {extractUserWords} from '../../documents/parse/user-words.js';
 import {redact} from '../../documents/secrets/redact.js';
 import {findWeakPoints} from '../../documents/verdict/weak-points.js';
 import {ForklineError} from '../../errors.js';
@@ -10,17 +9,16 @@ import {readBranch} from '../../git/checkout.js';
 import type {Project} from '../../store/project.js';
 import {slug} from '../../text/slug.js';
 import {setArchived} from './archive.js';
-import {handoffToOpen} from './document-file.js';
 import {
 	type DocumentQuery,
 	type DocumentRef,
 	findDocuments,
 	findFallbackDocument,
+	handoffToOpen,
 	noHandoff,
 	refuseOthersFile,
 } from './find-document.js';
-import {readOwnCopy} from './own-copy.js';
-import {judgeDocument} from './verdict.js';
+import {judgeDocument, readOwnCopy} from './verdict.js';
 
 /** The task's handoff, else the newest, else the fallback file. The remarks say how it was chosen. */
 function chooseDocument(project: Project, request: DocumentQuery): {document: DocumentRef; remarks: string[]} {

@@ -1,9 +1,14 @@
 // What a receiver's model is told of its handoff. An agent takes at most 10,000 characters from a hook.
+
+import {clip} from '../../documents/format.js';
 import {findUnmetCriterion} from '../../documents/parse/next-step.js';
 import type {Block} from '../../documents/parse/outline.js';
 import {findRisks} from '../../documents/parse/risks.js';
-import type {Finding} from '../../documents/verdict/finding.js';
-import {clip} from '../../documents/write/spelling.js';
+import type {Finding} from '../../documents/verdict/weak-points.js';
+import {findTopFolder} from '../../git/checkout.js';
+import type {Handoff} from '../../model/handoffs/handoff.js';
+import {nameMachine} from '../../model/handoffs/remote.js';
+import type {Project} from '../../store/project.js';
 import {readAsset} from '../../system/assets.js';
 import {printable} from '../../text/printable.js';
 import {fill} from '../../text/template.js';
@@ -123,4 +128,31 @@ export async function writeReceiverNotice(reading: Reading): Promise<string> {
 		refresh: withoutTools ? '' : aboutRefresh,
 	});
 	return notice.replace(/\n+/g, '\n');
+}
+
+/** The other machine chose some of these, so each stands between quotation marks that it cannot close. */
+const quote = (text: string) => JSON.stringify(printable(clip(text, 240)));
+
+function describeRoot(root: string, worktree: string): string {
+	return root === worktree ? quote(root) : `${quote(root)}, in its worktree ${quote(worktree)}`;
+}
+
+/** What the receiver of a handoff from another machine is told besides its verdict. Nothing for any other. */
+export function describeCarrying(project: Project, {origin, plan}: Handoff, cwd: string): string[] {
+	if (!origin?.past) return [];
+	const {root, worktree, work} = origin.past;
+	const machine = quote(nameMachine(project, origin.machine));
+	const branch = plan.madeBranch === undefined ? '' : `, on the new branch ${quote(plan.madeBranch)}`;
+	const came = work.changes ? 'Its commits and its uncommitted changes came along' : 'Its commits came along';
+	const there = `The document was written on another machine, ${machine}, where the project was at ${describeRoot(root, worktree)}.`;
+	const top = findTopFolder(cwd);
+	if (plan.cwd !== undefined && !`${plan.cwd}/`.startsWith(`${top}/`)) {
+		const elsewhere = `Its code was put in another worktree${branch}, so check that this checkout has it.`;
+		return [there, `Here it is at ${describeRoot(project.root, top)}. ${elsewhere}`];
+	}
+	return [
+		there,
+		`Here it is at ${describeRoot(project.root, top)}${branch}. Read the document's paths as paths in that worktree.`,
+		`${came}. Ignored files, the environment and running programs did not.`,
+	];
 }

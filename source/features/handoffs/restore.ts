@@ -1,7 +1,7 @@
 import {dirname} from 'node:path';
+import {copyPath, keptGenerations, placeCopy} from '../../documents/generations.js';
 import {readDocument} from '../../documents/parse/read.js';
 import {readSidecar, sidecarPath} from '../../documents/sidecar.js';
-import {copyPath, keptGenerations, placeCopy} from '../../documents/write/generations.js';
 import {ForklineError} from '../../errors.js';
 import {firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
 import {listLineage} from '../../model/handoffs/tasks.js';
@@ -9,7 +9,7 @@ import {changeJournal, readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';
 import type {DocumentRef} from './find-document.js';
-import {storeForTask} from './store-for-task.js';
+import {storeForTask} from './store.js';
 
 function describeGeneration(project: Project, handoff: Handoff, generation: number) {
 	const copy = copyPath(project, handoff, generation);

@@ -2,16 +2,25 @@
 import {join} from 'node:path';
 import {setFlagsFromString} from 'node:v8';
 import type {Transcript} from '../../agents/transcript.js';
-import {type Entry, EntryReader, isFromUser, type SessionEntry} from '../../documents/conversation/entries.js';
+import {
+	type Entry,
+	EntryReader,
+	inBatches,
+	isFromUser,
+	redactEntries,
+	type SessionEntry,
+} from '../../documents/conversation/entries.js';
 import {readEntryFile, startEntryFile} from '../../documents/conversation/entry-file.js';
-import {mergeWords} from '../../documents/conversation/merge-words.js';
-import {shorten} from '../../documents/conversation/quote-words.js';
-import {inBatches, redactEntries} from '../../documents/conversation/redact-entries.js';
-import {WordBudget} from '../../documents/conversation/word-budget.js';
-import {writeAgentsPart, writeWordsPart} from '../../documents/conversation/words-part.js';
+import {addEvent, startSummary, type TranscriptSummary} from '../../documents/conversation/transcript-summary.js';
+import {
+	mergeWords,
+	shorten,
+	WordBudget,
+	writeAgentsPart,
+	writeWordsPart,
+} from '../../documents/conversation/user-words.js';
 import {Redactor} from '../../documents/secrets/redact.js';
 import type {Sources} from '../../documents/write/compose.js';
-import {addEvent, startSummary, type TranscriptSummary} from '../../documents/write/transcript-summary.js';
 import {conversationFileName, wordsFileName} from '../../model/handoffs/folder.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import type {Session} from '../../model/sessions/session.js';
@@ -27,7 +36,7 @@ export type SourceRequest = {
 	session?: Session;
 	transcript?: Transcript;
 	/** An agent gave the transcript, and it is no session's that Forkline knows, so it may be of the agent's making. */
-	isHearsay?: boolean;
+	isUnverified?: boolean;
 	notes?: Notes;
 	/** The handoff that this one is the next generation of. */
 	earlierGeneration?: Handoff;
@@ -39,7 +48,7 @@ type Pass = {
 	summary: TranscriptSummary;
 	/** It counts the secrets of the document, which holds the user's words and little else of the conversation. */
 	redactor: Redactor;
-	hearsay?: ConversationPart;
+	unverified?: ConversationPart;
 	addToConversation?: (entries: SessionEntry[]) => void;
 };
 
@@ -94,19 +103,19 @@ async function* readWords(
 			const batch = read.map(entry => Object.assign(entry, {session}));
 			reached.set(session.id, batch.at(-1)?.at ?? 0);
 			const words = await redactEntries(batch.filter(isWord), pass.redactor);
-			yield* part === pass.hearsay ? words.map(asHearsay) : words;
+			yield* part === pass.unverified ? words.map(asUnverified) : words;
 			if (!pass.addToConversation) continue;
 			const others = await redactEntries(
 				batch.filter(entry => !isWord(entry)),
 				new Redactor(),
 			);
 			const all = batch.flatMap(entry => (isWord(entry) ? words : others).shift() ?? []);
-			pass.addToConversation(part === pass.hearsay ? all.map(asHearsay) : all);
+			pass.addToConversation(part === pass.unverified ? all.map(asUnverified) : all);
 		}
 	}
 }
 
-const asHearsay = (entry: SessionEntry): SessionEntry =>
+const asUnverified = (entry: SessionEntry): SessionEntry =>
 	isFromUser(entry) ? {...entry, role: 'message', form: 'agent-notes', about: "in a transcript, as the user's"} : entry;
 
 /** In bytes: as much as a goal can have. */
@@ -125,7 +134,7 @@ export async function readSources(project: Project, request: SourceRequest, fold
 	const own = present ? [...past.own, present] : past.own;
 
 	const pass: Pass = {summary: startSummary(request.claimedCommands), redactor: new Redactor()};
-	if (request.isHearsay) pass.hearsay = present;
+	if (request.isUnverified) pass.unverified = present;
 	const hasConversation = [...past.conversations, ...own].some(part => !('stored' in part && part.isWordsOnly));
 	if (folder && hasConversation && readSettings().keepConversation) {
 		pass.addToConversation = startEntryFile(join(folder, conversationFileName), 'The conversation');

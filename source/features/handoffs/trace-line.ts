@@ -3,21 +3,20 @@
 import {findSavedConversation, getAgent} from '../../agents/registry.js';
 import type {Transcript} from '../../agents/transcript.js';
 import type {SessionEntry} from '../../documents/conversation/entries.js';
-import {describeSession} from '../../documents/conversation/quote-words.js';
+import {describeSession} from '../../documents/conversation/user-words.js';
+import {copyPath, keptGenerations} from '../../documents/generations.js';
 import {readDocument} from '../../documents/parse/read.js';
 import {readSidecar} from '../../documents/sidecar.js';
 import type {Sources} from '../../documents/write/compose.js';
-import {copyPath, keptGenerations} from '../../documents/write/generations.js';
 import {keptHandoffs} from '../../model/find.js';
 import {conversationPath, wordsPath} from '../../model/handoffs/folder.js';
-import type {Handoff} from '../../model/handoffs/handoff.js';
-import {getHandoff} from '../../model/handoffs/handoff.js';
+import {getHandoff, type Handoff} from '../../model/handoffs/handoff.js';
 import {type Journal, readJournal} from '../../model/journal.js';
-import {getLineSession, listLineStops, listReceived, takenAt} from '../../model/line.js';
+import {getLineSession, listLineStops, listReceived, takenAt} from '../../model/line-of-work.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';
-import {findStored, listCopies} from '../recall/stored.js';
+import {findStored, listCopies} from '../recall/conversations.js';
 
 /** What a session said up to a time: in its transcript, or in a file of entries that Forkline stored. */
 export type ConversationPart = {session: SessionEntry['session']; until?: number} & (

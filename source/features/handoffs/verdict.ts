@@ -1,27 +1,36 @@
 import {lstatSync} from 'node:fs';
 import {defaultAgent, getAgent} from '../../agents/registry.js';
+import {copyPath} from '../../documents/generations.js';
 import {countLabels, findClaims} from '../../documents/parse/claims.js';
 import {parseOutline} from '../../documents/parse/outline.js';
 import {readDocument} from '../../documents/parse/read.js';
 import {sidecarPath} from '../../documents/sidecar.js';
 import {judge} from '../../documents/verdict/judge.js';
-import {advice} from '../../documents/verdict/verdicts.js';
+import {advice, type Verdict} from '../../documents/verdict/verdicts.js';
 import {findWeakPoints} from '../../documents/verdict/weak-points.js';
 import {readBranch} from '../../git/checkout.js';
 import {readHandoff} from '../../model/find.js';
 import {conversationPath} from '../../model/handoffs/folder.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import {readJournal} from '../../model/journal.js';
-import {listLineHandoffs} from '../../model/line.js';
+import {listLineHandoffs} from '../../model/line-of-work.js';
 import {getSession} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
-import {attempt, tryStat} from '../../system/files.js';
+import {attempt, readText, tryStat} from '../../system/files.js';
 import {currentPhase} from '../work/item.js';
 import {itemOnBranch, readItems} from '../work/store.js';
-import {describeCarrying} from './carried-notice.js';
 import {type DocumentQuery, type DocumentRef, findCandidates, handoffDocument, noHandoff} from './find-document.js';
-import {readOwnCopy} from './own-copy.js';
-import {type WithoutTools, writeReceiverNotice} from './receiver-notice.js';
+import {describeCarrying, type WithoutTools, writeReceiverNotice} from './receiver-notice.js';
+
+/** Someone else may have changed such a document, and the store's copy takes in changes. */
+const doubtful: Verdict[] = ['untrusted', 'wrong-repository', 'corrupted'];
+
+/** The redacted text that Forkline stored for a handoff. It tells Forkline's real parts from ones that were typed. */
+export function readOwnCopy(project: Project, handoff: Handoff | undefined, verdict: Verdict): string | undefined {
+	// What another machine sent was not written here.
+	if (!handoff?.stored || handoff.origin || !handoff.generation || doubtful.includes(verdict)) return undefined;
+	return readText(copyPath(project, handoff, handoff.generation));
+}
 
 /** A document that cannot be read still gets a verdict. */
 const readTextIfAny = (path: string) => attempt(() => readDocument(path)) ?? '';

@@ -1,8 +1,8 @@
 import {basename} from 'node:path';
 import {findSavedConversation} from '../../agents/registry.js';
 import type {Transcript} from '../../agents/transcript.js';
+import type {Evidence} from '../../documents/checks/evidence.js';
 import {compose, listClaimedCommands} from '../../documents/write/compose.js';
-import type {Evidence} from '../../documents/write/evidence.js';
 import {projectTemplate} from '../../documents/write/template.js';
 import {ForklineError} from '../../errors.js';
 import {findCheckout, readBranch} from '../../git/checkout.js';
@@ -14,7 +14,7 @@ import {slug, unusedName} from '../../text/slug.js';
 import {findLineTask} from '../../tracker/notes.js';
 import {readWorkState} from '../work/for-handoff.js';
 import {readSources, withStagingFolder} from './sources.js';
-import {type StoreOptions, storeForTask, type Written} from './store-for-task.js';
+import {type StoreOptions, storeForTask, type Written} from './store.js';
 
 export type Writing = StoreOptions & {
 	text: string;
@@ -57,7 +57,7 @@ export async function writeHandoff(project: Project, writing: Writing): Promise<
 	const request = {
 		session: source,
 		transcript: writing.transcript ?? (await findSavedConversation(source))?.transcript,
-		isHearsay: writing.byAgent && writing.transcript && !isOfSession(journal, writing.transcript),
+		isUnverified: writing.byAgent && writing.transcript && !isOfSession(journal, writing.transcript),
 		notes: {texts: [writing.notes], byAgent: writing.byAgent, at: Date.now()},
 		earlierGeneration: writing.replace ? undefined : latestOfTask(journal, task),
 		claimedCommands: listClaimedCommands(text),

@@ -11,8 +11,8 @@ import {
 	setHandedOver,
 	wasHandedOver,
 } from '../../model/messages/inbox.js';
-import {changeMessages, readMessages, recordMessages} from '../../model/messages/log.js';
 import {type Message, type MessageFact, queuedFor} from '../../model/messages/message.js';
+import {changeMessages, readMessages, recordMessages} from '../../model/messages/message-log.js';
 import {readRunStatus} from '../../model/sessions/run-status.js';
 import {type Session, sessionOfRun} from '../../model/sessions/session.js';
 import {attempt} from '../../system/files.js';
@@ -21,8 +21,8 @@ import {findProcess} from '../../system/process.js';
 import {pause, waitUntil} from '../../system/wait.js';
 import {isWithin} from '../../text/time.js';
 import type {Caller} from '../../tracker/caller.js';
-import {confirmMessages} from '../../tracker/message-receipts.js';
 import {startNotice} from '../../tracker/notes.js';
+import {confirmMessages} from '../../tracker/receipts.js';
 import {refreshRunning} from '../../tracker/refresh.js';
 import {currentActivity} from '../../tracker/runs.js';
 

@@ -5,8 +5,8 @@ import {explain} from '../../errors.js';
 import {readJournal} from '../../model/journal.js';
 import {envelope, messageMark, nextBatch} from '../../model/messages/envelope.js';
 import {deliveryLock, lowerFlag} from '../../model/messages/inbox.js';
-import {changeMessages, readMessages, recordMessages} from '../../model/messages/log.js';
 import {type Message, type MessageFact, queuedFor} from '../../model/messages/message.js';
+import {changeMessages, readMessages, recordMessages} from '../../model/messages/message-log.js';
 import {type Session, sessionOfRun} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {tryLock} from '../../system/lock.js';
@@ -14,7 +14,7 @@ import {pause, waitUntil} from '../../system/wait.js';
 import {printable} from '../../text/printable.js';
 import {isAtRest, paceCorrections} from '../../tracker/correct-status.js';
 import {explainMove, noteInterruption} from '../../tracker/courier.js';
-import {confirmMessages} from '../../tracker/message-receipts.js';
+import {confirmMessages} from '../../tracker/receipts.js';
 import {currentActivity, settleRuns} from '../../tracker/runs.js';
 
 /** How many seconds an idle agent may leave a batch in its queue. */
@@ -77,7 +77,7 @@ const hasWaiting = (project: Project, run: string) =>
 	});
 
 /** Messages wait here until the session is idle and the batch before has its receipt, so that they can be withdrawn. */
-async function carry(project: Project, run: string): Promise<void> {
+async function deliverQueued(project: Project, run: string): Promise<void> {
 	const correctNowAndThen = paceCorrections(project);
 	let idleSince = process.uptime();
 	while (await hasWaiting(project, run)) {
@@ -111,7 +111,7 @@ export async function enqueueMessages(project: Project, run: string): Promise<vo
 	const release = await waitUntil(() => tryLock(deliveryLock(project.store, run)), 400, 20 + Math.random() * 40);
 	if (!release) return;
 	try {
-		await carry(project, run);
+		await deliverQueued(project, run);
 	} finally {
 		release();
 	}

@@ -1,12 +1,17 @@
 import {nextBatch} from '../../model/messages/envelope.js';
 import {lowerFlag} from '../../model/messages/inbox.js';
-import {changeMessages, recordMessages} from '../../model/messages/log.js';
 import {type Message, queuedFor} from '../../model/messages/message.js';
-import type {SightingPlace} from '../../model/sighting.js';
+import {changeMessages, recordMessages} from '../../model/messages/message-log.js';
+import type {PromptPosition} from '../../model/sighting.js';
 import type {Project} from '../../store/project.js';
 
 /** Records that a hook has seen messages, and returns them. Only one that was handed to this run, or left in the agent's queue, can arrive in it. */
-export function sightMessages(project: Project, to: string, place: SightingPlace, ids: string[]): Promise<Message[]> {
+export function recordSeenMessages(
+	project: Project,
+	to: string,
+	place: PromptPosition,
+	ids: string[],
+): Promise<Message[]> {
 	return changeMessages(project, ({messages}) => {
 		const seen = [...new Set(ids)]
 			.flatMap(id => messages[id] ?? [])
@@ -18,7 +23,7 @@ export function sightMessages(project: Project, to: string, place: SightingPlace
 }
 
 /** Claims the next messages for a hook that hands them over itself, and so has seen them too. */
-export function takeBatch(project: Project, to: string, place: SightingPlace): Promise<Message[]> {
+export function takeBatch(project: Project, to: string, place: PromptPosition): Promise<Message[]> {
 	return changeMessages(project, state => {
 		const batch = nextBatch(queuedFor(state, place.run).filter(({claimedAt}) => claimedAt === undefined));
 		for (const {id: message} of batch) {

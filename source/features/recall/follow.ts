@@ -4,18 +4,17 @@ import {getAgent} from '../../agents/registry.js';
 import {readSession} from '../../model/find.js';
 import type {Project} from '../../store/project.js';
 import type {Conversation} from './conversations.js';
-import type {Stamp} from './index/format.js';
-import {hasOnlyGrown, isUnchanged, takeStamp} from './index/stamp.js';
+import {hasOnlyGrown, isUnchanged, type Stamp, takeStamp} from './index-file.js';
 import type {Pace} from './pace.js';
 import {openConversation, readConversation} from './read.js';
 import {readBlocks, readEnd} from './read-source.js';
 import type {Bookmark, Passage, Source} from './source.js';
 
 /** `handoff` is the one that the conversation was stored with, if its transcript is gone. */
-export type Origin = {speaker: string; kind: Source['kind']; handoff: string | null};
+export type ConversationOrigin = {speaker: string; kind: Source['kind']; handoff: string | null};
 
 export type Piece =
-	| {type: 'opened'; origin: Origin}
+	| {type: 'opened'; origin: ConversationOrigin}
 	/** The end, or the start of the turn that was asked for. Unless it `isNumbered`, its turns only tell one from the next. */
 	| {type: 'excerpt'; passages: Passage[]; isNumbered: boolean}
 	/** These take the place of all passages from the index `start` on. */
@@ -31,7 +30,7 @@ const fromBeginning: Resumption = {start: 0};
 /** In characters, with some more for each passage. One turn may be most of a transcript. */
 const longestExcerpt = 1_000_000;
 
-function describeOrigin({session, source, handoff}: Conversation): Origin {
+function describeOrigin({session, source, handoff}: Conversation): ConversationOrigin {
 	const speaker = source.kind === 'transcript' ? source.transcript.speaker : getAgent(session.agent).title;
 	return {speaker, kind: source.kind, handoff: handoff?.id ?? null};
 }

@@ -1,7 +1,7 @@
 import {setImmediate} from 'node:timers/promises';
 
 /** Milliseconds of work between two rests. */
-const stint = 8;
+const timeSlice = 8;
 
 /** Lets long reading share a process with a screen: it gives way to keys and frames, and can be cancelled. */
 export class Pace {
@@ -10,7 +10,7 @@ export class Pace {
 	constructor(private readonly signal: AbortSignal) {}
 
 	get isDue(): boolean {
-		return this.signal.aborted || performance.now() - this.restedAt >= stint;
+		return this.signal.aborted || performance.now() - this.restedAt >= timeSlice;
 	}
 
 	throwIfCancelled(): void {

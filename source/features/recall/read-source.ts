@@ -5,7 +5,7 @@ import {EntryReader} from '../../documents/conversation/entries.js';
 import {readEntryFile} from '../../documents/conversation/entry-file.js';
 import {readDocument} from '../../documents/parse/read.js';
 import {Redactor} from '../../documents/secrets/redact.js';
-import {withoutRecord} from '../../documents/write/writers-text.js';
+import {withoutRecord} from '../../documents/write/markup.js';
 import {tryStat} from '../../system/files.js';
 import {withoutColours} from '../../text/printable.js';
 import type {Pace} from './pace.js';
@@ -14,9 +14,9 @@ import type {Block, Bookmark, Passage, Source} from './source.js';
 /** In characters. A block ends at the first new turn after the usual size, and within a turn at the largest. */
 const blockSize = {usual: 48 * 1024, largest: 128 * 1024};
 
-type Placed = {passage?: Passage; bookmark?: Bookmark; offset?: number};
+type ReadItem = {passage?: Passage; bookmark?: Bookmark; offset?: number};
 
-const nothing: Placed = {};
+const nothing: ReadItem = {};
 
 const beginning: Bookmark = {offset: 0, turn: 0, leadIn: {offset: 0, at: 0}};
 
@@ -24,7 +24,7 @@ const beginning: Bookmark = {offset: 0, turn: 0, leadIn: {offset: 0, at: 0}};
  * From a bookmark, it throws at anything older: an agent may write records again, and only a whole pass can tell.
  * It also throws if the bookmark's turn has since been taken back, as earlier ones may then have been.
  */
-function* readTranscript(transcript: Transcript, from = beginning): Generator<Placed> {
+function* readTranscript(transcript: Transcript, from = beginning): Generator<ReadItem> {
 	const reader = new EntryReader(from.turn);
 	let {leadIn} = from;
 	let lastOffset = -1;
@@ -53,7 +53,7 @@ function* readTranscript(transcript: Transcript, from = beginning): Generator<Pl
 }
 
 /** What Forkline added to a document is left out, since it repeats the conversation. Notes are in no conversation. */
-function* readHandoff({path, at, wordsPath, notesAfter}: Source & {kind: 'document'}): Generator<Placed> {
+function* readHandoff({path, at, wordsPath, notesAfter}: Source & {kind: 'document'}): Generator<ReadItem> {
 	for (const {session, ...entry} of tryStat(wordsPath) ? readEntryFile(wordsPath) : []) {
 		if (entry.turn > 0 || entry.at <= notesAfter) continue;
 		yield {passage: {...entry, at: Math.min(entry.at, at), role: entry.form === 'agent-notes' ? 'handoff' : 'user'}};
@@ -61,7 +61,7 @@ function* readHandoff({path, at, wordsPath, notesAfter}: Source & {kind: 'docume
 	yield {passage: {turn: 0, role: 'handoff', at, text: withoutRecord(readDocument(path))}};
 }
 
-function* readPlaced(source: Source, from?: Bookmark): Generator<Placed> {
+function* readItems(source: Source, from?: Bookmark): Generator<ReadItem> {
 	if (source.kind === 'transcript') yield* readTranscript(source.transcript, from);
 	else if (source.kind === 'document') yield* readHandoff(source);
 	else for (const entry of readEntryFile(source.path)) yield {passage: {...entry, session: entry.session.id}};
@@ -91,7 +91,7 @@ export async function* readBlocks(source: Source, selection: Selection = {}): As
 	const {from, accepts, isPastEnd, pace} = selection;
 	let block: Block = {passages: [], bookmark: from, progress: 0};
 	let size = 0;
-	for (const {passage, bookmark, offset = 0} of readPlaced(source, from)) {
+	for (const {passage, bookmark, offset = 0} of readItems(source, from)) {
 		if (pace?.isDue) await pace.rest();
 		if (passage && isPastEnd?.(passage)) break;
 		if ((passage || bookmark) && size >= (bookmark ? blockSize.usual : blockSize.largest)) {

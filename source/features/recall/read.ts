@@ -2,26 +2,25 @@ import {closeSync, statSync} from 'node:fs';
 import {getAgent} from '../../agents/registry.js';
 import {errorCode, ForklineError} from '../../errors.js';
 import {readJournal} from '../../model/journal.js';
-import {type LineStop, listFarSessions} from '../../model/line.js';
+import {type LineStop, listRemoteSessions} from '../../model/line-of-work.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {transcriptGone} from '../sessions/conversation.js';
 import {lookUpSession} from '../sessions/look-up.js';
 import {type Conversation, findConversations} from './conversations.js';
-import {openIndex, readPassages, readTable} from './index/format.js';
-import {hasOnlyGrown, isUnchanged} from './index/stamp.js';
+import {hasOnlyGrown, isUnchanged, openIndex, readPassages, readTable} from './index-file.js';
 import type {Pace} from './pace.js';
 import {readBlocks} from './read-source.js';
 import type {Passage, Source} from './source.js';
 
 /** A session of this project; else one of another machine, whose conversation came here with a handoff. */
-export async function lookUpSpeaker(project: Project, query: string): Promise<Session> {
+export async function lookUpAnySession(project: Project, query: string): Promise<Session> {
 	try {
 		return await lookUpSession(project, query);
 	} catch (error) {
-		const far = listFarSessions(readJournal(project)).findLast(({id, name}) => id === query || name === query);
-		if (far && errorCode(error) === 'not-found') return far;
+		const remote = listRemoteSessions(readJournal(project)).findLast(({id, name}) => id === query || name === query);
+		if (remote && errorCode(error) === 'not-found') return remote;
 		throw error;
 	}
 }
@@ -70,7 +69,7 @@ function readFromIndex({path, indexPath}: Source, turn: number): Passage[] | und
 	}
 }
 
-export type Reading = {turn?: number; accepts?: (passage: Passage) => boolean; pace?: Pace};
+type Reading = {turn?: number; accepts?: (passage: Passage) => boolean; pace?: Pace};
 
 /** The passages of a conversation, or of one turn, redacted, in batches. */
 export async function* readConversation(
@@ -90,3 +89,25 @@ export async function* readConversation(
 
 export const noSuchTurn = ({session}: LineStop, turn: number, hint: string) =>
 	new ForklineError('not-found', `nothing was said or run in turn ${turn} of "${session.name}"`, hint);
+
+/** The first thing said or run in a turn, which is mostly its prompt. */
+type Outline = {lastTurn: number; first: Passage[]; last: Passage[]};
+
+const shownTurns = {first: 2, last: 4};
+
+/** How many turns a conversation has, and how its first and last few turns open. */
+export async function outlineConversation(
+	conversation: Conversation,
+	accepts: (passage: Passage) => boolean,
+): Promise<Outline> {
+	const outline: Outline = {lastTurn: 0, first: [], last: []};
+	for await (const passages of readConversation(conversation, {accepts})) {
+		for (const passage of passages) {
+			if (passage.turn === outline.lastTurn) continue;
+			outline.lastTurn = passage.turn;
+			if (outline.first.length < shownTurns.first) outline.first.push(passage);
+			else outline.last = [...outline.last, passage].slice(-shownTurns.last);
+		}
+	}
+	return outline;
+}

@@ -1,20 +1,59 @@
 // Lists the files that a search looks through, and what of each belongs to the search.
+
 import type {Stats} from 'node:fs';
+import {builtInAgents, storedName} from '../../agents/registry.js';
+import {explain} from '../../errors.js';
+import {worktreeFolders} from '../../git/checkout.js';
 import {keptHandoffs} from '../../model/find.js';
-import {isFarSession} from '../../model/handoffs/edge.js';
 import {wordsPath} from '../../model/handoffs/folder.js';
 import {documentExists, type Handoff} from '../../model/handoffs/handoff.js';
-import {type Journal, readJournal} from '../../model/journal.js';
-import {findPrevious, type LineStop, listFarSessions, takenAt} from '../../model/line.js';
+import {isRemoteSession} from '../../model/handoffs/remote.js';
+import {type Journal, knownConversations, readJournal} from '../../model/journal.js';
+import {findPrevious, type LineStop, listRemoteSessions, takenAt} from '../../model/line-of-work.js';
 import {getSession, type Session} from '../../model/sessions/session.js';
-import type {Project} from '../../store/project.js';
-import {tryStat} from '../../system/files.js';
-import {type Conversation, findConversations, sweepIndexes} from './conversations.js';
-import {besideIndexPath, ownIndexPath} from './index/places.js';
+import {findProjectRoot, type Project} from '../../store/project.js';
+import {attempt, tryStat} from '../../system/files.js';
+import {type Conversation, findConversations, listCopies, sweepIndexes} from './conversations.js';
+import {besideIndexPath, ownIndexPath} from './index-file.js';
 import type {Pace} from './pace.js';
-import {takeInPast} from './past.js';
 import type {Source} from './source.js';
-import {listCopies} from './stored.js';
+
+/** Conversations that the journal does not have, as sessions that are named by their agents' ids. */
+async function listUnrecorded(project: Project): Promise<Session[]> {
+	const folders = [project.root, ...worktreeFolders(project.root)];
+	const known = knownConversations(readJournal(project));
+	const sessions: Session[] = [];
+	for (const agent of builtInAgents) {
+		for (const {id, transcript, cwd, at} of (await agent.transcripts?.())?.listPast(folders, known) ?? []) {
+			if (attempt(() => findProjectRoot(cwd)) !== project.root) continue;
+			const conversations = [{id, transcript}];
+			sessions.push({
+				id,
+				name: id,
+				cwd,
+				agent: storedName(agent),
+				args: [],
+				createdAt: at,
+				changedAt: at,
+				conversations,
+			});
+		}
+	}
+	return sessions;
+}
+
+const cannotRecord = ['disk-full', 'read-only', 'permission', 'busy'];
+
+/** Imports the project's past conversations. Returns those that could not be recorded, as on a full disk. */
+async function takeInPast(project: Project): Promise<Session[]> {
+	if ((await listUnrecorded(project)).length === 0) return [];
+	try {
+		await (await import('../sessions/import-past.js')).importPast(project);
+	} catch (error) {
+		if (!cannotRecord.includes(explain(error).code)) throw error;
+	}
+	return listUnrecorded(project);
+}
 
 export type Target = {
 	project: Project;
@@ -82,16 +121,18 @@ export type Targets = {targets: Target[]; gone: {inPart: boolean}[]};
 function listGone(stops: readonly LineStop[], found: readonly Conversation[]): Targets['gone'] {
 	const kinds = new Map(found.map(({session, source}) => [session.id, source.kind]));
 	return stops
-		.filter(({session}) => session.prompted && !isFarSession(session) && kinds.get(session.id) !== 'transcript')
+		.filter(({session}) => session.prompted && !isRemoteSession(session) && kinds.get(session.id) !== 'transcript')
 		.map(({session}) => ({inPart: kinds.has(session.id)}));
 }
 
 export async function listTargets({project, line, withoutDocuments}: Scope, pace?: Pace): Promise<Targets> {
 	const unrecorded = line ? [] : await takeInPast(project);
 	const journal = readJournal(project);
-	const everyStop = [...Object.values(journal.sessions), ...unrecorded, ...listFarSessions(journal)].map(session => ({
-		session,
-	}));
+	const everyStop = [...Object.values(journal.sessions), ...unrecorded, ...listRemoteSessions(journal)].map(
+		session => ({
+			session,
+		}),
+	);
 	const all = await findConversations(project, journal, everyStop, pace);
 	await sweepIndexes(project, journal, all);
 

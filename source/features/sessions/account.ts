@@ -6,7 +6,7 @@ import {type Journal, readJournal, record} from '../../model/journal.js';
 import {getSession, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {launchEnvironment} from '../../system/environment.js';
-import {signInFacts} from '../../tracker/accounts.js';
+import {signInFacts} from '../../tracker/record-account.js';
 
 /** The session whose account a launch takes: its own once it has run, else the nearest source of the same agent. */
 export function findAccountHolder(journal: Journal, session: Session, agent = getAgent(session.agent)) {

@@ -1,22 +1,21 @@
 // Ties the process that a hook runs in to a session of the journal.
 
 import type {Agent} from '../../agents/agent.js';
-import type {HookEvent} from '../../agents/hook-event.js';
+import type {HookEvent} from '../../agents/hooks.js';
 import {storedName} from '../../agents/registry.js';
 import {firstLine} from '../../model/handoffs/first-line.js';
 import {getHandoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, type Fact, type Journal, readJournal, record} from '../../model/journal.js';
-import {failQueued} from '../../model/messages/log.js';
+import {failQueued} from '../../model/messages/message-log.js';
 import {type Address, addressSchema} from '../../model/sessions/facts.js';
 import {type RunStatus, writeRunStatus} from '../../model/sessions/run-status.js';
 import {type Session, sessionOfProcess, sessionOfRun} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {findProcess, isAlive, isSameProcess, type Process} from '../../system/process.js';
-import {surroundingSocket} from '../../system/terminal-environment.js';
-import {terminalVariables} from '../../system/terminal-variables.js';
-import {recordSurroundings} from '../../tracker/accounts.js';
+import {surroundingSocket, terminalVariables} from '../../system/terminal-environment.js';
 import {type Caller, findCaller} from '../../tracker/caller.js';
-import {identify, type Sighting} from '../../tracker/identify.js';
+import {identify, type ProcessSighting} from '../../tracker/identify.js';
+import {recordSurroundings} from '../../tracker/record-account.js';
 import {readLeftTurn} from '../../tracker/turns.js';
 
 function findOwnAddress({job}: HookEvent): Address | undefined {
@@ -44,7 +43,7 @@ async function sight(
 	process: Process,
 	agent: Agent,
 	event: HookEvent,
-): Promise<Sighting> {
+): Promise<ProcessSighting> {
 	const isKnown = sessionOfProcess(journal, process) !== undefined;
 	return {
 		agent: storedName(agent),
@@ -68,7 +67,12 @@ function findExpectedLine(journal: Journal, session: Session | undefined): RunSt
 }
 
 /** The background host starts a killed session again, so its run may never be seen to end. */
-async function readRestartedTurn(project: Project, journal: Journal, id: string, {origin}: Sighting): Promise<Fact[]> {
+async function readRestartedTurn(
+	project: Project,
+	journal: Journal,
+	id: string,
+	{origin}: ProcessSighting,
+): Promise<Fact[]> {
 	const session = journal.sessions[id];
 	const earlier = session?.run?.bound ? session.run.process : undefined;
 	return session && earlier && !origin && !isAlive(earlier) ? readLeftTurn(project, session) : [];

@@ -1,9 +1,9 @@
 // A session that an agent starts is never freer than that agent.
 import {realpathSync} from 'node:fs';
+import {readLiveEnvironment} from '../../agents/accounts.js';
 import type {Agent} from '../../agents/agent.js';
 import type {Setup} from '../../agents/diagnostics.js';
-import {readLiveEnvironment} from '../../agents/live-environment.js';
-import {digestRule, type Permissions} from '../../agents/powers.js';
+import {digestRule, type Permissions} from '../../agents/permissions.js';
 import {getAgent} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
 import {type Fact, readJournal} from '../../model/journal.js';
@@ -18,7 +18,7 @@ import {isOfTheTerminal} from '../../system/terminal-environment.js';
 import {refresh} from '../../tracker/refresh.js';
 import {isUser, type Who, whoIsCalling} from '../../tracker/who-is-calling.js';
 import {findAccountHolder} from './account.js';
-import {readPresentMode} from './present.js';
+import {readCurrentMode} from './current-state.js';
 
 /** An agent that runs from a command line of the user's has none that Forkline knows. */
 const loadPermissions = async (agent: Agent) => (await agent.launcher()).permissions?.();
@@ -33,7 +33,7 @@ async function describePowers(caller: string, agent?: Agent, setup?: Setup, mode
 
 /** From now on, this process and its workers start nothing that is freer than the session is now. */
 export async function holdToSession(project: Project, id: string): Promise<void> {
-	const {name, agent, cwd, args, account, settings} = await readPresentMode(project, id);
+	const {name, agent, cwd, args, account, settings} = await readCurrentMode(project, id);
 	const setup = {cwd, args: revealFlags(args), account};
 	holdTo(await describePowers(`"${name}"`, getAgent(agent), setup, settings?.permissionMode));
 }
@@ -60,7 +60,7 @@ async function adoptEnvironment(session: Session): Promise<void> {
 }
 
 /** Of an agent that is no session here, only the process is known. With no process, all that it may do is ask. */
-async function holdToStranger({kind, agent: name, pid}: Who): Promise<void> {
+async function holdToUnknownCaller({kind, agent: name, pid}: Who): Promise<void> {
 	const caller = kind === 'detached' ? 'this detached process, which an agent may have started,' : 'the calling agent';
 	const environment = name && pid ? readProcessEnvironment(pid) : undefined;
 	// Under another HOME it runs a test suite, say, whose sessions must not get the agent's own account.
@@ -81,7 +81,7 @@ export async function holdToCaller(): Promise<void> {
 		if (project) await refresh(project, {force: true});
 		who = whoIsCalling();
 	}
-	if (!who.session || !who.project) return holdToStranger(who);
+	if (!who.session || !who.project) return holdToUnknownCaller(who);
 	await adoptEnvironment(who.session);
 	await holdToSession(who.project, who.session.id);
 }

@@ -10,6 +10,6 @@ export async function catchUp(project: Project, options?: {force?: boolean}): Pr
 	await noteSteps(project);
 	await unlessDiskRefuses(() => remeasureIdle(project));
 	if (!Object.values(readJournal(project).sessions).some(({isUnnamed}) => isUnnamed)) return;
-	const {nameUnnamed} = await import('./name-unnamed.js');
+	const {nameUnnamed} = await import('./auto-name.js');
 	await unlessDiskRefuses(() => nameUnnamed(project));
 }

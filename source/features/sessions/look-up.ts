@@ -2,7 +2,7 @@ import {getAgent} from '../../agents/registry.js';
 import {errorCode, ForklineError} from '../../errors.js';
 import {readSession} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
-import {computerOfRun, liveConversation, type Run, type Session} from '../../model/sessions/session.js';
+import {computerOfRun, getSession, liveConversation, type Run, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {onOtherComputer} from '../../system/computer.js';
 import {quoteForShell} from '../../text/template.js';
@@ -58,4 +58,13 @@ export async function requireHooks(session: Session): Promise<void> {
 	if (session.run?.hooked) return;
 	const lack = (await getAgent(session.agent).diagnostics?.())?.explainLack('hooks', session);
 	if (lack) throw new ForklineError('no-hooks', lack.cause, lack.hint);
+}
+
+/** A session, and the conversations that its process went on to. */
+export async function findWithSuccessors(project: Project, query: string): Promise<Session[]> {
+	const {id} = await lookUpSession(project, query);
+	const journal = readJournal(project);
+	const ids = new Set([id]);
+	for (const each of ids) ids.add(getSession(journal, each)?.successor ?? each);
+	return [...ids].flatMap(each => getSession(journal, each) ?? []);
 }

@@ -6,14 +6,14 @@ import {documentExists, getHandoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
-import {recoverReceipts} from '../../tracker/lost-receipts.js';
+import {recoverReceipts} from '../../tracker/receipts.js';
 import {settleRuns} from '../../tracker/runs.js';
 import {wasCutOff} from '../../tracker/views.js';
 import {checkRestart} from './caller-powers.js';
 import {transcriptGone} from './conversation.js';
+import {readCurrentSession, readCurrentSettings} from './current-state.js';
 import {launch, prepareLaunch, runStarted} from './launch.js';
 import {adviseGoingTo, lookUpSession, refuseIfOnOtherComputer} from './look-up.js';
-import {readPresentSession, readPresentSettings} from './present.js';
 
 /** A receiver that ended before its first line arrived is given the line again. */
 function findOwedLine(journal: Journal, session: Session): string | undefined {
@@ -24,8 +24,8 @@ function findOwedLine(journal: Journal, session: Session): string | undefined {
 export async function resumeSession(project: Project, query: string): Promise<Session> {
 	await settleRuns(project);
 	const found = await lookUpSession(project, query);
-	if (!found.run) await readPresentSettings(project, found.id);
-	const {id, cwd, agent: agentName, handoff} = found.run ? found : await readPresentSession(project, found.id);
+	if (!found.run) await readCurrentSettings(project, found.id);
+	const {id, cwd, agent: agentName, handoff} = found.run ? found : await readCurrentSession(project, found.id);
 	const agent = getAgent(agentName);
 	if (listLacks(found).includes('resume')) {
 		const anew = handoff ? `open ${handoff}` : 'new';

@@ -10,8 +10,8 @@ import {loadHost} from '../../tracker/choose-host.js';
 import {refresh} from '../../tracker/refresh.js';
 import {dropOldSettings, endRun} from '../../tracker/runs.js';
 import {countUsage} from '../attention/usage.js';
+import {readCurrentSettings} from './current-state.js';
 import {lookUpLive, refuseIfOnOtherComputer} from './look-up.js';
-import {readPresentSettings} from './present.js';
 import {markSeen} from './seen.js';
 
 /** A run that is being launched has no place to be stopped at yet. Returns the run as it is once it has one. */
@@ -45,7 +45,7 @@ export async function stopSession(project: Project, query: string): Promise<Sess
 	await refresh(project);
 	const found = await lookUpLive(project, query);
 	refuseIfOnOtherComputer(found, 'it cannot be stopped from here');
-	const session = await readPresentSettings(project, found.id);
+	const session = await readCurrentSettings(project, found.id);
 	if (session.run) {
 		const run = await waitForAddress(project, session.id, session.run);
 		await askToStop(session, run);

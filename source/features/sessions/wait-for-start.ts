@@ -5,7 +5,7 @@ import type {Agent} from '../../agents/agent.js';
 import {defaultAgent, getAgent, isWatched} from '../../agents/registry.js';
 import {explain, ForklineError} from '../../errors.js';
 import {readSession} from '../../model/find.js';
-import {readScreenNote} from '../../model/sessions/screen-note.js';
+import {readScreenNote} from '../../model/sessions/run-notes.js';
 import type {Run, Session} from '../../model/sessions/session.js';
 import {scrubFlags} from '../../store/hidden-flags.js';
 import type {Project} from '../../store/project.js';
@@ -113,7 +113,7 @@ async function waitForStart(project: Project, launched: Session, cancel?: AbortS
 	const session = readSession(project, launched.id);
 	const silence = isWatched(session)
 		? undefined
-		: (await agent.launcher()).explainSilence?.(session.account, session.cwd);
+		: (await agent.launcher()).explainHookProblem?.(session.account, session.cwd);
 	const limits = silence
 		? [`it reports no status: ${silence.cause}; ${silence.hint}`]
 		: limiting.map(({cause}) => cause);

@@ -2,11 +2,10 @@ import {redact} from '../../documents/secrets/redact.js';
 import {ForklineError} from '../../errors.js';
 import {readBranch} from '../../git/checkout.js';
 import {exclusively, type Project} from '../../store/project.js';
-import {findItem} from './find.js';
 import {takeFingerprints} from './fingerprints.js';
 import {currentPhase, done, type WorkFact, type WorkItem} from './item.js';
 import {phaseName} from './phases.js';
-import {recordWork} from './store.js';
+import {findItem, recordWork} from './store.js';
 
 export type Advance = {
 	item?: string;

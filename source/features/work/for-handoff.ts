@@ -1,5 +1,5 @@
 import type {Material} from '../../documents/write/compose.js';
-import type {Place} from '../../documents/write/place.js';
+import type {WorkFolder} from '../../documents/write/work-folder.js';
 import {explain} from '../../errors.js';
 import {hasRemote} from '../../git/branches.js';
 import {readBranch} from '../../git/checkout.js';
@@ -20,7 +20,7 @@ async function readForge(cwd: string, branch: string | undefined, ticket: string
 }
 
 /** The work item and the forge's state, as a handoff records them. A failure of git or gh never blocks the handoff. */
-export async function readWorkState(project: Project, place: Place): Promise<Pick<Material, 'work' | 'forge'>> {
+export async function readWorkState(project: Project, place: WorkFolder): Promise<Pick<Material, 'work' | 'forge'>> {
 	// A worktree that is gone still has its branch's work item and pull request.
 	const isGone = !tryStat(place.cwd);
 	const cwd = isGone ? project.root : place.cwd;

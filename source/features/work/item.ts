@@ -1,7 +1,6 @@
 import type {Draft, Immutable} from 'immer';
 import * as z from 'zod/mini';
-import type {FactOf} from '../../store/facts.js';
-import type {Stamped} from '../../store/log.js';
+import type {FactOf, Stamped} from '../../store/log.js';
 import {type Aspect, aspects, type Phase, phaseSchema} from './phases.js';
 
 const fingerprintsSchema = z.record(z.enum(aspects), z.string());

@@ -20,10 +20,10 @@ export type Inspection = {
 	forge: Forge;
 };
 
-type BranchPlace = 'here' | 'local' | 'remote' | 'nowhere';
+type BranchLocation = 'here' | 'local' | 'remote' | 'nowhere';
 
 /** It throws if git fails, so that a failure is never taken for a branch that is gone. */
-async function locateBranch(cwd: string, branch: string | undefined): Promise<BranchPlace> {
+async function locateBranch(cwd: string, branch: string | undefined): Promise<BranchLocation> {
 	if (branch === undefined || branch === readBranch(cwd)) return 'here';
 	if (await branchExists(cwd, branch)) return 'local';
 	return (await findRemoteTip(cwd, branch)) ? 'remote' : 'nowhere';

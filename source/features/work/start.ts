@@ -4,9 +4,8 @@ import {findDefaultBranch} from '../../git/branches.js';
 import {readBranch} from '../../git/checkout.js';
 import {exclusively, type Project} from '../../store/project.js';
 import {shortSlug, unusedName} from '../../text/slug.js';
-import {matchItem, parseTicket} from './find.js';
 import {readPhases} from './phases.js';
-import {readItems, recordWork} from './store.js';
+import {matchItem, parseTicket, readItems, recordWork} from './store.js';
 
 /** The same goal or ticket gives the same item, never a second attempt. */
 export async function startWork(project: Project, cwd: string, given: {goal: string; ticket?: string; base?: string}) {

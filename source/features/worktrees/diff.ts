@@ -1,7 +1,6 @@
 import {ForklineError} from '../../errors.js';
 import {findCheckout} from '../../git/checkout.js';
-import {readBranchChanges, readUncommittedChanges} from '../../git/file-changes.js';
-import {readBranchPatch, readUncommittedPatch} from '../../git/patches.js';
+import {readBranchChanges, readBranchPatch, readUncommittedChanges, readUncommittedPatch} from '../../git/diff.js';
 import {readStatus} from '../../git/status.js';
 import type {Session} from '../../model/sessions/session.js';
 import {tryStat} from '../../system/files.js';

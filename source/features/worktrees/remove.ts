@@ -1,11 +1,75 @@
+// Removes a worktree that Forkline made, unless a session runs in it or it holds work.
+
 import {join, resolve} from 'node:path';
-import {ForklineError} from '../../errors.js';
-import {refuseIfBeingSetUp} from '../../git/furnish.js';
+import type {Agent} from '../../agents/agent.js';
+import {builtInAgents} from '../../agents/registry.js';
+import {explain, ForklineError} from '../../errors.js';
+import {findCheckout, findTopFolder} from '../../git/checkout.js';
+import {refuseIfBeingSetUp} from '../../git/provision.js';
 import {findUnsavedFiles, findWorkInGit, listUnmergedCommits, nameFiles} from '../../git/unsaved-work.js';
 import {findRecord, listWorktrees, readWorktreeKind, removeWorktree, type Worktree} from '../../git/worktrees.js';
+import {readJournal} from '../../model/journal.js';
+import {runningSessions, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';
-import {refuseIfInUse} from './in-use.js';
+import {readListingFailure, refresh} from '../../tracker/refresh.js';
+import {readRunningCache} from '../../tracker/running-cache.js';
+
+/** An agent that is broken or too old is still installed, and may have sessions. */
+async function isInstalled(agent: Agent): Promise<boolean> {
+	const launcher = await agent.launcher();
+	try {
+		await launcher.check();
+		return true;
+	} catch (error) {
+		return !explain(error).code.endsWith('-missing');
+	}
+}
+
+/** Whether any agent that can list its sessions is installed. */
+async function hasListingAgent(): Promise<boolean> {
+	const listing = builtInAgents.filter(agent => agent.processes);
+	const installed = await Promise.all(listing.map(isInstalled));
+	return installed.includes(true);
+}
+
+/** Brings the journal up to date. Returns why it may still lack a running session, if it may. */
+async function refreshSessions(project: Project): Promise<string | undefined> {
+	const askedAt = Date.now();
+	await refresh(project, {force: true});
+	const failure = readListingFailure(project);
+	if (failure) return failure;
+	// On a disk that takes no writes, `refresh` passes without having recorded what it found.
+	const listedAt = readRunningCache(project)?.at ?? 0;
+	return listedAt >= askedAt ? undefined : 'the list of running sessions could not be stored';
+}
+
+export const listRunningIn = (project: Project, path: string) =>
+	runningSessions(readJournal(project)).filter(({cwd}) => findCheckout(cwd)?.top === path);
+
+function refuseRunning({name, cwd}: Session): void {
+	throw new ForklineError('in-use', `"${name}" is running in ${findTopFolder(cwd)}`, 'stop it first');
+}
+
+/** Returns the sessions in the worktree. It throws if `checkSession` does for one of them, or if Forkline cannot know. */
+export async function refuseIfInUse(
+	project: Project,
+	path: string,
+	checkSession: (session: Session) => void = refuseRunning,
+): Promise<Session[]> {
+	const failure = await refreshSessions(project);
+	const users = listRunningIn(project, path);
+	for (const user of users) checkSession(user);
+
+	if (!failure) return users;
+	const mayHaveSessions = runningSessions(readJournal(project)).length > 0 || (await hasListingAgent());
+	if (!mayHaveSessions) return users;
+	throw new ForklineError(
+		'sessions-unknown',
+		`Forkline cannot tell whether a session runs in ${path}: ${failure}`,
+		'run `forkline doctor`; if you know that none does, use `git worktree remove`',
+	);
+}
 
 /** The worktree that a branch or a path names. It throws unless Forkline made it, and has finished making it. */
 export async function findOwnWorktree(project: Project, query: string, verb: 'remove' | 'land'): Promise<Worktree> {
@@ -53,7 +117,7 @@ export function refuseUnnamed(path: string, ignored: string[], named: readonly s
 }
 
 /** `ignored` are the files and folders that go with the worktree. */
-export type Removable = Worktree & {ignored: string[]};
+type Removable = Worktree & {ignored: string[]};
 
 /** The worktree that a branch or a path names. It throws unless that worktree may be removed. */
 export async function removableWorktree(project: Project, query: string): Promise<Removable> {

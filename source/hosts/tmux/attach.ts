@@ -2,17 +2,13 @@ import {readSettings} from '../../store/settings.js';
 import {findProcess, signalGroup} from '../../system/process.js';
 import {hasTrueColour, isOfTheTerminal, surroundingSocket} from '../../system/terminal-environment.js';
 import type {Attachment, OuterKeys} from '../host.js';
-import {callBack} from './call-back.js';
-import {callTmux, escapeFormat, requireOutput, tmux, tryTmux} from './command.js';
+import {type Command, callTmux, escapeFormat, requireOutput, tmux, tryTmux, writeScript} from './command.js';
 import {describeKeys} from './detach-keys.js';
-import type {Pane} from './host.js';
-import {agentMark, keyTable, writeKeyTable} from './key-table.js';
-import {chooseKeys, nameKeys} from './own-keys.js';
-import {type Command, writeScript} from './script.js';
-import {isOn, isOwnSession, type PaneFacts, readPane} from './server.js';
-import {writeStatusFormat} from './status-line.js';
+import {agentMark, chooseKeys, keyTable, nameKeys, writeKeyTable} from './keys.js';
+import {isOn, isOwnSession, type Pane, type PaneFacts, readPane} from './server.js';
+import {callBack, writeStatusFormat} from './status-line.js';
 import {isAtLeast} from './version.js';
-import {addTrip, goBack, outside, readTrips, tripsOption, writeTrips} from './way-back.js';
+import {addReturnPoint, goBack, outside, readReturnPoints, returnPointsOption, writeReturnPoints} from './way-back.js';
 
 /** `origin` is Forkline's own pane on the same server. `outer` is its pane on another. */
 type Visit = Pane & {target: PaneFacts; origin?: PaneFacts; outer?: PaneFacts};
@@ -89,44 +85,52 @@ function continueAgent(target: PaneFacts): void {
 async function attachToOwn(visit: Visit, setting: OuterKeys['setting']): Promise<Attachment> {
 	const {socket, pane, target, origin, outer} = visit;
 	const [known, hidden] = await Promise.all([
-		readTrips(socket, keyTable),
+		readReturnPoints(socket, keyTable),
 		hideServerVariables(visit),
 		followFolder(visit),
 	]);
 	const sessions = [...new Set([...known.sessions, target.session_id])];
-	const trips = origin
-		? addTrip(known.trips, {client: origin.client_pid, from: origin.pane_id}, isOwnSession(origin))
-		: known.trips;
+	const returnPoints = origin
+		? addReturnPoint(known.returnPoints, {client: origin.client_pid, from: origin.pane_id}, isOwnSession(origin))
+		: known.returnPoints;
 	const keys = chooseKeys(target, outer, {...readSettings().keys, ...setting});
 	const advice = adviseOnNewLine(target);
 	// The user may step from one of these sessions to another, and the key table is the same in all.
 	const shared = sessions.flatMap(session => [
-		['set-option', '-q', '-t', session, tripsOption, writeTrips(trips)],
+		['set-option', '-q', '-t', session, returnPointsOption, writeReturnPoints(returnPoints)],
 		['set-option', '-q', '-t', session, 'status-format[0]', writeStatusFormat(keys, advice)],
 	]);
 	const goNext = ['run-shell', '-b', `${escapeFormat(callBack('next', socket))} #{client_pid} || true`];
 	const options = listOptions(pane, origin ? 'off' : 'on');
-	const script = writeKeyTable(target, keys, goBack(trips), goNext) + writeScript([...options, ...hidden, ...shared]);
+	const script =
+		writeKeyTable(target, keys, goBack(returnPoints), goNext) + writeScript([...options, ...hidden, ...shared]);
 	requireOutput(await callTmux({socket, commands: [], script}));
 	continueAgent(target);
 
-	const noteTrip = sessions.map(id => ['set-option', '-qaF', '-t', id, tripsOption, ` #{client_pid}=${outside}`]);
-	return {wayBack: nameKeys(keys.back).long, advice, command: await show(visit, noteTrip)};
+	const noteReturnPoint = sessions.map(id => [
+		'set-option',
+		'-qaF',
+		'-t',
+		id,
+		returnPointsOption,
+		` #{client_pid}=${outside}`,
+	]);
+	return {wayBack: nameKeys(keys.back).long, advice, command: await show(visit, noteReturnPoint)};
 }
 
 /** Readies one of Forkline's sessions for a terminal that comes from another, whose keys and way back it takes over. */
 export async function prepareStep(address: Pane, target: PaneFacts, fromPane: string): Promise<void> {
 	const {socket, pane} = address;
 	const visit = {...address, target};
-	const names = ['detach-on-destroy', tripsOption, 'status-format[0]'];
+	const names = ['detach-on-destroy', returnPointsOption, 'status-format[0]'];
 	const [printed, hidden] = await Promise.all([
 		tmux(socket, ...names.map(name => ['show-options', '-v', '-t', fromPane, name])),
 		hideServerVariables(visit),
 		followFolder(visit),
 	]);
-	const [detachOnDestroy = 'on', trips = '', format = ''] = printed.split('\n');
+	const [detachOnDestroy = 'on', returnPoints = '', format = ''] = printed.split('\n');
 	const taken = [
-		['set-option', '-t', pane, tripsOption, trips],
+		['set-option', '-t', pane, returnPointsOption, returnPoints],
 		['set-option', '-t', pane, 'status-format[0]', format],
 	];
 	const script = writeScript([...listOptions(pane, detachOnDestroy), ...hidden, ...taken]);

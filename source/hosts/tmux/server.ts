@@ -1,7 +1,10 @@
-// Reads what an attach needs to know of a tmux server.
-import {tmux} from './command.js';
+// Reads a tmux server's panes, keys and clients.
+import type {Address} from '../../model/sessions/facts.js';
+import {tmux, tryTmux} from './command.js';
 
-export type KeyBinding = {table: string; key: string; command: string; line: string};
+export type Pane = Extract<Address, {host: 'tmux'}>;
+
+type KeyBinding = {table: string; key: string; command: string; line: string};
 
 const paneFields = [
 	'version',
@@ -49,3 +52,24 @@ export const isOwnSession = (facts: PaneFacts) =>
 
 /** tmux prints a switch as a word or as a digit, by its version. */
 export const isOn = (value: string) => !['', '0', 'off'].includes(value);
+
+/** A terminal that is attached to a tmux server, and the pane that it shows. */
+export type Client = {
+	pid: string;
+	tty: string;
+	pane: string;
+	/** The key table of its session, and the one in which its next key is looked up. */
+	sessionTable: string;
+	nextTable: string;
+};
+
+/** A server that has gone has none. */
+export async function listClients(socket: string): Promise<Client[]> {
+	const format = '#{client_pid} #{client_tty} #{pane_id} #{key-table} #{client_key_table}';
+	const printed = await tryTmux(socket, ['list-clients', '-F', format]);
+	const rows = printed.ok ? printed.value.split('\n').filter(Boolean) : [];
+	return rows.map(row => {
+		const [pid = '', tty = '', pane = '', sessionTable = '', nextTable = ''] = row.split(' ');
+		return {pid, tty, pane, sessionTable, nextTable};
+	});
+}

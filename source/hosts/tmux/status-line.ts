@@ -1,19 +1,27 @@
 // The status line of Forkline's sessions. Its format is fixed, and takes all names from options, which tmux does not expand.
+
 import type {Want} from '../../model/sessions/attention.js';
+import {runtimePath} from '../../store/runtime.js';
+import {settingsHome, stateHome} from '../../system/home.js';
 import {printable} from '../../text/printable.js';
+import {quoteForShell} from '../../text/template.js';
 import {textWidth, truncate} from '../../text/width.js';
-import {callBack} from './call-back.js';
-import {callTmux, tryTmux} from './command.js';
-import {keyTable} from './key-table.js';
-import {nameKeys, type OwnKeys} from './own-keys.js';
-import {type Command, writeScript} from './script.js';
+import {type Command, callTmux, tryTmux, writeScript} from './command.js';
+import {keyTable, nameKeys, type OwnKeys} from './keys.js';
 import {cameFrom, everyPane} from './way-back.js';
 
+/** The start of a shell command by which tmux calls Forkline. tmux would show its output over the pane, so it has none. */
+export function callBack(action: 'next' | 'look', socket: string): string {
+	const homes = [`FORKLINE_PLUGIN_STATE=${stateHome()}`, `FORKLINE_PLUGIN_SETTINGS=${settingsHome()}`];
+	const words = ['env', ...homes, runtimePath('node'), runtimePath('current', 'cli.js'), 'from-tmux', action, socket];
+	return `>/dev/null 2>&1 ${words.map(quoteForShell).join(' ')}`;
+}
+
 /** A session that wants the user. It has a `pane` if it runs on this server. */
-export type Wanting = {name: string; project: string; want: Want; pane?: string};
+type Wanting = {name: string; project: string; want: Want; pane?: string};
 
 /** An agent's pane, and the name of its project. */
-export type AgentPane = {pane: string; project: string};
+type AgentPane = {pane: string; project: string};
 
 const slots = [0, 1, 2];
 const textOption = (slot: number) => `@forkline-want-${slot}`;

@@ -1,11 +1,9 @@
 // Takes a terminal from one session to another, by the key of the status line.
 import {pause} from '../../system/wait.js';
 import {prepareStep} from './attach.js';
-import {type Client, listClients} from './clients.js';
 import {escapeFormat, tmux, tryTmux} from './command.js';
 import {describeKeys} from './detach-keys.js';
-import type {Pane} from './host.js';
-import {isOwnSession, readPane} from './server.js';
+import {type Client, isOwnSession, listClients, type Pane, readPane} from './server.js';
 
 /** A held key starts to repeat within this many milliseconds. It is also time enough to see what has appeared. */
 const quietTime = 700;

@@ -1,11 +1,90 @@
 import type {Draft, Immutable} from 'immer';
-import type {Stamped} from '../../store/log.js';
-import type {Identity} from '../../store/machines.js';
+import * as z from 'zod/mini';
+import type {FactOf, Stamped} from '../../store/log.js';
+import {type Identity, identitySchema} from '../../store/machines.js';
 import {tryStat} from '../../system/files.js';
-import type {Process} from '../../system/process.js';
-import type {Setback, Sighting} from '../sighting.js';
-import type {Arrival, Origin} from './edge.js';
-import type {HandoffFact, PlacedFile, Plan, Usage} from './facts.js';
+import {idSchema as id} from '../../system/ids.js';
+import {type Process, processSchema} from '../../system/process.js';
+import {type DeliveryFailure, deliveryFailureSchema, type Sighting, sightingSchema} from '../sighting.js';
+import {type Arrival, arrivalSchema, type Origin, originSchema} from './remote.js';
+
+/** What the user asked for along with the fork. It is kept, so that a retry or a later `open` still does it. */
+const planSchema = z.object({
+	name: z.optional(z.string()),
+	args: z.optional(z.array(z.string())),
+	/** The source's run, to be stopped after the receipt. */
+	stopsRun: z.optional(id),
+	/** The worktree that the receiver is to work in, and the branch that the fork made for it. */
+	cwd: z.optional(z.string()),
+	madeBranch: z.optional(z.string()),
+	agent: z.optional(z.string()),
+});
+
+/** The tokens that a scribe used. `input` counts those that were neither read from the prompt cache nor written to it. */
+const usageSchema = z.object({input: z.number(), output: z.number(), cacheRead: z.number(), cacheWrite: z.number()});
+
+const fileStateSchema = z.object({path: z.string(), fingerprint: z.string(), detail: z.optional(z.string())});
+
+export const handoffFacts = {
+	'handoff.created': () => ({
+		handoff: id,
+		task: z.string(),
+		path: z.string(),
+		cwd: z.string(),
+		/** Forkline wrote the document, so `prune` may delete it. */
+		stored: z.boolean(),
+		source: z.optional(id),
+		goal: z.optional(z.string()),
+		notes: z.optional(z.string()),
+		/** An agent gave the goal and the notes, so they are not the user's own words. */
+		byAgent: z.optional(z.boolean()),
+		/** The name that the task's slug was made from, if the user or a branch gave one. */
+		title: z.optional(z.string()),
+		branch: z.optional(z.string()),
+		/** The first handoff of those whose generations count on from one another; with none, this one. */
+		lineage: z.optional(id),
+		/** It was saved, not forked: it is offered at `SessionStart`, and its receipt is a `handover_get`. */
+		note: z.optional(z.boolean()),
+		plan: planSchema,
+	}),
+	'handoff.scribing': () => ({handoff: id, worker: processSchema}),
+	'handoff.written': () => ({handoff: id, generation: z.int()}),
+	/** A scribe that `isAbridged` was given Forkline's record in place of its conversation. */
+	'handoff.spent': () => ({handoff: id, usage: usageSchema, isAbridged: z.optional(z.boolean())}),
+	'handoff.failed': () => ({handoff: id, reason: z.string()}),
+	'handoff.seen': () => ({handoff: id, session: id, place: sightingSchema}),
+	'handoff.blocked': () => ({handoff: id, session: id, ...deliveryFailureSchema.shape}),
+	'handoff.delivered': () => ({handoff: id, session: id}),
+	/** The hook saw the first line, and the conversation cannot be read to confirm it. */
+	'handoff.presumed': () => ({handoff: id, session: id}),
+	/** What came of `--stop-source`. */
+	'handoff.source-settled': () => ({handoff: id, outcome: z.string()}),
+	/** It is meant for another machine. A `failure` is why it has not got there. */
+	'handoff.sent': () => ({
+		handoff: id,
+		to: identitySchema,
+		arrival: z.optional(arrivalSchema),
+		failure: z.optional(z.string()),
+	}),
+	/** It comes from another machine. */
+	'handoff.came': () => ({handoff: id, origin: originSchema, plan: planSchema}),
+	/** The name of the branch that its work is about to get, so that a second try makes no second branch. */
+	'handoff.branching': () => ({handoff: id, branch: z.string()}),
+	/** Its work is in a worktree here. `largeFiles` has the states of those that the sidecar knows by their times. */
+	'handoff.placed': () => ({
+		handoff: id,
+		cwd: z.string(),
+		branch: z.string(),
+		largeFiles: z.array(fileStateSchema),
+	}),
+	'handoff.archived': () => ({handoff: id, archived: z.boolean()}),
+	'handoff.pruned': () => ({handoff: id}),
+};
+
+export type HandoffFact = FactOf<typeof handoffFacts>;
+export type Plan = z.infer<typeof planSchema>;
+export type PlacedFile = z.infer<typeof fileStateSchema>;
+export type Usage = z.infer<typeof usageSchema>;
 
 export type Handoff = Immutable<
 	Omit<Extract<HandoffFact, {type: 'handoff.created'}>, 'type' | 'handoff'> & {
@@ -18,7 +97,7 @@ export type Handoff = Immutable<
 		/** The receivers whose receipt rests on their hook alone. */
 		hookOnly?: string[];
 		/** For each receiver with no receipt, the last time that its hook saw the first line. */
-		sightings?: Record<string, Sighting & {setback?: Setback}>;
+		sightings?: Record<string, Sighting & {failure?: DeliveryFailure}>;
 		sourceOutcome?: string;
 		generation?: number;
 		writtenAt?: number;
@@ -42,7 +121,7 @@ export type Handoff = Immutable<
 
 export type Handoffs = {readonly handoffs: Readonly<Record<string, Handoff>>};
 
-export type HandoffState = 'pending' | 'ready' | 'consumed' | 'missing';
+type HandoffState = 'pending' | 'ready' | 'consumed' | 'missing';
 
 export const getHandoff = (state: Handoffs, id: string | undefined) =>
 	id === undefined ? undefined : state.handoffs[id];
@@ -59,10 +138,10 @@ export const firstLineDelivered = (handoff: Handoff) => Object.keys(handoff.rece
 type Receiver = {id: string; run?: {id: string}; ended?: {run: string}};
 
 /** Why the first line did not reach a receiver's model, unless the receiver has been started again since. */
-export function findSetback(handoff: Handoff, receiver: Receiver): Setback | undefined {
+export function findDeliveryFailure(handoff: Handoff, receiver: Receiver): DeliveryFailure | undefined {
 	const sighting = handoff.sightings?.[receiver.id];
 	const lastRun = receiver.run?.id ?? receiver.ended?.run;
-	return lastRun === sighting?.run ? sighting?.setback : undefined;
+	return lastRun === sighting?.run ? sighting?.failure : undefined;
 }
 
 export function handoffState(exists: boolean, delivered: boolean): HandoffState {
@@ -137,7 +216,7 @@ export function applyHandoffFact(state: Draft<Handoffs>, fact: Stamped<HandoffFa
 			break;
 		case 'handoff.blocked': {
 			const sighting = handoff.sightings?.[fact.session];
-			if (sighting) sighting.setback = {reason: fact.reason, isKept: fact.isKept};
+			if (sighting) sighting.failure = {reason: fact.reason, isKept: fact.isKept};
 			break;
 		}
 		case 'handoff.presumed':

@@ -1,11 +1,11 @@
 import type {Draft, Immutable} from 'immer';
 import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
-import type {FactOf} from '../../store/facts.js';
-import type {Stamped} from '../../store/log.js';
+import type {FactOf, Stamped} from '../../store/log.js';
 import {idSchema as id} from '../../system/ids.js';
 import {characterCount, hasControl, hasLineBreak} from '../../text/printable.js';
 import {count} from '../../text/template.js';
+import {isWithin, minute} from '../../text/time.js';
 import {type Sighting, sightingSchema} from '../sighting.js';
 
 const senderSchema = z.object({name: z.string(), session: z.optional(id), model: z.optional(z.boolean())});
@@ -122,4 +122,24 @@ export function checkMessageText(text: string): void {
 		refuse(`the message has ${count(characterCount(text), 'character')}, and the limit is 2,000`);
 	}
 	if (hasControl(text)) refuse('the message holds a control character', 'take it out, then send it again');
+}
+
+export const messagesPerMinute = 10;
+
+/** A model may send another session ten messages a minute, and have ten waiting there. People have no limit. */
+export function checkRate(state: Messages, from: Sender, run: string, now: number): void {
+	if (!from.model) return;
+	const sent = Object.values(state.messages).filter(
+		message => message.run === run && message.from.model && message.from.session === from.session,
+	);
+	if (
+		sent.filter(message => message.state === 'queued' || isWithin(minute, message.queuedAt, now)).length <
+		messagesPerMinute
+	)
+		return;
+	throw new ForklineError(
+		'rate-limit',
+		`a session may send another ${messagesPerMinute} messages a minute, and have that many waiting`,
+		'wait, and say it in one line; for more, fork',
+	);
 }

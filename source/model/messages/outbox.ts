@@ -1,9 +1,9 @@
 // The messages that this machine has sent to others. Each is recorded here before it leaves.
+
 import {join} from 'node:path';
 import type {Draft, Immutable} from 'immer';
 import * as z from 'zod/mini';
-import type {FactOf} from '../../store/facts.js';
-import {defineLog, type Stamped} from '../../store/log.js';
+import {defineLog, type FactOf, type Stamped} from '../../store/log.js';
 import type {Project} from '../../store/project.js';
 import {idSchema as id} from '../../system/ids.js';
 import {isAlive, type Process, processSchema} from '../../system/process.js';
@@ -41,7 +41,7 @@ export type Outgoing = Immutable<
 	MessageDraft & {
 		id: string;
 		writtenAt: number;
-		/** Without it, the message's fate is unknown. */
+		/** Without it, the message's outcome is unknown. */
 		standing?: Standing;
 		heardAt?: number;
 		/** The process that is sending it. */

@@ -1,9 +1,9 @@
 import {join} from 'node:path';
 import * as z from 'zod/mini';
-import type {FactOf} from '../../store/facts.js';
+import type {FactOf} from '../../store/log.js';
 import {appendRecords} from '../../store/log-lines.js';
 import {idSchema} from '../../system/ids.js';
-import {answerPlaceSchema, answerSchema} from './request.js';
+import {answerPositionSchema, answerSchema} from './request.js';
 
 export const answerFacts = {
 	/** The user gave it. Its texts are redacted. */
@@ -16,7 +16,7 @@ export const answerFacts = {
 		from: z.string(),
 	}),
 	/** The hook handed it to the agent. */
-	'answer.sent': () => ({request: idSchema, place: answerPlaceSchema}),
+	'answer.sent': () => ({request: idSchema, place: answerPositionSchema}),
 	/** The conversation shows it. */
 	'answer.confirmed': () => ({request: idSchema}),
 	/** The dialog had been settled in another way. */

@@ -1,10 +1,10 @@
 import {defineLog} from '../../store/log.js';
 import {type AnswerFact, answerFacts, answerLogPath} from './answer-facts.js';
-import type {Answer, AnswerPlace} from './request.js';
+import type {Answer, AnswerPosition} from './request.js';
 
 export type AnswerState = 'given' | 'sent' | 'answered' | 'late';
 
-export type RecordedAnswer = {session: string; kind: Answer['kind']; state: AnswerState; place?: AnswerPlace};
+export type RecordedAnswer = {session: string; kind: Answer['kind']; state: AnswerState; place?: AnswerPosition};
 
 /** By the id of the request. */
 type Answers = Record<string, RecordedAnswer>;

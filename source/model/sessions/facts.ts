@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type {FactOf} from '../../store/facts.js';
+import type {FactOf} from '../../store/log.js';
 import {idSchema as id} from '../../system/ids.js';
 import {processSchema} from '../../system/process.js';
 

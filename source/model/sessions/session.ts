@@ -1,6 +1,7 @@
-import type {Immutable} from 'immer';
+import type {Draft, Immutable} from 'immer';
+import type {Stamped} from '../../store/log.js';
 import {findOtherComputer, isSameProcess, type Process} from '../../system/process.js';
-import type {Account, Address, Conversation, SessionSettings, Source, Spending} from './facts.js';
+import type {Account, Address, Conversation, SessionFact, SessionSettings, Source, Spending} from './facts.js';
 
 /** One process of an agent. It moves on to a new session at `/clear` and `/branch`, and a resumed session gets a new one. */
 export type Run = Immutable<{
@@ -119,4 +120,178 @@ export function liveConversation(state: Sessions, session: Session): Session {
 		next = getSession(state, next.successor);
 	}
 	return next?.run ? next : session;
+}
+
+/** What a run's hooks have reported, if anything. A turn is known by the time of its prompt. */
+export type Reported = {promptedAt?: number} | undefined;
+
+/** Whether the run's hooks have seen a prompt whose turn has no end in the journal. */
+export const hasOpenTurn = ({turn}: Session, reported: Reported) =>
+	reported?.promptedAt !== undefined && reported.promptedAt !== turn?.promptedAt;
+
+/** The journal's turn, unless another has begun since. */
+export const findLastTurn = (session: Session, reported: Reported): Turn | undefined =>
+	hasOpenTurn(session, reported) ? undefined : session.turn;
+
+function setRun(state: Draft<Sessions>, session: Draft<Session>, run: Run | undefined): void {
+	if (session.run) delete state.runs[session.run.id];
+	session.run = run;
+	if (!run) return;
+	state.runs[run.id] = session.id;
+	session.ended = undefined;
+	session.successor = undefined;
+}
+
+function markRead({turn}: Draft<Session>): void {
+	if (turn) turn.isUnread = false;
+}
+
+/** The record of a turn's end is written a moment after it, so the user may have looked, or moved on, in between. */
+function endTurn(session: Draft<Session>, fact: Stamped<Extract<SessionFact, {type: 'turn.ended'}>>): void {
+	const {promptedAt, endedAt, line, error, outOfQuota, isSeen, at} = fact;
+	const {seenAt = 0, ended, successor} = session;
+	const wasSeenSince = seenAt >= endedAt && seenAt <= at;
+	const isLeft = ended?.by === 'user' || successor !== undefined;
+	session.turn = {promptedAt, line, error, outOfQuota, isUnread: !(isSeen || wasSeenSince || isLeft)};
+}
+
+function bindRun(
+	state: Draft<Sessions>,
+	session: Draft<Session>,
+	fact: Stamped<Extract<SessionFact, {type: 'run.bound'}>>,
+): void {
+	const holderId = state.runs[fact.run];
+	const holder = holderId === undefined ? undefined : state.sessions[holderId];
+	const run = holder?.run ?? {id: fact.run, startedAt: fact.at};
+	const same = isSameProcess(run.process, fact.process);
+	if (holder && holder !== session) {
+		setRun(state, holder, undefined);
+		holder.changedAt = fact.at;
+		if (same) holder.successor = session.id;
+		if (same) markRead(holder);
+	}
+	const hooked = fact.hooked || (same && run.hooked);
+	setRun(state, session, {...run, address: run.address ?? fact.address, process: fact.process, bound: true, hooked});
+	const known = session.conversations.find(({id}) => id === fact.conversation.id);
+	const others = session.conversations.filter(conversation => conversation !== known);
+	session.conversations = [{...known, ...fact.conversation}, ...others];
+}
+
+function applyObservation(session: Draft<Session>, fact: Extract<SessionFact, {type: 'session.observed'}>): void {
+	const {cwd, title, opening, conversation, model, permissionMode, effort} = fact;
+	if (cwd) session.cwd = cwd;
+	if (fact.source) session.source ??= fact.source;
+	if (title) session.title = title;
+	if (opening) session.opening = opening;
+	if (model) session.settings = {...session.settings, model};
+	if (permissionMode) session.settings = {...session.settings, permissionMode};
+	if (effort) session.settings = {...session.settings, effort};
+	if (conversation && !session.conversations.some(({id}) => id === conversation.id))
+		session.conversations.unshift(conversation);
+}
+
+/** The name of a session whose first record is lost. */
+export const recoveredName = (id: string) => `recovered-${id}`;
+
+export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFact>): void {
+	if (fact.type === 'session.created') {
+		const {type, session: id, conversation, at, ...given} = fact;
+		const conversations = conversation ? [conversation] : [];
+		// A /clear or a /branch goes on with the account, the model and the mode that its source had.
+		const source = fact.source?.via === 'handoff' ? undefined : fact.source && state.sessions[fact.source.session];
+		const inherited = source?.settings && {settings: {...source.settings}};
+		const account = source?.account && {account: source.account};
+		const title = fact.isUnnamed ? '' : undefined;
+		state.sessions[id] ??= {id, ...given, ...inherited, ...account, title, conversations, createdAt: at, changedAt: at};
+		return;
+	}
+	if (fact.type === 'run.bound' && fact.cwd && !state.sessions[fact.session]) {
+		applySessionFact(state, {
+			type: 'session.created',
+			session: fact.session,
+			name: recoveredName(fact.session),
+			cwd: fact.cwd,
+			args: [],
+			at: fact.at,
+		});
+	}
+	const session = state.sessions[fact.session];
+	if (!session) return;
+	if (fact.type.startsWith('run.')) session.changedAt = fact.at;
+	switch (fact.type) {
+		case 'session.renamed':
+			session.name = fact.name;
+			session.isUnnamed = undefined;
+			break;
+		case 'session.observed':
+			applyObservation(session, fact);
+			break;
+		case 'session.signed-in':
+			session.account = fact.account;
+			break;
+		case 'session.restricted':
+			session.args = [...session.args, ...fact.args];
+			break;
+		case 'session.hidden':
+			session.hidden = fact.hidden;
+			break;
+		case 'session.prompted':
+			session.prompted = true;
+			break;
+		case 'session.measured':
+			// Zero says that the size is not known, as after a compaction that gave none.
+			session.context = fact.tokens > 0 ? {tokens: fact.tokens, window: fact.window} : undefined;
+			break;
+		case 'session.nudged':
+			session.nudged = fact.level;
+			break;
+		case 'session.clearing':
+			session.autoclear = {handover: fact.handover, worker: fact.worker};
+			break;
+		case 'session.cleared':
+			if (session.autoclear) Object.assign(session.autoclear, {typed: fact.typed, outcome: fact.outcome});
+			break;
+		case 'session.spent':
+			session.usage = fact.usage;
+			break;
+		case 'session.seen':
+			session.seenAt = fact.at;
+			markRead(session);
+			break;
+		case 'turn.ended':
+			endTurn(session, fact);
+			break;
+		case 'turn.left':
+			session.turn = {line: fact.line, isCut: fact.isCut};
+			break;
+		case 'run.started':
+			if (!state.runs[fact.run]) setRun(state, session, {id: fact.run, startedAt: fact.at, launcher: fact.launcher});
+			// A launch gives the agent the session's name.
+			session.title = session.name;
+			break;
+		case 'run.placed':
+			if (session.run?.id !== fact.run) break;
+			Object.assign(session.run, {address: fact.address, reports: fact.reports, hasPrompt: fact.hasPrompt});
+			session.run.process ??= fact.process;
+			break;
+		case 'run.bound':
+			bindRun(state, session, fact);
+			break;
+		case 'run.moved':
+			if (session.run?.id === fact.run) Object.assign(session.run, {address: fact.address, left: fact.left});
+			break;
+		case 'run.ended':
+			if (session.run?.id === fact.run) {
+				const {address, process, bound, hooked, reports} = session.run;
+				session.ended = {run: fact.run, by: fact.by, reason: fact.reason, address, process, bound, hooked, reports};
+				setRun(state, session, undefined);
+			} else if (session.ended?.run === fact.run && fact.by === 'user') {
+				// Claude's own last hook cannot tell a stop from a shutdown, and is recorded first.
+				session.ended.by = 'user';
+			}
+			// A session that the user has stopped wants nobody.
+			if (session.ended?.by === 'user' && session.turn) session.turn = {line: session.turn.line};
+	}
+	const {run, account} = session;
+	if (account && run?.address?.host === 'background') run.address = {...run.address, account};
 }

@@ -14,7 +14,7 @@ const chainDepth = 2;
 const widestPrefix = 16;
 
 /** Where a node is drawn: `lead` holds its ancestors' lines, and `joint` ties it to its source. */
-type Place<Node> = {node: Node; lead: string; joint: string; onlyFork: boolean};
+type Slot<Node> = {node: Node; lead: string; joint: string; onlyFork: boolean};
 
 const shortenPrefix = (prefix: string) =>
 	prefix.length > widestPrefix ? `… ${prefix.slice(2 - widestPrefix)}` : prefix;
@@ -31,7 +31,7 @@ function countUnder<Node extends TreeNode>(forks: Map<string, Node[]>, id: strin
  */
 export function layOut<Node extends TreeNode>(nodes: readonly Node[], folds: ReadonlySet<string> = new Set()) {
 	const forks = new Map<string, Node[]>();
-	const stack: Place<Node>[] = [];
+	const stack: Slot<Node>[] = [];
 	for (const node of nodes) {
 		const siblings = node.parent === undefined ? undefined : forks.get(node.parent);
 		if (siblings) siblings.push(node);

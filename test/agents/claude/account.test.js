@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
-import {applyAccount, describeAccount} from '../../../source/agents/claude/account.js';
-import {pickRestrictions} from '../../../source/agents/claude/restrictions.js';
+import {applyAccount, describeAccount} from '../../../source/agents/claude/account-variables.js';
+import {pickRestrictions} from '../../../source/agents/claude/settings.js';
 
 const gateway = {ANTHROPIC_BASE_URL: 'https://gateway.example', ANTHROPIC_AUTH_TOKEN: 'hush-1'};
 const apply = (session, shell, live) => applyAccount(describeAccount(session), {shell, live});

@@ -1,7 +1,7 @@
 import {rmSync, symlinkSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
-import {oldestClaude} from '../../../source/agents/claude/version.js';
+import {oldestClaude} from '../../../source/agents/claude/cli.js';
 import {hosts, startApp} from '../../support/app.js';
 import {doTheMainJob} from '../../support/main-job.js';
 import {outsidePackage} from '../../support/outside-package.js';

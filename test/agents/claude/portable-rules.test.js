@@ -2,7 +2,7 @@ import {execFileSync} from 'node:child_process';
 import {mkdirSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {expect, test} from 'vitest';
-import {read, tighten} from '../../../source/agents/claude/limits.js';
+import {read, tighten} from '../../../source/agents/claude/permissions.js';
 import {useEnvironment} from '../../support/far-api.js';
 import {scratchFolder} from '../../support/scratch.js';
 

@@ -2,8 +2,8 @@ import {mkdirSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import fc from 'fast-check';
 import {beforeEach, expect, test, vi} from 'vitest';
-import {confine, describe, findFreerFlag, listRules} from '../../../source/agents/claude/powers.js';
-import {digestRule} from '../../../source/agents/powers.js';
+import {confine, describe, findFreerFlag, listRules} from '../../../source/agents/claude/permissions.js';
+import {digestRule} from '../../../source/agents/permissions.js';
 import {scratchFolder} from '../../support/scratch.js';
 
 beforeEach(() => {

@@ -2,7 +2,7 @@ import {mkdirSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
-import {readEvents} from '../../../source/agents/claude/transcript.js';
+import {readEvents} from '../../../source/agents/claude/transcript/read.js';
 import {scratchFolder} from '../../support/scratch.js';
 import {transcript} from '../../support/transcripts.js';
 

@@ -2,7 +2,7 @@ import {join} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {decode} from '../../../source/agents/codex/hooks.js';
-import {choosePermissionFlags, readPermissionMode} from '../../../source/agents/codex/permissions.js';
+import {choosePermissionFlags, readPermissionMode} from '../../../source/agents/codex/permission-mode.js';
 import {chooseModelFlag} from '../../../source/agents/command-line.js';
 import {startApp} from '../../support/app.js';
 import {sampleDocument} from '../../support/script.js';

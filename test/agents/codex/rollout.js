@@ -1,4 +1,4 @@
-import {open} from '../../../source/agents/codex/transcript-files.js';
+import {open} from '../../../source/agents/codex/transcript/files.js';
 
 export const listEvents = (path, kind) => [...open(path).events()].filter(event => event.kind === kind);
 export const listWords = path =>

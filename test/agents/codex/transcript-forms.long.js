@@ -1,6 +1,6 @@
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
-import * as transcripts from '../../../source/agents/codex/transcript-files.js';
+import * as transcripts from '../../../source/agents/codex/transcript/files.js';
 import {startApp} from '../../support/app.js';
 import {addCodex, patchCall, shellCall} from '../../support/codex.js';
 import {openCodexEditor} from '../../support/codex-conversation.js';

@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {Runs} from '../../../source/agents/codex/transcript-runs.js';
+import {Runs} from '../../../source/agents/codex/transcript/tools.js';
 
 const place = {path: 'rollout.jsonl', start: 0};
 const item = runs => runs.readItem({id: 'call', status: 'declined', command: ['touch', 'published']}, place);

@@ -1,7 +1,7 @@
 import {statSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
-import * as transcripts from '../../../source/agents/codex/transcript-files.js';
+import * as transcripts from '../../../source/agents/codex/transcript/files.js';
 import {startApp} from '../../support/app.js';
 import {addCodex, escalatedCall, usageLimit} from '../../support/codex.js';
 import {openCodexEditor} from '../../support/codex-conversation.js';
@@ -25,15 +25,20 @@ test('a conversation is followed through a refusal, an error, a rewind and a for
 	expect(readLastStep(thread.path)).toMatchObject({kind: 'interruption', endsTurn: true});
 	await thread.say('Only on Fridays.');
 	const from = statSync(thread.path).size;
-	const findFate = words => transcripts.open(thread.path).findFate({holds: text => text === words, from});
-	expect(findFate('Only on Fridays.')).toBeUndefined();
+	const findPromptResult = words =>
+		transcripts.open(thread.path).findPromptResult({holds: text => text === words, from});
+	expect(findPromptResult('Only on Fridays.')).toBeUndefined();
 	await thread.say('Go on.');
-	expect(findFate('Go on.')).toMatchObject({kind: 'refused', isKept: true, reason: expect.stringContaining('limit')});
+	expect(findPromptResult('Go on.')).toMatchObject({
+		kind: 'refused',
+		isKept: true,
+		reason: expect.stringContaining('limit'),
+	});
 	expect(readLastStep(thread.path)).toMatchObject({kind: 'error', endsTurn: true, outOfQuota: true});
 	model.on('Delete the cart.', {text: 'Done.'});
 	model.on('Keep the cart.', {text: 'Done.'});
 	const mistake = await thread.say('Delete the cart.');
-	expect(findFate('Go on.')).toEqual({kind: 'answered'});
+	expect(findPromptResult('Go on.')).toEqual({kind: 'answered'});
 	await thread.rewind(mistake);
 	await thread.say('Keep the cart.');
 	const fork = await thread.fork();

@@ -2,7 +2,7 @@ import {mkdirSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import * as transcripts from '../../../source/agents/codex/transcript-files.js';
+import * as transcripts from '../../../source/agents/codex/transcript/files.js';
 import {scratchFolder} from '../../support/scratch.js';
 
 const thread = '01a2b127-2b50-7462-80eb-9c85f5969c4e';
@@ -80,9 +80,9 @@ test("what a script prints is never taken for its command's outcome, and its pla
 test('a turn with nothing in it, after a hook saw the prompt, is a block', () => {
 	const transcript = transcripts.open(write([header(), ...turn()]));
 	const query = {holds: () => true, from: 0};
-	expect(transcript.findFate({...query, since: startedAt})).toMatchObject({kind: 'refused', isKept: false});
-	expect(transcript.findFate({...query, since: startedAt + 1})).toBeUndefined();
-	expect(transcript.findFate(query)).toBeUndefined();
+	expect(transcript.findPromptResult({...query, since: startedAt})).toMatchObject({kind: 'refused', isKept: false});
+	expect(transcript.findPromptResult({...query, since: startedAt + 1})).toBeUndefined();
+	expect(transcript.findPromptResult(query)).toBeUndefined();
 });
 
 test("a subagent's own work counts, and its copy of its parent's does not", () => {
@@ -124,7 +124,7 @@ test('no damage to a line throws, or loses the words on another', async () => {
 		fc.property(fc.array(fc.oneof(cut, odd, fc.json(), fc.string())), damaged => {
 			const path = write([...damaged, prompt('Whole.'), ...damaged], thread, home);
 			expect([...transcripts.open(path).events()].filter(({text}) => text === 'Whole.')).toHaveLength(1);
-			expect(transcripts.open(path).findFate({holds: text => text === 'Whole.', from: 0})).toBeDefined();
+			expect(transcripts.open(path).findPromptResult({holds: text => text === 'Whole.', from: 0})).toBeDefined();
 			expect(steps.readLastStep(path)).toBeDefined();
 		}),
 	);

@@ -4,8 +4,8 @@ import {appendFileSync, mkdirSync, statSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import fc from 'fast-check';
 import {beforeEach, expect, test, vi} from 'vitest';
-import * as transcripts from '../../../source/agents/gemini/transcript-files.js';
-import {readCharges, readLastStep} from '../../../source/agents/gemini/transcript-steps.js';
+import * as transcripts from '../../../source/agents/gemini/transcript/files.js';
+import {readCharges, readLastStep} from '../../../source/agents/gemini/transcript/steps.js';
 import {scratchFolder} from '../../support/scratch.js';
 
 const id = 'bf32b72f-bf3d-4829-bcec-fadc4638013c';
@@ -164,10 +164,10 @@ test('the last step and the fate of a prompt tell an answer from an error, an in
 	const query = {holds: text => text.includes('Go.'), from: 0, since: 0};
 	for (const [lines, fate, step] of cases) {
 		const path = save(lines);
-		expect(transcripts.open(path).findFate(query)).toMatchObject(fate);
+		expect(transcripts.open(path).findPromptResult(query)).toMatchObject(fate);
 		expect(readLastStep(path)).toMatchObject(step);
 	}
-	expect(transcripts.open(save([user('Other.'), reply('Yes.')])).findFate(query)).toBeUndefined();
+	expect(transcripts.open(save([user('Other.'), reply('Yes.')])).findPromptResult(query)).toBeUndefined();
 });
 
 test('tokens are split as Forkline counts them, and a half-written line is left for later', () => {

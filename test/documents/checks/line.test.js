@@ -1,11 +1,11 @@
 import {mkdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {expect, test, vi} from 'vitest';
-import {describeRunsForScribe, numberRuns} from '../../../source/documents/checks/numbered-runs.js';
+import {describeRunsForScribe, numberRuns} from '../../../source/documents/checks/known-runs.js';
+import {addEvent, startSummary} from '../../../source/documents/conversation/transcript-summary.js';
 import {Redactor} from '../../../source/documents/secrets/redact.js';
-import {checkDocument} from '../../../source/documents/verdict/check.js';
+import {checkDocument} from '../../../source/documents/verdict/check-document.js';
 import {compose} from '../../../source/documents/write/compose.js';
-import {addEvent, startSummary} from '../../../source/documents/write/transcript-summary.js';
 import {startApp} from '../../support/app.js';
 import {plantedToken} from '../../support/transcripts.js';
 

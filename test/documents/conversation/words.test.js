@@ -2,9 +2,7 @@ import {join} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {readEntryFile, startEntryFile} from '../../../source/documents/conversation/entry-file.js';
-import {mergeWords} from '../../../source/documents/conversation/merge-words.js';
-import {WordBudget, wordLimit} from '../../../source/documents/conversation/word-budget.js';
-import {writeWordsPart} from '../../../source/documents/conversation/words-part.js';
+import {mergeWords, WordBudget, wordLimit, writeWordsPart} from '../../../source/documents/conversation/user-words.js';
 import {parseOutline} from '../../../source/documents/parse/outline.js';
 import {scratchFolder} from '../../support/scratch.js';
 

@@ -1,13 +1,11 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {extractBriefing} from '../../../source/documents/parse/briefing.js';
+import {extractBriefing, extractUserWords} from '../../../source/documents/parse/briefing.js';
 import {findCodeRanges} from '../../../source/documents/parse/markdown.js';
 import {codeSpans, parseOutline} from '../../../source/documents/parse/outline.js';
 import {findRisks} from '../../../source/documents/parse/risks.js';
-import {findScriptRuns} from '../../../source/documents/parse/script-runs.js';
-import {sectionTitles} from '../../../source/documents/parse/section-titles.js';
-import {matchSection} from '../../../source/documents/parse/sections.js';
-import {extractUserWords} from '../../../source/documents/parse/user-words.js';
+import {matchSection, sectionTitles} from '../../../source/documents/parse/sections.js';
+import {findScriptRuns} from '../../../source/documents/verdict/weak-points.js';
 import {marked} from '../../../source/documents/write/markup.js';
 
 const brief = text => extractBriefing(parseOutline(text));

@@ -2,11 +2,11 @@ import {chmodSync, mkdirSync, rmSync, utimesSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {afterEach, expect, test, vi} from 'vitest';
 import {Redactor} from '../../../source/documents/secrets/redact.js';
-import {repositorySchema} from '../../../source/documents/sidecar-repository.js';
+import {repositorySchema} from '../../../source/documents/sidecar.js';
 import {findDrift} from '../../../source/documents/verdict/drift.js';
 import {worstVerdict} from '../../../source/documents/verdict/verdicts.js';
-import {describeRepository, examinePlace} from '../../../source/documents/write/place.js';
-import {describePlace} from '../../../source/documents/write/record-place.js';
+import {describePlace} from '../../../source/documents/write/record.js';
+import {describeRepository, examineWorkFolder} from '../../../source/documents/write/work-folder.js';
 import {readWorktreeContents} from '../../../source/git/contents.js';
 import {digestAddress} from '../../../source/git/identity.js';
 import {takeSnapshot} from '../../../source/git/snapshot.js';
@@ -16,7 +16,7 @@ afterEach(() => vi.unstubAllEnvs());
 
 /** Records a folder as a document would, and gives the way to judge that record later. */
 async function record(root, place = {cwd: root}) {
-	const facts = await examinePlace(place);
+	const facts = await examineWorkFolder(place);
 	const stored = JSON.stringify(await describeRepository(root, facts, new Redactor()));
 	const repository = repositorySchema.parse(JSON.parse(stored));
 	const writtenAt = Date.now();

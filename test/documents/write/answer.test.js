@@ -1,7 +1,7 @@
 import {readFileSync} from 'node:fs';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {hasOwnHeadings, readAnswer} from '../../../source/documents/write/answer.js';
+import {hasOwnHeadings, readAnswer} from '../../../source/documents/write/scribe-answer.js';
 import {sampleDocument} from '../../support/script.js';
 
 const template = readFileSync(new URL('../../../assets/templates/document.md', import.meta.url), 'utf8');

@@ -1,11 +1,10 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {describeRun} from '../../../source/documents/checks/run.js';
-import {nameRun} from '../../../source/documents/parse/citations.js';
-import {findClaims} from '../../../source/documents/parse/claims.js';
+import {verifyClaim} from '../../../source/documents/checks/verify-claim.js';
+import {findClaims, nameRun} from '../../../source/documents/parse/claims.js';
 import {listSections, parseOutline} from '../../../source/documents/parse/outline.js';
 import {annotate} from '../../../source/documents/write/markup.js';
-import {verifyClaim} from '../../../source/documents/write/verify.js';
 
 const claimsOf = text => findClaims(parseOutline(text));
 

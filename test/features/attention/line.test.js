@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {makeClosingLine, makeOpeningLine} from '../../../source/features/attention/line.js';
+import {makeClosingLine, makeOpeningLine} from '../../../source/features/attention/summary-line.js';
 import {hasControl} from '../../../source/text/printable.js';
 
 test.each([

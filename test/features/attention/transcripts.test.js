@@ -2,7 +2,7 @@ import {appendFileSync} from 'node:fs';
 import {join} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {readLastStep} from '../../../source/agents/claude/transcript-steps.js';
+import {readLastStep} from '../../../source/agents/claude/transcript/steps.js';
 import {countUsage} from '../../../source/features/attention/usage.js';
 import {readJournal, record} from '../../../source/model/journal.js';
 import {writeWhole} from '../../../source/system/files.js';

@@ -3,7 +3,7 @@ import {typedAtPrompt} from '../../../source/agents/claude/prompt-box.js';
 import {waitForStop} from '../../../source/features/autoclear/type-safely.js';
 import {record} from '../../../source/model/journal.js';
 import {writeRunStatus} from '../../../source/model/sessions/run-status.js';
-import {budgetLevel, parseBudget} from '../../../source/store/budget-setting.js';
+import {budgetLevel, parseBudget} from '../../../source/store/settings.js';
 import {thisProcess} from '../../../source/system/process.js';
 import {scratchFolder} from '../../support/scratch.js';
 

@@ -3,7 +3,7 @@ import {createHash} from 'node:crypto';
 import {existsSync, readdirSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {tighten} from '../../../source/agents/claude/limits.js';
+import {tighten} from '../../../source/agents/claude/permissions.js';
 import {runOperation} from '../../../source/api/operations.js';
 import {readJournal, record} from '../../../source/model/journal.js';
 import {openProject} from '../../../source/store/project.js';

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {forgetSession, planForgetting} from '../../../source/features/forget/forget.js';
 import {journalLog, journalPath, readJournal, record} from '../../../source/model/journal.js';
-import {messageLog, messageLogPath, readMessages, recordMessages} from '../../../source/model/messages/log.js';
+import {messageLog, messageLogPath, readMessages, recordMessages} from '../../../source/model/messages/message-log.js';
 import {newId} from '../../../source/system/ids.js';
 import {startApp} from '../../support/app.js';
 import {filesHolding, storeOf} from '../../support/files.js';

@@ -1,9 +1,14 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {findHolders, foldTogether} from '../../../source/features/recall/fold.js';
-import {listGrams, makeFilter, mayHold} from '../../../source/features/recall/index/filter.js';
-import {makeSnippet} from '../../../source/features/recall/snippet.js';
-import {foldText, splitWords} from '../../../source/text/fold.js';
+import {
+	findMatchingTexts,
+	foldTogether,
+	listGrams,
+	makeFilter,
+	mayHold,
+} from '../../../source/features/recall/matching.js';
+import {makeSnippet} from '../../../source/features/recall/ranking.js';
+import {foldText, splitWords} from '../../../source/text/case-fold.js';
 
 test.each([
 	['Straße', 'STRASSE'],
@@ -43,7 +48,7 @@ test('the texts found are those that hold every word, and the filter never rules
 			const bytes = words.map(word => Buffer.from(word));
 			const folded = foldTogether(texts);
 			const expected = [...texts.keys()].filter(place => words.every(word => foldText(texts[place]).includes(word)));
-			expect(findHolders(folded, bytes)).toEqual(expected);
+			expect(findMatchingTexts(folded, bytes)).toEqual(expected);
 			if (expected.length > 0) expect(passesFilter(folded, bytes.flatMap(listGrams))).toBe(true);
 		}),
 	);

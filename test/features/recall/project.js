@@ -4,7 +4,7 @@ import {onTestFinished, vi} from 'vitest';
 import {openConversation, readConversation} from '../../../source/features/recall/read.js';
 import {search} from '../../../source/features/recall/search.js';
 import {readJournal, record} from '../../../source/model/journal.js';
-import {listLineStops} from '../../../source/model/line.js';
+import {listLineStops} from '../../../source/model/line-of-work.js';
 import {openProject} from '../../../source/store/project.js';
 import {newId} from '../../../source/system/ids.js';
 import {scratchFolder} from '../../support/scratch.js';

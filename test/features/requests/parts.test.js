@@ -2,10 +2,9 @@ import {appendFileSync, mkdtempSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {expect, onTestFinished, test} from 'vitest';
-import {followCalls} from '../../../source/agents/claude/request-calls.js';
-import {decode, findOutcome} from '../../../source/agents/claude/requests.js';
-import {checkAnswerFits, sortChoices} from '../../../source/features/requests/choices.js';
-import {listLines} from '../../../source/features/requests/lines.js';
+import {decode, findOutcome, followCalls} from '../../../source/agents/claude/requests.js';
+import {checkAnswerFits, sortChoices} from '../../../source/features/requests/answer.js';
+import {listLines} from '../../../source/features/requests/read.js';
 import {lineMarks} from '../../../source/wording/requests.js';
 import {question} from './story.js';
 

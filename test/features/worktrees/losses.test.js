@@ -4,9 +4,9 @@ import {existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, utimesSync} fr
 import {join} from 'node:path';
 import fc from 'fast-check';
 import {afterEach, expect, test, vi} from 'vitest';
-import {withReadyWorktree} from '../../../source/features/worktree-setup/ready.js';
-import {landWorktree, planLanding} from '../../../source/features/worktrees/land.js';
+import {landWorktree, planLanding} from '../../../source/features/landing/land.js';
 import {removableWorktree, removeOwnWorktree} from '../../../source/features/worktrees/remove.js';
+import {withReadyWorktree} from '../../../source/features/worktrees/setup.js';
 import {takeSnapshot} from '../../../source/git/snapshot.js';
 import {describePlan} from '../../../source/wording/land.js';
 import {makeWorktree} from '../../git/repository.js';

@@ -1,9 +1,9 @@
 import {existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync} from 'node:fs';
 import {join} from 'node:path';
 import {afterEach, expect, test, vi} from 'vitest';
-import {watchSetups} from '../../../source/features/worktree-setup/progress.js';
-import {withReadyWorktree} from '../../../source/features/worktree-setup/ready.js';
 import {removeOwnWorktree} from '../../../source/features/worktrees/remove.js';
+import {withReadyWorktree} from '../../../source/features/worktrees/setup.js';
+import {watchSetups} from '../../../source/features/worktrees/setup-progress.js';
 import {findUnsavedFiles} from '../../../source/git/unsaved-work.js';
 import {makeShop, write} from './shop.js';
 

@@ -1,7 +1,7 @@
 import {mkdirSync, readdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {vi} from 'vitest';
-import {landWorktree, planLanding} from '../../../source/features/worktrees/land.js';
+import {landWorktree, planLanding} from '../../../source/features/landing/land.js';
 import {openProject} from '../../../source/store/project.js';
 import {makeRepository} from '../../git/repository.js';
 import {which} from '../../support/programs.js';

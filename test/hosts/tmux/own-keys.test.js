@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {chooseKeys, nameKeys, spellSequence} from '../../../source/hosts/tmux/own-keys.js';
-import {buildKeymap} from '../../../source/ui/keys/keymap.js';
+import {chooseKeys, nameKeys, spellSequence} from '../../../source/hosts/tmux/keys.js';
+import {buildKeymap} from '../../../source/screen/keys/keymap.js';
 
 const tmuxWith = (prefix, ...keys) => ({
 	prefix,

@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
 import {applyFact, emptyJournal} from '../../../source/model/journal.js';
-import {findLastTurn} from '../../../source/model/sessions/turn.js';
+import {findLastTurn} from '../../../source/model/sessions/session.js';
 
 const session = 'session0';
 const run = 'runners0';

@@ -1,5 +1,5 @@
 import {basename} from 'node:path';
-import {type FarWant, writeFarWants} from '../../../features/attention/far.js';
+import {type RemoteWant, writeRemoteWants} from '../../../features/attention/remote-wants.js';
 import {tellAttached} from '../../../features/attention/tell.js';
 import {queueUp} from '../../../model/sessions/attention.js';
 import type {Project} from '../../../store/project.js';
@@ -16,7 +16,7 @@ let inTouch = new Set<string>();
 export async function tellFarWants(all: {project: Project; state: FarState}[]): Promise<void> {
 	const reached = all.filter(({state}) => !state.outOfTouch);
 	const nameStore = ({project, state}: (typeof all)[number]) => qualify(state.machine.name, project.store);
-	const wants = reached.flatMap((each): FarWant[] => {
+	const wants = reached.flatMap((each): RemoteWant[] => {
 		const live = (each.state.overview?.sessions ?? []).filter(({status}) => status !== 'ended');
 		return queueUp(live.map(session => ({session}))).map(({session, want}) => ({
 			store: nameStore(each),
@@ -32,6 +32,6 @@ export async function tellFarWants(all: {project: Project; state: FarState}[]): 
 	const text = JSON.stringify(wants.map(({isNews: _, ...want}) => want));
 	if (text === told) return;
 	told = text;
-	attempt(() => writeFarWants(wants));
+	attempt(() => writeRemoteWants(wants));
 	await tellAttached();
 }

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import {errorCode, explain} from '../../../errors.js';
 import {findRemoteAddress} from '../../../git/branches.js';
 import {isInRepository} from '../../../git/checkout.js';
-import {type FarShell, farShells} from '../../../store/machines.js';
+import {type RemoteShell, remoteShells} from '../../../store/machines.js';
 import type {Project} from '../../../store/project.js';
 import {connectIn, type Opened} from '../near/connection.js';
 import {installAdvice, quoteWord, sendOutput, type Target} from '../near/failures.js';
@@ -16,7 +16,7 @@ import {probe} from './probe.js';
 import {areDifferent, marksSchema, readMarks} from './repository.js';
 
 /** `opened` and `shell` are there if a Forkline answered. */
-export type Checked = {opened?: Opened; shell?: FarShell; needs: Need[]};
+export type Checked = {opened?: Opened; shell?: RemoteShell; needs: Need[]};
 
 const inspectionSchema = z.object({needs: list(needSchema, 20), repository: z.nullish(marksSchema)});
 
@@ -43,7 +43,7 @@ async function needProject(project: Project, target: Target): Promise<Need> {
 	return {cause: `the project was not found: there is no folder ${target.path}`, mend};
 }
 
-async function inspectIn(shell: FarShell, target: Target) {
+async function inspectIn(shell: RemoteShell, target: Target) {
 	const {opened, ask, close} = await connectIn(shell, target);
 	try {
 		refuseThisMachine(target, opened);
@@ -87,7 +87,7 @@ const isForklineMissing = (error: unknown) => ['far-not-started', 'far-version']
 export async function checkMachine(project: Project, target: Target): Promise<Checked> {
 	let best: Inspected | undefined;
 	const failures: unknown[] = [];
-	for (const shell of farShells) {
+	for (const shell of remoteShells) {
 		// A start-up file that hangs in one shell would cost the same wait in the next.
 		if (shell !== 'plain' && !failures.every(isForklineMissing)) continue;
 		try {

@@ -1,6 +1,6 @@
 // What a machine lacks, where no Forkline can be asked. A shell script looks in each kind of shell that a link tries.
 import {builtInAgents, defaultAgent} from '../../../agents/registry.js';
-import {farShells} from '../../../store/machines.js';
+import {remoteShells} from '../../../store/machines.js';
 import {quoteForShell} from '../../../text/template.js';
 import type {Target} from '../near/failures.js';
 import {startLink} from '../near/link.js';
@@ -38,7 +38,7 @@ export async function probe(target: Target) {
 		if (first === mark && name === 'node' && /^v[\d.]{1,12}$/.test(value)) nodes.push(value.slice(1));
 	}
 	const failures = [];
-	for (const shell of farShells) {
+	for (const shell of remoteShells) {
 		// What the user installs will be found by the first shell that can run a command.
 		if (shell === 'plain' && found.has('shell')) break;
 		const command = await sshCommand(target.destination, inUserShell(shell, 'sh'));

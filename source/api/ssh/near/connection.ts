@@ -1,7 +1,7 @@
 // A link whose far end has said who it is, and whose every answer is checked.
 import * as z from 'zod/mini';
 import {errorCode, ForklineError} from '../../../errors.js';
-import {type FarShell, farShells, type Identity, ownIdentity} from '../../../store/machines.js';
+import {type Identity, ownIdentity, type RemoteShell, remoteShells} from '../../../store/machines.js';
 import {notUnderstood, protocol, type Request} from '../protocol.js';
 import {checkFar, hint, id, line, orNull, type Sender, text} from '../results/fields.js';
 import {type Target, unreachable, versionsDiffer} from './failures.js';
@@ -81,7 +81,7 @@ async function open(target: Target, link: Link, from: Identity): Promise<Connect
 }
 
 export async function connectIn(
-	shell: FarShell,
+	shell: RemoteShell,
 	target: Target,
 	signal?: AbortSignal,
 	isLastTry = false,
@@ -117,15 +117,15 @@ export async function connectIn(
 }
 
 /** By destination. A machine's start-up files may have changed since it was added. */
-const foundShells = new Map<string, FarShell>();
+const foundShells = new Map<string, RemoteShell>();
 
 /** The shell in which Forkline last started there. */
-export const workingShell = ({destination, shell}: Target) => foundShells.get(destination) ?? shell ?? farShells[0];
+export const workingShell = ({destination, shell}: Target) => foundShells.get(destination) ?? shell ?? remoteShells[0];
 
 /** `signal` ends the link, at any time. If this throws, the far side has been asked to do nothing. */
 export async function connect(target: Target, signal?: AbortSignal): Promise<Connection> {
 	let firstFailure: unknown;
-	for (const shell of new Set([target.shell ?? farShells[0], ...farShells])) {
+	for (const shell of new Set([target.shell ?? remoteShells[0], ...remoteShells])) {
 		try {
 			const connection = await connectIn(shell, target, signal);
 			foundShells.set(target.destination, shell);

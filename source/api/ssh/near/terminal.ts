@@ -1,6 +1,6 @@
 // Nothing that a far side sends is run here. It keeps the request under a ticket, which a second ssh hands in.
 import * as z from 'zod/mini';
-import {readGivenKeys} from '../../../hosts/tmux/own-keys.js';
+import {readGivenKeys} from '../../../hosts/tmux/keys.js';
 import {readPane} from '../../../hosts/tmux/server.js';
 import type {Machine} from '../../../store/machines.js';
 import {readSettings} from '../../../store/settings.js';

@@ -1,6 +1,6 @@
 // The lines that ssh gives to the far account's shell. They hold only Forkline's own words, and sh, bash, zsh, fish and
 // csh read them alike.
-import type {FarShell} from '../../../store/machines.js';
+import type {RemoteShell} from '../../../store/machines.js';
 
 const shellFlags = {login: '-l', 'interactive-login': '-il', interactive: '-i'};
 
@@ -25,7 +25,7 @@ function listTerminalSteps(flags: string, command: string): string[] {
  * Runs `command` under the start-up files of a kind of shell, or as `ssh host command` would. Those files get no input,
  * so that they can neither take what is meant for the command nor wait for an answer.
  */
-export function inUserShell(shell: FarShell, command: string, {tty = false} = {}): string {
+export function inUserShell(shell: RemoteShell, command: string, {tty = false} = {}): string {
 	if (shell === 'plain') return command;
 	const flags = shellFlags[shell];
 	const steps = [

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import {manifestSchema, outlineSchema, pieceSchema} from '../../../features/carry/manifest.js';
-import {arrivalSchema, objectIdSchema, sumSchema} from '../../../model/handoffs/edge.js';
+import {arrivalSchema, objectIdSchema, sumSchema} from '../../../model/handoffs/remote.js';
 import type {carryOperations} from '../../operations/carry.js';
 import {amount, flag, id, list, localOnly, resultsOf, time} from './fields.js';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import {reveal} from '../../../text/hidden.js';
+import {reveal} from '../../../text/printable.js';
 import type {requestOperations} from '../../operations/requests.js';
 import {flag, id, line, list, orNull, resultsOf} from './fields.js';
 

@@ -1,0 +1,30 @@
+// Advice on documents, for the one who writes or lists them.
+import {parseOutline} from '../../documents/parse/outline.js';
+import {readDocument} from '../../documents/parse/read.js';
+import {checkDocument} from '../../documents/verdict/check-document.js';
+import {findWeakPoints} from '../../documents/verdict/weak-points.js';
+import {readHandoff} from '../../model/find.js';
+import type {Project} from '../../store/project.js';
+import type {HandoffView} from '../../tracker/views.js';
+import {type DocumentRef, handoffDocument} from './find-document.js';
+import {judgeDocument, readOwnCopy} from './verdict.js';
+
+/** The weak points of a document that was just stored, and so is redacted. */
+export const reviewWritten = (path: string, cwd: string) => findWeakPoints(parseOutline(readDocument(path)), path, cwd);
+
+export async function checkHandoff(project: Project, document: DocumentRef, cwd: string) {
+	if (!document.handoff?.stored) return checkDocument(document.path, cwd);
+	const {verdict} = await judgeDocument(project, document, cwd);
+	return checkDocument(document.path, cwd, readOwnCopy(project, document.handoff, verdict));
+}
+
+/** Each handoff with what `handoff status` says of it in `cwd`. One at a time, since each asks git. */
+export async function addVerdicts(project: Project, views: readonly HandoffView[], cwd: string) {
+	const judged = [];
+	for (const view of views) {
+		const status = await judgeDocument(project, handoffDocument(readHandoff(project, view.id)), cwd);
+		const {verdict, reasons, advice, writtenAt, branch, labels, staleChecks, drift} = status;
+		judged.push({...view, verdict, reasons, advice, writtenAt, branch, labels, staleChecks, drift});
+	}
+	return judged;
+}

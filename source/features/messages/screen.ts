@@ -1,0 +1,22 @@
+import type {ProjectApi} from '../../api/project-api.js';
+import {explain} from '../../errors.js';
+import type {IntentNamed} from '../../screen/state/intent.js';
+import type {Sending, StatePatch} from '../../screen/state/state.js';
+
+/** One refusal does not keep the line from the others. If all refuse, the form comes back with the first cause. */
+export async function send(api: ProjectApi, {to, text}: IntentNamed<'send'>): Promise<StatePatch> {
+	const errors: unknown[] = [];
+	// They go out together, so that a slow machine holds up no other's.
+	const sendings = await Promise.all(
+		to.map(async ({id, name}, index): Promise<Sending> => {
+			try {
+				return {to: name, message: (await api.call('sendMessage', {session: id, text})).id};
+			} catch (error) {
+				errors[index] = error;
+				return {to: name, refusal: explain(error).message};
+			}
+		}),
+	);
+	if (sendings.every(sending => 'refusal' in sending)) throw errors[0];
+	return {notice: {text: '', follows: {sendings}}};
+}

@@ -1,0 +1,95 @@
+import {chooseAgent, storedName} from '../../agents/registry.js';
+import {ForklineError, usageError} from '../../errors.js';
+import {changeJournal, readJournal, record} from '../../model/journal.js';
+import {signPrompt} from '../../model/messages/envelope.js';
+import {chosenName, freeName} from '../../model/sessions/names.js';
+import type {Session} from '../../model/sessions/session.js';
+import {hideFlags} from '../../store/hidden-flags.js';
+import {oneAtATime, type Project} from '../../store/project.js';
+import {newId} from '../../system/ids.js';
+import {shortSlug} from '../../text/slug.js';
+import {settleRuns} from '../../tracker/runs.js';
+import {shellSender} from '../../tracker/who-is-calling.js';
+import {checkGivenFlags, confineStart} from './caller-powers.js';
+import {launch, prepareLaunch, runStarted} from './launch.js';
+
+/** Systems limit one argument to 128 KiB. */
+const longestPrompt = 100_000;
+
+export type NewSession = {
+	cwd: string;
+	prompt?: string;
+	name?: string;
+	args?: string[];
+	worktree?: string;
+	agent?: string;
+	/** Another machine gives the same id again if it had no answer. */
+	request?: string;
+};
+
+function checkPrompt(prompt = ''): void {
+	if (Buffer.byteLength(prompt) <= longestPrompt && !prompt.includes('\0')) return;
+	throw usageError('a prompt is text of at most 100,000 bytes', 'put it in a file, and run `forkline open FILE`');
+}
+
+/** The start of a first prompt goes in the journal, to name and find the session by. */
+export async function redactOpening(prompt: string): Promise<string> {
+	const {redact} = await import('../../documents/secrets/redact.js');
+	return (await redact(prompt)).slice(0, 200);
+}
+
+/** Starts a session in its folder. A worktree that was made for a session that does not start is removed again. */
+async function startInFolder(project: Project, request: NewSession, start: (cwd: string) => Promise<Session>) {
+	const {cwd, worktree: branch} = request;
+	if (branch === undefined) return start(cwd);
+	const {withReadyWorktree} = await import('../worktrees/setup.js');
+	return withReadyWorktree(project, {root: project.root, cwd, branch}, worktree => start(worktree.cwd));
+}
+
+async function startNew(project: Project, request: NewSession): Promise<Session> {
+	const {prompt, name: givenName, worktree} = request;
+	checkPrompt(prompt);
+	const agent = chooseAgent(request.agent);
+	await checkGivenFlags(agent, request.args ?? [], request.cwd);
+	const chosen = (await agent.launcher()).chooseFlags([], request.args ?? []);
+	const host = await prepareLaunch(agent, request.cwd);
+	// A name that is taken is refused before a worktree is made.
+	if (givenName !== undefined) chosenName(readJournal(project), givenName);
+	const opening = prompt ? await redactOpening(prompt) : undefined;
+	const usualName = shortSlug(opening ?? worktree ?? '') || 'session';
+	const id = newId();
+	return startInFolder(project, request, async cwd => {
+		const {flags, mode: permissionMode} = await confineStart(agent, {cwd, args: chosen});
+		await changeJournal(project, journal => {
+			const name = givenName === undefined ? freeName(journal, usualName) : chosenName(journal, givenName);
+			const args = hideFlags(project, flags);
+			const created = {session: id, name, cwd, args, opening, agent: storedName(agent), request: request.request};
+			const confined = permissionMode ? [{type: 'session.observed', session: id, permissionMode} as const] : [];
+			record(project, {type: 'session.created', ...created}, ...confined, runStarted(id));
+		});
+		return launch(project, host, id, {prompt: prompt && signPrompt(prompt, shellSender(project))});
+	});
+}
+
+/** The session of an earlier try, unless that never came up. */
+async function findRequested(project: Project, id: string): Promise<Session | undefined> {
+	await settleRuns(project);
+	const earlier = Object.values(readJournal(project).sessions).findLast(({request}) => request === id);
+	if (!earlier || earlier.run) return earlier;
+	if (!earlier.ended?.bound && earlier.ended?.by !== 'user') return undefined;
+	throw new ForklineError(
+		'started-before',
+		`the same was asked for before, and started "${earlier.name}", which has ended`,
+		`run \`forkline resume ${earlier.id}\`; or ask once more for another session`,
+	);
+}
+
+export function newSession(project: Project, options: NewSession): Promise<Session> {
+	const {request} = options;
+	if (request === undefined) return startNew(project, options);
+	return oneAtATime(
+		project,
+		request,
+		async () => (await findRequested(project, request)) ?? startNew(project, options),
+	);
+}

@@ -1,0 +1,64 @@
+import {defineListGroup, onSession} from '../../screen/keys/binding.js';
+import type {HintKeys} from '../../screen/state/intent.js';
+import {type ScreenState, say} from '../../screen/state/state.js';
+import type {SessionView} from '../../tracker/views.js';
+
+/** The table of keys imports this file, so the usual keys are repeated here. */
+function findHintKeys({keymap}: ScreenState): HintKeys {
+	const find = (name: string, usual: string) => keymap[name]?.[0] ?? usual;
+	return {
+		stop: find('stop', 'x'),
+		resume: find('resume', 'r'),
+		land: find('land', 'L'),
+		removeWorktree: find('removeWorktree', 'W'),
+	};
+}
+
+/** Until the worktree's kind is known the key applies, and its action refuses for the same reasons. */
+function whyNoWorktree({id, name, cwd}: SessionView, state: ScreenState, verb: string): string | undefined {
+	const known = state.pullRequest?.session === id ? state.pullRequest : undefined;
+	if (known?.kind === 'main') return `${name} is in the main checkout, so it has no worktree to ${verb}`;
+	if (known?.kind === 'other') return `Forkline did not make the worktree of ${name}, so it will not ${verb} it`;
+	if (known?.kind !== null) return undefined;
+	return state.overview.folders[cwd] ? `${name} is not in a git repository` : `The folder of ${name} is gone`;
+}
+
+function whyNotRemove(session: SessionView, state: ScreenState): string | undefined {
+	const {stop, land} = findHintKeys(state);
+	const running = `${session.name} still runs. Press ${stop} to stop it, or ${land} to land its work`;
+	return whyNoWorktree(session, state, 'remove') ?? (session.status === 'ended' ? undefined : running);
+}
+
+function whyNotLand(session: SessionView, state: ScreenState): string | undefined {
+	const {name, status} = session;
+	const noWorktree = whyNoWorktree(session, state, 'land');
+	if (noWorktree || status === 'idle' || status === 'ended') return noWorktree;
+	if (status === 'waiting') return `${name} needs you, so its work may be unfinished`;
+	return `${name} is ${status}. Wait for it, or press ${findHintKeys(state).stop} to stop it`;
+}
+
+export const worktreeKeys = defineListGroup('Worktrees', [
+	{
+		name: 'land',
+		keys: ['L'],
+		help: "Land the session's worktree in its base",
+		command: 'worktree land',
+		...onSession({
+			whyNot: whyNotLand,
+			act: ({cwd}, state) => ({
+				...say('Working out the landing…'),
+				intent: {type: 'land-worktree', path: cwd, keys: findHintKeys(state)},
+			}),
+		}),
+	},
+	{
+		name: 'removeWorktree',
+		keys: ['W'],
+		help: "Remove the ended session's worktree",
+		command: 'worktree remove',
+		...onSession({
+			whyNot: whyNotRemove,
+			act: ({cwd}, state) => ({intent: {type: 'remove-worktree', path: cwd, keys: findHintKeys(state)}}),
+		}),
+	},
+]);

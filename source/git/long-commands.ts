@@ -1,0 +1,105 @@
+// Runs the commands that change a repository or a worktree, and may take minutes.
+import {spawn} from 'node:child_process';
+import {closeSync, openSync} from 'node:fs';
+import type {SimpleGitOptions} from 'simple-git';
+import {errorCode, explain} from '../errors.js';
+import {logChild} from '../system/debug-log.js';
+import {attempt} from '../system/files.js';
+import {gitEnvironment, gitFailed, longTimeout, noOptionalLocks} from './git.js';
+
+/** simple-git passes on only the variables and settings that it is told of. These are the user's own, as in their shell. */
+function allowUsersSettings(): Partial<SimpleGitOptions> {
+	const env = gitEnvironment();
+	const names = Object.keys(env);
+	return {
+		allowEnvironment: names,
+		allowConfig: names.filter(name => name.startsWith('GIT_CONFIG_KEY_')).flatMap(name => env[name] ?? []),
+		unsafe: {allowUnsafeConfigEnvCount: env.GIT_CONFIG_PARAMETERS !== undefined},
+	};
+}
+
+/** By itself, simple-git takes a git that was killed, or that failed without a word, for one that succeeded. */
+const judgeExit: SimpleGitOptions['errors'] = (error, {exitCode, stdErr}) => {
+	if (exitCode === 0) return error;
+	if (error instanceof Error && stdErr.length === 0) return error;
+	const ending = exitCode > 0 ? `it exited with code ${exitCode}` : 'it was ended before it had finished';
+	return Buffer.concat([...stdErr, Buffer.from(`\n${ending}`)]);
+};
+
+/** These commands may take long, so they are ended only after a silence. */
+export async function changeWorktrees(folder: string, change: 'add' | 'remove', args: string[]): Promise<void> {
+	const {simpleGit} = await import('simple-git');
+	const action = `worktree ${change}`;
+	const logEnd = logChild('git', action);
+	try {
+		const git = simpleGit({
+			baseDir: folder,
+			binary: ['git', noOptionalLocks],
+			timeout: {block: longTimeout},
+			errors: judgeExit,
+			...allowUsersSettings(),
+		});
+		await git.raw(['worktree', change, ...args]);
+		logEnd();
+	} catch (error) {
+		logEnd('it failed');
+		throw gitFailed(action, folder, {reason: explain(error).message});
+	}
+}
+
+export type LongRun = {
+	/** What the child is run for. It goes in the debug log. */
+	action: string;
+	cwd: string;
+	env: NodeJS.ProcessEnv;
+	/** The file that gets its output. A pipe would fill up while the user is attached to a session. */
+	log: string;
+	signal: AbortSignal;
+	/** Lets the child ask at this process's terminal. Its own children are then out of reach of a stop. */
+	mayAsk?: boolean;
+	onStart?: (pid: number) => void;
+	/** Returns once it is safe to end the child. */
+	beforeStop?: () => void;
+};
+
+/** A child that ignores the request to end is killed after this many milliseconds. */
+const stopAllowance = 3000;
+
+function describeEnd(exitCode: number | null, signal: string | null): string | undefined {
+	if (exitCode === 0) return undefined;
+	return exitCode === null ? `was ended by ${signal}` : `exited with code ${exitCode}`;
+}
+
+/** Runs a program with no terminal, and returns how it failed, if it did. An abort or an exit ends it and its children. */
+export async function runAtLength(program: string, args: string[], options: LongRun): Promise<string | undefined> {
+	const {action, cwd, env, log, signal, mayAsk, onStart, beforeStop} = options;
+	const output = openSync(log, 'w', 0o600);
+	const logEnd = logChild(program, action);
+	const child = spawn(program, args, {cwd, env, detached: !mayAsk, stdio: ['ignore', output, output]});
+	closeSync(output);
+	const signalGroup = (name: NodeJS.Signals) =>
+		mayAsk ? child.kill(name) : attempt(() => child.pid && process.kill(-child.pid, name));
+	let killer: NodeJS.Timeout | undefined;
+
+	function stop(): void {
+		beforeStop?.();
+		signalGroup('SIGTERM');
+		killer = setTimeout(() => signalGroup('SIGKILL'), stopAllowance);
+	}
+
+	const ending = new Promise<string | undefined>(resolve => {
+		child.on('error', error => resolve(`could not be started (${errorCode(error)})`));
+		child.on('exit', (exitCode, name) => resolve(describeEnd(exitCode, name)));
+	});
+	signal.addEventListener('abort', stop);
+	process.prependListener('exit', stop);
+	attempt(() => child.pid && onStart?.(child.pid));
+	if (signal.aborted) stop();
+	const failure = await ending;
+	if (signal.aborted) signalGroup('SIGKILL');
+	clearTimeout(killer);
+	signal.removeEventListener('abort', stop);
+	process.off('exit', stop);
+	logEnd(failure && `it ${failure}`);
+	return failure;
+}

@@ -1,0 +1,33 @@
+import type {ProjectApi} from '../../api/project-api.js';
+import {newId} from '../../system/ids.js';
+import type {ScreenState, StatePatch} from '../state/state.js';
+
+export type Screen = {
+	getState: () => ScreenState;
+	update: (patch: StatePatch) => void;
+	/** The project of the selected row. */
+	findApi: (state: ScreenState) => ProjectApi;
+};
+
+/** Fetches something slow for the screen. What it returns is called after each frame, and must be quick. */
+export type Follower = (screen: Screen) => () => void;
+
+/** Some loading for the screen. Once it is not wanted, its `update` does nothing. */
+export type LoadTask = Screen & {
+	signal: AbortSignal;
+	isWanted: () => boolean;
+	/** Waiting for a frame costs nothing while the screen is idle. */
+	nextFrame: () => Promise<void>;
+};
+
+/** Gives `use` the name of a stream, which is closed when `use` ends or the task is cancelled. */
+export async function withStream(
+	task: LoadTask,
+	api: ProjectApi,
+	use: (stream: string) => Promise<void>,
+): Promise<void> {
+	const stream = newId();
+	const close = () => api.call('closeStream', {stream}).catch(() => null);
+	task.signal.addEventListener('abort', close);
+	await use(stream).finally(close);
+}

@@ -1,1 +1,0 @@
-export type ReadingIntent = {type: 'diff'; session: string};
