@@ -4,9 +4,9 @@ import type {ConversationOrigin} from '../../features/recall/follow.js';
 import type {Passage} from '../../features/recall/source.js';
 import {attempt} from '../../system/files.js';
 import {type Extent, ScratchFile} from '../../system/scratch-file.js';
-import type {Block, Blocks, Sought} from '../reader/blocks.js';
-import {cutPassage, originBlocks, type Part, partsToBlocks, type Speech} from '../reader/conversation.js';
-import {prepareForSearch} from '../reader/search.js';
+import type {Block, Blocks, Sought} from './blocks.js';
+import {cutPassage, originBlocks, type Part, partsToBlocks, type Speech} from './conversation.js';
+import {prepareForSearch} from './search.js';
 
 /** In characters, where a passage counts for some more than its text. */
 const sizes = {ofPassage: 300, ofChunk: 100_000, inMemory: 2_000_000};
