@@ -1,5 +1,6 @@
 // Secrets that are known by their shape, or by the command that they are given to.
 
+import {findInColumns, findInManifests} from './data-blocks.js';
 import {isCommonWord, isNoPersonsAddress, isNoValue, looksGenerated, looksLikeKey} from './harmless.js';
 import {findNamedValues, type Secret} from './named-values.js';
 
@@ -290,5 +291,7 @@ export function* findByPattern(text: string): Generator<Secret> {
 	for (const pattern of patterns) yield* findMatches(text, pattern);
 	yield* findPrivateKeys(text);
 	yield* findNamedValues(text);
+	yield* findInColumns(text);
+	yield* findInManifests(text);
 	yield* findInWordsWithAt(text);
 }
