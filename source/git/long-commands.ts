@@ -1,4 +1,5 @@
 // Runs the commands that change a repository or a worktree, and may take minutes.
+// Short ones do not go through simple-git: it waits 50 ms after a git that prints nothing, so 5 ms become 59.
 import {spawn} from 'node:child_process';
 import {closeSync, openSync} from 'node:fs';
 import type {SimpleGitOptions} from 'simple-git';
@@ -14,7 +15,8 @@ function allowUsersSettings(): Partial<SimpleGitOptions> {
 	return {
 		allowEnvironment: names,
 		allowConfig: names.filter(name => name.startsWith('GIT_CONFIG_KEY_')).flatMap(name => env[name] ?? []),
-		unsafe: {allowUnsafeConfigEnvCount: env.GIT_CONFIG_PARAMETERS !== undefined},
+		// Its ban on abbreviated options is a variable, which would also reach the git that the user's hooks run.
+		unsafe: {allowAbbreviatedOptions: true, allowUnsafeConfigEnvCount: env.GIT_CONFIG_PARAMETERS !== undefined},
 	};
 }
 
