@@ -1,9 +1,9 @@
+// conf writes the settings, atomically and through a link. It does not read them: it takes 24 ms to load, and hooks read them.
 import {readFileSync, renameSync} from 'node:fs';
 import {join} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import Conf from 'conf';
 import {applyEdits, modify, parseTree} from 'jsonc-parser';
-import {version} from '../build.js';
 import {usageError} from '../errors.js';
 import {attempt, makeFolder, tryStat} from '../system/files.js';
 import {settingsHome, stateHome} from '../system/home.js';
@@ -40,9 +40,8 @@ function changeSettings(step: (conf: Conf) => void): Promise<void> {
 		makeFolder(settingsHome());
 		const conf = new Conf<Record<string, unknown>>({
 			cwd: settingsHome(),
-			projectVersion: version,
 			configFileMode: 0o600,
-			// conf alone knows only plain JSON in UTF-8.
+			// conf's own parser refuses comments and a byte-order mark, and its writer would drop the comments.
 			deserialize: readStoredSettings,
 			serialize: editedText,
 		});

@@ -20,11 +20,11 @@ export function measureMenu({lines, items}: Menu, width: number): number {
 }
 
 export function MenuDialog({menu, width, height}: {menu: Menu; width: number; height: number}) {
-	const first = Math.max(0, menu.index - height + 1);
 	const keyed = menu.items.some(item => item.key);
-	const items = menu.items
-		.map(({label, key = ' '}, value) => ({value, label: printable(keyed ? `${key}  ${label}` : label)}))
-		.slice(first, first + height);
+	const items = menu.items.map(({label, key = ' '}, value) => ({
+		value,
+		label: printable(keyed ? `${key}  ${label}` : label),
+	}));
 	const text = menu.lines.flatMap(line => wrap(line, width - 4));
 	const room = Math.max(0, height - items.length - 1);
 	const shown =
@@ -34,11 +34,12 @@ export function MenuDialog({menu, width, height}: {menu: Menu; width: number; he
 	return (
 		<Panel title={menu.title} width={width} height={height}>
 			<Lines lines={shown.length > 0 ? [...shown, ''].map(line => [{text: line}]) : []} />
-			{/* The reducer owns the cursor, so that keys typed before a menu is drawn still land in it. */}
+			{/* The reducer owns the cursor: with the focus, the list answers a quick j j Enter with its first item, 20 times of 20. */}
 			<SelectInput
-				key={`${menu.title} ${menu.index}`}
+				key={`${menu.title} ${menu.index} ${height}`}
 				items={items}
-				initialIndex={menu.index - first}
+				limit={height}
+				initialIndex={menu.index}
 				isFocused={false}
 				indicatorComponent={Indicator}
 				itemComponent={Item}
