@@ -79,7 +79,7 @@ async function observeListed(project: Project, listed: ListedProcess): Promise<v
 }
 
 export async function adoptRunning(project: Project, cache: RunningCache, {isFresh = false} = {}): Promise<void> {
-	for (const listed of cache.agents.filter(({name}) => !trialName.test(name ?? ''))) {
+	for (const listed of cache.processes.filter(({name}) => !trialName.test(name ?? ''))) {
 		const listedUnder = findListedAccount(cache, listed);
 		if (await sight(readJournal(project), listed, listedUnder)) {
 			await changeJournal(project, async journal => {

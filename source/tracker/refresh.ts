@@ -51,7 +51,7 @@ export async function isRefreshDue(project: Project): Promise<boolean> {
 	if (running.some(session => mayChangeUnseen(project, session))) return true;
 	if (readMessages(project).queued.length > 0) return true;
 	const cache = readRunningCache(project);
-	return isRunningCacheDue(cache, cache?.sign === undefined, running);
+	return isRunningCacheDue(cache, cache?.changeToken === undefined, running);
 }
 
 const unwritableDisk = ['disk-full', 'read-only', 'permission'];

@@ -52,20 +52,19 @@ async function describeLister({processes, account, ...rest}: Lister): Promise<Li
 	return {...rest, account: account ?? (await processes.describeShell())};
 }
 
-const entrySchema = z.extend(runningProcessSchema, {agent: z.optional(z.string()), home: z.optional(z.string())});
+const entrySchema = z.extend(runningProcessSchema, {agent: z.optional(z.string()), home: z.string()});
 
-/** Older builds read this file too, so its name and its fields stay. */
 const cacheSchema = z.object({
 	v: z.literal(1),
 	/** When the processes were listed. */
 	at: z.number(),
-	agents: z.array(entrySchema),
-	/** The process that asked, and so the computer that the list is of. */
-	listedBy: z.optional(processSchema),
+	processes: z.array(entrySchema),
+	/** The process that asked, since two computers may have one name. */
+	listedBy: processSchema,
 	/** The accounts that were asked. An entry's `home` says which of them listed it. */
-	accounts: z.optional(z.array(listedAccountSchema)),
+	accounts: z.array(listedAccountSchema),
 	/** The agents' change token at the last try. */
-	sign: z.optional(z.string()),
+	changeToken: z.optional(z.string()),
 	/** The last try failed, and the list is from before that. */
 	failure: z.optional(z.object({at: z.number(), reason: z.string()})),
 });
@@ -73,27 +72,22 @@ const cacheSchema = z.object({
 export type RunningCache = z.infer<typeof cacheSchema>;
 export type ListedProcess = z.infer<typeof entrySchema>;
 
-/** Where computers share the store, the first has the plain name, and each other one a file of its own. */
-function findCache({store}: Project): {path: string; cache?: RunningCache} {
-	const plain = join(store, 'live', 'census.json');
-	const cache = readJson(plain, cacheSchema);
-	if (!isOfOtherComputer(cache?.listedBy)) return {path: plain, cache};
-	const path = join(store, 'live', `census-${computerName()}.json`);
-	const own = readJson(path, cacheSchema);
-	return {path, cache: isOfOtherComputer(own?.listedBy) ? undefined : own};
+/** Computers that share a store have a file each. */
+export const runningCachePath = ({store}: Project) => join(store, 'live', `running-${computerName()}.json`);
+
+export function readRunningCache(project: Project): RunningCache | undefined {
+	const cache = readJson(runningCachePath(project), cacheSchema);
+	return isOfOtherComputer(cache?.listedBy) ? undefined : cache;
 }
 
-export const readRunningCache = (project: Project) => findCache(project).cache;
-
 export const findListedAccount = (cache: RunningCache, listed: ListedProcess) =>
-	cache.accounts?.find(({home}) => home === listed.home)?.account;
+	cache.accounts.find(({home}) => home === listed.home)?.account;
 
 /** One token for all accounts. One that runs nothing may have none, if another shows that the agent gives them. */
 function readChangeToken(listers: Lister[], listed: ListedProcess[], since?: number): string | undefined {
 	const tokens: string[] = [];
 	for (const {processes, home, account} of listers) {
-		// An earlier build lists only its shell's account, and names no home.
-		const pids = listed.filter(entry => (entry.home ?? processes.findHome()) === home).map(entry => entry.pid);
+		const pids = listed.filter(entry => entry.home === home).map(entry => entry.pid);
 		const token = processes.changeToken(pids, since, account);
 		if (token !== undefined) tokens.push(token);
 		else if (pids.length > 0) return undefined;
@@ -101,7 +95,7 @@ function readChangeToken(listers: Lister[], listed: ListedProcess[], since?: num
 	return tokens.join(';') || undefined;
 }
 
-const wasAsked = ({accounts}: RunningCache, lister: Lister) => accounts?.some(({home}) => home === lister.home);
+const wasAsked = ({accounts}: RunningCache, lister: Lister) => accounts.some(({home}) => home === lister.home);
 
 /** How long a list stands, in milliseconds. With a change token, time is only a safety net. */
 const lifetimes = {withoutToken: {active: 1500, quiet: 25_000}, withToken: {active: 10_000, quiet: 120_000}};
@@ -116,10 +110,10 @@ export async function isRunningCacheDue(
 	if (!cache) return true;
 	const askedAt = cache.failure?.at ?? cache.at;
 	const listers = await loadListers(running, cache.accounts);
-	if (cache.accounts && !listers.every(lister => wasAsked(cache, lister))) return true;
+	if (!listers.every(lister => wasAsked(cache, lister))) return true;
 	if (isWithin(shortestLifetime, askedAt, Date.now())) return false;
-	const token = readChangeToken(listers, cache.agents);
-	if (token !== cache.sign) return true;
+	const token = readChangeToken(listers, cache.processes);
+	if (token !== cache.changeToken) return true;
 	const {active: whileActive, quiet} = token && !cache.failure ? lifetimes.withToken : lifetimes.withoutToken;
 	return !isWithin(active ? whileActive : quiet, askedAt, Date.now());
 }
@@ -133,22 +127,22 @@ export async function listRunning(project: Project, running: readonly Session[])
 	const answers = await Promise.all(
 		listers.map(async lister => ({...lister, result: await lister.processes.list(lister.account)})),
 	);
-	let cache: RunningCache = {v: 1, at, agents: []};
+	let list: Pick<RunningCache, 'at' | 'processes' | 'failure'> = {at, processes: []};
 	for (const {agent, processes, home, account, result} of answers) {
 		if (!result.ok) {
-			cache = {v: 1, at: 0, agents: [], ...earlier, failure: {at, reason: result.reason}};
+			list = {at: earlier?.at ?? 0, processes: earlier?.processes ?? [], failure: {at, reason: result.reason}};
 			break;
 		}
 		const isInProject = (entry: RunningProcess) =>
 			attempt(() => findProjectRoot(entry.cwd)) === project.root && !processes.isHeadless(entry, account);
 		const own = result.value.filter(entry => ownPids.includes(entry.pid) || isInProject(entry));
-		cache.agents.push(...own.map(entry => ({...entry, cwd: diskSpelling(entry.cwd), agent, home})));
+		list.processes.push(...own.map(entry => ({...entry, cwd: diskSpelling(entry.cwd), agent, home})));
 	}
-	cache.listedBy = thisProcess();
-	cache.accounts = await Promise.all(listers.map(describeLister));
+	const accounts = await Promise.all(listers.map(describeLister));
 	// A change while the agents were being asked may be missing from their answer, so it must not pass as seen.
-	cache.sign = readChangeToken(listers, cache.agents, at);
-	attempt(() => writeWhole(findCache(project).path, JSON.stringify(cache)));
+	const changeToken = readChangeToken(listers, list.processes, at);
+	const cache: RunningCache = {v: 1, ...list, listedBy: thisProcess(), accounts, changeToken};
+	attempt(() => writeWhole(runningCachePath(project), JSON.stringify(cache)));
 	return cache;
 }
 
@@ -156,8 +150,8 @@ export async function listRunning(project: Project, running: readonly Session[])
 export function findListed(cache: RunningCache | undefined, run: Run): ListedProcess | undefined {
 	const {process, address} = run;
 	if (computerOfRun(run)) return undefined;
-	if (process) return cache?.agents.find(entry => entry.pid === process.pid);
-	if (address?.host === 'background') return cache?.agents.find(entry => entry.id === address.job);
+	if (process) return cache?.processes.find(entry => entry.pid === process.pid);
+	if (address?.host === 'background') return cache?.processes.find(entry => entry.id === address.job);
 	return undefined;
 }
 

@@ -10,7 +10,7 @@ import {writeWhole} from '../../source/system/files.js';
 import {adviseOnLock, tryLock} from '../../source/system/lock.js';
 import {findOtherComputer, findProcess, isAlive, signal, thisProcess} from '../../source/system/process.js';
 import {identify} from '../../source/tracker/identify.js';
-import {readRunningCache} from '../../source/tracker/running-cache.js';
+import {readRunningCache, runningCachePath} from '../../source/tracker/running-cache.js';
 import {scratchFolder} from '../support/scratch.js';
 
 beforeEach(() => {
@@ -88,8 +88,10 @@ describe.runIf(process.platform === 'linux')('a process of another boot', () => 
 		expect(Object.keys(readJournal(project).runs)).toHaveLength(2);
 		expect(readStatusOfPid(project.store, process.pid).conversation).toBe('here');
 
-		const census = {v: 1, at: Date.now(), agents: [], listedBy: onBirch()};
-		writeWhole(join(project.store, 'live/census.json'), JSON.stringify(census));
+		const list = {v: 1, at: Date.now(), processes: [], accounts: [], listedBy: thisProcess()};
+		writeWhole(runningCachePath(project), JSON.stringify(list));
+		expect(readRunningCache(project)).toEqual(list);
+		writeWhole(runningCachePath(project), JSON.stringify({...list, listedBy: onBirch()}));
 		expect(readRunningCache(project)).toBeUndefined();
 	});
 });

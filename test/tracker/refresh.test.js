@@ -3,15 +3,30 @@ import {once} from 'node:events';
 import {mkdirSync, utimesSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {changeToken} from '../../source/agents/claude/processes.js';
+import {changeToken, findHome} from '../../source/agents/claude/processes.js';
 import {record} from '../../source/model/journal.js';
 import {recordMessages} from '../../source/model/messages/message-log.js';
 import {writeWhole} from '../../source/system/files.js';
-import {findProcess} from '../../source/system/process.js';
+import {findProcess, thisProcess} from '../../source/system/process.js';
 import {isRefreshDue} from '../../source/tracker/refresh.js';
+import {runningCachePath} from '../../source/tracker/running-cache.js';
 import {scratchFolder} from '../support/scratch.js';
 
-/** One live session, and a census of five seconds ago that nothing has outdated. */
+/** The list of running processes, as it was stored `age` milliseconds ago. */
+function writeList(project, age, pids) {
+	const home = findHome();
+	const list = {
+		v: 1,
+		at: Date.now() - age,
+		processes: pids.map(pid => ({pid, cwd: project.root, startedAt: 0, home})),
+		listedBy: thisProcess(),
+		accounts: [{home, account: {variables: {}, secrets: {}}}],
+		changeToken: changeToken(pids),
+	};
+	writeWhole(runningCachePath(project), JSON.stringify(list));
+}
+
+/** One live session, and a list of five seconds ago that nothing has outdated. */
 function atRest() {
 	const root = scratchFolder();
 	const project = {root, store: join(root, 'store')};
@@ -33,13 +48,7 @@ function atRest() {
 		hooked: true,
 		cwd: root,
 	});
-	const census = {
-		v: 1,
-		at: Date.now() - 5000,
-		agents: [{pid: child.pid, cwd: root, startedAt: 0}],
-		sign: changeToken([child.pid]),
-	};
-	writeWhole(join(project.store, 'live/census.json'), JSON.stringify(census));
+	writeList(project, 5000, [child.pid]);
 	return {project, child, statusFile, process};
 }
 
@@ -80,8 +89,7 @@ test.each([
 	vi.stubEnv('CLAUDE_CONFIG_DIR', root);
 	onTestFinished(() => vi.unstubAllEnvs());
 	for (const folder of folders) mkdirSync(join(root, folder));
-	const census = {v: 1, at: Date.now() - 60_000, agents: [], sign: changeToken([])};
-	writeWhole(join(project.store, 'live/census.json'), JSON.stringify(census));
+	writeList(project, 60_000, []);
 	expect(await isRefreshDue(project)).toBe(false);
 	writeWhole(join(root, written), '{}');
 	expect(await isRefreshDue(project)).toBe(true);

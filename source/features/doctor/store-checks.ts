@@ -14,6 +14,7 @@ import {listFolder, makeFolder, readText, remove, tryStat, writeWhole} from '../
 import {newId} from '../../system/ids.js';
 import {count} from '../../text/template.js';
 import {age, minute} from '../../text/time.js';
+import {runningCachePath} from '../../tracker/running-cache.js';
 import {forgetSession, listUnfinished} from '../forget/forget.js';
 import {type Finding, ok, warning} from './finding.js';
 import {followMove, joinStores} from './merge-stores.js';
@@ -71,7 +72,7 @@ export function checkClock(project: Project): Finding {
 	return warning(
 		`records are up to ${age(Date.now(), latest)} ahead of it, so it has jumped`,
 		'set it right; order and status do not depend on it, but a handoff written ahead is `corrupted` until it is written again',
-		() => remove(join(project.store, 'live', 'census.json')),
+		() => remove(runningCachePath(project)),
 	);
 }
 

@@ -141,9 +141,12 @@ function eraseInStore(store: string, erased: Erased, runs: readonly string[]): v
 	eraseLeftovers(join(store, 'staging'), [` · ${erased.id} `]);
 	const stored = listFiles(join(store, 'generations'));
 	for (const path of stored.filter(isEntryFile)) eraseEntries(path, erased);
-	// An index may be of an earlier state of its file, and the agent's list has the session's title.
+	// An index may be of an earlier state of its file.
 	const caches = stored.filter(path => /\.(index|sessions|rest|tmp)$/.test(path));
-	for (const path of [...caches, join(store, 'live', 'census.json')]) remove(path);
+	for (const path of caches) remove(path);
+	// Each computer's list of running processes has the session's title. A store may still hold one called `census`.
+	const lists = listFolder(join(store, 'live')).filter(name => /^(running|census)[-.]/.test(name));
+	for (const name of lists) remove(join(store, 'live', name));
 	// A snapshot that a killed writer left half made has a name of its own.
 	for (const name of listFolder(store).filter(each => /\.snapshot\..*\.tmp$/.test(each))) remove(join(store, name));
 	for (const log of ['messages.jsonl', 'outbox.jsonl', 'answers.jsonl'].map(name => join(store, name)))
