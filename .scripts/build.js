@@ -2,6 +2,7 @@ import {createHash} from 'node:crypto';
 import {chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {build} from 'esbuild';
+import {digestIndexCode} from './index-digest.js';
 import {asMembers, fromLibraries, libraries, libraryEntry} from './libraries.js';
 import {loadPatches} from './patches.js';
 import {standIns} from './stand-ins.js';
@@ -39,6 +40,7 @@ const shared = {
 		'process.env.NODE_ENV': '"production"',
 		'process.env.DEV': '"false"',
 		'import.meta.url': '"file:///"',
+		FORKLINE_INDEX_DIGEST: JSON.stringify((await digestIndexCode([patches.plugin])).digest),
 		FORKLINE_VERSION: JSON.stringify(version),
 		FORKLINE_BUILD: JSON.stringify(`${version}-${hashSources()}`),
 	},

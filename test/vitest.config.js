@@ -4,7 +4,7 @@ import {defineConfig} from 'vitest/config';
 // `--mode NAME` runs the files called *.NAME.js in place of the usual tests.
 export default defineConfig(({mode}) => ({
 	root: fileURLToPath(new URL('..', import.meta.url)),
-	define: {FORKLINE_VERSION: '"0.0.0"', FORKLINE_BUILD: '"test"'},
+	define: {FORKLINE_VERSION: '"0.0.0"', FORKLINE_BUILD: '"test"', FORKLINE_INDEX_DIGEST: '"test"'},
 	test: {
 		include: [`test/**/*.${mode}.js`],
 		globalSetup: 'test/support/global-setup.js',

@@ -3,15 +3,15 @@
 // A search that the filters rule out reads only the last three.
 import {closeSync, fstatSync, openSync, readSync, type Stats} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {build} from '../../build.js';
+import {indexDigest} from '../../build.js';
 import {listEnvValues} from '../../documents/secrets/env-values.js';
 import type {Project} from '../../store/project.js';
 import {attempt, listFolder, readRange, remove, tryStat} from '../../system/files.js';
 import {hour, isWithin} from '../../text/time.js';
 import type {Bookmark, Passage} from './source.js';
 
-/** Another build may read or redact differently, and another Unicode may fold differently. */
-export const indexVersion = `1 ${build} ${process.versions.unicode}`;
+/** An index holds decoded, redacted and folded text, so it stands as long as that code and Unicode stay the same. */
+export const indexVersion = `${indexDigest} ${process.versions.unicode}`;
 
 export type Part = [start: number, length: number, checksum: number];
 
@@ -82,12 +82,12 @@ function readContents(file: number): Contents | undefined {
 		? tail.subarray(-footerLength - length, -footerLength)
 		: readBytes(file, size - footerLength - length, length);
 	if (checksum(bytes) !== sum) return undefined;
-	// The checksum and the version show that this build wrote it, so its shape is known.
+	// The checksum and the version show that this code wrote it, so its shape is known.
 	const contents: Contents = JSON.parse(bytes.toString());
 	return contents.version === indexVersion ? contents : undefined;
 }
 
-/** An index that is missing, damaged or from another build opens as nothing. The caller closes `file`. */
+/** An index that is missing, damaged or of another version opens as nothing. The caller closes `file`. */
 export function openIndex(path: string): Index | undefined {
 	const file = attempt(() => openSync(path, 'r'));
 	if (file === undefined) return undefined;
