@@ -21,10 +21,7 @@ test.each([
 	['source/documents/secrets/assignments.ts', replace('longestJudged = 500', 'longestJudged = 501')],
 	['source/agents/codex/transcript/decoder.ts', replace("kind: 'reply'", "kind: 'summary'")],
 	['source/features/recall/matching.ts', replace('0x9e3779b1', '0x9e3779b3')],
-	[
-		'node_modules/@secretlint/secretlint-rule-preset-recommend/module/index.js',
-		text => text.replaceAll('sk-ant-', 'sk-bee-'),
-	],
+	['node_modules/dotenv/dist/index.cjs', append('exports.parse = () => ({});')],
 ])('a change to %s gives the index a new version', async (...edit) => {
 	expect(await digestAfter([edit])).not.toBe(today.digest);
 });

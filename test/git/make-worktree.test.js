@@ -124,8 +124,8 @@ test("the user's hook may abbreviate git's options", async () => {
 	const {top, commit} = makeRepository();
 	commit('a.js');
 	writeFileSync(join(top, '.git/hooks/post-checkout'), '#!/bin/sh\ngit branch --show-cur > seen\n', {mode: 0o755});
-	const {path, branch} = await makeWorktree(top, 'spike', {});
-	expect(readFileSync(join(path, 'seen'), 'utf8')).toBe(`${branch}\n`);
+	const {path} = await makeWorktree(top, 'spike', {});
+	expect(readFileSync(join(path, 'seen'), 'utf8')).toBe('spike\n');
 });
 
 test("the user's GIT_ settings reach git, and its hooks", async () => {
