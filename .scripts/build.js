@@ -70,16 +70,16 @@ async function writeBundle(name, options, plugin) {
 }
 
 const programs = {
-	commands: 'source/commands/main.ts',
-	queries: 'source/commands/queries.ts',
+	commands: 'source/cli/main.ts',
+	queries: 'source/cli/queries.ts',
 	hooks: 'source/hooks/main.ts',
 };
 
 rmSync('dist', {recursive: true, force: true});
 mkdirSync('dist/bundles', {recursive: true});
 const results = await Promise.all([
-	build({...shared, entryPoints: ['source/cli.ts'], outfile: 'dist/cli.js'}),
-	build({...shared, entryPoints: ['source/hook.ts'], outfile: 'dist/hook.cjs'}),
+	build({...shared, entryPoints: ['source/boot/cli.ts'], outfile: 'dist/cli.js'}),
+	build({...shared, entryPoints: ['source/boot/hook.ts'], outfile: 'dist/hook.cjs'}),
 	...Object.entries(programs).map(([name, entry]) => writeBundle(name, {entryPoints: [entry]}, fromLibraries)),
 	...Object.keys(libraries).map(name =>
 		writeBundle(name, {stdin: {contents: libraryEntry(name), resolveDir: '.'}}, asMembers),

@@ -1,15 +1,26 @@
+import {Hint, type Part, toHint} from './hints.js';
+
 /** A failure that a user can act on: a stable code, the cause, and the next step. */
 export class ForklineError extends Error {
+	/** The next step as data, and in `hint` as a shell shows it. */
+	readonly advice: Hint;
+	readonly hint: string;
+
 	constructor(
 		readonly code: string,
 		message: string,
-		readonly hint: string,
+		advice: string | Hint,
 	) {
 		super(message);
+		this.advice = toHint(advice);
+		this.hint = String(advice);
 	}
 }
 
-export const usageError = (message: string, hint: string) => new ForklineError('usage', message, hint);
+/** A request may have been on its way, so the other machine may have acted on it. */
+export class LinkLost extends ForklineError {}
+
+export const usageError = (message: string, hint: string | Hint) => new ForklineError('usage', message, hint);
 
 const inSandbox = 'this command runs in a sandbox, which';
 const waysOutOfSandbox =
@@ -75,3 +86,18 @@ export function explain(error: unknown): ForklineError {
 	if (error instanceof Error) return explainSystemError(error) ?? unexpectedError(error.message);
 	return unexpectedError(String(error));
 }
+
+/** An error as JSON. */
+export type Failure = {code: string; message: string; hint: readonly Part[]};
+
+export function toFailure(error: unknown): Failure {
+	const {code, message, advice} = explain(error);
+	return {code, message: message.slice(0, 20_000), hint: advice.parts};
+}
+
+/** An error that another machine has raised. Its hint has been worded for this one. */
+export const raisedOn = (machine: string, {code, message, hint}: Failure) =>
+	new ForklineError(code, `on ${machine}, ${message}`, new Hint(hint));
+
+export const shutOutWarning =
+	"warning: this sandbox cannot see the sessions' processes, so each status is the last one known";

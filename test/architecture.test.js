@@ -47,13 +47,13 @@ function findCircles(pairs) {
 }
 
 const layers = [
-	['cli', 'hook'],
 	['boot'],
-	['commands'],
+	['cli'],
 	['screen', 'hooks', 'mcp'],
-	['wording'],
-	['api'],
+	['operations'],
 	['features'],
+	['remote'],
+	['operation'],
 	['tracker'],
 	['documents'],
 	['agents'],
@@ -62,8 +62,10 @@ const layers = [
 	['store'],
 	['git'],
 	['system'],
+	['errors'],
+	['hints'],
 	['text'],
-	['errors', 'build'],
+	['build'],
 ];
 const layerIndex = name => layers.findIndex(layer => layer.includes(topFolder(name)));
 
@@ -157,9 +159,9 @@ test('a short child process goes through system/run.ts', () => {
 		// A scribe runs for minutes, and its answer is streamed.
 		'agents/scribe-process',
 		// The keeper of the links lives as long as the screen.
-		'api/joined/keeper/client',
+		'screen/project/link-client',
 		// A link stays open, and is spoken to.
-		'api/ssh/near/link',
+		'remote/link',
 		// What removes a scribe's temporary folder must outlive a cancel.
 		'features/fork/scribe',
 		// Making or removing a worktree can take minutes.

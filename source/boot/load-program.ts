@@ -76,10 +76,6 @@ const commonCommands = ['screen', 'list', 'new', 'open', 'send', 'fork', 'search
 /** These have a bundle of their own. */
 const queries = ['list', 'search'];
 
-/** The small bundle cannot reach another machine. */
-const mayNameMachine = (args: string[]) =>
-	args.includes('--all-machines') || args.some((word, index) => /^--line[= ][^ ]+:/.test(`${word} ${args[index + 1]}`));
-
 function findCommandName(args: string[]): string {
 	if (args.length === 0) return 'screen';
 	return args.find(argument => argument !== '--json') ?? 'list';
@@ -89,7 +85,7 @@ export function loadCommands(args: string[]) {
 	const name = findCommandName(args);
 	const isCommon = commonCommands.includes(name);
 	const stateFolder = process.env.FORKLINE_PLUGIN_STATE || stateHome();
-	const program = queries.includes(name) && !mayNameMachine(args) ? 'queries' : 'commands';
+	const program = queries.includes(name) ? 'queries' : 'commands';
 	return loadProgram({program, stateFolder, kind: isCommon ? name : 'worker', savesCache: isCommon});
 }
 

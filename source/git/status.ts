@@ -1,4 +1,6 @@
+import {tryStat} from '../system/files.js';
 import {headCommit} from './branches.js';
+import {findCheckout} from './checkout.js';
 import {gitLines} from './git.js';
 import {listHiddenEdits, type Mark, readIndex} from './index-entries.js';
 
@@ -50,4 +52,10 @@ export async function readFullStatus(top: string): Promise<Status> {
 	const hidden = edits.map(({path, mark}) => ({path, status: `${staged.get(path) ?? '.'}M`, mark}));
 	const isHidden = new Set(edits.map(({path}) => path));
 	return {...status, dirty: [...status.dirty.filter(({path}) => !isHidden.has(path)), ...hidden]};
+}
+
+/** Nothing where the count is not known: outside git, or when git fails. */
+export async function countDirtyFiles(folder: string): Promise<number | undefined> {
+	const top = tryStat(folder) && findCheckout(folder)?.top;
+	return top ? (await readStatus(top).catch(() => undefined))?.dirty.length : undefined;
 }

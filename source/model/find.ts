@@ -1,13 +1,15 @@
-import {ForklineError} from '../errors.js';
+import {ForklineError, usageError} from '../errors.js';
+import type {Step} from '../hints.js';
+import {hint, step} from '../hints.js';
 import {splitAddress} from '../store/machines.js';
 import type {Project} from '../store/project.js';
 import {firstLineDelivered, type Handoff} from './handoffs/handoff.js';
 import {type Journal, readJournal} from './journal.js';
-import {type Session, sessionOfConversation} from './sessions/session.js';
+import {getSession, type Session, sessionOfConversation} from './sessions/session.js';
 
 type Kind<Item> = {
 	noun: string;
-	listing: string;
+	listing: Step;
 	getName: (item: Item) => string;
 	/** Of several that fit, one that was put away gives way to one that was not. */
 	isPutAway: (item: Item) => boolean;
@@ -47,20 +49,20 @@ function find<Item extends {id: string}>(items: Readonly<Record<string, Item>>, 
 	throw new ForklineError(
 		'not-found',
 		`this project has no ${kind.noun} "${text}"`,
-		`run \`${kind.listing}\` to see them`,
+		hint`run ${kind.listing} to see them`,
 	);
 }
 
 const sessions: Kind<Session> = {
 	noun: 'session',
-	listing: 'forkline list --all',
+	listing: step('list', {'--all': true, '--all-machines': false}),
 	getName: session => session.name,
 	isPutAway: session => Boolean(session.hidden),
 };
 
 const handoffs: Kind<Handoff> = {
 	noun: 'handoff',
-	listing: 'forkline handoffs --all',
+	listing: step('handoffs', {'--all': true, '--machine': false}),
 	getName: handoff => handoff.task,
 	isPutAway: handoff => handoff.archivedAt !== undefined,
 	areStages: all => all.every(({task}) => task === all[0]?.task) && all.slice(0, -1).every(firstLineDelivered),
@@ -86,11 +88,19 @@ export const readHandoff = (project: Project, text: string) => findHandoff(readJ
 export function readAddress(project: Project, text: string): ReturnType<typeof splitAddress> {
 	const address = splitAddress(project, text);
 	if (!address.machine) return address;
+	if (address.name === '')
+		throw usageError(`"${text}" names only a machine`, hint`run ${step('list', {'--all-machines': true})}`);
 	const namesake = Object.values(readJournal(project).sessions).find(({name, hidden}) => name === text && !hidden);
 	if (!namesake) return address;
 	throw new ForklineError(
 		'ambiguous',
 		`"${text}" is the name of a session here, and also an address on ${address.machine.name}`,
-		`use an id, or rename the one here: \`forkline rename ${namesake.id} NAME\``,
+		hint`use an id, or rename the one here: ${step('rename', {session: namesake.id, NAME: true})}`,
 	);
+}
+
+/** The selected session is asked for several times a second, so its id is tried before all names are searched. */
+export function readSessionQuickly(project: Project, query: string): Session {
+	const journal = readJournal(project);
+	return getSession(journal, query) ?? findSession(journal, query);
 }

@@ -5,17 +5,20 @@ import {App} from './components/app.js';
 import {applyTheme, type Theme} from './components/theme.js';
 import {type NotifySetting, startAnnouncing} from './effects/announce.js';
 import {followChoices} from './followers/choices.js';
+import type {Screen} from './followers/follower.js';
 import {followSelection} from './followers/preview.js';
 import {followProjects, type ProjectSources, projectTitle} from './followers/projects.js';
 import {followReading} from './followers/reading.js';
 import {followRequest} from './followers/request.js';
 import {followPullRequest} from './followers/worktree.js';
 import {buildKeymap, type KeysSetting, keyFor} from './keys/keymap.js';
+import type {ProjectApi} from './project/api.js';
 import {applyKey, applyPatch, initialState, type Step} from './reduce.js';
 import {failureNotice} from './state/dialogs.js';
 import type {Intent} from './state/intent.js';
 import {findIntentMachine, waitFor} from './state/machines.js';
 import {actsOnRow, hasRowChanged, reactionTime, rowChangedNotice} from './state/stale.js';
+import type {Notice} from './state/state.js';
 import {browse, type ScreenState, type StatePatch} from './state/state.js';
 import {terminalSize} from './terminal/canvas.js';
 import type {Key} from './terminal/key-parser.js';
@@ -59,6 +62,25 @@ type ScreenSettings = {
 	ascii: boolean;
 	hideEnded: boolean;
 };
+
+/** Shows how a slow step stands, such as a new worktree's set-up, above the footer. */
+function showProgress({getState, update}: Screen): (text: string) => void {
+	let shown: Notice | undefined;
+	return text => {
+		const {notice} = getState();
+		const isOwn = notice !== undefined && notice === shown;
+		if (text === '') {
+			shown = undefined;
+			if (isOwn) update({notice: undefined});
+			return;
+		}
+		// The first report replaces the form's own notice. From then on, the outcome of another action comes first.
+		const mayReplace = notice === undefined || isOwn || (!shown && !notice.failed);
+		if (!mayReplace || notice?.text === text) return;
+		shown = {text};
+		update({notice: shown});
+	};
+}
 
 /** Wires the terminal, the reducer and the projects together, and runs until the user quits. */
 export async function showScreen({settings, ...sources}: ProjectSources & {settings: ScreenSettings}): Promise<void> {
@@ -185,7 +207,12 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 		try {
 			if (intent.type === 'quit') await finishRunningIntents();
 			if (intent.type === 'switch-project') update(await projects.switchTo(askedIn, intent.project));
-			const api = projects.findApi(askedIn);
+			const found = projects.findApi(askedIn);
+			const onProgress = showProgress(screen);
+			const api: ProjectApi = {
+				...found,
+				call: (name, input, options) => found.call(name, input, {onProgress, ...options}),
+			};
 			const outcome =
 				mode?.kind === 'reaching'
 					? await (await import('./effects/remote-terminal.js')).performInRemoteTerminal(

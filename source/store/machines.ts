@@ -1,8 +1,10 @@
 // The other machines of a project, and what tells this machine from them.
+
 import {hostname} from 'node:os';
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError, usageError} from '../errors.js';
+import {hint, step} from '../hints.js';
 import {readJson, tryStat, writeWhole} from '../system/files.js';
 import {stateHome} from '../system/home.js';
 import {idSchema, newId} from '../system/ids.js';
@@ -62,7 +64,7 @@ export function readMachines(project: Stored): Machine[] {
 export function findMachine(project: Project, name: string): Machine {
 	const machine = readMachines(project).find(each => each.name === name);
 	if (machine) return machine;
-	throw new ForklineError('not-found', `this project has no machine "${name}"`, 'run `forkline machine list`');
+	throw new ForklineError('not-found', `this project has no machine "${name}"`, hint`run ${step('machine list')}`);
 }
 
 const writeMachines = (project: Stored, machines: Machine[]) =>
@@ -98,4 +100,17 @@ export async function ownIdentity(): Promise<Identity> {
 		return id;
 	}
 	return {id: readOwnId() ?? (await withLock(join(stateHome(), 'locks', 'machine'), makeId)), label: hostname()};
+}
+
+/** A name or an id as it is typed on this machine. With no machine, it is on this one. */
+export const qualify = (machine: string | null, name: string) => (machine === null ? name : `${machine}:${name}`);
+
+export const addressOn = (machine: string | null) => ({machine, address: (name: string) => qualify(machine, name)});
+
+type Address = {machine: string | null; bare: string};
+
+/** For an address in the screen's lists. No id and no whole path of this machine has a colon before its first slash. */
+export function splitMachine(text: string): Address {
+	const [, machine = null, bare = text] = /^([^:/]+):(.*)$/s.exec(text) ?? [];
+	return {machine, bare};
 }

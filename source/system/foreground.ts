@@ -44,3 +44,14 @@ export function runInForeground(command: TerminalCommand, output = 1): boolean {
 	if (error) throw error;
 	return status === 0;
 }
+
+/** Runs a step with the terminal raw, so that keys can be dropped without waiting for the end of their line. */
+export async function withRawTerminal<Result>(step: () => Result | Promise<Result>): Promise<Result> {
+	if (!process.stdin.isTTY) return step();
+	process.stdin.setRawMode(true);
+	try {
+		return await step();
+	} finally {
+		process.stdin.setRawMode(false);
+	}
+}

@@ -26,3 +26,7 @@ export function usePluginHomes(): void {
 	const {FORKLINE_PLUGIN_STATE: state, FORKLINE_PLUGIN_SETTINGS: settings} = process.env;
 	if (state && settings) useHomes(state, settings);
 }
+
+/** No shell has seen a path that was typed into a form, so `~` is expanded here. */
+export const resolveTypedPath = (folder: string, path: string) =>
+	/^~(\/|$)/.test(path) ? resolve(homedir(), `.${path.slice(1)}`) : resolve(folder, path);

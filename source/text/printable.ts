@@ -60,3 +60,5 @@ function nameCharacter(character: string): string {
 /** Text as one line in which every character can be seen. */
 export const reveal = (text: string) =>
 	text.replace(hidden, nameCharacter).replaceAll('\t', '→ ').replaceAll('\n', '↵');
+
+export const joinLines = (lines: readonly string[]) => lines.map(line => `${line}\n`).join('');

@@ -185,4 +185,7 @@ export function shellSender(project: Project, place = 'a shell'): Sender {
 	return {name: `session "${who.session.name}" of another project`, model: true};
 }
 
-export const screenSender = (project: Project) => shellSender(project, "Forkline's screen");
+export function findSender({project, caller}: {project: Project; caller: {via: string; session?: Session}}): Sender {
+	if (caller.via === 'tool') return modelSender(caller.session);
+	return shellSender(project, caller.via === 'screen' ? "Forkline's screen" : undefined);
+}

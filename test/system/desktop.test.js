@@ -3,7 +3,7 @@ import {mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {expect, onTestFinished, test} from 'vitest';
-import {copyText} from '../../source/screen/terminal/clipboard.js';
+import {copyText} from '../../source/system/clipboard.js';
 import {notifyDesktop} from '../../source/system/desktop.js';
 import {useEnvironment} from '../support/far-api.js';
 

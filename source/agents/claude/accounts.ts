@@ -1,5 +1,7 @@
 // The account and the surroundings of a live Claude Code, and the environment of one that goes on from it.
+
 import {ForklineError} from '../../errors.js';
+import {hint, step} from '../../hints.js';
 import type {Account} from '../../model/sessions/facts.js';
 import type {Session} from '../../model/sessions/session.js';
 import {type Environment, launchEnvironment, readProcessEnvironment} from '../../system/environment.js';
@@ -64,7 +66,7 @@ export function requireEnvironment(session: Session): Environment {
 		throw new ForklineError(
 			'account-missing',
 			`"${session.name}" signs in with ${oauthToken}, which Claude Code keeps from its commands and tools`,
-			`run \`forkline fork ${session.id}\` in a terminal where ${oauthToken} is set`,
+			hint`run ${step('fork', {session: session.id})} in a terminal where ${oauthToken} is set`,
 		);
 	}
 	if (account && missing.length > 0) throw missingSecretError(session.name, account, missing, shell);

@@ -1,6 +1,8 @@
 // Claude Code's own `claude --bg`, as a host.
+
 import {stripVTControlCharacters} from 'node:util';
 import {ForklineError} from '../../errors.js';
+import {hint, step} from '../../hints.js';
 import type {Attachment, Launch} from '../../hosts/host.js';
 import {noteViewer} from '../../hosts/viewers.js';
 import type {Address} from '../../model/sessions/facts.js';
@@ -24,7 +26,7 @@ function launchError(said: string, cwd: string): ForklineError {
 			'run `claude` there once and answer its question, then try again',
 		);
 	}
-	return new ForklineError('launch-failed', `Claude Code did not start: ${said}`, 'run `forkline doctor`');
+	return new ForklineError('launch-failed', `Claude Code did not start: ${said}`, hint`run ${step('doctor')}`);
 }
 
 /** What Claude Code sends as its credentials, for a system that does not show which of them the supervisor has. */
@@ -68,7 +70,11 @@ export async function attach({job, account}: Job): Promise<Attachment> {
 async function askAboutJob(command: 'logs' | 'stop', {job, account}: Job): Promise<string> {
 	const result = await runClaude([command, job], {account});
 	if (result.ok) return result.value;
-	throw new ForklineError('claude-failed', `\`claude ${command}\` failed: ${result.reason}`, 'run `forkline doctor`');
+	throw new ForklineError(
+		'claude-failed',
+		`\`claude ${command}\` failed: ${result.reason}`,
+		hint`run ${step('doctor')}`,
+	);
 }
 
 export async function preview(job: Job): Promise<string> {

@@ -134,8 +134,9 @@ export function extractBriefing(outline: readonly Block[]) {
 	const under = (...names: (Section | undefined)[]) => body.filter(({section}) => names.includes(section));
 	const action = joinBlocks(findFirstAction(outline)).replace(listMarker, '');
 
+	const fromAgents = joinBlocks(splitWordBlocks(outline).agents);
 	return {
-		fromAgents: joinBlocks(splitWordBlocks(outline).agents) || undefined,
+		...(fromAgents ? {fromAgents} : {}),
 		context: joinBlocks(under(undefined, 'objective', 'key-decisions', 'constraints').filter(isAccount)),
 		state: joinBlocks(under('current-state').filter(isAccount)),
 		open: joinBlocks(under('open-threads').filter(block => !fixedThread.test(block.text))),

@@ -1,4 +1,5 @@
 import {explain, ForklineError} from '../../errors.js';
+import {hint, step} from '../../hints.js';
 import {findSession, readSession} from '../../model/find.js';
 import {documentExists} from '../../model/handoffs/handoff.js';
 import {currentHandoffs} from '../../model/handoffs/tasks.js';
@@ -18,12 +19,12 @@ const clearedOutcome = 'cleared';
 function requireActive(folder: string): OptIn {
 	const optIn = readOptIn(folder);
 	if (!optIn?.on) {
-		const hint = 'the user can turn it on there with `forkline autoclear on`';
-		throw new ForklineError('autoclear-off', `auto-clear is off in ${folder}`, hint);
+		const advice = hint`the user can turn it on there with ${step('autoclear on')}`;
+		throw new ForklineError('autoclear-off', `auto-clear is off in ${folder}`, advice);
 	}
 	if (isActive(optIn)) return optIn;
 	const cause = 'auto-clear has not been tested since it was last changed';
-	throw new ForklineError('autoclear-untested', cause, 'run `forkline autoclear test`');
+	throw new ForklineError('autoclear-untested', cause, hint`run ${step('autoclear test')}`);
 }
 
 const findUnreadNote = (journal: Journal, saver: Session) =>
@@ -65,7 +66,7 @@ export function armAutoclear(project: Project, given: Session | undefined): Prom
 			throw new ForklineError(
 				'once',
 				'auto-clear has already been started for this note',
-				'see `forkline autoclear status`',
+				hint`see ${step('autoclear status')}`,
 			);
 		}
 		const worker = startWorker(project, {job: 'autoclear', session: saver.id, savedAt: note.writtenAt ?? 0});

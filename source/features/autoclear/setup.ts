@@ -1,5 +1,6 @@
 import {installSessionRuntime} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
+import {hint, step} from '../../hints.js';
 import {readJournal} from '../../model/journal.js';
 import {readRunStatus} from '../../model/sessions/run-status.js';
 import {runningSessions} from '../../model/sessions/session.js';
@@ -49,7 +50,7 @@ export function turnOff(folder: string): void {
 export function requireOptIn(folder: string): OptIn {
 	const optIn = readOptIn(folder);
 	if (optIn?.on) return optIn;
-	throw new ForklineError('autoclear-off', `auto-clear is off in ${folder}`, 'run `forkline autoclear on` first');
+	throw new ForklineError('autoclear-off', `auto-clear is off in ${folder}`, hint`run ${step('autoclear on')} first`);
 }
 
 /** This is the object of `autoclear status --json`. */

@@ -1,6 +1,7 @@
 // The terminals that auto-clear knows, and the driver that runs a terminal's commands.
 
 import {ForklineError} from '../../errors.js';
+import {hint, step} from '../../hints.js';
 import {runtimePath} from '../../store/runtime.js';
 import {run} from '../../system/run.js';
 import {isTerminalVariable, type Variables} from '../../system/terminal-environment.js';
@@ -100,7 +101,7 @@ export function createDriver(template: Template, variables: Variables) {
 		throw new ForklineError(
 			'no-terminal',
 			`that terminal has no ${missing}, which the template needs`,
-			'choose another with `forkline autoclear on --terminal NAME`',
+			hint`choose another with ${step('autoclear on', {'--terminal': true, NAME: true})}`,
 		);
 	const known = Object.fromEntries(Object.entries(variables).filter(([name]) => isTerminalVariable(name)));
 	// This process may run in another terminal than the session does.
@@ -116,7 +117,7 @@ export function createDriver(template: Template, variables: Variables) {
 		throw new ForklineError(
 			'typing-failed',
 			`${program} failed: ${result.reason}`,
-			'mend the template, then run `forkline autoclear test`',
+			hint`mend the template, then run ${step('autoclear test')}`,
 		);
 	}
 

@@ -1,6 +1,8 @@
 // Auto-clear is active only once a harmless marker has been typed, and seen to arrive.
+
 import {createInterface} from 'node:readline';
 import {explain, ForklineError} from '../../errors.js';
+import {hint, step} from '../../hints.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {startWorker} from '../../store/workers.js';
@@ -39,7 +41,7 @@ async function runTest(optIn: OptIn, type: TypeMarker): Promise<void> {
 	throw new ForklineError(
 		'test-failed',
 		failure ? `the test failed, so auto-clear is off: ${failure}` : 'auto-clear was changed during the test',
-		'run `forkline autoclear on`, then test again',
+		hint`run ${step('autoclear on')}, then test again`,
 	);
 }
 

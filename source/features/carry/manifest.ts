@@ -1,8 +1,17 @@
 // A parcel is the files of a handoff, one after another. Its manifest says what they are, and is checked as data from elsewhere.
+
 import * as z from 'zod/mini';
 import {largestDocument} from '../../documents/parse/read.js';
 import {ForklineError} from '../../errors.js';
-import {boundedList, boundedText, originSchema, pastSchema, sumSchema} from '../../model/handoffs/remote.js';
+import {
+	boundedList,
+	boundedText,
+	objectIdSchema,
+	originSchema,
+	pastSchema,
+	sumSchema,
+} from '../../model/handoffs/remote.js';
+import {idSchema} from '../../system/ids.js';
 import {slug} from '../../text/slug.js';
 
 const mebibyte = 1024 * 1024;
@@ -82,3 +91,6 @@ export function checkFiles(files: Manifest['files']): void {
 	if (new Set(files.map(({name}) => name)).size < files.length) throw badParcel('it names a file twice');
 	if (!files.some(({name, size}) => name === documentName && size > 0)) throw badParcel('it has no document');
 }
+
+export const commitsSchema = boundedList(objectIdSchema, 1000);
+export const pieceInput = z.object({handoff: idSchema, sum: sumSchema, offset: z.int().check(z.nonnegative())});

@@ -1,8 +1,14 @@
 import {basename, join} from 'node:path';
+import * as z from 'zod/mini';
 import {defaultAgent} from '../../agents/registry.js';
-import {explain} from '../../errors.js';
+import {explain, shutOutWarning} from '../../errors.js';
+import {operation, option, toggle} from '../../operation.js';
 import {openProject} from '../../store/project.js';
+import {markDown} from '../../system/computer.js';
 import {stateHome} from '../../system/home.js';
+import {isSandboxed} from '../../system/namespace.js';
+import {table} from '../../text/table.js';
+import {isShutOut, refuseIfShutOut} from '../../tracker/sandbox.js';
 import type {Finding} from './finding.js';
 import {
 	checkAgent,
@@ -18,6 +24,7 @@ import {
 	checkTmux,
 	otherAgents,
 } from './machine-checks.js';
+import {joinSplitStores} from './misplaced.js';
 import {
 	backUpLogs,
 	checkClock,
@@ -69,7 +76,7 @@ function toProblem(name: string, error: unknown): CheckResult {
 }
 
 /** The checks of `--deep`, which start a real session. */
-export async function examineTrial(): Promise<CheckResult[]> {
+async function examineTrial(): Promise<CheckResult[]> {
 	try {
 		await discardAbandonedTrials();
 		const findings = Object.entries(await runTrial());
@@ -80,7 +87,7 @@ export async function examineTrial(): Promise<CheckResult[]> {
 }
 
 /** With `shouldRepair`, each thing that can be mended is, after one backup of the logs. */
-export async function examine(shouldRepair: boolean): Promise<{checks: CheckResult[]; backup: string | null}> {
+async function examine(shouldRepair: boolean): Promise<{checks: CheckResult[]; backup: string | null}> {
 	const results: CheckResult[] = [];
 	let backup: string | null = null;
 	for (const [name, check] of Object.entries(checks)) {
@@ -100,3 +107,43 @@ export async function examine(shouldRepair: boolean): Promise<{checks: CheckResu
 	}
 	return {checks: results, backup};
 }
+
+function checkRows({name, status, detail, hint, repaired}: CheckResult): string[][] {
+	if (repaired) return [[name, 'repaired', detail]];
+	const row = [name, status, detail];
+	return hint ? [row, ['', '', `hint: ${hint}`]] : [row];
+}
+
+export const doctor = operation({
+	name: 'doctor',
+	summary: 'check the agents, tmux, git, the settings and the store',
+	input: z.object({
+		repair: toggle('--repair', 'mend what can be mended, after a backup'),
+		deep: toggle('--deep', 'also start a throw-away session, with no model turn, and check its hooks and status'),
+		down: option(
+			'--down <computer>',
+			'say that another computer with this home folder is down, which frees its sessions and locks',
+		),
+	}),
+	effect: 'writes',
+	offeredTo: ['shell'],
+	needsNoProject: true,
+	async run(context, {repair = false, deep = false, down}) {
+		if (isSandboxed() && (repair || deep)) refuseIfShutOut(context.project);
+		if (isSandboxed() && isShutOut(context.project)) context.remark(shutOutWarning);
+		if (down !== undefined) markDown(down);
+		await joinSplitStores();
+		const {checks, backup} = await examine(repair);
+		if (deep) checks.push(...(await examineTrial()));
+		return {ok: checks.every(check => check.status !== 'problem'), checks, backup};
+	},
+	hasFailed: output => !output.ok,
+	text: ({checks, backup}, {input: {repair, down}}) => [
+		...table(checks.flatMap(checkRows)),
+		...(!repair && checks.some(check => check.repairable)
+			? ['Run `forkline doctor --repair` to mend this, after a backup.']
+			: []),
+		...(down === undefined ? [] : [`The processes of ${down} count as ended, until Forkline runs there again.`]),
+		...(backup ? [`The backup is in ${backup}`] : []),
+	],
+});

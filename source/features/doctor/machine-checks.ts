@@ -1,4 +1,5 @@
 // The checks of what Forkline needs on this machine: the agents, tmux, git, gh, its settings, and the hooks' build.
+
 import type {Agent} from '../../agents/agent.js';
 import {builtInAgents, defaultAgent, installSessionRuntime} from '../../agents/registry.js';
 import {build} from '../../build.js';

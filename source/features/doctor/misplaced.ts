@@ -1,9 +1,12 @@
 // Notices that a project's history is filed under another path. Each command asks, so the usual answer is quick.
 import {join, relative} from 'node:path';
+import {ForklineError} from '../../errors.js';
 import {findRepository} from '../../git/checkout.js';
 import {readJournal} from '../../model/journal.js';
-import {listMarkers, listStoredRoots, type Project, projectAt, storePath} from '../../store/project.js';
+import {listMarkers, listStoredRoots, openProject, type Project, projectAt, storePath} from '../../store/project.js';
 import {attempt, tryStat} from '../../system/files.js';
+import {unlessDiskRefuses} from '../../tracker/refresh.js';
+import {joinSpellings} from './spellings.js';
 
 const openAt = (root: string) => attempt(() => projectAt(root, storePath(root)));
 
@@ -46,4 +49,36 @@ export function findSecondStore({root}: Project): Project | undefined {
 	if (!repository || repository.shared === join(repository.main, '.git')) return undefined;
 	const other = listStoredRoots(repository.shared).find(each => each !== root);
 	return other === undefined ? undefined : openAt(other);
+}
+
+// Tells the user when a project looks empty only because its history is filed under another path.
+
+type Misplaced = {cause: string; hint: string};
+
+const repair = 'run `forkline doctor --repair`';
+
+function describeProject(project: Project): Misplaced | undefined {
+	const old = movedFrom(project);
+	if (old)
+		return {cause: `this project seems to have moved from ${old.root}`, hint: `${repair} to bring its history here`};
+	const stranded = findStrandedRoot(project);
+	if (stranded)
+		return {cause: `this project seems to have moved from ${stranded}`, hint: `${repair} in its main checkout`};
+	const second = findSecondStore(project);
+	return second && {cause: `a part of this project is filed under ${second.root}`, hint: `${repair} to join the two`};
+}
+
+/** A project that cannot be opened is left for the command itself to report. */
+export const describeMisplaced = () => attempt(() => describeProject(openProject()));
+
+export async function joinSplitStores(): Promise<void> {
+	const project = attempt(openProject);
+	if (project) await unlessDiskRefuses(() => joinSpellings(project));
+}
+
+/** Adds the likely cause to an error which says that something is not there. */
+export function explainMisplaced(error: unknown): unknown {
+	if (!(error instanceof ForklineError) || !/^(not-found$|no-)/.test(error.code)) return error;
+	const misplaced = describeMisplaced();
+	return misplaced ? new ForklineError(error.code, `${error.message}; ${misplaced.cause}`, misplaced.hint) : error;
 }

@@ -1,6 +1,9 @@
 // Forgets a session: one record takes it out of every view, and then its text is erased. Each step can be run twice.
+
+import * as z from 'zod/mini';
 import {findSavedConversation} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
+import {hint, runStep, step} from '../../hints.js';
 import {keptHandoffs} from '../../model/find.js';
 import {documentExists, type Handoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
@@ -8,14 +11,18 @@ import {getLineSession} from '../../model/line-of-work.js';
 import {readMessages} from '../../model/messages/message-log.js';
 import {readOutbox} from '../../model/messages/outbox.js';
 import type {Session} from '../../model/sessions/session.js';
+import {operation, sessionField, yesField} from '../../operation.js';
+import * as safe from '../../remote/schemas.js';
 import type {Project} from '../../store/project.js';
+import {idSchema} from '../../system/ids.js';
+import {count} from '../../text/template.js';
 import {settleRuns} from '../../tracker/runs.js';
 import {tellAttached} from '../attention/tell.js';
 import {killScribe, runningScribe} from '../handoffs/end-fork.js';
 import {lookUpSession, sessionArgument} from '../sessions/look-up.js';
 import {erase, quotesSession} from './erase.js';
 
-export type ForgetPlan = {
+type ForgetPlan = {
 	session: {id: string; name: string};
 	handoffs: {id: string; path: string}[];
 	/** How many messages it sent or was sent. */
@@ -42,8 +49,8 @@ async function findSession(project: Project, query: string): Promise<Session> {
 
 function refuseIfRunning(session: Session): void {
 	if (!session.run) return;
-	const hint = `run \`forkline stop ${sessionArgument(session)}\` first`;
-	throw new ForklineError('running', `"${session.name}" is running, and would go on being recorded`, hint);
+	const advice = hint`${runStep('stop', {session: sessionArgument(session)})} first`;
+	throw new ForklineError('running', `"${session.name}" is running, and would go on being recorded`, advice);
 }
 
 function countMessages(project: Project, id: string): number {
@@ -95,12 +102,16 @@ export async function forgetSession(project: Project, id: string, listed: readon
 	await changeJournal(project, async journal => {
 		const session = getLineSession(journal, id);
 		if (!session)
-			throw new ForklineError('not-found', `this project has no session "${id}"`, 'run `forkline list --all`');
+			throw new ForklineError(
+				'not-found',
+				`this project has no session "${id}"`,
+				hint`run ${step('list', {'--all': true, '--all-machines': false})}`,
+			);
 		refuseIfRunning(session);
 		const handoffs = listOwnHandoffs(journal, id);
 		if (handoffs.some(handoff => isDeleted(handoff) && !listed.includes(handoff.id))) {
-			const hint = `run \`forkline forget ${sessionArgument(session)}\` again`;
-			throw new ForklineError('changed', `"${session.name}" has been forked since you were asked`, hint);
+			const advice = hint`run ${step('forget', {session: sessionArgument(session)})} again`;
+			throw new ForklineError('changed', `"${session.name}" has been forked since you were asked`, advice);
 		}
 		for (const handoff of handoffs) {
 			const scribe = runningScribe(handoff);
@@ -113,3 +124,66 @@ export async function forgetSession(project: Project, id: string, listed: readon
 	});
 	await tellAttached();
 }
+
+const listUnder = (heading: string, items: string[]) => [`  ${heading}`, ...items.map(item => `    ${item}`)];
+
+export function forgetLines({handoffs, messages, kept}: ForgetPlan): string[] {
+	const paths = handoffs.map(({path}) => path);
+	return [
+		'This deletes:',
+		'  its text in the logs, backups, search index and stored conversations',
+		...(messages > 0 ? [`  ${count(messages, 'message')} to or from it`] : []),
+		...(paths.length > 0 ? listUnder(`its ${count(paths.length, 'handoff')}`, paths) : []),
+		'This does not touch:',
+		'  copies on other machines',
+		...listUnder("the agent's own transcript", kept.transcripts),
+		...listUnder('later handoffs that quote it', kept.documents),
+		...(kept.branches.length > 0 ? listUnder('its branches, which start with a copy of it', kept.branches) : []),
+	];
+}
+
+export const forget = operation({
+	name: 'forget',
+	summary: "list all that Forkline holds of a session's text, then delete it for good",
+	input: z.object({
+		session: sessionField(),
+		yes: yesField('delete without asking'),
+		agreed: z.optional(z.array(idSchema)),
+	}),
+	output: () =>
+		z.object({
+			session: z.object({id: safe.id, name: safe.line}),
+			handoffs: safe.list(z.object({id: safe.id, path: safe.line})),
+			messages: safe.amount,
+			kept: z.object({
+				transcripts: safe.list(safe.line),
+				documents: safe.list(safe.line),
+				branches: safe.list(safe.line),
+			}),
+			forgotten: safe.flag,
+		}),
+	effect: 'destroys',
+	offeredTo: ['shell', 'screen', 'remote'],
+	async run({project}, {session, agreed}) {
+		const plan = await planForgetting(project, session);
+		if (agreed) await forgetSession(project, plan.session.id, agreed);
+		return {...plan, forgotten: agreed !== undefined};
+	},
+	question(plan, {input}) {
+		if (plan.forgotten) return undefined;
+		const {id, name} = plan.session;
+		const agreed = {session: id, agreed: plan.handoffs.map(handoff => handoff.id)};
+		return {
+			lines: forgetLines(plan),
+			text: `Forget ${name || id} for good?`,
+			yes: 'Forget it',
+			agreed,
+			isAnswered: input.yes === true,
+		};
+	},
+	text: ({session: {id, name}, forgotten}, {address}) =>
+		forgotten
+			? `Forgot ${name || id}.`
+			: `Nothing was deleted. To delete this, run \`forkline forget --yes ${address(id)}\`.`,
+	notice: () => 'Forgot the session',
+});

@@ -1,10 +1,18 @@
 import {join} from 'node:path';
+import * as z from 'zod/mini';
 import {readDocument} from '../../documents/parse/read.js';
 import {documentTemplate} from '../../documents/write/template.js';
 import {ForklineError} from '../../errors.js';
-import {findHandoff} from '../../model/find.js';
+import {hint, step} from '../../hints.js';
+import {findHandoff, readHandoff} from '../../model/find.js';
 import {documentExists, type Handoff} from '../../model/handoffs/handoff.js';
 import {readJournal} from '../../model/journal.js';
+import type {Origin} from '../../operation.js';
+import {call, handoffField, operation} from '../../operation.js';
+import * as safe from '../../remote/schemas.js';
+import {describeUserTerminal, handInTicket, issueTicket, terminalSchema, ticketName} from '../../remote/terminal.js';
+import type {Machine} from '../../store/machines.js';
+import {splitAddress} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';
 import {readSettings} from '../../store/settings.js';
 import {findExecutable} from '../../system/executable.js';
@@ -74,18 +82,65 @@ export async function finishEditing(project: Project, id: string, outcome: EditO
 		throw new ForklineError(
 			'editor-failed',
 			'the editor ended with an error',
-			`what you saved is kept; run \`forkline retry --edit ${handoff.id}\``,
+			hint`what you saved is kept; run ${step('retry', {'--edit': true, handoff: handoff.id})}`,
 		);
 	}
 	if (outcome.isTemplate) await storeTemplate(project, handoff);
 	else await keepEdits(project, handoff);
 }
 
-/** Both steps, for a caller that has the terminal in this process. */
-export async function editDocument(project: Project, query: string, lendTerminal: LendTerminal): Promise<void> {
-	// A task's name may come to mean a newer handoff while the editor is open.
-	const {id} = findHandoff(readJournal(project), query);
-	const {command, isTemplate} = startEditing(project, id);
-	const editorSucceeded = await lendTerminal(command);
-	await finishEditing(project, id, {isTemplate, editorSucceeded});
+export const editTicket = operation({
+	name: 'editTicket',
+	summary: "keep the editor of a handoff's document under a ticket",
+	input: z.object({handoff: z.string(), terminal: terminalSchema}),
+	output: () => z.object({ticket: ticketName, isTemplate: safe.flag}),
+	effect: 'writes',
+	offeredTo: ['remote'],
+	async run({project}, {handoff: query, terminal}) {
+		const handoff = readHandoff(project, query).id;
+		const {isTemplate} = startEditing(project, handoff);
+		return {ticket: issueTicket(project, {kind: 'edit', handoff}, terminal), isTemplate};
+	},
+});
+
+async function prepareEditor(origin: Origin, machine: Machine | undefined, handoff: string) {
+	if (!machine) return startEditing(origin.project, handoff);
+	const {ticket, isTemplate} = await call(origin, machine, editTicket, {
+		handoff,
+		terminal: await describeUserTerminal(),
+	});
+	return {command: await handInTicket(origin, machine, ticket), isTemplate};
+}
+
+export const openEditor = operation({
+	name: 'startEditing',
+	summary: "give the editor's command, which the caller runs in the user's terminal",
+	input: z.object({handoff: handoffField()}),
+	effect: 'writes',
+	offeredTo: ['screen'],
+	async run(context, {handoff}) {
+		const {machine, name} = splitAddress(context.project, handoff);
+		return prepareEditor(context, machine, name);
+	},
+});
+
+export const closeEditor = operation({
+	name: 'finishEditing',
+	summary: 'keep what the user wrote, once the editor has ended',
+	input: z.object({handoff: handoffField(), isTemplate: z.boolean(), editorSucceeded: z.boolean()}),
+	output: () => z.null(),
+	effect: 'writes',
+	offeredTo: ['screen', 'remote'],
+	run: ({project}, {handoff, ...outcome}) => finishEditing(project, handoff, outcome).then(() => null),
+});
+
+/** Both steps, for a caller that has the terminal. It takes an id, since a task may have a newer handoff by the end. */
+export async function editInTerminal(
+	origin: Origin,
+	machine: Machine | undefined,
+	handoff: string,
+	lendTerminal: LendTerminal,
+) {
+	const {command, isTemplate} = await prepareEditor(origin, machine, handoff);
+	await call(origin, machine, closeEditor, {handoff, isTemplate, editorSucceeded: await lendTerminal(command)});
 }

@@ -9,11 +9,12 @@ import {
 	unlessBlank,
 } from '../../screen/state/field.js';
 import {findChoices, openForm, prefill} from '../../screen/state/form.js';
-import type {Intent, Route} from '../../screen/state/intent.js';
+import type {Intent} from '../../screen/state/intent.js';
 import {findOtherAgent, here, listMachines} from '../../screen/state/machines.js';
 import type {ScreenState, StatePatch} from '../../screen/state/state.js';
 import type {Choices} from '../../store/form-choices.js';
 import type {SessionView} from '../../tracker/views.js';
+import type {Route} from './input.js';
 
 // The keys of these tables are stored, so that the words can change.
 const documents = {

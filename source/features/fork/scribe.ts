@@ -1,4 +1,5 @@
 // The scribe: a copy of the source session that writes a fork's document, in a process of its own.
+
 import {mkdtempSync} from 'node:fs';
 import {join} from 'node:path';
 import {execa} from 'execa';
@@ -13,6 +14,7 @@ import {addToSection, withAllSections} from '../../documents/write/markup.js';
 import {hasOwnHeadings, readAnswer} from '../../documents/write/scribe-answer.js';
 import {documentTemplate, projectTemplate, scribePrompt, secondScribePrompt} from '../../documents/write/template.js';
 import {errorCode, explain, ForklineError} from '../../errors.js';
+import {hint, runStep, step} from '../../hints.js';
 import {findHandoff, readHandoff} from '../../model/find.js';
 import {documentExists, firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
 import {
@@ -33,7 +35,7 @@ import {isAliveHere} from '../../system/process.js';
 import {printable} from '../../text/printable.js';
 import {killScribe, runningScribe} from '../handoffs/end-fork.js';
 import {requireConversation} from '../sessions/conversation.js';
-import {openHandoff, refuseArchived, sourceFolder} from './open.js';
+import {openHandoff, refuseArchived, sourceFolder} from './receiver.js';
 import {storeDocument, storeWrittenDocument} from './store-document.js';
 
 function notADocument(answer: Answer): ForklineError {
@@ -189,7 +191,7 @@ export function sourceToWriteFrom(journal: Journal, handoff: Handoff): Session {
 		throw new ForklineError(
 			'running',
 			`the scribe of "${handoff.task}" is still writing`,
-			`wait, or run \`forkline cancel ${handoff.id}\``,
+			hint`wait, or ${runStep('cancel', {handoff: handoff.id})}`,
 		);
 	}
 	if (source && handoff.stored && !firstLineDelivered(handoff) && !documentExists(handoff)) return source;
@@ -275,7 +277,7 @@ export async function cancelScribe(project: Project, id: string): Promise<Handof
 			throw new ForklineError(
 				'not-running',
 				`no scribe is writing "${handoff.task}"`,
-				`to put it away, run \`forkline archive --force ${handoff.id}\``,
+				hint`to put it away, run ${step('archive', {'--force': true, handoff: handoff.id})}`,
 			);
 		}
 		await killScribe(project, handoff.id, scribe);

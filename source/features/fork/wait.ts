@@ -1,9 +1,12 @@
 import {getAgent, isWatched} from '../../agents/registry.js';
-import {ForklineError} from '../../errors.js';
+import {errorCode, explain, ForklineError} from '../../errors.js';
+import {type Hint, hint, runStep, step} from '../../hints.js';
 import {readHandoff} from '../../model/find.js';
 import {findDeliveryFailure} from '../../model/handoffs/handoff.js';
 import {readJournal} from '../../model/journal.js';
 import {getSession, type Session} from '../../model/sessions/session.js';
+import type {Context} from '../../operation.js';
+import {defaultTimeout} from '../../operation.js';
 import type {Project} from '../../store/project.js';
 import {isAlive} from '../../system/process.js';
 import {pause, waitUntil} from '../../system/wait.js';
@@ -12,6 +15,7 @@ import {paceCorrections} from '../../tracker/correct-status.js';
 import {confirmFirstLine} from '../../tracker/receipts.js';
 import {refreshRunning} from '../../tracker/refresh.js';
 import {currentActivity, settleRuns} from '../../tracker/runs.js';
+import {handoffProgress} from '../../tracker/view-words.js';
 import {type HandoffView, handoffView} from '../../tracker/views.js';
 import {tryStopSource} from './stop-source.js';
 
@@ -41,7 +45,7 @@ async function refuseHooksOff({task}: HandoffView, receiver: Session): Promise<v
 	throw new ForklineError(
 		'no-hooks',
 		`"${task}" can get no receipt: ${off.cause}`,
-		`its receiver was started on the first line: run \`forkline attach ${receiver.id}\` to look; for receipts, ${off.hint}`,
+		hint`its receiver was started on the first line: ${runStep('attach', {session: receiver.id})} to look; for receipts, ${off.hint}`,
 	);
 }
 
@@ -58,21 +62,22 @@ async function timeoutError(project: Project, handoff: HandoffView, seconds: num
 	}
 	const waitingFor = receiver && currentActivity(project, receiver).waitingFor;
 	if (receiver && waitingFor) {
-		const hint = `run \`forkline attach ${receiver.id}\` and answer it`;
-		return new ForklineError('timeout', `${cause}: its receiver waits at ${waitingFor}`, hint);
+		const advice = hint`${runStep('attach', {session: receiver.id})} and answer it`;
+		return new ForklineError('timeout', `${cause}: its receiver waits at ${waitingFor}`, advice);
 	}
 	if (receiver?.run?.bound && !receiver.run.hooked) {
-		const hint = `run \`forkline attach ${receiver.id}\` to look, and \`forkline doctor --deep\` for the cause`;
-		return new ForklineError('no-hooks', `${cause}: Forkline's hooks have not run in its receiver`, hint);
+		const advice = hint`${runStep('attach', {session: receiver.id})} to look, and ${step('doctor', {'--deep': true})} for the cause`;
+		return new ForklineError('no-hooks', `${cause}: Forkline's hooks have not run in its receiver`, advice);
 	}
-	return new ForklineError('timeout', cause, 'it goes on; see `forkline handoffs`');
+	return new ForklineError('timeout', cause, hint`it goes on; see ${step('handoffs', {'--machine': false})}`);
 }
 
-function suggestNextStep({id, archived, documentExists, generation}: HandoffView): string {
-	if (archived) return `it was archived; to go on, run \`forkline unarchive ${id}\`, then \`forkline retry ${id}\``;
-	if (documentExists) return `run \`forkline retry ${id}\``;
-	if (generation !== null) return `run \`forkline handoff restore\`, then \`forkline retry ${id}\``;
-	return `run \`forkline retry ${id}\`, with \`--no-model\` for a draft or \`--edit\` to write it yourself`;
+function suggestNextStep({id, archived, documentExists, generation}: HandoffView): Hint {
+	if (archived)
+		return hint`it was archived; to go on, ${runStep('unarchive', {handoff: id})}, then ${step('retry', {handoff: id})}`;
+	if (documentExists) return hint`${runStep('retry', {handoff: id})}`;
+	if (generation !== null) return hint`run ${step('handoff restore')}, then ${step('retry', {handoff: id})}`;
+	return hint`${runStep('retry', {handoff: id})}, with \`--no-model\` for a draft or \`--edit\` to write it yourself`;
 }
 
 function failureError(handoff: HandoffView, receiversReason: string | undefined): ForklineError {
@@ -121,3 +126,20 @@ export async function waitForHandoff(project: Project, id: string, wait: Wait): 
 	if (!finished) throw await timeoutError(project, readView(project, id), wait.seconds);
 	if (wait.receiver) await tryStopSource(project, id);
 }
+
+/** Waits for the receipt, or with no `receiver` for the document. */
+export function waitWithProgress(
+	{project, progress}: Context,
+	id: string,
+	seconds = defaultTimeout,
+	receiver?: string,
+) {
+	const onProgress = (handoff: HandoffView) => progress(handoffProgress(handoff, Date.now()));
+	return waitForHandoff(project, id, {seconds, receiver, onProgress}).finally(() => progress(''));
+}
+
+/** Waits for a document that is to be edited. If its scribe fails, the user can still write it. */
+export const goOnWithoutScribe = ({remark}: Context, writing: Promise<void>) =>
+	writing.catch(error =>
+		errorCode(error) === 'handoff-failed' ? remark(explain(error).message) : Promise.reject(error),
+	);

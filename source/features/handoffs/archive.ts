@@ -1,18 +1,19 @@
-import {dirname} from 'node:path';
-import {removeStoredFiles} from '../../documents/generations.js';
-import {ForklineError} from '../../errors.js';
+import * as z from 'zod/mini';
+import {ForklineError, usageError} from '../../errors.js';
+import {hint, step} from '../../hints.js';
 import {findHandoff, keptHandoffs, readHandoff} from '../../model/find.js';
-import {refuseLinks} from '../../model/handoffs/folder.js';
 import {currentState, type Handoff} from '../../model/handoffs/handoff.js';
-import {removeTransfer} from '../../model/handoffs/transfer.js';
-import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
-import {listLineEnds} from '../../model/line-of-work.js';
+import {changeJournal, readJournal, record} from '../../model/journal.js';
 import type {Session} from '../../model/sessions/session.js';
+import {argument, operation, option, toggle} from '../../operation.js';
 import type {Project} from '../../store/project.js';
+import {idSchema} from '../../system/ids.js';
 import {findDraft} from '../sessions/draft.js';
 import {stopSession} from '../sessions/stop.js';
-import {endFork, listStartingReceivers} from './end-fork.js';
+import {endFork} from './end-fork.js';
+import {handoffsSchema, viewHandoffs} from './fields.js';
 import {keepAnyEdits} from './store.js';
+import {nameHandoffs} from './text.js';
 
 export async function setArchived(project: Project, ids: readonly string[], archived: boolean): Promise<Handoff[]> {
 	await keepAnyEdits(
@@ -35,20 +36,20 @@ export async function setArchived(project: Project, ids: readonly string[], arch
 }
 
 /** Archiving ends a fork that is on its way. It never moves or deletes the document. */
-export function archiveHandoff(project: Project, query: string, force = false): Promise<Handoff[]> {
+function archiveHandoff(project: Project, query: string, force = false): Promise<Handoff[]> {
 	const handoff = readHandoff(project, query);
 	const state = currentState(handoff);
 	if (state !== 'consumed' && !force && handoff.archivedAt === undefined) {
 		throw new ForklineError(
 			'not-consumed',
 			`"${handoff.task}" is ${state}, not consumed`,
-			`to archive it all the same, run \`forkline archive --force ${handoff.id}\``,
+			hint`to archive it all the same, run ${step('archive', {'--force': true, handoff: handoff.id})}`,
 		);
 	}
 	return setArchived(project, [handoff.id], true);
 }
 
-export function archiveConsumed(project: Project): Promise<Handoff[]> {
+function archiveConsumed(project: Project): Promise<Handoff[]> {
 	const consumed = keptHandoffs(readJournal(project)).filter(
 		handoff => handoff.archivedAt === undefined && currentState(handoff) === 'consumed',
 	);
@@ -59,7 +60,7 @@ export function archiveConsumed(project: Project): Promise<Handoff[]> {
 	);
 }
 
-export function unarchiveHandoff(project: Project, query: string): Promise<Handoff[]> {
+function unarchiveHandoff(project: Project, query: string): Promise<Handoff[]> {
 	const journal = readJournal(project);
 	const archived = keptHandoffs(journal).filter(handoff => handoff.archivedAt !== undefined);
 	// A task's name may also be that of a newer handoff.
@@ -67,31 +68,51 @@ export function unarchiveHandoff(project: Project, query: string): Promise<Hando
 	return setArchived(project, [named.id], false);
 }
 
-/** Archived handoffs whose documents Forkline stored, unless one that is not archived, or is being opened, points at the same file. */
-export function prunable(journal: Journal): Handoff[] {
-	const handoffs = keptHandoffs(journal);
-	const isNeeded = (handoff: Handoff) =>
-		handoff.archivedAt === undefined || listStartingReceivers(journal, handoff).length > 0;
-	const needed = new Set(handoffs.filter(isNeeded).map(({path}) => dirname(path)));
-	return handoffs.filter(({stored, path}) => stored && !needed.has(dirname(path)));
-}
+export const archive = operation({
+	name: 'archive',
+	summary: 'put a handoff away; its document stays where it is',
+	input: z.object({
+		handoff: option('[handoff]', undefined, {names: 'handoff'}),
+		consumed: toggle('--consumed', 'every consumed handoff'),
+		force: toggle('--force', 'even if it is not consumed'),
+	}),
+	output: handoffsSchema,
+	effect: 'writes',
+	offeredTo: ['shell', 'screen', 'remote'],
+	async run({project}, {handoff, consumed = false, force}) {
+		if (consumed === (handoff !== undefined))
+			throw usageError(
+				'archive takes one handoff, or --consumed',
+				hint`run ${step('handoffs', {'--machine': false})} to see them`,
+			);
+		return viewHandoffs(
+			project,
+			await (handoff === undefined ? archiveConsumed(project) : archiveHandoff(project, handoff, force)),
+		);
+	},
+	text: ({handoffs}) => nameHandoffs('Archived', handoffs, 'No consumed handoffs to archive.'),
+});
 
-/** The lines of work that would lose history with these handoffs, by the names of their newest sessions. */
-export function nameAffectedLines(journal: Journal, handoffs: readonly Handoff[]): string[] {
-	return listLineEnds(journal, handoffs).map(({name}) => name);
-}
+export const unarchive = operation({
+	name: 'unarchive',
+	summary: 'bring an archived handoff back',
+	input: z.object({handoff: argument('<handoff>', undefined, {names: 'archived'})}),
+	output: handoffsSchema,
+	effect: 'writes',
+	offeredTo: ['shell', 'remote'],
+	run: async ({project}, {handoff}) => viewHandoffs(project, await unarchiveHandoff(project, handoff)),
+	text: ({handoffs}) => nameHandoffs('Brought back', handoffs),
+});
 
-/** Deletes those of the listed handoffs that are still prunable. */
-export async function prune(project: Project, listed: readonly string[]): Promise<Handoff[]> {
-	return changeJournal(project, journal => {
-		const chosen = prunable(journal).filter(({id}) => listed.includes(id));
-		for (const {path} of chosen) refuseLinks(project, dirname(path));
-		for (const handoff of chosen) {
-			removeStoredFiles(project, handoff);
-			removeTransfer(project, handoff.id);
-			record(project, {type: 'handoff.pruned', handoff: handoff.id});
-		}
-		const {handoffs} = readJournal(project);
-		return chosen.flatMap(({id}) => handoffs[id] ?? []);
-	});
-}
+export const archiveSome = operation({
+	name: 'setArchived',
+	summary: 'archive those of some handoffs that this machine has, whatever their state, or bring them back',
+	input: z.object({handoffs: z.array(idSchema), archived: z.boolean()}),
+	output: handoffsSchema,
+	effect: 'writes',
+	offeredTo: ['screen', 'remote'],
+	async run({project}, {handoffs, archived}) {
+		const own = keptHandoffs(readJournal(project)).flatMap(({id}) => (handoffs.includes(id) ? id : []));
+		return viewHandoffs(project, own.length > 0 ? await setArchived(project, own, archived) : []);
+	},
+});

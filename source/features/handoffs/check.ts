@@ -1,12 +1,19 @@
 // Advice on documents, for the one who writes or lists them.
+
+import * as z from 'zod/mini';
 import {parseOutline} from '../../documents/parse/outline.js';
 import {readDocument} from '../../documents/parse/read.js';
 import {checkDocument} from '../../documents/verdict/check-document.js';
+import type {Finding} from '../../documents/verdict/weak-points.js';
 import {findWeakPoints} from '../../documents/verdict/weak-points.js';
 import {readHandoff} from '../../model/find.js';
+import {operation} from '../../operation.js';
+import * as safe from '../../remote/schemas.js';
 import type {Project} from '../../store/project.js';
 import type {HandoffView} from '../../tracker/views.js';
-import {type DocumentRef, handoffDocument} from './find-document.js';
+import {documentFields, documentQuery, findingsSchema} from './fields.js';
+import {type DocumentRef, findDocument, handoffDocument} from './find-document.js';
+import {findingLine} from './text.js';
 import {judgeDocument, readOwnCopy} from './verdict.js';
 
 /** The weak points of a document that was just stored, and so is redacted. */
@@ -28,3 +35,24 @@ export async function addVerdicts(project: Project, views: readonly HandoffView[
 	}
 	return judged;
 }
+
+export const check = operation({
+	name: 'handoff check',
+	summary: 'give advice on any Markdown handoff; it never fails for what it finds',
+	input: z.object(documentFields()),
+	output: () => z.object({sections: safe.list(safe.line), findings: findingsSchema()}),
+	effect: 'reads',
+	offeredTo: ['shell', 'remote'],
+	async run({project, folder}, input): Promise<{sections: string[]; findings: Finding[]}> {
+		const {sections, findings} = await checkHandoff(
+			project,
+			findDocument(project, documentQuery(folder, input)),
+			folder,
+		);
+		return {sections, findings};
+	},
+	text: ({sections, findings}) => [
+		`Sections: ${sections.join(', ') || 'none'}`,
+		...(findings.length > 0 ? findings.map(findingLine) : ['No findings.']),
+	],
+});

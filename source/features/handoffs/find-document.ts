@@ -1,10 +1,12 @@
 // Finds the document that a command is about: by its handoff, its task, its branch or its path.
+
 import {accessSync, constants, realpathSync} from 'node:fs';
 import {basename, dirname, extname, join, resolve} from 'node:path';
 import {largestDocument, tooLarge} from '../../documents/parse/read.js';
 import {readSidecar} from '../../documents/sidecar.js';
 import {ForklineError} from '../../errors.js';
 import {findTopFolder, readBranch} from '../../git/checkout.js';
+import {hint, step} from '../../hints.js';
 import {findHandoff, keptHandoffs, readHandoff} from '../../model/find.js';
 import {handoffsFolder, refuseLinks} from '../../model/handoffs/folder.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
@@ -182,7 +184,7 @@ export const noHandoff = ({task}: DocumentQuery) =>
 	new ForklineError(
 		'not-found',
 		task === undefined ? 'this project has no handoff' : `there is no handoff for the task "${task}"`,
-		'write one with `forkline fork` or `forkline handoff write`',
+		hint`write one with ${step('fork')} or ${step('handoff write')}`,
 	);
 
 export function findDocument(project: Project, request: DocumentQuery): DocumentRef {

@@ -1,48 +1,31 @@
 import {dirname} from 'node:path';
+import * as z from 'zod/mini';
 import {copyPath, keptGenerations, placeCopy} from '../../documents/generations.js';
 import {readDocument} from '../../documents/parse/read.js';
 import {readSidecar, sidecarPath} from '../../documents/sidecar.js';
 import {ForklineError} from '../../errors.js';
-import {firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
-import {listLineage} from '../../model/handoffs/tasks.js';
+import {keptHandoffs} from '../../model/find.js';
+import type {Handoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, readJournal} from '../../model/journal.js';
+import {operation} from '../../operation.js';
+import * as safe from '../../remote/schemas.js';
 import type {Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';
+import type {HandoffView} from '../../tracker/views.js';
+import {
+	documentFields,
+	documentQuery,
+	findingsSchema,
+	generationField,
+	handoffsSchema,
+	viewHandoffs,
+} from './fields.js';
 import type {DocumentRef} from './find-document.js';
+import {findDocument} from './find-document.js';
+import {findGenerationPath} from './history.js';
 import {storeForTask} from './store.js';
-
-function describeGeneration(project: Project, handoff: Handoff, generation: number) {
-	const copy = copyPath(project, handoff, generation);
-	const {sidecar} = readSidecar(copy);
-	const isCurrent = generation === handoff.generation;
-	return {
-		generation,
-		handoff: handoff.id,
-		path: isCurrent && tryStat(handoff.path) ? handoff.path : copy,
-		writtenAt: sidecar ? Date.parse(sidecar.writtenAt) : null,
-		author: sidecar?.author ?? null,
-		delivered: isCurrent && firstLineDelivered(handoff),
-	};
-}
-
-/** The kept generations of a document's task, oldest first. */
-export function listGenerations(project: Project, document: DocumentRef) {
-	if (!document.handoff) return [];
-	const generations = listLineage(readJournal(project), document.handoff).flatMap(handoff =>
-		keptGenerations(project, handoff).map(generation => describeGeneration(project, handoff, generation)),
-	);
-	return generations.sort((one, other) => one.generation - other.generation);
-}
-
-export function findGenerationPath(project: Project, document: DocumentRef, generation: number): string {
-	const found = listGenerations(project, document).find(each => each.generation === generation);
-	if (found) return found.path;
-	throw new ForklineError(
-		'not-found',
-		`generation ${generation} of "${document.task}" is not kept`,
-		'see `forkline handoff history`',
-	);
-}
+import {nameHandoffs} from './text.js';
+import {describeWritten, writtenLines} from './write.js';
 
 /** Returns the files that it put back. */
 function restoreLostFiles(project: Project, handoff: Handoff): string[] {
@@ -90,3 +73,45 @@ export function restoreGeneration(project: Project, document: DocumentRef, gener
 		);
 	});
 }
+
+type Restored = {handoffs: HandoffView[]} | Awaited<ReturnType<typeof describeWritten>>;
+
+export const restore = operation({
+	name: 'handoff restore',
+	summary: 'bring back deleted documents; with no name, all of them',
+	input: z.object({
+		...documentFields(),
+		generation: generationField('--generation <n>', 'make this earlier generation the newest'),
+	}),
+	output: () =>
+		z.union([
+			handoffsSchema(),
+			z.object({
+				handoff: safe.handoff,
+				generation: safe.amount,
+				redactions: safe.amount,
+				downgraded: safe.list(z.object({claim: z.string(), reason: z.string()})),
+				findings: findingsSchema(),
+				continue: safe.line,
+			}),
+		]),
+	effect: 'writes',
+	offeredTo: ['shell', 'screen', 'remote'],
+	async run(context, input): Promise<Restored> {
+		const {project, folder} = context;
+		const {document: named, task, generation} = input;
+		if ([named, task, generation].every(given => given === undefined))
+			return viewHandoffs(project, await restoreFiles(project, keptHandoffs(readJournal(project))));
+		const document = findDocument(project, documentQuery(folder, input));
+		if (!document.handoff?.stored)
+			throw new ForklineError(
+				'not-stored',
+				`Forkline did not write ${document.path}, so it has no copy`,
+				'restore it from git or a backup',
+			);
+		if (generation === undefined) return viewHandoffs(project, await restoreFiles(project, [document.handoff]));
+		return describeWritten(context, await restoreGeneration(project, document, generation));
+	},
+	text: output =>
+		'handoffs' in output ? nameHandoffs('Restored', output.handoffs, 'Nothing is missing.') : writtenLines(output),
+});

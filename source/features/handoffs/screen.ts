@@ -1,19 +1,25 @@
-import type {Output} from '../../api/operations.js';
-import type {ProjectApi} from '../../api/project-api.js';
+import type {ProjectApi} from '../../screen/project/api.js';
 import {askQuestion} from '../../screen/state/dialogs.js';
 import type {Intent, IntentNamed} from '../../screen/state/intent.js';
+import {here} from '../../screen/state/machines.js';
 import {type StatePatch, say} from '../../screen/state/state.js';
 import type {Terminal} from '../../screen/terminal/terminal.js';
+import {qualify, splitMachine} from '../../store/machines.js';
 import {count} from '../../text/template.js';
-import {lostHistoryLines} from '../../wording/prune.js';
+import type {HandoffView} from '../../tracker/views.js';
+import {lostHistoryLines} from './text.js';
 
 export const openNext = (handoff: string): StatePatch => ({intent: {type: 'open', handoff, again: false}});
 
 export const carryNext = (handoff: string, open = true): StatePatch => ({intent: {type: 'carry', handoff, open}});
 
 export async function carry(api: ProjectApi, {handoff, route, open = true}: IntentNamed<'carry'>): Promise<StatePatch> {
-	const order = {handoff, open};
-	const {id, task} = await (route ? api.call('openAcross', {handoff, route}) : api.call('retryAcross', order));
+	// This machine leads a handoff from one machine to another, whichever they are.
+	const started = await (route
+		? api.call('open', {target: qualify(route.from, handoff), machine: route.to ?? here}, {machine: null})
+		: api.call('retry', {target: handoff, open}, {machine: null}));
+	if ('message' in started) return {};
+	const {id, task} = started;
 	return {notice: {text: `${task} is on its way`, follows: {handoff: id, opens: open}}};
 }
 
@@ -32,8 +38,8 @@ async function judgeAndOpen(api: ProjectApi, intent: IntentNamed<'open'>): Promi
 			...askQuestion({title, lines: status.reasons, yes: 'Open it', intent: {...intent, agreed: true}}),
 		};
 	}
-	const {id, name} = await api.call('openHandoff', {handoff, again});
-	return {verdicts, notice: {text: `Opened ${name}`, follows: {session: id}}};
+	const {machine, id, name} = (await api.call('openReceiver', {handoff, again})).session;
+	return {verdicts, notice: {text: `Opened ${qualify(machine, name)}`, follows: {session: qualify(machine, id)}}};
 }
 
 const beingOpened = new Set<string>();
@@ -58,20 +64,59 @@ export async function editDocument(
 	return {document: undefined, ...(open ? openNext(handoff) : say('The document is ready'))};
 }
 
-export function reportArchived(handoffs: Output<'setArchived'>, archived: boolean): StatePatch {
-	const [first] = handoffs;
-	if (!first) return say('No consumed handoffs to archive');
-	const what = handoffs.length === 1 ? first.task : count(handoffs.length, 'handoff');
-	if (!archived) return say(`Brought back ${what}`);
-	return say(`Archived ${what}`, {type: 'archive', handoffs: handoffs.map(({id}) => id), archived: false});
+/** This machine, and the others that can be reached. */
+const listReachable = (api: ProjectApi) => [
+	null,
+	...api.listMachines().flatMap(({name, outOfTouch}) => (outOfTouch ? [] : name)),
+];
+
+/** Two copies are one handoff. */
+function reportArchived(copies: HandoffView[], archived: boolean): StatePatch {
+	const ids = [...new Set(copies.map(({id}) => id))];
+	const last = copies.at(-1);
+	if (!last) return say('No consumed handoffs to archive');
+	const what = ids.length === 1 ? qualify(last.machine, last.task) : count(ids.length, 'handoff');
+	return archived
+		? say(`Archived ${what}`, {type: 'archive', handoffs: ids, archived: false})
+		: say(`Brought back ${what}`);
+}
+
+/** An id stands for every copy that can be reached. */
+export async function archive(api: ProjectApi, {handoffs, archived}: IntentNamed<'archive'>): Promise<StatePatch> {
+	const changed = await Promise.all(
+		listReachable(api).map(machine => api.call('setArchived', {handoffs, archived}, {machine})),
+	);
+	return reportArchived(
+		changed.flatMap(each => each.handoffs),
+		archived,
+	);
+}
+
+export async function archiveConsumed(api: ProjectApi): Promise<StatePatch> {
+	const changed = await Promise.all(
+		listReachable(api).map(machine => api.call('archive', {consumed: true}, {machine})),
+	);
+	return reportArchived(
+		changed.flatMap(each => each.handoffs),
+		true,
+	);
 }
 
 export async function askToPrune(api: ProjectApi): Promise<StatePatch> {
-	const handoffs = await api.call('listPrunable', {});
+	const plans = await Promise.all(listReachable(api).map(machine => api.call('prune', {}, {machine})));
+	const handoffs = plans.flatMap(plan => plan.handoffs);
 	if (handoffs.length === 0) return say('Nothing to prune');
 	const title = `Delete ${count(handoffs.length, 'document')} for good?`;
-	const intent: Intent = {type: 'prune', handoffs: handoffs.map(({id}) => id)};
-	const affected = [...new Set(handoffs.flatMap(handoff => handoff.lines))];
-	const lines = [...lostHistoryLines(affected), ...handoffs.map(({path}) => path)];
+	const intent: Intent = {type: 'prune', handoffs: handoffs.map(({machine, id}) => qualify(machine, id))};
+	const affected = [...new Set(plans.flatMap(plan => plan.lines))];
+	const lines = [...lostHistoryLines(affected), ...handoffs.map(({machine, path}) => qualify(machine, path))];
 	return askQuestion({title, lines, yes: 'Delete', intent});
+}
+
+export async function prune(api: ProjectApi, addresses: string[]): Promise<StatePatch> {
+	const copies = addresses.map(splitMachine);
+	const pruneOn = (machine: string | null) =>
+		api.call('prune', {agreed: copies.flatMap(copy => (copy.machine === machine ? copy.bare : []))}, {machine});
+	const done = await Promise.all([...new Set(copies.map(({machine}) => machine))].map(pruneOn));
+	return {...say(`Deleted ${count(done.flatMap(({deleted}) => deleted).length, 'document')}`), undo: undefined};
 }

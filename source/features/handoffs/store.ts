@@ -1,8 +1,10 @@
 // Stores a document as a handoff's next generation, and keeps the edits that were made to it by hand.
+
 import {copyPath, dropOldAttachments, dropOldCopies, placeCopy, saveCopy} from '../../documents/generations.js';
 import type {Composition} from '../../documents/write/compose.js';
 import {errorCode, explain, ForklineError} from '../../errors.js';
 import {readBranch} from '../../git/checkout.js';
+import {hint, step} from '../../hints.js';
 import {readHandoff} from '../../model/find.js';
 import {newDocumentPath, refuseLinks} from '../../model/handoffs/folder.js';
 import {documentExists, firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
@@ -68,11 +70,11 @@ export async function storeGeneration(
 		// An earlier generation still stands. A first one must not be lost to the project's disk.
 		if (documentExists(handoff)) throw error;
 		record(project, written);
-		const {code, message, hint} = explain(error);
+		const {code, message, hint: mend} = explain(error);
 		throw new ForklineError(
 			code,
 			`the document is in Forkline's store, but not in the project: ${message}`,
-			`${hint.replace(/, then try again$/, '')}, then run \`forkline handoff restore\``,
+			hint`${mend.replace(/, then try again$/, '')}, then run ${step('handoff restore')}`,
 		);
 	}
 	record(project, written);
@@ -111,7 +113,7 @@ function refuseLostUpdate(task: string, current: number, base: number | undefine
 	throw new ForklineError(
 		'lost-update',
 		`"${task}" is at generation ${current}, not ${base}`,
-		`read it with \`forkline handoff show ${task}\`, merge your changes, and write again`,
+		hint`read it with ${step('handoff show', {handoff: task})}, merge your changes, and write again`,
 	);
 }
 

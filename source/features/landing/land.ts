@@ -1,149 +1,124 @@
-// Lands a worktree: the merge comes first, so a failure leaves the worktree and its sessions as they were.
-import {realpathSync} from 'node:fs';
-import {join} from 'node:path';
-import {explain, ForklineError} from '../../errors.js';
-import {findBranchTip} from '../../git/branches.js';
-import {readBranch, worktreeFolders} from '../../git/checkout.js';
-import {digest} from '../../git/file-state.js';
-import {findGitPath} from '../../git/git.js';
-import {addWorktree, discardWorktree} from '../../git/make-worktree.js';
-import {mergeInCheckout} from '../../git/merge.js';
-import {removeWorktree, type Worktree} from '../../git/worktrees.js';
-import {createStore, type Project} from '../../store/project.js';
-import {tryStat} from '../../system/files.js';
-import {withInterruption} from '../../system/interruption.js';
-import {adviseOnLock, tryLock} from '../../system/lock.js';
-import {refuseDraft} from '../sessions/draft.js';
-import {stopSession} from '../sessions/stop.js';
-import {refuseIfInUse, refuseUnnamed} from '../worktrees/remove.js';
-import {type LandingPlan, makePlan, refuseUnlessIdle, refuseUnsavedWork} from './plan.js';
+import * as z from 'zod/mini';
+import {ForklineError} from '../../errors.js';
+import {MergeConflict} from '../../git/merge.js';
+import type {Shell} from '../../operation.js';
+import {argument, machineField, operation, toggle, yesField} from '../../operation.js';
+import * as safe from '../../remote/schemas.js';
+import {quoteForShell} from '../../text/template.js';
+import {worktreeSchema} from '../worktrees/list.js';
+import {readWorktreeName} from '../worktrees/remove.js';
+import type {Landing, ShownPlan} from './merge.js';
+import {landWorktree, planLanding} from './merge.js';
+import type {LandingPlan} from './plan.js';
+import {
+	describeConflict,
+	describeLanding,
+	describePlan,
+	findSessionToTell,
+	listSome,
+	writeConflictMessage,
+} from './text.js';
 
-/** A plan, with the text that stands for all that the user agrees to in it. */
-export type ShownPlan = LandingPlan & {stamp: string};
+const many = 100_000;
+const names = () => safe.list(safe.line, many);
 
-/** `mayAsk` says that the user is at this process's terminal. */
-export type LandingRequest = {path: string; stamp: string; squash: boolean; keep: boolean; mayAsk?: boolean};
+const planSchema = () =>
+	z.object({
+		worktree: worktreeSchema(),
+		branch: safe.line,
+		tip: safe.line,
+		base: safe.line,
+		baseTip: safe.line,
+		checkout: safe.orNull(safe.line),
+		commits: names(),
+		files: safe.list(z.object({status: safe.line, path: safe.line}), many),
+		tree: safe.orNull(safe.line),
+		conflicts: names(),
+		possibleConflicts: names(),
+		ignored: names(),
+		sessions: safe.list(z.object({id: safe.id, name: safe.line, takesMessages: safe.flag, hasBackground: safe.flag})),
+		baseSessions: names(),
+		stamp: safe.text,
+	});
 
-export type Landing = {
-	worktree: Worktree;
-	commit: string;
-	base: string;
-	removed: boolean;
-	/** The ignored files and folders that went with the worktree. */
-	ignored: string[];
-	/** The names of the sessions that were stopped. */
-	stopped: string[];
-	/** Why a worktree that was to be removed is still there. */
-	keptBecause: string | null;
-};
+const landingSchema = () =>
+	z.object({
+		worktree: worktreeSchema(),
+		commit: safe.line,
+		base: safe.line,
+		removed: safe.flag,
+		ignored: names(),
+		stopped: names(),
+		keptBecause: safe.orNull(safe.line),
+	});
 
-const stampMerge = ({branch, tip, base, baseTip, checkout, sessions}: LandingPlan) =>
-	JSON.stringify([branch, tip, base, baseTip, checkout, sessions.map(({id}) => id)]);
+/** A conflict, in the trial or in the real merge, is in the plan. */
+type Outcome = {plan: ShownPlan} | {landing: Landing};
 
-const stampPlan = (plan: LandingPlan) => `${stampMerge(plan)} ${digest(JSON.stringify(plan.ignored))}`;
+type Asking = Pick<Shell<unknown, unknown>, 'context' | 'confirm' | 'address' | 'machine'>;
 
-/** Where a base that is checked out nowhere is merged into. */
-const findScratchCheckout = ({store}: Project) => join(realpathSync(store), 'landing');
-
-async function discardScratchCheckout(project: Project): Promise<void> {
-	const path = findScratchCheckout(project);
-	if (tryStat(path) || worktreeFolders(project.root).includes(path)) await discardWorktree(project.root, path);
-}
-
-async function withLandingLock<Result>(project: Project, step: () => Promise<Result>): Promise<Result> {
-	createStore(project);
-	const lock = join(project.store, 'locks', 'landing');
-	const release = tryLock(lock);
-	if (!release) throw new ForklineError('busy', 'another landing is under way', adviseOnLock(lock));
-	try {
-		// A landing that was killed may have left it.
-		await discardScratchCheckout(project);
-		return await step();
-	} finally {
-		release();
+/** Offers to tell the session, and returns the error to end with. `--yes` agrees to a landing, and not to a message. */
+async function reportConflict({context, confirm, address, machine}: Asking, plan: LandingPlan, mayAsk: boolean) {
+	const lines = [
+		`${machine ? `on ${machine}, ` : ''}${describeConflict(plan)}, so nothing was changed:`,
+		...listSome(plan.conflicts, 50),
+	];
+	const conflict = (next: string) => new ForklineError('conflict', lines.join('\n'), next);
+	const session = findSessionToTell(plan);
+	if (!session) return conflict(`merge ${plan.base} into it in ${plan.worktree.path}, resolve that, and land again`);
+	const text = writeConflictMessage(plan);
+	if (mayAsk) context.remark(`A message for ${session.name}: ${text}`);
+	if (mayAsk && (await confirm('Send it?'))) {
+		await (await import('../messages/send.js')).send.run(context, {session: address(session.id), text});
+		return conflict(`the message to ${session.name} is queued; land again once it has resolved that`);
 	}
-}
-
-export async function planLanding(project: Project, query: string, keep: boolean): Promise<ShownPlan> {
-	const plan = await withLandingLock(project, () => makePlan(project, query, keep));
-	return {...plan, stamp: stampPlan(plan)};
-}
-
-const planChanged = ({branch, base}: LandingPlan) =>
-	new ForklineError(
-		'plan-changed',
-		`${branch}, ${base}, or a session or an ignored folder in the worktree has changed since the plan was made, so nothing was done`,
-		'land again, to see the new plan',
+	return conflict(
+		`to tell its session, run: forkline send ${[address(session.name), text].map(quoteForShell).join(' ')}`,
 	);
-
-async function mergeIntoBase(project: Project, plan: LandingPlan, request: LandingRequest, signal: AbortSignal) {
-	const {squash, mayAsk} = request;
-	const {branch, tip, base, baseTip, tree} = plan;
-	if (plan.conflicts.length > 0) throw planChanged(plan);
-	if (squash && plan.files.length === 0)
-		throw new ForklineError(
-			'nothing-to-land',
-			`the commits of ${branch} change no file`,
-			'merge them, and do not squash',
-		);
-	const checkout = plan.checkout ?? findScratchCheckout(project);
-	try {
-		if (!plan.checkout) await addWorktree(project.root, checkout, base);
-		const isStillThere = readBranch(checkout) === base && (await findBranchTip(checkout, base)) === baseTip;
-		if (!isStillThere) throw planChanged(plan);
-		const log = join(project.store, 'landing.log');
-		// Hooks that lie in an ignored folder, as Husky's do, are missing from a new checkout.
-		const hasHooks = plan.checkout !== null || tryStat(await findGitPath(checkout, 'hooks'));
-		const hooks = hasHooks ? undefined : await findGitPath(project.root, 'hooks');
-		const ends = {branch, base, from: baseTip, tip, tree: tree ?? undefined};
-		return await mergeInCheckout({...ends, checkout, squash, mayAsk, hooks, log, signal});
-	} finally {
-		await discardScratchCheckout(project);
-	}
 }
 
-/** Hooks may have run for minutes, so all is checked again. `stopped` gains each session's name as it is stopped. */
-async function removeLanded(project: Project, plan: LandingPlan, stopped: string[]) {
-	const {branch, tip, sessions, ignored} = plan;
-	const {path} = plan.worktree;
-	async function refuseNewWork(): Promise<void> {
-		const isAsLanded = readBranch(path) === branch && (await findBranchTip(path, branch)) === tip;
-		if (!isAsLanded) throw new ForklineError('has-work', `${branch} has changed meanwhile`, 'land it again');
-		refuseUnnamed(path, await refuseUnsavedWork(path, false), ignored);
-	}
-
-	if (sessions.length > 0) {
-		await refuseNewWork();
-		const idle = await refuseIfInUse(project, path, session => refuseUnlessIdle(project, session, false));
-		const agreed = idle.filter(session => sessions.some(({id}) => id === session.id));
-		for (const session of agreed) {
-			await refuseDraft(project, session);
-			stopped.push((await stopSession(project, session.id)).name);
+export const land = operation({
+	name: 'worktree land',
+	summary: 'merge one into the branch that it came from, then remove it; nothing is pushed',
+	input: z.object({
+		worktree: argument('<branch>', undefined, {names: 'folder'}),
+		squash: toggle('--squash', 'make one commit of its work'),
+		keep: toggle('--keep', 'keep the worktree, and its idle session'),
+		yes: yesField(),
+		machine: machineField(),
+		/** The stamp of the plan that was shown. */
+		agreed: z.optional(z.string()),
+	}),
+	output: () => z.union([z.object({plan: planSchema()}), z.object({landing: landingSchema()})]),
+	effect: 'destroys',
+	offeredTo: ['shell', 'screen', 'remote'],
+	async run({project, caller}, {worktree, squash = false, keep = false, agreed: stamp}): Promise<Outcome> {
+		const path = readWorktreeName(caller, worktree);
+		if (stamp === undefined) return {plan: await planLanding(project, path, keep)};
+		try {
+			const mayAsk = caller.via === 'shell' && process.stdin.isTTY;
+			return {landing: await landWorktree(project, {path, stamp, squash, keep, mayAsk})};
+		} catch (error) {
+			if (!(error instanceof MergeConflict)) throw error;
+			return {plan: {...(await planLanding(project, path, true)), conflicts: error.files}};
 		}
-	}
-	await refuseIfInUse(project, path);
-	await refuseNewWork();
-	await removeWorktree(project.root, path);
-}
-
-async function carryOut(project: Project, request: LandingRequest, signal: AbortSignal): Promise<Landing> {
-	const plan = await makePlan(project, request.path, request.keep);
-	// The plan that was shown may have been for a removal, though the user then chose to keep the worktree.
-	const holds = request.keep ? request.stamp.startsWith(stampMerge(plan)) : request.stamp === stampPlan(plan);
-	if (!holds) throw planChanged(plan);
-	const commit = await mergeIntoBase(project, plan, request, signal);
-	const stopped: string[] = [];
-	const {worktree, base, ignored} = plan;
-	const landing = {worktree, commit, base, removed: false, ignored: [], stopped, keptBecause: null};
-	if (request.keep) return landing;
-	try {
-		await removeLanded(project, plan, stopped);
-		return {...landing, removed: true, ignored};
-	} catch (error) {
-		return {...landing, keptBecause: explain(error).message};
-	}
-}
-
-/** Carries out the plan that has this stamp, if it still holds. It never pushes. */
-export const landWorktree = (project: Project, request: LandingRequest) =>
-	withLandingLock(project, () => withInterruption(signal => carryOut(project, request, signal)));
+	},
+	question(outcome, {input: {squash, keep = false, yes = false}}) {
+		if (!('plan' in outcome) || outcome.plan.conflicts.length > 0) return undefined;
+		const {plan} = outcome;
+		const action = `${squash ? 'Squash' : 'Merge'} ${plan.branch}`;
+		return {
+			lines: [action, ...describePlan(plan, {keep, most: 20})],
+			text: `${action} into ${plan.base}?`,
+			yes: 'Merge',
+			agreed: {worktree: plan.worktree.path, agreed: plan.stamp},
+			isAnswered: yes,
+			refusal: `${plan.branch} was not landed`,
+		};
+	},
+	async shell(shell) {
+		const outcome = await shell.ask(await shell.run());
+		if ('plan' in outcome) throw await reportConflict(shell, outcome.plan, shell.canAsk && !shell.input.yes);
+		await shell.print(outcome.landing, () => describeLanding(outcome.landing));
+	},
+});

@@ -1,4 +1,5 @@
 // Works out what a landing would do and what stands in its way, and changes nothing.
+
 import {ForklineError} from '../../errors.js';
 import {findBranchTip} from '../../git/branches.js';
 import {commitsBetween} from '../../git/history.js';
@@ -15,21 +16,23 @@ import {
 } from '../../git/trial-merge.js';
 import {findUnsavedFiles, nameFiles} from '../../git/unsaved-work.js';
 import {findRecord, listWorktrees, readBaseBranch, type Worktree} from '../../git/worktrees.js';
+import {type Hint, hint, runStep} from '../../hints.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {sessionView} from '../../tracker/views.js';
 import {refuseDraft} from '../sessions/draft.js';
 import {findOwnWorktree, listRunningIn, refuseIfInUse, refuseIfPinned, unsavedWorkError} from '../worktrees/remove.js';
+import {stopIt} from '../worktrees/text.js';
 
 /** Only a session that is seen to be idle is stopped for a landing, and only if Forkline started it. */
 export function refuseUnlessIdle(project: Project, session: Session, keep: boolean): void {
 	const {name, status, host, agentLacks} = sessionView(project, session);
-	const refuse = (state: string, hint: string) => new ForklineError('in-use', `"${name}" ${state}`, hint);
+	const refuse = (state: string, next: Hint) => new ForklineError('in-use', `"${name}" ${state}`, next);
 	if (status === 'ended') return;
-	if (agentLacks.includes('status')) throw refuse('runs in the worktree, and may be working', 'stop it first');
-	if (status === 'waiting') throw refuse('needs you, so its work may be unfinished', 'answer it, or stop it first');
-	if (status !== 'idle') throw refuse(`is ${status} in the worktree`, 'wait for its turn to end, or stop it first');
-	if (!host && !keep) throw refuse('runs in the worktree, in a terminal outside Forkline', 'exit it, or stop it first');
+	if (agentLacks.includes('status')) throw refuse('runs in the worktree, and may be working', hint`${stopIt}`);
+	if (status === 'waiting') throw refuse('needs you, so its work may be unfinished', hint`answer it, or ${stopIt}`);
+	if (status !== 'idle') throw refuse(`is ${status} in the worktree`, hint`wait for its turn to end, or ${stopIt}`);
+	if (!host && !keep) throw refuse('runs in the worktree, in a terminal outside Forkline', hint`exit it, or ${stopIt}`);
 }
 
 function refuseMidOperation(top: string, code: string): void {
@@ -136,8 +139,8 @@ export async function makePlan(project: Project, query: string, keep: boolean): 
 	const isLanded =
 		commits.length === 0 || ((!isClean || files.length === 0) && (await isSquashedInto(path, tip, baseTip)));
 	if (isLanded) {
-		const hint = `to remove its worktree, run \`forkline worktree remove ${branch}\``;
-		throw new ForklineError('nothing-to-land', `${branch} has nothing that ${base} lacks`, hint);
+		const advice = hint`to remove its worktree, ${runStep('worktree remove', {name: branch, '--machine': false})}`;
+		throw new ForklineError('nothing-to-land', `${branch} has nothing that ${base} lacks`, advice);
 	}
 	if (checkout) {
 		await refuseChangedBase(checkout, files);

@@ -1,7 +1,8 @@
-import type {ProjectApi} from '../../api/project-api.js';
 import {explain} from '../../errors.js';
+import type {ProjectApi} from '../../screen/project/api.js';
 import type {IntentNamed} from '../../screen/state/intent.js';
 import type {Sending, StatePatch} from '../../screen/state/state.js';
+import {qualify} from '../../store/machines.js';
 
 /** One refusal does not keep the line from the others. If all refuse, the form comes back with the first cause. */
 export async function send(api: ProjectApi, {to, text}: IntentNamed<'send'>): Promise<StatePatch> {
@@ -10,7 +11,8 @@ export async function send(api: ProjectApi, {to, text}: IntentNamed<'send'>): Pr
 	const sendings = await Promise.all(
 		to.map(async ({id, name}, index): Promise<Sending> => {
 			try {
-				return {to: name, message: (await api.call('sendMessage', {session: id, text})).id};
+				const {message} = await api.call('send', {session: id, text});
+				return {to: name, message: qualify(message.machine, message.id)};
 			} catch (error) {
 				errors[index] = error;
 				return {to: name, refusal: explain(error).message};

@@ -1,171 +1,52 @@
-// The sender's side of a message: it is queued, and then waited for, retried or withdrawn.
-import {getAgent, isWatched, takesMessages} from '../../agents/registry.js';
-import {refuseSecrets} from '../../documents/secrets/redact.js';
-import {ForklineError, usageError} from '../../errors.js';
-import {match, readSession} from '../../model/find.js';
-import {raiseFlag} from '../../model/messages/inbox.js';
-import {checkMessageText, checkRate, type Message, type Sender} from '../../model/messages/message.js';
-import {changeMessages, readMessages, recordMessages} from '../../model/messages/message-log.js';
-import {readRunStatus} from '../../model/sessions/run-status.js';
-import type {Session} from '../../model/sessions/session.js';
+import * as z from 'zod/mini';
+import {readAddress} from '../../model/find.js';
+import type {Message} from '../../model/messages/message.js';
+import type {Waiting} from '../../operation.js';
+import {argument, defaultTimeout, operation, sessionField, waitFields} from '../../operation.js';
 import type {Project} from '../../store/project.js';
-import {attempt} from '../../system/files.js';
-import {newId} from '../../system/ids.js';
-import {waitUntil} from '../../system/wait.js';
-import {correctStatus, paceCorrections} from '../../tracker/correct-status.js';
-import {callCourier, explainMove} from '../../tracker/courier.js';
-import {confirmMessages} from '../../tracker/receipts.js';
-import {recoverMessages} from '../../tracker/refresh.js';
-import {currentActivity, settleRuns} from '../../tracker/runs.js';
-import {adviseGoingTo, lookUpLive, requireHooks, requireRun} from '../sessions/look-up.js';
+import {refuseIfShutOut} from '../../tracker/sandbox.js';
+import {messageState} from '../../tracker/view-words.js';
+import type {MessageView} from '../../tracker/views.js';
+import {messageView} from '../../tracker/views.js';
+import {findSender} from '../../tracker/who-is-calling.js';
+import type {RemoteMessageView} from './outbox.js';
+import {sendMessage, waitForMessage} from './queue.js';
 
-const otherWay = 'attach, and say it there';
+export type SentMessage = MessageView | RemoteMessageView;
 
-async function refuseUnwatched({name, agent, account}: Session): Promise<never> {
-	const silence = (await getAgent(agent).launcher()).explainHookProblem?.(account);
-	const hint = silence ? `${otherWay}; for later sessions, ${silence.hint}` : otherWay;
-	throw new ForklineError('no-messages', `"${name}" runs without Forkline's hooks, so it cannot take a message`, hint);
+export const describeSent = ({state, ...message}: SentMessage) =>
+	state === 'unknown' ? state : messageState({...message, state});
+
+export const sentLine = (message: SentMessage) => `Message ${message.id}: ${describeSent(message)}`;
+
+/** How many seconds to wait for the receipt, if at all. */
+export const readWait = ({wait, timeout = defaultTimeout}: Waiting) => (wait ? timeout : undefined);
+
+export async function awaitIfAsked(project: Project, sent: Message, waiting: Waiting): Promise<MessageView> {
+	const wait = readWait(waiting);
+	return messageView(wait === undefined ? sent : await waitForMessage(project, sent.id, wait));
 }
 
-async function refuseUnhooked(session: Session): Promise<never> {
-	const isSetUp = await (await getAgent(session.agent).installer?.())?.installedBuild?.();
-	const later = isSetUp
-		? 'it gets the plugin when it is next started'
-		: '`forkline setup` gives later sessions the plugin';
-	throw new ForklineError(
-		'elsewhere',
-		`"${session.name}" was started outside Forkline and without its plugin, so it has no doorbell for messages`,
-		`${adviseGoingTo(session)}, and say it there; ${later}`,
-	);
-}
-
-/** Why a session that runs cannot take a message now. */
-function findObstacle(project: Project, session: Session): string | undefined {
-	const {title, takesMessagesAtTurnEnd, queue} = getAgent(session.agent);
-	// A dialog that is open between turns leads to no turn's end.
-	const reported = session.run && readRunStatus(project.store, session.run.id);
-	if (reported?.status !== 'idle' && currentActivity(project, session).status !== 'idle') return undefined;
-	if (takesMessagesAtTurnEnd) return `"${session.name}" is idle, and an idle ${title} cannot be woken`;
-	if (queue && session.conversations.length === 0) return `${title} takes messages only after its first prompt`;
-	return undefined;
-}
-
-/** The session that a message for `query` goes to, and its run. Throws if it can take none. */
-async function findAddressee(project: Project, query: string) {
-	const found = await lookUpLive(project, query);
-	if (!takesMessages(getAgent(found.agent))) {
-		throw new ForklineError(
-			'no-messages',
-			`messages are not available for ${found.agent}: it has no doorbell, and Forkline never types them`,
-			otherWay,
+export const send = operation({
+	name: 'send',
+	summary: 'send one line to a session',
+	input: z.object({session: sessionField(), text: argument('<text>', 'at most 2,000 characters'), ...waitFields()}),
+	effect: 'writes',
+	offeredTo: ['shell', 'screen'],
+	async run(context, {session, text, ...waiting}): Promise<{message: SentMessage}> {
+		const {project, remotes} = context;
+		refuseIfShutOut(project);
+		const {machine, name: to} = readAddress(project, session);
+		const from = findSender(context);
+		if (!machine) return {message: await awaitIfAsked(project, await sendMessage(project, to, text, from), waiting)};
+		const {sendToMachine} = await import('./outbox.js');
+		const {message, isRepeat} = await sendToMachine(
+			{project, remotes, machine},
+			{to, text, from, wait: readWait(waiting)},
 		);
-	}
-	await correctStatus(project, found);
-	const session = readSession(project, found.id);
-	const run = requireRun(session, 'it cannot take a message', ', then send it again');
-	await requireHooks(session);
-	if (run.bound && !run.hooked) await refuseUnhooked(session);
-	if (!isWatched(session)) await refuseUnwatched(session);
-	const obstacle = findObstacle(project, session) ?? (await explainMove(project, session, run.id));
-	if (obstacle) throw new ForklineError('no-messages', obstacle, `${otherWay}; Forkline never types a message`);
-	return {session, run};
-}
-
-function readMessage(project: Project, id: string): Message {
-	const message = readMessages(project).messages[id];
-	if (message) return message;
-	throw new ForklineError('not-found', `this project has no message "${id}"`, 'run `forkline messages` to see them');
-}
-
-/** Another machine makes the id of a message that it sends. */
-export async function sendMessage(
-	project: Project,
-	query: string,
-	text: string,
-	from: Sender,
-	message = newId(),
-): Promise<Message> {
-	checkMessageText(text);
-	await refuseSecrets(text, 'the message');
-	const {session, run} = await findAddressee(project, query);
-	await changeMessages(project, state => {
-		checkRate(state, from, run.id, Date.now());
-		raiseFlag(project.store, run.id);
-		recordMessages(project, {type: 'message.queued', message, to: session.id, run: run.id, from, text});
-	});
-	// The message is safe by now, and a ring that fails is made up for.
-	attempt(() => callCourier(project, session, run.id));
-	return readMessage(project, message);
-}
-
-/** A model must not speak in the name of the user, or of another session. */
-export function requireOwnMessage(from: Sender, by: Sender): void {
-	if (!by.model || (from.model && from.session === by.session)) return;
-	throw usageError('a session can retry only its own messages', 'send a new message');
-}
-
-/** Queues a failed message again. One that is on its way or has arrived is left as it is, so none arrives twice. */
-export async function retryMessage(project: Project, id: string, by: Sender): Promise<Message> {
-	await confirmMessages(project, [readMessage(project, id)]);
-	const message = readMessage(project, id);
-	if (message.state !== 'failed') return message;
-	requireOwnMessage(message.from, by);
-	const {session, run} = await findAddressee(project, message.to);
-	await changeMessages(project, state => {
-		checkRate(state, by, run.id, Date.now());
-		raiseFlag(project.store, run.id);
-		recordMessages(project, {type: 'message.requeued', message: id, to: session.id, run: run.id});
-	});
-	attempt(() => callCourier(project, session, run.id));
-	return readMessage(project, id);
-}
-
-export function matchMessage(project: Project, query: string): Message | undefined {
-	return match(Object.values(readMessages(project).messages), query, {
-		noun: 'message',
-		listing: 'forkline messages',
-		getName: message => message.id,
-		isPutAway: message => message.state !== 'queued',
-	});
-}
-
-export async function withdrawMessage(project: Project, id: string): Promise<Message> {
-	await changeMessages(project, () => {
-		const {state, claimedAt} = readMessage(project, id);
-		if (state !== 'queued' || claimedAt !== undefined) {
-			const cause = {failed: 'has failed', delivered: 'was delivered', queued: 'is on its way into the session'}[state];
-			throw new ForklineError(
-				'not-queued',
-				`that message ${cause}, so it cannot be withdrawn`,
-				'send another to correct it',
-			);
-		}
-		recordMessages(project, {type: 'message.failed', message: id, reason: 'withdrawn'});
-	});
-	return readMessage(project, id);
-}
-
-export async function waitForMessage(project: Project, id: string, seconds: number): Promise<Message> {
-	const correctNowAndThen = paceCorrections(project);
-	const settled = await waitUntil(async () => {
-		await confirmMessages(project);
-		await settleRuns(project);
-		await correctNowAndThen();
-		await recoverMessages(project);
-		const message = readMessages(project).messages[id];
-		return message?.state === 'queued' ? undefined : message;
-	}, seconds * 1000);
-	if (settled?.state === 'delivered') return settled;
-	if (settled)
-		throw new ForklineError(
-			'message-failed',
-			`the message failed: ${settled.reason}`,
-			`see \`forkline list\`, then send it again with \`forkline retry ${id}\``,
-		);
-	const delay = readMessages(project).messages[id]?.reason ?? 'it arrives once the session is idle';
-	throw new ForklineError(
-		'timeout',
-		`the message has no receipt after ${seconds} s, and stays queued`,
-		`${delay}; \`forkline cancel ${id}\` withdraws it`,
-	);
-}
+		if (isRepeat)
+			context.remark(`note: these are the words of message ${message.id}, which had no answer, so it is that message`);
+		return {message};
+	},
+	text: ({message}) => sentLine(message),
+});

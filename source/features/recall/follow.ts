@@ -1,14 +1,19 @@
 // A conversation for a reader who is waiting: an excerpt at once, then all of it, then whatever is added.
+
 import {statSync} from 'node:fs';
+import * as z from 'zod/mini';
 import {getAgent} from '../../agents/registry.js';
 import {readSession} from '../../model/find.js';
+import {operation, sessionField} from '../../operation.js';
+import * as safe from '../../remote/schemas.js';
 import type {Project} from '../../store/project.js';
 import type {Conversation} from './conversations.js';
 import {hasOnlyGrown, isUnchanged, type Stamp, takeStamp} from './index-file.js';
-import type {Pace} from './pace.js';
+import {Pace} from './pace.js';
 import {openConversation, readConversation} from './read.js';
 import {readBlocks, readEnd} from './read-source.js';
 import type {Bookmark, Passage, Source} from './source.js';
+import {passagesSchema, sourceKindSchema} from './source.js';
 
 /** `handoff` is the one that the conversation was stored with, if its transcript is gone. */
 export type ConversationOrigin = {speaker: string; kind: Source['kind']; handoff: string | null};
@@ -106,3 +111,26 @@ export async function* followConversation(
 		yield {type: 'caught-up'};
 	}
 }
+
+export const follow = operation({
+	name: 'followConversation',
+	summary: 'give a conversation piece by piece, and look at it anew whenever the caller has taken a `caught-up`',
+	input: z.object({session: sessionField(), turn: z.optional(z.int().check(z.positive()))}),
+	piece: (): z.ZodMiniType<Piece> =>
+		z.discriminatedUnion('type', [
+			z.object({
+				type: z.literal('opened'),
+				origin: z.object({speaker: safe.line, kind: sourceKindSchema(), handoff: safe.orNull(safe.id)}),
+			}),
+			z.object({type: z.literal('excerpt'), passages: passagesSchema(), isNumbered: safe.flag}),
+			z.object({type: z.literal('passages'), start: safe.amount, passages: passagesSchema(), percent: safe.amount}),
+			z.object({type: z.literal('caught-up')}),
+		]),
+	output: () => z.null(),
+	effect: 'reads',
+	offeredTo: ['screen', 'remote'],
+	async run({project, signal, emit}, input) {
+		for await (const piece of followConversation(project, input, new Pace(signal))) await emit(piece);
+		return null;
+	},
+});

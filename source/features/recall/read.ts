@@ -1,18 +1,25 @@
 import {closeSync, statSync} from 'node:fs';
+import * as z from 'zod/mini';
 import {getAgent} from '../../agents/registry.js';
 import {errorCode, ForklineError} from '../../errors.js';
+import {type Hint, hint, step} from '../../hints.js';
 import {readJournal} from '../../model/journal.js';
 import {type LineStop, listRemoteSessions} from '../../model/line-of-work.js';
 import type {Session} from '../../model/sessions/session.js';
+import {operation, positive, sessionField} from '../../operation.js';
+import * as safe from '../../remote/schemas.js';
 import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
+import {joinLines, printableJson} from '../../text/printable.js';
 import {transcriptGone} from '../sessions/conversation.js';
-import {lookUpSession} from '../sessions/look-up.js';
+import {lookUpSession, sessionArgument} from '../sessions/look-up.js';
 import {type Conversation, findConversations} from './conversations.js';
 import {hasOnlyGrown, isUnchanged, openIndex, readPassages, readTable} from './index-file.js';
 import type {Pace} from './pace.js';
 import {readBlocks} from './read-source.js';
 import type {Passage, Source} from './source.js';
+import {passagesSchema, sourceKindSchema} from './source.js';
+import {caution, describeOrigin, passageLines} from './text.js';
 
 /** A session of this project; else one of another machine, whose conversation came here with a handoff. */
 export async function lookUpAnySession(project: Project, query: string): Promise<Session> {
@@ -87,8 +94,8 @@ export async function* readConversation(
 	else for await (const {passages} of readBlocks(source, {accepts: isWanted, isPastEnd, pace})) yield passages;
 }
 
-export const noSuchTurn = ({session}: LineStop, turn: number, hint: string) =>
-	new ForklineError('not-found', `nothing was said or run in turn ${turn} of "${session.name}"`, hint);
+export const noSuchTurn = ({session}: LineStop, turn: number, next: string | Hint) =>
+	new ForklineError('not-found', `nothing was said or run in turn ${turn} of "${session.name}"`, next);
 
 /** The first thing said or run in a turn, which is mostly its prompt. */
 type Outline = {lastTurn: number; first: Passage[]; last: Passage[]};
@@ -111,3 +118,58 @@ export async function outlineConversation(
 	}
 	return outline;
 }
+
+const passageJson = ({turn, role, at, text, form, about, takenBack}: Passage) =>
+	printableJson({turn, role, at, text, form: form ?? null, about: about ?? null, takenBack});
+
+/** What an agent reads, the user has not seen. */
+async function markSeenByUser(project: Project, session: string): Promise<void> {
+	const {isUser, whoIsCalling} = await import('../../tracker/who-is-calling.js');
+	if (isUser(whoIsCalling())) await (await import('../attention/mark-read.js')).markSeen(project, session);
+}
+
+export const read = operation({
+	name: 'read',
+	summary: "print a session's conversation, live or ended",
+	input: z.object({session: sessionField(), turn: positive('--turn', 'only this turn')}),
+	piece: () => z.object({from: sourceKindSchema(), origin: safe.list(safe.line), passages: passagesSchema()}),
+	output: () => z.object({from: z.nullable(sourceKindSchema()), name: safe.line}),
+	effect: 'reads',
+	offeredTo: ['shell', 'remote'],
+	async run({project, emit}, {session: query, turn}) {
+		const session = await lookUpAnySession(project, query);
+		const conversation = await openConversation(project, {session});
+		let isEmpty = true;
+		for await (const passages of conversation ? readConversation(conversation, {turn}) : []) {
+			isEmpty = false;
+			if (conversation) await emit({from: conversation.source.kind, origin: describeOrigin(conversation), passages});
+		}
+		if (!isEmpty) await markSeenByUser(project, session.id);
+		else if (turn)
+			throw noSuchTurn(
+				{session},
+				turn,
+				hint`run ${step('read', {session: sessionArgument(session)})} to see its turns`,
+			);
+		return {from: conversation?.source.kind ?? null, name: session.name};
+	},
+	/** A conversation may be far larger than memory, so even its JSON is written piece by piece. */
+	async shell({run, input, write, print, wantsJson, machine, address}) {
+		const leaving = new AbortController();
+		let hasBegun = false;
+		const reading = run(input, {
+			signal: leaving.signal,
+			async onPiece({from, origin, passages}) {
+				const json = () => (hasBegun ? ',' : `{"from":"${from}","turns":[`) + passages.map(passageJson).join(',');
+				const lines = () => [...(hasBegun ? [] : [caution, ...origin]), ...passages.flatMap(passageLines)];
+				if (!(await write(wantsJson ? json() : joinLines(lines())))) leaving.abort();
+				hasBegun = true;
+			},
+		});
+		const output = await reading.catch(error => (leaving.signal.aborted ? undefined : Promise.reject(error)));
+		if (!output) return;
+		if (!hasBegun)
+			await print({from: output.from, turns: []}, () => `Nothing has been said in ${address(output.name)} yet.`);
+		else if (wantsJson) await write(`]${machine ? `,"machine":"${machine}"` : ''}}\n`);
+	},
+});

@@ -1,19 +1,27 @@
 // Finds the passages that hold some words: in each file through its index, or else by reading it.
+
 import {closeSync} from 'node:fs';
 import {dirname} from 'node:path';
+import * as z from 'zod/mini';
 import {explain, usageError} from '../../errors.js';
-import type {Project} from '../../store/project.js';
+import {readJournal} from '../../model/journal.js';
+import {listLineStops} from '../../model/line-of-work.js';
+import type {Origin} from '../../operation.js';
+import {field, operation, option, positive, toggle} from '../../operation.js';
+import * as safe from '../../remote/schemas.js';
+import {allProjects} from '../../store/project.js';
 import {readSettings} from '../../store/settings.js';
 import {attempt, makeFolder, remove} from '../../system/files.js';
-import {pause} from '../../system/wait.js';
 import {splitWords} from '../../text/case-fold.js';
+import {joinLines} from '../../text/printable.js';
 import {count} from '../../text/template.js';
 import {type Index, indexFolder, isUnchanged, openIndex, readPart, readPassages, readTable} from './index-file.js';
 import {findMatchingTexts, foldTogether, listGrams, mayHold} from './matching.js';
-import type {Pace} from './pace.js';
+import {Pace} from './pace.js';
 import {type Match, Ranking} from './ranking.js';
-import {type Passage, searchableText} from './source.js';
+import {type Passage, saidFields, searchableText} from './source.js';
 import {listTargets, type Scope, type Target, type Targets} from './targets.js';
+import {caution, matchLines} from './text.js';
 
 type Scan = {
 	words: readonly Buffer[];
@@ -205,42 +213,104 @@ export async function search(request: SearchRequest): Promise<SearchResult> {
 	return {matches, more: ranking.isComplete, warnings};
 }
 
-/** `store` tells the match's project from every other. */
-export type ProjectMatch = Match & {store: string};
+const defaultLimit = 20;
 
-/** `read` is in bytes, and is there once a file that has no index is being read. */
-export type SearchReport = Omit<SearchResult, 'matches'> & {
-	matches: ProjectMatch[];
-	read: {done: number; total: number} | null;
-	isDone: boolean;
-};
-
-const reportInterval = 150;
-
-/** Runs a search, and tells how it stands every moment until it is done. */
-export async function* streamSearch(
-	projects: readonly Project[],
-	{query, limit}: {query: string; limit: number},
-	pace: Pace,
-): AsyncGenerator<SearchReport> {
-	const stores = new Map(projects.map(({root, store}) => [root, store]));
-	const place = (match: Match) => ({...match, store: stores.get(match.project) ?? match.project});
-	const matches: ProjectMatch[] = [];
-	let read: SearchReport['read'] = null;
-	const searching = search({
-		query,
-		limit,
-		pace,
-		scopes: projects.map(project => ({project})),
-		onMatches: found => void matches.push(...found.map(place)),
-		onProgress(done, total) {
-			read = {done, total};
-		},
-	});
-	for (;;) {
-		const result = await Promise.race([searching, pause(reportInterval)]);
-		const {more = false, warnings = []} = result ?? {};
-		yield {matches: [...matches], read, more, warnings, isDone: result !== undefined};
-		if (result) return;
+async function chooseScopes({project, caller}: Origin, line: string | undefined, inAll: boolean): Promise<Scope[]> {
+	if (line !== undefined) {
+		const session = await (await import('../sessions/look-up.js')).lookUpSession(project, line);
+		return [{project, line: listLineStops(readJournal(project), session)}];
 	}
+	// Another machine knows this one as a part of one project.
+	const known = inAll && !caller.peer ? allProjects() : [];
+	// This project may have past conversations and no store yet.
+	return [project, ...known.filter(({root}) => root !== project.root)].map(each => ({project: each}));
 }
+
+/** `read` is in bytes, and comes while a file that has no index is being read. */
+type Found = {matches: Match[]} | {read: {done: number; total: number}};
+
+function matchesSchema(): z.ZodMiniType<Match[]> {
+	const names = {session: safe.orNull(safe.line), sessionName: safe.orNull(safe.line), handoff: safe.orNull(safe.id)};
+	return safe.list(z.object({...saidFields(), ...names, project: safe.line, machine: safe.machine}));
+}
+
+/** In milliseconds. A terminal has one line that is rewritten; anything else gets whole lines, seldom. */
+const progressPace = {first: 300, next: 100, withoutTerminal: 2000};
+
+const megabytes = (bytes: number) => Math.round(bytes / 1e6);
+
+export const searchCommand = operation({
+	name: 'search',
+	summary: 'find words in conversations and handoffs, newest first',
+	input: z.object({
+		words: field(z.array(z.string()), {syntax: '<words...>'}),
+		line: option('--line <session>', "only on this session's line of work", {
+			names: 'session',
+			conflicts: 'allProjects',
+		}),
+		allProjects: toggle('--all-projects', 'in every project on this machine'),
+		limit: positive('--limit', `at most this many matches (default: ${defaultLimit})`),
+	}),
+	piece: (): z.ZodMiniType<Found> =>
+		z.union([
+			z.object({matches: matchesSchema()}),
+			z.object({read: z.object({done: safe.amount, total: safe.amount})}),
+		]),
+	output: () => z.object({matches: matchesSchema(), more: safe.flag, warnings: safe.list(safe.line)}),
+	effect: 'reads',
+	offeredTo: ['shell', 'screen', 'remote'],
+	async run(context, {words, line, allProjects = false, limit = defaultLimit}) {
+		const {caller, signal, emit} = context;
+		let due = Date.now() + progressPace.first;
+		return search({
+			query: words.join(' '),
+			scopes: await chooseScopes(context, line, allProjects),
+			limit,
+			// The screen and a link have other things to do meanwhile.
+			pace: caller.via === 'screen' || caller.peer ? new Pace(signal) : undefined,
+			onMatches: matches => emit({matches}),
+			onProgress(done, total) {
+				if (Date.now() < due) return;
+				due = Date.now() + progressPace.next;
+				emit({read: {done, total}}).catch(() => undefined);
+			},
+		});
+	},
+	async shell({context, run, input, write, show, wantsJson, address}) {
+		const {progress, remark} = context;
+		let heading = [caution];
+		let lineDue = 0;
+		async function onPiece(found: Found): Promise<void> {
+			if ('read' in found) {
+				const text = `Searched ${megabytes(found.read.done)} of ${megabytes(found.read.total)} MB…`;
+				if (process.stderr.isTTY) progress(text);
+				else if (Date.now() >= lineDue) {
+					remark(text);
+					lineDue = Date.now() + progressPace.withoutTerminal;
+				}
+			} else if (!wantsJson) {
+				progress('');
+				const named = found.matches.map(each => ({
+					...each,
+					sessionName: each.sessionName && address(each.sessionName),
+				}));
+				await write(
+					joinLines([
+						...heading,
+						...named.flatMap(each => matchLines(each, input.allProjects ? each.project : undefined)),
+					]),
+				);
+				heading = [];
+			}
+		}
+		const output = await run(input, {onPiece});
+		await show(output);
+		if (!wantsJson) for (const warning of output.warnings) remark(`warning: ${warning}`);
+	},
+	/** The matches themselves have been written as they came. */
+	text({matches, more, warnings}, {input: {limit = defaultLimit}}) {
+		if (more) return ['', `There are older matches. Add words, or raise \`--limit\` above ${limit}.`];
+		const where = warnings.length > 0 ? ', in what could be searched' : '';
+		return matches.length > 0 ? [] : `Nothing was found that holds all of those words${where}.`;
+	},
+});

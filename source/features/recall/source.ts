@@ -1,5 +1,7 @@
+import * as z from 'zod/mini';
 import type {Transcript} from '../../agents/transcript.js';
 import type {Entry} from '../../documents/conversation/entries.js';
+import * as safe from '../../remote/schemas.js';
 
 /** An entry of a conversation, or a handoff's document. In a stored file, each says which session it is of. */
 export type Passage = Omit<Entry, 'role'> & {role: Entry['role'] | 'handoff'; session?: string};
@@ -27,3 +29,37 @@ export type Block = {passages: Passage[]; bookmark?: Bookmark; progress: number}
 
 /** What a search looks through: the words, and the question or tool that they answer. */
 export const searchableText = ({about, text}: Passage) => (about ? `(${about}) ${text}` : text);
+
+export const saidFields = () => ({
+	turn: safe.amount,
+	at: safe.time,
+	text: safe.text,
+	takenBack: z.optional(safe.flag),
+	role: z.enum(['message', 'handoff', 'summary', 'user', 'command', 'assistant']),
+});
+
+export function passagesSchema() {
+	const form = z.catch(
+		z.optional(
+			z.enum([
+				'message',
+				'plan',
+				'notes',
+				'command',
+				'answer',
+				'mid-turn',
+				'refusal',
+				'agent-notes',
+				'agent-prompt',
+				'shell',
+			]),
+		),
+		undefined,
+	);
+	return safe.list(
+		z.object({...saidFields(), form, about: z.optional(safe.text), session: z.optional(safe.line)}),
+		200_000,
+	);
+}
+
+export const sourceKindSchema = () => z.enum(['transcript', 'conversation', 'words', 'document']);

@@ -1,147 +1,147 @@
-import {getAgent} from '../../agents/registry.js';
-import {redact} from '../../documents/secrets/redact.js';
+// Shows a session's open requests, and answers one.
+
+import * as z from 'zod/mini';
 import {ForklineError, usageError} from '../../errors.js';
-import {recordAnswer} from '../../model/requests/answer-facts.js';
-import {type AnswerState, readAnswers} from '../../model/requests/answer-log.js';
-import {
-	type Answer,
-	leaveAnswer,
-	type OpenRequest,
-	type Question,
-	readLeftAnswer,
-	wasShown,
-	withdrawRequest,
-} from '../../model/requests/request.js';
+import {hint, step} from '../../hints.js';
+import {readSession} from '../../model/find.js';
+import type {AnswerState} from '../../model/requests/answer-log.js';
+import type {Answer, Question} from '../../model/requests/request.js';
+import {answerSchema, markShown} from '../../model/requests/request.js';
 import type {Session} from '../../model/sessions/session.js';
-import {exclusively, type Project} from '../../store/project.js';
-import {isAlive} from '../../system/process.js';
-import {waitUntil} from '../../system/wait.js';
-import {sessionArgument} from '../sessions/look-up.js';
+import {operation, option, repeatable, seconds, sessionField, toggle} from '../../operation.js';
+import * as safe from '../../remote/schemas.js';
+import type {Project} from '../../store/project.js';
+import {quoteForShell} from '../../text/template.js';
+import type {SessionView} from '../../tracker/views.js';
+import {sessionView} from '../../tracker/views.js';
+import {lookUpLive, lookUpSession, sessionArgument} from '../sessions/look-up.js';
 import {refuseInsideSession} from './guard.js';
-import {requestGone, requireRequests} from './read.js';
+import type {WholeRequest} from './read.js';
+import {readWholeRequest, requireRequests} from './read.js';
+import {awaitOutcome, checkAnswer, giveAnswer, sortChoices} from './settle.js';
+import {describeOutcome, writeRequest} from './text.js';
 
-const listLabels = ({options}: Question) => options.map(({label}) => label);
+const defaultWait = 5;
 
-const quoteLabels = (questions: readonly Question[]) =>
-	[...new Set(questions.flatMap(listLabels))].map(label => `"${label}"`).join(', ');
-
-/** Reads `2=text`, which is for the second question. */
-function readNumbered(given: string, questions: readonly Question[]): {index: number; text: string} | undefined {
-	const [, number, text] = /^(\d)=(.*)$/s.exec(given) ?? [];
-	const index = Number(number) - 1;
-	return text !== undefined && questions[index] ? {index, text} : undefined;
+function wholeRequestSchema() {
+	const kind = z.enum(['label', 'note', 'text', 'added', 'removed', 'kept']);
+	return z.extend(safe.request, {lines: safe.list(z.object({kind, text: safe.asked}), 200_000)});
 }
 
-const sayWhich = (given: string) =>
-	usageError(`"${given}" could answer more than one question`, `put its question's number first, as in "1=${given}"`);
+const stateSchema = () => z.enum(['given', 'sent', 'answered', 'late']);
 
-function placeLabel(given: string, questions: readonly Question[], choices: string[][]) {
-	const offering = [...questions.entries()].filter(([, question]) => listLabels(question).includes(given));
-	const [first, second] = offering.filter(([index, {multiSelect}]) => multiSelect || choices[index]?.length === 0);
-	if (first?.[1].multiSelect && second) throw sayWhich(given);
-	const [index] = first ?? offering[0] ?? [];
-	if (index !== undefined) return {index, text: given};
+const answerInput = z.object({
+	session: sessionField(),
+	request: option('--request <id>', 'the request to answer'),
+	allow: toggle('--allow', 'allow it once'),
+	deny: toggle('--deny', 'deny it'),
+	reason: option('--reason <text>', 'with --deny, what to tell the session'),
+	choice: repeatable('--choice <label...>', 'an option of a question; "2=LABEL" is for the second question'),
+	other: repeatable('--other <text>', 'your own words in place of an option; may be repeated'),
+	timeout: seconds(`how long to wait for the conversation to show the answer (default: ${defaultWait})`),
+});
 
-	const numbered = readNumbered(given, questions);
-	const asked = numbered ? questions.slice(numbered.index, numbered.index + 1) : questions;
-	if (numbered && asked.flatMap(listLabels).includes(numbered.text)) return numbered;
-	throw usageError(
-		`"${given}" is not one of the options`,
-		`choose from ${quoteLabels(asked)}, or give your own words with --other`,
-	);
+type Answering = z.infer<typeof answerInput>;
+
+/** Nothing, if the requests are only to be shown. */
+function findKind({request, allow, deny, reason, choice, other}: Answering): Answer['kind'] | undefined {
+	const kinds = [allow && 'allow', deny && 'deny', (choice ?? other) && 'choose'] as const;
+	const [kind, second] = kinds.flatMap(each => each || []);
+	if (second) throw usageError('a request takes one answer', 'give one of --allow, --deny and --choice');
+	if (reason !== undefined && !deny) throw usageError('only a denial takes a reason', 'add --deny, or drop --reason');
+	if (kind && request === undefined)
+		throw usageError('an answer must name its request', 'run this with no answer to see its id, then add --request');
+	return kind;
 }
 
-function placeOwnWords(given: string, questions: readonly Question[]) {
-	const place = questions.length === 1 ? {index: 0, text: given} : readNumbered(given, questions);
-	if (!place) throw sayWhich(given);
-	return place;
+function readAnswer({allow, deny, reason, choice = [], other = []}: Answering, questions: Question[] | null): Answer {
+	if (allow) return {kind: 'allow'};
+	if (deny) return {kind: 'deny', reason: reason?.trim() || undefined};
+	return {kind: 'choose', choices: questions ? sortChoices(questions, choice, other) : []};
 }
 
-/** Sorts labels and the user's own words into a list for each question. A label goes to the first that can take it. */
-export function sortChoices(questions: readonly Question[], labels: string[], ownWords: string[]): string[][] {
-	const choices = questions.map((): string[] => []);
-	const add = ({index, text}: {index: number; text: string}) => choices[index]?.push(text);
-	for (const words of ownWords) add(placeOwnWords(words, questions));
-	for (const label of labels) add(placeLabel(label, questions, choices));
-	return choices.map(chosen => [...new Set(chosen)]);
-}
-
-/** Throws unless the answer is of the kind that the request takes, and settles each of its questions. */
-export function checkAnswerFits(questions: readonly Question[] | null, answer: Answer): void {
-	if (answer.kind === 'deny') return;
-	if (!questions) {
-		if (answer.kind === 'allow') return;
-		throw usageError('this request is not a question', 'answer it with --allow or --deny');
-	}
-	if (answer.kind === 'allow')
-		throw usageError('a question cannot be allowed', `answer it with --choice and one of ${quoteLabels(questions)}`);
-	for (const [index, asked] of questions.entries()) {
-		const chosen = (answer.choices[index] ?? []).filter(choice => choice.trim());
-		const hint = `choose from ${quoteLabels([asked])}`;
-		if (chosen.length === 0) throw usageError(`"${asked.question}" has no answer`, hint);
-		if (chosen.length > 1 && !asked.multiSelect) throw usageError(`"${asked.question}" takes only one answer`, hint);
-	}
-}
-
-/** How many milliseconds a hook may take to pick an answer up. */
-const hookAllowance = 10_000;
-
-async function redactAnswer(answer: Answer): Promise<Answer> {
-	if (answer.kind === 'deny' && answer.reason) return {...answer, reason: await redact(answer.reason)};
-	if (answer.kind !== 'choose') return answer;
-	return {...answer, choices: await Promise.all(answer.choices.map(chosen => Promise.all(chosen.map(redact))))};
-}
-
-/** The screen makes sure of this by itself. A shell has seen only the summary, until the request has been printed. */
-function refuseUnseen({store}: Project, session: Session, request: OpenRequest): void {
-	if (request.isSummaryWhole || wasShown(store, request)) return;
+async function settle(project: Project, session: Session, request: string, input: Answering): Promise<AnswerState> {
+	const [{questions}] = requireRequests(project, session, request);
+	await giveAnswer(project, session, {request, answer: readAnswer(input, questions), from: 'shell'});
+	const state = await awaitOutcome(project, session, request, (input.timeout ?? defaultWait) * 1000);
+	if (state !== 'late') return state;
 	throw new ForklineError(
-		'unseen',
-		'this request is longer than its summary, or has hidden characters, and has not been shown whole',
-		`run \`forkline answer ${sessionArgument(session)}\` to read it, then allow it`,
+		'request-gone',
+		`the request of "${session.name}" was settled in the session first, so your answer did nothing`,
+		hint`run ${step('read', {session: sessionArgument(session)})} to see what came of it`,
 	);
 }
 
-type Giving = {request: string; answer: Answer; from: 'screen' | 'shell'};
+type Answered = {session: SessionView} & ({requests: WholeRequest[]} | {answer: {request: string; state: AnswerState}});
 
-/** Records an answer, and hands it to the hook of its request. Returns once the hook has passed it on, or has not. */
-export async function giveAnswer(project: Project, session: Session, giving: Giving): Promise<void> {
-	refuseInsideSession();
-	const {store} = project;
-	const {answer, from} = giving;
-	const [request] = requireRequests(project, session, giving.request);
-	checkAnswerFits(request.questions, answer);
-	if (answer.kind === 'allow' && from === 'shell') refuseUnseen(project, session, request);
+export const answer = operation({
+	name: 'answer',
+	summary: "show a session's open requests, or answer one",
+	input: answerInput,
+	output: () =>
+		z.union([
+			z.object({session: safe.session, requests: safe.list(wholeRequestSchema(), 100)}),
+			z.object({session: safe.session, answer: z.object({request: safe.id, state: stateSchema()})}),
+		]),
+	effect: 'writes',
+	offeredTo: ['shell', 'remote'],
+	async run({project}, input): Promise<Answered> {
+		const kind = findKind(input);
+		refuseInsideSession();
+		const session = await lookUpLive(project, input.session);
+		const {request} = input;
+		if (kind && request !== undefined) {
+			const state = await settle(project, session, request, input);
+			return {session: sessionView(project, await lookUpSession(project, session.id)), answer: {request, state}};
+		}
+		const open = requireRequests(project, session, request);
+		const requests = await Promise.all(open.map(each => readWholeRequest(project, session, each)));
+		for (const each of open) markShown(project.store, each);
+		return {session: sessionView(project, session), requests};
+	},
+	text(output, {input, address}) {
+		const name = address(output.session.name);
+		if ('answer' in output) return describeOutcome(name, findKind(input) ?? 'allow', output.answer.state);
+		const typed = address(quoteForShell(sessionArgument(output.session)));
+		return output.requests.flatMap(request => ['', ...writeRequest(request, name, typed)]).slice(1);
+	},
+});
 
-	const {id, tool} = request;
-	const redacted = {summary: await redact(request.summary), answer: await redactAnswer(answer)};
-	await exclusively(project, 'answers', () => {
-		// An earlier answer that was recorded and never reached the hook does not stand in the way.
-		if (readLeftAnswer(store, request) || readAnswers(store)[id]?.place) throw requestGone(session, id);
-		recordAnswer(store, {type: 'answer.given', request: id, session: session.id, tool, ...redacted, from});
-		leaveAnswer(store, request, answer);
-	});
+const requestInput = () => z.object({session: sessionField(), request: z.string()});
 
-	await waitUntil(() => !isAlive(request.hook), hookAllowance);
-	if (isAlive(request.hook)) return;
-	// A hook that had just ended has left the answer behind.
-	withdrawRequest(store, request);
-	if (readAnswers(store)[id]?.state === 'given') recordAnswer(store, {type: 'answer.late', request: id});
-}
+export const showRequest = operation({
+	name: 'readRequest',
+	summary: 'give the whole of an open request',
+	input: requestInput(),
+	output: wholeRequestSchema,
+	effect: 'reads',
+	offeredTo: ['screen', 'remote'],
+	async run({project}, input) {
+		const session = readSession(project, input.session);
+		return readWholeRequest(project, session, requireRequests(project, session, input.request)[0]);
+	},
+});
 
-/** What has come of an answer. It is recorded as soon as the conversation shows it. */
-export async function checkAnswer({store}: Project, session: Session, request: string): Promise<AnswerState> {
-	const answer = readAnswers(store)[request];
-	if (!answer) throw requestGone(session, request);
-	if (answer.state !== 'sent' || !answer.place) return answer.state;
-	const outcome = (await getAgent(session.agent).requests?.())?.findOutcome(answer.place, answer.kind);
-	if (outcome) recordAnswer(store, {type: outcome === 'answered' ? 'answer.confirmed' : 'answer.late', request});
-	return outcome ?? 'sent';
-}
+export const answerRequest = operation({
+	name: 'answerRequest',
+	summary: 'answer a request that the screen has shown whole',
+	input: z.extend(requestInput(), {answer: answerSchema}),
+	output: stateSchema,
+	effect: 'writes',
+	offeredTo: ['screen', 'remote'],
+	async run({project}, input) {
+		const session = readSession(project, input.session);
+		await giveAnswer(project, session, {request: input.request, answer: input.answer, from: 'screen'});
+		return awaitOutcome(project, session, input.request, 500);
+	},
+});
 
-/** Waits up to `timeout` milliseconds for the conversation to show what came of an answer. */
-export async function awaitOutcome(project: Project, session: Session, request: string, timeout: number) {
-	const isSettled = async () => ['answered', 'late'].includes(await checkAnswer(project, session, request));
-	await waitUntil(isSettled, timeout, 50);
-	return checkAnswer(project, session, request);
-}
+export const recheckAnswer = operation({
+	name: 'checkAnswer',
+	summary: 'say what has come of an answer',
+	input: requestInput(),
+	output: stateSchema,
+	effect: 'reads',
+	offeredTo: ['screen', 'remote'],
+	run: ({project}, {session, request}) => checkAnswer(project, readSession(project, session), request),
+});

@@ -12,8 +12,8 @@ import {
 } from '../../screen/state/request.js';
 import {browse, type RequestDialog, type ScreenState, type StatePatch} from '../../screen/state/state.js';
 import type {Key} from '../../screen/terminal/key-parser.js';
+import {describeOutOfReach} from '../../tracker/view-words.js';
 import type {SessionView} from '../../tracker/views.js';
-import {describeOutOfReach} from '../../wording/states.js';
 
 function whyNotAnswer(session: SessionView): string | undefined {
 	const {request, status, name, computer} = session;

@@ -2,6 +2,7 @@ import {structuredPatch} from 'diff';
 import type {RequestPart} from '../../agents/agent.js';
 import {getAgent} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
+import {hint, step} from '../../hints.js';
 import {
 	listRequests,
 	type OpenRequest,
@@ -53,7 +54,7 @@ export const requestGone = (session: Session, id: string) =>
 	new ForklineError(
 		'request-gone',
 		`"${session.name}" has no open request "${id}", so nothing was answered`,
-		`it may have been settled in the session; \`forkline answer ${sessionArgument(session)}\` shows what is open`,
+		hint`it may have been settled in the session; ${step('answer', {session: sessionArgument(session)})} shows what is open`,
 	);
 
 function noRequest(project: Project, session: Session): ForklineError {

@@ -1,4 +1,4 @@
-import type {ProjectApi} from '../../api/project-api.js';
+import type {ProjectApi} from '../../screen/project/api.js';
 import type {Intent, RequestIntent} from '../../screen/state/intent.js';
 import {noticeOutcome, openPage} from '../../screen/state/request.js';
 import type {StatePatch} from '../../screen/state/state.js';

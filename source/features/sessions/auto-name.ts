@@ -4,7 +4,6 @@ import {freeName} from '../../model/sessions/names.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {shortSlug} from '../../text/slug.js';
-import {redactOpening} from './new.js';
 
 async function readOpening(session: Session): Promise<string | undefined> {
 	const saved = await findSavedConversation(session);
@@ -33,4 +32,10 @@ export async function nameUnnamed(project: Project): Promise<void> {
 		// One that has ended will get no prompt, so its placeholder becomes its name.
 		if (opening || !session.run) await nameAfter(project, session, opening);
 	}
+}
+
+/** The start of a first prompt goes in the journal, to name and find the session by. */
+export async function redactOpening(prompt: string): Promise<string> {
+	const {redact} = await import('../../documents/secrets/redact.js');
+	return (await redact(prompt)).slice(0, 200);
 }

@@ -1,5 +1,6 @@
 import {findSavedConversation, getAgent, listLacks, type SavedConversation} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
+import {hint, step} from '../../hints.js';
 import {keptHandoffs} from '../../model/find.js';
 import {documentExists} from '../../model/handoffs/handoff.js';
 import {type Journal, readJournal} from '../../model/journal.js';
@@ -15,8 +16,8 @@ export function transcriptGone(journal: Journal, session: Session): ForklineErro
 		'transcript-gone',
 		`the transcript of "${session.name}" is gone; ${getAgent(session.agent).title} may have deleted it`,
 		handoff
-			? `go on from its handoff: \`forkline open ${handoff.id}\``
-			: 'it has no handoff either; start anew with `forkline new`',
+			? hint`go on from its handoff${step('open', {handoff: handoff.id}, {inShell: ': %', onScreen: ': press %'})}`
+			: hint`it has no handoff either; start anew${step('new', {'--machine': false}, {inShell: ' with %', onScreen: ': press %'})}`,
 	);
 }
 

@@ -1,6 +1,8 @@
 // A draft in a session's prompt exists nowhere else, so no step stops a session that has one but the user's own `stop`.
+
 import {getAgent} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
+import {hint, runStep, step} from '../../hints.js';
 import {firstLine, holdsFirstLine} from '../../model/handoffs/first-line.js';
 import {getHandoff} from '../../model/handoffs/handoff.js';
 import {readJournal} from '../../model/journal.js';
@@ -31,6 +33,6 @@ export async function refuseDraft(project: Project, session: Session, kinds = ['
 	throw new ForklineError(
 		'has-draft',
 		`"${name}" ${state}, which would be lost when it is stopped`,
-		`run \`forkline attach ${id}\` to send or clear that, or \`forkline stop ${id}\` to drop it; then try again`,
+		hint`${runStep('attach', {session: id})} to send or clear that, or ${step('stop', {session: id})} to drop it; then try again`,
 	);
 }

@@ -10,7 +10,7 @@ import {attempt} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {shortSlug} from '../../text/slug.js';
 import {refresh} from '../../tracker/refresh.js';
-import {redactOpening} from './new.js';
+import {redactOpening} from './auto-name.js';
 
 /** Its `prompt` is redacted and cut short. `original` is the conversation that it is a copy of. */
 type Found = PastConversation & {agent?: string; original?: string};

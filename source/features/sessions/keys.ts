@@ -4,8 +4,8 @@ import {openForm} from '../../screen/state/form.js';
 import {isInTouch, whyOutOfTouch, withoutMachine} from '../../screen/state/machines.js';
 import {browse} from '../../screen/state/state.js';
 import {adviseIfDown} from '../../system/computer.js';
+import {describeOutOfReach} from '../../tracker/view-words.js';
 import type {SessionView} from '../../tracker/views.js';
-import {describeOutOfReach} from '../../wording/states.js';
 
 export function whyNotResume({agent, agentLacks, status}: SessionView): string | undefined {
 	if (status !== 'ended') return 'This session is still running';

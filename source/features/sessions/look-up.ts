@@ -1,11 +1,11 @@
 import {getAgent} from '../../agents/registry.js';
 import {errorCode, ForklineError} from '../../errors.js';
+import {type Hint, hint, runStep} from '../../hints.js';
 import {readSession} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
 import {computerOfRun, getSession, liveConversation, type Run, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {onOtherComputer} from '../../system/computer.js';
-import {quoteForShell} from '../../text/template.js';
 import {settleRuns} from '../../tracker/runs.js';
 import {catchUp} from './catch-up.js';
 
@@ -31,7 +31,7 @@ export async function lookUpLive(project: Project, query: string): Promise<Sessi
 }
 
 /** How to name a session in a hint's command. */
-export const sessionArgument = ({id, name}: Session) => (name.startsWith('-') ? id : quoteForShell(name));
+export const sessionArgument = ({id, name}: {id: string; name: string}) => (name.startsWith('-') ? id : name);
 
 export function refuseIfOnOtherComputer({name, run}: Session, consequence: string): void {
 	const computer = computerOfRun(run);
@@ -41,16 +41,16 @@ export function refuseIfOnOtherComputer({name, run}: Session, consequence: strin
 export function requireRun(session: Session, consequence: string, then = ''): Run {
 	refuseIfOnOtherComputer(session, 'it cannot be reached from here');
 	if (session.run) return session.run;
-	const hint = `run \`forkline resume ${sessionArgument(session)}\`${then}`;
-	throw new ForklineError('ended', `"${session.name}" has ended, so ${consequence}`, hint);
+	const advice = hint`${runStep('resume', {session: sessionArgument(session)})}${then}`;
+	throw new ForklineError('ended', `"${session.name}" has ended, so ${consequence}`, advice);
 }
 
 /** How the user gets to a running session's own screen, as the start of a hint. */
-export function adviseGoingTo(session: Session): string {
+export function adviseGoingTo(session: Session): Hint {
 	const {address, launcher} = session.run ?? {};
 	return address || launcher
-		? `run \`forkline attach ${sessionArgument(session)}\``
-		: 'go to the terminal that you started it in';
+		? hint`${runStep('attach', {session: sessionArgument(session)})}`
+		: hint`go to the terminal that you started it in`;
 }
 
 /** Throws if a setting keeps a session's hooks from running, since then no receipt can come. */

@@ -1,17 +1,27 @@
+import * as z from 'zod/mini';
 import {chooseAgent, storedName} from '../../agents/registry.js';
 import {ForklineError, usageError} from '../../errors.js';
+import {hint, runStep, step} from '../../hints.js';
 import {changeJournal, readJournal, record} from '../../model/journal.js';
 import {signPrompt} from '../../model/messages/envelope.js';
 import {chosenName, freeName} from '../../model/sessions/names.js';
 import type {Session} from '../../model/sessions/session.js';
+import {machineField, operation, option} from '../../operation.js';
+import * as safe from '../../remote/schemas.js';
 import {hideFlags} from '../../store/hidden-flags.js';
 import {oneAtATime, type Project} from '../../store/project.js';
 import {newId} from '../../system/ids.js';
 import {shortSlug} from '../../text/slug.js';
 import {settleRuns} from '../../tracker/runs.js';
+import {sessionView} from '../../tracker/views.js';
 import {shellSender} from '../../tracker/who-is-calling.js';
+import {withSetupProgress} from '../worktrees/setup-progress.js';
+import {agentFlagFields, listAgentFlags} from './agent-flags.js';
+import {redactOpening} from './auto-name.js';
 import {checkGivenFlags, confineStart} from './caller-powers.js';
 import {launch, prepareLaunch, runStarted} from './launch.js';
+import {startLines} from './text.js';
+import {confirmStart, startSchema, startView} from './wait-for-start.js';
 
 /** Systems limit one argument to 128 KiB. */
 const longestPrompt = 100_000;
@@ -29,13 +39,10 @@ export type NewSession = {
 
 function checkPrompt(prompt = ''): void {
 	if (Buffer.byteLength(prompt) <= longestPrompt && !prompt.includes('\0')) return;
-	throw usageError('a prompt is text of at most 100,000 bytes', 'put it in a file, and run `forkline open FILE`');
-}
-
-/** The start of a first prompt goes in the journal, to name and find the session by. */
-export async function redactOpening(prompt: string): Promise<string> {
-	const {redact} = await import('../../documents/secrets/redact.js');
-	return (await redact(prompt)).slice(0, 200);
+	throw usageError(
+		'a prompt is text of at most 100,000 bytes',
+		hint`put it in a file, and run ${step('open', {FILE: true})}`,
+	);
 }
 
 /** Starts a session in its folder. A worktree that was made for a session that does not start is removed again. */
@@ -80,7 +87,7 @@ async function findRequested(project: Project, id: string): Promise<Session | un
 	throw new ForklineError(
 		'started-before',
 		`the same was asked for before, and started "${earlier.name}", which has ended`,
-		`run \`forkline resume ${earlier.id}\`; or ask once more for another session`,
+		hint`${runStep('resume', {session: earlier.id})}; or ask once more for another session`,
 	);
 }
 
@@ -93,3 +100,32 @@ export function newSession(project: Project, options: NewSession): Promise<Sessi
 		async () => (await findRequested(project, request)) ?? startNew(project, options),
 	);
 }
+
+export const start = operation({
+	name: 'new',
+	summary: 'start a root session',
+	input: z.object({
+		prompt: option('[prompt]', 'its first prompt'),
+		name: option('--name <name>', 'its name'),
+		agent: option('--agent <agent>', 'the agent that it runs: claude, codex, gemini or one from the `agents` setting'),
+		worktree: option('--worktree <branch>', "work in this branch's worktree, made if need be"),
+		machine: machineField("start it on the named machine, in the project's folder there"),
+		...agentFlagFields(),
+	}),
+	output: () => z.object({session: safe.session, start: startSchema}),
+	effect: 'starts',
+	offeredTo: ['shell', 'screen', 'remote'],
+	async run(context, input) {
+		const {project, folder: cwd, caller} = context;
+		const askedAt = Date.now();
+		const request = {...input, cwd, args: listAgentFlags(input), request: caller.request};
+		const launching = withSetupProgress(context, () => newSession(project, request));
+		const started = await confirmStart(project, launching, cwd);
+		if (caller.request && started.session.createdAt < askedAt)
+			context.remark(
+				'note: this command had started that session before its answer was lost; run it again for another',
+			);
+		return {session: sessionView(project, started.session), start: startView(started)};
+	},
+	text: (output, {machine}) => startLines('Started', output.start, machine),
+});

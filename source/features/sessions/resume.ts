@@ -1,19 +1,28 @@
+import * as z from 'zod/mini';
 import {findSavedConversation, getAgent, listLacks} from '../../agents/registry.js';
-import {explain, ForklineError} from '../../errors.js';
+import {explain, ForklineError, usageError} from '../../errors.js';
+import {hint, step} from '../../hints.js';
 import {findSession} from '../../model/find.js';
 import {firstLine} from '../../model/handoffs/first-line.js';
 import {documentExists, getHandoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
 import type {Session} from '../../model/sessions/session.js';
+import {machineField, operation, option, toggle} from '../../operation.js';
+import * as safe from '../../remote/schemas.js';
+import {readMachines} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';
 import {recoverReceipts} from '../../tracker/receipts.js';
 import {settleRuns} from '../../tracker/runs.js';
-import {wasCutOff} from '../../tracker/views.js';
+import type {SessionView} from '../../tracker/views.js';
+import {sessionView, wasCutOff} from '../../tracker/views.js';
 import {checkRestart} from './caller-powers.js';
 import {transcriptGone} from './conversation.js';
 import {readCurrentSession, readCurrentSettings} from './current-state.js';
 import {launch, prepareLaunch, runStarted} from './launch.js';
 import {adviseGoingTo, lookUpSession, refuseIfOnOtherComputer} from './look-up.js';
+import {startLines} from './text.js';
+import type {StartView} from './wait-for-start.js';
+import {confirmResumed, confirmStart, startSchema, startView} from './wait-for-start.js';
 
 /** A receiver that ended before its first line arrived is given the line again. */
 function findOwedLine(journal: Journal, session: Session): string | undefined {
@@ -28,13 +37,14 @@ export async function resumeSession(project: Project, query: string): Promise<Se
 	const {id, cwd, agent: agentName, handoff} = found.run ? found : await readCurrentSession(project, found.id);
 	const agent = getAgent(agentName);
 	if (listLacks(found).includes('resume')) {
-		const anew = handoff ? `open ${handoff}` : 'new';
+		const flag = {'--agent': agent.name};
+		const anew = handoff ? step('open', {handoff, ...flag}) : step('new', {...flag, '--machine': false});
 		throw new ForklineError(
 			'no-resume',
 			agent.resumes
 				? `no hook told Forkline which conversation "${found.name}" held, so it cannot be resumed`
 				: `Forkline cannot resume ${agent.name}`,
-			`use its own resume, or \`forkline ${anew} --agent ${agent.name}\``,
+			hint`use its own resume, or ${anew}`,
 		);
 	}
 	await recoverReceipts(project, handoff);
@@ -52,7 +62,7 @@ export async function resumeSession(project: Project, query: string): Promise<Se
 }
 
 /** Resumes every session that was cut off. One that cannot be resumed does not hold up the others. */
-export async function resumeAll(project: Project) {
+async function resumeAll(project: Project) {
 	await settleRuns(project);
 	const resumed: Session[] = [];
 	const failures: {session: string; message: string; hint: string}[] = [];
@@ -66,3 +76,56 @@ export async function resumeAll(project: Project) {
 	}
 	return {resumed, failures};
 }
+
+type Resumed =
+	| {session: SessionView; start: StartView}
+	| {sessions: SessionView[]; starts: StartView[]; failures: {session: string; message: string; hint: string}[]};
+
+export const resume = operation({
+	name: 'resume',
+	summary: 'start an ended session again, with its flags',
+	input: z.object({
+		session: option('[session]', undefined, {names: 'session'}),
+		all: toggle('--all', 'every session that a reboot or a dead host cut off'),
+		machine: machineField('with --all, those of the named machine'),
+	}),
+	output: () =>
+		z.union([
+			z.object({session: safe.session, start: startSchema}),
+			z.object({
+				sessions: safe.list(safe.session),
+				starts: safe.list(startSchema),
+				failures: safe.list(z.object({session: safe.line, message: safe.text, hint: safe.hintText})),
+			}),
+		]),
+	effect: 'starts',
+	offeredTo: ['shell', 'screen', 'remote'],
+	async run({project, caller, remark}, {session, all = false}): Promise<Resumed> {
+		if (all === (session !== undefined))
+			throw usageError(
+				'resume takes one session, or --all',
+				hint`run ${step('list', {'--all-machines': false})} to see them`,
+			);
+		if (session !== undefined) {
+			const start = await confirmStart(project, resumeSession(project, session));
+			return {session: sessionView(project, start.session), start: startView(start)};
+		}
+		const {starts, failures} = await confirmResumed(project, await resumeAll(project));
+		for (const {name} of caller.peer ? [] : readMachines(project))
+			remark(`note: for the sessions on ${name}, run \`forkline resume --all --machine ${name}\``);
+		return {
+			sessions: starts.map(start => sessionView(project, start.session)),
+			starts: starts.map(startView),
+			failures,
+		};
+	},
+	hasFailed: output => 'failures' in output && output.failures.length > 0,
+	text(output, {machine}) {
+		if ('start' in output) return startLines('Resumed', output.start, machine);
+		const lines = [
+			...output.starts.flatMap(start => startLines('Resumed', start, machine)),
+			...output.failures.map(({message, hint}) => `Not resumed: ${message}; ${hint}`),
+		];
+		return lines.length > 0 ? lines : 'No session was cut off.';
+	},
+});

@@ -1,18 +1,32 @@
-import type {ProjectApi} from '../../api/project-api.js';
-import {ForklineError} from '../../errors.js';
+import {explain, ForklineError} from '../../errors.js';
 import {isPaneInSight} from '../../hosts/tmux/detach-keys.js';
 import {remember} from '../../screen/followers/choices.js';
+import type {ProjectApi} from '../../screen/project/api.js';
 import type {IntentNamed} from '../../screen/state/intent.js';
+import {isInTouch} from '../../screen/state/machines.js';
 import {type StatePatch, say} from '../../screen/state/state.js';
 import type {Terminal} from '../../screen/terminal/terminal.js';
+import {qualify} from '../../store/machines.js';
 import {attachWithoutStrayKeys} from '../../system/typed-ahead.js';
 import {count} from '../../text/template.js';
-import {describeStart} from '../../wording/start.js';
+import type {SessionView} from '../../tracker/views.js';
+import {describeStart} from './text.js';
+import type {StartView} from './wait-for-start.js';
+
+function showStart(verb: string, {session, start}: {session: SessionView; start: StartView}): StatePatch {
+	const {machine, id, name} = session;
+	return {notice: {text: describeStart(verb, start, qualify(machine, name)), follows: {session: qualify(machine, id)}}};
+}
 
 export async function startSession(api: ProjectApi, intent: IntentNamed<'new'>): Promise<StatePatch> {
-	const start = await api.call('newSession', intent, intent.machine);
+	const started = await api.call('new', {...intent, claudeArg: intent.args});
 	await remember(api, intent.remember);
-	return {notice: {text: describeStart('Started', start), follows: {session: start.id}}, select: start.id};
+	return {...showStart('Started', started), select: qualify(started.session.machine, started.session.id)};
+}
+
+export async function resume(api: ProjectApi, session: string): Promise<StatePatch> {
+	const resumed = await api.call('resume', {session});
+	return 'start' in resumed ? showStart('Resumed', resumed) : {};
 }
 
 /** A host's advice is shown once. */
@@ -28,8 +42,8 @@ export function showReturn(session: string, advice: string | undefined): StatePa
 export async function attach(api: ProjectApi, terminal: Terminal, id: string): Promise<StatePatch> {
 	const steps = {
 		askedAt: terminal.keyboard.lastKeyAt(),
-		isAtPrompt: () => api.isAtPrompt(id),
-		attach: () => api.attach(id),
+		isAtPrompt: () => api.call('isAtPrompt', {session: id}),
+		attach: () => api.call('attach', {session: id}),
 		captureScreen: ({session}: {session: string}) => api.call('captureScreen', {session}),
 	};
 	const {command, wayBack, session, advice} = await attachWithoutStrayKeys(steps).catch(async error => {
@@ -51,7 +65,19 @@ export async function attach(api: ProjectApi, terminal: Terminal, id: string): P
 }
 
 export async function resumeAll(api: ProjectApi): Promise<StatePatch> {
-	const {resumed, failures} = await api.call('resumeAll', {});
+	const {sessions} = await api.overview();
+	const elsewhere = sessions.flatMap(session => (session.cutOff && isInTouch(session) ? (session.machine ?? []) : []));
+	const resumed: StartView[] = [];
+	const failures: {message: string; hint: string}[] = [];
+	async function resumeOn(machine: string | null): Promise<void> {
+		const output = await api.call('resume', {all: true}, {machine});
+		if ('start' in output) return;
+		resumed.push(...output.starts.map(start => ({...start, name: qualify(machine, start.name)})));
+		failures.push(...output.failures);
+	}
+	await Promise.all(
+		[null, ...new Set(elsewhere)].map(machine => resumeOn(machine).catch(error => failures.push(explain(error)))),
+	);
 	const upCount = resumed.filter(({state}) => state === 'up').length;
 	const notUp = resumed.filter(({state}) => state !== 'up').map(start => describeStart('Resumed', start));
 	const text = [`Resumed ${count(upCount, 'session')}`, ...notUp].join('; ');
@@ -63,11 +89,12 @@ export async function stop(api: ProjectApi, {session, wasEnded}: IntentNamed<'st
 	// An ended session is stopped without a question, which must not hit one that was resumed meanwhile.
 	const current = wasEnded ? (await api.overview()).sessions.find(({id}) => id === session) : undefined;
 	if (current && current.status !== 'ended') return say(`${current.name} is running again, so it was not stopped`);
-	const {name} = await api.call('stopSession', {session});
-	return say(`Stopped ${name}`);
+	const {machine, name} = (await api.call('stop', {session})).session;
+	return say(`Stopped ${qualify(machine, name)}`);
 }
 
 export async function hide(api: ProjectApi, intent: IntentNamed<'hide'>): Promise<StatePatch> {
-	const {name} = await api.call('hideSession', intent);
+	const {session} = await api.call('hide', {session: intent.session, undo: !intent.hidden});
+	const name = qualify(session.machine, session.name);
 	return intent.hidden ? say(`Hid ${name}`, {...intent, hidden: false}) : say(`Showing ${name}`);
 }

@@ -1,13 +1,23 @@
-import type {Address} from '../../model/sessions/facts.js';
-import type {Project} from '../../store/project.js';
-import {unlessDiskRefuses} from '../../tracker/refresh.js';
-import {markRead} from '../attention/mark-read.js';
-import {tellAttached, tellAttachedIfChanged} from '../attention/tell.js';
+import * as z from 'zod/mini';
+import {readSession} from '../../model/find.js';
+import {operation, sessionField} from '../../operation.js';
+import * as safe from '../../remote/schemas.js';
+import {sessionView} from '../../tracker/views.js';
+import {markSeen} from '../attention/mark-read.js';
+import {lookUpSession} from './look-up.js';
+import {nameSession} from './text.js';
 
-/** The user has seen the session's last turn. A disk that takes no writes leaves it unread, and is no error. */
-export function markSeen(project: Project, sessionId: string, attachedTo?: Address): Promise<void> {
-	return unlessDiskRefuses(async () => {
-		markRead(project, sessionId);
-		await (attachedTo ? tellAttached(attachedTo) : tellAttachedIfChanged(project));
-	});
-}
+export const seen = operation({
+	name: 'seen',
+	summary: "mark a session's last turn as read",
+	input: z.object({session: sessionField()}),
+	output: () => z.object({session: safe.session}),
+	effect: 'writes',
+	offeredTo: ['shell', 'screen', 'remote'],
+	async run({project}, {session}) {
+		const {id} = await lookUpSession(project, session);
+		await markSeen(project, id);
+		return {session: sessionView(project, readSession(project, id))};
+	},
+	text: ({session}) => nameSession('Seen:', session),
+});

@@ -1,18 +1,26 @@
+import * as z from 'zod/mini';
 import {getAgent} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
 import {readSession} from '../../model/find.js';
 import {readJournal, record} from '../../model/journal.js';
 import type {Run, Session} from '../../model/sessions/session.js';
+import {operation, sessionField} from '../../operation.js';
+import * as safe from '../../remote/schemas.js';
 import type {Project} from '../../store/project.js';
 import {isAlive, type Process, signal} from '../../system/process.js';
 import {waitUntil} from '../../system/wait.js';
 import {loadHost} from '../../tracker/choose-host.js';
 import {refresh} from '../../tracker/refresh.js';
 import {dropOldSettings, endRun} from '../../tracker/runs.js';
+import {refuseIfShutOut} from '../../tracker/sandbox.js';
+import {sessionView} from '../../tracker/views.js';
+import {isUser, whoIsCalling} from '../../tracker/who-is-calling.js';
+import {markSeen} from '../attention/mark-read.js';
 import {countUsage} from '../attention/usage.js';
 import {readCurrentSettings} from './current-state.js';
+import {refuseDraft} from './draft.js';
 import {lookUpLive, refuseIfOnOtherComputer} from './look-up.js';
-import {markSeen} from './seen.js';
+import {nameSession} from './text.js';
 
 /** A run that is being launched has no place to be stopped at yet. Returns the run as it is once it has one. */
 async function waitForAddress(project: Project, id: string, run: Run): Promise<Run> {
@@ -62,3 +70,18 @@ export async function stopSession(project: Project, query: string): Promise<Sess
 	await markSeen(project, session.id);
 	return readSession(project, session.id);
 }
+
+export const stop = operation({
+	name: 'stop',
+	summary: 'end a session; it can be resumed',
+	input: z.object({session: sessionField()}),
+	output: () => z.object({session: safe.session}),
+	effect: 'writes',
+	offeredTo: ['shell', 'screen', 'remote'],
+	async run({project}, {session}) {
+		refuseIfShutOut(project);
+		if (!isUser(whoIsCalling())) await refuseDraft(project, await lookUpLive(project, session), ['typed']);
+		return {session: sessionView(project, await stopSession(project, session))};
+	},
+	text: ({session}) => nameSession('Stopped', session),
+});

@@ -1,12 +1,15 @@
 // A launch only starts a process. This waits until the agent in it has come up, or says why it has not.
 
 import {stripVTControlCharacters} from 'node:util';
+import * as z from 'zod/mini';
 import type {Agent} from '../../agents/agent.js';
 import {defaultAgent, getAgent, isWatched} from '../../agents/registry.js';
 import {explain, ForklineError} from '../../errors.js';
+import {hint, step} from '../../hints.js';
 import {readSession} from '../../model/find.js';
 import {readScreenNote} from '../../model/sessions/run-notes.js';
 import type {Run, Session} from '../../model/sessions/session.js';
+import * as safe from '../../remote/schemas.js';
 import {scrubFlags} from '../../store/hidden-flags.js';
 import type {Project} from '../../store/project.js';
 import {isAlive} from '../../system/process.js';
@@ -36,7 +39,11 @@ const elapsedSince = (uptime: number) => (process.uptime() - uptime) * 1000;
 function startError({name, agent, ended}: Session): ForklineError {
 	const said = stripVTControlCharacters(ended?.reason ?? 'it ended at once');
 	const cause = `${getAgent(agent).title} did not start for "${name}": ${said}`;
-	return new ForklineError('launch-failed', cause, 'mend that and try again, or run `forkline doctor --deep`');
+	return new ForklineError(
+		'launch-failed',
+		cause,
+		hint`mend that and try again, or run ${step('doctor', {'--deep': true})}`,
+	);
 }
 
 /** The run's own entry in the agent's list. Behind a wrapper the pid is another, so the name and folder count too. */
@@ -166,3 +173,13 @@ export const startView = (start: Start) => ({
 });
 
 export type StartView = ReturnType<typeof startView>;
+
+export const startSchema = z.lazy(() =>
+	z.object({
+		id: safe.id,
+		name: safe.line,
+		state: z.enum(['up', 'silent', 'held']),
+		dialog: safe.orNull(safe.text),
+		limits: safe.list(safe.line),
+	}),
+);

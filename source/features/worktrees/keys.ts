@@ -1,18 +1,8 @@
 import {defineListGroup, onSession} from '../../screen/keys/binding.js';
-import type {HintKeys} from '../../screen/state/intent.js';
 import {type ScreenState, say} from '../../screen/state/state.js';
 import type {SessionView} from '../../tracker/views.js';
 
-/** The table of keys imports this file, so the usual keys are repeated here. */
-function findHintKeys({keymap}: ScreenState): HintKeys {
-	const find = (name: string, usual: string) => keymap[name]?.[0] ?? usual;
-	return {
-		stop: find('stop', 'x'),
-		resume: find('resume', 'r'),
-		land: find('land', 'L'),
-		removeWorktree: find('removeWorktree', 'W'),
-	};
-}
+const findKeys = ({keymap}: ScreenState) => ({stop: keymap.stop?.[0] ?? 'x', land: keymap.land?.[0] ?? 'L'});
 
 /** Until the worktree's kind is known the key applies, and its action refuses for the same reasons. */
 function whyNoWorktree({id, name, cwd}: SessionView, state: ScreenState, verb: string): string | undefined {
@@ -24,7 +14,7 @@ function whyNoWorktree({id, name, cwd}: SessionView, state: ScreenState, verb: s
 }
 
 function whyNotRemove(session: SessionView, state: ScreenState): string | undefined {
-	const {stop, land} = findHintKeys(state);
+	const {stop, land} = findKeys(state);
 	const running = `${session.name} still runs. Press ${stop} to stop it, or ${land} to land its work`;
 	return whyNoWorktree(session, state, 'remove') ?? (session.status === 'ended' ? undefined : running);
 }
@@ -34,7 +24,7 @@ function whyNotLand(session: SessionView, state: ScreenState): string | undefine
 	const noWorktree = whyNoWorktree(session, state, 'land');
 	if (noWorktree || status === 'idle' || status === 'ended') return noWorktree;
 	if (status === 'waiting') return `${name} needs you, so its work may be unfinished`;
-	return `${name} is ${status}. Wait for it, or press ${findHintKeys(state).stop} to stop it`;
+	return `${name} is ${status}. Wait for it, or press ${findKeys(state).stop} to stop it`;
 }
 
 export const worktreeKeys = defineListGroup('Worktrees', [
@@ -45,9 +35,9 @@ export const worktreeKeys = defineListGroup('Worktrees', [
 		command: 'worktree land',
 		...onSession({
 			whyNot: whyNotLand,
-			act: ({cwd}, state) => ({
+			act: ({cwd}) => ({
 				...say('Working out the landing…'),
-				intent: {type: 'land-worktree', path: cwd, keys: findHintKeys(state)},
+				intent: {type: 'land-worktree', path: cwd},
 			}),
 		}),
 	},
@@ -58,7 +48,7 @@ export const worktreeKeys = defineListGroup('Worktrees', [
 		command: 'worktree remove',
 		...onSession({
 			whyNot: whyNotRemove,
-			act: ({cwd}, state) => ({intent: {type: 'remove-worktree', path: cwd, keys: findHintKeys(state)}}),
+			act: ({cwd}) => ({intent: {type: 'remove-worktree', path: cwd}}),
 		}),
 	},
 ]);

@@ -1,9 +1,13 @@
+import * as z from 'zod/mini';
 import {findDefaultBranch} from '../../git/branches.js';
 import {readBranch} from '../../git/checkout.js';
 import {gitLines} from '../../git/git.js';
 import {askForge} from '../../git/github.js';
 import type {PullRequest} from '../../git/pull-request.js';
+import {operation} from '../../operation.js';
+import * as safe from '../../remote/schemas.js';
 import {findExecutable} from '../../system/executable.js';
+import {folderField} from './list.js';
 
 /** `unknown` says why gh could not tell: of the pull request, or if there is one, of its checks. */
 export type BranchPullRequest = {pr: PullRequest | null; unknown: string | null};
@@ -24,3 +28,22 @@ export async function readPullRequest(cwd: string): Promise<BranchPullRequest | 
 	if (unavailable && !pr && !mayBeOnGitHub(remotes)) return undefined;
 	return {pr, unknown: unavailable};
 }
+
+export const showPullRequest = operation({
+	name: 'readPullRequest',
+	summary: "ask gh for the pull request of a folder's branch",
+	input: z.object({path: folderField()}),
+	output() {
+		const pullRequest = z.object({
+			number: safe.amount,
+			state: safe.line,
+			url: z.pipe(z.string().check(z.regex(/^https?:\/\//)), safe.line),
+			checks: z.enum(['none', 'pending', 'passed', 'failed']),
+			failing: safe.list(safe.line),
+		});
+		return z.nullable(z.object({pr: safe.orNull(pullRequest), unknown: safe.orNull(safe.line)}));
+	},
+	effect: 'reads',
+	offeredTo: ['screen', 'remote'],
+	run: async (_, {path}) => (await readPullRequest(path)) ?? null,
+});

@@ -1,6 +1,7 @@
 // Removes a worktree that Forkline made, unless a session runs in it or it holds work.
 
 import {join, resolve} from 'node:path';
+import * as z from 'zod/mini';
 import type {Agent} from '../../agents/agent.js';
 import {builtInAgents} from '../../agents/registry.js';
 import {explain, ForklineError} from '../../errors.js';
@@ -8,12 +9,18 @@ import {findCheckout, findTopFolder} from '../../git/checkout.js';
 import {refuseIfBeingSetUp} from '../../git/provision.js';
 import {findUnsavedFiles, findWorkInGit, listUnmergedCommits, nameFiles} from '../../git/unsaved-work.js';
 import {findRecord, listWorktrees, readWorktreeKind, removeWorktree, type Worktree} from '../../git/worktrees.js';
+import {hint, step} from '../../hints.js';
 import {readJournal} from '../../model/journal.js';
 import {runningSessions, type Session} from '../../model/sessions/session.js';
+import type {Caller} from '../../operation.js';
+import {argument, machineField, operation, yesField} from '../../operation.js';
+import * as safe from '../../remote/schemas.js';
 import type {Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';
 import {readListingFailure, refresh} from '../../tracker/refresh.js';
 import {readRunningCache} from '../../tracker/running-cache.js';
+import {worktreeSchema} from './list.js';
+import {describeIgnored, stopIt} from './text.js';
 
 /** An agent that is broken or too old is still installed, and may have sessions. */
 async function isInstalled(agent: Agent): Promise<boolean> {
@@ -48,7 +55,7 @@ export const listRunningIn = (project: Project, path: string) =>
 	runningSessions(readJournal(project)).filter(({cwd}) => findCheckout(cwd)?.top === path);
 
 function refuseRunning({name, cwd}: Session): void {
-	throw new ForklineError('in-use', `"${name}" is running in ${findTopFolder(cwd)}`, 'stop it first');
+	throw new ForklineError('in-use', `"${name}" is running in ${findTopFolder(cwd)}`, hint`${stopIt}`);
 }
 
 /** Returns the sessions in the worktree. It throws if `checkSession` does for one of them, or if Forkline cannot know. */
@@ -67,7 +74,7 @@ export async function refuseIfInUse(
 	throw new ForklineError(
 		'sessions-unknown',
 		`Forkline cannot tell whether a session runs in ${path}: ${failure}`,
-		'run `forkline doctor`; if you know that none does, use `git worktree remove`',
+		hint`run ${step('doctor')}; if you know that none does, use \`git worktree remove\``,
 	);
 }
 
@@ -75,18 +82,20 @@ export async function refuseIfInUse(
 export async function findOwnWorktree(project: Project, query: string, verb: 'remove' | 'land'): Promise<Worktree> {
 	const all = await listWorktrees(project.root);
 	const worktree = all.find(({branch}) => branch === query) ?? all.find(({path}) => path === resolve(query));
-	const listing = 'run `forkline worktree list` to see them';
-	if (!worktree) throw new ForklineError('not-found', `this project has no worktree "${query}"`, listing);
+	const onScreen = 'select a session that was started in a worktree';
+	const listing = (lead: string) =>
+		hint`${step('worktree list', {'--machine': false}, {inShell: `${lead}run % to see them`, onScreen})}`;
+	if (!worktree) throw new ForklineError('not-found', `this project has no worktree "${query}"`, listing(''));
 	if (worktree.ours) {
 		refuseIfBeingSetUp(worktree.path);
 		return worktree;
 	}
 	if (readWorktreeKind(worktree.path) === 'main') {
 		const cause = `${worktree.path} is the main checkout, which Forkline did not make and will not ${verb}`;
-		throw new ForklineError('not-ours', cause, `name a worktree that it made; ${listing}`);
+		throw new ForklineError('not-ours', cause, listing('name a worktree that it made; '));
 	}
-	const hint = `use \`git ${verb === 'land' ? 'merge' : 'worktree remove'}\` if you mean to`;
-	throw new ForklineError('not-ours', `Forkline did not make ${worktree.path}, so it will not ${verb} it`, hint);
+	const next = `use \`git ${verb === 'land' ? 'merge' : 'worktree remove'}\` if you mean to`;
+	throw new ForklineError('not-ours', `Forkline did not make ${worktree.path}, so it will not ${verb} it`, next);
 }
 
 export const unsavedWorkError = (path: string, files: string[], hint: string) =>
@@ -103,9 +112,11 @@ export async function refuseIfPinned(path: string): Promise<void> {
 async function refuseUnmerged(project: Project, {path, branch}: Worktree): Promise<void> {
 	const commits = await listUnmergedCommits(project.root, path);
 	if (commits.length === 0) return;
-	const hint = branch ? `land it with \`forkline worktree land ${branch}\`` : 'merge it';
+	const advice = branch
+		? hint`land it with ${step('worktree land', {name: branch, '--machine': false}, {onScreen: '%'})}`
+		: 'merge it';
 	const cause = `${path} holds unmerged work: ${commits.slice(0, 3).join('; ')}`;
-	throw new ForklineError('has-work', cause, `${hint}, or delete it yourself`);
+	throw new ForklineError('has-work', cause, hint`${advice}, or delete it yourself`);
 }
 
 /** A yes covers only the ignored files and folders that were named before it. */
@@ -133,9 +144,38 @@ export async function removableWorktree(project: Project, query: string): Promis
 	return {...worktree, ignored};
 }
 
-/** It is checked again, since time has passed while the user was asked. */
-export async function removeOwnWorktree(project: Project, query: string, named: readonly string[]): Promise<void> {
-	const {path, ignored} = await removableWorktree(project, query);
-	refuseUnnamed(path, ignored, named);
-	await removeWorktree(project.root, path);
-}
+/** The screen names a worktree by any folder in it. One that is gone is not taken for a part of the checkout around it. */
+export const readWorktreeName = ({via}: Caller, name: string) =>
+	via === 'screen' && tryStat(name) ? findTopFolder(name) : name;
+
+export const removeCommand = operation({
+	name: 'worktree remove',
+	summary: 'remove one, unless it holds unsaved or unmerged work; its branch stays',
+	input: z.object({
+		worktree: argument('<branch-or-path>', undefined, {names: 'folder'}),
+		yes: yesField(),
+		machine: machineField(),
+		/** The ignored files and folders that were named before the yes. */
+		agreed: z.optional(z.array(z.string())),
+	}),
+	output: () => z.object({worktree: worktreeSchema(), ignored: safe.list(safe.line, 100_000)}),
+	effect: 'destroys',
+	offeredTo: ['shell', 'screen', 'remote'],
+	async run({project, caller}, input) {
+		const {ignored, ...worktree} = await removableWorktree(project, readWorktreeName(caller, input.worktree));
+		if (input.agreed) {
+			refuseUnnamed(worktree.path, ignored, input.agreed);
+			await removeWorktree(project.root, worktree.path);
+		}
+		return {worktree, ignored};
+	},
+	question: ({worktree: {path}, ignored}, {input}) => ({
+		lines: describeIgnored(ignored),
+		text: `Remove ${path}?`,
+		yes: 'Remove it',
+		agreed: {worktree: path, agreed: ignored},
+		isAnswered: input.yes === true,
+		refusal: `${path} was not removed`,
+	}),
+	text: ({worktree}) => `Removed ${worktree.path}`,
+});

@@ -1,49 +1,61 @@
-import type {Output} from '../../api/operations.js';
-import type {ProjectApi} from '../../api/project-api.js';
 import {explain, ForklineError} from '../../errors.js';
+import {hint, step} from '../../hints.js';
+import type {Output} from '../../operations.js';
+import type {ProjectApi} from '../../screen/project/api.js';
 import {askQuestion, openMenu} from '../../screen/state/dialogs.js';
-import type {HintKeys, Intent, IntentNamed, WorktreeIntent} from '../../screen/state/intent.js';
+import type {Intent, IntentNamed, WorktreeIntent} from '../../screen/state/intent.js';
 import {type MenuItem, type StatePatch, say} from '../../screen/state/state.js';
+import {addressOn, qualify, splitMachine} from '../../store/machines.js';
+import type {ShownPlan} from '../landing/merge.js';
 import {
 	describeConflict,
-	describeIgnored,
 	describeLanding,
 	describePlan,
 	findSessionToTell,
 	listSome,
 	writeConflictMessage,
-} from '../../wording/land.js';
+} from '../landing/text.js';
+import {describeIgnored} from './text.js';
 
 type LandIntent = IntentNamed<'land-worktree'>;
-type Plan = Output<'planLanding'>;
+type Plan = ShownPlan;
+
+const keyStep = (operation: string, onScreen = '%') => step(operation, {}, {onScreen});
+
+async function readPlan(api: ProjectApi, worktree: string, keep: boolean): Promise<Plan> {
+	const outcome = await api.call('worktree land', {worktree, keep});
+	if ('plan' in outcome) return outcome.plan;
+	throw new Error('a worktree was landed with no yes');
+}
 
 /** A worktree that may not be removed may still be landed and kept. `whyKept` is then the refusal of its removal. */
 async function findPlan(api: ProjectApi, path: string): Promise<{plan: Plan; whyKept?: string}> {
 	try {
-		return {plan: await api.call('planLanding', {path, keep: false})};
+		return {plan: await readPlan(api, path, false)};
 	} catch (error) {
 		const {code, message} = explain(error);
 		if (code !== 'has-work' && code !== 'has-draft') throw error;
-		return {plan: await api.call('planLanding', {path, keep: true}), whyKept: message};
+		return {plan: await readPlan(api, path, true), whyKept: message};
 	}
 }
 
-function askToTell(plan: Plan, {keys}: LandIntent): StatePatch {
+function askToTell(plan: Plan, {path}: LandIntent): StatePatch {
 	const session = findSessionToTell(plan);
 	if (!session) {
 		const cause = `${describeConflict(plan)}, so nothing was changed: ${plan.conflicts.join(', ')}`;
-		const hint =
+		const next =
 			plan.sessions.length > 0
-				? `merge ${plan.base} into it and resolve that, then press ${keys.land} again`
-				: `to have its session resolve that, press ${keys.resume} to resume it, then ${keys.land} again`;
-		throw new ForklineError('conflict', cause, hint);
+				? hint`merge ${plan.base} into it and resolve that, then ${keyStep('worktree land', 'press %')} again`
+				: hint`to have its session resolve that, ${keyStep('resume', 'press %')} to resume it, then ${keyStep('worktree land')} again`;
+		throw new ForklineError('conflict', cause, next);
 	}
 	const text = writeConflictMessage(plan);
+	const {address} = addressOn(splitMachine(path).machine);
 	return askQuestion({
 		title: describeConflict(plan),
-		lines: ['Nothing was changed.', ...listSome(plan.conflicts, 8), '', `Tell ${session.name}?`, text],
+		lines: ['Nothing was changed.', ...listSome(plan.conflicts, 8), '', `Tell ${address(session.name)}?`, text],
 		yes: 'Send this message',
-		intent: {type: 'send', to: [{id: session.id, name: session.name}], text},
+		intent: {type: 'send', to: [{id: address(session.id), name: address(session.name)}], text},
 	});
 }
 
@@ -66,27 +78,27 @@ function askToLand(plan: Plan, intent: LandIntent, whyKept: string | undefined):
 
 /** What a hook has printed is too long for a notice. */
 function showGitFailure(error: unknown): StatePatch {
-	const {code, message, hint} = explain(error);
+	const {code, message, hint: next} = explain(error);
 	if (code !== 'land-failed' && code !== 'conflict') throw error;
-	const dialog = openMenu('The landing failed', [...message.split('\n'), '', hint], [{label: 'Close', patch: {}}]);
+	const dialog = openMenu('The landing failed', [...message.split('\n'), '', next], [{label: 'Close', patch: {}}]);
 	return {...dialog, notice: undefined};
 }
 
-async function showLanding(api: ProjectApi, landing: Output<'landWorktree'>, intent: LandIntent): Promise<StatePatch> {
-	const {path, keys} = intent;
-	if ('conflicts' in landing) {
-		const plan = await api.call('planLanding', {path, keep: true});
-		return {...askToTell({...plan, ...landing}, intent), notice: undefined};
-	}
-	const text = describeLanding(landing);
-	if (!landing.keptBecause) return say(text);
-	return {notice: {text, hint: `see to that, then press ${keys.removeWorktree} to remove it`, failed: true}};
+function showLanding(outcome: Output<'worktree land'>, intent: LandIntent): StatePatch {
+	if ('plan' in outcome) return {...askToTell(outcome.plan, intent), notice: undefined};
+	const text = describeLanding(outcome.landing);
+	if (!outcome.landing.keptBecause) return say(text);
+	return {
+		notice: {text, hint: hint`see to that, then ${keyStep('worktree remove', 'press %')} to remove it`, failed: true},
+	};
 }
 
 async function land(api: ProjectApi, intent: LandIntent): Promise<StatePatch> {
 	const {path, choice} = intent;
-	if (choice)
-		return api.call('landWorktree', {path, ...choice}).then(done => showLanding(api, done, intent), showGitFailure);
+	if (choice) {
+		const landing = api.call('worktree land', {...choice, worktree: path, agreed: choice.stamp});
+		return landing.then(outcome => showLanding(outcome, intent), showGitFailure);
+	}
 	const {plan, whyKept} = await findPlan(api, path);
 	const question = plan.conflicts.length > 0 ? askToTell(plan, intent) : askToLand(plan, intent, whyKept);
 	return {...question, notice: undefined};
@@ -96,32 +108,15 @@ const types = ['remove-worktree', 'land-worktree'];
 
 export const isWorktreeIntent = (intent: Intent): intent is WorktreeIntent => types.includes(intent.type);
 
-/** A hint that was written for a shell names a command. Here, it names the key that does the same. */
-function nameKeys(error: unknown, keys: HintKeys): ForklineError {
-	const {code, message, hint} = explain(error);
-	const withKeys = hint
-		.replace(/run `forkline worktree remove .*`/, () => `press ${keys.removeWorktree}`)
-		.replace(/`forkline worktree land .*`/, () => keys.land)
-		.replace(/stop it first/, () => `stop it first, with ${keys.stop} on its row`)
-		.replace(/^land (it )?again/, () => `press ${keys.land} again`)
-		.replace(/^.*run `forkline worktree list`.*/, 'select a session that was started in a worktree');
-	return new ForklineError(code, message, withKeys);
-}
-
 async function remove(api: ProjectApi, intent: IntentNamed<'remove-worktree'>): Promise<StatePatch> {
-	const {path, ignored} = await api.call('findRemovableWorktree', {path: intent.path});
+	const {worktree, ignored} = await api.call('worktree remove', {worktree: intent.path, agreed: intent.agreed});
+	const path = qualify(splitMachine(intent.path).machine, worktree.path);
 	if (!intent.agreed) {
 		const lines = [path, ...describeIgnored(ignored, true), 'All else is committed and merged. Its branch stays.'];
 		return askQuestion({title: 'Remove this worktree?', lines, yes: 'Remove it', intent: {...intent, agreed: ignored}});
 	}
-	await api.call('removeWorktree', {path, ignored: intent.agreed});
 	return say(`Removed ${path}`);
 }
 
-export async function performOnWorktree(api: ProjectApi, intent: WorktreeIntent): Promise<StatePatch> {
-	try {
-		return await (intent.type === 'land-worktree' ? land(api, intent) : remove(api, intent));
-	} catch (error) {
-		throw nameKeys(error, intent.keys);
-	}
-}
+export const performOnWorktree = (api: ProjectApi, intent: WorktreeIntent) =>
+	intent.type === 'land-worktree' ? land(api, intent) : remove(api, intent);

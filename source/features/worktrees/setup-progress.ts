@@ -1,4 +1,5 @@
 // The set-up commands that this process runs, for whichever way in wants to show them.
+import type {Context} from '../../operation.js';
 
 /** `line` is the last one that the command has printed. */
 export type SetupProgress = {branch: string; command: string; seconds: number; line: string | null};
@@ -13,17 +14,15 @@ export function reportSetup(path: string, progress: SetupProgress | undefined): 
 	for (const listener of listeners) listener([...running.values()]);
 }
 
-/** Call the result to stop. */
-export function watchSetups(listener: (setups: SetupProgress[]) => void): () => void {
-	listeners.add(listener);
-	return () => listeners.delete(listener);
+function describeSetup({branch, command, seconds, line}: SetupProgress): string {
+	return `Setting up ${branch}, ${seconds} s: ${line ?? command}`;
 }
 
-export function waitForSetupReport(): Promise<SetupProgress[]> {
-	return new Promise(resolve => {
-		const stop = watchSetups(setups => {
-			stop();
-			resolve(setups);
-		});
-	});
+/** Shows how the set-up of each new worktree stands, while a step runs. */
+export function withSetupProgress<Result>({progress}: Context, step: () => Promise<Result>): Promise<Result> {
+	function show(setups: SetupProgress[]): void {
+		progress(setups.map(describeSetup).join(' · '), setups[0] && `Running ${setups[0].command} in the new worktree`);
+	}
+	listeners.add(show);
+	return step().finally(() => listeners.delete(show));
 }

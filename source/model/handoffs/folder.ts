@@ -1,6 +1,7 @@
 import {lstatSync} from 'node:fs';
 import {dirname, isAbsolute, join, relative} from 'node:path';
 import {ForklineError} from '../../errors.js';
+import {hint, step} from '../../hints.js';
 import type {Project} from '../../store/project.js';
 import {makeFolder, tryStat, writeWhole} from '../../system/files.js';
 import {unusedName} from '../../text/slug.js';
@@ -22,7 +23,11 @@ export const wordsPath = (document: string) => join(dirname(document), wordsFile
 export function refuseLinks(project: Project, path: string): void {
 	const inside = relative(handoffsFolder(project), path);
 	if (inside.startsWith('..') || isAbsolute(inside)) {
-		throw new ForklineError('outside-store', `${path} is not among this project's handoffs`, 'run `forkline doctor`');
+		throw new ForklineError(
+			'outside-store',
+			`${path} is not among this project's handoffs`,
+			hint`run ${step('doctor')}`,
+		);
 	}
 	for (let part = path; part !== project.root; part = dirname(part)) {
 		if (!lstatSync(part, {throwIfNoEntry: false})?.isSymbolicLink()) continue;

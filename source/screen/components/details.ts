@@ -1,7 +1,7 @@
 import {clock} from '../../text/time.js';
 import {truncate} from '../../text/width.js';
+import {hookOnlyWords} from '../../tracker/view-words.js';
 import type {MessageView} from '../../tracker/views.js';
-import {hookOnlyWords} from '../../wording/states.js';
 import {type Row, sessionName} from '../state/rows.js';
 import type {ScreenState} from '../state/state.js';
 import {wrap} from '../state/wrap.js';

@@ -1,12 +1,12 @@
 import {basename} from 'node:path';
 import {Box} from 'ink';
-import type {ProjectMatch} from '../../features/recall/search.js';
 import {splitWords} from '../../text/case-fold.js';
 import {printable} from '../../text/printable.js';
 import {count} from '../../text/template.js';
 import {age} from '../../text/time.js';
 import {fit, graphemes, textWidth, truncate} from '../../text/width.js';
 import {findRanges, highlight} from '../reader/search.js';
+import type {ProjectMatch} from '../state/find.js';
 import {currentFound, findChosen, nameMatch, searchKey} from '../state/find.js';
 import type {Find, Found, ScreenState} from '../state/state.js';
 import {Browser} from './browser.js';

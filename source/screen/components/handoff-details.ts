@@ -1,13 +1,13 @@
 // What the detail pane says of a handoff.
 
 import {stripVTControlCharacters} from 'node:util';
-import type {Overview} from '../../api/overview.js';
 import {isReadyToOpen, whyNotEdit} from '../../features/handoffs/keys.js';
+import type {Overview} from '../../features/overview/overview.js';
 import {printable} from '../../text/printable.js';
 import {clock} from '../../text/time.js';
 import {truncate} from '../../text/width.js';
+import {describeUsage, handoffProgress, hookOnlyWords} from '../../tracker/view-words.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
-import {describeUsage, handoffProgress, hookOnlyWords} from '../../wording/states.js';
 import {keyFor} from '../keys/keymap.js';
 import {wrapLine} from '../reader/layout.js';
 import {sessionName} from '../state/rows.js';

@@ -139,7 +139,7 @@ function warningLines(state: ScreenState): Span[][] {
 	return lines.length > 0 ? lines : [[]];
 }
 
-function failureLines({text, hint = ''}: Notice, width: number): Span[][] {
+function failureLines({text, hint = ''}: {text: string; hint?: string}, width: number): Span[][] {
 	const cause = wrapError(text, width);
 	return [
 		...cause.map((line): Span[] => [{text: line, tone: 'bad'}]),
@@ -157,7 +157,7 @@ export function noticeLines(state: ScreenState): Span[][] {
 	const news = followNotice(state, notice);
 	if (news)
 		return 'failure' in news
-			? failureLines(news.failure, size.columns - 2)
+			? failureLines(nameKeysInHint(state, news.failure), size.columns - 2)
 			: news.lines.map(({text, tone}) => oneLine(state, text, tone));
 	const undoHint = notice.undoable && undo ? `. Press ${keyFor(state, 'undo')} to undo` : '';
 	return [oneLine(state, notice.text + undoHint)];

@@ -1,8 +1,8 @@
 // Lays a request out in rows. Nothing is cut off, and no space is dropped.
 import type {RequestLine} from '../../features/requests/read.js';
+import {describeOption, describeQuestion, lineMarks, warnOfHidden} from '../../features/requests/text.js';
 import {reveal} from '../../text/printable.js';
 import {graphemes, textWidth} from '../../text/width.js';
-import {describeOption, describeQuestion, lineMarks, warnOfHidden} from '../../wording/requests.js';
 import {currentQuestion, listChoices} from '../state/request.js';
 import type {RequestDialog, ScreenState} from '../state/state.js';
 

@@ -1,11 +1,11 @@
 // What the screen says of a session's state and of its machine, in its row and in the detail pane.
 import {homedir} from 'node:os';
-import type {Overview} from '../../api/overview.js';
+import type {Overview} from '../../features/overview/overview.js';
 import {findWant} from '../../model/sessions/attention.js';
 import {count} from '../../text/template.js';
 import {clock} from '../../text/time.js';
+import {statusWord} from '../../tracker/view-words.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
-import {statusWord} from '../../wording/states.js';
 import {keyFor} from '../keys/keymap.js';
 import {describeAge, findOtherAgent, findOutOfTouch, isInTouch} from '../state/machines.js';
 import type {Row} from '../state/rows.js';

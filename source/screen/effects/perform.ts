@@ -1,30 +1,53 @@
-import type {ProjectApi} from '../../api/project-api.js';
-import {forget} from '../../features/forget/screen.js';
 import {fork} from '../../features/fork/screen.js';
 import {
+	archive,
+	archiveConsumed,
 	askToPrune,
 	carry,
 	carryNext,
 	editDocument,
 	openNext,
 	openOrAsk,
-	reportArchived,
+	prune,
 } from '../../features/handoffs/screen.js';
 import {send} from '../../features/messages/screen.js';
 import {isRequestIntent, performOnRequest} from '../../features/requests/screen.js';
-import {attach, hide, resumeAll, startSession, stop} from '../../features/sessions/screen.js';
+import {attach, hide, resume, resumeAll, startSession, stop} from '../../features/sessions/screen.js';
 import {isWorktreeIntent, performOnWorktree} from '../../features/worktrees/screen.js';
-import {count} from '../../text/template.js';
-import {describeStart} from '../../wording/start.js';
+import type {Operation} from '../../operation.js';
+import {listFields} from '../../operation.js';
+import {operations} from '../../operations.js';
+import {addressOn, qualify, splitMachine} from '../../store/machines.js';
+import {copyText} from '../../system/clipboard.js';
+import type {ProjectApi} from '../project/api.js';
 import {showDiff} from '../reader/diff.js';
-import type {Intent} from '../state/intent.js';
+import {askQuestion} from '../state/dialogs.js';
+import type {Intent, OperationIntent} from '../state/intent.js';
 import {type StatePatch, say} from '../state/state.js';
-import {copyText} from '../terminal/clipboard.js';
 import type {Terminal} from '../terminal/terminal.js';
 
 async function copy(text: string, what: string): Promise<StatePatch> {
 	await copyText(text, process.stdout);
 	return say(`Copied ${what}`);
+}
+
+/** Calls an operation, and shows its question or its notice. */
+async function performOperation(api: ProjectApi, intent: OperationIntent): Promise<StatePatch> {
+	const {type, ...input} = intent;
+	const declared: Operation = await operations[type]();
+	const {key = ''} = listFields(declared).find(each => each.names && each.key in input) ?? {};
+	const {machine} = splitMachine(String(Reflect.get(input, key) ?? ''));
+	const source = {input, ...addressOn(machine)};
+	const output = await api.call(type, input as never);
+	const question = declared.question?.(output, source);
+	if (question) {
+		// The question has that machine's own ids.
+		const agreed = Object.assign({}, intent, question.agreed, {[key]: Reflect.get(input, key)});
+		return askQuestion({title: question.text, lines: question.lines, yes: question.yes, intent: agreed});
+	}
+	const text = declared.notice?.(output, source) ?? [await declared.text?.(output, source)].flat().join('; ');
+	// What was destroyed cannot be brought back by an earlier undo.
+	return {...say(text), ...(declared.effect === 'destroys' && {undo: undefined})};
 }
 
 /** Carries out an intent, and returns what the screen should show of it. */
@@ -40,7 +63,7 @@ export async function perform(api: ProjectApi, terminal: Terminal, intent: Inten
 			return send(api, intent);
 		case 'shell':
 			// A shell exits with the status of its last command, which says nothing about the shell.
-			await terminal.lendToEditor(await api.call('prepareShell', intent));
+			await terminal.lendToEditor(await api.call('openShell', intent));
 			return {};
 		case 'add-project': {
 			const {id} = await api.call('addProject', intent);
@@ -50,22 +73,14 @@ export async function perform(api: ProjectApi, terminal: Terminal, intent: Inten
 			return showDiff(api, intent);
 		case 'attach':
 			return attach(api, terminal, intent.session);
-		case 'resume': {
-			const start = await api.call('resumeSession', intent);
-			return {notice: {text: describeStart('Resumed', start), follows: {session: start.id}}};
-		}
+		case 'resume':
+			return resume(api, intent.session);
 		case 'resume-all':
 			return resumeAll(api);
 		case 'stop':
 			return stop(api, intent);
-		case 'rename': {
-			const {name} = await api.call('renameSession', intent);
-			return say(`Renamed to ${name}`);
-		}
 		case 'hide':
 			return hide(api, intent);
-		case 'forget':
-			return forget(api, intent);
 
 		case 'open':
 			return openOrAsk(api, intent);
@@ -79,34 +94,34 @@ export async function perform(api: ProjectApi, terminal: Terminal, intent: Inten
 			return carry(api, intent);
 		case 'retry':
 			await api.call('retryScribe', intent);
-			return say('The scribe is trying again');
+			return say('Writing the handoff again');
 		case 'cancel': {
-			const {task} = await api.call('cancelScribe', intent);
-			return say(`Stopped the scribe of ${task}`);
+			const {machine, task} = (await api.call('cancelScribe', intent)).handoff;
+			return say(`Stopped writing ${qualify(machine, task)}`);
 		}
 		case 'restore': {
-			const {restored} = await api.call('restoreDocument', intent);
-			return say(restored ? 'Restored the document' : 'Forkline has no copy of it');
+			const restored = await api.call('handoff restore', {document: intent.handoff});
+			return say(
+				'handoffs' in restored && restored.handoffs.length > 0 ? 'Restored the document' : 'Forkline has no copy of it',
+			);
 		}
 		case 'archive':
-			return reportArchived(await api.call('setArchived', intent), intent.archived);
+			return archive(api, intent);
 		case 'archive-consumed':
-			return reportArchived(await api.call('archiveConsumed', {}), true);
+			return archiveConsumed(api);
 		case 'list-prunable':
 			return askToPrune(api);
-		case 'prune': {
-			const deleted = await api.call('prune', intent);
-			return {...say(`Deleted ${count(deleted.length, 'document')}`), undo: undefined};
-		}
+		case 'prune':
+			return prune(api, intent.handoffs);
 
 		case 'withdraw':
-			await api.call('withdrawMessage', intent);
+			await api.call('cancel', {target: intent.message});
 			return say('Withdrew the message');
 
 		case 'copy':
 			return copy(intent.text, intent.what);
 		case 'copy-first-line':
-			return copy(await api.call('readFirstLine', intent), 'the first line');
+			return copy((await api.call('copy', {handoff: intent.handoff, firstLine: true})).text, 'the first line');
 		case 'switch-project':
 			return {view: 'sessions', filter: {}, folds: new Set(), select: intent.session};
 		case 'suspend':
@@ -114,5 +129,7 @@ export async function perform(api: ProjectApi, terminal: Terminal, intent: Inten
 			return {};
 		case 'quit':
 			return process.exit(0);
+		default:
+			return performOperation(api, intent);
 	}
 }

@@ -1,10 +1,10 @@
 // An attach, a shell or an editor on another machine. The screen goes on until that machine has answered.
 
-import type {ProjectApi} from '../../api/project-api.js';
 import {ForklineError} from '../../errors.js';
 import {showReturn} from '../../features/sessions/screen.js';
 import {dropKeysUntilQuiet} from '../../system/typed-ahead.js';
 import type {Screen} from '../followers/follower.js';
+import type {ProjectApi} from '../project/api.js';
 import type {Intent} from '../state/intent.js';
 import type {Mode, StatePatch} from '../state/state.js';
 import type {Terminal} from '../terminal/terminal.js';
@@ -13,7 +13,7 @@ import {perform} from './perform.js';
 const givenUp = Symbol('given up');
 
 async function attach(api: ProjectApi, terminal: Terminal, id: string): Promise<StatePatch> {
-	const {command, session, advice} = await api.attach(id);
+	const {command, session, advice} = await api.call('attach', {session: id});
 	// ssh makes the terminal raw by itself. Until then, ctrl+c can end an ssh that hangs.
 	if (command && (await terminal.lendToEditor(command))) return showReturn(session, advice);
 	throw new ForklineError(

@@ -1,12 +1,12 @@
 import {isDeepStrictEqual} from 'node:util';
-import type {ProjectApi} from '../../api/project-api.js';
 import type {Choices} from '../../store/form-choices.js';
+import type {ProjectApi} from '../project/api.js';
 import {type Notice, selectedRow} from '../state/state.js';
 import type {Follower} from './follower.js';
 
 /** The work has begun by now, so choices that cannot be stored must not make it look refused. */
 export async function remember(api: ProjectApi, choices: Choices = {}): Promise<void> {
-	if (Object.keys(choices).length > 0) await api.call('rememberChoices', choices).catch(() => undefined);
+	if (Object.keys(choices).length > 0) await api.call('rememberChoices', {choices}).catch(() => undefined);
 }
 
 /** The choices are read again when any of this changes. */

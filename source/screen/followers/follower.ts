@@ -1,5 +1,4 @@
-import type {ProjectApi} from '../../api/project-api.js';
-import {newId} from '../../system/ids.js';
+import type {ProjectApi} from '../project/api.js';
 import type {ScreenState, StatePatch} from '../state/state.js';
 
 export type Screen = {
@@ -19,15 +18,3 @@ export type LoadTask = Screen & {
 	/** Waiting for a frame costs nothing while the screen is idle. */
 	nextFrame: () => Promise<void>;
 };
-
-/** Gives `use` the name of a stream, which is closed when `use` ends or the task is cancelled. */
-export async function withStream(
-	task: LoadTask,
-	api: ProjectApi,
-	use: (stream: string) => Promise<void>,
-): Promise<void> {
-	const stream = newId();
-	const close = () => api.call('closeStream', {stream}).catch(() => null);
-	task.signal.addEventListener('abort', close);
-	await use(stream).finally(close);
-}

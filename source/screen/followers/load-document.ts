@@ -1,10 +1,10 @@
-import type {ProjectApi} from '../../api/project-api.js';
 import {explain} from '../../errors.js';
+import {breakLongLines, renderDocument} from '../../features/handoffs/render.js';
+import {verdictLines} from '../../features/handoffs/text.js';
 import {pause} from '../../system/wait.js';
 import {printable} from '../../text/printable.js';
-import {breakLongLines, renderDocument} from '../../wording/document.js';
-import {verdictLines} from '../../wording/verdict.js';
 import {describeLine} from '../components/handoff-details.js';
+import type {ProjectApi} from '../project/api.js';
 import {linesToBlocks} from '../reader/blocks.js';
 import {measurePage} from '../reader/layout.js';
 import {findReader, loadBlocks, replaceReader} from '../reader/reader.js';
@@ -41,7 +41,7 @@ export async function loadDocument(task: LoadTask, handoff: string): Promise<voi
 	const api = task.findApi(task.getState());
 	let lines: string[];
 	try {
-		lines = renderDocument(breakLongLines(await api.call('readDocument', {handoff})));
+		lines = renderDocument(breakLongLines((await api.call('handoff show', {document: handoff})).document));
 	} catch (error) {
 		if (isInReader) throw error;
 		return task.update({document: {handoff, lines: [], failure: explain(error).message}});

@@ -1,8 +1,9 @@
 import {explain} from '../../errors.js';
-import type {SearchReport} from '../../features/recall/search.js';
 import {pause} from '../../system/wait.js';
+import {searchEverywhere} from '../project/search.js';
+import type {SearchReport} from '../state/find.js';
 import {currentFound, searchKey} from '../state/find.js';
-import {type LoadTask, withStream} from './follower.js';
+import type {LoadTask} from './follower.js';
 
 /** Milliseconds without a key before a search starts. */
 const typingPause = 180;
@@ -30,11 +31,7 @@ export async function loadMatches(task: LoadTask): Promise<void> {
 	await pause(typingPause);
 	const api = task.findApi(task.getState());
 	const input = {query: find.field.value, allProjects: Boolean(find.allProjects), limit};
-	await withStream(task, api, async stream => {
-		while (task.isWanted()) {
-			const report = await api.call('pullSearch', {stream, ...input});
-			if (!report) return;
-			show(report);
-		}
-	}).catch(error => show(nothingFound, explain(error).message));
+	await searchEverywhere(api, {...input, signal: task.signal}, show).catch(error =>
+		show(nothingFound, explain(error).message),
+	);
 }

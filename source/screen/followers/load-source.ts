@@ -1,15 +1,16 @@
 import {ForklineError} from '../../errors.js';
 import type {ConversationOrigin, Piece} from '../../features/recall/follow.js';
 import type {Passage} from '../../features/recall/source.js';
+import {hint, step} from '../../hints.js';
 import {pause} from '../../system/wait.js';
-import {ConversationStore} from '../reader/pages.js';
 import {type ConversationSource, lineBlock, type Source} from '../reader/blocks.js';
 import {cutPassage, keyOf, partsToBlocks} from '../reader/conversation.js';
 import {findTop, measurePage, type Page} from '../reader/layout.js';
+import {ConversationStore} from '../reader/pages.js';
 import {findKey, findReader, findReadHandoff, findReadSession, loadBlocks, replaceReader} from '../reader/reader.js';
 import {findHit, showHit} from '../reader/search.js';
 import type {Reader, ScreenState} from '../state/state.js';
-import {type LoadTask, withStream} from './follower.js';
+import type {LoadTask} from './follower.js';
 
 /** In milliseconds. */
 const progressInterval = 250;
@@ -120,43 +121,45 @@ async function loadConversation(task: LoadTask, source: ConversationSource): Pro
 	const pieces = new ConversationLoader(task, source);
 	task.signal.addEventListener('abort', () => pieces.close());
 	// Reading works on a disk that cannot record it.
-	const markSeen = () => api.call('markSeen', {session}).catch(() => null);
+	const markSeen = () => api.call('seen', {session}).catch(() => null);
 
-	async function catchUp(stream: string): Promise<void> {
+	let seen = describeSession(task.getState());
+	// An agent may save its last words a moment after its status has changed.
+	let looksLeft = 1;
+	let lookedAt: number | undefined;
+
+	/** The conversation is looked at anew once this has returned. */
+	async function rest(): Promise<void> {
+		const state = task.getState();
+		if (lookedAt === undefined ? findReadSession(state)?.unread : isUnseenInSight(state)) await markSeen();
+		const length = Math.max(shortestRest, 5 * (performance.now() - (lookedAt ?? Number.POSITIVE_INFINITY)));
 		while (task.isWanted()) {
-			const piece = await api.call('pullConversation', {stream, session, turn: source.match?.turn || undefined});
-			if (piece) pieces.take(piece);
-			if (!piece || piece.type === 'caught-up') return;
-			if (piece.type !== 'excerpt' || !task.isWanted()) continue;
-			// The excerpt is drawn before the rest is read.
+			const present = describeSession(task.getState());
+			if (present !== seen) looksLeft = 3;
+			seen = present;
+			if (looksLeft > 0 || findReadSession(task.getState())?.status === 'working') break;
 			await task.nextFrame();
-			await markSeen();
 		}
+		looksLeft--;
+		await pause(length);
+		lookedAt = performance.now();
 	}
 
-	await withStream(task, api, async stream => {
-		let seen = describeSession(task.getState());
-		await catchUp(stream);
-		if (task.isWanted() && findReadSession(task.getState())?.unread) await markSeen();
-		// An agent may save its last words a moment after its status has changed.
-		let looksLeft = 1;
-		let rest = shortestRest;
-		while (task.isWanted()) {
-			const state = task.getState();
-			if (describeSession(state) !== seen) looksLeft = 3;
-			seen = describeSession(state);
-			if (looksLeft <= 0 && findReadSession(state)?.status !== 'working') {
-				await task.nextFrame();
-				continue;
-			}
-			looksLeft--;
-			await pause(rest);
-			const startedAt = performance.now();
-			await catchUp(stream);
-			rest = Math.max(shortestRest, 5 * (performance.now() - startedAt));
-			if (task.isWanted() && isUnseenInSight(task.getState())) await markSeen();
-		}
-	});
+	async function onPiece(piece: Piece): Promise<void> {
+		if (!task.isWanted()) return task.nextFrame();
+		pieces.take(piece);
+		if (piece.type === 'caught-up') await rest();
+		if (piece.type !== 'excerpt') return;
+		// The excerpt is drawn before the rest is read.
+		await task.nextFrame();
+		await markSeen();
+	}
+
+	await api.call(
+		'followConversation',
+		{session, turn: source.match?.turn || undefined},
+		{signal: task.signal, onPiece},
+	);
 }
 
 /** A match may lie in another project, which then becomes the current one. */
@@ -178,5 +181,9 @@ export async function loadSource(task: LoadTask): Promise<void> {
 	if (!task.isWanted()) return;
 	if (source.kind === 'conversation') return loadConversation(task, source);
 	if (findReadHandoff(task.getState())?.documentExists) return;
-	throw new ForklineError('not-found', 'the document is gone', `run \`forkline handoff restore ${source.handoff}\``);
+	throw new ForklineError(
+		'not-found',
+		'the document is gone',
+		hint`run ${step('handoff restore', {handoff: source.handoff})}`,
+	);
 }

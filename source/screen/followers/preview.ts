@@ -1,6 +1,6 @@
 import {isDeepStrictEqual} from 'node:util';
-import type {ProjectApi} from '../../api/project-api.js';
 import type {SessionView} from '../../tracker/views.js';
+import type {ProjectApi} from '../project/api.js';
 import {isInTouch} from '../state/machines.js';
 import {type ScreenState, type SessionPreview, selectedRow} from '../state/state.js';
 

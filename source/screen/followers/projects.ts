@@ -1,11 +1,11 @@
 import {basename} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
-import type {Overview} from '../../api/overview.js';
-import type {ProjectApi, ProjectEvent} from '../../api/project-api.js';
-import type {ProjectSessions} from '../../api/watch-others.js';
 import {ForklineError} from '../../errors.js';
+import type {Overview} from '../../features/overview/overview.js';
 import {pause} from '../../system/wait.js';
 import {minute} from '../../text/time.js';
+import type {ProjectApi, ProjectEvent} from '../project/api.js';
+import type {ProjectSessions} from '../project/other-projects.js';
 import {failureNotice} from '../state/dialogs.js';
 import {type ScreenState, type StatePatch, selectedRow} from '../state/state.js';
 
@@ -65,8 +65,8 @@ export function followProjects({project, listProjects, watchOthers}: ProjectSour
 		return Promise.all(
 			listed.map(async api => ({
 				project: {id: api.id, root: api.root},
-				sessions: await api.call('listSessions', {}),
-				machines: api.listMachines?.(),
+				sessions: await api.listSessions(),
+				machines: api.listMachines(),
 			})),
 		);
 	}
@@ -87,7 +87,7 @@ export function followProjects({project, listProjects, watchOthers}: ProjectSour
 		isPolling = true;
 		while (showsProjects()) {
 			await pause(1000);
-			for (const api of listed) await api.call('refreshIfRunning', {}).catch(showFailure);
+			for (const api of listed) await api.listSessions({refresh: true}).catch(showFailure);
 			await showProjects();
 		}
 		isPolling = false;

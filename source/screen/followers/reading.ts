@@ -19,7 +19,7 @@ function showFailure(state: ScreenState, error: unknown): StatePatch {
 	if (!reader) return {notice};
 	const stopped = {...reader, loading: undefined};
 	if (reader.blocks.length > 0) return {notice, ...replaceReader(state, stopped)};
-	const lines = [styleSpan({text: printable(notice.text), tone: 'bad'}), printable(notice.hint ?? '')];
+	const lines = [styleSpan({text: printable(notice.text), tone: 'bad'}), printable(String(notice.hint ?? ''))];
 	return replaceReader(state, {...stopped, blocks: linesToBlocks(lines)});
 }
 

@@ -1,46 +1,11 @@
 import {isDeepStrictEqual} from 'node:util';
-import type {ProjectApi} from '../../api/project-api.js';
 import {explain} from '../../errors.js';
 import {minute} from '../../text/time.js';
 import type {SessionView} from '../../tracker/views.js';
-import {describeSetup} from '../../wording/worktree-setup.js';
+import type {ProjectApi} from '../project/api.js';
 import {isInTouch} from '../state/machines.js';
-import {type Notice, type PullRequestPreview, type ScreenState, selectedRow} from '../state/state.js';
+import {type PullRequestPreview, type ScreenState, selectedRow} from '../state/state.js';
 import type {Follower} from './follower.js';
-
-/** Shows the progress of a new worktree's set-up above the footer. Between reports, it only waits. */
-const followSetup: Follower = ({getState, update, findApi}) => {
-	const followed = new Set<string>();
-	let shown: Notice | undefined;
-
-	function show(text: string): void {
-		const {notice} = getState();
-		const isOwn = notice !== undefined && notice === shown;
-		if (text === '') {
-			shown = undefined;
-			if (isOwn) update({notice: undefined});
-			return;
-		}
-		// The first report replaces the form's own notice. From then on, the outcome of another action comes first.
-		const mayReplace = notice === undefined || isOwn || (!shown && !notice.failed);
-		if (!mayReplace || notice?.text === text) return;
-		shown = {text};
-		update({notice: shown});
-	}
-
-	async function follow(api: ProjectApi): Promise<void> {
-		followed.add(api.id);
-		for (;;) show((await api.call('waitForSetupReport', {})).map(describeSetup).join(' · '));
-	}
-
-	return () => {
-		const state = getState();
-		// Only a form can ask for a new worktree.
-		if (state.mode.kind !== 'form') return;
-		const api = findApi(state);
-		if (!followed.has(api.id)) follow(api).catch(() => followed.delete(api.id));
-	};
-};
 
 type ForgeAnswer = NonNullable<PullRequestPreview['forge']>;
 
@@ -68,10 +33,9 @@ function describeSelection(state: ScreenState): string {
 	return JSON.stringify([session.id, session.cwd, session.status, state.overview.folders[session.cwd]?.branch]);
 }
 
-/** Keeps what is known of the selected session's worktree and pull request up to date, and shows set-ups. */
+/** Keeps what is known of the selected session's worktree and pull request up to date. */
 export const followPullRequest: Follower = screen => {
 	const {getState, update, findApi} = screen;
-	const showSetups = followSetup(screen);
 	const answers = new Map<string, ForgeAnswer>();
 	const asking = new Map<string, Promise<ForgeAnswer>>();
 	let followed = '';
@@ -120,7 +84,6 @@ export const followPullRequest: Follower = screen => {
 	}
 
 	return () => {
-		showSetups();
 		const selection = describeSelection(getState());
 		if (selection === followed) return;
 		followed = selection;

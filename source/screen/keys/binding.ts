@@ -1,4 +1,4 @@
-import type {Overview} from '../../api/overview.js';
+import type {Overview} from '../../features/overview/overview.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
 import {whyOutOfTouch} from '../state/machines.js';
 import type {Row} from '../state/rows.js';

@@ -1,5 +1,7 @@
 // An error's hint names a command. On the screen it names a key instead, wherever that key does just the same.
-import {quoteForShell} from '../../text/template.js';
+import type {Part, Step} from '../../hints.js';
+import {findStepTarget, toHint, writePart} from '../../hints.js';
+import {qualify} from '../../store/machines.js';
 import type {Intent} from '../state/intent.js';
 import type {Row} from '../state/rows.js';
 import {browse, type Notice, type ScreenState, type StatePatch} from '../state/state.js';
@@ -30,7 +32,7 @@ function isIntentOf(command: string, id: string, intent: Intent | undefined): bo
 
 /** The id of what a command's argument names in this row. */
 function findTarget({session, handoff, message}: Row, argument: string): string | undefined {
-	if (session && quoteForShell(session.name) === argument) return session.id;
+	if (session?.name === argument) return session.id;
 	return [session?.id, handoff?.id, message?.id].find(id => id === argument);
 }
 
@@ -50,25 +52,23 @@ function describeKeysOnRow(state: ScreenState, command: string, argument: string
 	return undefined;
 }
 
-/** A command with no argument has a key if that key opens a form to ask for the rest. */
-function describeKeys(state: ScreenState, commandLine: string): string | undefined {
-	const [command = '', ...rest] = commandLine.split(' ');
-	if (rest.length > 0) return describeKeysOnRow(state, command, rest.join(' '));
-	return listKeysFor(command, state, state.index).find(({patch}) => patch.mode?.kind === 'form')?.key;
+/** A step that names no row is taken on the selected one. */
+function describeKeys(state: ScreenState, step: Step): string | undefined {
+	const target = findStepTarget(step);
+	if (target !== undefined) return describeKeysOnRow(state, step.operation, qualify(step.machine ?? null, target));
+	const bindings = listGroups.flatMap(group => group.bindings);
+	const binding = bindings.find(({command}) => command?.split(', ').includes(step.operation));
+	return binding && currentKeys(state, binding)[0];
 }
 
-/** The second step of a hint, such as "then run", is left alone: its key may apply only after the first. */
-const commandInHint = /(?<!then )(run | with |: )`forkline ([^`]+)`/g;
-
-export function nameKeysInHint(state: ScreenState, notice: Notice): Notice {
+export function nameKeysInHint(state: ScreenState, notice: Notice): Notice & {hint?: string} {
 	// In a dialog, the keys of the lists would be typed as text.
 	const isInList = state.mode.kind === 'browse' || state.mode.kind === 'preview';
-	const press = isInList ? 'press' : 'press esc, then';
-	const hint = notice.hint?.replace(commandInHint, (whole, lead: string, commandLine: string) => {
-		const keys = describeKeys(state, commandLine);
-		if (!keys) return whole;
-		if (lead === 'run ') return `${press} ${keys}`;
-		return `: ${press} ${keys}`;
-	});
-	return {...notice, hint};
+	function word(part: Part): string {
+		if (typeof part === 'string' || part.onScreen === undefined) return writePart(part);
+		const keys = describeKeys(state, part);
+		if (!keys && part.onScreen.includes('%')) return writePart(part);
+		return part.onScreen.replace('%', () => (isInList ? `${keys}` : `esc, then ${keys}`));
+	}
+	return {...notice, hint: notice.hint && toHint(notice.hint).parts.map(word).join('')};
 }

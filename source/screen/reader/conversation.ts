@@ -1,9 +1,10 @@
 // How a conversation looks in the reader.
+
+import {breakLongLines, renderDocument} from '../../features/handoffs/render.js';
 import type {ConversationOrigin} from '../../features/recall/follow.js';
 import type {Passage} from '../../features/recall/source.js';
 import {printable, printableLines} from '../../text/printable.js';
 import {clock} from '../../text/time.js';
-import {breakLongLines, renderDocument} from '../../wording/document.js';
 import {styleSpan, type Tone} from '../components/theme.js';
 import {type Block, lineBlock} from './blocks.js';
 

@@ -1,16 +1,18 @@
 // How a session's changes look in the reader: the lists of files and commits, then each file's hunks.
-import type {Output} from '../../api/operations.js';
-import type {ProjectApi} from '../../api/project-api.js';
+
 import type {FileChange} from '../../git/diff.js';
+import type {Output} from '../../operations.js';
+import {qualify, splitMachine} from '../../store/machines.js';
 import {printable} from '../../text/printable.js';
 import {count} from '../../text/template.js';
 import {age} from '../../text/time.js';
 import {styleSpan, type Tone} from '../components/theme.js';
+import type {ProjectApi} from '../project/api.js';
 import type {IntentNamed} from '../state/intent.js';
 import {type Reader, type StatePatch, say} from '../state/state.js';
 import {type Block, firstPosition, lineBlock} from './blocks.js';
 
-type Changes = Output<'readDiff'>;
+type Changes = Output<'readChanges'>;
 
 const longestLine = 1000;
 /** A long hunk is several blocks, so that coming to it renders only a little. */
@@ -138,11 +140,14 @@ export function openDiff(changes: Changes, now: number): Reader {
 /** Shows a session's changes, and gives the detail pane the count of dirty files that was seen with them. */
 export async function showDiff(api: ProjectApi, {session}: IntentNamed<'diff'>): Promise<StatePatch> {
 	const [changes, screen, lastReply] = await Promise.all([
-		api.call('readDiff', {session}),
+		api.call('readChanges', {session}),
 		api.call('captureScreen', {session}).catch(() => null),
 		api.call('readLastReply', {session}).catch(() => null),
 	]);
 	const preview = {session, screen, lastReply, dirty: changes.dirty};
 	if (changes.uncommitted.length === 0 && !changes.branch) return {preview, ...say('No changes')};
-	return {preview, mode: openDiff(changes, Date.now())};
+	return {
+		preview,
+		mode: openDiff({...changes, name: qualify(splitMachine(session).machine, changes.name)}, Date.now()),
+	};
 }

@@ -20,6 +20,6 @@ export function askQuestion({title, lines, yes, intent, startOnYes}: Question): 
 }
 
 export function failureNotice(error: unknown): Notice {
-	const {message, hint} = explain(error);
-	return {text: message, hint, failed: true};
+	const {message, advice} = explain(error);
+	return {text: message, hint: advice, failed: true};
 }

@@ -1,4 +1,4 @@
-import type {ProjectMatch} from '../../features/recall/search.js';
+import type {Match} from '../../features/recall/ranking.js';
 import {splitWords} from '../../text/case-fold.js';
 import type {Source} from '../reader/blocks.js';
 import {startReader} from '../reader/reader.js';
@@ -48,3 +48,15 @@ export function openMatch(match: ProjectMatch, find: Find, state: ScreenState): 
 		filter: {hideEnded: filter.hideEnded},
 	};
 }
+
+/** `store` tells the match's project from every other. */
+export type ProjectMatch = Match & {store: string};
+
+/** `read` is in bytes, and is there once a file that has no index is being read. */
+export type SearchReport = {
+	matches: ProjectMatch[];
+	more: boolean;
+	warnings: string[];
+	read: {done: number; total: number} | null;
+	isDone: boolean;
+};

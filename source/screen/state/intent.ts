@@ -1,37 +1,32 @@
 // What a key can ask to have done.
-import type {Input} from '../../api/operations.js';
-import type {Answer} from '../../model/requests/request.js';
-import type {Choices} from '../../store/form-choices.js';
 
-/** The names of two machines. Null is the one that the screen runs on. */
-export type Route = {from: string | null; to: string | null};
+import type {Route} from '../../features/fork/input.js';
+import type {Answer} from '../../model/requests/request.js';
+import type {Input, OperationName} from '../../operations.js';
+import type {Choices} from '../../store/form-choices.js';
 
 /** `remember` has the choices that the form is to open with from now on. */
 type StartingIntent =
-	| (Input<'newSession'> & {type: 'new'; machine?: string; remember?: Choices})
+	| (Input<'new'> & {type: 'new'; args: string[]; remember?: Choices})
 	| {type: 'fork'; fork: Input<'fork'>; sourceName: string; route?: Route; remember?: Choices}
 	| {type: 'send'; to: {id: string; name: string}[]; text: string}
 	| {type: 'shell'; session?: string}
 	| {type: 'add-project'; path: string};
-
-/** The keys that a hint may name, as the user has set them. */
-export type HintKeys = {stop: string; resume: string; land: string; removeWorktree: string};
 
 /** What the user has agreed to: the plan with this stamp, carried out in this way. */
 type LandingChoice = {stamp: string; squash: boolean; keep: boolean};
 
 export type WorktreeIntent =
 	// `agreed` are the ignored files and folders that were named before the yes.
-	| {type: 'remove-worktree'; path: string; keys: HintKeys; agreed?: string[]}
-	| {type: 'land-worktree'; path: string; keys: HintKeys; choice?: LandingChoice};
+	| {type: 'remove-worktree'; path: string; agreed?: string[]}
+	| {type: 'land-worktree'; path: string; choice?: LandingChoice};
 
 /** `name` is the session's. */
 type Named = {session: string; name: string; request: string};
 
 export type RequestIntent = (Named & {type: 'show-request'}) | (Named & {type: 'answer-request'; answer: Answer});
 
-/** Something to be done outside the state. The reducer only names it, and effects/perform.ts does it. */
-export type Intent =
+type HandledIntent =
 	| StartingIntent
 	| {type: 'diff'; session: string}
 	| WorktreeIntent
@@ -42,10 +37,7 @@ export type Intent =
 	| {type: 'attach' | 'resume'; session: string}
 	| {type: 'stop'; session: string; wasEnded?: boolean}
 	| {type: 'copy'; text: string; what: string}
-	| {type: 'rename'; session: string; name: string}
 	| {type: 'hide'; session: string; hidden: boolean}
-	/** Once the user has agreed, it has the `handoffs` that were listed. */
-	| {type: 'forget'; session: string; handoffs?: string[]}
 
 	/** Unless the user has `agreed`, a handoff whose verdict is bad is asked about first. */
 	| {type: 'open'; handoff: string; again: boolean; agreed?: boolean}
@@ -58,5 +50,13 @@ export type Intent =
 	| {type: 'archive'; handoffs: string[]; archived: boolean}
 	| {type: 'prune'; handoffs: string[]}
 	| {type: 'withdraw'; message: string};
+
+/** Any other operation needs no code on the screen: its question is asked, and its notice is shown. */
+export type OperationIntent = {
+	[Name in OperationName]: Name extends HandledIntent['type'] ? never : {type: Name} & Input<Name>;
+}[OperationName];
+
+/** Something to be done outside the state. The reducer only names it, and effects/perform.ts does it. */
+export type Intent = HandledIntent | OperationIntent;
 
 export type IntentNamed<Type extends Intent['type']> = Extract<Intent, {type: Type}>;

@@ -1,13 +1,14 @@
 // What the screen knows of the project's other machines.
-import type {Afar, HandoffView, Overview, SessionView} from '../../api/project-api.js';
+
 import {age} from '../../text/time.js';
+import type {HandoffView, MaybeStale, Overview, SessionView} from '../project/api.js';
 import type {Intent} from './intent.js';
 import type {ScreenState} from './state.js';
 
 /** What the forms call the machine that the screen runs on, as `--machine` does. */
 export const here = 'here';
 
-type Item = {id: string} & Afar;
+type Item = {id: string} & MaybeStale;
 
 /** Set while all that is known of a session, a handoff or a message is its last known state. */
 export const findOutOfTouch = (item: Item | undefined) => item?.outOfTouch;

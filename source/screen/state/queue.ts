@@ -1,7 +1,7 @@
 import {basename} from 'node:path';
-import type {ProjectRef} from '../../api/project-api.js';
 import {describeWant, findWant, queueUp, type Want, wants} from '../../model/sessions/attention.js';
 import type {SessionView} from '../../tracker/views.js';
+import type {ProjectRef} from '../project/api.js';
 import {isInTouch} from './machines.js';
 import {type ScreenState, selectedRow} from './state.js';
 

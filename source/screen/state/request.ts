@@ -1,6 +1,6 @@
+import {describeOutcome} from '../../features/requests/text.js';
 import type {AnswerState} from '../../model/requests/answer-log.js';
 import type {Answer} from '../../model/requests/request.js';
-import {describeOutcome} from '../../wording/requests.js';
 import type {Notice, RequestDialog, ScreenState} from './state.js';
 
 type Kept = Pick<RequestDialog, 'session' | 'name' | 'request'>;

@@ -1,10 +1,10 @@
-import type {Overview} from '../../api/overview.js';
-import type {ProjectRef} from '../../api/project-api.js';
-import type {ProjectSessions} from '../../api/watch-others.js';
+import type {Overview} from '../../features/overview/overview.js';
 import {findWant} from '../../model/sessions/attention.js';
 import {layOut, withSources} from '../../model/sessions/tree.js';
+import {type Filter, matchScore, sessionScore} from '../../tracker/filter.js';
 import type {HandoffView, MessageView, SessionView} from '../../tracker/views.js';
-import {type Filter, matchScore, sessionScore} from '../../wording/filter.js';
+import type {ProjectRef} from '../project/api.js';
+import type {ProjectSessions} from '../project/other-projects.js';
 
 /** A receiver's row has both its session and the handoff that it came from. */
 type RowItem = {

@@ -1,12 +1,13 @@
 // The screen's state, with the type of each dialog that it can be in.
 
-import type {Output} from '../../api/operations.js';
-import type {ProjectSessions} from '../../api/watch-others.js';
-import type {SearchReport} from '../../features/recall/search.js';
 import type {WholeRequest} from '../../features/requests/read.js';
+import type {Hint} from '../../hints.js';
+import type {Output} from '../../operations.js';
 import type {Choices} from '../../store/form-choices.js';
+import type {ProjectSessions} from '../project/other-projects.js';
 import type {Blocks, Position, Search, Source} from '../reader/blocks.js';
 import type {Field, ReadValue} from './field.js';
+import type {SearchReport} from './find.js';
 import type {Intent} from './intent.js';
 import type {Row, RowInputs, View} from './rows.js';
 
@@ -124,7 +125,7 @@ export type SessionPreview = {
 /** What is shown above the footer. */
 export type Notice = {
 	text: string;
-	hint?: string;
+	hint?: string | Hint;
 	failed?: boolean;
 	undoable?: boolean;
 	/** It says why the last key did not apply. */

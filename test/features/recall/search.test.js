@@ -2,7 +2,7 @@ import {appendFileSync, readFileSync, rmSync, utimesSync, writeFileSync} from 'n
 import {join} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {recallFor} from '../../../source/mcp/recall.js';
+import {recallFor} from '../../../source/features/recall/line-of-work.js';
 import {firstLine} from '../../../source/model/handoffs/first-line.js';
 import {filesUnder} from '../../support/files.js';
 import {plantedToken, transcript} from '../../support/transcripts.js';

@@ -5,7 +5,7 @@ import {expect, onTestFinished, test} from 'vitest';
 import {decode, findOutcome, followCalls} from '../../../source/agents/claude/requests.js';
 import {checkAnswerFits, sortChoices} from '../../../source/features/requests/answer.js';
 import {listLines} from '../../../source/features/requests/read.js';
-import {lineMarks} from '../../../source/wording/requests.js';
+import {lineMarks} from '../../../source/features/requests/text.js';
 import {question} from './story.js';
 
 function makeFolder() {

@@ -5,10 +5,10 @@ import {join} from 'node:path';
 import fc from 'fast-check';
 import {afterEach, expect, test, vi} from 'vitest';
 import {landWorktree, planLanding} from '../../../source/features/landing/land.js';
+import {describePlan} from '../../../source/features/landing/text.js';
 import {removableWorktree, removeOwnWorktree} from '../../../source/features/worktrees/remove.js';
 import {withReadyWorktree} from '../../../source/features/worktrees/setup.js';
 import {takeSnapshot} from '../../../source/git/snapshot.js';
-import {describePlan} from '../../../source/wording/land.js';
 import {makeWorktree} from '../../git/repository.js';
 import {makeShop, write} from './shop.js';
 

@@ -1,6 +1,0 @@
-#!/usr/bin/env node
-import {loadCommands} from './boot/load-program.js';
-
-const args = process.argv.slice(2);
-
-void loadCommands(args).main(args);

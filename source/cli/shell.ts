@@ -1,0 +1,150 @@
+// Runs a parsed command: finds its machine, calls its operation, asks what that asks, and prints the result.
+
+import {ForklineError, LinkLost, usageError} from '../errors.js';
+import {describeMisplaced, explainMisplaced, joinSplitStores} from '../features/doctor/misplaced.js';
+import {readAddress} from '../model/find.js';
+import type {Context, Listener, Operation, Origin, Shell} from '../operation.js';
+import {call, listFields, makeContext} from '../operation.js';
+import {openRemotes} from '../remote/remotes.js';
+import type {Machine} from '../store/machines.js';
+import {addressOn, findMachine, thisMachine} from '../store/machines.js';
+import type {Project} from '../store/project.js';
+import {openProject} from '../store/project.js';
+import type {LendTerminal} from '../system/foreground.js';
+import {printJson, printLines, remark, showProgress, wantsJson, writePiece} from './output.js';
+
+const canAsk = () => Boolean(process.stdin.isTTY && process.stderr.isTTY) && !wantsJson();
+
+/** With no one at a terminal to ask, the answer is no. */
+async function confirm(question: string): Promise<boolean> {
+	if (!canAsk()) return false;
+	const {createInterface} = await import('node:readline/promises');
+	const {withRawTerminal} = await import('../system/foreground.js');
+	// What was typed while the command worked is no answer to a question that was not there yet.
+	await withRawTerminal((await import('../system/typed-ahead.js')).dropTypedKeys);
+	const dialog = createInterface({input: process.stdin, output: process.stderr});
+	const answer = await dialog.question(`${question} [y/N] `).catch(() => '');
+	dialog.close();
+	return /^y(es)?$/i.test(answer.trim());
+}
+
+/** Under --json, standard output is for the one object, so the program prints to standard error. */
+const lendTerminal: LendTerminal = async command =>
+	(await import('../system/foreground.js')).runInForeground(command, wantsJson() ? 2 : 1);
+
+/** What is started in a sandbox ends with it, and what an agent starts is held to that agent's powers. */
+export async function prepareToStart(project: Project): Promise<void> {
+	(await import('../tracker/sandbox.js')).refuseIfShutOut(project);
+	await (await import('../features/sessions/caller-powers.js')).holdToCaller();
+}
+
+/** A command's step on this machine. If the project's history is filed under another path, it says so. */
+export async function withProject<Output>(context: Context, step: () => Promise<Output>): Promise<Output> {
+	await joinSplitStores();
+	const misplaced = describeMisplaced();
+	if (misplaced) context.remark(`warning: ${misplaced.cause}; ${misplaced.hint}`);
+	return step().catch(error => Promise.reject(explainMisplaced(error)));
+}
+
+type Values = Record<string, unknown>;
+
+/** The machine that an input names, and the input as it would be typed there. */
+function findTarget(project: Project, command: Operation, input: Values): {machine?: Machine; input: Values} {
+	const given = listFields(command).filter(({key}) => input[key] !== undefined);
+	let machine: Machine | undefined;
+	const there = {...input};
+	for (const {key, names} of given) {
+		const value = String(input[key]);
+		if (names === 'machine') machine ??= value === thisMachine ? undefined : findMachine(project, value);
+		if (machine || !value.includes(':') || (names !== 'session' && names !== 'handoff' && names !== 'archived'))
+			continue;
+		const address = readAddress(project, value);
+		machine = address.machine;
+		there[key] = address.name;
+	}
+	const local = machine && given.find(({isLocal}) => isLocal)?.syntax?.split(' ')[0];
+	if (local) {
+		const cause = `${local} works only on the machine that it is typed on`;
+		throw usageError(cause, 'leave it out, or run the command on that machine');
+	}
+	return {machine, input: there};
+}
+
+function explainCut({effect}: Operation, error: unknown): unknown {
+	if (!(error instanceof LinkLost) || effect === 'reads') return error;
+	const next =
+		effect === 'starts'
+			? 'run the same command again; it starts no second session'
+			: 'once it can be reached, see `forkline list --all-machines` before you run this again';
+	return new ForklineError(error.code, `${error.message}; it is unknown whether the command was carried out`, next);
+}
+
+function makeShell(context: Context, command: Operation, given: Values): Shell<unknown, unknown, unknown> {
+	const isSent = command.offeredTo.includes('remote');
+	const {machine, input} = isSent ? findTarget(context.project, command, given) : {machine: undefined, input: given};
+	const source = {input, ...addressOn(machine?.name ?? null)};
+
+	async function run(values: unknown = input, listener?: Listener<unknown>): Promise<unknown> {
+		const options = {onRemark: remark, onProgress: showProgress, ...listener};
+		if (!machine) return call(context, undefined, command, values, options).finally(() => showProgress(''));
+		const {callOnce} = await import('../remote/start-once.js');
+		return callOnce(context, machine, command, values, options)
+			.catch(error => Promise.reject(explainCut(command, error)))
+			.finally(() => showProgress(''));
+	}
+
+	const shell: Shell<unknown, unknown, unknown> = {
+		...source,
+		context,
+		wantsJson: wantsJson(),
+		get canAsk() {
+			return canAsk();
+		},
+		run,
+		confirm: question => confirm(machine ? `On ${machine.name}: ${question}` : question),
+		lendTerminal,
+		write: writePiece,
+		async print(json, lines) {
+			if (wantsJson()) printJson(machine ? {...json, machine: machine.name} : json);
+			else printLines(await lines());
+		},
+		show(output) {
+			if (command.hasFailed?.(output)) process.exitCode = 1;
+			return shell.print(command.json?.(output) ?? Object(output), () => command.text?.(output, source) ?? []);
+		},
+		async ask(output) {
+			const question = command.question?.(output, source);
+			if (!question) return output;
+			const {lines, text, agreed, isAnswered, refusal} = question;
+			if (!wantsJson()) lines.forEach(remark);
+			if (isAnswered || (await shell.confirm(text))) return run({...input, ...agreed});
+			if (refusal === undefined) return output;
+			const cause = [machine ? `on ${machine.name}, ${refusal}` : refusal, ...(wantsJson() ? lines : [])];
+			throw new ForklineError('not-confirmed', cause.join('\n'), 'answer yes, or add `--yes`');
+		},
+	};
+	return shell;
+}
+
+export async function runCommand(command: Operation, input: Values): Promise<void> {
+	const remotes = openRemotes('shell');
+	const origin: Origin = {
+		// Where a store is joined or repaired, the project is another afterwards.
+		get project() {
+			return openProject();
+		},
+		folder: process.cwd(),
+		caller: {via: 'shell'},
+		remotes,
+	};
+	const context = makeContext(origin, {onRemark: remark, onProgress: showProgress});
+	async function perform(): Promise<void> {
+		if (command.effect === 'starts') await prepareToStart(context.project);
+		const shell = makeShell(context, command, input);
+		await (command.shell ? command.shell(shell) : shell.show(await shell.ask(await shell.run())));
+	}
+	await (command.needsNoProject ? perform() : withProject(context, perform)).finally(() => {
+		showProgress('');
+		remotes.close();
+	});
+}

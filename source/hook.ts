@@ -1,5 +1,0 @@
-import {loadHooks} from './boot/load-program.js';
-
-const args = process.argv.slice(2);
-
-void loadHooks(args).main(args);
