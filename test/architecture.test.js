@@ -75,9 +75,9 @@ test('every folder has its layer, and imports run down the list', () => {
 	expect(describe(crossing.filter(({from, to}) => layerIndex(to) <= layerIndex(from)))).toEqual([]);
 });
 
-test('only the two entries start a bundle', () => {
+test('nothing but the entries in boot/ starts a bundle', () => {
 	const users = edges.filter(({from, to}) => isUnder(to, ['boot']) && !isUnder(from, ['boot']));
-	expect([...new Set(users.map(({from}) => from))].sort()).toEqual(['cli', 'hook']);
+	expect(describe(users)).toEqual([]);
 });
 
 const agentInterface = [
@@ -117,17 +117,27 @@ test("outside agents/, no code knows an agent's name or its tools' names", () =>
 test('the screen reaches a project only through ProjectApi', () => {
 	const ownTerminal = ['system', 'hosts/tmux/detach-keys'];
 	const pure = [
-		'wording',
 		'text',
 		'errors',
+		'hints',
+		'operation',
+		'operations',
+		'tracker/filter',
+		'tracker/view-words',
+		'features/handoffs/render',
+		'model/address',
 		'model/sessions/tree',
 		'model/sessions/status',
 		'model/sessions/attention',
 		'model/messages/message',
 	];
-	const used = edges.filter(({from, isType}) => isUnder(from, ['screen']) && !isType);
-	expect(describe(used.filter(({to}) => !isUnder(to, ['screen', ...pure, ...ownTerminal])))).toEqual([]);
-	expect(files.filter(({code}) => code.includes('process.chdir')).map(({name}) => name)).toEqual([]);
+	const isAllowed = name => isUnder(name, ['screen', ...pure, ...ownTerminal]) || /^features\/[^/]+\/text$/.test(name);
+	const used = edges.filter(
+		({from, isType}) => isUnder(from, ['screen']) && !isUnder(from, ['screen/project']) && !isType,
+	);
+	expect(describe(used.filter(({to}) => !isAllowed(to)))).toEqual([]);
+	// The screen has several projects open. A link has one.
+	expect(files.filter(({code}) => code.includes('process.chdir')).map(({name}) => name)).toEqual(['cli/serve']);
 });
 
 test.each([
@@ -149,27 +159,29 @@ test('features form no circle, and neither do files', () => {
 		.map(({from, to}) => ({from: feature(from), to: feature(to)}))
 		.filter(({from, to}) => from !== to);
 	expect(findCircles(betweenFeatures)).toEqual([]);
-	expect(findCircles(edges.filter(({isType}) => !isType))).toEqual([]);
+	expect(findCircles(edges)).toEqual([]);
 });
 
 test('a short child process goes through system/run.ts', () => {
 	const starters = ['node:child_process', 'execa', 'simple-git'];
 	const starting = files.filter(({imports}) => imports.some(({name}) => starters.includes(name)));
-	expect(starting.map(({name}) => name).sort()).toEqual([
-		// A scribe runs for minutes, and its answer is streamed.
-		'agents/scribe-process',
-		// The keeper of the links lives as long as the screen.
-		'screen/project/link-client',
-		// A link stays open, and is spoken to.
-		'remote/link',
-		// What removes a scribe's temporary folder must outlive a cancel.
-		'features/fork/scribe',
-		// Making or removing a worktree can take minutes.
-		'git/long-commands',
-		// A worker outlives the process that starts it.
-		'store/workers',
-		// An editor or an attached session has the terminal.
-		'system/foreground',
-		'system/run',
-	]);
+	expect(new Set(starting.map(({name}) => name))).toEqual(
+		new Set([
+			// A scribe runs for minutes, and its answer is streamed.
+			'agents/scribe-process',
+			// The process that holds the links lives as long as the screen.
+			'screen/project/link-client',
+			// A link stays open, and is spoken to.
+			'remote/link',
+			// What removes a scribe's temporary folder must outlive a cancel.
+			'features/fork/scribe',
+			// Making or removing a worktree can take minutes.
+			'git/long-commands',
+			// A worker outlives the process that starts it.
+			'store/workers',
+			// An editor or an attached session has the terminal.
+			'system/foreground',
+			'system/run',
+		]),
+	);
 });

@@ -2,13 +2,13 @@
 
 import type {Command} from 'commander';
 import {readLastKnown} from '../features/overview/last-known.js';
+import {qualify} from '../model/address.js';
 import {currentHandoffs} from '../model/handoffs/tasks.js';
 import {readJournal} from '../model/journal.js';
 import type {Field} from '../operation.js';
 import * as table from '../operations.js';
-import {qualify, readMachines, thisMachine} from '../store/machines.js';
-import type {Project} from '../store/project.js';
-import {openProject} from '../store/project.js';
+import {readMachines, thisMachine} from '../store/machines.js';
+import {openProject, type Project} from '../store/project.js';
 import {printJson, printLines, wantsJson} from './output.js';
 import {fieldOf, makeProgram} from './program.js';
 

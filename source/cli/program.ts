@@ -3,8 +3,7 @@
 import {Argument, Command, CommanderError, Option} from 'commander';
 import {version} from '../build.js';
 import {usageError} from '../errors.js';
-import type {Field, Operation} from '../operation.js';
-import {listFields} from '../operation.js';
+import {type Field, listFields, type Operation} from '../operation.js';
 import {runCommand} from './shell.js';
 
 /** The commands under their headings, and what each group of commands stands for. */

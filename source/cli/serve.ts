@@ -3,33 +3,27 @@
 import {homedir} from 'node:os';
 import * as z from 'zod/mini';
 import {version} from '../build.js';
-import type {Failure} from '../errors.js';
-import {ForklineError, toFailure, usageError} from '../errors.js';
+import {type Failure, ForklineError, toFailure, usageError} from '../errors.js';
 import {holdTo, readPowers} from '../model/sessions/powers.js';
-import type {Caller, Listener, Origin, Remotes} from '../operation.js';
-import {makeContext} from '../operation.js';
+import {type Caller, type Listener, makeContext, type Origin, type Remotes} from '../operation.js';
 import {findOperation} from '../operations.js';
-import type {Progress} from '../remote/calls.js';
-import {trackCalls} from '../remote/calls.js';
+import {type Progress, trackCalls} from '../remote/calls.js';
 import type {Opened} from '../remote/connection.js';
-import type {Request} from '../remote/protocol.js';
 import {
 	beat,
 	greeting,
 	longestMessage,
 	notUnderstood,
 	protocol,
+	type Request,
 	requestSchema,
 	splitLines,
 } from '../remote/protocol.js';
-import type {Ticket} from '../remote/terminal.js';
-import {describeTerminal, takeTicket, toOuterKeys} from '../remote/terminal.js';
+import {describeTerminal, type Ticket, takeTicket, toOuterKeys} from '../remote/terminal.js';
 import {ownIdentity} from '../store/machines.js';
-import type {Project} from '../store/project.js';
-import {openProject} from '../store/project.js';
+import {openProject, type Project} from '../store/project.js';
 import {attempt, tryStat} from '../system/files.js';
-import type {TerminalCommand} from '../system/foreground.js';
-import {runInForeground, withRawTerminal} from '../system/foreground.js';
+import {runInForeground, type TerminalCommand, withRawTerminal} from '../system/foreground.js';
 import {resolveTypedPath} from '../system/home.js';
 import {actFor, isUser, whoIsCalling} from '../tracker/who-is-calling.js';
 import {withProject} from './shell.js';

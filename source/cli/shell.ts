@@ -2,14 +2,21 @@
 
 import {ForklineError, LinkLost, usageError} from '../errors.js';
 import {describeMisplaced, explainMisplaced, joinSplitStores} from '../features/doctor/misplaced.js';
+import {addressOn} from '../model/address.js';
 import {readAddress} from '../model/find.js';
-import type {Context, Listener, Operation, Origin, Shell} from '../operation.js';
-import {call, listFields, makeContext} from '../operation.js';
+import {
+	type Context,
+	call,
+	type Listener,
+	listFields,
+	makeContext,
+	type Operation,
+	type Origin,
+	type Shell,
+} from '../operation.js';
 import {openRemotes} from '../remote/remotes.js';
-import type {Machine} from '../store/machines.js';
-import {addressOn, findMachine, thisMachine} from '../store/machines.js';
-import type {Project} from '../store/project.js';
-import {openProject} from '../store/project.js';
+import {findMachine, type Machine, thisMachine} from '../store/machines.js';
+import {openProject, type Project} from '../store/project.js';
 import type {LendTerminal} from '../system/foreground.js';
 import {printJson, printLines, remark, showProgress, wantsJson, writePiece} from './output.js';
 

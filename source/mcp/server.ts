@@ -5,8 +5,7 @@ import {StdioServerTransport} from '@modelcontextprotocol/sdk/server/stdio.js';
 import * as z from 'zod/mini';
 import {version} from '../build.js';
 import {explain} from '../errors.js';
-import type {Operation} from '../operation.js';
-import {call, listFields} from '../operation.js';
+import {call, listFields, type Operation} from '../operation.js';
 import {tools} from '../operations.js';
 import {openRemotes} from '../remote/remotes.js';
 

@@ -1,6 +1,5 @@
 import {ForklineError, usageError} from '../errors.js';
-import type {Step} from '../hints.js';
-import {hint, step} from '../hints.js';
+import {hint, type Step, step} from '../hints.js';
 import {splitAddress} from '../store/machines.js';
 import type {Project} from '../store/project.js';
 import {firstLineDelivered, type Handoff} from './handoffs/handoff.js';

@@ -3,8 +3,7 @@
 
 import {setTimeout as pause} from 'node:timers/promises';
 import {ForklineError} from '../errors.js';
-import type {Part} from '../hints.js';
-import {Hint, toHint} from '../hints.js';
+import {Hint, type Part, toHint} from '../hints.js';
 import type {Listener} from '../operation.js';
 
 export type CallEvent = {remark: readonly Part[]} | {progress: string; heading?: string} | {piece: unknown};

@@ -8,8 +8,7 @@ import {type Machine, ownIdentity, type RemoteShell, readOwnId, remoteShells} fr
 import {newId} from '../system/ids.js';
 import {hour} from '../text/time.js';
 import {isUser, whoIsCalling} from '../tracker/who-is-calling.js';
-import type {Progress} from './calls.js';
-import {followCall} from './calls.js';
+import {followCall, type Progress} from './calls.js';
 import {addCommand, type Target, unreachable, versionsDiffer} from './failures.js';
 import {type Link, type Reply, startLink} from './link.js';
 import {notUnderstood, protocol, type Request} from './protocol.js';

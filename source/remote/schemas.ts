@@ -2,8 +2,7 @@
 // A plain `z.string()` serves only in what is printed by a command, which makes all text safe.
 
 import * as z from 'zod/mini';
-import type {Part} from '../hints.js';
-import {Hint} from '../hints.js';
+import {Hint, type Part} from '../hints.js';
 import {statuses} from '../model/sessions/status.js';
 import type {SchemaFor} from '../operation.js';
 import {idSchema} from '../system/ids.js';

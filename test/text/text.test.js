@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import {expect, test} from 'vitest';
+import {splitWords} from '../../source/system/shell-words.js';
 import {decodeAnyText} from '../../source/text/guess-encoding.js';
 import {printable, printableJson} from '../../source/text/printable.js';
-import {splitWords} from '../../source/text/shell-words.js';
 import {slug} from '../../source/text/slug.js';
 import {fill} from '../../source/text/template.js';
 import {fit} from '../../source/text/width.js';

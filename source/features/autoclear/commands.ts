@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import {readSession} from '../../model/find.js';
-import type {Origin} from '../../operation.js';
-import {field, operation, option} from '../../operation.js';
+import {field, type Origin, operation, option} from '../../operation.js';
 import * as safe from '../../remote/schemas.js';
 import type {Project} from '../../store/project.js';
 import {settleRuns} from '../../tracker/runs.js';
@@ -9,8 +8,7 @@ import {refuseIfShutOut} from '../../tracker/sandbox.js';
 import {callingSession} from '../../tracker/who-is-calling.js';
 import {lookUpLive} from '../sessions/look-up.js';
 import {armAutoclear, findSaver, waitForAutoclear} from './clear.js';
-import type {AutoclearStatus} from './setup.js';
-import {readAutoclearStatus, requireOptIn, turnOff, turnOn} from './setup.js';
+import {type AutoclearStatus, readAutoclearStatus, requireOptIn, turnOff, turnOn} from './setup.js';
 import {terminalNames} from './terminals.js';
 import {armTest, testInFolder, testInSession} from './test.js';
 

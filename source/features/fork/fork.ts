@@ -4,8 +4,7 @@ import {listAgentFlags} from '../sessions/agent-flags.js';
 import {withSetupProgress} from '../worktrees/setup-progress.js';
 import {startFork} from './create.js';
 import {finishFork} from './finish.js';
-import type {Started} from './input.js';
-import {findRoute, forkInput} from './input.js';
+import {findRoute, forkInput, type Started} from './input.js';
 import {goOnWithoutScribe, waitWithProgress} from './wait.js';
 
 export const fork = operation({

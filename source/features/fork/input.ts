@@ -2,10 +2,8 @@
 
 import * as z from 'zod/mini';
 import {readAddress} from '../../model/find.js';
-import type {Shell} from '../../operation.js';
-import {field, machineField, option, sessionField, toggle, waitFields} from '../../operation.js';
-import type {Identity} from '../../store/machines.js';
-import {findMachine, thisMachine} from '../../store/machines.js';
+import {field, machineField, option, type Shell, sessionField, toggle, waitFields} from '../../operation.js';
+import {findMachine, type Identity, thisMachine} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';
 import {agentFlagFields} from '../sessions/agent-flags.js';
 

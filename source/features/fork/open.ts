@@ -11,8 +11,7 @@ import {handoffToOpen} from '../handoffs/find-document.js';
 import {agentFlagFields, listAgentFlags} from '../sessions/agent-flags.js';
 import {withSetupProgress} from '../worktrees/setup-progress.js';
 import {finishFork} from './finish.js';
-import type {Started} from './input.js';
-import {findRoute, receiverFields} from './input.js';
+import {findRoute, receiverFields, type Started} from './input.js';
 import {openHandoff} from './receiver.js';
 
 /** The machine that a handoff of this one was forked to, while it has no receipt there and the project has that machine. */

@@ -1,8 +1,7 @@
 // What the commands on documents share: how they name a document, and what another machine may answer.
 
 import * as z from 'zod/mini';
-import type {Verdict} from '../../documents/verdict/verdicts.js';
-import {advice} from '../../documents/verdict/verdicts.js';
+import {advice, type Verdict} from '../../documents/verdict/verdicts.js';
 import {usageError} from '../../errors.js';
 import {hint, step} from '../../hints.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';

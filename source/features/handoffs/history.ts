@@ -4,8 +4,7 @@ import {readSidecar} from '../../documents/sidecar.js';
 import {ForklineError} from '../../errors.js';
 import {hint, step} from '../../hints.js';
 import {findHandoff} from '../../model/find.js';
-import type {Handoff} from '../../model/handoffs/handoff.js';
-import {firstLineDelivered} from '../../model/handoffs/handoff.js';
+import {firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
 import {listLineage} from '../../model/handoffs/tasks.js';
 import {readJournal} from '../../model/journal.js';
 import {listLineHandoffs} from '../../model/line-of-work.js';
@@ -16,8 +15,7 @@ import {tryStat} from '../../system/files.js';
 import {table} from '../../text/table.js';
 import {clock} from '../../text/time.js';
 import {documentFields, documentQuery, handoffsSchema, viewHandoffs} from './fields.js';
-import type {DocumentRef} from './find-document.js';
-import {findDocument} from './find-document.js';
+import {type DocumentRef, findDocument} from './find-document.js';
 
 function describeGeneration(project: Project, handoff: Handoff, generation: number) {
 	const copy = copyPath(project, handoff, generation);

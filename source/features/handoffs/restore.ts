@@ -20,8 +20,7 @@ import {
 	handoffsSchema,
 	viewHandoffs,
 } from './fields.js';
-import type {DocumentRef} from './find-document.js';
-import {findDocument} from './find-document.js';
+import {type DocumentRef, findDocument} from './find-document.js';
 import {findGenerationPath} from './history.js';
 import {storeForTask} from './store.js';
 import {nameHandoffs} from './text.js';

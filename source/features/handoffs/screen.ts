@@ -1,10 +1,10 @@
+import {qualify, splitMachine} from '../../model/address.js';
 import type {ProjectApi} from '../../screen/project/api.js';
 import {askQuestion} from '../../screen/state/dialogs.js';
 import type {Intent, IntentNamed} from '../../screen/state/intent.js';
 import {here} from '../../screen/state/machines.js';
 import {type StatePatch, say} from '../../screen/state/state.js';
 import type {Terminal} from '../../screen/terminal/terminal.js';
-import {qualify, splitMachine} from '../../store/machines.js';
 import {count} from '../../text/template.js';
 import type {HandoffView} from '../../tracker/views.js';
 import {lostHistoryLines} from './text.js';

@@ -1,5 +1,5 @@
 import type {Finding} from '../../documents/verdict/weak-points.js';
-import {qualify} from '../../store/machines.js';
+import {qualify} from '../../model/address.js';
 import {count} from '../../text/template.js';
 import {age} from '../../text/time.js';
 import type {HandoffView} from '../../tracker/views.js';

@@ -1,14 +1,12 @@
 import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
 import {MergeConflict} from '../../git/merge.js';
-import type {Shell} from '../../operation.js';
-import {argument, machineField, operation, toggle, yesField} from '../../operation.js';
+import {argument, machineField, operation, type Shell, toggle, yesField} from '../../operation.js';
 import * as safe from '../../remote/schemas.js';
 import {quoteForShell} from '../../text/template.js';
 import {worktreeSchema} from '../worktrees/list.js';
 import {readWorktreeName} from '../worktrees/remove.js';
-import type {Landing, ShownPlan} from './merge.js';
-import {landWorktree, planLanding} from './merge.js';
+import {type Landing, landWorktree, planLanding, type ShownPlan} from './merge.js';
 import type {LandingPlan} from './plan.js';
 import {
 	describeConflict,

@@ -1,8 +1,7 @@
 import {homedir} from 'node:os';
 import * as z from 'zod/mini';
 import {ForklineError, usageError} from '../../errors.js';
-import type {Context} from '../../operation.js';
-import {argument, operation, option} from '../../operation.js';
+import {argument, type Context, operation, option} from '../../operation.js';
 import {mayAskUser, type Target} from '../../remote/failures.js';
 import {checkDestination, signInCommand} from '../../remote/ssh.js';
 import {changeMachines, checkMachineName, type Machine, readMachines} from '../../store/machines.js';

@@ -3,8 +3,7 @@ import {explain} from '../../errors.js';
 import {operation} from '../../operation.js';
 import {connectTo} from '../../remote/connection.js';
 import {unreachable} from '../../remote/failures.js';
-import type {Machine} from '../../store/machines.js';
-import {readMachines} from '../../store/machines.js';
+import {type Machine, readMachines} from '../../store/machines.js';
 import {table} from '../../text/table.js';
 
 const longestWait = 8000;

@@ -14,16 +14,14 @@ import {
 } from '../../model/messages/outbox.js';
 import type {Origin} from '../../operation.js';
 import {promptly} from '../../remote/remotes.js';
-import type {Machine} from '../../store/machines.js';
-import {readMachines} from '../../store/machines.js';
+import {type Machine, readMachines} from '../../store/machines.js';
 import {exclusively, type Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {isAlive, thisProcess} from '../../system/process.js';
 import type {MessageView} from '../../tracker/views.js';
 import {requireOwnMessage} from './queue.js';
-import type {Reply, ToldMessage} from './remote.js';
-import {awaitMessage, identify, report, take} from './remote.js';
+import {awaitMessage, identify, type Reply, report, type ToldMessage, take} from './remote.js';
 
 /** While its state is `unknown`, `to` and `toName` are the session as the sender named it. */
 export type RemoteMessageView = Omit<ToldMessage, 'state' | 'machine'> & {

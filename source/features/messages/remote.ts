@@ -1,8 +1,7 @@
 // Messages that another machine sends. That machine makes the id, so asking twice is the same as asking once.
 
 import * as z from 'zod/mini';
-import type {Failure} from '../../errors.js';
-import {toFailure, usageError} from '../../errors.js';
+import {type Failure, toFailure, usageError} from '../../errors.js';
 import {matchHandoff, readSession} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
 import {checkMessageText, type Message, type Sender} from '../../model/messages/message.js';

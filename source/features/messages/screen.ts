@@ -1,8 +1,8 @@
 import {explain} from '../../errors.js';
+import {qualify} from '../../model/address.js';
 import type {ProjectApi} from '../../screen/project/api.js';
 import type {IntentNamed} from '../../screen/state/intent.js';
 import type {Sending, StatePatch} from '../../screen/state/state.js';
-import {qualify} from '../../store/machines.js';
 
 /** One refusal does not keep the line from the others. If all refuse, the form comes back with the first cause. */
 export async function send(api: ProjectApi, {to, text}: IntentNamed<'send'>): Promise<StatePatch> {

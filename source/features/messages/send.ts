@@ -1,13 +1,11 @@
 import * as z from 'zod/mini';
 import {readAddress} from '../../model/find.js';
 import type {Message} from '../../model/messages/message.js';
-import type {Waiting} from '../../operation.js';
-import {argument, defaultTimeout, operation, sessionField, waitFields} from '../../operation.js';
+import {argument, defaultTimeout, operation, sessionField, type Waiting, waitFields} from '../../operation.js';
 import type {Project} from '../../store/project.js';
 import {refuseIfShutOut} from '../../tracker/sandbox.js';
 import {messageState} from '../../tracker/view-words.js';
-import type {MessageView} from '../../tracker/views.js';
-import {messageView} from '../../tracker/views.js';
+import {type MessageView, messageView} from '../../tracker/views.js';
 import {findSender} from '../../tracker/who-is-calling.js';
 import type {RemoteMessageView} from './outbox.js';
 import {sendMessage, waitForMessage} from './queue.js';

@@ -7,8 +7,7 @@ import {type Machine, readMachines, readOwnId, thisMachine} from '../../store/ma
 import {allProjects, type Project} from '../../store/project.js';
 import {readLastKnown, saveLastKnown} from './last-known.js';
 import {chooseProjects, filterSessions, type ListOptions, listProject} from './listing.js';
-import type {Overview} from './overview.js';
-import {overview as readWhole} from './overview.js';
+import {type Overview, overview as readWhole} from './overview.js';
 import {address, describeAge, type ListedSession, type ProjectListing} from './tree-text.js';
 
 /** A machine that gave no answer has a `problem`, and its overview, if there is one, is from `lastKnownAt`. */

@@ -1,8 +1,7 @@
 // A watch for another machine, which stays small and cheap however long the project's history is.
 
 import * as z from 'zod/mini';
-import type {Origin} from '../../operation.js';
-import {operation} from '../../operation.js';
+import {type Origin, operation} from '../../operation.js';
 import * as safe from '../../remote/schemas.js';
 import type {ProjectEvent} from '../../screen/project/api.js';
 import {attempt} from '../../system/files.js';

@@ -12,8 +12,7 @@ import {hasOnlyGrown, isUnchanged, type Stamp, takeStamp} from './index-file.js'
 import {Pace} from './pace.js';
 import {openConversation, readConversation} from './read.js';
 import {readBlocks, readEnd} from './read-source.js';
-import type {Bookmark, Passage, Source} from './source.js';
-import {passagesSchema, sourceKindSchema} from './source.js';
+import {type Bookmark, type Passage, passagesSchema, type Source, sourceKindSchema} from './source.js';
 
 /** `handoff` is the one that the conversation was stored with, if its transcript is gone. */
 export type ConversationOrigin = {speaker: string; kind: Source['kind']; handoff: string | null};

@@ -17,8 +17,7 @@ import {type Conversation, findConversations} from './conversations.js';
 import {hasOnlyGrown, isUnchanged, openIndex, readPassages, readTable} from './index-file.js';
 import type {Pace} from './pace.js';
 import {readBlocks} from './read-source.js';
-import type {Passage, Source} from './source.js';
-import {passagesSchema, sourceKindSchema} from './source.js';
+import {type Passage, passagesSchema, type Source, sourceKindSchema} from './source.js';
 import {caution, describeOrigin, passageLines} from './text.js';
 
 /** A session of this project; else one of another machine, whose conversation came here with a handoff. */

@@ -3,10 +3,8 @@
 import {step} from '../../hints.js';
 import {match, matchHandoff} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
-import type {Origin} from '../../operation.js';
-import {call} from '../../operation.js';
-import type {Machine} from '../../store/machines.js';
-import {findMachine, splitAddress} from '../../store/machines.js';
+import {call, type Origin} from '../../operation.js';
+import {findMachine, type Machine, splitAddress} from '../../store/machines.js';
 import {findSender} from '../../tracker/who-is-calling.js';
 import {listOutgoing, settleOnMachine} from '../messages/outbox.js';
 import {matchMessage} from '../messages/queue.js';

@@ -1,11 +1,9 @@
 import * as z from 'zod/mini';
 import {matchHandoff, readHandoff} from '../../model/find.js';
-import type {Handoff} from '../../model/handoffs/handoff.js';
-import {documentExists, firstLineDelivered} from '../../model/handoffs/handoff.js';
+import {documentExists, firstLineDelivered, type Handoff} from '../../model/handoffs/handoff.js';
 import {readTransfer} from '../../model/handoffs/transfer.js';
 import {readJournal} from '../../model/journal.js';
-import type {Origin} from '../../operation.js';
-import {argument, field, operation, toggle, waitFields} from '../../operation.js';
+import {argument, field, type Origin, operation, toggle, waitFields} from '../../operation.js';
 import {splitAddress} from '../../store/machines.js';
 import {findSender} from '../../tracker/who-is-calling.js';
 import {finishFork} from '../fork/finish.js';
@@ -13,8 +11,7 @@ import type {Started} from '../fork/input.js';
 import {checkOpenable} from '../fork/receiver.js';
 import {draftDocument, startScribe} from '../fork/scribe.js';
 import {matchMessage, retryMessage} from '../messages/queue.js';
-import type {SentMessage} from '../messages/send.js';
-import {awaitIfAsked, readWait, sentLine} from '../messages/send.js';
+import {awaitIfAsked, readWait, type SentMessage, sentLine} from '../messages/send.js';
 import {settleIfRemote} from './remote-message.js';
 
 const retryInput = z.object({

@@ -3,9 +3,9 @@ import {getAgent, isWatched} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
 import {hint, runStep, step} from '../../hints.js';
 import type {Attachment, OuterKeys} from '../../hosts/host.js';
+import {qualify} from '../../model/address.js';
 import {readAddress, readSession} from '../../model/find.js';
-import type {Context} from '../../operation.js';
-import {call, operation, sessionField} from '../../operation.js';
+import {type Context, call, operation, sessionField} from '../../operation.js';
 import * as safe from '../../remote/schemas.js';
 import {
 	describeUserTerminal,
@@ -16,15 +16,13 @@ import {
 	toOuterKeys,
 } from '../../remote/terminal.js';
 import type {Machine} from '../../store/machines.js';
-import {qualify} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';
 import {withRawTerminal} from '../../system/foreground.js';
 import {attachWithoutStrayKeys} from '../../system/typed-ahead.js';
 import {loadHost} from '../../tracker/choose-host.js';
 import {currentActivity} from '../../tracker/runs.js';
 import {refuseIfShutOut} from '../../tracker/sandbox.js';
-import type {SessionView} from '../../tracker/views.js';
-import {sessionView} from '../../tracker/views.js';
+import {type SessionView, sessionView} from '../../tracker/views.js';
 import {markSeen} from '../attention/mark-read.js';
 import {adviseGoingTo, lookUpLive, requireRun, sessionArgument} from './look-up.js';
 import {captureScreen} from './preview.js';

@@ -3,7 +3,7 @@ import {choiceField, multiLineField, textField, unlessBlank} from '../../screen/
 import {findChoices, openForm, prefill} from '../../screen/state/form.js';
 import {here, listMachines} from '../../screen/state/machines.js';
 import {type ScreenState, type StatePatch, selectedRow} from '../../screen/state/state.js';
-import {splitWords} from '../../text/shell-words.js';
+import {splitWords} from '../../system/shell-words.js';
 
 /** Any other flag may widen what a session is allowed to do, so it holds for one session only. */
 const lastingFlags = ['--model', '--effort'];

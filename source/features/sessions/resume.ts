@@ -13,16 +13,14 @@ import {readMachines} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';
 import {recoverReceipts} from '../../tracker/receipts.js';
 import {settleRuns} from '../../tracker/runs.js';
-import type {SessionView} from '../../tracker/views.js';
-import {sessionView, wasCutOff} from '../../tracker/views.js';
+import {type SessionView, sessionView, wasCutOff} from '../../tracker/views.js';
 import {checkRestart} from './caller-powers.js';
 import {transcriptGone} from './conversation.js';
 import {readCurrentSession, readCurrentSettings} from './current-state.js';
 import {launch, prepareLaunch, runStarted} from './launch.js';
 import {adviseGoingTo, lookUpSession, refuseIfOnOtherComputer} from './look-up.js';
 import {startLines} from './text.js';
-import type {StartView} from './wait-for-start.js';
-import {confirmResumed, confirmStart, startSchema, startView} from './wait-for-start.js';
+import {confirmResumed, confirmStart, type StartView, startSchema, startView} from './wait-for-start.js';
 
 /** A receiver that ended before its first line arrived is given the line again. */
 function findOwedLine(journal: Journal, session: Session): string | undefined {

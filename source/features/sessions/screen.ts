@@ -1,12 +1,12 @@
 import {explain, ForklineError} from '../../errors.js';
 import {isPaneInSight} from '../../hosts/tmux/detach-keys.js';
+import {qualify} from '../../model/address.js';
 import {remember} from '../../screen/followers/choices.js';
 import type {ProjectApi} from '../../screen/project/api.js';
 import type {IntentNamed} from '../../screen/state/intent.js';
 import {isInTouch} from '../../screen/state/machines.js';
 import {type StatePatch, say} from '../../screen/state/state.js';
 import type {Terminal} from '../../screen/terminal/terminal.js';
-import {qualify} from '../../store/machines.js';
 import {attachWithoutStrayKeys} from '../../system/typed-ahead.js';
 import {count} from '../../text/template.js';
 import type {SessionView} from '../../tracker/views.js';

@@ -1,4 +1,4 @@
-import {qualify} from '../../store/machines.js';
+import {qualify} from '../../model/address.js';
 import type {SessionView} from '../../tracker/views.js';
 import type {StartView} from './wait-for-start.js';
 

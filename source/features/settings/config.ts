@@ -2,8 +2,15 @@ import * as z from 'zod/mini';
 import {usageError} from '../../errors.js';
 import {argument, operation} from '../../operation.js';
 import {hiddenText, maskFlags} from '../../store/hidden-flags.js';
-import type {SettingName, Settings} from '../../store/settings.js';
-import {readSettings, settingNamed, settingNames, settingRules, settingsPath} from '../../store/settings.js';
+import {
+	readSettings,
+	type SettingName,
+	type Settings,
+	settingNamed,
+	settingNames,
+	settingRules,
+	settingsPath,
+} from '../../store/settings.js';
 import {resetSettings, unsetSetting, writeSetting} from '../../store/settings-writer.js';
 import {attempt} from '../../system/files.js';
 import {table} from '../../text/table.js';

@@ -2,8 +2,7 @@
 
 import type {Origin} from '../../operation.js';
 import type {Project} from '../../store/project.js';
-import type {Advance} from './advance.js';
-import {advanceWork} from './advance.js';
+import {type Advance, advanceWork} from './advance.js';
 import {watchChecks} from './checks.js';
 import {currentPhase} from './item.js';
 import {inspectWork, resumeWork} from './resume.js';

@@ -12,8 +12,7 @@ import {findRecord, listWorktrees, readWorktreeKind, removeWorktree, type Worktr
 import {hint, step} from '../../hints.js';
 import {readJournal} from '../../model/journal.js';
 import {runningSessions, type Session} from '../../model/sessions/session.js';
-import type {Caller} from '../../operation.js';
-import {argument, machineField, operation, yesField} from '../../operation.js';
+import {argument, type Caller, machineField, operation, yesField} from '../../operation.js';
 import * as safe from '../../remote/schemas.js';
 import type {Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';

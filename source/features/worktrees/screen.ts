@@ -1,11 +1,11 @@
 import {explain, ForklineError} from '../../errors.js';
 import {hint, step} from '../../hints.js';
+import {addressOn, qualify, splitMachine} from '../../model/address.js';
 import type {Output} from '../../operations.js';
 import type {ProjectApi} from '../../screen/project/api.js';
 import {askQuestion, openMenu} from '../../screen/state/dialogs.js';
 import type {Intent, IntentNamed, WorktreeIntent} from '../../screen/state/intent.js';
 import {type MenuItem, type StatePatch, say} from '../../screen/state/state.js';
-import {addressOn, qualify, splitMachine} from '../../store/machines.js';
 import type {ShownPlan} from '../landing/merge.js';
 import {
 	describeConflict,

@@ -1,7 +1,7 @@
 // An error's hint names a command. On the screen it names a key instead, wherever that key does just the same.
-import type {Part, Step} from '../../hints.js';
-import {findStepTarget, toHint, writePart} from '../../hints.js';
-import {qualify} from '../../store/machines.js';
+
+import {findStepTarget, type Part, type Step, toHint, writePart} from '../../hints.js';
+import {qualify} from '../../model/address.js';
 import type {Intent} from '../state/intent.js';
 import type {Row} from '../state/rows.js';
 import {browse, type Notice, type ScreenState, type StatePatch} from '../state/state.js';

@@ -2,8 +2,8 @@
 // keeps its id, which is the same on both.
 
 import type {MachineView, MaybeStale, Overview} from '../../features/overview/overview.js';
+import {qualify} from '../../model/address.js';
 import type {Machine} from '../../store/machines.js';
-import {qualify} from '../../store/machines.js';
 import type {HandoffView, MessageView, SessionView} from '../../tracker/views.js';
 
 const qualifyKeys = <Value>(machine: string, record: Record<string, Value>) =>

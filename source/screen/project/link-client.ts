@@ -3,8 +3,7 @@
 
 import type {ChildProcess} from 'node:child_process';
 import {join} from 'node:path';
-import type {Failure} from '../../errors.js';
-import {ForklineError} from '../../errors.js';
+import {type Failure, ForklineError} from '../../errors.js';
 import {Hint} from '../../hints.js';
 import type {Remotes} from '../../operation.js';
 import type {Progress} from '../../remote/calls.js';

@@ -3,14 +3,12 @@
 import {basename} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {ForklineError, toFailure, usageError} from '../../errors.js';
-import type {RemoteWant} from '../../features/attention/remote-wants.js';
-import {writeRemoteWants} from '../../features/attention/remote-wants.js';
+import {type RemoteWant, writeRemoteWants} from '../../features/attention/remote-wants.js';
 import {tellAttached} from '../../features/attention/tell.js';
+import {qualify} from '../../model/address.js';
 import {queueUp} from '../../model/sessions/attention.js';
 import {findOperation} from '../../operations.js';
-import type {Progress} from '../../remote/calls.js';
-import {trackCalls} from '../../remote/calls.js';
-import {qualify} from '../../store/machines.js';
+import {type Progress, trackCalls} from '../../remote/calls.js';
 import {type Project, projectAt} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {type FollowedMachine, followMachine} from './follow-machine.js';

@@ -1,13 +1,11 @@
 import {isDeepStrictEqual} from 'node:util';
 import {explain} from '../../errors.js';
 import {listOutgoing} from '../../features/messages/outbox.js';
-import type {Agents} from '../../features/overview/overview.js';
-import {listAgents, readOverview} from '../../features/overview/overview.js';
+import {type Agents, listAgents, readOverview} from '../../features/overview/overview.js';
 import {watchProject} from '../../features/overview/watch.js';
 import {readJournal} from '../../model/journal.js';
 import {readMachines, readOwnId} from '../../store/machines.js';
-import type {Project} from '../../store/project.js';
-import {allProjects} from '../../store/project.js';
+import {allProjects, type Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {refresh} from '../../tracker/refresh.js';
 import {listSessions} from '../../tracker/views.js';

@@ -2,10 +2,10 @@
 
 import {usageError} from '../../errors.js';
 import type {Overview} from '../../features/overview/overview.js';
-import type {Field, Listener, Operation, Origin} from '../../operation.js';
-import {call, listFields} from '../../operation.js';
+import {qualify, splitMachine} from '../../model/address.js';
+import {call, type Field, type Listener, listFields, type Operation, type Origin} from '../../operation.js';
 import {findOperation} from '../../operations.js';
-import {findMachine, qualify, readMachines, splitMachine} from '../../store/machines.js';
+import {findMachine, readMachines} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';
 import {screenRemotes} from './link-client.js';
 

@@ -3,8 +3,8 @@
 import {setTimeout as pause} from 'node:timers/promises';
 import {explain} from '../../errors.js';
 import type {Match} from '../../features/recall/ranking.js';
+import {qualify} from '../../model/address.js';
 import type {Piece} from '../../operations.js';
-import {qualify} from '../../store/machines.js';
 import type {ProjectMatch, SearchReport} from '../state/find.js';
 import type {ProjectApi} from './api.js';
 import {listProjectApis} from './open.js';

@@ -1,8 +1,8 @@
 // How a session's changes look in the reader: the lists of files and commits, then each file's hunks.
 
 import type {FileChange} from '../../git/diff.js';
+import {qualify, splitMachine} from '../../model/address.js';
 import type {Output} from '../../operations.js';
-import {qualify, splitMachine} from '../../store/machines.js';
 import {printable} from '../../text/printable.js';
 import {count} from '../../text/template.js';
 import {age} from '../../text/time.js';

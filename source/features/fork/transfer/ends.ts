@@ -2,10 +2,8 @@
 
 import {explain, ForklineError, LinkLost} from '../../../errors.js';
 import type {Transfer} from '../../../model/handoffs/transfer.js';
-import type {Operation, Origin} from '../../../operation.js';
-import {call} from '../../../operation.js';
-import type {Machine} from '../../../store/machines.js';
-import {findMachine, type Identity, ownIdentity} from '../../../store/machines.js';
+import {call, type Operation, type Origin} from '../../../operation.js';
+import {findMachine, type Identity, type Machine, ownIdentity} from '../../../store/machines.js';
 import type {Route} from '../input.js';
 
 export type End = {

@@ -1,6 +1,7 @@
 // What a command does once its transfer has started: edit, wait, and say what came of it.
 
 import {ForklineError} from '../../../errors.js';
+import {qualify} from '../../../model/address.js';
 import {getHandoff} from '../../../model/handoffs/handoff.js';
 import {
 	changeTransfer,
@@ -11,9 +12,7 @@ import {
 } from '../../../model/handoffs/transfer.js';
 import {readJournal} from '../../../model/journal.js';
 import {getSession} from '../../../model/sessions/session.js';
-import type {Origin, Waiting} from '../../../operation.js';
-import {defaultTimeout} from '../../../operation.js';
-import {qualify} from '../../../store/machines.js';
+import {defaultTimeout, type Origin, type Waiting} from '../../../operation.js';
 import type {Project} from '../../../store/project.js';
 import {waitUntil} from '../../../system/wait.js';
 import {collectRemoteReceipts} from '../../../tracker/remote-receipts.js';
