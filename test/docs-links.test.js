@@ -49,8 +49,8 @@ test('the README links to every page of the manual', () => {
 });
 
 test('a link to a missing file or heading does not resolve', () => {
-	expect(linkResolves(readme, 'docs/commands.md#exit-codes-and---json')).toBe(true);
-	expect(linkResolves(readme, 'docs/commands.md#no-such-heading')).toBe(false);
+	expect(linkResolves(readme, 'docs/reference/commands.md#exit-codes-and---json')).toBe(true);
+	expect(linkResolves(readme, 'docs/reference/commands.md#no-such-heading')).toBe(false);
 	expect(linkResolves(readme, '#no-such-heading')).toBe(false);
 	expect(linkResolves(readme, 'docs/no-such-page.md')).toBe(false);
 });

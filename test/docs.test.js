@@ -17,7 +17,7 @@ const table = (head, rows) =>
 		.join('\n');
 
 function holdsTable(page, text) {
-	const path = join(checkout, 'docs', page);
+	const path = join(checkout, 'docs/reference', page);
 	const [before, , after] = readFileSync(path, 'utf8').split(/<!-- (?:end )?generated -->/);
 	return expect(`${before}<!-- generated -->\n${text}\n<!-- end generated -->${after}`).toMatchFileSnapshot(path);
 }
@@ -80,17 +80,17 @@ function describeMessages({doorbell, queue, takesMessagesAtTurnEnd}) {
 }
 
 const abilities = {
-	'Show its [status](sessions.md#see-what-a-session-is-doing)': agent => byHooks(agent, 'Only that it runs'),
-	'Get a receipt for a handoff, and tell the receiver the [verdict](verdicts.md)': agent => byHooks(agent),
-	'Send it [messages](messages.md)': describeMessages,
+	'Show its status': agent => byHooks(agent, 'Only that it runs'),
+	'Get a receipt for a handoff, and tell the receiver the verdict': agent => byHooks(agent),
+	'Send it messages': describeMessages,
 	'Resume a session': ({resumes}) => yesOr(resumes),
-	'[Read and search](recall.md) its conversations, past ones too': ({transcripts}) => yesOr(transcripts),
-	'[Fork](forking.md) from it with a scribe': ({scribe}) => yesOr(scribe, `No: use ${code('--no-model')}`),
+	'Read and search its conversations, past ones too': ({transcripts}) => yesOr(transcripts),
+	'Fork from it with a scribe': ({scribe}) => yesOr(scribe, `No: use ${code('--no-model')}`),
 	'Show a live session that you started yourself': ({processes}) => yesOr(processes),
-	'[Answer its dialogs](requests.md) without attaching': ({requests}) => yesOr(requests),
-	'Keep a session on its [account](accounts.md)': ({accounts}) => yesOr(accounts),
-	"Give it Forkline's [tools](plugin.md), and [auto-clear](auto-clear.md)": ({hasTools}) => yesOr(hasTools),
-	'Run it [without tmux](hosts.md)': ({host}) => yesOr(host),
+	'Answer its dialogs without attaching': ({requests}) => yesOr(requests),
+	'Keep a session on its account': ({accounts}) => yesOr(accounts),
+	"Give it Forkline's tools, and auto-clear": ({hasTools}) => yesOr(hasTools),
+	'Run it without tmux': ({host}) => yesOr(host),
 };
 
 test('agents.md lists what each agent can do', async () => {

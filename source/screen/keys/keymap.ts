@@ -17,7 +17,7 @@ const badSetting = (cause: string) =>
 	new ForklineError(
 		'bad-settings',
 		`the keys setting ${cause}`,
-		'docs/keys.md names the actions and keys; `forkline config unset keys` clears it',
+		'docs/reference/keys.md names the actions and keys; `forkline config unset keys` clears it',
 	);
 
 /** The case of a single letter matters, and that of a key's name does not. */

@@ -37,7 +37,7 @@ export const dialogGroups = [
 	reachingKeys,
 ];
 
-/** The one table of keys. Dispatch, the footer, the actions menu, help and docs/keys.md all come from it. */
+/** The one table of keys. Dispatch, the footer, the actions menu, help and docs/reference/keys.md all come from it. */
 export const keyTable: KeyGroup[] = [...listGroups, ...dialogGroups];
 
 /** A dialog's keys come before those of the list behind it. */
