@@ -1,4 +1,4 @@
-// The two rates that docs/redaction.md states: secrets that are taken out, and text that stays whole.
+// The two rates that docs/reference/safety.md states: secrets that are taken out, and text that stays whole.
 import {readdirSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
@@ -7,7 +7,7 @@ import {startApp} from '../../support/app.js';
 import {fillForm, leaks, readLines} from '../../support/secret-forms.js';
 
 const repository = new URL('../../../', import.meta.url).pathname;
-const page = readFileSync(join(repository, 'docs/redaction.md'), 'utf8');
+const page = readFileSync(join(repository, 'docs/reference/safety.md'), 'utf8');
 
 async function filter(items, isWanted) {
 	const verdicts = await Promise.all(items.map(isWanted));
@@ -50,7 +50,7 @@ test("this repository's code and docs stay whole, but for the example of a passw
 		const text = readFileSync(join(repository, file), 'utf8');
 		for (const {start, end} of await findSecrets(text)) taken.push(`${file}: ${text.slice(start, end)}`);
 	}
-	expect(taken).toEqual(['docs/redaction.md: swordfish']);
+	expect(taken).toEqual(['docs/documents.md: swordfish']);
 });
 
 test('the built program takes out what the source does', async () => {
