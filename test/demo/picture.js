@@ -1,4 +1,4 @@
-// Makes the README's animation and the walkthrough's stills from the real screen.
+// Makes the README's animation and the stills of docs/start.md from the real screen.
 import {join} from 'node:path';
 import {checkout, makeWorld} from '../support/world.js';
 import {drawSvg} from './svg.js';
