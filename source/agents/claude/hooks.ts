@@ -25,9 +25,13 @@ function startCause({source}: Input) {
 	return (['startup', 'resume', 'clear', 'compact'] as const).find(cause => cause === source);
 }
 
+/** The tools that run unasked. The hook checks the name itself, since a live session keeps the matcher that it started with. */
+export const allowedTools =
+	/^mcp__plugin_forkline_forkline__(handover_put|handover_get|recall|list_sessions|send_message|work_item)$/;
+
 function isOwnTool({tool_name: tool = '', tool_input: input}: Input): boolean {
 	if (tool === 'Bash') return input?.command?.trim() === 'forkline autoclear now';
-	return tool.startsWith('mcp__plugin_forkline_forkline__');
+	return allowedTools.test(tool);
 }
 
 function endedBy({reason}: Input) {

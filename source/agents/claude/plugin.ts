@@ -6,6 +6,7 @@ import {installFolder, readAsset} from '../../system/assets.js';
 import {remove, writeWhole} from '../../system/files.js';
 import {settingsHome, stateHome} from '../../system/home.js';
 import {fill, quoteForShell} from '../../text/template.js';
+import {allowedTools} from './hooks.js';
 
 const folderName = (forReceiver: boolean) => (forReceiver ? 'receiver-plugin' : 'plugin');
 
@@ -40,6 +41,7 @@ const pluginValues = (quote: (value: string) => string) => ({
 	state: quote(stateHome()),
 	settings: quote(settingsHome()),
 	build: quote(build),
+	allowedTools: quote(allowedTools.source),
 });
 
 /** Makes the plugin in a folder, from its template. */

@@ -4,8 +4,8 @@ import {decideActivity} from '../../../source/model/sessions/status.js';
 const run = {id: 'run', startedAt: 1000, bound: true};
 
 test.each([
-	['the census corrects an older hook', {status: 'working', at: 10}, {status: 'idle', at: 20}, 'idle'],
-	['a hook corrects an older census', {status: 'working', at: 20}, {status: 'idle', at: 10}, 'working'],
+	['the listing corrects an older hook', {status: 'working', at: 10}, {status: 'idle', at: 20}, 'idle'],
+	['a hook corrects an older listing', {status: 'working', at: 20}, {status: 'idle', at: 10}, 'working'],
 	[
 		'a hook from before the clock was set back does not stick',
 		{status: 'working', at: 9e9},
@@ -13,7 +13,7 @@ test.each([
 		'idle',
 	],
 	[
-		'being signed out outlasts the census',
+		'being signed out outlasts the listing',
 		{status: 'idle', signedOut: true, at: 10},
 		{status: 'idle', at: 20},
 		'waiting',
