@@ -8,7 +8,7 @@ export type Piece = {text: string; line: number; record?: Envelope & Record<stri
 
 /** `rewrite` returns what takes a piece's place, which is no longer than the piece; or nothing, to leave it. */
 export function rewriteLog(path: string, rewrite: (piece: Piece) => string | undefined): void {
-	const changes: {offset: number; text: string}[] = [];
+	const changes: {offset: number; text: string; isOfRecord: boolean}[] = [];
 	let offset = 0;
 	// Latin-1 has a character for each byte, whatever the damage is.
 	for (const [index, line] of readFileSync(path, 'latin1').split('\n').entries()) {
@@ -18,7 +18,8 @@ export function rewriteLog(path: string, rewrite: (piece: Piece) => string | und
 			const changed = text.trim() === '' ? undefined : rewrite({text, line: index + 1, record});
 			// A line break in place of damage gives the record after it a line of its own.
 			const padded = record ? changed?.padEnd(text.length) : `${changed?.padEnd(text.length - 1)}\n`;
-			if (changed !== undefined && padded !== undefined && padded !== text) changes.push({offset, text: padded});
+			if (changed !== undefined && padded !== undefined && padded !== text)
+				changes.push({offset, text: padded, isOfRecord: record !== undefined});
 			offset += text.length;
 		}
 		offset++;
@@ -32,7 +33,8 @@ export function rewriteLog(path: string, rewrite: (piece: Piece) => string | und
 	} finally {
 		closeSync(file);
 	}
-	appendRecords(path, [{type: rewrittenType}]);
+	// No reader has folded what was no record.
+	if (changes.some(({isOfRecord}) => isOfRecord)) appendRecords(path, [{type: rewrittenType}]);
 	dropSnapshots(path);
 }
 
