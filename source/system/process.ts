@@ -79,6 +79,9 @@ export function findProcess(pid: number): Process | undefined {
 	return started === undefined ? undefined : describeProcess(pid, started);
 }
 
+/** A process that has just been started. One that has already ended has no start time, and is never taken for alive. */
+export const startedProcess = (pid: number) => findProcess(pid) ?? describeProcess(pid, '');
+
 export function thisProcess(): Process {
 	markUp();
 	const started = bootId ? startTimeByProc('self') : startTimeByPs(process.pid);

@@ -11,7 +11,7 @@ import {revealFlags, scrubFlags} from '../../store/hidden-flags.js';
 import type {Project} from '../../store/project.js';
 import {tryStat} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
-import {findProcess, thisProcess} from '../../system/process.js';
+import {startedProcess, thisProcess} from '../../system/process.js';
 import {chooseHostName, loadHost} from '../../tracker/choose-host.js';
 import {endRun} from '../../tracker/runs.js';
 import {checkAccount, findAccountHolder, signIn} from './account.js';
@@ -70,7 +70,7 @@ export async function launch(project: Project, host: Host, id: string, start: St
 			...command,
 			environment,
 		});
-		const process = pid ? findProcess(pid) : undefined;
+		const process = pid ? startedProcess(pid) : undefined;
 		const hasPrompt = reports && Boolean(start.prompt);
 		record(project, {type: 'run.placed', session: id, run, address, process, reports, hasPrompt});
 	} catch (error) {

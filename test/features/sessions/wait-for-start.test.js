@@ -1,6 +1,8 @@
+import {rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {hosts, startApp} from '../../support/app.js';
+import {which} from '../../support/programs.js';
 
 test.each(hosts)('on %s, Started and Resumed mean that Claude came up', async host => {
 	const app = await startApp({host});
@@ -18,4 +20,23 @@ test.each(hosts)('on %s, Started and Resumed mean that Claude came up', async ho
 	await app.json('stop', 'checkout');
 	await app.run('rm', [servers]);
 	expect((await app.refusal('resume', 'checkout')).message).toContain(`MCP config file not found: ${servers}`);
+});
+
+test('an agent that has exited before tmux names its process did not start, and its output is not kept', async () => {
+	const app = await startApp({host: 'tmux'});
+	const lateTmux = [
+		'#!/bin/sh',
+		`said=$('${which('tmux')}' "$@"); status=$?`,
+		`pid=$(printf '%s\\n' "$said" | sed -n 's/^forkline %[0-9]* \\([0-9]*\\) .*/\\1/p')`,
+		'while [ -n "$pid" ] && ps -o stat= -p "$pid" | grep -qv Z; do sleep 0.05; done',
+		`printf '%s\\n' "$said"; exit $status`,
+	];
+	rmSync(join(app.root, 'bin/tmux'));
+	app.write(join(app.root, 'bin/tmux'), `${lateTmux.join('\n')}\n`, {mode: 0o755});
+	await app.json('config', 'set', 'agents', JSON.stringify({mine: ['ls', '--key=plum-7788-quince']}));
+	expect(await app.refusal('new', '--agent=mine')).toMatchObject({
+		code: 'launch-failed',
+		message: expect.stringMatching(/ls: .*option/),
+	});
+	expect((await app.run('grep', ['-rlF', 'plum-7788-quince', app.state], {reject: false})).stdout).toBe('');
 });
