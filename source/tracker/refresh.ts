@@ -4,6 +4,7 @@ import {readJournal} from '../model/journal.js';
 import {rangLately} from '../model/messages/inbox.js';
 import {queuedMessages} from '../model/messages/message.js';
 import {failQueued, readMessages} from '../model/messages/message-log.js';
+import {dropDeadRequests} from '../model/requests/request.js';
 import {computerOfRun, localSessions, sessionOfRun} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {isWithin} from '../text/time.js';
@@ -70,6 +71,7 @@ export function refresh(project: Project, {force = false} = {}): Promise<void> {
 	return unlessDiskRefuses(async () => {
 		// This comes first: in a sandbox it throws `read-only`, which skips the rest.
 		await settleRuns(project);
+		dropDeadRequests(project.store);
 		await refreshRunning(project, force);
 		await correctStatuses(project);
 		await confirmReceipts(project);

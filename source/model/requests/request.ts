@@ -53,7 +53,7 @@ export type OpenRequest = z.infer<typeof openRequestSchema>;
 
 type Key = Pick<OpenRequest, 'session' | 'id'>;
 
-/** The record goes last, so that whatever a kill leaves can still be found. */
+/** They go in this order: the input first, as the sign of a withdrawal, and the record last, so that what a kill leaves is found. */
 const fileKinds = ['input', 'shown', 'answer', 'json'] as const;
 
 export const requestsFolder = (store: string) => join(store, 'live', 'requests');
@@ -95,12 +95,18 @@ export function dropDeadRequests(store: string): void {
 /** All that the agent gave its hook. */
 export const readRequestInput = (store: string, request: Key) => readText(requestFile(store, request, 'input'));
 
-export const markShown = (store: string, request: Key) => writeWhole(requestFile(store, request, 'shown'), '');
+/** The hook may withdraw its request at any moment, and nothing else would clear away a file that came after that. */
+function addFile(store: string, request: Key, kind: 'shown' | 'answer', content: string): void {
+	writeWhole(requestFile(store, request, kind), content);
+	if (!tryStat(requestFile(store, request, 'input'))) withdrawRequest(store, request);
+}
+
+export const markShown = (store: string, request: Key) => addFile(store, request, 'shown', '');
 
 export const wasShown = (store: string, request: Key) => tryStat(requestFile(store, request, 'shown')) !== undefined;
 
 export const leaveAnswer = (store: string, request: Key, answer: Answer) =>
-	writeWhole(requestFile(store, request, 'answer'), JSON.stringify(answer));
+	addFile(store, request, 'answer', JSON.stringify(answer));
 
 export function readLeftAnswer(store: string, request: Key): Answer | undefined {
 	const path = requestFile(store, request, 'answer');
