@@ -59,7 +59,9 @@ function create(
 	from?: {session: Session; via?: 'clear' | 'branch'},
 ) {
 	const session = newId();
-	const title = sighting.title && printable(sighting.title);
+	// The list may still show the title from before the branch, and the right one would then pass for a rename.
+	const isTitleInDoubt = sighting.switchedBy === 'branch' && !sighting.hooked;
+	const title = sighting.title && !isTitleInDoubt ? printable(sighting.title) : undefined;
 	const source = from?.via && {session: from.session.id, via: from.via};
 	const isSameTerminal = source && !sighting.origin;
 	const wanted =

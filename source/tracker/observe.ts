@@ -24,13 +24,20 @@ function renameFacts(journal: Journal, session: Session, title: string, isNamedB
 	return [{type: 'session.renamed', session: session.id, name: freeName(journal, title)}];
 }
 
+/** For a moment after `/branch`, the agent's list shows the new conversation under the title of the one that it left. */
+function isLeftOver(journal: Journal, {source, isUnnamed}: Session, title: string): boolean {
+	const left = source?.via === 'branch' && !isUnnamed ? journal.sessions[source.session] : undefined;
+	return title === (left?.title ?? left?.name);
+}
+
 function observationFacts(journal: Journal, id: string, seen: Observation): Fact[] {
 	const session = journal.sessions[id];
 	if (!session) return [];
+	const title = seen.title && printable(seen.title);
 	const changes = {
 		// After the project has moved, a live process still names its old folder.
 		cwd: seen.cwd && tryStat(seen.cwd) ? ifNew(seen.cwd, session.cwd) : undefined,
-		title: ifNew(seen.title && printable(seen.title), session.title),
+		title: title && !isLeftOver(journal, session, title) ? ifNew(title, session.title) : undefined,
 		model: ifNew(seen.model, session.settings?.model),
 		permissionMode: ifNew(seen.permissionMode, session.settings?.permissionMode),
 		effort: ifNew(seen.effort, session.settings?.effort),
