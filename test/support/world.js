@@ -203,7 +203,9 @@ export async function makeWorld({
 	};
 
 	const projects = trusted ? {[project]: {hasTrustDialogAccepted: true}} : {};
-	world.write(join(env.HOME, '.claude.json'), JSON.stringify({hasCompletedOnboarding: true, projects}));
+	// Where the settings name another mode, Claude Code would offer auto mode in a dialog, a moment after the first turn.
+	const answered = {hasCompletedOnboarding: true, hasSeenAutoDefaultNudge: true};
+	world.write(join(env.HOME, '.claude.json'), JSON.stringify({...answered, projects}));
 	world.write(
 		join(env.HOME, '.gitconfig'),
 		'[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',

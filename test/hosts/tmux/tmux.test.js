@@ -24,7 +24,7 @@ test("works under the user's tmux.conf and a C locale, and changes none of the u
 	await eventually(() => app.tmux('list-clients'));
 	async function settings() {
 		const all = await app.tmux(...'show -g ; show -gw ; show -s ; list-keys ; show -t own'.split(' '));
-		return all.split('\n').filter(line => !line.includes('-T forkline '));
+		return all.split('\n').filter(line => !/^bind-key +(-r +)?-T forkline[ -]/.test(line));
 	}
 	const before = await settings();
 	await app.start('修复');
