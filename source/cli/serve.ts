@@ -1,4 +1,4 @@
-// What another machine's Forkline runs here through ssh: the far end of a link, or a terminal that it has a ticket for.
+// What another machine's Forkline runs here through ssh: the remote end of a link, or a terminal that it has a ticket for.
 
 import {homedir} from 'node:os';
 import * as z from 'zod/mini';
@@ -66,11 +66,11 @@ function serveLink(): void {
 	}
 
 	async function perform(request: Extract<Request, {method: 'call'}>, listener: Listener<unknown>): Promise<unknown> {
+		if (!opened) throw refusal('the link has not been opened');
 		const asked = await findOperation(request.operation, 'remote');
 		if (!asked) throw refusal('there is no such operation for another machine');
 		const input = asked.input.safeParse(request.input);
 		if (!input.success) throw refusal('the input does not fit the operation');
-		if (!opened) throw refusal('the link has not been opened');
 		const {project, caller} = opened;
 		const origin: Origin = {
 			get project() {

@@ -95,6 +95,8 @@ function makeShell(context: Context, command: Operation, given: Values): Shell<u
 		const options = {onRemark: remark, onProgress: showProgress, ...listener};
 		if (!machine) return call(context, undefined, command, values, options).finally(() => showProgress(''));
 		const {callOnce} = await import('../remote/start-once.js');
+		// A link that is lost while it opens leaves nothing in doubt.
+		await context.remotes.connect(machine);
 		return callOnce(context, machine, command, values, options)
 			.catch(error => Promise.reject(explainCut(command, error)))
 			.finally(() => showProgress(''));

@@ -5,6 +5,7 @@ import {setTimeout as pause} from 'node:timers/promises';
 import {ForklineError} from '../errors.js';
 import {Hint, type Part, toHint} from '../hints.js';
 import type {Listener} from '../operation.js';
+import {mostEvents} from './protocol.js';
 
 export type CallEvent = {remark: readonly Part[]} | {progress: string; heading?: string} | {piece: unknown};
 
@@ -19,25 +20,20 @@ class RunningCall {
 	private readonly stopping = new AbortController();
 	private readonly outcome: Promise<unknown>;
 	private isOver = false;
-	private events: CallEvent[] = [];
 	private wake = () => {};
-	/** The pieces that wait: for their answer to go, and for the caller to ask again after that. */
-	private unsent: (() => void)[] = [];
-	private sent: (() => void)[] = [];
+	/** A piece has `resume`. It waits for its answer to go, and for the caller to ask again after that. */
+	private unsent: {event: CallEvent; resume?: () => void}[] = [];
+	private sent: typeof this.unsent = [];
 
 	constructor(run: (listener: Listener<unknown>) => Promise<unknown>) {
 		this.outcome = run({
 			signal: this.stopping.signal,
 			onRemark: text => this.add({remark: toHint(text).parts}),
 			onProgress: (progress, heading) => {
-				this.events = this.events.filter(event => !('progress' in event) || event.heading !== heading);
+				this.unsent = this.unsent.filter(({event}) => !('progress' in event) || event.heading !== heading);
 				this.add({progress, heading});
 			},
-			onPiece: piece => {
-				if (this.stopping.signal.aborted) return undefined;
-				this.add({piece});
-				return new Promise<void>(resolve => this.unsent.push(resolve));
-			},
+			onPiece: piece => (this.stopping.signal.aborted ? undefined : new Promise<void>(go => this.add({piece}, go))),
 		});
 		void this.settled().then(() => {
 			this.isOver = true;
@@ -47,19 +43,20 @@ class RunningCall {
 
 	private settled = () => this.outcome.catch(() => undefined);
 
-	private add(event: CallEvent): void {
-		this.events.push(event);
+	private add(event: CallEvent, resume?: () => void): void {
+		this.unsent.push({event, resume});
 		this.wake();
 	}
 
 	/** An error is thrown only once all that came before it has been told. */
 	async next(): Promise<Progress> {
-		for (const resume of this.sent.splice(0)) resume();
-		if (this.events.length === 0 && !this.isOver) await new Promise<void>(resolve => (this.wake = resolve));
-		if (this.unsent.length === 0) await Promise.race([this.settled(), pause(gatheringTime, null, {ref: false})]);
-		const events = this.events.splice(0);
-		this.sent = this.unsent.splice(0);
-		if (!this.isOver) return {events, more: true};
+		for (const {resume} of this.sent.splice(0)) resume?.();
+		if (this.unsent.length === 0 && !this.isOver) await new Promise<void>(resolve => (this.wake = resolve));
+		if (!this.unsent.some(({resume}) => resume))
+			await Promise.race([this.settled(), pause(gatheringTime, null, {ref: false})]);
+		this.sent = this.unsent.splice(0, mostEvents);
+		const events = this.sent.map(({event}) => event);
+		if (!this.isOver || this.unsent.length > 0) return {events, more: true};
 		return this.outcome.then(
 			result => ({events, result: result ?? null}),
 			error => (events.length > 0 ? {events, more: true} : Promise.reject(error)),
@@ -68,7 +65,7 @@ class RunningCall {
 
 	stop(): void {
 		this.stopping.abort();
-		for (const resume of [...this.sent, ...this.unsent]) resume();
+		for (const {resume} of [...this.sent, ...this.unsent]) resume?.();
 	}
 }
 
@@ -128,6 +125,11 @@ export async function followCall<Piece>(
 			if (!progress.more) return progress.result;
 			signal?.throwIfAborted();
 		}
+	} catch (error) {
+		// If this side has failed, the other would hold the call for as long as the link lasts.
+		if (!signal?.aborted) stop();
+		signal?.throwIfAborted();
+		throw error;
 	} finally {
 		signal?.removeEventListener('abort', stop);
 	}

@@ -1,4 +1,4 @@
-// A link whose far end has said who it is, and whose every answer is checked.
+// A link whose remote end has said who it is, and whose every answer is checked.
 
 import * as z from 'zod/mini';
 import {errorCode, ForklineError, raisedOn, usageError} from '../errors.js';
@@ -11,7 +11,7 @@ import {isUser, whoIsCalling} from '../tracker/who-is-calling.js';
 import {followCall, type Progress} from './calls.js';
 import {addCommand, type Target, unreachable, versionsDiffer} from './failures.js';
 import {type Link, type Reply, startLink} from './link.js';
-import {notUnderstood, protocol, type Request} from './protocol.js';
+import {mostEvents, notUnderstood, protocol, type Request} from './protocol.js';
 import * as safe from './schemas.js';
 import {dropIfHung} from './shared-connection.js';
 import {sshCommand} from './ssh.js';
@@ -76,7 +76,10 @@ async function callOver<Input, Output, Piece>(
 	const {name, offeredTo} = asked;
 	const output = offeredTo.includes('remote') && asked.output?.();
 	if (!output) throw usageError(`"${name}" cannot be asked of another machine`, 'report this');
-	const progressSchema = z.object({events: z.optional(safe.events(asked.piece?.())), more: z.optional(safe.flag)});
+	const progressSchema = z.object({
+		events: z.optional(safe.events(mostEvents, asked.piece?.())),
+		more: z.optional(safe.flag),
+	});
 	const call = newId();
 	async function ask(method: 'call' | 'next' | 'stop'): Promise<Progress> {
 		const reply = await link.ask(
@@ -89,9 +92,9 @@ async function callOver<Input, Output, Piece>(
 	return check(from, output, await followCall(ask, listener));
 }
 
-/** The far clock was read between the question and the answer. Less than a few seconds are put down to the link. */
-function measureSkew(farNow: number, askedAt: number): number {
-	const skew = farNow - Math.min(Math.max(farNow, askedAt), Date.now());
+/** The remote clock was read between the question and the answer. Less than a few seconds are put down to the link. */
+function measureSkew(remoteNow: number, askedAt: number): number {
+	const skew = remoteNow - Math.min(Math.max(remoteNow, askedAt), Date.now());
 	return Math.round(skew / 5000) * 5000;
 }
 
@@ -171,7 +174,7 @@ async function connectInAnyShell(target: Target, via: Caller['via'], signal: Abo
 	throw firstFailure;
 }
 
-// Whether the far end of a link is the machine and the project that the user added.
+// Whether the remote end of a link is the machine and the project that the user added.
 
 export function refuseThisMachine({name}: Target, {machine}: Opened): void {
 	if (machine.id !== readOwnId()) return;

@@ -10,13 +10,13 @@ import {printable} from '../text/printable.js';
 
 export type Target = Omit<Machine, 'id'>;
 
-/** How an ssh ended. `complaint` is the end of its standard error, which the far shell also writes to. */
+/** How an ssh ended. `complaint` is the end of its standard error, which the remote shell also writes to. */
 export type Ending = {exitCode: number | null; complaint: string};
 
 /** shell-quote would put backslashes into `user@host`, which needs none. */
 export const quoteWord = (word: string) => (/^[\w@:./+-]+$/.test(word) ? word : quote([word]));
 
-/** Puts what a command prints into a file in the far home folder. */
+/** Puts what a command prints into a file in the remote home folder. */
 export const sendOutput = ({destination}: Target, command: string, file: string) =>
 	`${command} | ssh ${quoteWord(destination)} 'cat > ~/${file}'`;
 
@@ -120,9 +120,9 @@ const needsUpgrade = (target: Target, lack: string) =>
 	);
 
 /** The two sides do not understand each other. The one with the lower version has to be upgraded. */
-export function versionsDiffer(target: Target, farVersion: string, what: string): ForklineError {
-	const order = farVersion.localeCompare(version, 'en', {numeric: true});
-	const message = `${what}: ${target.name} has Forkline ${farVersion}, and this machine has ${version}`;
+export function versionsDiffer(target: Target, remoteVersion: string, what: string): ForklineError {
+	const order = remoteVersion.localeCompare(version, 'en', {numeric: true});
+	const message = `${what}: ${target.name} has Forkline ${remoteVersion}, and this machine has ${version}`;
 	if (order > 0) return new ForklineError('far-version', message, 'upgrade Forkline on this machine');
 	if (order < 0) return new ForklineError('far-version', message, installAdvice(target));
 	return new ForklineError('far-version', message, 'install the same build on both; if they have it, report this');

@@ -1,4 +1,4 @@
-// The near end of a link: one ssh process, with a Forkline at its far end.
+// The local end of a link: one ssh process, with a Forkline at its remote end.
 
 import {spawn} from 'node:child_process';
 import * as z from 'zod/mini';
@@ -16,7 +16,7 @@ const replySchema = z.looseObject({id: z.int()});
 export type Reply = z.infer<typeof replySchema>;
 
 export type Link = {
-	/** Throws if the link is lost. The far side may have acted all the same. `patience` is in milliseconds. */
+	/** Throws if the link is lost. The remote side may have acted all the same. `patience` is in milliseconds. */
 	ask(request: Request, patience?: number): Promise<Reply>;
 	/** Settles with the reason, once the link has ended in any way. */
 	ended: Promise<ForklineError>;
@@ -32,7 +32,7 @@ const usualPatience = 5 * 60_000;
 /** The most bytes that answer nothing: before the greeting, and afterwards in one beat. Each line counts 100 more. */
 const mostNoise = 1024 * 1024;
 
-/** For a far command that is no Forkline: all of its input, and a listener for what it prints. */
+/** For a remote command that is no Forkline: all of its input, and a listener for what it prints. */
 type Script = {input: string; onStartUpLine(line: string): void};
 
 export function startLink(target: Target, {program, args, env}: SshCommand, script?: Script): Link {

@@ -10,14 +10,17 @@ import {idSchema} from '../system/ids.js';
 /** It changes only when the two sides could no longer understand each other. */
 export const protocol = 2;
 
-/** The far side prints this line first. All before it comes from the start-up files of its shell. */
+/** The remote side prints this line first. All before it comes from the start-up files of its shell. */
 export const greeting = 'forkline is serving';
 
-/** The far side prints an empty line this often, in milliseconds, to show that it lives. */
+/** The remote side prints an empty line this often, in milliseconds, to show that it lives. */
 export const beat = 5000;
 
 /** The most bytes in a request or an answer. */
 export const longestMessage = 16 * 1024 * 1024;
+
+/** In one answer. */
+export const mostEvents = 1000;
 
 const short = z.string().check(z.maxLength(4096));
 
@@ -46,7 +49,7 @@ export const requestSchema = z.discriminatedUnion('method', [
 ]);
 export type Request = z.infer<typeof requestSchema>;
 
-/** The code of the error for a request that the far side does not understand. */
+/** The code of the error for a request that the remote side does not understand. */
 export const notUnderstood = 'not-understood';
 
 type Reader = {

@@ -10,7 +10,7 @@ import {printable, printableInColour, reveal} from '../text/printable.js';
 import {minute} from '../text/time.js';
 import type {HandoffView, MessageView, SessionView} from '../tracker/views.js';
 
-/** The machine whose answer is checked, and how far its clock is ahead of this one. */
+/** The machine whose answer is checked, and how remote its clock is ahead of this one. */
 export type Sender = {name: string; skew: number};
 
 /** zod hands no context to a transform. A check never waits, so it can be kept here. */
@@ -47,7 +47,7 @@ export const id = idSchema;
 export const flag = z.boolean();
 export const amount = z.number().check(z.minimum(0), z.maximum(Number.MAX_SAFE_INTEGER));
 
-/** A far time, by this machine's clock. Zero stands for a time that is not known. */
+/** A remote time, by this machine's clock. Zero stands for a time that is not known. */
 export const time = z.pipe(
 	z.number(),
 	z.transform(at => (at <= 0 ? 0 : Math.min(Math.max(0, at - sender.skew), Date.now() + minute))),
@@ -113,9 +113,9 @@ export const failure = z.object({
 });
 
 /** What a call tells while it runs. */
-export function events(piece: z.ZodMiniType = z.never()) {
+export function events(most: number, piece: z.ZodMiniType = z.never()) {
 	const kinds = [z.object({remark: hintParts}), z.object({progress: line, heading: sentence}), z.object({piece})];
-	return list(z.union(kinds), 1000);
+	return list(z.union(kinds), most);
 }
 
 /** The user approves what is shown, so nothing is cut, and a control character is named and not replaced. */

@@ -37,7 +37,7 @@ const forEveryHost = [
 
 type Way = {flags: string[]; asking: string[]; keptFor: string};
 
-async function makeCommand(destination: string, {flags, asking, keptFor}: Way, ...farCommand: string[]) {
+async function makeCommand(destination: string, {flags, asking, keptFor}: Way, ...remoteCommand: string[]) {
 	checkDestination(destination);
 	const config = await readConfig(destination);
 	const common = [...asking, ...forEveryHost];
@@ -45,17 +45,17 @@ async function makeCommand(destination: string, {flags, asking, keptFor}: Way, .
 	const options = [...common, ...sharing, ...listNewerOptions(config), ...(await routeThroughJumps(config, common))];
 	// The first value of an option counts.
 	if (acceptsNewKeys(config)) options.unshift('StrictHostKeyChecking=accept-new');
-	const args = [...flags, ...toArguments(options), '--', destination, ...farCommand];
+	const args = [...flags, ...toArguments(options), '--', destination, ...remoteCommand];
 	return {program: 'ssh', args, env: withoutSentVariables(config)};
 }
 
 /** An ssh in the user's own ProxyCommand gets none of the options. With these, it cannot ask anything either. */
 const noQuestions = {SSH_ASKPASS: 'false', SSH_ASKPASS_REQUIRE: 'force'};
 
-/** Runs a line in the far account's shell. It never asks the user anything. */
-export async function sshCommand(destination: string, farCommand: string, {tty = false} = {}): Promise<SshCommand> {
+/** Runs a line in the remote account's shell. It never asks the user anything. */
+export async function sshCommand(destination: string, remoteCommand: string, {tty = false} = {}): Promise<SshCommand> {
 	const asking = ['BatchMode=yes', 'StrictHostKeyChecking=yes', 'ConnectTimeout=10'];
-	const command = await makeCommand(destination, {flags: [tty ? '-tt' : '-T'], asking, keptFor: '10m'}, farCommand);
+	const command = await makeCommand(destination, {flags: [tty ? '-tt' : '-T'], asking, keptFor: '10m'}, remoteCommand);
 	return {...command, env: {...command.env, ...noQuestions}};
 }
 
@@ -89,7 +89,7 @@ const newerOptions = ['SessionType=default', 'StdinNull=no', 'ForkAfterAuthentic
 const listNewerOptions = (config: Config) =>
 	newerOptions.filter(option => config.some(([key]) => option.toLowerCase().startsWith(`${key}=`)));
 
-/** What ssh itself needs, and the language, which a far shell is the better for. */
+/** What ssh itself needs, and the language, which a remote shell is the better for. */
 const keptNames = /^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TMPDIR|SSH_AUTH_SOCK|LANG|LC_\w+)$/;
 
 function matches(pattern: string, name: string): boolean {

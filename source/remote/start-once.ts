@@ -40,7 +40,7 @@ function claimStart(project: Project, key: string): Start {
 	return start;
 }
 
-/** `ask` gives the far side the id of the request, for which that starts at most one session. */
+/** `ask` gives the remote side the id of the request, for which that starts at most one session. */
 async function startOnce<T>(project: Project, asked: unknown, ask: (request: string) => Promise<T>): Promise<T> {
 	const start = await exclusively(project, 'starts', () => claimStart(project, digest(JSON.stringify(asked))));
 	try {

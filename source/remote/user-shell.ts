@@ -1,4 +1,4 @@
-// The lines that ssh gives to the far account's shell. They hold only Forkline's own words, and sh, bash, zsh, fish and
+// The lines that ssh gives to the remote account's shell. They hold only Forkline's own words, and sh, bash, zsh, fish and
 // csh read them alike.
 import type {RemoteShell} from '../store/machines.js';
 

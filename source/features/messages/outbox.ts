@@ -84,7 +84,7 @@ type Peer = Pick<Origin, 'project' | 'remotes'> & {machine: Machine};
 /** One try. With `wait`, it ends at the receipt, or fails after that many seconds. */
 type Try = {id: string; draft: MessageDraft; intent: Intent; wait?: number};
 
-/** Seconds. A far side stops waiting this soon after its link is gone. */
+/** Seconds. A remote side stops waiting this soon after its link is gone. */
 const longestAsk = 5;
 
 const recordTry = (project: Project, id: string, draft: MessageDraft) =>
@@ -233,7 +233,7 @@ export async function updateOutbox({
 	return {messages: listOutgoing(project), problems};
 }
 
-/** A far session's messages, whoever sent them, with those from here that have not reached it. */
+/** A remote session's messages, whoever sent them, with those from here that have not reached it. */
 export async function readSessionMessages(peer: Peer, session: string): Promise<RemoteMessageView[]> {
 	const {project} = peer;
 	const machine = peer.machine.name;

@@ -40,7 +40,7 @@ async function hear({remotes}: Origin, project: Project, machine: Machine, {past
 	}
 }
 
-/** Each machine has its own names for the others. This puts this project's name in place of the far one. */
+/** Each machine has its own names for the others. This puts this project's name in place of the remote one. */
 function makeRenamer(project: Project) {
 	const names = new Map<string | undefined, string>(readMachines(project).map(({id, name}) => [id, name]));
 	names.set(readOwnId(), thisMachine);

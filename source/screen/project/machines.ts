@@ -86,7 +86,7 @@ const byProject = new Map<string, ProjectMachines>();
 
 /** There is one for each project, so that its links last when the user goes to another. */
 export function findMachines(project: Project): ProjectMachines {
-	const far = byProject.get(project.store) ?? makeMachines(project);
-	byProject.set(project.store, far);
-	return far;
+	const found = byProject.get(project.store) ?? makeMachines(project);
+	byProject.set(project.store, found);
+	return found;
 }

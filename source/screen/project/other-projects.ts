@@ -25,8 +25,8 @@ function watchOne(project: Project, onSessions: (sessions: SessionView[]) => voi
 	let readTimer: NodeJS.Timeout | undefined;
 	let checkTimer: NodeJS.Timeout | undefined;
 	let stopped = false;
-	const far = findMachines(project);
-	const stopListening = far.listen(readSoon);
+	const machines = findMachines(project);
+	const stopListening = machines.listen(readSoon);
 
 	function readSoon(): void {
 		readTimer ??= setTimeout(read, 15);
@@ -49,8 +49,8 @@ function watchOne(project: Project, onSessions: (sessions: SessionView[]) => voi
 		watchFolders();
 		// A store that cannot be read is reported when the user goes to its project.
 		const all = attempt(() => listSessions(project)) ?? [];
-		const afar = far.list().flatMap(state => listRemoteItems(state).sessions);
-		onSessions([...all, ...afar].filter(session => session.status !== 'ended' || findWant(session)));
+		const remote = machines.list().flatMap(state => listRemoteItems(state).sessions);
+		onSessions([...all, ...remote].filter(session => session.status !== 'ended' || findWant(session)));
 		if (all.some(isBusy)) checkTimer ??= setTimeout(check, checkInterval);
 	}
 

@@ -43,7 +43,7 @@ export const openEnds = (origin: Origin, {from, to}: Route): Ends => ({
 /** After these, the other machine may or may not have acted. */
 export const isCut = (error: unknown) => ['unreachable', 'far-version'].includes(explain(error).code);
 
-/** A far hint is for someone who sits there, and a transfer goes on only from here. */
+/** A remote hint is for someone who sits there, and a transfer goes on only from here. */
 export function explainStop({id}: Transfer, error: unknown): ForklineError {
 	const {code, message, hint, advice} = explain(error);
 	const namesRetry = advice.parts.some(part => typeof part !== 'string' && part.operation === 'retry');
@@ -58,7 +58,7 @@ export function explainStop({id}: Transfer, error: unknown): ForklineError {
 export const heldError = (id: string, machine: string) =>
 	new ForklineError(
 		'held',
-		`${machine} has this machine among its own far machines, so it keeps the handoff as untrusted, and starts nothing`,
+		`${machine} has this machine among its own machines, so it keeps the handoff as untrusted, and starts nothing`,
 		`on ${machine}, read it and run \`forkline open ${id}\`; or ask for it there, with \`forkline open MACHINE:${id} --machine here\``,
 	);
 
