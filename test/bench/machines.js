@@ -60,7 +60,7 @@ const listProcesses = () =>
 		.filter(name => /^\d+$/.test(name))
 		.map(name => ({pid: Number(name), parent: Number(readProcessFile(name, 'stat').split(') ').at(-1).split(' ')[1])}));
 
-/** The screen, its keeper, and every ssh of this side, shared connections included. An ssh that ends counts for its parent. */
+/** The screen, the process that holds its links, and every ssh of this side, shared connections included. An ssh that ends counts for its parent. */
 function listOwnProcesses(near, screen) {
 	const children = listProcesses().filter(({parent}) => parent === screen);
 	const links = findProcesses(near, 'ssh').filter(({pid}) => readProcessFile(pid, 'comm') === 'ssh\n');
@@ -106,7 +106,7 @@ async function measure(near, fars) {
 		printRow('The same', [ours, others[1]], {against: 'a local project of 50', atMost: 1.2});
 	}
 	const {share, megabytes} = await measureIdle(near);
-	printRow('Idle processor use, with the keeper and every ssh', [[share], [2]], {
+	printRow('Idle processor use, with the link process and every ssh', [[share], [2]], {
 		against: 'of a core',
 		unit: '%',
 		atMost: 1,

@@ -1,35 +1,41 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {addressHint} from '../../source/api/ssh/hints.js';
-import {readFarObject} from '../../source/commands/far/object.js';
 import {mermaidLines, treeLines, treeNodes} from '../../source/features/overview/tree-text.js';
+import {stop} from '../../source/features/sessions/stop.js';
+import {hint, runStep, step} from '../../source/hints.js';
 import {findRepeated} from '../../source/model/messages/outbox.js';
+import {checkRemote, hintText} from '../../source/remote/schemas.js';
 import {thisProcess} from '../../source/system/process.js';
 import {minute} from '../../source/text/time.js';
 import {aSession} from '../support/views.js';
 
+const fromBox = (schema, value) => checkRemote(schema, JSON.parse(JSON.stringify(value)), {name: 'box', skew: 0});
+
 test.each([
-	["run `forkline resume 'my cart'`, then send", "run `forkline resume box:'my cart'`, then send"],
-	['run `forkline archive --force abcdefgh`', 'run `forkline archive --force box:abcdefgh`'],
-	['run `forkline answer tax --request r1`', 'run `forkline answer box:tax --request r1`'],
-	['see `forkline list` or `forkline doctor`', 'see `forkline list --all-machines` or `forkline doctor` on box'],
-	['run `forkline open FILE`', 'run `forkline open FILE` on box'],
-	['run `forkline diff --committed`', 'run `forkline diff --committed` on box'],
-	['land it with `forkline worktree land vat`', 'land it with `forkline worktree land vat --machine box`'],
-	['see `forkline handoffs --all`', 'see `forkline handoffs --all --machine box`'],
-	['run `git worktree prune`', 'run `git worktree prune` on box'],
+	[hint`${runStep('resume', {session: 'my cart'})}, then send`, "run `forkline resume box:'my cart'`, then send"],
+	[hint`${runStep('archive', {'--force': true, handoff: 'abcdefgh'})}`, 'run `forkline archive --force box:abcdefgh`'],
+	[hint`${runStep('answer', {session: 'tax', '--request': 'r1'})}`, 'run `forkline answer box:tax --request r1`'],
+	[
+		hint`see ${step('list', {'--all-machines': false})} or ${step('doctor')}`,
+		'see `forkline list --all-machines` or `forkline doctor` on box',
+	],
+	[hint`${runStep('open', {FILE: true})}`, 'run `forkline open FILE` on box'],
+	[hint`${runStep('diff', {'--committed': true})}`, 'run `forkline diff --committed` on box'],
+	[
+		hint`land it with ${step('worktree land', {name: 'vat', '--machine': false})}`,
+		'land it with `forkline worktree land vat --machine box`',
+	],
+	[hint`see ${step('handoffs', {'--all': true, '--machine': false})}`, 'see `forkline handoffs --all --machine box`'],
+	[hint`run \`git worktree prune\``, 'on box: run `git worktree prune`'],
 ])('a far hint is worded for this machine: %s', (given, wanted) => {
-	expect([addressHint(given, 'box'), addressHint(wanted, 'box')]).toEqual([wanted, wanted]);
+	expect(fromBox(hintText, given.parts).data).toBe(wanted);
 });
 
 test("a far command's object is checked, and cannot name another machine", () => {
-	const session = {...makeSession('aaaaaaaa'), interrupted: false, cutOff: false, machine: 'other', later: 1};
-	expect(readFarObject(JSON.stringify({session}), 'box')).toEqual({
-		session: {...session, machine: 'box'},
-		machine: 'box',
-	});
-	for (const text of ['', '[]', '{"session":', '{"session":{"id":"../x"}}', '{"handoffs":[1]}'])
-		expect(() => readFarObject(text, 'box')).toThrow('cannot be read');
+	const session = {...makeSession('aaaaaaaa'), interrupted: false, cutOff: false, machine: 'other'};
+	expect(fromBox(stop.output(), {session}).data).toMatchObject({session: {...session, machine: 'box'}});
+	for (const object of ['', [], {}, {session: {...session, id: '../x'}}, {handoffs: [1]}])
+		expect(fromBox(stop.output(), object).success).toBe(false);
 });
 
 const makeSession = (id, more) => aSession(id, {name: id.slice(0, 1), machine: null, ...more});

@@ -5,7 +5,8 @@ import fc from 'fast-check';
 import {quote} from 'shell-quote';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {readLastKnown, saveLastKnown} from '../../source/features/overview/last-known.js';
-import {trimOverview} from '../../source/features/overview/remote-watch.js';
+import {trimOverview} from '../../source/features/overview/overview.js';
+import {runStep} from '../../source/hints.js';
 import {splitLines} from '../../source/remote/protocol.js';
 import {checkRemote, line, screenRow, text} from '../../source/remote/schemas.js';
 import {ownIdentity} from '../../source/store/machines.js';
@@ -18,7 +19,7 @@ const hour = 3_600_000;
 
 const opened = (changes = {}) => ({
 	result: {
-		protocol: 1,
+		protocol: 2,
 		version: '0.0.0',
 		root: '/shop',
 		machine: {id: machine.id, label: 'b'},
@@ -55,7 +56,7 @@ test('what a far side sends is made safe, put on this clock, and refused where i
 	});
 	plan({overview: {result: overviewOf([older])}});
 	const [checked] = (await api.overview()).sessions;
-	expect(checked).toMatchObject({name: 'a�]52;c;eA==��b↵c', machine: null, agentLacks: ['scribe'], failure: null});
+	expect(checked).toMatchObject({name: 'a�]52;c;eA==��b↵c', machine: 'box', agentLacks: ['scribe'], failure: null});
 	expect(checked).not.toHaveProperty('newer');
 	expect(Math.abs(checked.createdAt - now)).toBeLessThan(hour / 10);
 	expect(checked.changedAt).toBeLessThan(now + hour / 10);
@@ -67,22 +68,46 @@ test('what a far side sends is made safe, put on this clock, and refused where i
 
 	plan({
 		captureScreen: {result: ['\u001b[31mred\u001b[2J']},
-		stopSession: {error: {code: 'ended', message: 'it has\u009b ended', hint: 'run `forkline resume a`'}},
-		markSeen: {error: {code: 'untrusted', message: '', hint: 'run `rm x`'}},
-		hideSession: {error: {code: 7}},
+		stop: {error: {code: 'ended', message: 'it has\u009b ended', hint: [runStep('resume', {session: 'a'})]}},
+		seen: {error: {code: 'untrusted', message: '', hint: ['run `rm x`']}},
+		hide: {error: {code: 7}},
 	});
 	expect(await api.call('captureScreen', {session: 'a'})).toEqual(['\u001b[31mred�[2J\u001b[0m']);
-	const error = await api.call('stopSession', {session: 'a'}).catch(thrown => thrown);
-	expect([error.code, error.message, error.hint]).toEqual(['ended', 'it has� ended', 'run `forkline resume box:a`']);
-	await expect(api.call('markSeen', {session: 'a'})).rejects.toHaveProperty('hint', 'on box: run `rm x`');
-	await expect(api.call('hideSession', {session: 'a'})).rejects.toThrow('cannot be read');
+	const error = await api.call('stop', {session: 'a'}).catch(thrown => thrown);
+	expect([error.code, error.message, error.hint]).toEqual([
+		'ended',
+		'on box, it has� ended',
+		'run `forkline resume box:a`',
+	]);
+	await expect(api.call('seen', {session: 'a'})).rejects.toHaveProperty('hint', 'on box: run `rm x`');
+	await expect(api.call('hide', {session: 'a'})).rejects.toThrow('cannot be read');
 
-	plan({prepareShell: {result: {program: 'touch', args: []}}, ticket: {result: {ticket: 'x; touch y'}}});
-	await expect(api.call('prepareShell', {})).rejects.toThrow('cannot be asked of another machine');
-	await expect(api.openTerminal({kind: 'shell'})).rejects.toThrow('cannot be read');
+	plan({openShell: {result: {program: 'touch', args: []}}, shellTicket: {result: 'x; touch y'}});
+	await expect(api.call('openShell', {})).rejects.toThrow('cannot be asked of another machine');
+	await expect(api.openTerminal('shellTicket', {session: 'a'})).rejects.toThrow('cannot be read');
+	expect(asked()).not.toMatch(/openShell/);
+});
+
+test('what a far side tells during a call is checked too, and a call that cannot be followed is stopped', async () => {
+	const remark = ['a\u001b[2J, so ', runStep('stop', {session: 'a'})];
+	const {api, plan, asked} = scriptFar({captureScreen: {events: [{remark}, {progress: 'b\u0007'}], result: []}});
+	const told = [];
+	const tell = given => told.push(String(given));
+	await api.call('captureScreen', {session: 'a'}, {onRemark: tell, onProgress: tell});
+	expect(told).toEqual(['a�[2J, so run `forkline stop box:a`', 'b�']);
+
+	for (const events of [[{piece: 'unasked'}], [{remark: [{operation: 'x; rm y', input: {}}]}]]) {
+		plan({captureScreen: {events, more: true}});
+		await expect(api.call('captureScreen', {session: 'a'})).rejects.toThrow('cannot be read');
+	}
+	await eventually(() => asked().match(/"method":"stop"/g)?.length === 2);
+});
+
+test('a far side is told when an agent is the one who asks', async () => {
+	const {api, asked} = scriptFar();
 	vi.stubEnv('CLAUDECODE', '1');
-	await expect(api.call('answerRequest', {})).rejects.toMatchObject({code: 'inside-session'});
-	expect(asked()).not.toMatch(/prepareShell|answerRequest/);
+	await api.connect();
+	expect(JSON.parse(asked().split('\n')[0])).toMatchObject({method: 'open', caller: {isAgent: true}});
 });
 
 test('a link that floods, never ends a line or falls silent is ended', async () => {
@@ -99,8 +124,8 @@ test('a link that floods, never ends a line or falls silent is ended', async () 
 	plan({});
 	vi.useFakeTimers({toFake: ['setInterval', 'clearInterval']});
 	onTestFinished(() => vi.useRealTimers());
-	const hung = api.call('markSeen', {session: 'a'});
-	await eventually(() => asked().includes('markSeen'));
+	const hung = api.call('seen', {session: 'a'});
+	await eventually(() => asked().includes('"seen"'));
 	vi.advanceTimersByTime(30_000);
 	await expect(hung).rejects.toThrow('the link to box was lost: it gave no answer for 30 s');
 });
@@ -110,7 +135,8 @@ test('another version, another machine and each failure of ssh are named', async
 	const unknown = {overview: {error: {code: 'not-understood', message: '', hint: ''}}};
 	const failing = (complaint, exitCode = 255) => ({greeting: '', open: undefined, complaint, exitCode});
 	for (const [replies, code, words] of [
-		[{open: {result: {protocol: 2, version: '3.0.0'}}}, 'far-version', 'upgrade Forkline on this machine'],
+		[{open: {result: {protocol: 3, version: '3.0.0'}}}, 'far-version', 'upgrade Forkline on this machine'],
+		[{open: {result: {protocol: 1, version: '0.0'}}}, 'far-version', 'forkline.tgz` on box'],
 		[{open: opened({version: '0.0'}), ...unknown}, 'far-version', 'forkline.tgz` on box'],
 		[failing("error: unknown command 'serve'", 2), 'far-version', 'is older than this one'],
 		[{open: opened({machine: {id: 'anotherm', label: ''}})}, 'machine-changed', 'machine add box box'],

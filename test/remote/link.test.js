@@ -23,9 +23,8 @@ test('a far project is watched, read and shown through a real sshd, and runs on 
 
 	const debug = join(near.root, 'debug');
 	const api = openAdded(near, {SECRET_TOKEN: 'hunter2', FORKLINE_DEBUG: debug});
-	const events = [];
-	api.watch(event => events.push(event));
-	const {id} = await api.call('newSession', {name: 'tax', prompt: 'Round the tax.', args: []});
+	const events = api.watch();
+	const {id} = (await api.call('new', {name: 'tax', prompt: 'Round the tax.'})).session;
 	const idle = () => events.at(-1)?.overview?.sessions.find(({status, unread}) => status === 'idle' && unread);
 	const {pid} = await eventually(idle);
 	const server = findProcess(Number(far.read(join(far.root, 'pid'))));
@@ -34,14 +33,17 @@ test('a far project is watched, read and shown through a real sshd, and runs on 
 
 	// Real answers fit their schemas.
 	far.write('cart.js', 'changed\n');
-	expect((await api.call('readDiff', {session: id})).uncommitted[0].lines).toContain('+changed');
+	expect((await api.call('readChanges', {session: id})).uncommitted[0].lines).toContain('+changed');
 	expect((await api.call('captureScreen', {session: id})).join('\n')).toContain('Round the tax.');
-	const pull = () => api.call('pullConversation', {stream: 'left open', session: id});
-	expect([await pull(), await pull()]).toMatchObject([{type: 'opened'}, {type: 'excerpt'}]);
+	const pieces = [];
+	const leftOpen = piece => (pieces.push(piece) < 2 ? undefined : new Promise(() => undefined));
+	void api.call('followConversation', {session: id}, {onPiece: leftOpen});
+	await eventually(() => pieces.length === 2);
+	expect(pieces).toMatchObject([{type: 'opened'}, {type: 'excerpt'}]);
 	await far.json('handoff', 'write', '--task', 'notes', 'Text.');
 	expect((await api.overview()).handoffs).toMatchObject([{task: 'notes'}]);
 	expect((await api.call('judgeHandoff', {handoff: 'notes'})).status.task).toBe('notes');
-	await expect(api.call('stopSession', {session: 'nobody'})).rejects.toHaveProperty(
+	await expect(api.call('stop', {session: 'nobody'})).rejects.toHaveProperty(
 		'hint',
 		expect.stringMatching(/--all-machines/),
 	);
@@ -49,7 +51,7 @@ test('a far project is watched, read and shown through a real sshd, and runs on 
 	// This terminal is one that the far side has no description of.
 	const show = ({program, args}) =>
 		near.terminal(['sh', '-c', `${quote([program, ...args])}; echo "ended $?"; read line`], {env: {TERM: 'brand-new'}});
-	const {command, wayBack} = await api.openTerminal({kind: 'attach', session: 'tax'});
+	const {command, wayBack} = await api.openTerminal('attachTicket', {session: 'tax'});
 	const terminal = await show(command);
 	await terminal.sees('Round the tax.', wayBack);
 	await terminal.press('C-q', 'q');
@@ -57,7 +59,7 @@ test('a far project is watched, read and shown through a real sshd, and runs on 
 	await (await show(command)).sees('this ticket has been used', 'ended 1');
 	expect(readdirSync(join(far.state, 'tickets'))).toEqual([]);
 
-	const shell = await show((await api.openTerminal({kind: 'shell', session: id})).command);
+	const shell = await show((await api.openTerminal('shellTicket', {session: id})).command);
 	await shell.sees(`A shell in ${far.project}`);
 
 	const masters = await findProcesses(near, '[mux]');

@@ -1,31 +1,58 @@
+import {execa} from 'execa';
 import {expect, test} from 'vitest';
 import {startApp} from '../support/app.js';
+import {eventually} from '../support/eventually.js';
+
+const caller = {via: 'shell', isAgent: false};
+const open = {method: 'open', protocol: 2, path: '~/shop', from: {id: 'nearnear', label: 'near'}, caller};
+const call = (operation, input) => ({method: 'call', operation, input});
+
+/** Calls follow the answer to `open`, as they do on a link. The input ends once all are sent. */
+async function serve(far, opening, calls) {
+	const lines = [...opening, ...calls].map(
+		(request, id) => `${JSON.stringify({id, call: `callcal${'abcdefghjk'[id]}`, ...request})}\n`,
+	);
+	const server = execa(process.execPath, [far.cli, 'serve'], {cwd: far.root, env: far.env, extendEnv: false});
+	let heard = '';
+	server.stdout.on('data', chunk => (heard += chunk));
+	server.stdin.write(`no JSON\nnull\n${lines.slice(0, opening.length).join('')}`);
+	await eventually(() => heard.includes(far.project));
+	server.stdin.end(lines.slice(opening.length).join(''));
+	const {stdout, exitCode} = await server;
+	const replies = stdout.split('\n').flatMap(line => (line.startsWith('{') ? [JSON.parse(line)] : []));
+	return {replies: replies.sort((one, other) => one.id - other.id), exitCode};
+}
 
 test('the serving side checks what it is sent, and answers what it has begun before it exits', async () => {
 	const far = await startApp();
-	const open = {method: 'open', protocol: 1, path: '~/shop', from: {id: 'nearnear', label: 'near'}};
-	const call = (operation, input) => ({method: 'call', operation, input});
 	const refused = [
 		{method: 'fly'},
 		call('constructor', {}),
-		call('prepareShell', {}),
+		call('openShell', {}),
 		call('addProject', {path: '/'}),
-		call('stopSession', {session: 7}),
+		call('stop', {session: 7}),
 	];
-	const requests = [{method: 'overview'}, {...open, protocol: 9}, open, ...refused, call('listSessions', {})];
-	const neverEnding = [{method: 'watch', isFirst: true}, call('waitForSetupReport', {})];
-	const lines = [...requests, ...neverEnding].map((request, id) => JSON.stringify({id, ...request}));
-	const {stdout, exitCode} = await far.forkline(['serve'], {input: `no JSON\nnull\n${lines.join('\n')}\n`});
+	const opening = [call('overview', {}), {...open, protocol: 9}, open];
+	const neverEnding = call('watch', {});
+	const {replies, exitCode} = await serve(far, opening, [...refused, call('overview', {}), neverEnding]);
 
-	const replies = stdout.split('\n').flatMap(line => (line.startsWith('{') ? [JSON.parse(line)] : []));
 	const refusal = {error: {code: 'not-understood'}};
-	expect(replies.sort((one, other) => one.id - other.id).slice(0, requests.length)).toMatchObject([
+	expect(replies.slice(0, -1)).toMatchObject([
 		refusal,
-		{result: {protocol: 1}},
+		{result: {protocol: 2}},
 		{result: {root: far.project}},
 		...refused.map(() => refusal),
-		{result: []},
+		{result: {sessions: []}},
 	]);
 	expect(exitCode).toBe(0);
 	expect((await far.refusal('serve', '../machine.json')).code).toBe('not-found');
+});
+
+test('an agent on another machine may answer no request', async () => {
+	const far = await startApp({host: 'tmux'});
+	await far.start('tax');
+	const asked = {session: 'tax', request: 'abcdefgh'};
+	const calls = [call('answer', {...asked, allow: true}), call('answerRequest', {...asked, answer: {kind: 'allow'}})];
+	const {replies} = await serve(far, [{...open, caller: {...caller, isAgent: true}}], calls);
+	expect(replies.slice(1).map(({error}) => error.code)).toEqual(['inside-session', 'inside-session']);
 });

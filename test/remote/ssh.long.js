@@ -146,8 +146,7 @@ test('a silent link ends a watch and an attach, leaves the terminal sane, and do
 	const far = await addFar(near);
 	far.write(join(far.env.HOME, '.profile'), `ps -o ppid= -p $PPID >${far.root}/sshd-pid\n`, {flag: 'a'});
 	const {pid} = await far.start('tax');
-	const events = [];
-	openAdded(near).watch(event => events.push(event));
+	const events = openAdded(near).watch();
 	const terminal = await near.terminal([which('bash'), '--norc']);
 	await terminal.type(`node ${near.cli} attach box:tax; stty -a | tr ' ' '\\n' | grep -x -e echo -e icanon\r`);
 	await terminal.sees(/^❯/m);

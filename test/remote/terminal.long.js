@@ -59,7 +59,8 @@ test('a far shell outlives a ctrl+c, and a far editor changes the far document',
 	const show = ({command: {program, args}}) =>
 		near.terminal(['sh', '-c', `${quote([program, ...args])}; echo "ended $?"; read line`]);
 
-	const shell = await show(await api.openTerminal({kind: 'shell'}));
+	await far.start('tax');
+	const shell = await show(await api.openTerminal('shellTicket', {session: 'tax'}));
 	await shell.sees('A shell in');
 	await shell.type('echo sle""eping; sleep 100\r');
 	await shell.sees('sleeping');
@@ -68,11 +69,11 @@ test('a far shell outlives a ctrl+c, and a far editor changes the far document',
 	await shell.sees(`in ${far.project}`, 'ended 0');
 
 	await far.json('handoff', 'write', '--task', 'notes', 'Text.');
-	const opened = await api.openTerminal({kind: 'edit', handoff: 'notes'});
+	const opened = await api.openTerminal('editTicket', {handoff: 'notes'});
 	const terminal = await show(opened);
 	await terminal.sees('Type');
 	await terminal.type('One more line.\r');
 	await terminal.sees('ended 0');
 	await api.call('finishEditing', {handoff: 'notes', isTemplate: opened.isTemplate, editorSucceeded: true});
-	expect(await api.call('readDocument', {handoff: 'notes'})).toContain('One more line.');
+	expect((await api.call('handoff show', {handoff: 'notes'})).document).toContain('One more line.');
 });

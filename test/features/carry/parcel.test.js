@@ -4,8 +4,9 @@ import {existsSync, readdirSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {tighten} from '../../../source/agents/claude/permissions.js';
-import {runOperation} from '../../../source/api/operations.js';
 import {readJournal, record} from '../../../source/model/journal.js';
+import {makeContext} from '../../../source/operation.js';
+import {findOperation} from '../../../source/operations.js';
 import {openProject} from '../../../source/store/project.js';
 import {startApp} from '../../support/app.js';
 import {describeCheckout} from '../../support/carry.js';
@@ -20,7 +21,13 @@ async function setUp() {
 	for (const [name, value] of Object.entries(app.env)) vi.stubEnv(name, value);
 	onTestFinished(() => vi.unstubAllEnvs());
 	const project = openProject(app.project);
-	const call = (name, input) => runOperation({project, folder: project.root}, name, input);
+	/** As on a link, an operation runs only on what its schema has let through. */
+	async function call(name, input) {
+		const asked = await findOperation(name, 'remote');
+		const {data, error} = asked.input.safeParse(input);
+		if (error) throw new Error(`a bad ${error.issues[0].path.join('.')}`);
+		return asked.run(makeContext({project, folder: project.root, caller: {via: 'shell'}}), data);
+	}
 	const work = {head: await app.git('rev-parse', 'HEAD'), leftBehind: 0, largeFiles: [], bases: [], subfolder: ''};
 
 	/** Sends files as a parcel, whose manifest `change` may spoil. */
