@@ -160,7 +160,7 @@ function explainFailure(project: Project, journal: Journal, handoff: Handoff, wo
 function describeSourceStop(journal: Journal, handoff: Handoff): string | undefined {
 	const {plan, sourceOutcome} = handoff;
 	if (sourceOutcome || !plan.stopsRun || !journal.runs[plan.stopsRun]) return sourceOutcome;
-	return firstLineDelivered(handoff) ? 'to be stopped when its turn has ended' : 'to be stopped after the receipt';
+	return `to be stopped ${firstLineDelivered(handoff) ? 'when its turn has ended' : 'once the new session has started'}`;
 }
 
 export function handoffView(project: Project, journal: Journal, handoff: Handoff) {

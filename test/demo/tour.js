@@ -3,7 +3,7 @@ import {sampleDocument, scribeMark} from '../support/script.js';
 
 /**
  * Plays the main job on a real screen, and calls `show(caption, {still, reply})` at each step that is worth a look.
- * A step that docs/walkthrough.md shows has a `still`, which is the name of its picture.
+ * A step that docs/start.md shows has a `still`, which is the name of its picture.
  * `reply` is what Claude has just answered.
  */
 export async function tour(app, screen, show) {
@@ -30,12 +30,12 @@ async function forkSession(app, screen, show) {
 	await screen.sees('add refunds');
 	await show('f asks what the next session is for', {still: 'fork-form'});
 	await screen.type('\r');
-	await screen.sees('scribe writing');
+	await screen.sees('writing handoff');
 	await show('A read-only copy of the conversation writes the handoff');
 	answer({text: sampleDocument});
 	await app.model.received(request => request.result?.includes('floats drifted'));
-	await screen.sees(/add-refunds +done/, /Handoff +consumed/);
-	await show('The receiver has its first line, and has read the document', {
+	await screen.sees(/add-refunds +done/, /Handoff +delivered/);
+	await show('The handoff is delivered, and the new session has read it', {
 		still: 'first-fork',
 		reply: 'I have read the handoff',
 	});
@@ -47,7 +47,7 @@ async function sendMessage(app, screen, show) {
 	await screen.sees(': delivered');
 	await app.model.received('Partial refunds are in scope');
 	await screen.sees(/add-refunds +done +I will cover/);
-	await show('A message counts as delivered only at its receipt', {
+	await show('A message counts as delivered only once the session has it', {
 		still: 'message',
 		reply: 'I will cover partial refunds',
 	});
@@ -55,7 +55,7 @@ async function sendMessage(app, screen, show) {
 
 async function archiveHandoff(screen, show) {
 	await screen.type('a');
-	await screen.sees('consumed, archived');
+	await screen.sees('delivered, archived');
 	await show('The handoff is archived, and its document stays', {still: 'archive'});
 }
 

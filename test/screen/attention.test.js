@@ -102,7 +102,7 @@ test("the pane has a session's tokens and its line's, and dollars only where all
 			}),
 		);
 	expect(draw(usage(1), usage(0.25))).toMatch(/Tokens +10k in \(9k cached\), 500 out, \$0.25/);
-	expect(draw(usage(1), usage(0.25))).toMatch(/Line +2 sessions: 20k in \(18k cached\), 1k out, \$1.25/);
+	expect(draw(usage(1), usage(0.25))).toMatch(/In all +2 sessions: 20k in \(18k cached\), 1k out, \$1.25/);
 	expect(draw(usage(1), usage(null), usage(undefined))).toMatch(/2 sessions: 30k in \(27k cached\), 2k out +│/);
 	expect(draw(null, usage(null))).toContain('2 sessions: at least 10k in');
 });

@@ -79,7 +79,7 @@ describe('choices', () => {
 
 	test('a remembered choice is shown as one, and one that is not on offer is passed over', () => {
 		const state = checkout(remembering({source: 'stop', agent: 'gone', document: 'file', receiver: 'constructor'}));
-		expect(drawAfter(state, 'f')).toMatch(/stops after the receipt +as last time, ctrl\+x changes/);
+		expect(drawAfter(state, 'f')).toMatch(/stops once the new one runs +as last time, ctrl\+x changes/);
 		expect(submit(state, 'f').fork).toMatchObject({stopSource: true, open: true, agent: undefined});
 		expect(submit(state, `f${stopSource}`).remember).toEqual({source: 'run'});
 	});
@@ -153,7 +153,7 @@ describe('a notice', () => {
 	};
 
 	test('of a fork names its source, then its receiver, and gives way to the failure', () => {
-		expect(drawFork({scribe: {startedAt: 0, characters: 0}})).toContain('Forking checkout: the scribe is writing');
+		expect(drawFork({scribe: {startedAt: 0, characters: 0}})).toContain('Forking checkout: writing the handoff');
 		expect(drawFork({receivers: ['r']}, aSession('r', {name: 'checkout-2'}))).toContain(
 			'Forked checkout into checkout-2',
 		);
@@ -172,7 +172,7 @@ describe('a notice', () => {
 	test.each([
 		['run `forkline resume old`, then send it again', 'press z on old, then send it again'],
 		['run `forkline attach live`', 'press enter'],
-		['wait, or run `forkline retry failed`', 'wait, or press enter on failed and choose "Try the scribe again"'],
+		['wait, or run `forkline retry failed`', 'wait, or press enter on failed and choose "Try writing it again"'],
 		['start anew with `forkline new`', 'start anew: press n'],
 		['run `forkline resume live`'],
 		['run `forkline attach old`'],

@@ -54,7 +54,7 @@ test.each([
 test('what an agent cannot do is not offered', () => {
 	expect(footer(withSession(limited))).not.toContain('message');
 	expect(drawFrame(withSession(limited))).toContain('running: other, which takes no');
-	expect(drawFrame(typed(withSession(limited), 'f').state)).toContain('This other session has no scribe');
+	expect(drawFrame(typed(withSession(limited), 'f').state)).toContain('This other session cannot write its handoff');
 	expect(typed(withSession(limited), 'f\r').intents).toMatchObject([{fork: {noModel: true}}]);
 	expect(drawFrame(typed(withSession(limited), 'x').state)).not.toContain('can be resumed');
 	const endedMenu = typed(withSession({...limited, status: 'ended'}), '\r').state.mode;

@@ -89,7 +89,7 @@ test('a line is forked there, on there, and back, and shows as one tree on both 
 	await look(screen);
 	await screen.type('\r');
 	await screen.sees(/checkout .*\n.*└─. box:add-refunds +done/, 'Forked checkout into box:add-refunds');
-	await screen.sees(/First line +✓ delivered/, /From +checkout, by handoff/);
+	await screen.sees(/Handoff +delivered/, /From +checkout, by handoff/);
 	await look(screen);
 
 	const there = await far.screen(narrow);
@@ -109,7 +109,7 @@ test('a line is forked there, on there, and back, and shows as one tree on both 
 	const documents = (await far.handoffs()).map(({path}) => far.read(path).trim().split('\n').at(-1));
 	expect(documents.sort()).toEqual(['Edited here.', 'Edited there.']);
 	await screen.type('2');
-	const list = await screen.sees('┌ Handoffs', /consumed.*\n.*consumed/);
+	const list = await screen.sees('┌ Handoffs', /delivered +✓.*\n.*delivered +✓/);
 	expect(list.match(/✓ document/g)).toHaveLength(2);
 	await look(screen);
 	await screen.type('A');
@@ -234,5 +234,5 @@ test('a session that is out of quota is forked to another agent with two keys', 
 	await screen.sees('draft it with no model', /Agent +claude/);
 	await look(screen);
 	await screen.type('\r');
-	await screen.sees(/└─. plan-2/, /First line +✓ delivered/);
+	await screen.sees(/└─. plan-2/, /Handoff +delivered/);
 });

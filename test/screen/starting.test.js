@@ -26,7 +26,7 @@ test('start, mark and message, fork for review, open a shell and add a project, 
 
 	app.model.on(scribeMark, {status: 400, error: 'Credit balance too low'});
 	await screen.type('f\u0012\u0018');
-	await screen.sees('waits for my review', 'stops after the receipt', 'Last reply Done.');
+	await screen.sees('waits for my review', 'stops once the new one runs', 'Last reply Done.');
 	await screen.type('\r');
 	await screen.sees(/The fork of \w+ failed/, 'Press o to go on');
 

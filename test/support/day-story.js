@@ -56,7 +56,7 @@ async function forkTwice({model}, screen) {
 	await screen.sees(/❯ ✓ add-refunds ↰1 +done/);
 	await screen.type('frefunds ui\r');
 	await screen.sees(/❯ ✓ refunds-ui ↰2 +done/);
-	await screen.sees(/Line +3 sessions/);
+	await screen.sees(/In all +3 sessions/);
 	await look(screen, 'line');
 	await screen.type('t');
 	await screen.sees('I have read the handoff.');

@@ -17,7 +17,7 @@ export async function doTheMainJob(app, wayBack) {
 	await screen.sees(/checkout +(idle|done)/);
 
 	await screen.type('fadd refunds\r');
-	await screen.sees(/add-refunds +(idle|done) /, /Handoff +consumed/, /Document +✓ exists/, /First line ✓ delivered/);
+	await screen.sees(/add-refunds +(idle|done) /, /Handoff +delivered/);
 	const [handoff] = await app.handoffs();
 	const scribe = await model.received(scribeMark);
 	expect(scribe.all).toContain('heliotrope');
@@ -33,7 +33,7 @@ export async function doTheMainJob(app, wayBack) {
 	await screen.sees('Message to add-refunds: delivered');
 	await model.received('use whole cents');
 	await screen.type('a');
-	await screen.sees('consumed, archived');
+	await screen.sees('delivered, archived');
 	await screen.type('2');
 	await screen.sees('No handoffs.');
 	await screen.type('q');

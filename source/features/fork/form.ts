@@ -18,14 +18,14 @@ import type {Route} from './input.js';
 
 // The keys of these tables are stored, so that the words can change.
 const documents = {
-	scribe: 'the scribe writes it',
-	edit: 'the scribe writes it, then I edit it',
+	scribe: 'the model writes it',
+	edit: 'the model writes it, then I edit it',
 	draft: 'draft it with no model',
 	file: 'use a file',
 };
 const receivers = {open: 'opens at once', keep: 'waits for my review'};
-const sources = {run: 'keeps running', stop: 'stops after the receipt'};
-const changes = {leave: 'stay with the source', copy: 'are copied to the worktree'};
+const sources = {run: 'keeps running', stop: 'stops once the new one runs'};
+const changes = {leave: 'stay with the old session', copy: 'are copied to the worktree'};
 
 /** The fields that are remembered, each with its words by their stored value. A file or a branch is for one fork. */
 function listLastingChoices(agents: string[]): Record<string, Record<string, string>> {
@@ -89,15 +89,15 @@ function readForm(source: SessionView, value: ReadValue): Extract<Intent, {type:
 
 const listFields = (source: SessionView, hasScribe: boolean, agents: string[], machines: string[]): Field[] => [
 	multiLineField('goal', 'Goal', 'optional'),
-	textField('task', 'Task name', 'optional'),
-	choiceField('document', 'Document', hasScribe ? Object.values(documents) : [documents.draft, documents.file]),
+	textField('task', 'Name', 'optional'),
+	choiceField('document', 'Handoff', hasScribe ? Object.values(documents) : [documents.draft, documents.file]),
 	{
 		...textField('file', 'File', `a document that exists${source.machine ? ` on ${source.machine}` : ''}`),
 		appliesIf: value => value('document') === documents.file,
 	},
-	{...choiceField('receiver', 'Receiver', Object.values(receivers)), toggleKey: reviewKey},
+	{...choiceField('receiver', 'New session', Object.values(receivers)), toggleKey: reviewKey},
 	{
-		...choiceField('source', 'Source', Object.values(sources)),
+		...choiceField('source', 'Old session', Object.values(sources)),
 		toggleKey: stopSourceKey,
 		appliesIf: () => source.status !== 'ended',
 	},
@@ -130,7 +130,7 @@ function writeNote({agent, agentLacks, outOfQuota}: SessionView, otherAgent: str
 	if (outOfQuota)
 		return `It has reached a usage limit of ${agent}, and no other agent was found. A draft needs no model.`;
 	if (!agentLacks.includes('scribe')) return undefined;
-	return `This ${agent} session has no scribe, so the document is a draft with no model, or a file that you name.`;
+	return `This ${agent} session cannot write its handoff, so that is a draft with no model, or a file that you name.`;
 }
 
 export function openForkForm(source: SessionView, state: ScreenState): StatePatch {

@@ -6,10 +6,15 @@ import {here, isOnItsWay, listMachines} from '../../screen/state/machines.js';
 import type {MenuItem, ScreenState, StatePatch} from '../../screen/state/state.js';
 import type {HandoffView} from '../../tracker/views.js';
 
+/** The commands and `--json` say "consumed" of a handoff that the screen calls delivered. */
+export const stateWord = ({state}: HandoffView) => (state === 'consumed' ? 'delivered' : state);
+
 export function toggleArchived({id, task, state, archived}: HandoffView): StatePatch {
 	const intent: Intent = {type: 'archive', handoffs: [id], archived: !archived};
 	if (archived || state === 'consumed') return {intent};
-	const lines = [`It is ${state}, not consumed. Its document stays where it is.`];
+	const lines = [
+		state === 'missing' ? 'Its document is missing.' : 'Forkline has not seen it delivered. Archiving deletes nothing.',
+	];
 	return askQuestion({title: `Archive ${task}?`, lines, yes: 'Archive it', intent});
 }
 
@@ -26,12 +31,12 @@ function listStepsAcross({id: handoff, documentExists, carrying}: HandoffView): 
 
 function listNextSteps(view: HandoffView, {overview}: ScreenState): MenuItem[] {
 	const {id: handoff, state, scribe, source, generation} = view;
-	if (scribe) return [menuItem('Cancel the scribe', {type: 'cancel', handoff})];
+	if (scribe) return [menuItem('Stop writing it', {type: 'cancel', handoff})];
 	if (isOnItsWay(view)) return listStepsAcross(view);
-	if (state === 'consumed') return [menuItem('Open one more receiver', {type: 'open', handoff, again: true})];
+	if (state === 'consumed') return [menuItem('Open one more session on it', {type: 'open', handoff, again: true})];
 	if (state === 'ready') {
 		return [
-			menuItem('Open its receiver', {type: 'open', handoff, again: false}),
+			menuItem('Open a new session on it', {type: 'open', handoff, again: false}),
 			menuItem('Edit the document', {type: 'edit', handoff, open: false}),
 		];
 	}
@@ -43,24 +48,28 @@ function listNextSteps(view: HandoffView, {overview}: ScreenState): MenuItem[] {
 	];
 	const sourceSession = overview.sessions.find(({id}) => id === source);
 	if (sourceSession?.agentLacks.includes('scribe')) return withoutScribe;
-	return [menuItem('Try the scribe again', {type: 'retry', handoff}), ...withoutScribe];
+	return [menuItem('Try writing it again', {type: 'retry', handoff}), ...withoutScribe];
 }
 
 /** Nothing stands between it and its first receiver. */
 export const isReadyToOpen = ({state, scribe, failure, archived, receivers}: HandoffView) =>
 	state === 'ready' && !scribe && !failure && !archived && receivers.length === 0;
 
+const opensAtOnce = (handoff: HandoffView) => isReadyToOpen(handoff) && !isOnItsWay(handoff);
+
+export const describeOpening = (handoff: HandoffView) =>
+	opensAtOnce(handoff) ? 'Open a new session on this handoff' : "List this handoff's next steps";
+
 /** Opens a ready handoff's receiver. For any other handoff, it offers the next steps. */
 export function openHandoff(handoff: HandoffView, state: ScreenState): StatePatch {
-	if (isReadyToOpen(handoff) && !isOnItsWay(handoff))
-		return {intent: {type: 'open', handoff: handoff.id, again: false}};
+	if (opensAtOnce(handoff)) return {intent: {type: 'open', handoff: handoff.id, again: false}};
 	const archive = {label: handoff.archived ? 'Bring it back' : 'Archive it', patch: toggleArchived(handoff)};
 	const lines = [handoff.failure ?? handoff.carrying ?? []].flat();
-	return openMenu(`${handoff.task}: ${handoff.state}`, lines, [...listNextSteps(handoff, state), archive]);
+	return openMenu(`${handoff.task}: ${stateWord(handoff)}`, lines, [...listNextSteps(handoff, state), archive]);
 }
 
 export function whyNotEdit({scribe, documentExists}: HandoffView): string | undefined {
-	if (scribe) return 'The scribe is still writing the document';
+	if (scribe) return 'This handoff is still being written';
 	return documentExists ? undefined : 'This handoff has no document to edit';
 }
 
@@ -68,7 +77,7 @@ export const editHandoff = ({id}: HandoffView): StatePatch => ({intent: {type: '
 
 function whyNotOpenElsewhere({scribe, documentExists}: HandoffView, state: ScreenState): string | undefined {
 	if (listMachines(state).length === 0) return 'This project has no other machine. Add one with `forkline machine add`';
-	if (scribe) return 'The scribe is still writing the document';
+	if (scribe) return 'This handoff is still being written';
 	return documentExists ? undefined : 'This handoff has no document to open';
 }
 
@@ -90,28 +99,29 @@ export const handoffKeys = defineListGroup('Handoffs', [
 	{
 		name: 'open',
 		keys: ['o'],
-		help: "Open the row's handoff, or list its next steps",
+		help: 'Open a new session on a handoff, or list its next steps',
+		helpOnRow: ({handoff}) => handoff && describeOpening(handoff),
 		command: 'open, retry',
 		...onHandoff({act: openHandoff}),
 	},
 	{
 		name: 'openElsewhere',
 		keys: ['O'],
-		help: 'Open the handoff on another machine',
+		help: 'Open this handoff on another machine',
 		command: 'open --machine',
 		...onHandoff({whyNot: whyNotOpenElsewhere, act: chooseMachine}),
 	},
 	{
 		name: 'edit',
 		keys: ['i'],
-		help: "Edit the handoff's document",
+		help: 'Edit this handoff',
 		command: 'fork --edit',
 		...onHandoff({whyNot: whyNotEdit, act: editHandoff}),
 	},
 	{
 		name: 'view',
 		keys: ['v'],
-		help: "Show the handoff's verdict and document",
+		help: 'Read this handoff, and see whether it still holds',
 		command: 'handoff status, handoff show',
 		footer: 'view',
 		...onHandoff({
@@ -122,7 +132,8 @@ export const handoffKeys = defineListGroup('Handoffs', [
 	{
 		name: 'copyPath',
 		keys: ['y'],
-		help: "Copy the document's or the folder's path",
+		help: "Copy the path of a handoff, or of a session's folder",
+		helpOnRow: ({handoff}) => `Copy the path of this ${handoff ? 'handoff' : "row's folder"}`,
 		command: 'copy',
 		whyNot: row => (findPath(row) ? undefined : 'Select a session, a handoff or a project first'),
 		act: copyPath,
@@ -130,7 +141,7 @@ export const handoffKeys = defineListGroup('Handoffs', [
 	{
 		name: 'copyFirstLine',
 		keys: ['Y'],
-		help: "Copy the handoff's first line",
+		help: 'Copy the line that starts a session on this handoff',
 		command: 'copy --first-line',
 		...onHandoff({act: ({id}) => ({intent: {type: 'copy-first-line', handoff: id}})}),
 	},

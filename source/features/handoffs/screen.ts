@@ -7,7 +7,6 @@ import {type StatePatch, say} from '../../screen/state/state.js';
 import type {Terminal} from '../../screen/terminal/terminal.js';
 import {count} from '../../text/template.js';
 import type {HandoffView} from '../../tracker/views.js';
-import {lostHistoryLines} from './text.js';
 
 export const openNext = (handoff: string): StatePatch => ({intent: {type: 'open', handoff, again: false}});
 
@@ -74,7 +73,7 @@ const listReachable = (api: ProjectApi) => [
 function reportArchived(copies: HandoffView[], archived: boolean): StatePatch {
 	const ids = [...new Set(copies.map(({id}) => id))];
 	const last = copies.at(-1);
-	if (!last) return say('No consumed handoffs to archive');
+	if (!last) return say('No delivered handoffs to archive');
 	const what = ids.length === 1 ? qualify(last.machine, last.task) : count(ids.length, 'handoff');
 	return archived
 		? say(`Archived ${what}`, {type: 'archive', handoffs: ids, archived: false})
@@ -109,7 +108,11 @@ export async function askToPrune(api: ProjectApi): Promise<StatePatch> {
 	const title = `Delete ${count(handoffs.length, 'document')} for good?`;
 	const intent: Intent = {type: 'prune', handoffs: handoffs.map(({machine, id}) => qualify(machine, id))};
 	const affected = [...new Set(plans.flatMap(plan => plan.lines))];
-	const lines = [...lostHistoryLines(affected), ...handoffs.map(({machine, path}) => qualify(machine, path))];
+	const warning = `These sessions will lose the earlier conversations and words stored with them: ${affected.join(', ')}`;
+	const lines = [
+		...(affected.length > 0 ? [warning] : []),
+		...handoffs.map(({machine, path}) => qualify(machine, path)),
+	];
 	return askQuestion({title, lines, yes: 'Delete', intent});
 }
 

@@ -26,7 +26,7 @@ export const requestKeys = defineListGroup('Answer', [
 	{
 		name: 'answer',
 		keys: ['c'],
-		help: "See the session's whole request, and answer it",
+		help: 'See what this session asks, and answer it',
 		command: 'answer',
 		footer: 'answer',
 		...onSession({

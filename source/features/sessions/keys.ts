@@ -30,7 +30,7 @@ export const sessionKeys = defineListGroup('Sessions', [
 	{
 		name: 'resume',
 		keys: ['r'],
-		help: 'Resume the ended session',
+		help: 'Resume this ended session',
 		command: 'resume',
 		...onSession({whyNot: whyNotResume, act: ({id}) => ({intent: {type: 'resume', session: id}})}),
 	},
@@ -45,11 +45,11 @@ export const sessionKeys = defineListGroup('Sessions', [
 		),
 		act: () => ({intent: {type: 'resume-all'}}),
 	},
-	{name: 'rename', keys: ['e'], help: 'Rename the session', command: 'rename', ...onSession({act: openRenameForm})},
+	{name: 'rename', keys: ['e'], help: 'Rename this session', command: 'rename', ...onSession({act: openRenameForm})},
 	{
 		name: 'preview',
 		keys: ['p'],
-		help: "Fill the screen with the session's preview",
+		help: "Fill the screen with this session's preview",
 		command: 'preview',
 		whyNot({session}, {mode}) {
 			if (mode.kind === 'preview') return undefined;

@@ -31,7 +31,7 @@ export const worktreeKeys = defineListGroup('Worktrees', [
 	{
 		name: 'land',
 		keys: ['L'],
-		help: "Land the session's worktree in its base",
+		help: "Land this session's worktree in its base",
 		command: 'worktree land',
 		...onSession({
 			whyNot: whyNotLand,
@@ -44,7 +44,7 @@ export const worktreeKeys = defineListGroup('Worktrees', [
 	{
 		name: 'removeWorktree',
 		keys: ['W'],
-		help: "Remove the ended session's worktree",
+		help: "Remove this ended session's worktree",
 		command: 'worktree remove',
 		...onSession({
 			whyNot: whyNotRemove,

@@ -17,7 +17,7 @@ const messageEntries = (message: MessageView, {overview, now}: ScreenState): Ent
 		describeMessage(message).mark.tone,
 	],
 	['Reason', message.reason, 'bad'],
-	['Receipt', message.hookOnly && hookOnlyWords],
+	['In doubt', message.hookOnly && hookOnlyWords],
 	['From', message.from],
 	['To', sessionName(overview, message.to)],
 	['Id', message.id, 'faint'],

@@ -1,7 +1,7 @@
 // What the detail pane says of a handoff.
 
 import {stripVTControlCharacters} from 'node:util';
-import {isReadyToOpen, whyNotEdit} from '../../features/handoffs/keys.js';
+import {isReadyToOpen, stateWord, whyNotEdit} from '../../features/handoffs/keys.js';
 import type {Overview} from '../../features/overview/overview.js';
 import {printable} from '../../text/printable.js';
 import {clock} from '../../text/time.js';
@@ -16,34 +16,43 @@ import {wrap} from '../state/wrap.js';
 import {type Entry, nameEnd} from './row-words.js';
 import {marks, type Span, type Tone} from './theme.js';
 
-function documentEntry({documentExists, firstLineDelivered, generation}: HandoffView): Entry {
+function documentEntry({documentExists}: HandoffView, isGone: boolean): Entry {
 	if (documentExists) return ['Document', '✓ exists', 'good'];
-	const existedOnce = firstLineDelivered || generation !== null;
-	return existedOnce ? ['Document', '✗ gone', 'bad'] : ['Document', '✗ not written yet', 'faint'];
+	return isGone ? ['Document', '✗ gone', 'bad'] : ['Document', '✗ not written yet', 'faint'];
 }
 
-/** On a receiver's row, the receipt is that receiver's own. */
-function firstLineEntry(handoff: HandoffView, now: number, receiver?: SessionView): Entry {
+/** A receiver should have had its line once it has come to rest, and the line of another says nothing of its own. */
+const isOverdue = ({firstLineDelivered}: HandoffView, {status}: SessionView) =>
+	firstLineDelivered || (status !== 'starting' && status !== 'working');
+
+/** The two facts, where the delivery has failed or is in doubt. On a receiver's row, the receipt is that receiver's own. */
+function deliveryEntries(handoff: HandoffView, now: number, receiver?: SessionView): Entry[] {
 	const receipt = receiver ? handoff.receipts[receiver.id] : Object.values(handoff.receipts)[0];
 	const isHookOnly = receiver ? handoff.hookOnlyReceivers?.includes(receiver.id) : handoff.hookOnly;
-	if (receipt)
-		return ['First line', `✓ delivered ${clock(receipt, now)}${isHookOnly ? `; ${hookOnlyWords}` : ''}`, 'good'];
-	const mayHaveArrived = handoff.unconfirmed || receiver?.agentLacks.includes('status');
-	return ['First line', mayHaveArrived ? '? unconfirmed' : '✗ not delivered', 'faint'];
+	const isGone = !handoff.documentExists && (handoff.firstLineDelivered || handoff.generation !== null);
+	const hasFailed = isGone || handoff.failure;
+	const document = documentEntry(handoff, isGone);
+	if (receipt) {
+		const words = `✓ delivered ${clock(receipt, now)}${isHookOnly ? `; ${hookOnlyWords}` : ''}`;
+		return hasFailed || isHookOnly ? [document, ['First line', words, 'good']] : [];
+	}
+	if (handoff.unconfirmed || receiver?.agentLacks.includes('status'))
+		return [document, ['First line', '? unconfirmed', 'faint']];
+	const isLate = receiver && isOverdue(handoff, receiver);
+	return hasFailed || isLate ? [document, ['First line', '✗ not delivered', 'faint']] : [];
 }
 
-/** The handoff's state, then its two facts, each on a line of its own. */
+/** The handoff's state, then what stands in its way. */
 export function factEntries(handoff: HandoffView, {now, verdicts}: ScreenState, receiver?: SessionView): Entry[] {
 	const judged = verdicts[handoff.id];
 	return [
-		['Handoff', `${handoff.state}${handoff.archived ? ', archived' : ''}`, marks[handoff.state].tone],
-		documentEntry(handoff),
-		firstLineEntry(handoff, now, receiver),
+		['Handoff', `${stateWord(handoff)}${handoff.archived ? ', archived' : ''}`, marks[handoff.state].tone],
+		...deliveryEntries(handoff, now, receiver),
 		// A handoff's own row has its verdict with its document.
 		['Verdict', receiver && judged && `${judged.verdict}, at ${clock(judged.at, now)}`],
-		[handoff.carrying ? 'On its way' : 'Scribe', handoffProgress(handoff, now), 'busy'],
+		[handoff.carrying ? 'On its way' : 'Fork', handoffProgress(handoff, now), 'busy'],
 		['Failed', handoff.failure, 'bad'],
-		['Source', handoff.sourceStop],
+		['Then', handoff.sourceStop && `the old session: ${handoff.sourceStop}`],
 	];
 }
 
@@ -62,7 +71,7 @@ export const handoffEntries = (handoff: HandoffView, state: ScreenState): Entry[
 	...forkEntries(handoff),
 	['From', `${nameSource(handoff, state)}, ${clock(handoff.createdAt, state.now)}`],
 	['Sent to', nameEnd(handoff.sentTo)],
-	['Receivers', handoff.receivers.map(id => sessionName(state.overview, id)).join(', ')],
+	['Opened as', handoff.receivers.map(id => sessionName(state.overview, id)).join(', ')],
 ];
 
 const mostBefore = 3;
@@ -136,7 +145,7 @@ export function documentLines(handoff: HandoffView, state: ScreenState, width: n
 		...(document?.failure
 			? factLines('Not read', document.failure, width, 'bad')
 			: verdictFact(document?.verdict, width)),
-		...(line ? factLines('Line', line, width) : []),
+		...(line ? factLines('History', line, width) : []),
 		keyLine(handoff, state),
 		[{text: '─'.repeat(width), tone: 'faint'}],
 	];

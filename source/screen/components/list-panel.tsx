@@ -1,5 +1,6 @@
 import {basename} from 'node:path';
 import {memo} from 'react';
+import {stateWord} from '../../features/handoffs/keys.js';
 import {findWant} from '../../model/sessions/attention.js';
 import {statusWords} from '../../model/sessions/status.js';
 import {printable} from '../../text/printable.js';
@@ -50,15 +51,15 @@ function handoffCells(handoff: HandoffView, {view}: ScreenState, width: number):
 	const mark = handoff.failure ? marks.failed : marks[handoff.state];
 	const cells = {mark, name: handoff.task, since: handoff.createdAt, faint: handoff.archived};
 	if (view === 'sessions') {
-		const outcome = handoff.failure ? `failed: ${handoff.failure}` : handoff.state;
+		const outcome = handoff.failure ? `failed: ${handoff.failure}` : stateWord(handoff);
 		const kind = `${handoff.note ? 'note' : 'handoff'}${handoff.sentTo ? ` to ${nameEnd(handoff.sentTo)}` : ''}`;
-		const text = handoff.scribe ? 'scribe writing' : (handoff.carrying ?? `${kind} ${outcome}`);
+		const text = handoff.scribe ? 'writing handoff' : (handoff.carrying ?? `${kind} ${outcome}`);
 		return {...cells, saying: {text, tone: mark.tone}, columns: []};
 	}
 	const facts = [factColumn(handoff.documentExists, 'document'), factColumn(handoff.firstLineDelivered, 'first line')];
 	return {
 		...cells,
-		word: wordColumn(handoff.archived ? 'archived' : handoff.state, mark),
+		word: wordColumn(handoff.archived ? 'archived' : stateWord(handoff), mark),
 		columns: width >= 50 ? facts : [],
 	};
 }
@@ -82,10 +83,13 @@ function sessionCells(session: SessionView, row: Row, state: ScreenState, width:
 	const {showAll, overview} = state;
 	const {mark, word} = describeState(session);
 	const open = row.handoff?.archived ? undefined : row.handoff;
+	const origin: Span = open
+		? {text: stateWord(open), tone: marks[open.state].tone}
+		: {text: session.source?.via ?? '', tone: 'faint'};
 	const branch = overview.folders[session.cwd]?.branch ?? '';
 	const columns: [fromWidth: number, Column][] = [
 		[60, {text: contextUse(session).padStart(4), tone: 'faint', width: 4}],
-		[100, {text: open?.state ?? session.source?.via ?? '', tone: open ? marks[open.state].tone : 'faint', width: 8}],
+		[100, {...origin, width: wordWidth}],
 		[110, {text: branch, tone: 'faint', width: 14}],
 	];
 	const hiddenName = showAll ? `${session.name} (hidden)` : '(hidden)';
@@ -219,7 +223,7 @@ function explainEmptyList(state: ScreenState): string[] {
 	return [
 		'No sessions yet.',
 		`Press ${key('new')} to start a session, and ${key('enter')} to attach to it.`,
-		`When its conversation has grown long, press ${key('fork')} to fork it: a fresh session goes on from a handoff document.`,
+		`When its conversation has grown long, press ${key('fork')} to fork it: a fresh session goes on from its handoff.`,
 	];
 }
 

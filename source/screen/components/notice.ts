@@ -63,10 +63,10 @@ function followFork(state: ScreenState, id: string, opens: boolean): News | unde
 	const receiver = findSession(state, handoff.receivers.at(-1));
 	if (receiver) return findSessionFailure(state, receiver) ?? tell(`Forked ${source} into ${receiver.name}`);
 	if (handoff.archived) return tell(`The fork of ${source} was archived`);
-	if (handoff.scribe) return tell(`Forking ${source}: the scribe is writing`);
+	if (handoff.scribe) return tell(`Forking ${source}: writing the handoff`);
 	if (handoff.carrying) return tell(`Forking ${source}: ${handoff.carrying}`);
-	if (!handoff.documentExists) return tell(`The fork of ${source} has no document yet`);
-	if (opens) return tell(`Forking ${source}: the document is written`);
+	if (!handoff.documentExists) return tell(`The fork of ${source} has no handoff yet`);
+	if (opens) return tell(`Forking ${source}: the handoff is written`);
 	const advice = advise(state, 'view', id, handoff.task, `read it, or ${keyFor(state, 'open')} to open it`);
 	return tell(`The handoff from ${source} is ready. ${advice}`);
 }
@@ -78,7 +78,7 @@ function findOutcome({overview}: ScreenState, sending: Sending): Outcome {
 	if ('refusal' in sending) return {to, state: 'refused', reason: sending.refusal};
 	const message = overview.messages.findLast(({id}) => id === sending.message);
 	// Only the current project's messages are watched.
-	if (!message) return {to, state: 'sent', reason: "and its project's Messages view has the receipt"};
+	if (!message) return {to, state: 'sent', reason: "and its project's Messages view says whether it was delivered"};
 	return {to, state: message.state, reason: message.reason};
 }
 

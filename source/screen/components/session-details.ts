@@ -115,7 +115,7 @@ export function sessionEntries(session: SessionView, row: Row, state: ScreenStat
 		['Branch', !isFolderGone && [branch, describeDirty(dirty)].filter(Boolean).join(', ')],
 		...worktreeEntries(session, state),
 		['Tokens', describeTokens([session.usage])],
-		['Line', describeLineTokens(session, state.overview)],
+		['In all', describeLineTokens(session, state.overview)],
 		['From', from],
 		['Went on as', session.successor && sessionName(state.overview, session.successor)],
 		...(handoff ? forkEntries(handoff) : []),

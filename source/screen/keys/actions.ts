@@ -2,12 +2,13 @@
 
 import {usageError} from '../../errors.js';
 import {openForkForm} from '../../features/fork/form.js';
-import {openHandoff, toggleArchived} from '../../features/handoffs/keys.js';
+import {describeOpening, openHandoff, toggleArchived} from '../../features/handoffs/keys.js';
 import {openMessageForm} from '../../features/messages/form.js';
 import {toggleMark, whyNotMark, whyNotMessage} from '../../features/messages/keys.js';
 import {openNewSessionForm} from '../../features/sessions/form.js';
 import {whyNotAttach, whyNotResume} from '../../features/sessions/keys.js';
 import type {SessionView} from '../../tracker/views.js';
+import {listMarked} from '../state/addressee.js';
 import {askQuestion, menuItem, openMenu} from '../state/dialogs.js';
 import {textField, unlessBlank} from '../state/field.js';
 import {openForm} from '../state/form.js';
@@ -37,11 +38,18 @@ function nameEnterAction({session}: Selection): string {
 	return whyNotResume(session) ? 'open' : 'resume';
 }
 
+function describeEnter({session, handoff}: Selection): string {
+	if (!session) return handoff ? describeOpening(handoff) : 'Go to this project';
+	if (session.status !== 'ended') return 'Attach to this session';
+	return whyNotResume(session) ? 'Fork this ended session' : 'Resume or fork this ended session';
+}
+
 export const everydayKeys = defineListGroup('Start, fork and message', [
 	{
 		name: 'enter',
 		keys: ['enter'],
-		help: 'Attach to the session, or act on the handoff',
+		help: 'Attach to a session, or open a handoff',
+		helpOnRow: describeEnter,
 		command: 'attach, open, retry',
 		footer: nameEnterAction,
 		whyNot: ({session, handoff, project}) =>
@@ -61,7 +69,7 @@ export const everydayKeys = defineListGroup('Start, fork and message', [
 	{
 		name: 'fork',
 		keys: ['f'],
-		help: 'Fork the session into a handoff',
+		help: 'Fork this session: a new one goes on from its handoff',
 		command: 'fork',
 		footer: 'fork',
 		...onSession({act: openForkForm}),
@@ -69,7 +77,9 @@ export const everydayKeys = defineListGroup('Start, fork and message', [
 	{
 		name: 'message',
 		keys: ['m'],
-		help: 'Send one line to the session, or to those marked',
+		help: 'Send a message to a session, or to those marked',
+		helpOnRow: (_, state) =>
+			`Send a message to ${listMarked(state).length > 0 ? 'the marked sessions' : 'this session'}`,
 		command: 'send',
 		footer: 'message',
 		whyNot: whyNotMessage,
@@ -80,7 +90,7 @@ export const everydayKeys = defineListGroup('Start, fork and message', [
 function whyNotStop({session, handoff, message}: Selection): string | undefined {
 	// Stopping a session that was cut off takes it off the list of those to resume.
 	if (session) return session.status === 'ended' && !session.cutOff ? 'This session has ended already' : undefined;
-	if (handoff) return handoff.scribe ? undefined : 'No scribe is writing this handoff';
+	if (handoff) return handoff.scribe ? undefined : 'This handoff is not being written';
 	if (message) return message.state === 'queued' ? undefined : 'Only a queued message can be withdrawn';
 	return 'Select a session, a handoff or a message first';
 }
@@ -103,11 +113,21 @@ function nameStopAction({session, message}: Selection): string {
 	return message ? 'withdraw' : 'cancel';
 }
 
+function describeStop({session, message}: Selection): string {
+	if (session)
+		return session.status === 'ended' ? 'Take this session off the list of those to resume' : 'Stop this session';
+	return message ? 'Withdraw this message' : 'Stop writing this handoff';
+}
+
 export const tidyKeys = defineListGroup('Tidy up', [
 	{
 		name: 'archive',
 		keys: ['a'],
-		help: 'Archive the handoff, or bring it back',
+		help: 'Archive a handoff, or bring it back',
+		helpOnRow({session, handoff}) {
+			const which = session ? "this session's handoff" : 'this handoff';
+			return handoff?.archived ? `Bring back ${which}` : `Archive ${which}`;
+		},
 		command: 'archive, unarchive',
 		footer: ({handoff}) => (handoff?.archived ? 'unarchive' : 'archive'),
 		...onHandoff({act: toggleArchived}),
@@ -115,11 +135,11 @@ export const tidyKeys = defineListGroup('Tidy up', [
 	{
 		name: 'archiveConsumed',
 		keys: ['A'],
-		help: 'Archive every consumed handoff',
+		help: 'Archive every delivered handoff',
 		command: 'archive --consumed',
 		whyNot: unlessProjectHas(
 			({handoffs}) => handoffs.some(({state, archived}) => state === 'consumed' && !archived),
-			'No consumed handoffs to archive',
+			'No delivered handoffs to archive',
 		),
 		act: () => ({intent: {type: 'archive-consumed'}}),
 	},
@@ -142,7 +162,8 @@ export const tidyKeys = defineListGroup('Tidy up', [
 	{
 		name: 'stop',
 		keys: ['x'],
-		help: 'Stop the session or scribe, or withdraw the message',
+		help: 'Stop a session or a fork, or withdraw a message',
+		helpOnRow: describeStop,
 		command: 'stop, cancel',
 		footer: nameStopAction,
 		whyNot: row => whyOutOfTouch(row.session ?? row.handoff ?? row.message) ?? whyNotStop(row),
@@ -151,14 +172,15 @@ export const tidyKeys = defineListGroup('Tidy up', [
 	{
 		name: 'hide',
 		keys: ['d'],
-		help: 'Hide the session, or show it again',
+		help: 'Hide a session, or show it again',
+		helpOnRow: ({session}) => (session?.hidden ? 'Show this session again' : 'Hide this session'),
 		command: 'hide',
 		...onSession({act: ({id, hidden}) => ({intent: {type: 'hide', session: id, hidden: !hidden}})}),
 	},
 	{
 		name: 'forget',
 		keys: ['X'],
-		help: 'Delete all that Forkline holds of the session',
+		help: 'Delete all that Forkline holds of this session',
 		command: 'forget',
 		...onSession({
 			whyNot: ({status}) => (status === 'ended' ? undefined : 'Stop this session first'),
@@ -182,13 +204,16 @@ export const startingKeys = defineListGroup('Mark, and go elsewhere', [
 	{
 		name: 'mark',
 		keys: ['*'],
-		help: 'Mark the session for a message to several, or unmark it',
+		help: 'Mark a session for a message to several, or unmark it',
+		helpOnRow: ({id = ''}, {starting}) =>
+			starting?.marked?.includes(id) ? 'Unmark this session' : 'Mark this session for a message to several',
 		...onSession({whyNot: whyNotMark, act: toggleMark}),
 	},
 	{
 		name: 'shell',
 		keys: ['!'],
-		help: "Open a shell in the session's folder, or the project's",
+		help: "Open a shell in a session's folder, or the project's",
+		helpOnRow: ({session}) => `Open a shell in ${session ? "this session's" : "the project's"} folder`,
 		whyNot: ({session}) => whyOutOfTouch(session),
 		act: ({session}) => ({intent: {type: 'shell', session: session?.id}}),
 	},

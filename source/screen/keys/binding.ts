@@ -25,6 +25,8 @@ export type BindingFacts = {
 
 export type Binding<Target> = BindingFacts &
 	Action<Target> & {
+		/** What it does to this target, for a key that does different things. Asked only while the key applies. */
+		helpOnRow?: (target: Target, state: ScreenState) => string | undefined;
 		/** Its word in the footer, if it has a place there. */
 		footer?: string | ((target: Target, state: ScreenState) => string);
 	};
@@ -42,6 +44,7 @@ type GroupDefinition<Target> = {
 export type ActiveBinding = {
 	binding: BindingFacts;
 	whyNot(): string | undefined;
+	help(): string;
 	act(): StatePatch;
 	footer(): string | undefined;
 };
@@ -61,6 +64,7 @@ export function defineGroup<Target>({title, findTarget, bindings, onOtherKey}: G
 			bindings: bindings.map(binding => ({
 				binding,
 				whyNot: () => binding.whyNot?.(target, state),
+				help: () => (!binding.whyNot?.(target, state) && binding.helpOnRow?.(target, state)) || binding.help,
 				act: () => binding.act(target, state),
 				footer: () => (typeof binding.footer === 'function' ? binding.footer(target, state) : binding.footer),
 			})),

@@ -163,7 +163,7 @@ export const formKeys = defineGroup<Form>({
 			whyNot: ({fields, focus}) => (fields[focus]?.takesLineBreaks ? undefined : 'This field takes only one line'),
 			act: breakLine,
 		},
-		defineToggle(reviewKey, 'In a fork: review the document first, or not'),
-		defineToggle(stopSourceKey, 'In a fork: stop the source, or not'),
+		defineToggle(reviewKey, 'In a fork: review the handoff first, or not'),
+		defineToggle(stopSourceKey, 'In a fork: stop the old session, or not'),
 	],
 });

@@ -14,29 +14,69 @@ function openActionsMenu(table: KeyGroup[], state: ScreenState): StatePatch {
 	const items = table
 		.flatMap(group => group.activate(state)?.bindings ?? [])
 		.filter(({binding, whyNot}) => isAction(binding) && whyNot() === undefined)
-		.map(({binding, act}) => {
+		.map(({binding, help, act}) => {
 			const [key] = currentKeys(state, binding);
-			return {label: binding.help, key: key?.length === 1 ? key : undefined, patch: act()};
+			return {label: help(), key: key?.length === 1 ? key : undefined, patch: act()};
 		});
 	return openMenu('Actions', [], items);
 }
 
-function openHelp(table: KeyGroup[], state: ScreenState): StatePatch {
-	const lines = table.flatMap(({title, bindings}) => [
+/** The actions that help opens with, in the order in which a newcomer needs them. They fit a screen of 80 by 24. */
+const usualDay = [
+	'new',
+	'enter',
+	'nextWaiting',
+	'answer',
+	'fork',
+	'message',
+	'archive',
+	'stop',
+	'find',
+	'nextView',
+	'actions',
+	'quit',
+];
+
+type HelpRow = {name?: string; keys: string; help: string};
+
+function listHelpRows(group: KeyGroup, state: ScreenState): HelpRow[] {
+	const active = group.activate(state)?.bindings;
+	return group.bindings.map(binding => ({
+		name: binding.name,
+		keys: printable(currentKeys(state, binding).join(' ')),
+		help: active?.find(each => each.binding === binding)?.help() ?? binding.help,
+	}));
+}
+
+function writeSection(title: string, rows: HelpRow[]): string[] {
+	if (rows.length === 0) return [];
+	const width = Math.max(10, ...rows.map(({keys}) => keys.length));
+	return [
 		'',
 		styleSpan({text: title, tone: 'strong'}),
-		...bindings.map(binding => `${printable(currentKeys(state, binding).join(' ')).padEnd(23)} ${binding.help}`),
-	]);
+		...rows.map(({keys, help}) => `${keys.padEnd(width)}  ${help}`),
+	];
+}
+
+function openHelp(table: KeyGroup[], state: ScreenState): StatePatch {
+	const sections = table.map(group => ({title: group.title, rows: listHelpRows(group, state)}));
+	const allRows = sections.flatMap(({rows}) => rows);
+	const usual = usualDay.flatMap(name => allRows.filter(row => row.name === name));
+	const isOther = (row: HelpRow) => !usual.includes(row);
+	const lines = [
+		...writeSection('A usual day', usual),
+		...sections.flatMap(({title, rows}) => writeSection(title, rows.filter(isOther))),
+	];
 	return openReader('Keys', lines.slice(1));
 }
 
 /** Two of these keys show the table that they are part of, so they get it only when they are pressed. */
 export const defineScreenKeys = (getTable: () => KeyGroup[]) =>
-	defineListGroup('Get help, and leave', [
+	defineListGroup('The screen itself', [
 		{
 			name: 'actions',
 			keys: ['space'],
-			help: 'List what can be done with the row',
+			help: 'List what can be done with this row',
 			act: (_, state) => openActionsMenu(getTable(), state),
 		},
 		{

@@ -47,9 +47,9 @@ export const navigationKeys = defineListGroup('Move around', [
 	{
 		name: 'fold',
 		keys: ['h', 'left'],
-		help: 'Fold its line or its forks, or go to its source',
+		help: 'Fold this row, or go to the one that it came from',
 		whyNot: ({hasForks, folded, parent}) =>
-			(hasForks && !folded) || parent ? undefined : 'This row has no forks to fold, and no source to go to',
+			(hasForks && !folded) || parent ? undefined : 'This row has no forks to fold, and came from no other',
 		act: foldOrGoToSource,
 	},
 	{
@@ -62,7 +62,7 @@ export const navigationKeys = defineListGroup('Move around', [
 	{
 		name: 'nextView',
 		keys: ['tab'],
-		help: 'Go to the next view',
+		help: 'Go to the next view: sessions, handoffs, messages, projects',
 		footer: (_, state) => viewAfter(state, 1),
 		act: (_, state) => ({view: viewAfter(state, 1)}),
 	},
@@ -122,6 +122,7 @@ export const filterKeys = defineListGroup('Find and filter', [
 		name: 'hideEnded',
 		keys: ['E'],
 		help: 'Leave out ended sessions, or show them',
+		helpOnRow: (_, {filter}) => (filter.hideEnded ? 'Show ended sessions' : 'Leave out ended sessions'),
 		command: 'list --hide-ended',
 		act: (_, {filter}) => ({filter: {...filter, hideEnded: !filter.hideEnded}}),
 	},
@@ -129,6 +130,7 @@ export const filterKeys = defineListGroup('Find and filter', [
 		name: 'showAll',
 		keys: ['.'],
 		help: 'Show or leave out what is hidden and archived',
+		helpOnRow: (_, {showAll}) => `${showAll ? 'Leave out' : 'Show'} what is hidden and archived`,
 		command: 'list --all, handoffs --all',
 		act: (_, {showAll}) => ({showAll: !showAll}),
 	},

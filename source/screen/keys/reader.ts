@@ -19,7 +19,7 @@ export const readingKeys = defineListGroup('Read and search', [
 	{
 		name: 'read',
 		keys: ['t'],
-		help: "Read the session's conversation",
+		help: "Read this session's conversation",
 		command: 'read',
 		...onSession({
 			whyNot: ({agent, agentLacks}) =>
@@ -46,7 +46,7 @@ export const readingKeys = defineListGroup('Read and search', [
 	{
 		name: 'diff',
 		keys: ['D'],
-		help: "Show the session's changes, committed or not",
+		help: "Show this session's changes, committed or not",
 		command: 'diff --committed',
 		...onSession({act: ({id}) => ({intent: {type: 'diff', session: id}})}),
 	},
@@ -233,7 +233,7 @@ const documentKeys = defineGroup<HandoffView>({
 	bindings: [
 		{
 			keys: ['o'],
-			help: 'Open its receiver',
+			help: 'Open a new session on it',
 			footer: 'open',
 			act: (handoff, state) => leaveFor(handoff.id, openHandoff(handoff, state)),
 		},

@@ -32,7 +32,7 @@ test('with no key after the first prompt: budget, note, clear, fetch, and a fork
 	).sees('is active');
 	await app.json('new', '--name=job', ...manual, 'Start the long job', {env: {FORKLINE_CONTEXT_BUDGET: '50k'}});
 	await expectTheHandover(app);
-	await (await app.screen()).sees(/job-2 ↰1 +done/, /Handoff +consumed/);
+	await (await app.screen()).sees(/job-2 ↰1 +done/, /Handoff +delivered/);
 	expect(await app.git('status', '--porcelain', '--ignored')).toBe('!! .forkline/');
 });
 

@@ -135,7 +135,7 @@ test('from the screen, a session that is out of quota goes on in a Codex there',
 	await screen.press('Enter');
 	await codex.model.received(({result}) => result?.includes(rule));
 	await screen.press('F12');
-	await screen.sees('┌ Sessions', /First line +✓ delivered/);
+	await screen.sees('┌ Sessions', /Handoff +delivered/);
 	await look(screen);
 
 	codex.model.on('Go on', usageLimit);
@@ -145,6 +145,6 @@ test('from the screen, a session that is out of quota goes on in a Codex there',
 	await screen.type('f');
 	await screen.sees('draft it with no model', /Agent +claude/);
 	await screen.type('\r');
-	await screen.sees(/Forked box:cart\S* into box:/, /First line +✓ delivered/);
+	await screen.sees(/Forked box:cart\S* into box:/, /Handoff +delivered/);
 	await look(screen);
 });

@@ -47,7 +47,7 @@ test('with no --wait a worker sees it through; a receipt that comes after a cut 
 	];
 	const {handoff} = await near.json('fork', 'cart', '--notes', 'Mind the $(tax).', ...flags);
 	expect(handoff).toMatchObject({state: 'pending', sentTo: {machine: 'box', session: null}});
-	await near.handoff(handoff.id, ({carrying}) => carrying === 'waiting for the receipt from box');
+	await near.handoff(handoff.id, ({carrying}) => carrying === 'waiting for the new session on box');
 	cutter.takeDown();
 	await near.handoff(handoff.id, ({failure, state}) => failure?.includes('box') && state === 'ready');
 	far.write(gate, '');

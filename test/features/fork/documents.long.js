@@ -99,5 +99,5 @@ test('when the scribe fails, the screen offers a draft; it shows verdicts, and a
 	await screen.sees('later is conflict. Open it?');
 	expect((await app.handoffs())[1].receivers).toEqual([]);
 	await screen.type('y');
-	await screen.sees(/later +done/, /Handoff +consumed/, /Verdict +conflict/);
+	await screen.sees(/later +done/, /Handoff +delivered/, /Verdict +conflict/);
 });

@@ -115,7 +115,7 @@ class Carrier {
 	private async awaitReceipt(): Promise<void> {
 		const {destination} = this.ends;
 		const began = process.uptime();
-		await this.change({step: `waiting for the receipt from ${destination.name}`, isOpened: true});
+		await this.change({step: `waiting for the new session on ${destination.name}`, isOpened: true});
 		while (process.uptime() - began < longestWait) {
 			const arrival = await destination.call(awaitArrival, {handoff: this.transfer.id});
 			if (!arrival || (await this.note(arrival))) return;
