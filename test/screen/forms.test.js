@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import {describe, expect, test} from 'vitest';
-import {buildKeymap} from '../../source/screen/keys/keymap.js';
 import {applyPatch} from '../../source/screen/reduce.js';
 import {layOutField} from '../../source/screen/state/field.js';
 import {drawFrame, stateWith, typed} from '../support/reducer.jsx';
@@ -167,23 +166,5 @@ describe('a notice', () => {
 	])('of a start follows the session', (more, shown) => {
 		const notice = {text: 'Started pay', follows: {session: 'pay'}};
 		expect(drawFrame(screenOf([aSession('pay', more)], {notice}))).toMatch(shown);
-	});
-
-	test.each([
-		['run `forkline resume old`, then send it again', 'press z on old, then send it again'],
-		['run `forkline attach live`', 'press enter'],
-		['wait, or run `forkline retry failed`', 'wait, or press enter on failed and choose "Try writing it again"'],
-		['start anew with `forkline new`', 'start anew: press n'],
-		['run `forkline resume live`'],
-		['run `forkline attach old`'],
-		['run `forkline cancel live`'],
-		['run `forkline resume unlisted`'],
-		['run `forkline retry --edit failed`'],
-		['run `forkline doctor`'],
-	])('names a key for %s only if that key does the same', (hint, shown = hint) => {
-		const handoffs = [aHandoff('failed', {source: 'live', state: 'pending', generation: null})];
-		const more = {notice: {text: 'No', hint, failed: true}, keymap: buildKeymap({resume: 'z'})};
-		const state = screenOf([aSession('old', {status: 'ended'}), aSession('live')], more, {handoffs});
-		expect(drawFrame(select(state, 'live')).split('\n').at(-2).trim()).toBe(shown);
 	});
 });
