@@ -3,6 +3,7 @@
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {explain, ForklineError} from '../errors.js';
+import {hint, step} from '../hints.js';
 import {readOutputEnd} from '../system/file-ends.js';
 import {attempt, readJson, readText, remove, tryStat, writeWhole} from '../system/files.js';
 import {count} from '../text/template.js';
@@ -200,20 +201,22 @@ function undoOrExplain(merge: Merge, failure: string): boolean {
 function explainFailure(merge: Merge, failure: string, conflicts: string[], isStashed: boolean): ForklineError {
 	const {branch, base, log, signal} = merge;
 	const edits = isStashed ? '; edits made in the checkout meanwhile are first in `git stash list`' : '';
-	if (signal.aborted)
-		return new ForklineError('interrupted', `${branch} was not landed: it was interrupted`, `land it again${edits}`);
+	if (signal.aborted) {
+		const again = step('worktree land', {}, {inShell: 'land it again', onScreen: 'press % again'});
+		return new ForklineError('interrupted', `${branch} was not landed: it was interrupted`, hint`${again}${edits}`);
+	}
 	if (conflicts.length > 0) {
 		const cause = `${branch} conflicts with ${base} in ${count(conflicts.length, 'file')}, so nothing was changed:`;
-		const hint = `merge ${base} into it, resolve that, and land again${edits}`;
+		const advice = `merge ${base} into it, resolve that, and land again${edits}`;
 		const message = [cause, ...conflicts.slice(0, 50)].join('\n  ');
-		return isStashed ? new ForklineError('conflict', message, hint) : new MergeConflict(message, hint, conflicts);
+		return isStashed ? new ForklineError('conflict', message, advice) : new MergeConflict(message, advice, conflicts);
 	}
 	// Git's advice on finishing the merge no longer holds.
 	const output = readOutputEnd(log, 8).filter(line => !line.startsWith('Not committing merge'));
 	const cause = [`${branch} was not landed: ${failure}`, ...output].join('\n');
 	const needsTerminal = !merge.mayAsk && /passphrase|pinentry|failed to sign/i.test(cause);
-	const step = needsTerminal ? 'unlock your signing key in its agent' : 'mend what git or its hook names';
-	return new ForklineError('land-failed', cause, `${step}, then land it again${edits}`);
+	const mend = needsTerminal ? 'unlock your signing key in its agent' : 'mend what git or its hook names';
+	return new ForklineError('land-failed', cause, `${mend}, then land it again${edits}`);
 }
 
 /** A hook that runs after the commit can be cut off without undoing it. */

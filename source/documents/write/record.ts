@@ -103,7 +103,7 @@ function describeGit(root: string, {snapshot, gitFailure, loss, switchedTo}: Fol
 	return [`Folder: ${code(root)}; git has nothing to say of it`];
 }
 
-function describeWorkFolder(root: string, facts: FolderFacts): string[] {
+export function describeWorkFolder(root: string, facts: FolderFacts): string[] {
 	const lines = describeGit(root, facts);
 	if (!facts.loss) return lines;
 	return [...lines, `The session's folder ${code(facts.loss.folder)} is gone, and any uncommitted work in it is lost`];

@@ -110,7 +110,7 @@ export async function forgetSession(project: Project, id: string, listed: readon
 		refuseIfRunning(session);
 		const handoffs = listOwnHandoffs(journal, id);
 		if (handoffs.some(handoff => isDeleted(handoff) && !listed.includes(handoff.id))) {
-			const advice = hint`run ${step('forget', {session: sessionArgument(session)})} again`;
+			const advice = hint`${runStep('forget', {session: sessionArgument(session)})} again`;
 			throw new ForklineError('changed', `"${session.name}" has been forked since you were asked`, advice);
 		}
 		for (const handoff of handoffs) {

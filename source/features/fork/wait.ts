@@ -56,8 +56,8 @@ async function timeoutError(project: Project, handoff: HandoffView, seconds: num
 	const receiver = readLastReceiver(project, handoff);
 	if (receiver && !isWatched(receiver)) {
 		const silence = (await getAgent(receiver.agent).launcher()).explainHookProblem?.(receiver.account, receiver.cwd);
-		const hint = `run \`forkline attach ${receiver.id}\` to look${silence ? `; for receipts, ${silence.hint}` : ''}`;
-		return new ForklineError('unconfirmed', `${cause}: delivery to ${receiver.agent} is unconfirmed`, hint);
+		const advice = hint`${runStep('attach', {session: receiver.id})} to look${silence ? `; for receipts, ${silence.hint}` : ''}`;
+		return new ForklineError('unconfirmed', `${cause}: delivery to ${receiver.agent} is unconfirmed`, advice);
 	}
 	const waitingFor = receiver && currentActivity(project, receiver).waitingFor;
 	if (receiver && waitingFor) {

@@ -114,6 +114,8 @@ function listCurrentDocuments(project: Project): DocumentRef[] {
 
 function findNamedDocument(project: Project, query: string, cwd: string): DocumentRef {
 	const journal = readJournal(project);
+	// The screen asks by id at each row, which must not list every document.
+	if (Object.hasOwn(journal.handoffs, query)) return handoffDocument(findHandoff(journal, query));
 	if (!namesFile(journal, query, cwd)) {
 		const current = listCurrentDocuments(project).find(({task}) => task === query);
 		return current ?? handoffDocument(findHandoff(journal, query));

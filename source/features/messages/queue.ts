@@ -37,7 +37,7 @@ async function refuseUnhooked(session: Session): Promise<never> {
 	throw new ForklineError(
 		'elsewhere',
 		`"${session.name}" was started outside Forkline and without its plugin, so it has no doorbell for messages`,
-		`${adviseGoingTo(session)}, and say it there; ${later}`,
+		hint`${adviseGoingTo(session)}, and say it there; ${later}`,
 	);
 }
 

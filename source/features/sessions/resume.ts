@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import {findSavedConversation, getAgent, listLacks} from '../../agents/registry.js';
 import {explain, ForklineError, usageError} from '../../errors.js';
-import {hint, step} from '../../hints.js';
+import {Hint, hint, step} from '../../hints.js';
 import {findSession} from '../../model/find.js';
 import {firstLine} from '../../model/handoffs/first-line.js';
 import {documentExists, getHandoff} from '../../model/handoffs/handoff.js';
@@ -20,6 +20,7 @@ import {readCurrentSession, readCurrentSettings} from './current-state.js';
 import {launch, prepareLaunch, runStarted} from './launch.js';
 import {adviseGoingTo, lookUpSession, refuseIfOnOtherComputer} from './look-up.js';
 import {startLines} from './text.js';
+import type {NotResumed} from './wait-for-start.js';
 import {confirmResumed, confirmStart, type StartView, startSchema, startView} from './wait-for-start.js';
 
 /** A receiver that ended before its first line arrived is given the line again. */
@@ -63,21 +64,20 @@ export async function resumeSession(project: Project, query: string): Promise<Se
 async function resumeAll(project: Project) {
 	await settleRuns(project);
 	const resumed: Session[] = [];
-	const failures: {session: string; message: string; hint: string}[] = [];
+	const failures: NotResumed[] = [];
 	for (const {id} of Object.values(readJournal(project).sessions).filter(wasCutOff)) {
 		try {
 			resumed.push(await resumeSession(project, id));
 		} catch (error) {
-			const {message, hint} = explain(error);
-			failures.push({session: id, message, hint});
+			const {message, advice} = explain(error);
+			failures.push({session: id, message, hint: advice.parts});
 		}
 	}
 	return {resumed, failures};
 }
 
 type Resumed =
-	| {session: SessionView; start: StartView}
-	| {sessions: SessionView[]; starts: StartView[]; failures: {session: string; message: string; hint: string}[]};
+	{session: SessionView; start: StartView} | {sessions: SessionView[]; starts: StartView[]; failures: NotResumed[]};
 
 export const resume = operation({
 	name: 'resume',
@@ -93,7 +93,7 @@ export const resume = operation({
 			z.object({
 				sessions: safe.list(safe.session),
 				starts: safe.list(startSchema),
-				failures: safe.list(z.object({session: safe.line, message: safe.text, hint: safe.hintText})),
+				failures: safe.list(z.object({session: safe.line, message: safe.text, hint: safe.failure.shape.hint})),
 			}),
 		]),
 	effect: 'starts',
@@ -118,11 +118,15 @@ export const resume = operation({
 		};
 	},
 	hasFailed: output => 'failures' in output && output.failures.length > 0,
+	json: output =>
+		'start' in output
+			? output
+			: {...output, failures: output.failures.map(each => ({...each, hint: String(new Hint(each.hint))}))},
 	text(output, {machine}) {
 		if ('start' in output) return startLines('Resumed', output.start, machine);
 		const lines = [
 			...output.starts.flatMap(start => startLines('Resumed', start, machine)),
-			...output.failures.map(({message, hint}) => `Not resumed: ${message}; ${hint}`),
+			...output.failures.map(({message, hint}) => `Not resumed: ${message}; ${new Hint(hint)}`),
 		];
 		return lines.length > 0 ? lines : 'No session was cut off.';
 	},

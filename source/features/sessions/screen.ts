@@ -1,4 +1,5 @@
-import {explain, ForklineError} from '../../errors.js';
+import {ForklineError, toFailure} from '../../errors.js';
+import {Hint} from '../../hints.js';
 import {isPaneInSight} from '../../hosts/tmux/detach-keys.js';
 import {qualify} from '../../model/address.js';
 import {remember} from '../../screen/followers/choices.js';
@@ -11,7 +12,7 @@ import {attachWithoutStrayKeys} from '../../system/typed-ahead.js';
 import {count} from '../../text/template.js';
 import type {SessionView} from '../../tracker/views.js';
 import {describeStart} from './text.js';
-import type {StartView} from './wait-for-start.js';
+import type {NotResumed, StartView} from './wait-for-start.js';
 
 function showStart(verb: string, {session, start}: {session: SessionView; start: StartView}): StatePatch {
 	const {machine, id, name} = session;
@@ -68,7 +69,7 @@ export async function resumeAll(api: ProjectApi): Promise<StatePatch> {
 	const {sessions} = await api.overview();
 	const elsewhere = sessions.flatMap(session => (session.cutOff && isInTouch(session) ? (session.machine ?? []) : []));
 	const resumed: StartView[] = [];
-	const failures: {message: string; hint: string}[] = [];
+	const failures: Omit<NotResumed, 'session'>[] = [];
 	async function resumeOn(machine: string | null): Promise<void> {
 		const output = await api.call('resume', {all: true}, {machine});
 		if ('start' in output) return;
@@ -76,13 +77,15 @@ export async function resumeAll(api: ProjectApi): Promise<StatePatch> {
 		failures.push(...output.failures);
 	}
 	await Promise.all(
-		[null, ...new Set(elsewhere)].map(machine => resumeOn(machine).catch(error => failures.push(explain(error)))),
+		[null, ...new Set(elsewhere)].map(machine => resumeOn(machine).catch(error => failures.push(toFailure(error)))),
 	);
 	const upCount = resumed.filter(({state}) => state === 'up').length;
 	const notUp = resumed.filter(({state}) => state !== 'up').map(start => describeStart('Resumed', start));
 	const text = [`Resumed ${count(upCount, 'session')}`, ...notUp].join('; ');
 	const [failure] = failures;
-	return failure ? {notice: {text: `${text}; ${failure.message}`, hint: failure.hint, failed: true}} : say(text);
+	return failure
+		? {notice: {text: `${text}; ${failure.message}`, hint: new Hint(failure.hint), failed: true}}
+		: say(text);
 }
 
 export async function stop(api: ProjectApi, {session, wasEnded}: IntentNamed<'stop'>): Promise<StatePatch> {

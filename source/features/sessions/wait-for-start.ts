@@ -5,6 +5,7 @@ import * as z from 'zod/mini';
 import type {Agent} from '../../agents/agent.js';
 import {defaultAgent, getAgent, isWatched} from '../../agents/registry.js';
 import {explain, ForklineError} from '../../errors.js';
+import type {Part} from '../../hints.js';
 import {hint, step} from '../../hints.js';
 import {readSession} from '../../model/find.js';
 import {readScreenNote} from '../../model/sessions/run-notes.js';
@@ -145,17 +146,17 @@ export async function confirmStart(
 	}
 }
 
-type Failure = {session: string; message: string; hint: string};
+export type NotResumed = {session: string; message: string; hint: readonly Part[]};
 
 /** Waits for several sessions side by side. Those that end are added to the failures. */
-export async function confirmResumed(project: Project, launched: {resumed: Session[]; failures: Failure[]}) {
+export async function confirmResumed(project: Project, launched: {resumed: Session[]; failures: NotResumed[]}) {
 	const failures = [...launched.failures];
 	async function confirm(session: Session): Promise<Start[]> {
 		try {
 			return [await waitForStart(project, session)];
 		} catch (error) {
-			const {message, hint} = explain(error);
-			failures.push({session: session.id, message, hint});
+			const {message, advice} = explain(error);
+			failures.push({session: session.id, message, hint: advice.parts});
 			return [];
 		}
 	}

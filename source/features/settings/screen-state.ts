@@ -21,7 +21,7 @@ export const saveChoices = operation({
 	input: z.object({choices: choicesSchema}),
 	effect: 'writes',
 	offeredTo: ['screen'],
-	run: ({project}, {choices}) => rememberChoices(project, choices),
+	run: ({project}, {choices}) => rememberChoices(project, choices).then(() => null),
 });
 
 export const openFolder = operation({

@@ -1,6 +1,7 @@
 import type {Draft, Immutable} from 'immer';
 import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
+import {type Hint, hint, step} from '../../hints.js';
 import type {FactOf, Stamped} from '../../store/log.js';
 import {idSchema as id} from '../../system/ids.js';
 import {characterCount, hasControl, hasLineBreak} from '../../text/printable.js';
@@ -113,8 +114,9 @@ export const queuedFor = (state: Messages, run: string) => queuedMessages(state)
 const longestMessage = 2000;
 
 export function checkMessageText(text: string): void {
-	const refuse = (cause: string, hint = 'send one line; for more, write a handoff with `forkline fork`') => {
-		throw new ForklineError('bad-message', cause, hint);
+	const fork = step('fork', {}, {inShell: ' with %', onScreen: ': press %'});
+	const refuse = (cause: string, advice: string | Hint = hint`send one line; for more, write a handoff${fork}`) => {
+		throw new ForklineError('bad-message', cause, advice);
 	};
 	if (text.trim() === '') refuse('the message is empty');
 	if (hasLineBreak(text)) refuse('the message has more than one line');

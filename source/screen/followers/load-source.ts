@@ -16,7 +16,7 @@ import type {LoadTask} from './follower.js';
 const progressInterval = 250;
 
 /** Takes the pieces of a conversation, and shows them in the reader. */
-class ConversationLoader {
+export class ConversationLoader {
 	private origin: ConversationOrigin | undefined;
 	private store: ConversationStore | undefined;
 	/** The key of the match that the reader was opened for, once it has been read. */

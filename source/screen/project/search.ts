@@ -14,11 +14,11 @@ const reportInterval = 150;
 const nothingYet: SearchReport = {matches: [], read: null, more: false, warnings: [], isDone: false};
 
 function joinReports(reports: SearchReport[], limit: number): SearchReport {
-	const seen = new Set<string>();
+	// A handoff that has crossed has the same words on two machines.
+	const isCopy = ({handoff, text}: ProjectMatch, earlier: SearchReport[]) =>
+		handoff && earlier.some(({matches}) => matches.some(other => other.handoff === handoff && other.text === text));
 	const matches = reports
-		.flatMap(report => report.matches)
-		// A handoff that has crossed has the same words on two machines.
-		.filter(({handoff, text}) => !handoff || (!seen.has(handoff + text) && seen.add(handoff + text)))
+		.flatMap((report, index) => report.matches.filter(match => !isCopy(match, reports.slice(0, index))))
 		.sort((one, other) => other.at - one.at);
 	return {
 		matches: matches.slice(0, limit),
@@ -35,6 +35,7 @@ type Request = {query: string; allProjects: boolean; limit: number; signal: Abor
 export async function searchEverywhere(api: ProjectApi, request: Request, onReport: (report: SearchReport) => void) {
 	const {query, limit, signal} = request;
 	const others = request.allProjects ? (await listProjectApis()).filter(({id}) => id !== api.id) : [];
+	if (signal.aborted) return;
 	const projects = [api, ...others];
 	const remote = projects.flatMap(owner => owner.listMachines().map(({name}) => ({owner, machine: name})));
 	const parts = [{owner: api, machine: null}, ...remote];
