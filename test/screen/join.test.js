@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {chooseDelay} from '../../source/screen/project/follow-machine.js';
 import {joinOverviews} from '../../source/screen/project/join.js';
-import {searchAll} from '../../source/screen/project/search.js';
+import {searchEverywhere} from '../../source/screen/project/search.js';
 import {aHandoff, anOverview, aSession} from '../support/views.js';
 
 const on = (name, lists, outOfTouch) => ({machine: {name, id: `${name}-id`}, overview: anOverview(lists), outOfTouch});
@@ -61,20 +61,46 @@ test("a far machine cannot put its handoff in the place of one of this machine's
 	}
 });
 
+/** The first report of a search. Each machine gives its matches, and `here` is this one. */
+async function searchOn({here, ...others}, cancel = new AbortController()) {
+	const api = {
+		id: 'shop',
+		root: '/shop',
+		listMachines: () => Object.keys(others).map(name => ({name})),
+		async call(_, __, {machine, signal, onPiece}) {
+			signal.throwIfAborted();
+			onPiece({matches: await (others[machine] ?? here)()});
+			return {more: false, warnings: []};
+		},
+	};
+	let first;
+	await searchEverywhere(api, {query: 'tax', limit: 5, signal: cancel.signal}, report => {
+		first = report;
+		cancel.abort();
+	});
+	return first;
+}
+
 test('a search shows what has come while one machine is silent, and names one that failed', async () => {
-	const found = at => ({matches: [{session: 's', sessionName: 'tax', at}], more: false, warnings: [], isDone: true});
-	const parts = [
-		{machine: null, pull: async () => found(1)},
-		{machine: 'box', pull: async () => found(2)},
-		{machine: 'gpu', pull: () => Promise.reject(new Error('no link'))},
-		{machine: 'slow', pull: () => new Promise(() => undefined)},
-	].map(part => ({...part, project: {root: '/shop', store: 'shop'}}));
-	const {value} = await searchAll(parts, {limit: 5}, new AbortController().signal).next();
-	expect(value).toMatchObject({
+	const found = at => () => [{session: 's', sessionName: 'tax', at}];
+	const gpu = () => Promise.reject(new Error('no link'));
+	expect(await searchOn({here: found(1), box: found(2), gpu, slow: () => new Promise(() => undefined)})).toMatchObject({
 		matches: [{session: 'box:s', sessionName: 'box:tax', store: 'shop'}, {session: 's'}],
 		warnings: ['gpu was not searched: no link'],
 		isDone: false,
 	});
+});
+
+test("words that a handoff has twice are two matches, and another machine's copy adds none", async () => {
+	const twice = () => [2, 1].map(at => ({handoff: 'h', text: 'go on', at}));
+	expect((await searchOn({here: twice, box: twice})).matches).toMatchObject([{at: 2}, {at: 1}]);
+});
+
+test('a search that the next key has already ended is not begun', async () => {
+	const cancel = new AbortController();
+	cancel.abort();
+	// One that was begun would reject with nobody waiting, which ends the screen, and fails this run.
+	expect(await searchOn({here: () => []}, cancel)).toBeUndefined();
 });
 
 test('the tries come ever more seldom, and seldom from the first if only the user can help', () => {

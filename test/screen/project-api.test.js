@@ -1,10 +1,8 @@
 import {rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {openLocalApi} from '../../source/api/local.js';
-import {carryOperations} from '../../source/api/operations/carry.js';
-import {operations} from '../../source/api/operations.js';
-import {listJoinedApis} from '../../source/screen/project/open.js';
+import {findOperation, operations} from '../../source/operations.js';
+import {listProjectApis, openProjectApi} from '../../source/screen/project/open.js';
 import {openProject} from '../../source/store/project.js';
 import {startApp} from '../support/app.js';
 import {eventually} from '../support/eventually.js';
@@ -33,44 +31,47 @@ function expectJson(value, what) {
 	return value;
 }
 
-test("every operation's result survives a JSON round trip", async () => {
+test('every operation that the screen has gives a result that survives a JSON round trip', async () => {
 	const app = await enterWorld();
 	vi.stubEnv('EDITOR', 'true');
 	app.write('notes/plan.md', sampleDocument);
-	const api = openLocalApi(openProject(app.project), join(app.project, 'notes'));
+	const api = openProjectApi(openProject(app.project), join(app.project, 'notes'));
 	const called = new Set();
-	async function call(name, input = {}) {
+	async function call(name, input = {}, options = undefined) {
 		called.add(name);
-		return expectJson(await api.call(name, input), name);
+		return expectJson(await api.call(name, input, options), name);
 	}
 
-	const {id: session} = await call('newSession', {name: 'cart', prompt: 'Begin', args: [], worktree: 'side'});
+	const {id: session} = (await call('new', {name: 'cart', prompt: 'Begin', worktree: 'side'})).session;
 	await app.model.received('Begin');
 	const {cwd} = await app.session(session, 'idle');
-	await call('refreshIfRunning');
-	expect(await call('listSessions')).toMatchObject([{id: session}]);
-	expect(await call('renameSession', {session, name: 'checkout'})).toMatchObject({name: 'checkout'});
-	await call('hideSession', {session, hidden: false});
+	expect(await api.listSessions({refresh: true})).toMatchObject([{id: session}]);
+	expect((await call('rename', {session, name: 'checkout'})).session).toMatchObject({name: 'checkout'});
+	await call('hide', {session, undo: true});
 	expect((await call('captureScreen', {session})).join()).toContain('Begin');
 	await eventually(async () => (await call('readLastReply', {session})) === 'Done.');
 	const scratch = app.write(join(cwd, 'scratch.txt'), 'a new line\n');
 	expect(await call('countDirtyFiles', {session})).toBe(1);
-	expect((await call('readDiff', {session})).uncommitted).toMatchObject([{path: 'scratch.txt', added: 1}]);
-	expect(await call('pullConversation', {stream: 'a', session})).toMatchObject({type: 'opened'});
-	await call('pullSearch', {stream: 'b', query: 'Begin', allProjects: false, limit: 5});
-	for (const stream of ['a', 'b']) await call('closeStream', {stream});
+	expect((await call('readChanges', {session})).uncommitted).toMatchObject([{path: 'scratch.txt', added: 1}]);
+	const reading = new AbortController();
+	const pieces = [];
+	const onPiece = piece => (piece.type === 'caught-up' ? reading.abort() : pieces.push(expectJson(piece, piece.type)));
+	await expect(call('followConversation', {session}, {signal: reading.signal, onPiece})).rejects.toThrow('aborted');
+	expect(pieces[0]).toMatchObject({type: 'opened'});
+	expect((await call('search', {words: ['Begin'], limit: 5})).matches).toMatchObject([{session}]);
 	rmSync(scratch);
-	expectJson(await api.attach(session), 'attach');
-	await call('markSeen', {session});
-	await call('rememberChoices', await call('readChoices'));
-	expect((await call('prepareShell', {session})).args).toContain(cwd);
+	await call('isAtPrompt', {session});
+	await call('attach', {session});
+	await call('seen', {session});
+	await call('rememberChoices', {choices: await call('readChoices')});
+	expect((await call('openShell', {session})).args).toContain(cwd);
 	await call('addProject', {path: app.project});
 	await call('describeWorktree', {path: cwd});
 	expect(await call('readPullRequest', {path: cwd})).toBeNull();
 
 	// A typed path is relative to the api's folder, and not to that of the process.
 	const {id: given} = await call('fork', {source: session, from: 'plan.md', open: false});
-	expect(await call('readDocument', {handoff: given})).toBe(sampleDocument);
+	expect((await call('handoff show', {document: given})).document).toBe(sampleDocument);
 
 	app.model.hold(scribeMark);
 	const {id: handoff} = await call('fork', {source: session, goal: 'add refunds', open: false});
@@ -81,55 +82,45 @@ test("every operation's result survives a JSON round trip", async () => {
 	const {command, isTemplate} = await call('startEditing', {handoff});
 	await call('finishEditing', {handoff, isTemplate, editorSucceeded: true});
 	rmSync(command.args.at(-1));
-	expect(await call('restoreDocument', {handoff})).toEqual({restored: true});
+	expect((await call('handoff restore', {document: handoff})).handoffs).toMatchObject([{id: handoff}]);
 	expect(await call('judgeHandoff', {handoff})).toMatchObject({needsAgreement: false});
-	expect(await call('readFirstLine', {handoff})).toContain(command.args.at(-1));
-	const receiver = await call('openHandoff', {handoff, again: false});
+	expect((await call('copy', {handoff, firstLine: true})).text).toContain(command.args.at(-1));
+	const {session: receiver} = await call('openReceiver', {handoff, again: false});
 	await app.handoff(handoff, 'consumed');
-	await call('stopSession', {session: receiver.id});
-	expect(await call('archiveConsumed')).toMatchObject([{id: handoff}]);
+	await call('stop', {session: receiver.id});
+	expect((await call('archive', {consumed: true})).handoffs).toMatchObject([{id: handoff}]);
 	await call('setArchived', {handoffs: [given], archived: true});
-	expect(await call('listPrunable')).toMatchObject([{id: handoff}]);
-	expect(await call('prune', {handoffs: [handoff]})).toMatchObject([{id: handoff}]);
+	expect(await call('prune')).toMatchObject({handoffs: [{id: handoff}], deleted: []});
+	expect((await call('prune', {agreed: [handoff]})).deleted).toEqual([handoff]);
 
 	// A message waits while the model's answer is held, so it can still be withdrawn.
 	app.model.hold('keep busy');
-	await call('sendMessage', {session, text: 'keep busy'});
+	await call('send', {session, text: 'keep busy'});
 	await app.model.received('keep busy');
-	const {id: message} = await call('sendMessage', {session, text: 'never mind'});
-	await call('withdrawMessage', {message});
+	const {message} = await call('send', {session, text: 'never mind'});
+	await call('cancel', {target: message.id});
 
-	await call('stopSession', {session});
-	await call('resumeSession', {session});
-	await call('stopSession', {session});
-	await call('resumeAll');
-	await call('removeWorktree', await call('findRemovableWorktree', {path: cwd}));
-	const {handoffs} = await call('planForgetting', {session});
-	await call('forgetSession', {session, handoffs: handoffs.map(({id}) => id)});
+	await call('stop', {session});
+	await call('resume', {session});
+	await call('stop', {session});
+	await call('resume', {all: true});
+	const {ignored} = await call('worktree remove', {worktree: cwd});
+	await call('worktree remove', {worktree: cwd, agreed: ignored});
+	const {handoffs} = await call('forget', {session});
+	await call('forget', {session, agreed: handoffs.map(({id}) => id)});
 
-	// The screen's stories of requests and worktrees call these, which need a dialog, a set-up or work to land.
-	const elsewhere = [
-		'readRequest',
-		'answerRequest',
-		'checkAnswer',
-		'planLanding',
-		'landWorktree',
-		'waitForSetupReport',
-		// The stories of carrying call these, which need a second machine.
-		...Object.keys(carryOperations),
-	];
-	// Only another machine asks for these, in test/commands/far.test.js.
-	elsewhere.push('takeMessage', 'awaitMessage', 'readMessages', 'matchMessage', 'pullCommand', 'catchUp');
-	elsewhere.push('holdToPowers');
-	expect([...called, ...elsewhere].sort()).toEqual(Object.keys(operations).sort());
+	// The screen's own stories call these, which need a dialog, work to land or a second machine.
+	const elsewhere = ['readRequest', 'answerRequest', 'checkAnswer', 'worktree land', 'open', 'retry'];
+	const offered = await Promise.all(Object.keys(operations).map(name => findOperation(name, 'screen')));
+	expect([...called, ...elsewhere].sort()).toEqual(offered.flatMap(each => each?.name ?? []).sort());
 	const overview = expectJson(await api.overview(), 'overview');
 	expect(overview).toMatchObject({branch: 'main', agents: ['claude', 'codex', 'gemini'], listingFailure: null});
-	expect(await listJoinedApis()).toMatchObject([{id: api.id, root: app.project}]);
+	expect(await listProjectApis()).toMatchObject([{id: api.id, root: app.project}]);
 });
 
 test('a bad operation or input is refused by name', async () => {
 	const app = await enterWorld();
-	const api = openLocalApi(openProject(app.project));
+	const api = openProjectApi(openProject(app.project));
 	await expect(api.call('toString', {})).rejects.toThrow('there is no operation "toString"');
-	await expect(api.call('hideSession', {session: 'cart', hidden: 'yes'})).rejects.toThrow('a bad hidden');
+	await expect(api.call('hide', {session: 'cart', undo: 'yes'})).rejects.toThrow('a bad undo');
 });

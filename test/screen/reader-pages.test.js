@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {Pieces} from '../../source/screen/followers/load-source.js';
+import {ConversationLoader} from '../../source/screen/followers/load-source.js';
 import {startReader} from '../../source/screen/reader/reader.js';
 import {applyPatch} from '../../source/screen/reduce.js';
 import {drawFrame, stateWith, typed} from '../support/reducer.jsx';
@@ -22,7 +22,7 @@ const passages = Array.from({length: 1000}, (_, index) => index + 1).flatMap(tur
 function open(mode = startReader('checkout', {kind: 'conversation', session: 'checkout'})) {
 	const screen = {state: stateWith({sessions: [aSession('checkout')]}, {size: {columns: 80, rows: 14}, mode})};
 	const update = patch => Object.assign(screen, {state: applyPatch(screen.state, patch).state});
-	const pieces = new Pieces({getState: () => screen.state, update}, mode.source);
+	const pieces = new ConversationLoader({getState: () => screen.state, update}, mode.source);
 	onTestFinished(() => pieces.close());
 	pieces.take({type: 'opened', origin: {speaker: 'Claude', kind: 'transcript', handoff: null}});
 	return Object.assign(screen, {

@@ -4,7 +4,7 @@ import stringWidth from 'string-width';
 import {expect, test} from 'vitest';
 import {namedChange} from '../../source/git/diff.js';
 import {documentLines} from '../../source/screen/components/handoff-details.js';
-import {Pieces} from '../../source/screen/followers/load-source.js';
+import {ConversationLoader} from '../../source/screen/followers/load-source.js';
 import {openDiff} from '../../source/screen/reader/diff.js';
 import {wrapLine} from '../../source/screen/reader/layout.js';
 import {openReader} from '../../source/screen/reader/reader.js';
@@ -32,7 +32,7 @@ const turns = (first, last) =>
 function openConversation(session = aSession('checkout')) {
 	const screen = {state: after(stateWith({sessions: [session]}, {size}), 't')};
 	const update = patch => Object.assign(screen, {state: applyPatch(screen.state, patch).state});
-	const pieces = new Pieces({getState: () => screen.state, update}, screen.state.mode.source);
+	const pieces = new ConversationLoader({getState: () => screen.state, update}, screen.state.mode.source);
 	pieces.take({type: 'opened', origin: {speaker: 'Claude', kind: 'transcript', handoff: null}});
 	return Object.assign(screen, {
 		type: keys => Object.assign(screen, {state: after(screen.state, keys)}),

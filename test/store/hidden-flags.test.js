@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {dropUnusedFlags, hideFlags, maskFlags, revealFlags, scrubFlags} from '../../source/store/hidden-flags.js';
+import {dropFlags, hideFlags, maskFlags, revealFlags, scrubFlags} from '../../source/store/hidden-flags.js';
 import {openProject} from '../../source/store/project.js';
 import {scratchFolder} from '../support/scratch.js';
 
@@ -55,7 +55,7 @@ test("an agent's complaint loses the parts of a secret value, and keeps its own 
 test('a value that nothing names is deleted, and a session is not started without it', () => {
 	const project = openProject(scratchFolder());
 	const [kept, dropped] = hideFlags(project, ['--settings={"a":1}', '--settings={"a":2}']);
-	dropUnusedFlags(project, [kept]);
+	dropFlags(project, [kept, dropped], [kept]);
 	expect(revealFlags([kept])).toEqual(['--settings={"a":1}']);
 	expect(() => revealFlags([dropped])).toThrow('is lost');
 });

@@ -5,7 +5,7 @@ import {Redactor} from '../../../source/documents/secrets/redact.js';
 import {repositorySchema} from '../../../source/documents/sidecar.js';
 import {findDrift} from '../../../source/documents/verdict/drift.js';
 import {worstVerdict} from '../../../source/documents/verdict/verdicts.js';
-import {describePlace} from '../../../source/documents/write/record.js';
+import {describeWorkFolder} from '../../../source/documents/write/record.js';
 import {describeRepository, examineWorkFolder} from '../../../source/documents/write/work-folder.js';
 import {readWorktreeContents} from '../../../source/git/contents.js';
 import {digestAddress} from '../../../source/git/identity.js';
@@ -30,7 +30,7 @@ async function record(root, place = {cwd: root}) {
 		branch: operation?.branch ? null : repository.branch,
 		dirty: repository.dirty.map(({detail, ...file}) => file),
 	};
-	return {repository, lines: describePlace(root, facts).join('\n'), judge, judgeOlder: () => judge(root, older)};
+	return {repository, lines: describeWorkFolder(root, facts).join('\n'), judge, judgeOlder: () => judge(root, older)};
 }
 
 function withSubmodules() {

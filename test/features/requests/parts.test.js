@@ -3,8 +3,8 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {expect, onTestFinished, test} from 'vitest';
 import {decode, findOutcome, followCalls} from '../../../source/agents/claude/requests.js';
-import {checkAnswerFits, sortChoices} from '../../../source/features/requests/answer.js';
 import {listLines} from '../../../source/features/requests/read.js';
+import {checkAnswerFits, sortChoices} from '../../../source/features/requests/settle.js';
 import {lineMarks} from '../../../source/features/requests/text.js';
 import {question} from './story.js';
 

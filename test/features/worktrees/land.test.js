@@ -1,7 +1,7 @@
 import {existsSync, readFileSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {afterEach, expect, test, vi} from 'vitest';
-import {landWorktree, planLanding} from '../../../source/features/landing/land.js';
+import {landWorktree, planLanding} from '../../../source/features/landing/merge.js';
 import {removableWorktree} from '../../../source/features/worktrees/remove.js';
 import {makeWorktree} from '../../git/repository.js';
 import {makeShop, write} from './shop.js';

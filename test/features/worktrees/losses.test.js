@@ -4,13 +4,13 @@ import {existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, utimesSync} fr
 import {join} from 'node:path';
 import fc from 'fast-check';
 import {afterEach, expect, test, vi} from 'vitest';
-import {landWorktree, planLanding} from '../../../source/features/landing/land.js';
+import {landWorktree, planLanding} from '../../../source/features/landing/merge.js';
 import {describePlan} from '../../../source/features/landing/text.js';
-import {removableWorktree, removeOwnWorktree} from '../../../source/features/worktrees/remove.js';
+import {removableWorktree} from '../../../source/features/worktrees/remove.js';
 import {withReadyWorktree} from '../../../source/features/worktrees/setup.js';
 import {takeSnapshot} from '../../../source/git/snapshot.js';
 import {makeWorktree} from '../../git/repository.js';
-import {makeShop, write} from './shop.js';
+import {makeShop, removeOwnWorktree, write} from './shop.js';
 
 afterEach(() => vi.unstubAllEnvs());
 

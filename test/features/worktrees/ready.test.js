@@ -1,11 +1,10 @@
 import {existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync} from 'node:fs';
 import {join} from 'node:path';
 import {afterEach, expect, test, vi} from 'vitest';
-import {removeOwnWorktree} from '../../../source/features/worktrees/remove.js';
 import {withReadyWorktree} from '../../../source/features/worktrees/setup.js';
-import {watchSetups} from '../../../source/features/worktrees/setup-progress.js';
+import {withSetupProgress} from '../../../source/features/worktrees/setup-progress.js';
 import {findUnsavedFiles} from '../../../source/git/unsaved-work.js';
-import {makeShop, write} from './shop.js';
+import {makeShop, removeOwnWorktree, write} from './shop.js';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -76,12 +75,10 @@ test('a set-up that fails leaves nothing; what one makes in ignored places is no
 	expect(shop.describeAll()).toEqual(before);
 
 	const reports = [];
-	const stop = watchSetups(setups => reports.push(setups));
 	const script = 'mkdir vendor node_modules; echo "$0" > vendor/lib; touch node_modules/a gen.local';
 	chooseSetup(shop, ['sh', '-c', script, '$(text); stays']);
-	const path = await makeReady(shop, 'spike');
-	stop();
-	expect([reports[0], reports.at(-1)]).toMatchObject([[{branch: 'spike'}], []]);
+	const path = await withSetupProgress({progress: line => reports.push(line)}, () => makeReady(shop, 'spike'));
+	expect([reports[0], reports.at(-1)]).toEqual([expect.stringContaining('Setting up spike'), '']);
 	expect(readFileSync(join(path, 'vendor/lib'), 'utf8')).toBe('$(text); stays\n');
 	expect(await listUnsavedFiles(path)).toEqual([]);
 	write(path, 'vendor/lib', 'patched');

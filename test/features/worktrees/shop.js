@@ -1,7 +1,8 @@
 import {mkdirSync, readdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {vi} from 'vitest';
-import {landWorktree, planLanding} from '../../../source/features/landing/land.js';
+import {landWorktree, planLanding} from '../../../source/features/landing/merge.js';
+import {removeCommand} from '../../../source/features/worktrees/remove.js';
 import {openProject} from '../../../source/store/project.js';
 import {makeRepository} from '../../git/repository.js';
 import {which} from '../../support/programs.js';
@@ -10,6 +11,10 @@ export function write(folder, path, content, options) {
 	mkdirSync(dirname(join(folder, path)), {recursive: true});
 	writeFileSync(join(folder, path), content, options);
 }
+
+/** `agreed` are the ignored files that were named before the yes. */
+export const removeOwnWorktree = (project, worktree, agreed) =>
+	removeCommand.run({project, caller: {via: 'shell'}}, {worktree, agreed});
 
 /** A project in a real repository, on a machine with no agent. The test must undo the stubbed variables. */
 export function makeShop() {
