@@ -1,4 +1,4 @@
-// The records here have the shapes that Claude Code 2.1.358 writes. standing.test.js reads those of the real program.
+// The records here have the shapes that Claude Code 2.1.358 writes. standing.long.js reads those of the real program.
 import {appendFileSync, mkdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import fc from 'fast-check';
