@@ -6,7 +6,7 @@ export async function eventually(
 	describe = () => String(check),
 	limit = Number(process.env.PATIENCE ?? 40_000),
 ) {
-	const deadline = performance.now() + limit;
+	const start = performance.now();
 	for (;;) {
 		const askedAt = performance.now();
 		let failure;
@@ -16,8 +16,9 @@ export async function eventually(
 		} catch (error) {
 			failure = error;
 		}
-		if (performance.now() > deadline) throw new Error(`never happened: ${await describe()}`, {cause: failure});
-		// A check that starts a process must leave the processor to what it waits for.
-		await setTimeout(Math.max(40, Math.min(400, performance.now() - askedAt)));
+		const now = performance.now();
+		if (now - start > limit) throw new Error(`never happened: ${await describe()}`, {cause: failure});
+		// A check must leave the processor to what it waits for: the more so if it is costly, or the wait is long.
+		await setTimeout(Math.min(500, Math.max(40, 2 * (now - askedAt), (now - start) / 8)));
 	}
 }

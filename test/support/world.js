@@ -1,4 +1,5 @@
 import {
+	existsSync,
 	mkdirSync,
 	mkdtempSync,
 	readFileSync,
@@ -195,7 +196,8 @@ export async function makeWorld({
 				killAll(stdout.split('\n'));
 				await tmux('kill-server');
 			}
-			await run(programs.claude, ['daemon', 'stop', '--any'], quietly);
+			const hasHadDaemon = existsSync(join(env.CLAUDE_CONFIG_DIR ?? join(env.HOME, '.claude'), 'daemon.log'));
+			if (hasHadDaemon) await run(programs.claude, ['daemon', 'stop', '--any'], quietly);
 			await endStragglers(root);
 			model.close();
 			await eventually(() => rmSync(root, {recursive: true, force: true}) ?? true);
