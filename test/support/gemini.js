@@ -6,7 +6,7 @@ import {json} from 'node:stream/consumers';
 import {setTimeout} from 'node:timers/promises';
 import {onTestFinished} from 'vitest';
 import {eventually} from './eventually.js';
-import {outsidePackage} from './outside-package.js';
+import {fetchGemini} from './outside-package.js';
 import {firstLineMark, pathInFirstLine, sampleDocument, scribeMark} from './script.js';
 
 /** What Gemini's screen shows when it takes a prompt. */
@@ -162,7 +162,7 @@ async function startGeminiModel() {
  * `trusted` says whether the project is trusted already, and `extension` whether `forkline setup --gemini` has run.
  */
 export async function addGemini(world, {trusted = true, extension = true, settings = {}} = {}) {
-	const folder = await outsidePackage('@google/gemini-cli', '0.72.0');
+	const folder = await fetchGemini();
 	const model = await startGeminiModel();
 	const home = join(world.env.HOME, '.gemini');
 	symlinkSync(join(folder, 'bundle/gemini.js'), join(world.root, 'bin', 'gemini'));

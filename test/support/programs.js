@@ -8,7 +8,8 @@ export const which = program =>
 		.find(existsSync);
 
 const installers = {
-	'apt-get': name => [['update'], ['install', '-y', name]],
+	// Another test file may be installing something.
+	'apt-get': name => [['update'], ['-o', 'DPkg::Lock::Timeout=200', 'install', '-y', name]],
 	dnf: name => [['install', '-y', name]],
 	apk: name => [['add', name]],
 	pacman: name => [['-S', '--noconfirm', name]],
