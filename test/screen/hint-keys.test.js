@@ -11,7 +11,7 @@ const cases = [
 	[hint`${runStep('attach', {session: 'live'})}`, 'press enter'],
 	[
 		hint`wait, or ${runStep('retry', {handoff: 'failed'})}`,
-		'wait, or press enter on failed and choose "Try the scribe again"',
+		'wait, or press enter on failed and choose "Try writing it again"',
 	],
 	[hint`start anew${step('new', {}, {inShell: ' with %', onScreen: ': press %'})}`, 'start anew: press n'],
 	[hint`${runStep('forget', {session: 'old'})} again`, 'press F on old again'],
