@@ -48,7 +48,7 @@ test('each file gets its own hunks, whatever its name and whatever happened to i
 		expect(byPath[name], name).toMatchObject({
 			added: 1,
 			removed: 1,
-			lines: ['../../ -1 +1 @@', `-was ${JSON.stringify(name)}`, `+diff --git ${JSON.stringify(name)}`],
+			lines: ['@@ -1 +1 @@', `-was ${JSON.stringify(name)}`, `+diff --git ${JSON.stringify(name)}`],
 		});
 	expect(byPath).toMatchObject({
 		'new name': {status: 'R', from: 'old', added: 1, removed: 0},

@@ -186,13 +186,7 @@ test('a diff lists its files and commits, and steps by file and hunk', () => {
 	const start = stateWith({}, {size, mode});
 	expect(drawFrame(start)).toMatch(/1 dirty file, \+24 -0.*M \+24 -0 +a.*abc1234 now Add tax.*R \+24 -0 +old� → b/s);
 	const tops = [']', ']]', '}}', ']]{', ']]}['].map(keys => firstRow(after(start, keys)));
-	expect(tops).toEqual([
-		'a  not committed',
-		'old� → b  renamed · committed',
-		'../../ a 2 @@',
-		'../../ a 2 @@',
-		tops[1],
-	]);
+	expect(tops).toEqual(['a  not committed', 'old� → b  renamed · committed', '@@ a 2 @@', '@@ a 2 @@', tops[1]]);
 });
 
 test('find goes on from the names into the matches, and comes back to them', () => {
