@@ -70,11 +70,11 @@ export async function storeGeneration(
 		// An earlier generation still stands. A first one must not be lost to the project's disk.
 		if (documentExists(handoff)) throw error;
 		record(project, written);
-		const {code, message, hint: mend} = explain(error);
+		const {code, message, advice} = explain(error);
 		throw new ForklineError(
 			code,
 			`the document is in Forkline's store, but not in the project: ${message}`,
-			hint`${mend.replace(/, then try again$/, '')}, then run ${step('handoff restore')}`,
+			hint`${advice}; the step that is left is ${step('handoff restore')}`,
 		);
 	}
 	record(project, written);

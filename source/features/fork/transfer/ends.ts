@@ -52,7 +52,7 @@ export function explainStop({id}: Transfer, error: unknown): ForklineError {
 	if (code === 'handoff-failed' && hint.includes('--no-model'))
 		return new ForklineError(code, message, `${retry}, with \`--no-model\` for a draft`);
 	if (code === 'held' || namesRetry) return new ForklineError(code, message, advice);
-	return new ForklineError(code, message, `${hint.replace(/,? (then )?try again$/, '')}; then ${retry}`);
+	return new ForklineError(code, message, `${hint}; to go on, ${retry}`);
 }
 
 export const heldError = (id: string, machine: string) =>
