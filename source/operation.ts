@@ -67,8 +67,8 @@ export type Question<Input> = {
 	agreed: Partial<Input>;
 	/** A flag has said yes already. */
 	isAnswered: boolean;
-	/** With this, a no is an error, and this is its cause. */
-	refusal?: string;
+	/** With this, a no is an error. Under `--json`, where the lines are not shown, its cause names the `losses`. */
+	refusal?: {cause: string; losses: string[]};
 };
 
 export type Lines = string | string[];

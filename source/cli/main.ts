@@ -11,7 +11,7 @@ async function runScreen(): Promise<void> {
 	const loading = (await import('../screen/terminal/yoga.js')).loadLayoutEngine();
 	const {showScreen} = await import('../screen/screen.js');
 	const {listProjectApis, openProjectApi} = await import('../screen/project/open.js');
-	await (await import('../features/doctor/misplaced.js')).joinSplitStores();
+	await (await import('../features/project/misplaced.js')).joinSplitStores();
 	await loading;
 	const {keys, theme, mouse, notify, hideEnded} = readSettings();
 	await showScreen({

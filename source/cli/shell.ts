@@ -1,7 +1,7 @@
 // Runs a parsed command: finds its machine, calls its operation, asks what that asks, and prints the result.
 
 import {ForklineError, LinkLost, usageError} from '../errors.js';
-import {describeMisplaced, explainMisplaced, joinSplitStores} from '../features/doctor/misplaced.js';
+import {describeMisplaced, explainMisplaced, joinSplitStores} from '../features/project/misplaced.js';
 import {addressOn} from '../model/address.js';
 import {readAddress} from '../model/find.js';
 import {
@@ -128,7 +128,10 @@ function makeShell(context: Context, command: Operation, given: Values): Shell<u
 			if (!wantsJson()) lines.forEach(remark);
 			if (isAnswered || (await shell.confirm(text))) return run({...input, ...agreed});
 			if (refusal === undefined) return output;
-			const cause = [machine ? `on ${machine.name}, ${refusal}` : refusal, ...(wantsJson() ? lines : [])];
+			const cause = [
+				machine ? `on ${machine.name}, ${refusal.cause}` : refusal.cause,
+				...(wantsJson() ? refusal.losses : []),
+			];
 			throw new ForklineError('not-confirmed', cause.join('\n'), 'answer yes, or add `--yes`');
 		},
 	};

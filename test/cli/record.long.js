@@ -16,6 +16,7 @@ const varying = [
 	[/\b(?=[a-f]*\d)[0-9a-f]{7,64}\b/g, 'HEX'],
 	[/\b(just now|now|\d+m( ago)?)\b/g, 'AGE'],
 	[/at a shell on [\w.-]+/g, 'at a shell on HOST'],
+	[/^! Searched .*\n/gm, ''],
 	[/ {2,}/g, '  '],
 ];
 

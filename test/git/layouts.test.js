@@ -1,8 +1,8 @@
 import {existsSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {afterEach, expect, test, vi} from 'vitest';
-import {joinStores} from '../../source/features/doctor/merge-stores.js';
-import {findSecondStore} from '../../source/features/doctor/misplaced.js';
+import {joinStores} from '../../source/features/project/merge-stores.js';
+import {findSecondStore} from '../../source/features/project/misplaced.js';
 import {readBranch, worktreeFolders} from '../../source/git/checkout.js';
 import {listWorktrees} from '../../source/git/worktrees.js';
 import {newDocumentPath} from '../../source/model/handoffs/folder.js';

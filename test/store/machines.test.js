@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {mergeStore} from '../../source/features/doctor/merge-stores.js';
+import {mergeStore} from '../../source/features/project/merge-stores.js';
 import {changeMachines, readMachines} from '../../source/store/machines.js';
 import {scratchFolder} from '../support/scratch.js';
 

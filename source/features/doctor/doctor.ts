@@ -9,6 +9,7 @@ import {stateHome} from '../../system/home.js';
 import {isSandboxed} from '../../system/namespace.js';
 import {table} from '../../text/table.js';
 import {isShutOut, refuseIfShutOut} from '../../tracker/sandbox.js';
+import {joinSplitStores} from '../project/misplaced.js';
 import type {Finding} from './finding.js';
 import {
 	checkAgent,
@@ -24,7 +25,6 @@ import {
 	checkTmux,
 	otherAgents,
 } from './machine-checks.js';
-import {joinSplitStores} from './misplaced.js';
 import {
 	backUpLogs,
 	checkClock,

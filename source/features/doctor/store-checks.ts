@@ -16,9 +16,9 @@ import {count} from '../../text/template.js';
 import {age, minute} from '../../text/time.js';
 import {runningCachePath} from '../../tracker/running-cache.js';
 import {forgetSession, listUnfinished} from '../forget/forget.js';
+import {followMove, joinStores} from '../project/merge-stores.js';
+import {findSecondStore, findStrandedRoot, movedFrom} from '../project/misplaced.js';
 import {type Finding, ok, warning} from './finding.js';
-import {followMove, joinStores} from './merge-stores.js';
-import {findSecondStore, findStrandedRoot, movedFrom} from './misplaced.js';
 
 export function checkDisk({store}: Project): Finding {
 	let folder = store;

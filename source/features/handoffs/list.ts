@@ -5,7 +5,7 @@ import {table} from '../../text/table.js';
 import {refresh} from '../../tracker/refresh.js';
 import {deliveryWords, handoffProgress} from '../../tracker/view-words.js';
 import {type HandoffView, listHandoffs} from '../../tracker/views.js';
-import {describeMisplaced} from '../doctor/misplaced.js';
+import {describeMisplaced} from '../project/misplaced.js';
 import type {addVerdicts} from './check.js';
 import {statusSchema} from './fields.js';
 import {labelCounts, writtenAgo} from './text.js';

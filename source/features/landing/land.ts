@@ -6,6 +6,7 @@ import * as safe from '../../remote/schemas.js';
 import {quoteForShell} from '../../text/template.js';
 import {worktreeSchema} from '../worktrees/list.js';
 import {readWorktreeName} from '../worktrees/remove.js';
+import {describeIgnored} from '../worktrees/text.js';
 import {type Landing, landWorktree, planLanding, type ShownPlan} from './merge.js';
 import type {LandingPlan} from './plan.js';
 import {
@@ -111,7 +112,7 @@ export const land = operation({
 			yes: 'Merge',
 			agreed: {worktree: plan.worktree.path, agreed: plan.stamp},
 			isAnswered: yes,
-			refusal: `${plan.branch} was not landed`,
+			refusal: {cause: `${plan.branch} was not landed`, losses: describeIgnored(plan.ignored)},
 		};
 	},
 	async shell(shell) {

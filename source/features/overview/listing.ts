@@ -9,7 +9,7 @@ import {isSandboxed} from '../../system/namespace.js';
 import {count} from '../../text/template.js';
 import {readListingFailure, refresh} from '../../tracker/refresh.js';
 import {listSessions, transferView} from '../../tracker/views.js';
-import {movedFrom} from '../doctor/misplaced.js';
+import {movedFrom} from '../project/misplaced.js';
 import {catchUp} from '../sessions/catch-up.js';
 import type {ListedSession, ProjectListing, SentEdge} from './tree-text.js';
 

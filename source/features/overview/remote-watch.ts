@@ -5,8 +5,7 @@ import {type Origin, operation} from '../../operation.js';
 import * as safe from '../../remote/schemas.js';
 import {attempt} from '../../system/files.js';
 import {listAgents, type Overview, overviewSchema, readOverview, trimOverview} from './overview.js';
-import type {ProjectEvent} from './watch.js';
-import {watchProject} from './watch.js';
+import {type ProjectEvent, watchProject} from './watch.js';
 
 /** Reading a long history is slow, so each reading is followed by a rest that is this many times as long. */
 const restFactor = 10;

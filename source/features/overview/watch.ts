@@ -23,7 +23,7 @@ type Listener = (event: ProjectEvent) => void;
 /** Past conversations are imported by a process of their own, so that they delay neither the first frame nor a key. */
 async function importPastUnlessMoved(project: Project, onEvent: Listener): Promise<void> {
 	const isEmpty = Object.keys(readJournal(project).sessions).length === 0;
-	const moved = isEmpty && (await import('../doctor/misplaced.js')).movedFrom(project);
+	const moved = isEmpty && (await import('../project/misplaced.js')).movedFrom(project);
 	if (moved) {
 		const message = `This project seems to have moved from ${moved.root}`;
 		onEvent({type: 'problem', message, hint: 'quit, and run `forkline doctor --repair`'});

@@ -174,7 +174,7 @@ export const removeCommand = operation({
 		yes: 'Remove it',
 		agreed: {worktree: path, agreed: ignored},
 		isAnswered: input.yes === true,
-		refusal: `${path} was not removed`,
+		refusal: {cause: `${path} was not removed`, losses: describeIgnored(ignored)},
 	}),
 	text: ({worktree}) => `Removed ${worktree.path}`,
 });

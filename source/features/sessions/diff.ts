@@ -9,8 +9,8 @@ import type {Session} from '../../model/sessions/session.js';
 import {operation, sessionField, toggle} from '../../operation.js';
 import * as safe from '../../remote/schemas.js';
 import {tryStat} from '../../system/files.js';
-import {readCurrentSession} from '../sessions/current-state.js';
-import {lookUpSession} from '../sessions/look-up.js';
+import {readCurrentSession} from './current-state.js';
+import {lookUpSession} from './look-up.js';
 
 const findWorktree = ({cwd}: Session) => (tryStat(cwd) ? findCheckout(cwd)?.top : undefined);
 
