@@ -3,7 +3,8 @@ import {chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFi
 import {join} from 'node:path';
 import {build} from 'esbuild';
 import {digestIndexCode} from './index-digest.js';
-import {asMembers, fromLibraries, libraries, libraryEntry} from './libraries.js';
+import {asMembers, fromPackages, libraries, libraryEntry} from './libraries.js';
+import {compileModules} from './modules.js';
 import {loadPatches} from './patches.js';
 import {standIns} from './stand-ins.js';
 
@@ -61,28 +62,36 @@ function readLicences(results) {
 const escapeNonAscii = code =>
 	code.replace(/[^\0-\x7f]/g, unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-/** Writes a bundle as one function, which source/boot/load-program.ts calls. */
-async function writeBundle(name, options, plugin) {
-	const result = await build({...shared, ...options, plugins: [plugin, ...shared.plugins], write: false});
-	const code = escapeNonAscii(result.outputFiles[0].text);
-	writeFileSync(`dist/bundles/${name}.js`, `(function(module,require,__dirname,loadBundle){${code}})`);
-	return result;
+const results = [];
+
+async function bundle(options) {
+	const result = await build({...shared, ...options, write: false});
+	results.push(result);
+	return result.outputFiles[0].text;
 }
 
-const programs = {
-	commands: 'source/cli/main.ts',
-	queries: 'source/cli/queries.ts',
-	hooks: 'source/hooks/main.ts',
-};
+const fromCode = contents => ({stdin: {contents, resolveDir: '.'}});
+
+/** Writes a bundle as one function, which source/boot/load-program.ts calls. */
+async function writeBundle(name, options) {
+	const code = escapeNonAscii(await bundle(options));
+	writeFileSync(`dist/bundles/${name}.js`, `(function(module,require,__dirname,loadBundle){${code}})`);
+}
+
+const programs = {commands: 'source/cli/main.ts', hooks: 'source/hooks/main.ts'};
+const modules = await compileModules('source');
+const packages = fromPackages(modules.usedExports, entry => bundle(fromCode(entry)));
 
 rmSync('dist', {recursive: true, force: true});
 mkdirSync('dist/bundles', {recursive: true});
-const results = await Promise.all([
+await Promise.all([
 	build({...shared, entryPoints: ['source/boot/cli.ts'], outfile: 'dist/cli.js'}),
 	build({...shared, entryPoints: ['source/boot/hook.ts'], outfile: 'dist/hook.cjs'}),
-	...Object.entries(programs).map(([name, entry]) => writeBundle(name, {entryPoints: [entry]}, fromLibraries)),
+	...Object.entries(programs).map(([name, entry]) =>
+		writeBundle(name, {entryPoints: [entry], plugins: [packages, modules.plugin]}),
+	),
 	...Object.keys(libraries).map(name =>
-		writeBundle(name, {stdin: {contents: libraryEntry(name), resolveDir: '.'}}, asMembers),
+		writeBundle(name, {...fromCode(libraryEntry(name)), plugins: [asMembers, ...shared.plugins]}),
 	),
 ]);
 patches.checkAllApplied();

@@ -41,21 +41,35 @@ export const asMembers = {
 	},
 };
 
-/** Makes the program import each library through `loadBundle`, which the loader gives it. */
-export const fromLibraries = {
-	name: 'from-libraries',
-	setup(bundle) {
-		bundle.onResolve({filter: /./}, ({path, namespace}) => {
-			const member = path.endsWith('/yoga.js') ? './source/screen/terminal/yoga.ts' : path;
-			if (!findLibrary(member)) return undefined;
-			// An import passes through an ES module (`library`) to the call that loads the bundle (`fetched`).
-			return {path: member, namespace: namespace === 'library' ? 'fetched' : 'library'};
-		});
-		bundle.onLoad({filter: /./, namespace: 'library'}, ({path}) => ({
-			contents: `export * from '${path}'; export {default} from '${path}';`,
-		}));
-		bundle.onLoad({filter: /./, namespace: 'fetched'}, ({path}) => ({
-			contents: `module.exports = loadBundle('${findLibrary(path)}')[${JSON.stringify(path)}]();`,
-		}));
-	},
-};
+/** The code of an entry point that has these exports of a package, and no others. */
+function smallEntry(name, exports) {
+	const members = [...exports].map(member => `${member}: members.${member}`);
+	return `import * as members from '${name}'; module.exports = {${members.join(',')}};`;
+}
+
+/**
+ * Gives a program its packages. A library comes through `loadBundle`, which the loader gives it. Any other package is
+ * made by `bundleAlone` into one function of the program's own bundle.
+ */
+export function fromPackages(usedExports, bundleAlone) {
+	const bundled = new Map();
+
+	async function load({path}) {
+		const library = findLibrary(path);
+		if (library) return {contents: `module.exports = loadBundle('${library}')[${JSON.stringify(path)}]();`};
+		if (!usedExports.has(path)) throw new Error(`${path} needs a static import, or a place among the libraries`);
+		if (!bundled.has(path)) bundled.set(path, bundleAlone(smallEntry(path, usedExports.get(path))));
+		return {contents: await bundled.get(path)};
+	}
+
+	function setup(bundle) {
+		const resolved = path => ({path, namespace: 'package'});
+		bundle.onResolve({filter: /\/yoga\.js$/}, () => resolved('./source/screen/terminal/yoga.ts'));
+		bundle.onResolve({filter: /^[^.]/, namespace: 'module'}, ({path}) =>
+			path.startsWith('node:') ? undefined : resolved(path),
+		);
+		bundle.onLoad({filter: /./, namespace: 'package'}, load);
+	}
+
+	return {name: 'from-packages', setup};
+}

@@ -6,14 +6,10 @@ const standInCode = {
 	'string-width': `
 		import {quickWidth} from 'forkline:quick-text.js';
 		export default text => quickWidth(text, slow => require('string-width').default(slow));`,
-	// Loading child_process takes a fifth of a hook's time, so it waits until a child is started.
+	// Commander would load child_process, which is slow, for a kind of command that Forkline does not have.
 	'node:child_process': `
-		export const spawn = (...args) => require('child_process').spawn(...args);
-		export const spawnSync = (...args) => require('child_process').spawnSync(...args);`,
+		export const spawn = (...args) => require('child_process').spawn(...args);`,
 };
-
-/** The files that hooks and `list` load, and that seldom start a child. */
-const seldomStartsChild = /\/node_modules\/commander\/|\/source\/system\/[^/]+$|\/source\/store\/jobs\.ts$/;
 
 const useStandIn = ({path}) => ({path, namespace: 'stand-in'});
 
@@ -23,9 +19,11 @@ export const standIns = {
 		// A patch imports a file of this folder as `forkline:NAME`.
 		bundle.onResolve({filter: /^forkline:/}, ({path}) => ({path: resolve('.scripts', path.replace('forkline:', ''))}));
 		bundle.onResolve({filter: /^yoga-layout$/}, () => ({path: resolve('source/screen/terminal/yoga.ts')}));
-		bundle.onResolve({filter: /^string-width$/, namespace: 'file'}, useStandIn);
+		bundle.onResolve({filter: /^string-width$/}, request =>
+			request.namespace === 'stand-in' ? undefined : useStandIn(request),
+		);
 		bundle.onResolve({filter: /^node:child_process$/}, request =>
-			seldomStartsChild.test(request.importer) ? useStandIn(request) : undefined,
+			request.importer.includes('/node_modules/commander/') ? useStandIn(request) : undefined,
 		);
 		bundle.onLoad({filter: /./, namespace: 'stand-in'}, ({path}) => ({contents: standInCode[path], resolveDir: '.'}));
 	},

@@ -1,6 +1,4 @@
 #!/usr/bin/env node
-import {loadCommands} from './load-program.js';
+import {runCommands} from './load-program.js';
 
-const args = process.argv.slice(2);
-
-void loadCommands(args).main(args);
+void runCommands(process.argv.slice(2));

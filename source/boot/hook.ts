@@ -1,5 +1,3 @@
-import {loadHooks} from './load-program.js';
+import {runHooks} from './load-program.js';
 
-const args = process.argv.slice(2);
-
-void loadHooks(args).main(args);
+void runHooks(process.argv.slice(2));

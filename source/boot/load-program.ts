@@ -41,7 +41,7 @@ function saveCacheLater(stateFolder: string, cacheFile: string, script: Script):
 type Program = {main: (args: string[]) => Promise<void>};
 
 type Start = {
-	program: 'commands' | 'queries' | 'hooks';
+	program: 'commands' | 'hooks';
 	stateFolder: string;
 	/** What this start is for, such as `list` or one hook event. Each kind runs other code, so each has its own cache. */
 	kind: string;
@@ -73,23 +73,26 @@ function loadProgram({program, stateFolder, kind, savesCache}: Start): Program {
 /** These have a code cache each. The others borrow that of `worker`, so that a command that only reads writes nothing. */
 const commonCommands = ['screen', 'list', 'new', 'open', 'send', 'fork', 'search', 'mcp', 'worker'];
 
-/** These have a bundle of their own. */
-const queries = ['list', 'search'];
-
 function findCommandName(args: string[]): string {
 	if (args.length === 0) return 'screen';
 	return args.find(argument => argument !== '--json') ?? 'list';
 }
 
-export function loadCommands(args: string[]) {
+async function run(start: Start, args: string[]): Promise<void> {
+	await loadProgram(start).main(args);
+	// With nothing left to do, Node would still take time to free its heap.
+	process.once('beforeExit', () => process.exit());
+}
+
+export function runCommands(args: string[]): Promise<void> {
 	const name = findCommandName(args);
 	const isCommon = commonCommands.includes(name);
 	const stateFolder = process.env.FORKLINE_PLUGIN_STATE || stateHome();
-	const program = queries.includes(name) ? 'queries' : 'commands';
-	return loadProgram({program, stateFolder, kind: isCommon ? name : 'worker', savesCache: isCommon});
+	return run({program: 'commands', stateFolder, kind: isCommon ? name : 'worker', savesCache: isCommon}, args);
 }
 
-export function loadHooks([role, stateFolder = '', _settingsFolder, event]: string[]) {
+export function runHooks(args: string[]): Promise<void> {
+	const [role, stateFolder = '', _settingsFolder, event] = args;
 	const kind = [role, event].filter(Boolean).join('.');
-	return loadProgram({program: 'hooks', stateFolder, kind, savesCache: true});
+	return run({program: 'hooks', stateFolder, kind, savesCache: true}, args);
 }
