@@ -12,7 +12,7 @@ async function runFiles(files) {
 	onTestFinished(() => rmSync(folder, {recursive: true}));
 	for (const [name, code] of Object.entries(files)) writeFileSync(join(folder, name), code);
 	const {plugin, usedExports} = await compileModules(folder);
-	const options = {bundle: true, format: 'cjs', platform: 'node', packages: 'external', write: false};
+	const options = {bundle: true, format: 'cjs', platform: 'node', external: ['zod/mini'], write: false};
 	const {outputFiles} = await build({...options, entryPoints: [join(folder, 'main.ts')], plugins: [plugin]});
 	const module = {};
 	const notes = [];
