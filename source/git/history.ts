@@ -3,7 +3,7 @@ import {basename, dirname} from 'node:path';
 import {tryStat} from '../system/files.js';
 import {headCommit} from './branches.js';
 import {isInRepository} from './checkout.js';
-import {askGit, gitFailed, gitLines, runGit, splitLines} from './git.js';
+import {askGit, gitFailed, gitLines, gitOutput, runGit, splitLines} from './git.js';
 import {outsideOwnFolder} from './status.js';
 
 async function hasObject(top: string, hash: string, type: 'commit' | 'object'): Promise<boolean> {
@@ -47,6 +47,50 @@ export async function commitsBetween(top: string, from: string | null, to: strin
 export function filesBetween(top: string, from: string, to: string): Promise<string[] | undefined> {
 	const files = gitLines(top, ['diff', '--name-only', '--no-renames', '-z', from, to, ...outsideOwnFolder], '\0');
 	return unlessMissing(top, [from, to], files);
+}
+
+/** What `commitsBetween` and `filesBetween` give, from a commit to one of its descendants. */
+export type Advance = {commits: string[]; files: string[]};
+
+/** The commits that `to` has gained since it last shared history with all of `starts`, newest first. */
+async function readGraph(top: string, starts: readonly string[], to: string) {
+	const base = await askGit(top, ['merge-base', '--octopus', to, ...starts]);
+	const lines = await gitLines(top, ['log', '--format=%H %P%x00%h %s', base ? `${base}..${to}` : to, '--']);
+	const commits = lines.map(line => {
+		const [hashes = '', summary = ''] = line.split('\0');
+		const [hash = '', ...parents] = hashes.split(' ');
+		return {hash, parents, summary};
+	});
+	return {base, commits};
+}
+
+/** For each of `starts`, in their order. `diff-tree` opens each list with the hash of `to`, which can name no file in it. */
+async function listFilesSince(top: string, starts: readonly string[], to: string): Promise<string[][]> {
+	const flags = ['--stdin', '--always', '-r', '--name-only', '--no-renames', '-z'];
+	const input = starts.map(start => `${to} ${start}\n`).join('');
+	const output = await gitOutput(top, ['diff-tree', ...flags, ...outsideOwnFolder], {input});
+	const [, ...lists] = output.split(`${to}\0`);
+	return lists.map(list => splitLines(list, '\0'));
+}
+
+/** The advance from each commit to `to`, or null for one that is no ancestor of it. A shortened hash is left out. */
+export async function readAdvances(top: string, hashes: readonly string[], to: string) {
+	const starts = [...new Set(hashes)].filter(hash => hash.length === to.length && hash !== to);
+	const advances = new Map<string, Advance | null>(starts.map(start => [start, null]));
+	const known = starts.length > 0 ? await listKnownCommits(top, starts) : [];
+	if (known.length === 0) return advances;
+	const {base, commits} = await readGraph(top, known, to);
+	const parentsOf = new Map(commits.map(({hash, parents}) => [hash, parents]));
+	const ancestors = known.filter(start => start === base || parentsOf.has(start));
+	const files = await listFilesSince(top, ancestors, to);
+	for (const [index, start] of ancestors.entries()) {
+		const had = new Set([start]);
+		// A set's loop also visits what is added to it.
+		for (const hash of had) for (const parent of parentsOf.get(hash) ?? []) had.add(parent);
+		const gained = commits.filter(({hash}) => !had.has(hash)).map(({summary}) => summary);
+		advances.set(start, {commits: gained, files: files[index] ?? []});
+	}
+	return advances;
 }
 
 export async function isShallow(top: string): Promise<boolean> {

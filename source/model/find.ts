@@ -74,8 +74,11 @@ export const findSession = (journal: Journal, text: string) =>
 
 export const matchHandoff = (journal: Journal, text: string) => match(keptHandoffs(journal), text, handoffs);
 
-export const findHandoff = (journal: Journal, text: string) =>
-	find(Object.fromEntries(keptHandoffs(journal).map(handoff => [handoff.id, handoff])), text, handoffs);
+export function findHandoff(journal: Journal, text: string): Handoff {
+	const byId = Object.hasOwn(journal.handoffs, text) ? journal.handoffs[text] : undefined;
+	if (byId && !byId.pruned) return byId;
+	return find(Object.fromEntries(keptHandoffs(journal).map(handoff => [handoff.id, handoff])), text, handoffs);
+}
 
 /** A session as the journal has it now. */
 export const readSession = (project: Project, text: string) => findSession(readJournal(project), text);

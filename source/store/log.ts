@@ -119,7 +119,12 @@ export function defineLog<Fact extends {type: string}, State>({
 	function foldInto(path: string, reading: Reading<Draft<State>>, size: number): void {
 		const bytes = readRange(path, reading.offset, size);
 		const end = bytes.lastIndexOf(0x0a) + 1;
-		for (const line of bytes.toString('utf8', 0, end).split('\n').slice(0, -1)) foldLine(path, reading, line);
+		// Each line is decoded by itself, so that a long log's lines are never all in memory.
+		for (let start = 0; start < end; ) {
+			const stop = bytes.indexOf(0x0a, start);
+			foldLine(path, reading, bytes.toString('utf8', start, stop));
+			start = stop + 1;
+		}
 		reading.offset += end;
 		// A last line with no break is still being written, unless it is whole: an editor may have dropped the break.
 		const rest = bytes.toString('utf8', end);

@@ -5,12 +5,15 @@ import {checkout, makeWorld} from '../support/world.js';
 import {findCli, refuse} from './arguments.js';
 import {attentionTargets} from './attention.js';
 import {againstBuild} from './builds.js';
+import {monthsTargets} from './months.js';
 import {readerTargets} from './reader.js';
 import {printHeading} from './report.js';
 import {againstTargets} from './targets.js';
 
 const {values, positionals} = parseArgs({options: {against: {type: 'string'}}, allowPositionals: true});
-const measures = values.against ? againstBuild : {...againstTargets, ...attentionTargets, ...readerTargets};
+const measures = values.against
+	? againstBuild
+	: {...againstTargets, ...attentionTargets, ...readerTargets, ...monthsTargets};
 const clis = [checkout, values.against].filter(Boolean).map(findCli);
 const known = Object.keys(measures);
 const chosen = positionals.length > 0 ? positionals : known;

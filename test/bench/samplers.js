@@ -148,7 +148,9 @@ export async function openIdleScreen(app, sessions, projects = 1) {
 		const cwd = folders[index % projects];
 		await app.json('new', `--name=idle-${index}`, `Begin work ${index}.`, {cwd});
 		await app.model.received(`Begin work ${index}.`);
-		await eventually(async () => (await app.json('list', {cwd})).sessions.every(({status}) => status === 'idle'));
+		await eventually(async () =>
+			(await app.json('list', {cwd})).sessions.every(({status}) => ['idle', 'ended'].includes(status)),
+		);
 	}
 	const screen = onTerminal(app, screenCommand(app));
 	await screen.shows('Preview');

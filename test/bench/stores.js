@@ -1,6 +1,8 @@
 import {appendFileSync, readdirSync} from 'node:fs';
 import {basename, join} from 'node:path';
 
+export const makeId = (letter, index) => letter + String(index).padStart(7, '0');
+
 /** A project of its own with ended sessions. */
 export async function projectWith(app, count) {
 	const cwd = join(app.env.HOME, `with${count}`);
@@ -17,9 +19,8 @@ export async function addSessions(app, cwd, count) {
 		'projects',
 		readdirSync(join(app.state, 'projects')).find(name => name.startsWith(`${basename(cwd)}-`)),
 	);
-	const id = (letter, index) => letter + String(index).padStart(7, '0');
 	const records = Array.from({length: count}, (_, index) => {
-		const [session, run, process] = [id('s', index), id('r', index), {pid: 1, started: 'gone'}];
+		const [session, run, process] = [makeId('s', index), makeId('r', index), {pid: 1, started: 'gone'}];
 		const conversation = {
 			id: crypto.randomUUID(),
 			transcript: join(app.env.HOME, '.claude/projects/with', `${crypto.randomUUID()}.jsonl`),
@@ -30,7 +31,7 @@ export async function addSessions(app, cwd, count) {
 				name: `session-${index}`,
 				cwd,
 				args: [],
-				source: index % 5 > 0 ? {session: id('s', index - (index % 5)), via: 'clear'} : undefined,
+				source: index % 5 > 0 ? {session: makeId('s', index - (index % 5)), via: 'clear'} : undefined,
 			},
 			{type: 'run.started', run, launcher: process},
 			{type: 'run.placed', run, address: {host: 'tmux', socket: '/gone', pane: '%1'}},

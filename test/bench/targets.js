@@ -27,16 +27,16 @@ export const againstTargets = {
 		const screen = screenCommand(app);
 		await startFiveSessions(app);
 		const times = await inTurn(9, sampleLaunch(app, screen, 'checkout'), sampleLaunch(app, peer, '(main)'));
-		printRow('Launch to the sessions', times, {against: 'ccmanager', atMost: 0.3});
+		printRow('Launch to the sessions', times, {against: 'ccmanager', atMost: 0.25});
 		const memory = await inTurn(3, sampleMemory(app, screen, 'Preview'), sampleMemory(app, peer, '(main)'));
-		printRow('Memory of the open screen', memory, {against: 'ccmanager', unit: 'MB', atMost: 0.8});
+		printRow('Memory of the open screen', memory, {against: 'ccmanager', unit: 'MB', atMost: 0.75});
 	},
 
 	async commands(app) {
 		const sampleHook = await sampleStopHook(app, await startFiveSessions(app));
 		const [bare, hook, list] = await inTurn(101, sampleNode(app, ['-e', '0']), sampleHook, sampleList(app));
-		printRow('A hook', [hook, bare], {against: '`node -e 0`', atMost: 1.5});
-		printRow('`list --json`', [list, bare], {against: '`node -e 0`', atMost: 2});
+		printRow('A hook', [hook, bare], {against: '`node -e 0`', atMost: 1.3});
+		printRow('`list --json`', [list, bare], {against: '`node -e 0`', atMost: 1.7});
 	},
 
 	async size(app) {
@@ -60,7 +60,7 @@ export const againstTargets = {
 	async open(app) {
 		await keepTmuxRunning(app);
 		const times = await inTurn(15, sampleOpen(app), sampleBareClaude(app));
-		printRow('`open` to receipt', times, {against: '`claude PROMPT`', atMost: 1.5});
+		printRow('`open` to receipt', times, {against: '`claude PROMPT`', atMost: 1.4});
 	},
 
 	async idle(app) {

@@ -14,7 +14,10 @@ export function addErrand(app) {
 	/** `ask` is given a cue, and has the agent run the script. */
 	async function run(text, ask) {
 		const output = join(app.root, `errand-${++serial}.out`);
-		app.write(script, `#!/bin/sh\nPATH=$PATH:${app.root}/bin\n{ ${text}\n} >${output}.part 2>&1\nmv ${output}.part ${output}\n`);
+		app.write(
+			script,
+			`#!/bin/sh\nPATH=$PATH:${app.root}/bin\n{ ${text}\n} >${output}.part 2>&1\nmv ${output}.part ${output}\n`,
+		);
 		await ask(`errand number ${serial}.`);
 		return eventually(() => app.read(output) || ' ', undefined, 90_000);
 	}

@@ -3,7 +3,7 @@
 import {realpathSync} from 'node:fs';
 import {dirname, join, resolve} from 'node:path';
 import {type DirtyFile, hasLaterEdit, isInnerRepository, isSameState, readFileState} from '../../git/file-state.js';
-import {commitExists, commitsBetween, filesBetween, isAncestor, isShallow} from '../../git/history.js';
+import {type Advance, commitExists, commitsBetween, filesBetween, isAncestor, isShallow} from '../../git/history.js';
 import {digestAddress, readIdentity} from '../../git/identity.js';
 import type {Operation} from '../../git/operation.js';
 import type {Snapshot} from '../../git/snapshot.js';
@@ -11,6 +11,7 @@ import {attempt, tryStat} from '../../system/files.js';
 import {count} from '../../text/template.js';
 import type {RecordedRepository} from '../sidecar.js';
 import {gitFailureWords, tryGit} from '../try-git.js';
+import type {Survey} from './survey.js';
 import type {Reason} from './verdicts.js';
 
 /** Deepening a clone or rewriting its history changes the root commits, so other signs count too. */
@@ -122,9 +123,14 @@ function joinSome(items: readonly string[], separator: string): string {
 
 const describeChanges = (files: string[]) => (files.length > 0 ? `; changing ${joinSome(files, ', ')}` : '');
 
-async function findForwardDrift(worktree: string, from: string | null, to: string): Promise<Drift> {
+/** Null if `from` is no ancestor. */
+async function findAdvance(worktree: string, from: string | null, to: string): Promise<Advance | null> {
+	if (from && !(await isAncestor(worktree, from, to))) return null;
 	const commits = await commitsBetween(worktree, from, to);
-	const files = from ? ((await filesBetween(worktree, from, to)) ?? []) : [];
+	return {commits, files: from ? ((await filesBetween(worktree, from, to)) ?? []) : []};
+}
+
+function describeAdvance({commits, files}: Advance): Drift {
 	const text = `HEAD moved forward by ${count(commits.length, 'commit')}: ${joinSome(commits, '; ')}`;
 	return {reasons: [{verdict: 'drifted', text: text + describeChanges(files)}], commits, files};
 }
@@ -135,12 +141,14 @@ async function findSidewaysDrift(worktree: string, from: string, to: string): Pr
 	return {...onlyReason({verdict: 'drifted', text}), files: files ?? [], isUnknown: !files};
 }
 
-async function findCommitDrift(then: RecordedRepository, now: Snapshot): Promise<Drift> {
+async function findCommitDrift(then: RecordedRepository, now: Snapshot, survey?: Survey): Promise<Drift> {
 	const {head: from} = then;
 	const {head: to, worktree} = now;
 	const wasNotKnown = (then.lostFolder !== undefined || then.switchedTo !== undefined) && !from;
 	if (from === to || wasNotKnown) return noDrift;
-	if (to && (!from || (await isAncestor(worktree, from, to)))) return findForwardDrift(worktree, from, to);
+	const advance =
+		from && survey?.advances.has(from) ? survey.advances.get(from) : to && (await findAdvance(worktree, from, to));
+	if (advance) return describeAdvance(advance);
 	if (from && to && (await isMovedByOperation(then, now))) return findSidewaysDrift(worktree, from, to);
 	return onlyReason({verdict: 'conflict', text: `its HEAD ${from?.slice(0, 7)} is no ancestor of this HEAD`});
 }
@@ -177,13 +185,13 @@ function describeOtherRepository(then: RecordedRepository, now: Snapshot): Reaso
 export async function findDrift(
 	then: RecordedRepository,
 	now: Snapshot,
-	{writtenAt, ownBranch}: {writtenAt: number; ownBranch?: string},
+	{writtenAt, ownBranch, survey}: {writtenAt: number; ownBranch?: string; survey?: Survey},
 ): Promise<Drift> {
 	const isSame = await tryGit(() => isSameRepository(then, now));
 	if (!isSame.ok) return unknownDrift(isSame.reason);
 	if (!isSame.value) return onlyReason(describeOtherRepository(then, now));
 
-	const history = await tryGit(() => findCommitDrift(then, now));
+	const history = await tryGit(() => findCommitDrift(then, now, survey));
 	const committed = history.ok ? history.value : unknownDrift(history.reason);
 	const unseen = judgeUnseenFolders(then, now);
 	const reasons = [...judgeBranch(then, now, ownBranch), ...judgeOperation(then, now), ...committed.reasons, ...unseen];

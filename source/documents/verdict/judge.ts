@@ -14,6 +14,7 @@ import {databaseTarget} from '../database.js';
 import {readSidecar, type Sidecar, type SidecarReading} from '../sidecar.js';
 import {gitFailureWords} from '../try-git.js';
 import {type Drift, findDrift, noDrift, onlyReason, unknownDrift} from './drift.js';
+import type {Survey} from './survey.js';
 import {findDistrust} from './trust.js';
 import {type Reason, worstVerdict} from './verdicts.js';
 
@@ -65,6 +66,8 @@ type DocumentToJudge = {
 	carried?: Carried;
 	/** A branch that the fork itself made. */
 	ownBranch?: string;
+	/** It is one of many, and git has been asked about them all. */
+	survey?: Survey;
 	/** The phase that a work item is in now. */
 	readPhase: (item: string) => string | undefined;
 	/** The work item that a branch is on now. With no branch, the folder's. */
@@ -74,7 +77,7 @@ type DocumentToJudge = {
 async function judgeRepository(
 	sidecar: Sidecar | undefined,
 	snapshot: Result<Snapshot | undefined>,
-	ownBranch: string | undefined,
+	{ownBranch, survey}: DocumentToJudge,
 ): Promise<Drift> {
 	if (!snapshot.ok) return unknownDrift(snapshot.reason);
 	if (sidecar?.gitFailure) {
@@ -82,7 +85,7 @@ async function judgeRepository(
 		return {...onlyReason({verdict: 'stale', text}), isUnknown: true};
 	}
 	if (!sidecar?.repository || !snapshot.value) return noDrift;
-	return findDrift(sidecar.repository, snapshot.value, {writtenAt: Date.parse(sidecar.writtenAt), ownBranch});
+	return findDrift(sidecar.repository, snapshot.value, {writtenAt: Date.parse(sidecar.writtenAt), ownBranch, survey});
 }
 
 /** A folder that was gone when the document was written, or a worktree that has gone since with work in it. */
@@ -172,16 +175,16 @@ const leftRepository: Reason = {
 
 /** Judges a document by its sidecar and git. It changes nothing, and the document's own text plays no part. */
 export async function judge(project: Project, document: DocumentToJudge, now = Date.now()) {
-	const {path, cwd, stored, carried} = document;
+	const {path, cwd, stored, carried, survey} = document;
 	const origin = carried?.origin;
 	const stat = tryStat(path);
 	const reading = readSidecar(path);
 	const {sidecar, fault} = reading;
 	const [snapshot, distrust] = await Promise.all([
-		tryTakeSnapshot(cwd),
-		stat && findDistrust(project, {path, stored, origin}, Boolean(sidecar || fault)),
+		survey?.snapshot ?? tryTakeSnapshot(cwd),
+		stat && findDistrust(project, {path, stored, origin}, Boolean(sidecar || fault), survey),
 	]);
-	const drift = await judgeRepository(withOwnTimes(sidecar, carried), snapshot, document.ownBranch);
+	const drift = await judgeRepository(withOwnTimes(sidecar, carried), snapshot, document);
 	const writtenAt = sidecar ? Date.parse(sidecar.writtenAt) : stat?.mtimeMs;
 	const reasons = [
 		...drift.reasons,

@@ -9,6 +9,7 @@ import type {Handoff} from '../../model/handoffs/handoff.js';
 import {defineLog, type FactOf} from '../../store/log.js';
 import {createStore, type Project} from '../../store/project.js';
 import {gitFailureWords, tryGit} from '../try-git.js';
+import type {Survey} from './survey.js';
 import type {Reason} from './verdicts.js';
 
 const trustFacts = {'document.tracked': () => ({contents: z.array(z.string())})};
@@ -34,13 +35,22 @@ async function identify(document: string) {
 /** What is known of where a document comes from. */
 export type Provenance = Pick<Handoff, 'path' | 'stored' | 'origin'>;
 
+function doubtOrigin({stored, origin}: Provenance, hasSidecar: boolean): string | undefined {
+	if (origin?.isUnasked) return 'it came from another machine without this one having asked';
+	if (origin?.past?.wasDistrusted) return 'it was untrusted on the machine that it came from';
+	return !stored && !hasSidecar ? 'it comes from outside, with no sidecar' : undefined;
+}
+
 /** Why a document should not be acted on before the user has read it, if there is a reason. */
 export async function findDistrust(
 	project: Project,
-	{path: document, stored, origin}: Provenance,
+	provenance: Provenance,
 	hasSidecar: boolean,
+	survey?: Survey,
 ): Promise<Reason | undefined> {
-	const {contents, isCommitted, gitFailure} = await identify(document);
+	const doubt = doubtOrigin(provenance, hasSidecar);
+	if (!doubt && survey?.uncommitted.has(provenance.path)) return undefined;
+	const {contents, isCommitted, gitFailure} = await identify(provenance.path);
 	const trusted = trustLog.read(trustPath(project)).state.contents;
 	if (contents.some(content => trusted.includes(content))) return undefined;
 	const distrust = (cause: string): Reason => ({
@@ -48,9 +58,7 @@ export async function findDistrust(
 		text: `${cause}; read it, then run \`forkline handoff track\``,
 	});
 	if (isCommitted) return distrust('it is committed to git, so anyone may have written it');
-	if (origin?.isUnasked) return distrust('it came from another machine without this one having asked');
-	if (origin?.past?.wasDistrusted) return distrust('it was untrusted on the machine that it came from');
-	if (!stored && !hasSidecar) return distrust('it comes from outside, with no sidecar');
+	if (doubt) return distrust(doubt);
 	if (gitFailure) return distrust(gitFailureWords('whether it is committed', gitFailure));
 	return undefined;
 }

@@ -4,6 +4,7 @@ import * as z from 'zod/mini';
 import {parseOutline} from '../../documents/parse/outline.js';
 import {readDocument} from '../../documents/parse/read.js';
 import {checkDocument} from '../../documents/verdict/check-document.js';
+import {surveyDocuments} from '../../documents/verdict/survey.js';
 import {type Finding, findWeakPoints} from '../../documents/verdict/weak-points.js';
 import {readHandoff} from '../../model/find.js';
 import {operation} from '../../operation.js';
@@ -24,11 +25,16 @@ export async function checkHandoff(project: Project, document: DocumentRef, cwd:
 	return checkDocument(document.path, cwd, readOwnCopy(project, document.handoff, verdict));
 }
 
-/** Each handoff with what `handoff status` says of it in `cwd`. One at a time, since each asks git. */
+/** Each handoff with what `handoff status` says of it in `cwd`. One at a time, since each may ask git. */
 export async function addVerdicts(project: Project, views: readonly HandoffView[], cwd: string) {
+	const survey = await surveyDocuments(
+		project,
+		views.map(({path}) => path),
+		cwd,
+	);
 	const judged = [];
 	for (const view of views) {
-		const status = await judgeDocument(project, handoffDocument(readHandoff(project, view.id)), cwd);
+		const status = await judgeDocument(project, handoffDocument(readHandoff(project, view.id)), cwd, survey);
 		const {verdict, reasons, advice, writtenAt, branch, labels, staleChecks, drift} = status;
 		judged.push({...view, verdict, reasons, advice, writtenAt, branch, labels, staleChecks, drift});
 	}

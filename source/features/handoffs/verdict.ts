@@ -6,6 +6,7 @@ import {parseOutline} from '../../documents/parse/outline.js';
 import {readDocument} from '../../documents/parse/read.js';
 import {sidecarPath} from '../../documents/sidecar.js';
 import {judge} from '../../documents/verdict/judge.js';
+import type {Survey} from '../../documents/verdict/survey.js';
 import {advice, type Verdict} from '../../documents/verdict/verdicts.js';
 import {findWeakPoints} from '../../documents/verdict/weak-points.js';
 import {readBranch} from '../../git/checkout.js';
@@ -42,7 +43,12 @@ function findConversation(document: string): string | null {
 }
 
 /** The verdict on a document, for work in `cwd`. This is the object of `handoff status --json`. */
-export async function judgeDocument(project: Project, {path, task, handoff}: DocumentRef, cwd: string) {
+export async function judgeDocument(
+	project: Project,
+	{path, task, handoff}: DocumentRef,
+	cwd: string,
+	survey?: Survey,
+) {
 	const readPhase = (id: string) => {
 		const item = readItems(project).find(each => each.id === id);
 		return item && currentPhase(item);
@@ -53,6 +59,7 @@ export async function judgeDocument(project: Project, {path, task, handoff}: Doc
 		stored: handoff?.stored === true,
 		carried: handoff,
 		ownBranch: handoff?.plan.madeBranch,
+		survey,
 		readPhase,
 		readItemOnBranch: name => itemOnBranch(readItems(project), name)?.id,
 	});
