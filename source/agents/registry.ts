@@ -1,12 +1,14 @@
 import {usageError} from '../errors.js';
 import type {Account, Conversation} from '../model/sessions/facts.js';
 import type {Session} from '../model/sessions/session.js';
+import {installRuntime} from '../store/runtime.js';
 import {readSettings} from '../store/settings.js';
 import type {Agent} from './agent.js';
 import {claude} from './claude/agent.js';
 import {codex} from './codex/agent.js';
 import {customAgent} from './custom.js';
 import {gemini} from './gemini/agent.js';
+import {decode} from './receipt-hook.js';
 import type {Transcript} from './transcript.js';
 
 /** To add an agent, give it a folder beside these, and add it here. */
@@ -85,11 +87,10 @@ export async function openTranscript(path: string, agent?: string): Promise<Tran
 }
 
 /** The input of a hook that reports prompts alone. It has the same form in every agent. */
-export const decodeReceipt = async (input: string) => (await import('./receipt-hook.js')).decode(input);
+export const decodeReceipt = async (input: string) => decode(input);
 
 /** Makes the copy of this build that sessions call back into, with each agent's files in it. It is safe to repeat. */
 export async function installSessionRuntime(): Promise<void> {
-	const {installRuntime} = await import('../store/runtime.js');
 	const writers = await Promise.all(builtInAgents.flatMap(agent => agent.runtimeFiles?.() ?? []));
 	installRuntime(folder => {
 		for (const writer of writers) writer.writeInto(folder);

@@ -21,7 +21,7 @@ async function listNames(project: Project, kind: 'session' | 'handoff' | 'archiv
 		archived: () => Object.values(journal.handoffs).map(({task}) => task),
 	};
 	const remote = readMachines(project).map(async machine => {
-		const {sessions = [], handoffs = []} = (await readLastKnown(project, machine))?.overview ?? {};
+		const {sessions = [], handoffs = []} = readLastKnown(project, machine)?.overview ?? {};
 		const names =
 			kind === 'session'
 				? sessions.filter(({hidden}) => !hidden).map(({name}) => name)

@@ -4,6 +4,10 @@ import {homedir} from 'node:os';
 import * as z from 'zod/mini';
 import {version} from '../build.js';
 import {type Failure, ForklineError, toFailure, usageError} from '../errors.js';
+import {startEditing} from '../features/fork/edit.js';
+import {attachAtPrompt} from '../features/sessions/attach.js';
+import {holdToCaller} from '../features/sessions/caller-powers.js';
+import {shellCommand} from '../features/sessions/shell.js';
 import {holdTo, readPowers} from '../model/sessions/powers.js';
 import {type Caller, type Listener, makeContext, type Origin, type Remotes} from '../operation.js';
 import {findOperation} from '../operations.js';
@@ -45,8 +49,6 @@ async function refuseToGoOn(): Promise<never> {
 }
 
 const noRemotes: Remotes = {connect: refuseToGoOn, call: refuseToGoOn};
-
-const holdToCaller = async () => (await import('../features/sessions/caller-powers.js')).holdToCaller();
 
 /** It takes requests as long as its standard input is open, and then finishes what it has begun. */
 function serveLink(): void {
@@ -123,11 +125,9 @@ function serveLink(): void {
 
 async function findCommand({root, request, terminal}: Ticket): Promise<TerminalCommand | undefined> {
 	const project = openProject(root);
-	if (request.kind === 'edit')
-		return (await import('../features/fork/edit.js')).startEditing(project, request.handoff).command;
-	if (request.kind === 'shell') return (await import('../features/sessions/shell.js')).shellCommand(request.folder);
+	if (request.kind === 'edit') return startEditing(project, request.handoff).command;
+	if (request.kind === 'shell') return shellCommand(request.folder);
 	// Keys that were typed while ssh started have come here, so only this side can drop them.
-	const {attachAtPrompt} = await import('../features/sessions/attach.js');
 	return (await attachAtPrompt(project, request.session, toOuterKeys(terminal))).command;
 }
 

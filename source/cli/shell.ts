@@ -1,7 +1,9 @@
 // Runs a parsed command: finds its machine, calls its operation, asks what that asks, and prints the result.
 
+import {createInterface} from 'node:readline/promises';
 import {ForklineError, LinkLost, usageError} from '../errors.js';
 import {describeMisplaced, explainMisplaced, joinSplitStores} from '../features/project/misplaced.js';
+import {holdToCaller} from '../features/sessions/caller-powers.js';
 import {addressOn} from '../model/address.js';
 import {readAddress} from '../model/find.js';
 import {
@@ -15,9 +17,12 @@ import {
 	type Shell,
 } from '../operation.js';
 import {openRemotes} from '../remote/remotes.js';
+import {callOnce} from '../remote/start-once.js';
 import {findMachine, type Machine, thisMachine} from '../store/machines.js';
 import {openProject, type Project} from '../store/project.js';
-import type {LendTerminal} from '../system/foreground.js';
+import {type LendTerminal, runInForeground, withRawTerminal} from '../system/foreground.js';
+import {dropTypedKeys} from '../system/typed-ahead.js';
+import {refuseIfShutOut} from '../tracker/sandbox.js';
 import {printJson, printLines, remark, showProgress, wantsJson, writePiece} from './output.js';
 
 const canAsk = () => Boolean(process.stdin.isTTY && process.stderr.isTTY) && !wantsJson();
@@ -25,10 +30,8 @@ const canAsk = () => Boolean(process.stdin.isTTY && process.stderr.isTTY) && !wa
 /** With no one at a terminal to ask, the answer is no. */
 async function confirm(question: string): Promise<boolean> {
 	if (!canAsk()) return false;
-	const {createInterface} = await import('node:readline/promises');
-	const {withRawTerminal} = await import('../system/foreground.js');
 	// What was typed while the command worked is no answer to a question that was not there yet.
-	await withRawTerminal((await import('../system/typed-ahead.js')).dropTypedKeys);
+	await withRawTerminal(dropTypedKeys);
 	const dialog = createInterface({input: process.stdin, output: process.stderr});
 	const answer = await dialog.question(`${question} [y/N] `).catch(() => '');
 	dialog.close();
@@ -36,13 +39,12 @@ async function confirm(question: string): Promise<boolean> {
 }
 
 /** Under --json, standard output is for the one object, so the program prints to standard error. */
-const lendTerminal: LendTerminal = async command =>
-	(await import('../system/foreground.js')).runInForeground(command, wantsJson() ? 2 : 1);
+const lendTerminal: LendTerminal = async command => runInForeground(command, wantsJson() ? 2 : 1);
 
 /** What is started in a sandbox ends with it, and what an agent starts is held to that agent's powers. */
 export async function prepareToStart(project: Project): Promise<void> {
-	(await import('../tracker/sandbox.js')).refuseIfShutOut(project);
-	await (await import('../features/sessions/caller-powers.js')).holdToCaller();
+	refuseIfShutOut(project);
+	await holdToCaller();
 }
 
 /** A command's step on this machine. If the project's history is filed under another path, it says so. */
@@ -94,7 +96,6 @@ function makeShell(context: Context, command: Operation, given: Values): Shell<u
 	async function run(values: unknown = input, listener?: Listener<unknown>): Promise<unknown> {
 		const options = {onRemark: remark, onProgress: showProgress, ...listener};
 		if (!machine) return call(context, undefined, command, values, options).finally(() => showProgress(''));
-		const {callOnce} = await import('../remote/start-once.js');
 		// A link that is lost while it opens leaves nothing in doubt.
 		await context.remotes.connect(machine);
 		return callOnce(context, machine, command, values, options)

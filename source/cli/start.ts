@@ -1,3 +1,4 @@
+import {installSessionRuntime} from '../agents/registry.js';
 import {blameSandbox} from '../errors.js';
 import {isRuntimeBehind} from '../store/runtime.js';
 import {usePluginHomes} from '../system/home.js';
@@ -12,7 +13,6 @@ export async function start(run: () => Promise<unknown>): Promise<void> {
 		usePluginHomes();
 		if (isSandboxed()) blameSandbox();
 		if (isRuntimeBehind()) {
-			const {installSessionRuntime} = await import('../agents/registry.js');
 			// On a disk that takes no writes, sessions go on with the build that they have.
 			await installSessionRuntime().catch(() => undefined);
 		}

@@ -1,6 +1,15 @@
+import {settleAttention} from '../features/attention/settle.js';
+import {runAutoclear} from '../features/autoclear/clear.js';
+import {testInSession} from '../features/autoclear/test.js';
+import {runScribe} from '../features/fork/scribe.js';
+import {stopSource} from '../features/fork/stop-source.js';
+import {runCarrier} from '../features/fork/transfer/carrier.js';
+import {enqueueMessages} from '../features/messages/enqueue.js';
+import {importPast} from '../features/sessions/import-past.js';
 import {readSession} from '../model/find.js';
 import {projectAt} from '../store/project.js';
 import {orderSchema} from '../store/workers.js';
+import {watchReceipts} from '../tracker/watch-receipts.js';
 import {actFor} from '../tracker/who-is-calling.js';
 
 /** The other side of `startWorker`. */
@@ -10,24 +19,23 @@ export async function runWorker(order: string): Promise<unknown> {
 	actFor({kind: 'shell'});
 	switch (work.job) {
 		case 'scribe':
-			return (await import('../features/fork/scribe.js')).runScribe(project, work.handoff, work.open);
+			return runScribe(project, work.handoff, work.open);
 		case 'carry':
-			return (await import('../features/fork/transfer/carrier.js')).runCarrier(project, work.handoff);
+			return runCarrier(project, work.handoff);
 		case 'autoclear':
-			return (await import('../features/autoclear/clear.js')).runAutoclear(project, work.session, work.savedAt);
+			return runAutoclear(project, work.session, work.savedAt);
 		case 'autoclear-test': {
-			const {testInSession} = await import('../features/autoclear/test.js');
 			return testInSession(project, readSession(project, work.session), work.askedAt);
 		}
 		case 'receipts':
-			return (await import('../tracker/watch-receipts.js')).watchReceipts(project, work.session);
+			return watchReceipts(project, work.session);
 		case 'courier':
-			return (await import('../features/messages/enqueue.js')).enqueueMessages(project, work.run);
+			return enqueueMessages(project, work.run);
 		case 'attention':
-			return (await import('../features/attention/settle.js')).settleAttention(project, work.session);
+			return settleAttention(project, work.session);
 		case 'past':
-			return (await import('../features/sessions/import-past.js')).importPast(project);
+			return importPast(project);
 		case 'stop-source':
-			return (await import('../features/fork/stop-source.js')).stopSource(project, work.handoff);
+			return stopSource(project, work.handoff);
 	}
 }

@@ -2,7 +2,7 @@
 // Short ones do not go through simple-git: it waits 50 ms after a git that prints nothing, so 5 ms become 59.
 import {spawn} from 'node:child_process';
 import {closeSync, openSync} from 'node:fs';
-import type {SimpleGitOptions} from 'simple-git';
+import {type SimpleGitOptions, simpleGit} from 'simple-git';
 import {errorCode, explain} from '../errors.js';
 import {logChild} from '../system/debug-log.js';
 import {attempt} from '../system/files.js';
@@ -30,7 +30,6 @@ const judgeExit: SimpleGitOptions['errors'] = (error, {exitCode, stdErr}) => {
 
 /** These commands may take long, so they are ended only after a silence. */
 export async function changeWorktrees(folder: string, change: 'add' | 'remove', args: string[]): Promise<void> {
-	const {simpleGit} = await import('simple-git');
 	const action = `worktree ${change}`;
 	const logEnd = logChild('git', action);
 	try {

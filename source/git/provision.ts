@@ -1,10 +1,12 @@
 // Gives a new worktree the ignored files that `.worktreeinclude` names, as Claude Code does for its own, and runs its set-up.
+
 import {appendFileSync, constants, lstatSync, readFileSync} from 'node:fs';
 import {copyFile} from 'node:fs/promises';
 import {dirname, join} from 'node:path';
 import {ForklineError} from '../errors.js';
 import {attempt, makeFolder, readText, remove, tryStat, writeWhole} from '../system/files.js';
 import {adviseOnLock, tryLock} from '../system/lock.js';
+import {decodeText} from '../text/decode.js';
 import {listPrivateModes, restrictModes} from './file-modes.js';
 import {findGitPath, gitFailed, gitLines, runGit, splitLines} from './git.js';
 import {readIndex} from './index-entries.js';
@@ -18,7 +20,6 @@ const tryLstat = (path: string) => attempt(() => lstatSync(path));
 async function listIncluded(source: string, scratch: string): Promise<string[]> {
 	const file = join(source, '.worktreeinclude');
 	if (!tryStat(file)?.isFile()) return [];
-	const {decodeText} = await import('../text/decode.js');
 	const patterns = decodeText(readFileSync(file));
 	writeWhole(scratch, patterns);
 	const listMatches = (rules: string) => gitLines(source, ['ls-files', '-z', '--others', '--ignored', rules], '\0');

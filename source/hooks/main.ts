@@ -4,11 +4,17 @@ import {readFileSync, writeSync} from 'node:fs';
 import type {Agent} from '../agents/agent.js';
 import type {HookEvent} from '../agents/hooks.js';
 import {getAgent} from '../agents/registry.js';
+import {deliverMessages} from '../features/messages/deliver.js';
 import {isFlagUp, isWakeAsked} from '../model/messages/inbox.js';
 import {diskSpelling} from '../store/project.js';
+import {settleAttentionLater} from '../store/workers.js';
 import {useHomes} from '../system/home.js';
 import {pause} from '../system/wait.js';
 import {type Caller, findCaller} from '../tracker/caller.js';
+import {reportReceipt} from './receipt.js';
+import {report} from './report.js';
+import {awaitAnswer, followDialog} from './request.js';
+import {followStop} from './turn-end.js';
 
 /** Takes what a turn should not wait for: recording its end, and delivering messages. */
 async function workInBackground(caller: Caller, agent: Agent, event: HookEvent): Promise<void> {
@@ -16,22 +22,16 @@ async function workInBackground(caller: Caller, agent: Agent, event: HookEvent):
 	// At a launch's start, this hook runs beside the one that ties the process to its run.
 	const run = status?.run ?? (event.kind === 'started' ? caller.launchRun : undefined) ?? caller.run;
 	const jobs: Promise<void>[] = [];
-	if (event.kind === 'stopped' && status) {
-		const {followStop} = await import('./turn-end.js');
-		jobs.push(followStop(project, agent, status, event));
-	}
-	if (agent.doorbell && (isFlagUp(project.store, run) || isWakeAsked(project.store, run))) {
-		const {deliverMessages} = await import('../features/messages/deliver.js');
+	if (event.kind === 'stopped' && status) jobs.push(followStop(project, agent, status, event));
+	if (agent.doorbell && (isFlagUp(project.store, run) || isWakeAsked(project.store, run)))
 		jobs.push(deliverMessages({...caller, run}, agent.doorbell));
-	}
 	await Promise.all(jobs);
 }
 
 /** The request is published first, and waits neither for tmux nor for the journal. */
 async function holdRequest(caller: Caller, agent: Agent, input: string): Promise<void> {
-	const {awaitAnswer} = await import('./request.js');
 	const answered = awaitAnswer(caller, agent, input);
-	const followed = pause(0).then(async () => (await import('./dialog.js')).followDialog(caller, answered));
+	const followed = pause(0).then(() => followDialog(caller, answered));
 	await Promise.all([answered, followed]);
 }
 
@@ -44,7 +44,7 @@ async function runHook([role, state, settings, _event, agentName]: string[]): Pr
 	const input = readFileSync(0, 'utf8');
 	if (!state || !settings) return;
 	useHomes(state, settings);
-	if (role === 'receipt') return (await import('./receipt.js')).reportReceipt(input);
+	if (role === 'receipt') return reportReceipt(input);
 
 	const agent = getAgent(agentName);
 	const hooks = await agent.hooks();
@@ -55,13 +55,11 @@ async function runHook([role, state, settings, _event, agentName]: string[]): Pr
 	event.cwd = diskSpelling(event.cwd);
 	const caller = findCaller(event.projectFolder ?? event.cwd, event.pid);
 	if (role === 'courier') return workInBackground(caller, agent, event);
-	const {report} = await import('./report.js');
 	const reply = await report(caller, agent, event);
 	if (role === 'request') return holdRequest(caller, agent, input);
 	writeSync(1, hooks.encode(event, reply));
 	// The dialog opens only once this hook has ended, so another process announces it.
-	if (event.kind === 'request' && caller.status)
-		(await import('../store/workers.js')).settleAttentionLater(caller.project, caller.status.session);
+	if (event.kind === 'request' && caller.status) settleAttentionLater(caller.project, caller.status.session);
 }
 
 export async function main(args: string[]): Promise<void> {

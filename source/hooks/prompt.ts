@@ -1,14 +1,19 @@
 // Records what a session's hook has seen. Whether the model got it is settled later, from the conversation.
+
 import type {Agent} from '../agents/agent.js';
 import type {HookEvent, HookEventOf, HookReply} from '../agents/hooks.js';
 import {receiveMarker} from '../features/autoclear/test-marker.js';
+import {receiverContext} from '../features/handoffs/verdict.js';
+import {recordSeenMessages, takeBatch} from '../features/messages/receipts.js';
 import {holdsFirstLine} from '../model/handoffs/first-line.js';
+import {record} from '../model/journal.js';
 import {envelope, findMarkedIds} from '../model/messages/envelope.js';
 import {hasUnanswered, isFlagUp, ring} from '../model/messages/inbox.js';
 import {isAnnounced} from '../model/sessions/announced.js';
 import {changeRunStatus, type RunStatus, writeRunStatus} from '../model/sessions/run-status.js';
 import type {PromptPosition} from '../model/sighting.js';
 import type {Project} from '../store/project.js';
+import {settleAttentionLater, startWorker} from '../store/workers.js';
 import {attempt, tryStat} from '../system/files.js';
 import {printable} from '../text/printable.js';
 
@@ -23,10 +28,9 @@ function findPosition({run}: RunStatus, {conversation: {transcript}}: HookEvent)
 }
 
 /** Records the sighting if the prompt is the first line that the session is owed. Returns that line's handoff. */
-async function takeFirstLine(project: Project, status: RunStatus, event: Prompted): Promise<string | undefined> {
+function takeFirstLine(project: Project, status: RunStatus, event: Prompted): string | undefined {
 	const owed = status.expects ?? status.sighted;
 	if (!owed || !holdsFirstLine(event.prompt, owed.line)) return undefined;
-	const {record} = await import('../model/journal.js');
 	record(project, {
 		type: 'handoff.seen',
 		handoff: owed.handoff,
@@ -41,30 +45,26 @@ async function takeFirstLine(project: Project, status: RunStatus, event: Prompte
 async function takeMessages(project: Project, status: RunStatus, event: Prompted): Promise<string | undefined> {
 	const ids = findMarkedIds(event.prompt);
 	if (ids.length === 0) return undefined;
-	const {recordSeenMessages} = await import('../features/messages/receipts.js');
 	const messages = await recordSeenMessages(project, status.session, findPosition(status, event), ids);
 	return messages.map(({from, text}) => printable(`Message from ${from.name}: ${text}`)).join('\n');
 }
 
-async function startConfirming(project: Project, session: string): Promise<void> {
-	const {startWorker} = await import('../store/workers.js');
+function startConfirming(project: Project, session: string): void {
 	// Whoever next looks at the project confirms it, if no process can be started now.
 	attempt(() => startWorker(project, {job: 'receipts', session}));
 }
 
-async function callWhileFlagged(project: Project, agent: Agent, {run}: RunStatus): Promise<void> {
-	if (!agent.queue) return ring(project.store, run);
-	const {startWorker} = await import('../store/workers.js');
-	attempt(() => startWorker(project, {job: 'courier', run}));
+function callWhileFlagged(project: Project, agent: Agent, {run}: RunStatus): void {
+	if (agent.queue) attempt(() => startWorker(project, {job: 'courier', run}));
+	else ring(project.store, run);
 }
 
 /** At a turn's end: the messages that the turn is to go on with, if any wait. */
 export async function handOverMessages(project: Project, status: RunStatus, event: HookEvent) {
-	const {takeBatch} = await import('../features/messages/receipts.js');
 	const batch = await takeBatch(project, status.session, findPosition(status, event));
 	if (batch.length === 0) return undefined;
 	changeRunStatus(project.store, status, {status: 'working'});
-	await startConfirming(project, status.session);
+	startConfirming(project, status.session);
 	return batch.map(envelope).join('\n');
 }
 
@@ -81,18 +81,16 @@ export async function reportPrompt(
 	const turn = {status: 'working', prompted: true, promptedAt: Date.now(), nudging: undefined} as const;
 	const status = changeRunStatus(project.store, before, turn);
 	if (!before.prompted) {
-		const {record} = await import('../model/journal.js');
 		record(project, {type: 'session.prompted', session: status.session});
 	}
-	if (isAnnounced(status.session)) (await import('../store/workers.js')).settleAttentionLater(project, status.session);
-	const handoff = await takeFirstLine(project, status, event);
+	if (isAnnounced(status.session)) settleAttentionLater(project, status.session);
+	const handoff = takeFirstLine(project, status, event);
 	const notice = await takeMessages(project, status, event);
-	if (handoff || notice || hasUnanswered(project.store, status.run)) await startConfirming(project, status.session);
+	if (handoff || notice || hasUnanswered(project.store, status.run)) startConfirming(project, status.session);
 	// A delivery must be waiting when this turn ends, since no hook fires if the turn is interrupted.
-	if (isFlagUp(project.store, status.run)) await callWhileFlagged(project, agent, status);
+	if (isFlagUp(project.store, status.run)) callWhileFlagged(project, agent, status);
 	if (!handoff) return {notice};
 
 	// The verdict is made at delivery, which may be long after the launch.
-	const {receiverContext} = await import('../features/handoffs/verdict.js');
 	return {notice, context: await receiverContext(project, handoff, cwd, status.session)};
 }

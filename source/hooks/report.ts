@@ -1,22 +1,42 @@
 // Turns a hook's event into status, facts and receipts.
-// Most events need the run's status file alone, so whatever reads the journal is imported where it is used.
 
+import {createHash} from 'node:crypto';
 import type {Agent} from '../agents/agent.js';
 import type {HookEvent, HookEventOf, HookReply} from '../agents/hooks.js';
+import {nudgePastBudget} from '../features/autoclear/budget.js';
+import {nameByPrompt} from '../features/sessions/auto-name.js';
+import {bindConversation} from '../features/sessions/bind.js';
+import {readJournal} from '../model/journal.js';
 import {bellPath, isFlagUp, ring} from '../model/messages/inbox.js';
-import {changeRunStatus, type RunStatus, setLeaving, writeRunStatus} from '../model/sessions/run-status.js';
+import {isAnnounced} from '../model/sessions/announced.js';
+import {changeRunStatus, type RunStatus, runFile, setLeaving, writeRunStatus} from '../model/sessions/run-status.js';
 import {isLaunchedRun} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {contextBudget} from '../store/settings.js';
-import {attempt} from '../system/files.js';
+import {settleAttentionLater} from '../store/workers.js';
+import {attempt, readText, writeWhole} from '../system/files.js';
 import type {Caller} from '../tracker/caller.js';
+import {isUnread, notesFor, startNotice} from '../tracker/notes.js';
+import {endOwnRun} from '../tracker/runs.js';
+import {handOverMessages, reportPrompt} from './prompt.js';
+import {endTurn, reportFailure} from './turn-end.js';
 
-async function findNoteNotice(project: Project, status: RunStatus, {cause}: HookEventOf<'started'>) {
+const block = "Forkline held back this session's first prompt, which the restart would have sent a second time.";
+
+/** Refuses a run's first prompt once in each later process. After that, it is the user who sends it. */
+function refuseReplay(caller: Caller, prompt: string, sender: number): HookReply | undefined {
+	const path = runFile(caller.project.store, caller.status?.run ?? caller.launchRun ?? caller.run, 'first-prompt');
+	const hash = createHash('sha256').update(prompt).digest('hex');
+	const [firstHash, lastSender] = readText(path)?.split(' ') ?? [];
+	const isReplay = firstHash === hash && Number(lastSender) !== sender;
+	if (isReplay || !firstHash) writeWhole(path, `${hash} ${sender}`);
+	return isReplay ? {block} : undefined;
+}
+
+function findNoteNotice(project: Project, status: RunStatus, {cause}: HookEventOf<'started'>) {
 	const isFresh = cause === 'startup' || cause === 'clear' || cause === 'compact';
 	// A receiver has a handoff of its own to start from.
 	if (status.expects || !isFresh) return undefined;
-	const {readJournal} = await import('../model/journal.js');
-	const {isUnread, notesFor, startNotice} = await import('../tracker/notes.js');
 	const journal = readJournal(project);
 	const session = journal.sessions[status.session];
 	return session && notesFor(journal, session).some(isUnread) ? startNotice : undefined;
@@ -30,16 +50,16 @@ function watchBell({store}: Project, agent: Agent, run: string): HookReply {
 }
 
 async function reportStart(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'started'>) {
-	const context = agent.hasTools ? await findNoteNotice(project, status, event) : undefined;
+	const context = agent.hasTools ? findNoteNotice(project, status, event) : undefined;
 	if (context) writeRunStatus(project.store, {...status, noticedAt: Date.now()});
 	return {...watchBell(project, agent, status.run), context};
 }
 
-async function reportPrompt(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'prompted'>) {
-	const reply = await (await import('./prompt.js')).reportPrompt(project, agent, status, event);
+async function reportAndName(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'prompted'>) {
+	const reply = await reportPrompt(project, agent, status, event);
 	// A session that was started elsewhere may want the user before anyone has listed it.
 	if (!status.prompted && !reply.block && !reply.notice && !isLaunchedRun(status.run))
-		await (await import('../features/sessions/auto-name.js')).nameByPrompt(project, status.session, event.prompt);
+		await nameByPrompt(project, status.session, event.prompt);
 	return reply;
 }
 
@@ -47,7 +67,6 @@ async function findNudge(project: Project, agent: Agent, status: RunStatus, even
 	const hasHadLastNudge = status.nudged === 2;
 	const budget = status.nudging || hasHadLastNudge ? undefined : attempt(contextBudget);
 	if (!budget || (budget.share && !event.window)) return undefined;
-	const {nudgePastBudget} = await import('../features/autoclear/budget.js');
 	return nudgePastBudget(project, agent, status, event, budget);
 }
 
@@ -73,20 +92,19 @@ async function reportStop(project: Project, agent: Agent, before: RunStatus, eve
 /** For an agent with no hook in the background, this one takes the messages, and records the turn's end. */
 async function reportStopAlone(project: Project, agent: Agent, before: RunStatus, event: HookEventOf<'stopped'>) {
 	if (event.reply && agent.takesMessagesAtTurnEnd && isFlagUp(project.store, before.run)) {
-		const goOn = await (await import('./prompt.js')).handOverMessages(project, before, event);
+		const goOn = await handOverMessages(project, before, event);
 		if (goOn) return {goOn};
 	}
-	await (await import('./turn-end.js')).endTurn(project, agent, before, event);
+	await endTurn(project, agent, before, event);
 	// After a turn with no reply, that has been done.
-	if (event.reply) (await import('../store/workers.js')).settleAttentionLater(project, before.session);
+	if (event.reply) settleAttentionLater(project, before.session);
 	return {};
 }
 
 /** The turn has gone on past its dialog, or the user has interrupted it. */
-async function reportChange(project: Project, before: RunStatus, change: Parameters<typeof changeRunStatus>[2]) {
+function reportChange(project: Project, before: RunStatus, change: Parameters<typeof changeRunStatus>[2]) {
 	changeRunStatus(project.store, before, change);
-	const {isAnnounced} = await import('../model/sessions/announced.js');
-	if (isAnnounced(before.session)) (await import('../store/workers.js')).settleAttentionLater(project, before.session);
+	if (isAnnounced(before.session)) settleAttentionLater(project, before.session);
 	return {};
 }
 
@@ -102,9 +120,6 @@ async function reportEnd(
 	by: 'user' | 'lost',
 	job?: string,
 ): Promise<HookReply> {
-	const {isAnnounced} = await import('../model/sessions/announced.js');
-	const {endOwnRun} = await import('../tracker/runs.js');
-	const {settleAttentionLater} = await import('../store/workers.js');
 	await endOwnRun(project, process, {by});
 	// After a signal, whoever stopped it does the rest, unless that was the agent's own host.
 	if (by === 'user' || job || isAnnounced(session)) settleAttentionLater(project, session);
@@ -112,10 +127,10 @@ async function reportEnd(
 }
 
 /** A session that has had no prompt has no status yet, and is known by its launch. */
-async function reportLeaving({project, status, launchRun}: Caller): Promise<HookReply> {
+function reportLeaving({project, status, launchRun}: Caller): HookReply {
 	const run = status?.run ?? launchRun;
 	if (run) setLeaving(project.store, run, true);
-	if (status) (await import('../store/workers.js')).settleAttentionLater(project, status.session);
+	if (status) settleAttentionLater(project, status.session);
 	return {};
 }
 
@@ -131,7 +146,6 @@ async function findStatus(caller: Caller, agent: Agent, event: HookEvent): Promi
 	if (isLeft) return undefined;
 	const role = (await agent.processes?.())?.findRole(pid);
 	if (role === 'helper' || (role === 'spare' && event.kind !== 'prompted')) return undefined;
-	const {bindConversation} = await import('../features/sessions/bind.js');
 	return bindConversation(caller, agent, event);
 }
 
@@ -139,7 +153,7 @@ export async function report(caller: Caller, agent: Agent, event: HookEvent): Pr
 	const {project} = caller;
 	if (event.kind === 'leaving') return reportLeaving(caller);
 	if (event.kind === 'prompted' && event.sender) {
-		const refusal = (await import('./replay.js')).refuseReplay(caller, event.prompt, event.sender);
+		const refusal = refuseReplay(caller, event.prompt, event.sender);
 		if (refusal) return refusal;
 	}
 	const status = await findStatus(caller, agent, event);
@@ -149,7 +163,7 @@ export async function report(caller: Caller, agent: Agent, event: HookEvent): Pr
 		case 'started':
 			return reportStart(project, agent, status, event);
 		case 'prompted':
-			return reportPrompt(project, agent, status, event);
+			return reportAndName(project, agent, status, event);
 		case 'stopped':
 			return (agent.doorbell ? reportStop : reportStopAlone)(project, agent, status, event);
 		case 'went-on':
@@ -162,8 +176,8 @@ export async function report(caller: Caller, agent: Agent, event: HookEvent): Pr
 		case 'request':
 			return reportRequest(project, status, event);
 		case 'failed':
-			await (await import('./turn-end.js')).reportFailure(project, status, event);
-			if (agent.screen) (await import('../store/workers.js')).settleAttentionLater(project, status.session);
+			await reportFailure(project, status, event);
+			if (agent.screen) settleAttentionLater(project, status.session);
 			return {};
 		case 'ended':
 			if (event.by === 'switch') return {};

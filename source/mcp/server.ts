@@ -8,13 +8,15 @@ import {explain} from '../errors.js';
 import {call, listFields, type Operation} from '../operation.js';
 import {tools} from '../operations.js';
 import {openRemotes} from '../remote/remotes.js';
+import {findCaller} from '../tracker/caller.js';
+import {refresh} from '../tracker/refresh.js';
+import {callingSession, whoIsCalling} from '../tracker/who-is-calling.js';
 
 /** Asked at each call: the server outlives a `/clear`, and only its parent's pid stays true. */
 async function identifyCaller() {
-	const {callingSession, whoIsCalling} = await import('../tracker/who-is-calling.js');
 	const who = whoIsCalling();
-	const project = who.project ?? (await import('../tracker/caller.js')).findCaller(who.folder ?? process.cwd()).project;
-	if (!who.session) await (await import('../tracker/refresh.js')).refresh(project, {force: true});
+	const project = who.project ?? findCaller(who.folder ?? process.cwd()).project;
+	if (!who.session) await refresh(project, {force: true});
 	const session = callingSession(project, who.session ? who : undefined);
 	return {project, folder: session?.cwd ?? process.cwd(), caller: {via: 'tool', session} as const};
 }

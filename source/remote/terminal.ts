@@ -18,6 +18,7 @@ import {stateHome} from '../system/home.js';
 import {run} from '../system/run.js';
 import {hasTrueColour, surroundingSocket} from '../system/terminal-environment.js';
 import {isWithin, minute} from '../text/time.js';
+import {sshCommand} from './ssh.js';
 import {inUserShell} from './user-shell.js';
 
 const word = z.string().check(z.maxLength(4096));
@@ -112,7 +113,6 @@ export async function describeUserTerminal(isForAttach = false): Promise<UserTer
 /** The caller runs it in the user's terminal, at once. */
 export async function handInTicket({remotes}: Origin, machine: Machine, ticket: string): Promise<TerminalCommand> {
 	const {shell} = await remotes.connect(machine);
-	const {sshCommand} = await import('./ssh.js');
 	const line = inUserShell(shell, `forkline serve ${ticket}`, {tty: true});
 	return {...(await sshCommand(machine.destination, line, {tty: true})), drawsAtOnce: true, mayBeCutOff: true};
 }

@@ -4,6 +4,8 @@ import {pause} from '../system/wait.js';
 import {App} from './components/app.js';
 import {applyTheme, type Theme} from './components/theme.js';
 import {type NotifySetting, startAnnouncing} from './effects/announce.js';
+import {perform} from './effects/perform.js';
+import {performInRemoteTerminal} from './effects/remote-terminal.js';
 import {followChoices} from './followers/choices.js';
 import type {Screen} from './followers/follower.js';
 import {followSelection} from './followers/preview.js';
@@ -214,14 +216,8 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 			};
 			const outcome =
 				mode?.kind === 'reaching'
-					? await (await import('./effects/remote-terminal.js')).performInRemoteTerminal(
-							api,
-							terminal,
-							intent,
-							screen,
-							mode,
-						)
-					: await (await import('./effects/perform.js')).perform(api, terminal, intent);
+					? await performInRemoteTerminal(api, terminal, intent, screen, mode)
+					: await perform(api, terminal, intent);
 			if (intent.type === 'attach') announcer.skipThePast();
 			const changes = await projects.readChanges();
 			showOutcome({...endWait(), ...changes, ...outcome});

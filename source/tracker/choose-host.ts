@@ -1,6 +1,7 @@
 import type {Agent} from '../agents/agent.js';
 import {ForklineError} from '../errors.js';
 import type {Host} from '../hosts/host.js';
+import {tmuxHost} from '../hosts/tmux/host.js';
 import type {Address} from '../model/sessions/facts.js';
 import {readSettings} from '../store/settings.js';
 import {findExecutable} from '../system/executable.js';
@@ -21,7 +22,7 @@ export function chooseHostName(): HostName {
 
 /** tmux can hold any agent. The background host is the agent's own, if it has one. */
 export async function loadHost(name: HostName, agent: Agent): Promise<Host> {
-	if (name === 'tmux') return (await import('../hosts/tmux/host.js')).tmuxHost;
+	if (name === 'tmux') return tmuxHost;
 	if (agent.host) return agent.host();
 	throw new ForklineError(
 		'tmux-missing',

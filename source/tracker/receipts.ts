@@ -1,4 +1,5 @@
 // Decides whether the model got a prompt that a hook saw. This is where first lines and messages become "delivered".
+
 import {findSavedConversation} from '../agents/registry.js';
 import type {PromptResult} from '../agents/transcript.js';
 import {firstLine, holdsFirstLine} from '../model/handoffs/first-line.js';
@@ -12,6 +13,7 @@ import {getSession, runningSessions, type Session} from '../model/sessions/sessi
 import type {Activity} from '../model/sessions/status.js';
 import type {DeliveryFailure, Sighting} from '../model/sighting.js';
 import type {Project} from '../store/project.js';
+import {startWorker} from '../store/workers.js';
 import {attempt, tryStat} from '../system/files.js';
 import {printable} from '../text/printable.js';
 import {isWithin} from '../text/time.js';
@@ -148,7 +150,6 @@ export async function settleFirstLine(project: Project, judged: Handoff, session
 		return false;
 	});
 	if (!isFirstReceipt || !judged.plan.stopsRun) return;
-	const {startWorker} = await import('../store/workers.js');
 	startWorker(project, {job: 'stop-source', handoff: judged.id});
 }
 

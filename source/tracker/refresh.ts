@@ -10,6 +10,7 @@ import type {Project} from '../store/project.js';
 import {isWithin} from '../text/time.js';
 import {adoptRunning} from './adopt.js';
 import {correctStatuses, mayChangeUnseen} from './correct-status.js';
+import {callCourierAgain} from './courier.js';
 import {confirmReceipts} from './receipts.js';
 import {collectRemoteReceipts} from './remote-receipts.js';
 import {isRunningCacheDue, listRunning, readRunningCache} from './running-cache.js';
@@ -40,7 +41,7 @@ export async function recoverMessages(project: Project): Promise<void> {
 		if (!session) {
 			await failQueued(project, run);
 		} else if (currentActivity(project, session).status === 'idle' && !rangLately(project.store, run)) {
-			await (await import('./courier.js')).callCourierAgain(project, session, run);
+			await callCourierAgain(project, session, run);
 		}
 	}
 }

@@ -1,4 +1,5 @@
 // A receipt may come when the command that waited for it, or the link, has gone. Whoever next looks at the project asks for it.
+
 import {
 	changeTransfer,
 	findLostMachine,
@@ -7,6 +8,7 @@ import {
 	type Transfer,
 } from '../model/handoffs/transfer.js';
 import type {Project} from '../store/project.js';
+import {startWorker} from '../store/workers.js';
 import {isAlive} from '../system/process.js';
 import {day, isWithin, minute} from '../text/time.js';
 
@@ -25,7 +27,6 @@ function isDue(transfer: Transfer, now: number): boolean {
 }
 
 async function askForReceipt(project: Project, id: string): Promise<void> {
-	const {startWorker} = await import('../store/workers.js');
 	await changeTransfer(project, id, transfer => {
 		if (!transfer || !isDue(transfer, Date.now())) return undefined;
 		const process = startWorker(project, {job: 'carry', handoff: id});

@@ -14,6 +14,7 @@ import {describeAccount, selectsAccount} from './account-variables.js';
 import {prepareClaude, runClaude} from './cli.js';
 import {claudeHome} from './home.js';
 import {readSupervisorEnvironment} from './process-files.js';
+import {replay} from './replay.js';
 import {listSettingsVariables, putEnvironmentIn, takeEnvironmentOut} from './settings.js';
 
 type Job = Extract<Address, {host: 'background'}>;
@@ -78,7 +79,7 @@ async function askAboutJob(command: 'logs' | 'stop', {job, account}: Job): Promi
 }
 
 export async function preview(job: Job): Promise<string> {
-	const [output, {replay}] = await Promise.all([askAboutJob('logs', job), import('./replay.js')]);
+	const output = await askAboutJob('logs', job);
 	return replay(output.trimEnd());
 }
 

@@ -5,8 +5,10 @@ import {parseJson, readJson, remove} from '../../system/files.js';
 import {keychainAdvice} from '../../system/keychain.js';
 import type {Ability, Setup} from '../diagnostics.js';
 import {isOlder} from '../version.js';
+import {runClaude} from './cli.js';
 import {claudeHome} from './home.js';
 import {listRestrictions} from './policy.js';
+import {find} from './transcript/files.js';
 
 export {listRestrictions};
 
@@ -14,7 +16,6 @@ export const explainLack = (ability: Ability, setup: Setup) =>
 	listRestrictions(setup).find(({takes}) => takes.includes(ability));
 
 export async function explainSignedOut(cwd: string | undefined) {
-	const {runClaude} = await import('./cli.js');
 	const result = await runClaude(['auth', 'status'], {cwd, timeout: 15_000});
 	// A wrapper may print before the object. A failure of any other kind says nothing of the sign-in.
 	const printed = result.ok ? '' : result.stdout.slice(result.stdout.search(/^\{/m));
@@ -50,7 +51,6 @@ export function findStartDialog(screen: string): string | undefined {
 export const hidesWindow = (version: string) => !isOlder('2.1.214', version);
 
 export async function discard(conversations: readonly Conversation[], address: Address | undefined): Promise<void> {
-	const [{runClaude}, {find}] = await Promise.all([import('./cli.js'), import('./transcript/files.js')]);
 	if (address?.host === 'background') await runClaude(['rm', address.job]);
 	for (const conversation of conversations) {
 		const transcript = find(conversation);

@@ -5,14 +5,18 @@ import {launchEnvironment} from '../../system/environment.js';
 import {attempt, listFolder, parseJson, tryStat} from '../../system/files.js';
 import {fail, type Result, succeed} from '../../system/run.js';
 import {type RunningProcess, runningProcessSchema} from '../processes.js';
+import {describeAccount} from './account-variables.js';
+import {runClaude, skipToList} from './cli.js';
 import {findClaude} from './executable.js';
 import {claudeHome} from './home.js';
 import {processFile, processFolder, readProcessFile} from './process-files.js';
+import {find} from './transcript/files.js';
+import {readLastTurn} from './transcript/steps.js';
 
 export {claudeHome as findHome, findAccount} from './home.js';
 export {findOrigin, findRole, wasStopped} from './process-files.js';
 
-export const describeShell = async () => (await import('./account-variables.js')).describeAccount(launchEnvironment());
+export const describeShell = async () => describeAccount(launchEnvironment());
 
 /** The list calls `claude -p`, a scribe included, interactive. Only the process's own file tells them apart. */
 export function isHeadless({pid}: RunningProcess, account?: Account): boolean {
@@ -23,11 +27,9 @@ export function isHeadless({pid}: RunningProcess, account?: Account): boolean {
 }
 
 /** The list says `busy` for as long as anything runs in the background. This finds what the conversation itself does. */
-async function explainBusy(entry: RunningProcess, account?: Account): Promise<RunningProcess> {
+function explainBusy(entry: RunningProcess, account?: Account): RunningProcess {
 	const file = readProcessFile(entry.pid, account);
 	if (file?.status === 'shell') return {...entry, status: 'idle', hasBackground: true};
-	const {find} = await import('./transcript/files.js');
-	const {readLastTurn} = await import('./transcript/steps.js');
 	const transcript = entry.sessionId && find({id: entry.sessionId}, account);
 	const turn = transcript ? attempt(() => readLastTurn(transcript)) : undefined;
 	if (!turn) return entry;
@@ -45,7 +47,6 @@ function explainName(entry: RunningProcess, account?: Account): RunningProcess {
 
 export async function list(account?: Account): Promise<Result<RunningProcess[]>> {
 	if (!findClaude() && !findClaude(account?.variables)) return fail('Claude Code was not found');
-	const {runClaude, skipToList} = await import('./cli.js');
 	const result = await runClaude(['agents', '--json'], {timeout: 10_000, account});
 	if (!result.ok) return fail(`\`claude agents\` failed: ${result.reason}`);
 	const printed = parseJson(skipToList(result.value), z.array(z.unknown()));
@@ -53,9 +54,7 @@ export async function list(account?: Account): Promise<Result<RunningProcess[]>>
 	// An entry with no process, such as a background job that has finished, is left out.
 	const entries = printed.flatMap(entry => runningProcessSchema.safeParse(entry).data ?? []);
 	const named = entries.map(entry => explainName(entry, account));
-	return succeed(
-		await Promise.all(named.map(entry => (entry.status === 'busy' ? explainBusy(entry, account) : entry))),
-	);
+	return succeed(named.map(entry => (entry.status === 'busy' ? explainBusy(entry, account) : entry)));
 }
 
 const isUnused = (account?: Account) =>

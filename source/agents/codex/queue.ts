@@ -1,11 +1,30 @@
+import {readlinkSync} from 'node:fs';
 import type {Session} from '../../model/sessions/session.js';
-import {tryStat} from '../../system/files.js';
-import {listOpenFiles} from '../../system/open-files.js';
+import {attempt, listFolder, tryStat} from '../../system/files.js';
+import {readParentPid} from '../../system/process.js';
 import {run} from '../../system/run.js';
 import type {Queued} from '../agent.js';
 import {findProgram, requireEnvironment} from './accounts.js';
 import {find} from './transcript/paths.js';
 import {isHeadless, readHeaderStart} from './transcript/records.js';
+
+async function listByLsof(pid: number): Promise<string[]> {
+	const options = {action: 'list open files', env: {PATH: '/bin:/usr/bin:/usr/sbin', LC_ALL: 'en_US.UTF-8'}};
+	const children = await run('pgrep', ['-P', String(pid)], options);
+	const pids = [pid, ...((children.ok && children.value.match(/\d+/g)) || [])];
+	const listed = await run('lsof', ['-nPw', '-Fn', '-p', pids.join()], options);
+	return listed.ok ? (listed.value.match(/(?<=^n)\/.*/gm) ?? []) : [];
+}
+
+/** The files that a process and its children have open, as far as they can be seen. */
+async function listOpenFiles(pid: number): Promise<string[]> {
+	if (!tryStat('/proc/self/fd')) return listByLsof(pid);
+	const pids = listFolder('/proc').map(Number);
+	return pids
+		.filter(each => each === pid || (each > 0 && readParentPid(each) === pid))
+		.flatMap(each => listFolder(`/proc/${each}/fd`).map(name => `/proc/${each}/fd/${name}`))
+		.flatMap(link => attempt(() => readlinkSync(link)) ?? []);
+}
 
 /** Codex looks at its queue every ten seconds, and at the end of a turn. */
 export async function add(session: Session, conversation: string, text: string): Promise<Queued> {

@@ -11,6 +11,7 @@ import {listStepBlocks} from '../parse/next-step.js';
 import {type Block, codeSpans, isCriterion, listProseLines, type ProseLine} from '../parse/outline.js';
 import {type FileReference, findCommitHashes, findFileReferences} from '../parse/references.js';
 import type {Section} from '../parse/sections.js';
+import {Redactor} from '../secrets/redact.js';
 import {gitFailureWords, tryGit} from '../try-git.js';
 
 /** One piece of advice on a document. Its line is counted from 1. */
@@ -20,8 +21,6 @@ export const byLine = (one: Finding, other: Finding) => one.line - other.line;
 
 /** A finding may quote a path or a command, and that may hold a secret. */
 export async function redactFindings(findings: readonly Finding[]): Promise<Finding[]> {
-	// The scanner is slow to load, and a receiver's hook imports this file.
-	const {Redactor} = await import('../secrets/redact.js');
 	const messages = [...new Set(findings.map(({message}) => message))];
 	const redacted = await new Redactor().cleanAll(messages);
 	const replacements = new Map(messages.map((message, index) => [message, redacted[index]]));

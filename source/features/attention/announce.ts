@@ -1,6 +1,8 @@
 // Tells attached terminals which other sessions want the user: in tmux's status line, and by a bell or a notice.
 
+import {closeSync, constants, openSync, writeSync} from 'node:fs';
 import {join} from 'node:path';
+import {isatty} from 'node:tty';
 import {keyTable} from '../../hosts/tmux/keys.js';
 import {type Client, listClients} from '../../hosts/tmux/server.js';
 import {listOwnPanes, showWants} from '../../hosts/tmux/status-line.js';
@@ -9,12 +11,21 @@ import {readAnnounced, writeAnnounced} from '../../model/sessions/announced.js';
 import {describeWant, queueUp, type Want, wants} from '../../model/sessions/attention.js';
 import type {Address} from '../../model/sessions/facts.js';
 import {readSettings} from '../../store/settings.js';
+import {notifyDesktop} from '../../system/desktop.js';
+import {attempt} from '../../system/files.js';
 import {stateHome} from '../../system/home.js';
 import {withLock} from '../../system/lock.js';
-import {writeToTerminal} from '../../system/terminal-device.js';
 import {findPane, type Live, listAllLive, projectName, readWantRecord} from './live.js';
 import {markRead} from './mark-read.js';
 import {type RemoteWant, readRemoteWants} from './remote-wants.js';
+
+/** Writes to another process's terminal. One that has closed, or is stalled, is passed over. */
+function writeToTerminal(device: string, text: string): void {
+	const file = attempt(() => openSync(device, constants.O_WRONLY | constants.O_NOCTTY | constants.O_NONBLOCK));
+	if (file === undefined) return;
+	if (isatty(file)) attempt(() => writeSync(file, text));
+	closeSync(file);
+}
 
 type Server = {socket: string; clients: Client[]; sessions: Map<string, string[]>};
 type Audience = {servers: Server[]; viewers: Viewer[]};
@@ -65,7 +76,6 @@ async function alert(newcomers: {name: string; want: Want}[], clients: Client[],
 	const [viewer] = viewers;
 	const tty = viewer?.tty ?? (notify === 'desktop' ? clients[0]?.tty : undefined);
 	if (tty === undefined) return;
-	const {notifyDesktop} = await import('../../system/desktop.js');
 	const terminal = {write: (text: string) => writeToTerminal(tty, text)};
 	for (const {name, want} of newcomers) await notifyDesktop(describeWant(name, want), terminal, viewer?.isRemote);
 }

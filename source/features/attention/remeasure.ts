@@ -1,4 +1,5 @@
 // A compaction or a rewind changes a session's figures between two turns, and no hook follows it once it is saved.
+
 import {join} from 'node:path';
 import {findSavedConversation, getAgent} from '../../agents/registry.js';
 import {readJournal, record} from '../../model/journal.js';
@@ -6,6 +7,7 @@ import {readRunStatus} from '../../model/sessions/run-status.js';
 import {runningSessions, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {attempt, readText, tryStat, writeWhole} from '../../system/files.js';
+import {countUsage, traceOriginal} from './usage.js';
 
 /** Records the size of the context as the transcript now has it, and the tokens that it took to get there. */
 export async function remeasure(project: Project, session: Session): Promise<void> {
@@ -18,7 +20,7 @@ export async function remeasure(project: Project, session: Session): Promise<voi
 	const {context} = session;
 	if (last && context && tokens !== context.tokens)
 		record(project, {type: 'session.measured', session: session.id, tokens, window: usage?.window ?? context.window});
-	await (await import('./usage.js')).countUsage(project, session.id);
+	await countUsage(project, session.id);
 }
 
 /** An agent that has no list of its processes may go on in another file, and no hook names that before the next turn. */
@@ -31,7 +33,7 @@ async function findPath(session: Session): Promise<string | undefined> {
 async function traceUnhooked(project: Project, session: Session, sizePath: string): Promise<void> {
 	if (session.source || tryStat(sizePath) || !(await findSavedConversation(session))) return;
 	writeWhole(sizePath, '');
-	await (await import('./usage.js')).traceOriginal(project, session);
+	await traceOriginal(project, session);
 }
 
 /** A transcript that has not grown is not read. */

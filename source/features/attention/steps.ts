@@ -12,6 +12,8 @@ import type {Project} from '../../store/project.js';
 import {attempt, tryStat} from '../../system/files.js';
 import {unlessDiskRefuses} from '../../tracker/refresh.js';
 import {loadSteps} from '../../tracker/turns.js';
+import {makeClosingLine, makeOpeningLine} from './summary-line.js';
+import {recordTurnEnd} from './turn-end.js';
 
 /** A prompt is saved with a time up to this long before its hook has reported it. */
 const hookAllowance = 1000;
@@ -19,7 +21,6 @@ const hookAllowance = 1000;
 async function describeStep({kind, text}: Pick<Step, 'kind' | 'text'>): Promise<string | undefined> {
 	if (kind === 'interruption') return 'Interrupted';
 	if (!text) return undefined;
-	const {makeClosingLine, makeOpeningLine} = await import('./summary-line.js');
 	if (kind === 'reply') return makeClosingLine(text);
 	if (kind !== 'prompt') return makeOpeningLine(text);
 	const signed = parseSignedPrompt(text);
@@ -53,7 +54,6 @@ async function noteStep(project: Project, session: Session): Promise<void> {
 
 	// No hook has recorded a failure that only the transcript showed.
 	if (reported?.error && !getAgent(session.agent).processes) {
-		const {recordTurnEnd} = await import('./turn-end.js');
 		const {error, outOfQuota, at: endedAt} = reported;
 		return unlessDiskRefuses(() => recordTurnEnd(project, reported, {error, outOfQuota, endedAt}));
 	}

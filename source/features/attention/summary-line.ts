@@ -1,6 +1,8 @@
 // Makes the one line that stands for a text: redacted first, so that no cut can leave part of a secret.
+
 import {findEnvValues} from '../../documents/secrets/env-values.js';
 import {findByPattern} from '../../documents/secrets/patterns.js';
+import {redact} from '../../documents/secrets/redact.js';
 import {printable, withoutColours} from '../../text/printable.js';
 
 const longestLine = 160;
@@ -9,9 +11,9 @@ const longestLine = 160;
 const longestScan = 8000;
 
 /** The scanner is slow to load, and each secret that it knows is one long word. */
-async function redact(text: string): Promise<string> {
+async function redactIfNeeded(text: string): Promise<string> {
 	const mayHoldSecret = /\S{20}/.test(text) || [...findByPattern(text), ...findEnvValues(text)].length > 0;
-	return mayHoldSecret ? (await import('../../documents/secrets/redact.js')).redact(text) : text;
+	return mayHoldSecret ? redact(text) : text;
 }
 
 function fitOnLine(text: string): string {
@@ -21,7 +23,7 @@ function fitOnLine(text: string): string {
 
 export async function makeOpeningLine(text: string): Promise<string> {
 	const start = text.length > longestScan ? text.slice(0, longestScan).replace(/\S{1,2048}$/, '') : text;
-	return fitOnLine(await redact(withoutColours(start)));
+	return fitOnLine(await redactIfNeeded(withoutColours(start)));
 }
 
 const codeBlock = /^ *```.*?^ *```/gms;
@@ -51,7 +53,7 @@ const shortLine = 60;
 /** The closing question of a reply, or else its last sentence. */
 export async function makeClosingLine(text: string): Promise<string> {
 	const end = text.length > longestScan ? text.slice(-longestScan).replace(/^\S{1,2048}/, '') : text;
-	const lines = listProseLines(await redact(withoutColours(end))).slice(-1 - linesAfterQuestion);
+	const lines = listProseLines(await redactIfNeeded(withoutColours(end))).slice(-1 - linesAfterQuestion);
 	const question = lines.flatMap(splitSentences).findLast(isQuestion);
 	const last = lines.at(-1) ?? '';
 	return fitOnLine(question ?? (last.length <= shortLine ? last : (splitSentences(last).at(-1) ?? '')));

@@ -9,6 +9,7 @@ import {type HandoffView, handoffView, type SessionView, sessionView} from '../.
 import {editInTerminal} from './edit.js';
 import type {ForkShell, Started} from './input.js';
 import {openHandoff} from './receiver.js';
+import {finishTransfer} from './transfer/finish.js';
 import {waitWithProgress} from './wait.js';
 
 function describeDelivery(handoff: HandoffView, receiver: SessionView): string {
@@ -27,7 +28,7 @@ function deliveryLines(handoff: HandoffView, receiver: SessionView | null): stri
 }
 
 export async function finishFork(shell: ForkShell, started: Started, input: Waiting & {open: boolean}): Promise<void> {
-	if (started.transfer) return (await import('./transfer/finish.js')).finishTransfer(shell, started, input);
+	if (started.transfer) return finishTransfer(shell, started, input);
 	const {context} = shell;
 	const {project} = context;
 	const {id, next} = started;

@@ -5,6 +5,7 @@ import {withSetupProgress} from '../worktrees/setup-progress.js';
 import {startFork} from './create.js';
 import {finishFork} from './finish.js';
 import {findRoute, forkInput, type Started} from './input.js';
+import {forkAcross} from './transfer/start.js';
 import {goOnWithoutScribe, waitWithProgress} from './wait.js';
 
 export const fork = operation({
@@ -19,7 +20,7 @@ export const fork = operation({
 		// A file is on the source's machine.
 		const from = input.from === undefined || route?.from ? input.from : resolveTypedPath(folder, input.from);
 		const asked = {...input, source, from, args: listAgentFlags(input)};
-		if (route) return (await import('./transfer/start.js')).forkAcross(context, route, asked);
+		if (route) return forkAcross(context, route, asked);
 		return withSetupProgress(context, () => startFork(project, asked));
 	},
 	async shell(shell) {

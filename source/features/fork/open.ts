@@ -13,6 +13,7 @@ import {withSetupProgress} from '../worktrees/setup-progress.js';
 import {finishFork} from './finish.js';
 import {findRoute, receiverFields, type Started} from './input.js';
 import {openHandoff} from './receiver.js';
+import {openAcross} from './transfer/start.js';
 
 /** The machine that a handoff of this one was forked to, while it has no receipt there and the project has that machine. */
 function findPlannedMachine(project: Project, query: string): string | undefined {
@@ -47,7 +48,7 @@ export const open = operation({
 				'add `--machine`',
 			);
 		if (route)
-			return (await import('./transfer/start.js')).openAcross(context, {
+			return openAcross(context, {
 				...route,
 				...opening,
 				handoff,

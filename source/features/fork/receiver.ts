@@ -19,6 +19,7 @@ import {newId} from '../../system/ids.js';
 import {recoverReceipts} from '../../tracker/receipts.js';
 import {refreshRunning} from '../../tracker/refresh.js';
 import {currentActivity, settleRuns} from '../../tracker/runs.js';
+import {placeWork} from '../carry/place-work.js';
 import {readableDocument} from '../handoffs/find-document.js';
 import {keepAnyEdits} from '../handoffs/store.js';
 import {findAccountHolder} from '../sessions/account.js';
@@ -208,7 +209,7 @@ export async function openHandoff(project: Project, id: string, opening: Opening
 	const agent = chooseReceiversAgent(readJournal(project), handoff, opening);
 	await checkGivenFlags(agent, opening.args ?? [], receiverFolder(project, handoff));
 	const host = await prepareLaunch(agent, receiverFolder(project, handoff), source);
-	if (handoff.origin) await (await import('../carry/place-work.js')).placeWork(project, id);
+	if (handoff.origin) await placeWork(project, id);
 	const owed = findOwedReceiver(readJournal(project), handoff, agent);
 	// It is not stopped for a caller who may not start it again.
 	if (owed?.run && findDeliveryFailure(handoff, owed)) await checkRestart(project, owed);

@@ -2,6 +2,8 @@ import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
 import {powersVariable} from '../../model/sessions/powers.js';
 import {field, operation} from '../../operation.js';
+import {holdToSession} from '../sessions/caller-powers.js';
+import {startFork} from './create.js';
 
 /** It takes a goal alone, so the receiver gets nothing that the caller does not have. */
 export const forkSession = operation({
@@ -18,8 +20,7 @@ export const forkSession = operation({
 				'Forkline does not know this session, so it cannot fork it',
 				'run `forkline doctor`',
 			);
-		const {startFork} = await import('./create.js');
-		await (await import('../sessions/caller-powers.js')).holdToSession(project, session.id);
+		await holdToSession(project, session.id);
 		const {id, task} = await startFork(project, {source: session.id, goal, open: true}).finally(() => {
 			// The server lives on, and the worker has them by now.
 			delete process.env[powersVariable];

@@ -6,7 +6,7 @@ import {refresh} from '../../tracker/refresh.js';
 import {deliveryWords, handoffProgress} from '../../tracker/view-words.js';
 import {type HandoffView, listHandoffs} from '../../tracker/views.js';
 import {describeMisplaced} from '../project/misplaced.js';
-import type {addVerdicts} from './check.js';
+import {addVerdicts} from './check.js';
 import {statusSchema} from './fields.js';
 import {labelCounts, writtenAgo} from './text.js';
 
@@ -64,8 +64,7 @@ export const listAll = operation({
 	async run({project, folder}, {all, verdicts}): Promise<{handoffs: (HandoffView | Judged)[]}> {
 		await refresh(project);
 		const handoffs = listHandoffs(project).filter(handoff => all || !handoff.archived);
-		// Reading documents is slow to load, and the plain list reads none.
-		return {handoffs: verdicts ? await (await import('./check.js')).addVerdicts(project, handoffs, folder) : handoffs};
+		return {handoffs: verdicts ? await addVerdicts(project, handoffs, folder) : handoffs};
 	},
 	text: ({handoffs}, {machine}) =>
 		table(

@@ -4,6 +4,7 @@ import {clip} from '../../documents/format.js';
 import {findUnmetCriterion} from '../../documents/parse/next-step.js';
 import type {Block} from '../../documents/parse/outline.js';
 import {findRisks} from '../../documents/parse/risks.js';
+import {Redactor} from '../../documents/secrets/redact.js';
 import type {Finding} from '../../documents/verdict/weak-points.js';
 import {findTopFolder} from '../../git/checkout.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
@@ -79,7 +80,6 @@ async function quoteAll(texts: string[], isRedacted: boolean): Promise<string[]>
 	let clean = texts;
 	if (!isRedacted && texts.length > 0) {
 		// The scanner is slow to load, and what Forkline stored has been through it.
-		const {Redactor} = await import('../../documents/secrets/redact.js');
 		clean = await new Redactor().cleanAll(texts);
 	}
 	return clean.map(text => JSON.stringify(printable(clip(text, longestQuotation))));

@@ -1,6 +1,8 @@
 // Stores a document as a handoff's next generation, and keeps the edits that were made to it by hand.
 
 import {copyPath, dropOldAttachments, dropOldCopies, placeCopy, saveCopy} from '../../documents/generations.js';
+import {readDocument} from '../../documents/parse/read.js';
+import {redact} from '../../documents/secrets/redact.js';
 import type {Composition} from '../../documents/write/compose.js';
 import {errorCode, explain, ForklineError} from '../../errors.js';
 import {readBranch} from '../../git/checkout.js';
@@ -34,8 +36,6 @@ function isEdited(project: Project, handoff: Handoff): boolean {
 export async function keepEdits(project: Project, handoff: Handoff): Promise<void> {
 	if (!handoff.generation || !isEdited(project, handoff)) return;
 	refuseLinks(project, handoff.path);
-	const {readDocument} = await import('../../documents/parse/read.js');
-	const {redact} = await import('../../documents/secrets/redact.js');
 	const text = await redact(readDocument(handoff.path));
 	writeWhole(copyPath(project, handoff, handoff.generation), text, {durable: true});
 }

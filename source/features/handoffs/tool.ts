@@ -1,7 +1,9 @@
 import * as z from 'zod/mini';
 import {field, operation} from '../../operation.js';
 import {printable} from '../../text/printable.js';
+import {finishPickup, pickUp, pickupLines} from './pickup.js';
 import {verdictLines} from './text.js';
+import {judgeRequested} from './verdict.js';
 
 /** `handoff pickup` and `handoff status` for a skill, since the server runs outside the sandbox. */
 export const handoffPickup = operation({
@@ -16,10 +18,8 @@ export const handoffPickup = operation({
 	offeredTo: ['agent'],
 	async run({project, folder}, {action, handoff}) {
 		const request = {cwd: folder, query: handoff || undefined, ownOnly: true};
-		const {finishPickup, pickUp, pickupLines} = await import('./pickup.js');
 		async function answer(): Promise<string[]> {
-			if (action === 'status')
-				return verdictLines(await (await import('./verdict.js')).judgeRequested(project, request));
+			if (action === 'status') return verdictLines(await judgeRequested(project, request));
 			if (action === 'done')
 				return (await finishPickup(project, request)).map(({id, task}) => `Archived ${task} (${id})`);
 			const pickup = await pickUp(project, request);

@@ -4,6 +4,7 @@ import {MergeConflict} from '../../git/merge.js';
 import {argument, machineField, operation, type Shell, toggle, yesField} from '../../operation.js';
 import * as safe from '../../remote/schemas.js';
 import {quoteForShell} from '../../text/template.js';
+import {send} from '../messages/send.js';
 import {worktreeSchema} from '../worktrees/list.js';
 import {readWorktreeName} from '../worktrees/remove.js';
 import {describeIgnored} from '../worktrees/text.js';
@@ -68,7 +69,7 @@ async function reportConflict({context, confirm, address, machine}: Asking, plan
 	const text = writeConflictMessage(plan);
 	if (mayAsk) context.remark(`A message for ${session.name}: ${text}`);
 	if (mayAsk && (await confirm('Send it?'))) {
-		await (await import('../messages/send.js')).send.run(context, {session: address(session.id), text});
+		await send.run(context, {session: address(session.id), text});
 		return conflict(`the message to ${session.name} is queued; land again once it has resolved that`);
 	}
 	return conflict(

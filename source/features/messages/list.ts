@@ -8,7 +8,7 @@ import {clock} from '../../text/time.js';
 import {refresh} from '../../tracker/refresh.js';
 import {listMessages, type MessageView} from '../../tracker/views.js';
 import {findWithSuccessors} from '../sessions/look-up.js';
-import type {RemoteMessageView} from './outbox.js';
+import {type RemoteMessageView, readSessionMessages, updateOutbox} from './outbox.js';
 import {describeSent} from './send.js';
 
 type Listed = RemoteMessageView | (MessageView & {toName: string});
@@ -27,7 +27,7 @@ function row(message: Listed): string[] {
 
 async function listSentElsewhere(context: Context): Promise<Listed[]> {
 	if (readOutbox(context.project).length === 0) return [];
-	const {messages, problems} = await (await import('./outbox.js')).updateOutbox(context);
+	const {messages, problems} = await updateOutbox(context);
 	for (const problem of problems)
 		context.remark(`warning: ${problem}; the state of its messages is the last one known`);
 	return messages;
@@ -36,7 +36,7 @@ async function listSentElsewhere(context: Context): Promise<Listed[]> {
 async function listTo(context: Context, query: string | undefined): Promise<Listed[]> {
 	const {project, remotes} = context;
 	const {machine, name} = readAddress(project, query ?? '');
-	if (machine) return (await import('./outbox.js')).readSessionMessages({project, remotes, machine}, name);
+	if (machine) return readSessionMessages({project, remotes, machine}, name);
 	await refresh(project);
 	const wanted = query === undefined ? undefined : await findWithSuccessors(project, query);
 	const {sessions} = readJournal(project);

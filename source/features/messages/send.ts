@@ -7,7 +7,7 @@ import {refuseIfShutOut} from '../../tracker/sandbox.js';
 import {messageState} from '../../tracker/view-words.js';
 import {type MessageView, messageView} from '../../tracker/views.js';
 import {findSender} from '../../tracker/who-is-calling.js';
-import type {RemoteMessageView} from './outbox.js';
+import {type RemoteMessageView, sendToMachine} from './outbox.js';
 import {sendMessage, waitForMessage} from './queue.js';
 
 export type SentMessage = MessageView | RemoteMessageView;
@@ -37,7 +37,6 @@ export const send = operation({
 		const {machine, name: to} = readAddress(project, session);
 		const from = findSender(context);
 		if (!machine) return {message: await awaitIfAsked(project, await sendMessage(project, to, text, from), waiting)};
-		const {sendToMachine} = await import('./outbox.js');
 		const {message, isRepeat} = await sendToMachine(
 			{project, remotes, machine},
 			{to, text, from, wait: readWait(waiting)},

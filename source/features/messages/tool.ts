@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import {messagesPerMinute} from '../../model/messages/message.js';
 import {field, operation} from '../../operation.js';
+import {send} from './send.js';
 
 export const sendMessageTool = operation({
 	name: 'send_message',
@@ -12,7 +13,7 @@ export const sendMessageTool = operation({
 	effect: 'writes',
 	offeredTo: ['agent'],
 	async run(context, {to, text}) {
-		const {id, state} = (await (await import('./send.js')).send.run(context, {session: to, text})).message;
+		const {id, state} = (await send.run(context, {session: to, text})).message;
 		return `Message ${id} is ${state}.${state === 'queued' ? ' It arrives when that session is idle.' : ''}`;
 	},
 });

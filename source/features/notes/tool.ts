@@ -1,5 +1,37 @@
 import * as z from 'zod/mini';
-import {field, operation} from '../../operation.js';
+import {explain} from '../../errors.js';
+import {field, type Origin, operation} from '../../operation.js';
+import {armAutoclear} from '../autoclear/clear.js';
+import {reviewWritten} from '../handoffs/check.js';
+import {findingLines} from '../handoffs/text.js';
+import {getNote, putNote} from './notes.js';
+
+async function answerPut(
+	{project, folder: cwd, caller: {session}}: Origin,
+	input: {text: string; notes?: string; clear?: boolean},
+): Promise<string> {
+	const {handoff, generation, sidecar} = await putNote(project, session, cwd, input);
+	const findings = await reviewWritten(handoff.path, cwd);
+	const clearing =
+		input.clear &&
+		(await armAutoclear(project, session).then(
+			() => 'End your turn now. Forkline will clear this conversation, and the fresh one will go on from the note.',
+			error => `The conversation will not be cleared: ${explain(error).message}.`,
+		));
+	return [
+		`Saved revision ${generation} of "${handoff.task}" at ${handoff.path}`,
+		...(sidecar.redactions > 0 ? [`Redactions: ${sidecar.redactions}`] : []),
+		...sidecar.downgraded.map(({reason}) => `A Verified claim became Reported, since ${reason}.`),
+		...findingLines(findings),
+		clearing || `The user can go on from it with /clear, or with \`forkline open ${handoff.id}\`.`,
+	].join('\n');
+}
+
+async function answerGet({project, folder: cwd, caller: {session}}: Origin, {task}: {task?: string}): Promise<string> {
+	const found = await getNote(project, session, cwd, task);
+	if (!found) return 'There is no handover note for this session.';
+	return `${found.context}\nRevision ${found.note.generation ?? 1}, at ${found.note.path}:\n\n${found.text}`;
+}
 
 export const handoverPut = operation({
 	name: 'handover_put',
@@ -15,7 +47,7 @@ export const handoverPut = operation({
 	effect: 'writes',
 	offeredTo: ['agent'],
 	isAlwaysLoaded: true,
-	run: async (context, input) => (await import('./answers.js')).answerPut(context, input),
+	run: answerPut,
 });
 
 export const handoverGet = operation({
@@ -26,5 +58,5 @@ export const handoverGet = operation({
 	effect: 'writes',
 	offeredTo: ['agent'],
 	isAlwaysLoaded: true,
-	run: async (context, input) => (await import('./answers.js')).answerGet(context, input),
+	run: answerGet,
 });

@@ -28,7 +28,7 @@ async function hear({remotes}: Origin, project: Project, machine: Machine, {past
 		saveLastKnown(project, machine, overview);
 		return {project, machine, overview, lastKnownAt: null, problem: null};
 	} catch (error) {
-		const known = await readLastKnown(project, machine);
+		const known = readLastKnown(project, machine);
 		const {message, hint} = explain(error);
 		return {
 			project,

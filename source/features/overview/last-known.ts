@@ -6,7 +6,7 @@ import {checkRemote} from '../../remote/schemas.js';
 import type {Machine} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';
 import {attempt, readText, remove, writeWhole} from '../../system/files.js';
-import type {Overview} from './overview.js';
+import {type Overview, overviewSchema} from './overview.js';
 
 /** `at` is when the overview was last known to be true, by this machine's clock. */
 export type LastKnown = {overview: Overview; at: number};
@@ -17,12 +17,11 @@ type Stored = LastKnown & {v: number; build: string; path: string};
 const lastKnownPath = ({store}: Project, {id}: Machine) => join(store, 'machines', `${id}.json`);
 
 /** The overview was checked when it came. Only one that another build wrote is checked again, which is slower. */
-export async function readLastKnown(project: Project, machine: Machine): Promise<LastKnown | undefined> {
+export function readLastKnown(project: Project, machine: Machine): LastKnown | undefined {
 	const stored = attempt((): Stored | null => JSON.parse(readText(lastKnownPath(project, machine)) ?? ''));
 	if (stored?.v !== 1 || stored.path !== machine.path || !Number.isFinite(stored.at)) return undefined;
 	const {at} = stored;
 	if (stored.build === build) return {overview: stored.overview, at};
-	const {overviewSchema} = await import('./overview.js');
 	const overview = checkRemote(overviewSchema(), stored.overview, {name: machine.name, skew: 0}).data;
 	return overview && {overview, at};
 }

@@ -1,6 +1,7 @@
 import {operation} from '../../operation.js';
+import {listAllMachines} from './all-machines.js';
 import {chooseProjects, listInput, listProject} from './listing.js';
-import type {ProjectListing} from './tree-text.js';
+import {mermaidLines, type ProjectListing, treeLines} from './tree-text.js';
 
 type Listed = {listings: ProjectListing[]; machines?: object[]; inAllProjects: boolean};
 
@@ -12,8 +13,7 @@ export const list = operation({
 	offeredTo: ['shell'],
 	async run(context, options): Promise<Listed> {
 		const inAllProjects = options.allProjects === true;
-		if (options.allMachines)
-			return {...(await (await import('./all-machines.js')).listAllMachines(context, options)), inAllProjects};
+		if (options.allMachines) return {...(await listAllMachines(context, options)), inAllProjects};
 		const projects = await chooseProjects(context, options);
 		return {listings: await Promise.all(projects.map(project => listProject(project, options))), inAllProjects};
 	},
@@ -24,7 +24,6 @@ export const list = operation({
 		machines,
 	}),
 	async text({listings, inAllProjects}, {input}) {
-		const {mermaidLines, treeLines} = await import('./tree-text.js');
 		if (input.mermaid) return mermaidLines(listings);
 		return listings.flatMap(each => (inAllProjects ? ['', each.root, ...treeLines(each)] : treeLines(each)));
 	},

@@ -1,16 +1,20 @@
 import * as z from 'zod/mini';
 import {shutOutWarning} from '../../errors.js';
+import {readBranch} from '../../git/checkout.js';
 import {getHandoff} from '../../model/handoffs/handoff.js';
 import {journalLog, journalPath, readJournal} from '../../model/journal.js';
 import {statuses} from '../../model/sessions/status.js';
 import {type Context, field, option, toggle} from '../../operation.js';
-import type {Project} from '../../store/project.js';
+import {allProjects, type Project} from '../../store/project.js';
 import {isSandboxed} from '../../system/namespace.js';
 import {count} from '../../text/template.js';
+import {sessionScore} from '../../tracker/filter.js';
 import {readListingFailure, refresh} from '../../tracker/refresh.js';
+import {isShutOut} from '../../tracker/sandbox.js';
 import {listSessions, transferView} from '../../tracker/views.js';
 import {movedFrom} from '../project/misplaced.js';
 import {catchUp} from '../sessions/catch-up.js';
+import {importPast} from '../sessions/import-past.js';
 import type {ListedSession, ProjectListing, SentEdge} from './tree-text.js';
 
 export const listInput = z.object({
@@ -40,7 +44,6 @@ export async function filterSessions(
 ): Promise<ListedSession[]> {
 	const visible = sessions.filter(session => all || !session.hidden);
 	if (!text && !status && !hideEnded) return visible;
-	const {sessionScore} = await import('../../tracker/filter.js');
 	const describe = await makeDescriber();
 	return visible.filter(session => sessionScore({text, status, hideEnded}, session, ...describe(session)) > 0);
 }
@@ -55,7 +58,6 @@ function listSent(project: Project): SentEdge[] {
 export async function listProject(project: Project, options: ListOptions): Promise<ProjectListing> {
 	const all = listSessions(project);
 	const shown = await filterSessions(all, options, async () => {
-		const {readBranch} = await import('../../git/checkout.js');
 		const journal = readJournal(project);
 		return ({handoff, cwd}) => [getHandoff(journal, handoff ?? undefined)?.goal, readBranch(cwd)];
 	});
@@ -64,12 +66,12 @@ export async function listProject(project: Project, options: ListOptions): Promi
 
 /** Brings the project up to date, and warns of whatever may be missing from its list. */
 async function prepareProject({project, remark}: Context, options: ListOptions): Promise<void> {
-	if (isSandboxed() && (await import('../../tracker/sandbox.js')).isShutOut(project)) remark(shutOutWarning);
+	if (isSandboxed() && isShutOut(project)) remark(shutOutWarning);
 	await catchUp(project);
 	const isEmpty = Object.keys(readJournal(project).sessions).length === 0;
 	// The conversations of a project that has moved are in its old store already.
 	if ((options.past || options.find || isEmpty) && !movedFrom(project)) {
-		await (await import('../sessions/import-past.js')).importPast(project);
+		await importPast(project);
 	}
 
 	const {damaged} = journalLog.read(journalPath(project));
@@ -85,7 +87,6 @@ export async function chooseProjects(context: Context, options: ListOptions): Pr
 	const {project} = context;
 	await prepareProject(context, options);
 	if (!options.allProjects) return [project];
-	const {allProjects} = await import('../../store/project.js');
 	// Those with nothing running are passed over, since each list of processes costs one.
 	for (const each of allProjects()) if (Object.keys(readJournal(each).runs).length > 0) await refresh(each);
 	return allProjects();

@@ -18,6 +18,8 @@ import {
 	type MessageView,
 	type SessionView,
 } from '../../tracker/views.js';
+import {catchUp} from '../sessions/catch-up.js';
+import {importPast} from '../sessions/import-past.js';
 import {type WorkView, workView} from '../work/item.js';
 import {itemOnBranch, readItems} from '../work/store.js';
 
@@ -158,9 +160,9 @@ export const overview = operation({
 	output: overviewSchema,
 	effect: 'reads',
 	offeredTo: ['remote'],
-	async run(context, {recentOnly = false, catchUp}): Promise<Omit<Overview, 'machines'>> {
-		if (catchUp) await (await import('../sessions/catch-up.js')).catchUp(context.project);
-		if (catchUp === 'past') await (await import('../sessions/import-past.js')).importPast(context.project);
+	async run(context, {recentOnly = false, catchUp: extent}): Promise<Omit<Overview, 'machines'>> {
+		if (extent) await catchUp(context.project);
+		if (extent === 'past') await importPast(context.project);
 		const whole = {...readOverview(context, recentOnly), ...listAgents()};
 		return recentOnly ? trimOverview(whole) : whole;
 	},

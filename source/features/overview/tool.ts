@@ -2,12 +2,14 @@ import * as z from 'zod/mini';
 import {operation} from '../../operation.js';
 import {readMachines} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';
+import {refresh} from '../../tracker/refresh.js';
+import {listSessions} from '../../tracker/views.js';
+import {readLastKnown} from './last-known.js';
 
 /** No machine is asked, so each has the time that it was last known at. */
 async function listRemoteSessions(project: Project) {
-	const {readLastKnown} = await import('./last-known.js');
 	const lists = readMachines(project).map(async machine => {
-		const known = await readLastKnown(project, machine);
+		const known = readLastKnown(project, machine);
 		const live = known?.overview.sessions.filter(({hidden, status}) => !hidden && status !== 'ended') ?? [];
 		return live.map(({name, status}) => ({to: `${machine.name}:${name}`, status, lastKnownAt: known?.at}));
 	});
@@ -21,8 +23,8 @@ export const listSessionsTool = operation({
 	effect: 'reads',
 	offeredTo: ['agent'],
 	async run({project, caller}) {
-		await (await import('../../tracker/refresh.js')).refresh(project);
-		const shown = (await import('../../tracker/views.js')).listSessions(project).filter(({hidden}) => !hidden);
+		await refresh(project);
+		const shown = listSessions(project).filter(({hidden}) => !hidden);
 		const newest = [
 			...shown.filter(({status}) => status === 'ended').slice(-20),
 			...shown.filter(({status}) => status !== 'ended'),

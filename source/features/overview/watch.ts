@@ -4,11 +4,13 @@ import {explain} from '../../errors.js';
 import {documentExists} from '../../model/handoffs/handoff.js';
 import {readJournal} from '../../model/journal.js';
 import type {Project} from '../../store/project.js';
+import {startWorker} from '../../store/workers.js';
 import {attempt} from '../../system/files.js';
 import {isRefreshDue} from '../../tracker/refresh.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
 import {noteSteps} from '../attention/steps.js';
 import {tellAttachedIfChanged} from '../attention/tell.js';
+import {movedFrom} from '../project/misplaced.js';
 import {catchUp} from '../sessions/catch-up.js';
 import type {Overview} from './overview.js';
 
@@ -21,15 +23,14 @@ export type ProjectEvent = {type: 'overview'; overview: Overview} | {type: 'prob
 type Listener = (event: ProjectEvent) => void;
 
 /** Past conversations are imported by a process of their own, so that they delay neither the first frame nor a key. */
-async function importPastUnlessMoved(project: Project, onEvent: Listener): Promise<void> {
+function importPastUnlessMoved(project: Project, onEvent: Listener): void {
 	const isEmpty = Object.keys(readJournal(project).sessions).length === 0;
-	const moved = isEmpty && (await import('../project/misplaced.js')).movedFrom(project);
+	const moved = isEmpty && movedFrom(project);
 	if (moved) {
 		const message = `This project seems to have moved from ${moved.root}`;
 		onEvent({type: 'problem', message, hint: 'quit, and run `forkline doctor --repair`'});
 		return;
 	}
-	const {startWorker} = await import('../../store/workers.js');
 	startWorker(project, {job: 'past'});
 }
 
@@ -118,7 +119,11 @@ export function watchProject(project: Project, readOverview: () => Overview, onE
 	process.nextTick(() => {
 		if (stopped) return;
 		void poll();
-		importPastUnlessMoved(project, onEvent).catch(sendProblem);
+		try {
+			importPastUnlessMoved(project, onEvent);
+		} catch (error) {
+			sendProblem(error);
+		}
 	});
 	return () => {
 		stopped = true;

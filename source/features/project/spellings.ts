@@ -1,4 +1,5 @@
 // Joins the stores that one folder has under several spellings of its path. Nobody is asked, since the disk is sure.
+
 import {renameSync, symlinkSync} from 'node:fs';
 import {basename, join} from 'node:path';
 import {changeJournal, type Fact, type Journal, record} from '../../model/journal.js';
@@ -19,6 +20,7 @@ import {newId} from '../../system/ids.js';
 import {readLink} from '../../system/links.js';
 import {withLock} from '../../system/lock.js';
 import {isSameProcess} from '../../system/process.js';
+import {mergeStore} from './merge-stores.js';
 
 /** Stores wait here to be taken in, so that a join which was killed is finished by the next command. */
 const waitingFolder = ({store}: Project) => join(store, 'joining');
@@ -65,7 +67,6 @@ function settleDoubles(journal: Journal): Fact[] {
 async function takeIn(kept: Project, aside: string): Promise<void> {
 	const from = readMarker(aside)?.root;
 	if (from && from !== kept.root && !tryStat(storePath(from))) symlinkSync(kept.store, storePath(from));
-	const {mergeStore} = await import('./merge-stores.js');
 	await changeJournal(kept, () => {
 		mergeStore(aside, kept.store);
 		if (from) record(kept, {type: 'project.moved', from, to: kept.root});

@@ -3,6 +3,7 @@
 import {writeFileSync} from 'node:fs';
 import * as z from 'zod/mini';
 import {findSavedConversation} from '../../agents/registry.js';
+import {readEntryFile} from '../../documents/conversation/entry-file.js';
 import {copyPath, keptGenerations, listEarlierConversations} from '../../documents/generations.js';
 import {keptHandoffs} from '../../model/find.js';
 import {conversationPath, wordsPath} from '../../model/handoffs/folder.js';
@@ -24,7 +25,6 @@ async function readNewest(path: string, cachePath?: string, pace?: Pace): Promis
 	if (!stat?.isFile()) return {};
 	const cached = cachePath ? readJson(cachePath, summarySchema) : undefined;
 	if (cached?.size === stat.size && cached.changed === stat.ctimeMs) return cached.newest;
-	const {readEntryFile} = await import('../../documents/conversation/entry-file.js');
 	const times = new Map<string, number>();
 	for (const {session, at} of readEntryFile(path)) {
 		times.set(session.id, Math.max(at, times.get(session.id) ?? 0));

@@ -11,6 +11,8 @@ import * as safe from '../../remote/schemas.js';
 import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
 import {joinLines, printableJson} from '../../text/printable.js';
+import {isUser, whoIsCalling} from '../../tracker/who-is-calling.js';
+import {markSeen} from '../attention/tell.js';
 import {transcriptGone} from '../sessions/conversation.js';
 import {lookUpSession, sessionArgument} from '../sessions/look-up.js';
 import {type Conversation, findConversations} from './conversations.js';
@@ -123,8 +125,7 @@ const passageJson = ({turn, role, at, text, form, about, takenBack}: Passage) =>
 
 /** What an agent reads, the user has not seen. */
 async function markSeenByUser(project: Project, session: string): Promise<void> {
-	const {isUser, whoIsCalling} = await import('../../tracker/who-is-calling.js');
-	if (isUser(whoIsCalling())) await (await import('../attention/mark-read.js')).markSeen(project, session);
+	if (isUser(whoIsCalling())) await markSeen(project, session);
 }
 
 export const read = operation({

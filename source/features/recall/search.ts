@@ -14,13 +14,16 @@ import {attempt, makeFolder, remove} from '../../system/files.js';
 import {splitWords} from '../../text/case-fold.js';
 import {joinLines} from '../../text/printable.js';
 import {count} from '../../text/template.js';
+import {lookUpSession} from '../sessions/look-up.js';
 import {type Index, indexFolder, isUnchanged, openIndex, readPart, readPassages, readTable} from './index-file.js';
 import {findMatchingTexts, foldTogether, listGrams, mayHold} from './matching.js';
 import {Pace} from './pace.js';
 import {type Match, Ranking} from './ranking.js';
+import {readBlocks} from './read-source.js';
 import {type Passage, saidFields, searchableText} from './source.js';
 import {listTargets, type Scope, type Target, type Targets} from './targets.js';
 import {caution, matchLines} from './text.js';
+import {writeIndex} from './write-index.js';
 
 type Scan = {
 	words: readonly Buffer[];
@@ -68,7 +71,7 @@ async function openFreshIndex({project, source, stat}: Target, {onProgress, pace
 	if (earlier && isUnchanged(earlier.source, source.path, stat)) return earlier;
 	try {
 		if (dirname(source.indexPath) === indexFolder(project)) makeFolder(indexFolder(project));
-		return await (await import('./write-index.js')).writeIndex(source, {stat, earlier, onProgress, pace});
+		return await writeIndex(source, {stat, earlier, onProgress, pace});
 	} finally {
 		if (earlier) closeSync(earlier.file);
 	}
@@ -95,7 +98,6 @@ async function scanByIndex(target: Target, scan: Scan): Promise<void> {
 }
 
 async function scanSource({source}: Target, {words, take, onProgress, pace}: Scan): Promise<void> {
-	const {readBlocks} = await import('./read-source.js');
 	let number = 0;
 	for await (const {passages, progress} of readBlocks(source, {pace})) {
 		const places = findMatchingTexts(foldTogether(passages.map(searchableText)), words);
@@ -216,7 +218,7 @@ const defaultLimit = 20;
 
 async function chooseScopes({project, caller}: Origin, line: string | undefined, inAll: boolean): Promise<Scope[]> {
 	if (line !== undefined) {
-		const session = await (await import('../sessions/look-up.js')).lookUpSession(project, line);
+		const session = await lookUpSession(project, line);
 		return [{project, line: listLineStops(readJournal(project), session)}];
 	}
 	// Another machine knows this one as a part of one project.

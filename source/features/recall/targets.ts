@@ -13,6 +13,7 @@ import {findPrevious, type LineStop, listRemoteSessions, takenAt} from '../../mo
 import {getSession, type Session} from '../../model/sessions/session.js';
 import {findProjectRoot, type Project} from '../../store/project.js';
 import {attempt, tryStat} from '../../system/files.js';
+import {importPast} from '../sessions/import-past.js';
 import {type Conversation, findConversations, listCopies, sweepIndexes} from './conversations.js';
 import {besideIndexPath, ownIndexPath} from './index-file.js';
 import type {Pace} from './pace.js';
@@ -48,7 +49,7 @@ const cannotRecord = ['disk-full', 'read-only', 'permission', 'busy'];
 async function takeInPast(project: Project): Promise<Session[]> {
 	if ((await listUnrecorded(project)).length === 0) return [];
 	try {
-		await (await import('../sessions/import-past.js')).importPast(project);
+		await importPast(project);
 	} catch (error) {
 		if (!cannotRecord.includes(explain(error).code)) throw error;
 	}

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
 import {field, operation} from '../../operation.js';
+import {recallFor} from './line-of-work.js';
 
 export const recall = operation({
 	name: 'recall',
@@ -16,7 +17,7 @@ export const recall = operation({
 	offeredTo: ['agent'],
 	isAlwaysLoaded: true,
 	async run({project, caller: {session}}, input) {
-		if (session) return (await import('./line-of-work.js')).recallFor(project, session, input);
+		if (session) return recallFor(project, session, input);
 		const cause = 'Forkline does not know this session, so it cannot tell its line of work';
 		throw new ForklineError('not-found', cause, 'run `forkline doctor`');
 	},

@@ -10,6 +10,7 @@ import {finishFork} from '../fork/finish.js';
 import type {Started} from '../fork/input.js';
 import {checkOpenable} from '../fork/receiver.js';
 import {draftDocument, startScribe} from '../fork/scribe.js';
+import {retryAcross} from '../fork/transfer/start.js';
 import {matchMessage, retryMessage} from '../messages/queue.js';
 import {awaitIfAsked, readWait, type SentMessage, sentLine} from '../messages/send.js';
 import {settleIfRemote} from './remote-message.js';
@@ -25,7 +26,7 @@ const retryInput = z.object({
 type Retry = z.infer<typeof retryInput>;
 
 async function retryTransfer(origin: Origin, handoff: string, {open, edit, noModel}: Retry, machine?: string) {
-	return (await import('../fork/transfer/start.js')).retryAcross(origin, {handoff, machine, open, edit, noModel});
+	return retryAcross(origin, {handoff, machine, open, edit, noModel});
 }
 
 async function retryHandoff(origin: Origin, handoff: Handoff, input: Retry): Promise<Started> {

@@ -23,7 +23,7 @@ import {loadHost} from '../../tracker/choose-host.js';
 import {currentActivity} from '../../tracker/runs.js';
 import {refuseIfShutOut} from '../../tracker/sandbox.js';
 import {type SessionView, sessionView} from '../../tracker/views.js';
-import {markSeen} from '../attention/mark-read.js';
+import {markSeen} from '../attention/tell.js';
 import {adviseGoingTo, lookUpLive, requireRun, sessionArgument} from './look-up.js';
 import {captureScreen} from './preview.js';
 import {nameSession} from './text.js';

@@ -1,4 +1,5 @@
 import {findSavedConversation, getAgent} from '../../agents/registry.js';
+import {redact} from '../../documents/secrets/redact.js';
 import {changeJournal, readJournal, record} from '../../model/journal.js';
 import {freeName} from '../../model/sessions/names.js';
 import type {Session} from '../../model/sessions/session.js';
@@ -36,6 +37,5 @@ export async function nameUnnamed(project: Project): Promise<void> {
 
 /** The start of a first prompt goes in the journal, to name and find the session by. */
 export async function redactOpening(prompt: string): Promise<string> {
-	const {redact} = await import('../../documents/secrets/redact.js');
 	return (await redact(prompt)).slice(0, 200);
 }

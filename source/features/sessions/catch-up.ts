@@ -3,6 +3,7 @@ import type {Project} from '../../store/project.js';
 import {refresh, unlessDiskRefuses} from '../../tracker/refresh.js';
 import {remeasureIdle} from '../attention/remeasure.js';
 import {noteSteps} from '../attention/steps.js';
+import {nameUnnamed} from './auto-name.js';
 
 /** Brings the store up to date for a list of sessions, their names and their last steps included. */
 export async function catchUp(project: Project, options?: {force?: boolean}): Promise<void> {
@@ -10,6 +11,5 @@ export async function catchUp(project: Project, options?: {force?: boolean}): Pr
 	await noteSteps(project);
 	await unlessDiskRefuses(() => remeasureIdle(project));
 	if (!Object.values(readJournal(project).sessions).some(({isUnnamed}) => isUnnamed)) return;
-	const {nameUnnamed} = await import('./auto-name.js');
 	await unlessDiskRefuses(() => nameUnnamed(project));
 }

@@ -7,18 +7,19 @@ import {computerOfRun, getSession, liveConversation, type Run, type Session} fro
 import type {Project} from '../../store/project.js';
 import {onOtherComputer} from '../../system/computer.js';
 import {settleRuns} from '../../tracker/runs.js';
+import {callingSession} from '../../tracker/who-is-calling.js';
 import {catchUp} from './catch-up.js';
+import {importPast} from './import-past.js';
 
 /** `self` is the calling session. A name that is not known may be that of a session which was just started elsewhere, or of a past one. */
 export async function lookUpSession(project: Project, query: string): Promise<Session> {
-	const calling =
-		query === 'self' ? (await import('../../tracker/who-is-calling.js')).callingSession(project) : undefined;
+	const calling = query === 'self' ? callingSession(project) : undefined;
 	try {
 		return calling ?? readSession(project, query);
 	} catch (error) {
 		if (errorCode(error) !== 'not-found') throw error;
 		await catchUp(project, {force: true});
-		await (await import('./import-past.js')).importPast(project);
+		await importPast(project);
 		return readSession(project, query);
 	}
 }

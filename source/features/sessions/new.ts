@@ -15,6 +15,7 @@ import {shortSlug} from '../../text/slug.js';
 import {settleRuns} from '../../tracker/runs.js';
 import {sessionView} from '../../tracker/views.js';
 import {shellSender} from '../../tracker/who-is-calling.js';
+import {withReadyWorktree} from '../worktrees/setup.js';
 import {withSetupProgress} from '../worktrees/setup-progress.js';
 import {agentFlagFields, listAgentFlags} from './agent-flags.js';
 import {redactOpening} from './auto-name.js';
@@ -49,7 +50,6 @@ function checkPrompt(prompt = ''): void {
 async function startInFolder(project: Project, request: NewSession, start: (cwd: string) => Promise<Session>) {
 	const {cwd, worktree: branch} = request;
 	if (branch === undefined) return start(cwd);
-	const {withReadyWorktree} = await import('../worktrees/setup.js');
 	return withReadyWorktree(project, {root: project.root, cwd, branch}, worktree => start(worktree.cwd));
 }
 

@@ -3,7 +3,7 @@ import {readSession} from '../../model/find.js';
 import {operation, sessionField} from '../../operation.js';
 import * as safe from '../../remote/schemas.js';
 import {sessionView} from '../../tracker/views.js';
-import {markSeen} from '../attention/mark-read.js';
+import {markSeen} from '../attention/tell.js';
 import {lookUpSession} from './look-up.js';
 import {nameSession} from './text.js';
 

@@ -15,7 +15,7 @@ import {dropOldSettings, endRun} from '../../tracker/runs.js';
 import {refuseIfShutOut} from '../../tracker/sandbox.js';
 import {sessionView} from '../../tracker/views.js';
 import {isUser, whoIsCalling} from '../../tracker/who-is-calling.js';
-import {markSeen} from '../attention/mark-read.js';
+import {markSeen} from '../attention/tell.js';
 import {countUsage} from '../attention/usage.js';
 import {readCurrentSettings} from './current-state.js';
 import {refuseDraft} from './draft.js';

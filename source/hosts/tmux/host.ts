@@ -5,6 +5,7 @@ import {remove, writeWhole} from '../../system/files.js';
 import {signal} from '../../system/process.js';
 import {isOfTheTerminal} from '../../system/terminal-environment.js';
 import type {Host, Launch} from '../host.js';
+import {attach} from './attach.js';
 import {callTmux, escapeFormat, requireOutput, tmux, tryTmux, writeScript} from './command.js';
 import type {Pane} from './server.js';
 import {checkVersion} from './version.js';
@@ -89,7 +90,7 @@ async function start(launch: Launch) {
 export const tmuxHost: Host<Pane> = {
 	check: checkVersion,
 	start,
-	attach: async (...args) => (await import('./attach.js')).attach(...args),
+	attach: attach,
 	preview: ({socket, pane}) => tmux(socket, ['capture-pane', '-p', '-e', '-t', pane]),
 	/** Only the agent ends. Panes that the user added to its session stay. */
 	async stop(_address, process) {

@@ -1,4 +1,5 @@
 import {describeWant, findWant, type Want} from '../../model/sessions/attention.js';
+import {notifyDesktop} from '../../system/desktop.js';
 import {countWants, type QueueEntry, readQueue} from '../state/queue.js';
 import type {ScreenState} from '../state/state.js';
 import type {Terminal} from '../terminal/terminal.js';
@@ -8,7 +9,6 @@ export type NotifySetting = 'bell' | 'desktop' | 'off';
 async function announce({session, want}: QueueEntry, notify: NotifySetting): Promise<void> {
 	if (notify === 'bell') process.stdout.write('\u0007');
 	if (notify !== 'desktop') return;
-	const {notifyDesktop} = await import('../../system/desktop.js');
 	// A hook that announces the same uses the same words, and so only one notice is shown.
 	await notifyDesktop(describeWant(session.name, want), process.stdout);
 }

@@ -1,7 +1,8 @@
 import {explain} from '../../errors.js';
 import {pause} from '../../system/wait.js';
 import {searchEverywhere} from '../project/search.js';
-import {currentFound, type SearchReport, searchKey} from '../state/find.js';
+import {currentFound, searchKey} from '../state/find.js';
+import type {SearchReport} from '../state/state.js';
 import type {LoadTask} from './follower.js';
 
 /** Milliseconds without a key before a search starts. */

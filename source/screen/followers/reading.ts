@@ -1,4 +1,4 @@
-// Starts the loading that the screen needs now, and cancels what it needs no more. Each kind of loading is imported late.
+// Starts the loading that the screen needs now, and cancels what it needs no more.
 
 import {printable} from '../../text/printable.js';
 import {styleSpan} from '../components/theme.js';
@@ -9,6 +9,9 @@ import {searchKey} from '../state/find.js';
 import {isInTouch} from '../state/machines.js';
 import {type ScreenState, type StatePatch, selectedRow} from '../state/state.js';
 import type {Follower, LoadTask, Screen} from './follower.js';
+import {loadDocument} from './load-document.js';
+import {loadMatches} from './load-matches.js';
+import {loadSource} from './load-source.js';
 
 type Load = (task: LoadTask) => Promise<void>;
 
@@ -89,11 +92,11 @@ export const followReading: Follower = screen => {
 	}
 
 	const followers = [
-		followNeed(screen, findSource, async task => (await import('./load-source.js')).loadSource(task)),
-		followNeed(screen, findSearch, async task => (await import('./load-matches.js')).loadMatches(task)),
+		followNeed(screen, findSource, loadSource),
+		followNeed(screen, findSearch, loadMatches),
 		followNeed(screen, findDocument, async task => {
 			const handoff = findShownHandoff(task.getState());
-			if (handoff) await (await import('./load-document.js')).loadDocument(task, handoff.id);
+			if (handoff) await loadDocument(task, handoff.id);
 		}),
 	];
 

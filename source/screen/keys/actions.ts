@@ -3,8 +3,7 @@
 import {usageError} from '../../errors.js';
 import {openForkForm} from '../../features/fork/form.js';
 import {describeOpening, openHandoff, toggleArchived} from '../../features/handoffs/keys.js';
-import {openMessageForm} from '../../features/messages/form.js';
-import {toggleMark, whyNotMark, whyNotMessage} from '../../features/messages/keys.js';
+import {openMessageForm, toggleMark, whyNotMark, whyNotMessage} from '../../features/messages/keys.js';
 import {openNewSessionForm} from '../../features/sessions/form.js';
 import {whyNotAttach, whyNotResume} from '../../features/sessions/keys.js';
 import type {SessionView} from '../../tracker/views.js';

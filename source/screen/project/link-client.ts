@@ -1,12 +1,12 @@
 // The screen's end of the one child process that holds the links to all other machines. So no link is opened and no answer
 // checked on the screen's thread, and the machines are followed while the user is attached.
 
-import type {ChildProcess} from 'node:child_process';
+import {type ChildProcess, spawn} from 'node:child_process';
 import {join} from 'node:path';
 import {type Failure, ForklineError} from '../../errors.js';
 import {Hint} from '../../hints.js';
 import type {Remotes} from '../../operation.js';
-import type {Progress} from '../../remote/calls.js';
+import {followCall, type Progress} from '../../remote/calls.js';
 import type {Machine} from '../../store/machines.js';
 import {installFolder} from '../../system/assets.js';
 import {logChild} from '../../system/debug-log.js';
@@ -77,7 +77,6 @@ const tell = (holder: ChildProcess, order: Order) => holder.connected && holder.
 
 /** It ends when its channel closes, however the screen ends. With no terminal, no ssh of its can ask for a password. */
 async function start(): Promise<ChildProcess> {
-	const {spawn} = await import('node:child_process');
 	const logEnd = logChild(process.execPath, 'start following the other machines');
 	const holder = spawn(process.execPath, [join(installFolder(), 'cli.js'), 'follow-machines'], {
 		detached: true,
@@ -112,7 +111,6 @@ function ask(machine: Machine, request: LinkRequest): Promise<Progress> {
 export const screenRemotes: Remotes = {
 	connect: async machine => (await ask(machine, {method: 'connect'})).result as never,
 	async call(machine, {name: operation}, input, options = {}) {
-		const {followCall} = await import('../../remote/calls.js');
 		const asked = {call: newId(), operation, input, request: options.request};
 		return (await followCall(method => ask(machine, {method, ...asked}), options)) as never;
 	},

@@ -69,7 +69,7 @@ function makeMachines(project: Project) {
 		/** Until a machine has answered, it shows what an earlier screen or command last heard of it. */
 		async recall(): Promise<void> {
 			for (const {machine} of list().filter(({overview}) => !overview)) {
-				const known = await readLastKnown(project, machine);
+				const known = readLastKnown(project, machine);
 				states = states.map(state => (state.machine === machine ? fillIn(state, known?.overview, known?.at) : state));
 			}
 		},

@@ -12,6 +12,7 @@ import {listSessions} from '../../tracker/views.js';
 import type {Overview, ProjectApi, ProjectEvent} from './api.js';
 import {joinOverviews, machineView, qualifyMessage} from './join.js';
 import {findMachines} from './machines.js';
+import {route} from './route.js';
 
 function readOutgoing(project: Project): Overview['messages'] {
 	return (attempt(() => listOutgoing(project)) ?? []).map(({state, ...message}) => {
@@ -88,7 +89,6 @@ export function openProjectApi(project: Project, folder = project.root): Project
 		},
 
 		async call(name, input, options) {
-			const {route} = await import('./route.js');
 			return (await route({project, folder, overview}, name, input, options)) as never;
 		},
 	};

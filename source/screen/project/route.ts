@@ -5,6 +5,7 @@ import type {Overview} from '../../features/overview/overview.js';
 import {qualify, splitMachine} from '../../model/address.js';
 import {call, type Field, type Listener, listFields, type Operation, type Origin} from '../../operation.js';
 import {findOperation} from '../../operations.js';
+import {callOnce} from '../../remote/start-once.js';
 import {findMachine, readMachines} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';
 import {screenRemotes} from './link-client.js';
@@ -53,6 +54,5 @@ export async function route(
 		chosen === undefined ? await findTarget(opened, asked, Object(parsed.data)) : {machine: chosen, input: parsed.data};
 	const origin: Origin = {project, folder, caller: {via: 'screen'}, remotes: screenRemotes};
 	if (machine === null) return call(origin, undefined, asked, input, listener);
-	const {callOnce} = await import('../../remote/start-once.js');
 	return callOnce(origin, findMachine(project, machine), asked, input, listener);
 }

@@ -5,7 +5,7 @@ import {explain} from '../../errors.js';
 import type {Match} from '../../features/recall/ranking.js';
 import {qualify} from '../../model/address.js';
 import type {Piece} from '../../operations.js';
-import type {ProjectMatch, SearchReport} from '../state/find.js';
+import type {ProjectMatch, SearchReport} from '../state/state.js';
 import type {ProjectApi} from './api.js';
 import {listProjectApis} from './open.js';
 

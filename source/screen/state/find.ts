@@ -1,8 +1,7 @@
-import type {Match} from '../../features/recall/ranking.js';
 import {splitWords} from '../../text/case-fold.js';
 import type {Source} from '../reader/blocks.js';
 import {startReader} from '../reader/reader.js';
-import type {Find, ScreenState, StatePatch} from './state.js';
+import type {Find, ProjectMatch, ScreenState, StatePatch} from './state.js';
 
 /** Names the search that the field asks for. One Latin letter or digit is in nearly everything, so it asks for none. */
 export function searchKey({field, allProjects}: Find): string | undefined {
@@ -48,15 +47,3 @@ export function openMatch(match: ProjectMatch, find: Find, state: ScreenState): 
 		filter: {hideEnded: filter.hideEnded},
 	};
 }
-
-/** `store` tells the match's project from every other. */
-export type ProjectMatch = Match & {store: string};
-
-/** `read` is in bytes, and is there once a file that has no index is being read. */
-export type SearchReport = {
-	matches: ProjectMatch[];
-	more: boolean;
-	warnings: string[];
-	read: {done: number; total: number} | null;
-	isDone: boolean;
-};

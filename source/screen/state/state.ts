@@ -1,5 +1,6 @@
 // The screen's state, with the type of each dialog that it can be in.
 
+import type {Match} from '../../features/recall/ranking.js';
 import type {WholeRequest} from '../../features/requests/read.js';
 import type {Hint} from '../../hints.js';
 import type {Output} from '../../operations.js';
@@ -7,7 +8,6 @@ import type {Choices} from '../../store/form-choices.js';
 import type {ProjectSessions} from '../project/other-projects.js';
 import type {Blocks, Position, Search, Source} from '../reader/blocks.js';
 import type {Field, ReadValue} from './field.js';
-import type {SearchReport} from './find.js';
 import type {Intent} from './intent.js';
 import type {Row, RowInputs, View} from './rows.js';
 
@@ -41,6 +41,18 @@ type Followed = {sendings: Sending[]} | {session: string} | {handoff: string; op
 
 /** `request` says which search this answers. `chosen` is the match under the cursor, if the cursor has left the tree. */
 export type Found = SearchReport & {request: string; chosen?: number; failure?: string};
+
+/** `store` tells the match's project from every other. */
+export type ProjectMatch = Match & {store: string};
+
+/** `read` is in bytes, and is there once a file that has no index is being read. */
+export type SearchReport = {
+	matches: ProjectMatch[];
+	more: boolean;
+	warnings: string[];
+	read: {done: number; total: number} | null;
+	isDone: boolean;
+};
 
 export type Find = {kind: 'find'; field: Field; allProjects?: boolean; found?: Found};
 
