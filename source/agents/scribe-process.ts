@@ -11,14 +11,14 @@ const mostMinutes = 20;
 export const scribeError = (cause: string) =>
 	new ForklineError(
 		'scribe-failed',
-		`the scribe failed: ${cause.trim().slice(0, 400) || 'it gave no answer'}`,
+		`the handoff was not written: ${cause.trim().slice(0, 400) || 'it gave no answer'}`,
 		'try again',
 	);
 
 export const cutOffError = () => scribeError("its answer was cut off at the model's output limit");
 
 export const tooLongError = () =>
-	new ForklineError(tooLongCode, "the scribe's request does not fit the model's window", 'use `--no-model`');
+	new ForklineError(tooLongCode, "the conversation does not fit the model's window", 'use `--no-model`');
 
 /** Whether a hook with this matcher runs for one of the tools. In doubt, it does. */
 export function matchesAny(matcher: string | null | undefined, tools: readonly string[]): boolean {

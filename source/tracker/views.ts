@@ -146,14 +146,14 @@ function explainFailure(project: Project, journal: Journal, handoff: Handoff, wo
 	if (receiver && handoff.sightings?.[receiver.id]) return undefined;
 	if (receiver?.run || (isUnwatched(receiver) && !receiver?.ended?.reason)) return undefined;
 	if (receiver)
-		return `the receiver ended before the first line: ${scrubFlags(receiver.ended?.reason ?? 'it was stopped', receiver.args)}`;
+		return `the new session ended before the first line: ${scrubFlags(receiver.ended?.reason ?? 'it was stopped', receiver.args)}`;
 	if (handoff.failure)
 		return scrubFlags(handoff.failure, [
 			...(getSession(journal, handoff.source)?.args ?? []),
 			...(handoff.plan.args ?? []),
 		]);
 	if (!handoff.worker) return undefined;
-	return readFailureNote(project, handoff.id) ?? (handoff.worker.wrote ? undefined : 'the scribe was killed');
+	return readFailureNote(project, handoff.id) ?? (handoff.worker.wrote ? undefined : 'its writing was killed');
 }
 
 /** What came of `--stop-source`, or what it waits for. */

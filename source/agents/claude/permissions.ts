@@ -71,7 +71,7 @@ function refuseBoth(flag: string, own: string[], sources: string[]): void {
 	if (sources.length === 0 || !own.some(word => word.split('=')[0] === flag)) return;
 	throw new ForklineError(
 		'bad-flags',
-		`its source is restricted by ${flag}, and the receiver would be given another ${flag} here`,
+		`its source is restricted by ${flag}, and the new session would be given another ${flag} here`,
 		`leave ${flag} out of the command and of this machine's \`claudeArgs\` setting`,
 	);
 }

@@ -128,7 +128,7 @@ function checkResult({is_error: isError, result, errors, stop_reason: stopReason
 const creditsError = () =>
 	new ForklineError(
 		'scribe-failed',
-		'the scribe was stopped, since its model would bill usage credits, which you have not agreed to',
+		'the writing was stopped, since its model would bill usage credits, which you have not agreed to',
 		'agree to that in the session, or choose another model there with /model',
 	);
 

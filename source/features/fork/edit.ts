@@ -64,7 +64,7 @@ async function storeTemplate(project: Project, handoff: Handoff): Promise<void> 
 		throw new ForklineError(
 			'not-written',
 			'nothing was written, so the handoff stays pending',
-			'edit it again, or retry the scribe',
+			'edit it again, or have it written again',
 		);
 	}
 	await storeDocument(project, handoff.id, {author: 'given', text});

@@ -106,7 +106,7 @@ export function checkOpenable(handoff: Handoff): void {
 	if (!handoff.stored) throw refuse(`is gone: ${handoff.path}`, 'put the file back, or fork again');
 	if (handoff.generation !== undefined) throw refuse(`is gone: ${handoff.path}`, hint`run ${step('handoff restore')}`);
 	if (handoff.origin) throw refuse('has not arrived', hint`wait for it, or ${runStep('retry', {handoff: handoff.id})}`);
-	throw refuse('has not been written', hint`wait for its scribe, or ${runStep('retry', {handoff: handoff.id})}`);
+	throw refuse('has not been written', hint`wait until it is, or ${runStep('retry', {handoff: handoff.id})}`);
 }
 
 /** The agent that is asked for; else, for a fork that is still on its way, the one that it was meant for. */

@@ -41,7 +41,7 @@ import {storeDocument, storeWrittenDocument} from './store-document.js';
 function notADocument(answer: Answer): ForklineError {
 	const said = answer.flat().join(' ').replace(/\s+/g, ' ').trim();
 	const cause = said === '' ? 'it said nothing' : `it said "${clip(said, 200)}"`;
-	return new ForklineError('scribe-failed', `the scribe was asked twice and wrote no document: ${cause}`, 'try again');
+	return new ForklineError('scribe-failed', `the model was asked twice and wrote no document: ${cause}`, 'try again');
 }
 
 /** A scribe that answers with anything but a document is asked once more. */
@@ -190,7 +190,7 @@ export function sourceToWriteFrom(journal: Journal, handoff: Handoff): Session {
 	if (runningScribe(handoff)) {
 		throw new ForklineError(
 			'running',
-			`the scribe of "${handoff.task}" is still writing`,
+			`"${handoff.task}" is still being written`,
 			hint`wait, or ${runStep('cancel', {handoff: handoff.id})}`,
 		);
 	}
@@ -276,7 +276,7 @@ export async function cancelScribe(project: Project, id: string): Promise<Handof
 		if (!scribe) {
 			throw new ForklineError(
 				'not-running',
-				`no scribe is writing "${handoff.task}"`,
+				`"${handoff.task}" is not being written`,
 				hint`to put it away, run ${step('archive', {'--force': true, handoff: handoff.id})}`,
 			);
 		}

@@ -58,7 +58,12 @@ async function settleBatch({project, run, pid}: Caller, session: Session, batch:
 			facts.push({type: 'message.released', message});
 		} else if (trace === 'held') {
 			// The sender is told, and later messages go on.
-			if (overdue) facts.push({type: 'message.failed', message, reason: 'Claude Code took it, and gave no receipt'});
+			if (overdue)
+				facts.push({
+					type: 'message.failed',
+					message,
+					reason: 'Claude Code took it, and its conversation does not show it',
+				});
 		} else if (overdue || !wasHandedOver(project.store, run)) {
 			facts.push({type: 'message.released', message});
 		}

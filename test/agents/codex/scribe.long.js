@@ -56,7 +56,7 @@ test('errors, cut-off and chatty answers, a cancel and an archived source', asyn
 	const {app, codex, editor, thread, fork} = await withSource();
 	await editor.close();
 	codex.model.on(scribeMark, {status: 400, error: 'The model is not available.'});
-	expect((await app.refusal(...fork)).message).toContain('the scribe failed: The model is not available.');
+	expect((await app.refusal(...fork)).message).toContain('the handoff was not written: The model is not available.');
 	const cutOff = {text: sampleDocument.slice(0, 70), stop: 'max_output_tokens'};
 	codex.model.on(scribeMark, cutOff);
 	codex.model.on('Your reply was cut off.', cutOff);
