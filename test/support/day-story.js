@@ -50,7 +50,7 @@ async function forkTwice({model}, screen) {
 	scriptTheJob(model);
 	// The choice to stop the source is made once, and remembered.
 	await screen.type('fadd refunds\u0018');
-	await screen.sees('stops after');
+	await screen.sees('stops once');
 	await look(screen, 'fork form');
 	await screen.type('\r');
 	await screen.sees(/❯ ✓ add-refunds ↰1 +done/);
