@@ -101,8 +101,9 @@ async function wasDismissed(session: Session): Promise<boolean> {
 	if (address?.host === 'background' && processes?.wasStopped(address.job, processes.findAccount(session))) return true;
 	const path = session.conversations[0]?.transcript;
 	if (!session.prompted || !path || tryStat(path)) return false;
-	// Claude moves a transcript with its session's folder. Another agent moves one only to archive it.
-	return !processes || !(await findSavedConversation(session));
+	if (!processes) return true;
+	// Claude also deletes old transcripts by itself, and moves one with its session's folder.
+	return address?.host === 'background' && !(await findSavedConversation(session));
 }
 
 async function endDismissed(project: Project): Promise<void> {

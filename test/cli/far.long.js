@@ -72,7 +72,7 @@ test('every other command on a far session or handoff', {timeout}, async () => {
 	for (const name of ['status', 'check', 'history', 'line', 'pickup', 'restore'])
 		expect(await near.json('handoff', name, 'box:refunds'), name).toMatchObject({machine: 'box'});
 	const shown = await near.terminal([process.execPath, near.cli, 'handoff', 'show', 'box:refunds'], {rows: 70});
-	expect(await shown.sees('OBJECTIVE')).not.toContain('## ');
+	expect(await shown.sees('KEY DECISIONS')).not.toContain('## ');
 	expect(await text('archive', '--force', 'box:refunds')).toBe(`Archived box:refunds (${handoff.id})`);
 	expect((await near.json('unarchive', 'box:refunds')).handoffs).toMatchObject([{archived: false, machine: 'box'}]);
 

@@ -72,7 +72,13 @@ function askToLand(plan: Plan, intent: LandIntent, whyKept: string | undefined):
 		...(keep ? [] : [offer('m', 'Merge, and keep the worktree and its session', false, true)]),
 		{key: 'n', label: 'No', patch: {}},
 	];
-	const lines = [...(whyKept ? [`${whyKept}.`] : []), ...describePlan(plan, {keep, most: 4, isBrief: true})];
+	const {address} = addressOn(splitMachine(intent.path).machine);
+	const named = {
+		...plan,
+		sessions: plan.sessions.map(session => ({...session, name: address(session.name)})),
+		baseSessions: plan.baseSessions.map(name => address(name)),
+	};
+	const lines = [...(whyKept ? [`${whyKept}.`] : []), ...describePlan(named, {keep, most: 4, isBrief: true})];
 	return openMenu(`Land ${plan.branch}?`, lines, items, items.length - 1);
 }
 
