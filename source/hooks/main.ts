@@ -9,12 +9,15 @@ import {isFlagUp, isWakeAsked} from '../model/messages/inbox.js';
 import {diskSpelling} from '../store/project.js';
 import {settleAttentionLater} from '../store/workers.js';
 import {useHomes} from '../system/home.js';
-import {pause} from '../system/wait.js';
+import {pause, waitUntil} from '../system/wait.js';
 import {type Caller, findCaller} from '../tracker/caller.js';
 import {reportReceipt} from './receipt.js';
 import {report} from './report.js';
 import {awaitAnswer, followDialog} from './request.js';
 import {followStop} from './turn-end.js';
+
+/** At each start and compaction, the agent sets up its watch of the bell anew, and a ring may go unheard for this many ms. */
+const deafTime = 3000;
 
 /** Takes what a turn should not wait for: recording its end, and delivering messages. */
 async function workInBackground(caller: Caller, agent: Agent, event: HookEvent): Promise<void> {
@@ -23,8 +26,9 @@ async function workInBackground(caller: Caller, agent: Agent, event: HookEvent):
 	const run = status?.run ?? (event.kind === 'started' ? caller.launchRun : undefined) ?? caller.run;
 	const jobs: Promise<void>[] = [];
 	if (event.kind === 'stopped' && status) jobs.push(followStop(project, agent, status, event));
-	if (agent.doorbell && (isFlagUp(project.store, run) || isWakeAsked(project.store, run)))
-		jobs.push(deliverMessages({...caller, run}, agent.doorbell));
+	const hasWork = () => isFlagUp(project.store, run) || isWakeAsked(project.store, run);
+	const isCalled = agent.doorbell && (await waitUntil(hasWork, event.kind === 'started' ? deafTime : 0, 100));
+	if (agent.doorbell && isCalled) jobs.push(deliverMessages({...caller, run}, agent.doorbell));
 	await Promise.all(jobs);
 }
 

@@ -94,8 +94,8 @@ test('a line comes back from a far worktree that has been removed', {timeout}, a
 	const far = await addFar(near, 'box');
 	addQuickAgent(near);
 	addQuickAgent(far);
-	await addEndedSession(near, 'cart');
 	await near.git('checkout', '-b', 'feature');
+	await addEndedSession(near, 'cart');
 	await near.commit('tax.js', 'export const tax = 0;\n');
 	const {session} = await near.json('fork', 'cart', '--machine=box', '--no-model', '--task=tax', '--wait');
 	await far.session('tax', 'idle');

@@ -13,7 +13,7 @@ import {firstLineMark, pathInFirstLine, sampleDocument, scribeMark} from './scri
 export const geminiPrompt = 'Type your message';
 
 /** Types a line at Gemini's prompt, and submits it. Gemini takes an Enter that closely follows text for a new line. */
-export async function sayToGemini(terminal, line) {
+export async function sayToGemini(terminal, line, shownAfter = geminiPrompt) {
 	await terminal.press('C-u');
 	await terminal.sees(geminiPrompt);
 	await terminal.type(line);
@@ -26,7 +26,7 @@ export async function sayToGemini(terminal, line) {
 	// After a command, Enter may only take Gemini's suggestion. A second Enter that comes too soon runs the command twice.
 	const isTaken = async () => {
 		const screen = await terminal.text();
-		return !screen.includes(line) || screen.includes(geminiPrompt);
+		return !screen.includes(line) || screen.includes(shownAfter);
 	};
 	await eventually(isTaken, undefined, 8000).catch(() => terminal.press('Enter'));
 }

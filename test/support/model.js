@@ -1,6 +1,7 @@
 import {EventEmitter} from 'node:events';
 import {createServer} from 'node:http';
 import {json} from 'node:stream/consumers';
+import {scribeMark} from './script.js';
 
 const blocksOf = message =>
 	typeof message.content === 'string' ? [{type: 'text', text: message.content}] : message.content;
@@ -91,8 +92,9 @@ export async function startModel() {
 		const body = await json(incoming).catch(() => undefined);
 		if (!body?.messages || incoming.url.includes('count_tokens')) return response.writeHead(404).end('{}');
 		const request = describe(body, incoming.headers);
-		// Requests with no tools are Claude Code's own, such as for a title.
-		if (request.tools.length === 0) return stream(response, body, {text: 'Untitled'}, ++serial);
+		// Requests with no tools are Claude Code's own, such as for a title, or those of a scribe that may not read.
+		if (request.tools.length === 0 && !request.last.includes(scribeMark))
+			return stream(response, body, {text: 'Untitled'}, ++serial);
 		requests.push(request);
 		events.emit('request');
 		const reply = await answer(request);

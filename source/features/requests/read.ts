@@ -60,11 +60,15 @@ export const requestGone = (session: Session, id: string) =>
 function noRequest(project: Project, session: Session): ForklineError {
 	const attach = adviseGoingTo(session);
 	if (currentActivity(project, session).status !== 'waiting')
-		return new ForklineError('no-request', `"${session.name}" has no open request`, `${attach} to see what it does`);
+		return new ForklineError(
+			'no-request',
+			`"${session.name}" has no open request`,
+			hint`${attach} to see what it does`,
+		);
 	return new ForklineError(
 		'no-request',
 		`"${session.name}" waits on a dialog that Forkline cannot answer, such as a background subagent's, or any in a session without the present plugin`,
-		`${attach}, and answer it there`,
+		hint`${attach}, and answer it there`,
 	);
 }
 

@@ -22,7 +22,7 @@ test('after /new or /fork, no message goes to the conversation that is out of si
 	const second = await row(app, 'shop-2', ({activity}) => activity === 'Done.');
 	const {message} = await app.json('send', 'shop', 'Mind the cents.', '--wait');
 	expect(message).toMatchObject({state: 'delivered', to: second.id});
-	await app.session('shop-2', 'idle');
+	await terminal.sees(/Mind the cents\..*Worked for/s);
 
 	await say(terminal, '/fork');
 	await terminal.sees(/Where should|[Ff]orked/);

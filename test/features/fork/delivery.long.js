@@ -1,4 +1,5 @@
 import {describe, expect, test} from 'vitest';
+import {findProcess} from '../../../source/system/process.js';
 import {hosts, startApp} from '../../support/app.js';
 import {eventually} from '../../support/eventually.js';
 import {firstLineMark, sampleDocument, scribeMark} from '../../support/script.js';
@@ -7,14 +8,6 @@ import {addUserHook, blocks, countIn} from './user-hooks.js';
 
 const draft = ['fork', 'checkout', '--task=refunds', '--no-model'];
 const sourceStop = (app, {id}, words) => app.handoff(id, handoff => handoff.sourceStop?.includes(words));
-
-function isRunning(pid) {
-	try {
-		return process.kill(pid, 0);
-	} catch {
-		return false;
-	}
-}
 
 test.each([
 	['background', 'exit 2'],
@@ -34,8 +27,8 @@ describe.each(hosts)('on %s', host => {
 		await sourceStop(app, handoff, 'when its turn has ended');
 		expect((await app.session('checkout')).status).toBe('working');
 		finish({text: 'Done.'});
-		await eventually(() => !isRunning(pid));
-		await sourceStop(app, handoff, 'stopped');
+		await app.handoff(handoff.id, ({sourceStop}) => sourceStop === 'stopped');
+		await eventually(() => !findProcess(pid));
 	});
 
 	test('new work after /clear is not stopped, and an archived fork opens nothing', async () => {
