@@ -56,7 +56,7 @@ test.each([['codex'], ['gemini'], [undefined]])(
 			['deleted0', join(project.root, 'gone')],
 		]) {
 			const run = {session, run: session};
-			const address = {host: 'tmux', socket: 'none', pane: '%1'};
+			const address = agent ? {host: 'tmux', socket: 'none', pane: '%1'} : {host: 'background', job: session};
 			record(
 				project,
 				{type: 'session.created', session, name: session, cwd: project.root, args: [], agent},
