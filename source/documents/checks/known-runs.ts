@@ -1,16 +1,15 @@
 // Every run that a document can stand on, its own or inherited, and the commands and numbers by which claims name them.
 
 import type {TakenBackTimes, TranscriptSummary} from '../conversation/transcript-summary.js';
-import {outcomeWords, shortenPath} from '../format.js';
+import {shortenPath} from '../format.js';
 import {nameRun} from '../parse/claims.js';
 import {type Check, readSidecar, type Target} from '../sidecar.js';
-import {codeCommand} from '../write/markup.js';
 import {byTime, checkAsEvidence, type Evidence, runAsEvidence, runKey} from './evidence.js';
 import {findSubjects} from './outcome.js';
 import {spellStep} from './run.js';
 import {readScript} from './shell.js';
 
-export type GreenRun = {at: number; order?: number; targets: Target[]};
+export type GreenRun = {at: number; order?: number; targets: Target[]; command?: string};
 
 type Inheritance = {
 	/** The runs that Verified claims stood on. */
@@ -67,8 +66,9 @@ type Origins = {
 };
 
 function withFoldersFrom(top: string, run: Evidence): Evidence {
-	const targets = run.shape.targets.map(target => ({...target, folder: shortenPath(target.folder, top) || '.'}));
-	return {...run, shape: {...run.shape, targets}};
+	const move = (targets: Target[]) =>
+		targets.map(target => ({...target, folder: shortenPath(target.folder, top) || '.'}));
+	return {...run, shape: {...run.shape, targets: move(run.shape.targets)}, passed: run.passed && move(run.passed)};
 }
 
 function indexRuns(runs: Evidence[]): Map<string, Evidence[]> {
@@ -127,10 +127,10 @@ export function gatherRuns({conversation, inheritance, given = [], numbered = []
 export type NumberedRun = Evidence & {number: number};
 
 /** How many runs of each kind are listed, from the latest back. */
-const most = {check: 40, work: 15, read: 10, inherited: 30};
+const most = {check: 40, work: 15, inherited: 30};
 
 /**
- * The line's inherited checks, then this conversation's latest runs, checks first. Numbers go on from the line's last,
+ * The line's inherited checks, then this conversation's latest runs, in order of time. Numbers go on from the line's last,
  * and an inherited check keeps its own, so a citation that is copied from an earlier document means what it meant there.
  */
 export function numberRuns({
@@ -145,28 +145,12 @@ export function numberRuns({
 	const known = new Set(inherited.map(runKey));
 	const own = [...conversation.commands.values()].map(runAsEvidence).sort(byTime);
 	const fresh = own.filter(run => run.outcome !== 'unfinished' && !known.has(runKey(run)));
-	const latest = (['check', 'work', 'read'] as const).flatMap(kind =>
+	const latest = (['check', 'work'] as const).flatMap(kind =>
 		fresh.filter(({shape}) => shape.kind === kind).slice(-most[kind]),
 	);
 	let last = lastRun;
-	return [...inherited.slice(-most.inherited), ...latest].map(run => ({...run, number: run.number ?? ++last}));
-}
-
-function describeNumberedRun(run: NumberedRun): string {
-	const origin = run.recorded ? ' (from an earlier handoff)' : '';
-	return `- run ${run.number}: ${codeCommand(run.command)}: ${outcomeWords(run)}${origin}`;
-}
-
-const instruction = [
-	'To label a claim Verified, cite the run that shows it, by its number and with its outcome, like this:',
-	'`- Verified: the suite is green (run 12: passed)` or `- Verified: two cart tests break (run 7: failed)`.',
-	'Keep the label and the citation in English, whatever language you write in.',
-	'Forkline makes the claim Reported if the outcome differs, if the exit status was hidden,',
-	"or if a number or a hash in the claim is not in that run's command or output.",
-].join(' ');
-
-/** The list is not redacted: it goes to the model that ran the commands, and is not to be stored. */
-export function describeRunsForScribe(runs: readonly NumberedRun[]): string {
-	if (runs.length === 0) return 'Forkline saw no command run, so label no claim Verified.';
-	return `Forkline saw these runs, each at its last outcome:\n\n${runs.map(describeNumberedRun).join('\n')}\n\n${instruction}`;
+	return [...inherited.slice(-most.inherited), ...latest.sort(byTime)].map(run => ({
+		...run,
+		number: run.number ?? ++last,
+	}));
 }

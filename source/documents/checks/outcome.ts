@@ -1,6 +1,7 @@
 // The one place that decides how a run ended: by its exit status, or by its output where that status is another program's.
 
 import type {Outcome} from '../../agents/transcript.js';
+import {attempt} from '../../system/files.js';
 import {withoutColours} from '../../text/printable.js';
 import {readSigns, type Signs, type Success} from './output-signs.js';
 import {classifyProgram} from './programs.js';
@@ -91,22 +92,43 @@ const quietRunner = /^(?:tsc|tsgo|vue-tsc|eslint|go (?:vet|build)|gcc|g\+\+|clan
 const placeholder = /^\((?:\w+ completed with )?no (?:output|content)\)$/i;
 const scriptBanner = /^[>$] /;
 
+/** These announce a task, and end with a line of their own whenever it fails. npm does not. */
+const wouldSayFailure = ({words: [name = '']}: Step, lines: string[]) =>
+	/^(?:pnpm|bun|mise)$/.test(name) && lines.some(line => /^(?:> \S+@\S* |(?:\[[\w:-]+\] )?\$ )/.test(line));
+
 function isSilentPass(step: Step, view: View, lines: string[]): boolean {
 	const printed = lines.map(line => line.trim()).filter(line => line !== '' && !placeholder.test(line));
 	const isUncut = view === 'all' || view === 'end';
 	const isShown = step.filters.length > 0 && listLogs(step).length === 0;
-	if (!isUncut || !isShown || step.hasTimeout || !printed.every(line => scriptBanner.test(line))) return false;
+	if (!isUncut || !isShown || step.hasTimeout) return false;
+	if (wouldSayFailure(step, printed)) return true;
+	if (!printed.every(line => scriptBanner.test(line))) return false;
 	const script = printed.at(-1)?.slice(2);
 	if (script === undefined) return quietRunner.test(step.runner);
 	return !/[;|&]/.test(script) && quietRunner.test(classifyProgram(script.split(' ')).runner);
 }
 
-function speaksFor({extent}: Success, step: Step, view: View): boolean {
+/** Whether each search that a step's output went through would have passed this line on. */
+function letsThrough({filters}: Step, line: string): boolean {
+	const searches = filters.filter(({runner}) => !/^(?:tail|tee|cat|sort|uniq)$/.test(runner));
+	const holds = ({runner, args}: Step) => {
+		const [pattern = '', ...others] = args.filter(word => !/^-|^\d+$/.test(word));
+		const isInverted = args.some(word => /^-[a-zA-Z]*v/.test(word));
+		const flags = args.some(word => /^-[a-zA-Z]*i/.test(word)) ? 'i' : '';
+		const expression = attempt(() => new RegExp([pattern, ...others].join('|').replaceAll('\\|', '|'), flags));
+		return /grep$|^rg$/.test(runner) && expression !== undefined && expression.test(line) !== isInverted;
+	};
+	return searches.length > 0 && searches.every(holds);
+}
+
+function speaksFor({extent, opposite}: Success, step: Step, view: View): boolean {
 	if (view === 'start') return false;
-	if (extent === 'build')
-		return view !== 'some' && !step.hasTimeout && /build|check|clippy|compile|webpack/.test(step.runner);
+	if (extent === 'whole') return true;
 	// A run that was cut short may have printed the success of its first parts.
-	return extent === 'whole' || (view !== 'some' && !step.hasTimeout);
+	if (step.hasTimeout) return false;
+	if (extent === 'part') return view !== 'some' || !opposite || letsThrough(step, opposite);
+	const builds = /build|check|clippy|compile|webpack/.test(step.runner) && !step.args.includes('test');
+	return builds && (view !== 'some' || letsThrough(step, 'error: ** BUILD FAILED **') || step.runner === 'xcodebuild');
 }
 
 /** Whether the output shows the success of each of these steps. It must have no sign of failure. */
@@ -130,8 +152,8 @@ function showsSuccess(steps: Step[], script: Script, output: string, signs: Sign
 /** A run as the shell reported it. */
 export type ReportedRun = {command: string; outcome: Outcome; exitCode?: number; output?: string};
 
-/** `hidden` means that the exit status was another program's, and that the output does not settle it. */
-export type RunOutcome = Outcome | 'hidden';
+/** `hidden`: the exit status was another program's, and the output does not settle it. `empty`: it found no test to run. */
+export type RunOutcome = Outcome | 'hidden' | 'empty';
 
 export type Decision = {
 	outcome: RunOutcome;
@@ -158,6 +180,11 @@ export function findSubjects({steps}: Script): Step[] {
 }
 
 const runsProgram = ({purpose}: Step) => purpose === 'check' || purpose === 'other';
+
+/** A task or a script of the project's, which may run a check whatever it is called. */
+const isOwnScript = ({purpose, runner}: Step) =>
+	purpose === 'other' &&
+	/^(?:npm (?!i$|install|ci$|add|view|publish)\S|make|just|task|mise)|\.(?:sh|[cm]?[jt]s|py)$/.test(runner);
 
 function settleByOutput(script: Script, hidden: Step[], whole: string): Pick<Examination, 'decision' | 'signs'> {
 	const output = withoutColours(whole.slice(-readEnd.hidden));
@@ -190,7 +217,7 @@ function examineSuccess(script: Script, subjects: Step[], run: ReportedRun): Pic
 	if (!subjects.some(runsProgram)) return {decision: {outcome: 'passed', exitCode}};
 	// A script may swallow the status of the runner inside it.
 	const signs = readSigns(output.slice(-readEnd.known));
-	const isCheck = subjects.some(({purpose}) => purpose === 'check');
+	const isCheck = subjects.some(step => step.purpose === 'check' || isOwnScript(step));
 	const isSwallowed = isCheck && signs.endsFailed && listQuoters(script).length === 0;
 	return {decision: isSwallowed ? {outcome: 'failed'} : {outcome: 'passed', exitCode}, signs};
 }
@@ -218,6 +245,13 @@ function examineFailure(script: Script, subjects: Step[], run: ReportedRun): Pic
 	return {decision: isCleared ? {...failed, checksOutcome: decision.outcome} : failed, signs};
 }
 
+function ranNoTests(script: Script, [step]: Step[], output: string): boolean {
+	const isWhole = step && findView(step, script, output.split('\n').length) === 'all';
+	// The last parts of these runners often have no test, whatever the first ones had.
+	const hasParts = /^test result: |\[no tests? /m.test(output);
+	return Boolean(isWhole || !hasParts) && readSigns(output).ranNoTests;
+}
+
 function examine(run: ReportedRun): Examination {
 	const {command, outcome, exitCode, output = ''} = run;
 	const script = readScript(command);
@@ -225,7 +259,13 @@ function examine(run: ReportedRun): Examination {
 	if (outcome === 'unfinished') return {decision: {outcome, exitCode}, script, subjects};
 	if (script) {
 		const examineEnd = outcome === 'passed' ? examineSuccess : examineFailure;
-		return {script, subjects, ...examineEnd(script, subjects, run)};
+		const {decision, signs} = examineEnd(script, subjects, run);
+		const isEmpty =
+			decision.outcome !== 'failed' &&
+			signs?.ranNoTests &&
+			subjects.length === 1 &&
+			ranNoTests(script, subjects, output);
+		return {script, subjects, signs, decision: isEmpty ? {outcome: 'empty'} : decision};
 	}
 	if (outcome === 'failed') return {decision: {outcome, exitCode}, subjects};
 	const signs = readSigns(output.slice(-readEnd.hidden));

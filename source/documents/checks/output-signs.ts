@@ -12,7 +12,7 @@ const failure = anyLine([
 	/^(?:--- )?FAIL(?:ED|URES?)?(?:$|[\s:!])|^\(fail\) |^Failed! |^ERRORS!|\.\.\. (?:FAILED|FAIL|ERROR)$|::\S+ (?:FAILED|ERROR)\b/,
 	/^test result: FAILED|^=+ (?:FAILURES|ERRORS) =+$|^⎯+ (?:Failed|Unhandled) |^✖ failing tests|^Failed examples:|^The following tests FAILED/,
 	/^ERROR (?:collecting |\S+\.py\b)|^=* ?no tests ran|^No test(?:s| files) found, exiting with code 1/,
-	/BUILD FAIL(?:ED|URE)|^Build (?:FAILED|failed)|\*\* TEST FAILED|^Failed to compile|^error during build|COMPILATION ERROR|\[build failed\]/,
+	/BUILD FAIL(?:ED|URE)|^Build (?:FAILED|failed)|\*\* (?:TEST|ARCHIVE|TEST BUILD) FAILED|^Failed to compile|^error during build|COMPILATION ERROR|\[build failed\]/,
 	// Compilers and linters.
 	/\berror (?:TS|CS|MSB|NU)\d+|^error\[E\d+\]|^error: (?:could not compile|test failed|aborting|script ".*" exited|[Rr]ecipe .* failed)/,
 	/^\S+:\d+(?::\d+)?:? (?:- )?(?:fatal )?error\b|^\d+:\d+ +error |^collect2: error|^\S+\.go:\d+:\d+: |^\S+\.py:\d+:\d+: [EF]\d+ /,
@@ -21,13 +21,13 @@ const failure = anyLine([
 	/^ERROR: Coverage for |\.{5}Failed$/,
 	// The programs that run them.
 	/^g?make(?:\[\d+\])?: \*\*\* (?!.*\(ignored\))|^ninja: build stopped|^npm (?:ERR!|error) |ELIFECYCLE|ERR_PNPM_|^error Command failed/,
-	/^ERROR:? +(?:task|run) failed|^task: Failed to run|^rake aborted!|^Failed: +\S+#/,
+	/^ERROR:? +(?:task|run) failed|^task: Failed to run|^rake aborted!|^Exit status [1-9]|^Failed: +\S+#/,
 ]);
 
 /** An error, which a passing test may print too. */
 const trouble = anyLine([
 	/^(?:Uncaught |E +)?[\w.]*(?:Error|Exception)(?: \[\w+\])?(?::|$)|^Traceback \(most recent|^panic: |panicked at |^Exception in thread/,
-	/^(?:error|fatal|ERROR|FATAL|Fatal error)\b[:! ]|^\[ERROR\]|^[✗✘✕×✖❌●] (?!Console|\d+ problems? \(0)|\b[1-9]\d* (?:failed|failing)\b/,
+	/^(?:error|fatal|ERROR|FATAL|Fatal error)\b[:! ]|^\[ERROR\]|^[✗✘✕×✖❌] (?!\d+ problems? \(0)|^● (?:.* › |Test suite failed|Validation Error)|\b[1-9]\d* (?:failed|failing)\b/,
 	/: (?:command )?not found$|command not found: |: No such file or directory$|No module named |^Segmentation fault|^Killed$|^Terminated$/,
 	/code: 'ERR_ASSERTION'/,
 ]);
@@ -41,6 +41,8 @@ export type Success = {
 	extent: 'whole' | 'part' | 'build';
 	/** The runner that prints it, if only one does. */
 	runner?: string;
+	/** What stands in its place when a part fails. A search that would not pass this on may have hidden a failure. */
+	opposite?: string;
 };
 
 const successes: Success[] = [
@@ -49,11 +51,13 @@ const successes: Success[] = [
 	{extent: 'whole', runner: 'pytest', pattern: /^=* ?[1-9]\d* passed(?:, \d+ [a-z ]+)* in [\d.]+ ?s/},
 	{extent: 'whole', runner: 'node --test', pattern: /^[#ℹ] fail 0$/},
 	{extent: 'whole', runner: 'rspec', pattern: /^[1-9]\d* examples?, 0 failures(?!.*error)/},
+	{extent: 'whole', pattern: /^Tasks: +(?<tasks>[1-9]\d*) successful, \k<tasks> total/},
 	{extent: 'whole', runner: 'mypy', pattern: /^Success: no issues found/},
 	{extent: 'whole', pattern: /^All checks passed!|^0 issues\.$|^0 errors, \d+ warnings|no offenses detected/},
 	{
 		extent: 'whole',
-		pattern: /BUILD SUCCESS|\*\* TEST SUCCEEDED|^100% tests passed|^OK \(\d+ tests?, |^\[OK\] No errors/,
+		pattern:
+			/BUILD SUCCESS|\*\* TEST (?:EXECUTE )?SUCCEEDED|^Test Suite '(?:All|Selected) tests' passed|^\S Test run with [1-9].* passed|^100% tests passed|^OK \(\d+ tests?, |^\[OK\] No errors/,
 	},
 	{
 		extent: 'whole',
@@ -63,9 +67,14 @@ const successes: Success[] = [
 		extent: 'whole',
 		pattern: /No ESLint warnings or errors|^All matched files use Prettier|^svelte-check found 0 errors/,
 	},
-	{extent: 'part', runner: 'cargo test', pattern: /^test result: ok\./},
-	{extent: 'part', runner: 'go test', pattern: /^ok\s+\S+\s+(?:[\d.]+s|\(cached\))/},
-	{extent: 'part', runner: 'mocha', pattern: /^[1-9]\d* passing\b/},
+	{
+		extent: 'part',
+		runner: 'cargo test',
+		pattern: /^test result: ok\. [1-9]/,
+		opposite: 'test result: FAILED. 1 failed',
+	},
+	{extent: 'part', runner: 'go test', pattern: /^ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?! \[no tests)/, opposite: 'FAIL'},
+	{extent: 'part', runner: 'mocha', pattern: /^[1-9]\d* passing\b/, opposite: '1 failing'},
 	{
 		extent: 'part',
 		pattern: /^(?:Tests:? +)?(?:\d+ (?:skipped|todo), )*[1-9][\d,]* (?:tests? )?passed\b|^All (?:\d+ )?tests passed/,
@@ -74,14 +83,21 @@ const successes: Success[] = [
 	{extent: 'part', pattern: /^Checked \d+ files? in .*(?:No fixes applied|Fixed \d+)|^✖ \d+ problems? \(0 errors/},
 	{
 		extent: 'build',
-		pattern: /^Finished .*target\(s\) in|^✓ built in |^Build succeeded|^Build complete!|[Cc]ompiled successfully/,
+		pattern:
+			/^Finished .*target\(s\) in|^✓ built in |^Build succeeded|^Build complete!|[Cc]ompiled successfully|\*\* (?:TEST )?BUILD SUCCEEDED|^[○●ƒλ] +\((?:Static|SSG|Dynamic)\)/,
 	},
 ];
+
+/** A runner says that it found no test. One with several parts says so of each that has none. */
+const noTests =
+	/^(?:running|Ran|Executed|collected) 0 (?:tests|items)|^test result: ok\. 0 passed|\[no tests? (?:files|to run)\]|^No test(?:s| files) found|^0 (?:passing|examples|pass$)|^[#ℹ] tests 0$|Test run with 0 tests/;
+const someTests =
+	/^(?:running|Ran|Executed) [1-9]\d* tests?|^--- PASS|Test run with [1-9]|^(?:Tests:? +)?[1-9]\d* pass/;
 
 const anySuccess = anyLine(successes.map(({pattern}) => pattern));
 /** Every sign has one of these in it, and most lines of output have none. */
 const telltale =
-	/fail|err|pass|ok\b|succe|found|issue|exception|traceback|panic|fatal|\*\*\*|[✗✘✕×✖❌●]|:\d+:|offense|reformat|cancel|built|build|finished|checked|prettier|elifecycle|abort|no such|no module|no test|segm|killed|terminated|diff in/i;
+	/fail|err|pass|ok\b|succe|found|issue|exception|traceback|panic|fatal|\*\*\*|[✗✘✕×✖❌●]|:\d+:|offense|reformat|cancel|built|build|finished|checked|prettier|elifecycle|abort|no such|no module|no test|segm|killed|terminated|exit status|diff in|\d (?:test|item|example)|tests 0|[○ƒλ]/i;
 /** What turbo, pnpm and docker put before each line. */
 const linePrefix = /^(?:[@\w/.-]+:[a-z][\w:-]*: |[\w/.-]+ (?:test|build|lint|typecheck)[\w:-]*: |#\d+ [\d.]+ )\s*/;
 const longestLine = 300;
@@ -93,16 +109,21 @@ export type Signs = {
 	endsFailed: boolean;
 	/** There is an error with no success after it. */
 	endsInTrouble: boolean;
+	/** It says that it found no test, and nothing says that it ran one. */
+	ranNoTests: boolean;
 	successes: Success[];
 };
 
 export function readSigns(output: string): Signs {
-	const signs: Signs = {failed: false, endsFailed: false, endsInTrouble: false, successes: []};
+	const signs: Signs = {failed: false, endsFailed: false, endsInTrouble: false, ranNoTests: false, successes: []};
+	let ranTests = false;
 	for (const raw of withoutColours(output).split(/[\r\n]+/)) {
 		const start = raw.slice(0, longestLine);
 		if (!telltale.test(start)) continue;
 		const line = start.trim().replace(linePrefix, '');
 		const isPassedTest = passedTest.test(line);
+		if (!isPassedTest && noTests.test(line)) signs.ranNoTests = true;
+		else if (someTests.test(line)) ranTests = true;
 		if (!isPassedTest && failure.test(line)) {
 			signs.failed = true;
 			signs.endsFailed = true;
@@ -111,9 +132,11 @@ export function readSigns(output: string): Signs {
 		} else if (anySuccess.test(line)) {
 			const success = successes.find(({pattern}) => pattern.test(line));
 			if (success) signs.successes.push(success);
-			signs.endsFailed = false;
+			if (success?.opposite) ranTests = true;
+			// A count of passes may follow the count of failures, in the same summary.
+			if (success?.extent !== 'part' || success.opposite) signs.endsFailed = false;
 			if (success?.extent !== 'build') signs.endsInTrouble = false;
 		}
 	}
-	return signs;
+	return {...signs, ranNoTests: signs.ranNoTests && !ranTests};
 }

@@ -16,11 +16,15 @@ const plain = anyOf(String.raw`cd pushd popd echo printf export unset set source
 	ulimit umask shopt read local declare nvm`);
 const readers = anyOf(String.raw`cat bat head tail [ef]?grep rg ag ls tree find fd wc sort uniq cut tr g?awk sed jq yq
 	less more nl tac column diff cmp stat file du df pwd which type date ps pgrep lsof test \[ tee strings xxd od
-	basename dirname realpath printenv uname whoami`);
+	basename dirname realpath printenv uname whoami id hostname free uptime comm paste xargs
+	readlink md5sum sha\d+sum shasum hexdump mdfind whereis netstat ss dig nslookup sw_vers man`);
 const changers = anyOf('rm rmdir mv cp mkdir touch ln chmod chown kill pkill killall tar unzip patch git gh');
 const gitReaders = anyOf(
-	'status log diff show blame grep ls-files ls-tree rev-parse rev-list describe shortlog cat-file',
+	'status log diff show blame grep ls-files ls-tree rev-parse rev-list describe shortlog cat-file merge-base reflog check-ignore ls-remote for-each-ref show-ref diff-tree name-rev',
 );
+/** Subcommands that only list or print. */
+const looking =
+	/^(?:git (?:(?:stash|worktree|tag|remote|notes) (?:list|show|get-url)\b|(?:branch|tag|remote)(?: -(?:[arlv]+|-(?:show-current|all|sort=\S+|(?:list|contains|(?:no-)?merged)(?: \S+)?)))*$|config (?:--(?:get|list)|[\w.]+$))|gh (?:\w+ (?:view|list|diff|status|checks|watch)\b|search |api (?!.*(?: -[XfF]|--method|--field|mutation)))|(?:docker|podman|kubectl)(?: compose)? (?:ps|logs|images|inspect|get|describe)\b|(?:npm|pnpm|yarn|bun|pip3?|brew|go|cargo|mise) (?:ls|list|view|info|show|why|doc|env|version|tree|tasks|outdated)\b|curl (?!.*(?: -[a-zA-Z]*[XdFToO]|--(?:request|data|json|form|output|upload))))/;
 const checkers = anyOf(String.raw`vitest jest mocha ava tap pytest py\.test unittest tox nox rspec phpunit pest phpstan
 	psalm phpcs tsc tsgo vue-tsc svelte-check eslint oxlint stylelint markdownlint(?:-cli2?)? ruff mypy (?:based)?pyright
 	flake8 pylint py_compile rubocop golangci-lint staticcheck shellcheck hadolint actionlint yamllint swiftlint ktlint
@@ -44,7 +48,7 @@ const asksOnly = anyOf('--help --version --collect-only --co --list --listTests 
 const valuedFlag = anyOf('-C -f -F -w -pl --prefix --cwd --dir --filter --workspace --directory --project');
 
 const wrappers = anyOf(
-	'timeout gtimeout time env nice nohup sudo exec stdbuf npx bunx pnpx uvx xvfb-run cross-env dotenv',
+	'timeout gtimeout time env nice nohup sudo exec stdbuf npx bunx pnpx uvx xvfb-run cross-env dotenv rtk',
 );
 const wrapperPair =
 	/^(?:(?:uv|poetry|pipenv|pdm|hatch|conda|pixi|coverage) run|(?:bundle|npm|pnpm|yarn) (?:exec|dlx)|bun x)$/;
@@ -65,6 +69,8 @@ export function unwrap(words: string[]): string[] {
 	const name = basename(first);
 	let inner: string[] = [];
 	if (wrappers.test(name)) inner = dropOptions(words.slice(1));
+	else if (/^(?:doppler|infisical|op) run$/.test(`${name} ${second}`) && words.includes('--'))
+		inner = words.slice(words.indexOf('--') + 1);
 	else if (wrapperPair.test(`${name} ${second}`)) inner = dropOptions(words.slice(2));
 	else if (python.test(name) && second === '-m') inner = words.slice(2);
 	return inner.length > 0 ? unwrap(inner) : words;
@@ -109,7 +115,9 @@ function classifyScript(name: string, args: string[]): Program {
 
 function classifyReader(name: string, args: string[]): Purpose {
 	const editsInPlace = name === 'sed' && args.some(word => /^-[a-zA-Z]*i|^--in-place/.test(word));
-	const actsOnFiles = name === 'find' && args.some(word => /^-(?:delete|exec)/.test(word));
+	const start = name === 'xargs' ? 0 : name === 'find' ? args.findIndex(word => word.startsWith('-exec')) + 1 : 0;
+	const inner = (name === 'xargs' || start > 0) && dropOptions(args.slice(start).filter(word => word !== '{}'));
+	const actsOnFiles = (inner && classify(inner).purpose !== 'read') || (name === 'find' && args.includes('-delete'));
 	return editsInPlace || actsOnFiles ? 'change' : 'read';
 }
 
@@ -122,6 +130,7 @@ function classify([path = '', ...args]: string[]): Program {
 	if (name === '' || plain.test(name)) return as('plain');
 	if (readers.test(name) && !isOwnScript) return as(classifyReader(name, args));
 	if (name === 'git' && gitReaders.test(subcommand)) return {...as('read'), runner: `git ${subcommand}`};
+	if (looking.test([name, ...args.slice(Math.max(0, at))].join(' '))) return as('read');
 	if (changers.test(name)) return as('change');
 	if (args.some(word => asksOnly.test(word))) return as('read');
 	if (checkers.test(name)) return as('check');

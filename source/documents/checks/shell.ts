@@ -265,3 +265,14 @@ export function readScript(command: string): Script | undefined {
 	recentScripts.set(command, script);
 	return script;
 }
+
+/** A command on one line that does the same, without its comments; nothing if that cannot be done, as for a here-document. */
+export function joinLines(command: string): string | undefined {
+	if (!command.trim().includes('\n')) return command.trim();
+	if (command.includes('<<') || !readScript(command)) return undefined;
+	const joined = parse(command)
+		.commands.map(({pos, end}) => command.slice(pos, end).trim().replace(/;$/, ''))
+		.map(text => (/\s#/.test(text) ? text : text.replace(/\\\n/g, '').replace(/(?<=&&|\|)\s*\n/g, ' ')))
+		.reduce((line, text) => (line === '' ? text : `${line}${line.endsWith('&') ? '' : ';'} ${text}`), '');
+	return joined.includes('\n') ? undefined : joined;
+}

@@ -1,36 +1,24 @@
 // A run as a handoff keeps it: an entry in the sidecar and a file of its output, both redacted, and whether to run it again.
+
 import {join} from 'node:path';
-import {digest, fingerprintFile, readChangeTime} from '../../git/file-state.js';
+import {digest, fingerprintFile} from '../../git/file-state.js';
 import {filesBetween, headAt} from '../../git/history.js';
 import type {Snapshot} from '../../git/snapshot.js';
 import {withoutColours} from '../../text/printable.js';
 import type {TranscriptSummary} from '../conversation/transcript-summary.js';
-import {clipStart, outcomeWords, shortenPath} from '../format.js';
+import {clipStart, outcomeWords} from '../format.js';
 import type {Redactor} from '../secrets/redact.js';
 import type {Check, Sidecar, Target} from '../sidecar.js';
 import {gitFailureWords, tryGit} from '../try-git.js';
 import type {FolderFacts} from '../write/work-folder.js';
 import {type Evidence, limitOutput} from './evidence.js';
 import type {KnownRuns} from './known-runs.js';
+import {listEditedAfter, listEdits, listGreenRuns} from './standing.js';
 
-/** What a check is held against. */
-type CheckContext = FolderFacts & {conversation: TranscriptSummary};
+/** What a check is held against. `changed` are the files that changed while the conversation went on. */
+type CheckContext = FolderFacts & {conversation: TranscriptSummary; changed: string[]};
 
 type Assessment = Pick<Check, 'head' | 'recheck'>;
-
-/** The files of the worktree that changed after a time. */
-function listEditsAfter(time: number, snapshot: Snapshot, committed: string[], {files}: TranscriptSummary): string[] {
-	const edited: string[] = [];
-	for (const [path, at] of files) {
-		const shortened = shortenPath(path, snapshot.worktree);
-		const isInWorktree = shortened !== path;
-		if (at > time && isInWorktree) edited.push(shortened);
-	}
-	// Times catch what the transcript does not show: an editor, a formatter, a `sed`.
-	const knownToGit = [...snapshot.dirty.map(({path}) => path), ...committed];
-	const touched = knownToGit.filter(path => readChangeTime(join(snapshot.worktree, path)) > time + 1);
-	return [...new Set([...edited, ...touched])];
-}
 
 const editsStart = 'it was followed by edits to ';
 
@@ -63,15 +51,16 @@ async function assessRecorded({recorded}: Evidence, snapshot?: Snapshot): Promis
 	return changes && {head: check.head, recheck: describeEdits(changes)};
 }
 
-async function assessWithGit(evidence: Evidence, {snapshot, conversation}: CheckContext): Promise<Assessment> {
+async function assessWithGit(evidence: Evidence, {snapshot, conversation, changed}: CheckContext): Promise<Assessment> {
 	const recorded = await assessRecorded(evidence, snapshot);
 	if (recorded) return recorded;
 	let head = evidence.head ?? null;
 	if (evidence.head === undefined && snapshot) head = (await headAt(snapshot.worktree, evidence.at)) ?? null;
-	if (!head || !snapshot?.head) return {head, recheck: 'it has no HEAD'};
-	const committed = head === snapshot.head ? [] : await filesBetween(snapshot.worktree, head, snapshot.head);
+	if (evidence.head === null) return {head, recheck: 'it has no HEAD'};
+	const isOlder = head && snapshot?.head && head !== snapshot.head;
+	const committed = head && isOlder ? await filesBetween(snapshot.worktree, head, snapshot.head ?? head) : changed;
 	if (!committed) return {head, recheck: 'its HEAD is not in this repository'};
-	return {head, recheck: describeEdits(listEditsAfter(evidence.at, snapshot, committed, conversation))};
+	return {head, recheck: describeEdits(listEditedAfter(listEdits({conversation, snapshot}, committed), evidence.at))};
 }
 
 /** The HEAD that a check ran at, and why it no longer speaks for the code, if it does not. */
@@ -100,11 +89,10 @@ export async function redactTargets(targets: Target[], redactor: Redactor): Prom
 	});
 }
 
+/** One short line: how it ended, whether the code has changed since, and where its output is. */
 export function describeStoredCheck(check: Check): string {
-	const toTheSecond = `${check.at.slice(0, 19)}Z`;
-	const time = Date.parse(check.at) > 0 ? ` at ${toTheSecond}` : '';
-	const recheck = check.recheck ? `; recheck: ${check.recheck}` : '';
-	return `${outcomeWords(check)}${time}, output in ${check.evidence}${recheck}`;
+	const edits = isOutdated(check) ? `, before edits to ${check.recheck?.slice(editsStart.length)}` : '';
+	return `${outcomeWords(check)}${edits}; output in ${check.evidence}`;
 }
 
 export class CheckStore {
@@ -167,4 +155,28 @@ export async function carryEarlierChecks(runs: KnownRuns, used: ReadonlySet<Evid
 	for (const run of carried.slice(-mostEarlierChecks))
 		if (run.output() !== undefined) stored.push(await store.keep(run));
 	return stored;
+}
+
+export type OpenChecks = {stored: (StoredCheck & {run: Evidence})[]; leftOut: number};
+
+const mostOpen = 20;
+const mostGreen = 30;
+
+export async function storeOpenChecks(
+	open: Evidence[],
+	leftOutEarlier: number,
+	store: CheckStore,
+): Promise<OpenChecks> {
+	const stored: OpenChecks['stored'] = [];
+	for (const run of open.slice(-mostOpen)) stored.push({run, ...(await store.keepOpen(run))});
+	return {stored, leftOut: Math.max(leftOutEarlier, open.length - stored.length)};
+}
+
+export async function storeGreenRuns(runs: KnownRuns, redactor: Redactor): Promise<Sidecar['greenRuns']> {
+	const latest = listGreenRuns(runs, ({shape}) => shape.kind === 'check').slice(-mostGreen);
+	const targets = await redactTargets(
+		latest.flatMap(run => run.targets),
+		redactor,
+	);
+	return latest.map(run => ({at: new Date(run.at).toISOString(), targets: targets.splice(0, run.targets.length)}));
 }

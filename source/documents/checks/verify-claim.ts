@@ -92,8 +92,8 @@ type Backing = {evidence: Evidence; name?: string};
 
 /** Either why a Verified claim does not stand, with the run that speaks against it, or the runs that it stands on. */
 export type Ruling =
-	| {reason: string; against?: Evidence; backing?: undefined}
-	| {reason?: undefined; against?: undefined; backing: Backing[]};
+	| {reason: string; against?: Evidence; needsNoRun?: boolean; backing?: undefined}
+	| {reason?: undefined; against?: undefined; needsNoRun?: undefined; backing: Backing[]};
 
 /** Programs that are a whole command with no arguments. */
 const bareRunner = /^(pytest|make|tsc|jest|vitest|mocha|eslint|mypy|ruff|rspec|tox|ctest|phpunit|\.\/\S+)$/;
@@ -135,6 +135,7 @@ function findObjection(run: Evidence, name: string, agrees: boolean): string | u
 	if (!at || at > Date.now() + 10 * minute) return `${name} has no believable time`;
 	if (!see(run)) return `the output of ${name} is missing`;
 	if (outcome === 'hidden') return `${name} has its exit status hidden, and its output does not settle it`;
+	if (outcome === 'empty') return `${name} ran no tests`;
 	if (agrees) return undefined;
 	if (outcome === 'passed') return `${name} passed`;
 	return exitCode ? `${name} failed with exit code ${exitCode}` : `${name} failed, by its output`;
@@ -207,7 +208,7 @@ export function verifyClaim(claim: Claim, findEvidence: FindEvidence): Ruling {
 	} else {
 		const neverRun = unseen.find(looksLikeCommand);
 		if (neverRun) return {reason: `no run of \`${clip(neverRun, 200)}\` was found`};
-		if (backing.length === 0) return {reason: 'it names no command that was run'};
+		if (backing.length === 0) return {reason: 'it names no command that was run', needsNoRun: claimed !== 'passed'};
 	}
 
 	const words = backing.reduce((text, {name}) => (name ? text.replaceAll(name, ' ') : text), collapseSpaces(rest));

@@ -11,8 +11,8 @@ import type {Redactor} from '../secrets/redact.js';
 /** A `message` is from another session. A `summary` is the agent's own, at a compaction. */
 export const roles = ['user', 'assistant', 'command', 'summary', 'message'] as const;
 
-/** How the user's words came, if not as a prompt. The two that start with `agent` are an agent's, and have the role `message`. `shell` is a `command` that the user ran. */
-export type Form = PromptForm | 'shell' | 'message' | 'notes' | 'agent-notes' | 'agent-prompt';
+/** How the user's words came, if not as a prompt. The two that start with `agent` are an agent's, and have the role `message`. `shell` is a `command` that the user ran. A `reply` leans on the agent's last words. `restored` is Forkline's, after a `summary`. */
+export type Form = PromptForm | 'reply' | 'restored' | 'shell' | 'message' | 'notes' | 'agent-notes' | 'agent-prompt';
 
 export type Entry = {
 	/** A turn is a prompt and all that follows from it. Turns count from 1; notes belong to none, and have 0. */
@@ -32,6 +32,9 @@ export type SessionEntry = Entry & {session: {id: string; name: string}};
 
 /** The user's words, and the commands that they ran, which their words may speak of. */
 export const isFromUser = ({role, form}: Entry) => role === 'user' || form === 'shell';
+
+/** It only repeats the conversation, so it is shown to a reader, and is neither stored nor searched. */
+export const isRestored = ({form}: Pick<Entry, 'form'>) => form === 'restored';
 
 type Content = Omit<Entry, 'turn' | 'at'>;
 type EventOf<Kind> = Extract<TranscriptEvent, {kind: Kind}>;
@@ -70,7 +73,9 @@ function readContents(event: TranscriptEvent): Content[] {
 		case 'reply':
 			return [{role: 'assistant', text: event.text}];
 		case 'summary':
-			return [{role: 'summary', text: event.text}];
+			return [{role: 'summary', text: event.text.trim() === '' ? 'Its summary cannot be read.' : event.text}];
+		case 'restored':
+			return [{role: 'summary', form: 'restored', text: event.text}];
 		case 'command':
 			// A command comes twice, and has its output the second time.
 			return event.readOutput

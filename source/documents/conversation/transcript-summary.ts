@@ -1,8 +1,11 @@
 import type {Todo, TranscriptEvent} from '../../agents/transcript.js';
+import {withoutFirstLine} from '../../model/handoffs/first-line.js';
+import {parseSignedPrompt} from '../../model/messages/envelope.js';
 import {setNewest} from '../../system/bounded-map.js';
 import {checksOutcome, describeRun, type Run, spellCommand} from '../checks/run.js';
-import {clip, clipStart} from '../format.js';
+import {clip, clipStart, shorten} from '../format.js';
 import {unreadShape} from '../sidecar.js';
+import {RecentNames} from './recent-names.js';
 
 /** When the turns that the user took back went on. What a subagent ran, or a document stored, is tied to them by time. */
 export class TakenBackTimes {
@@ -34,6 +37,9 @@ export type CommandRun = Run & {
 	turn?: number;
 };
 
+/** A turn: what the user asked in it, and the agent's last words. It `isOver` if no call followed those. */
+export type Exchange = {turn: number; request?: string; reply?: string; isOver?: boolean};
+
 export type Period = {start: number; end: number};
 
 /** What a conversation did, by its transcript. Its size is bounded, whatever that of the transcript. */
@@ -42,10 +48,16 @@ export type TranscriptSummary = {
 	pinned: ReadonlySet<string>;
 	/** When the first thing happened, if the transcript says. */
 	startedAt?: number;
-	lastReply?: string;
+	/** The folder that it began in. */
+	folder?: string;
+	/** The last few turns, oldest first. */
+	exchanges: Exchange[];
+	names: RecentNames;
+	/** The files that a tool was given. */
+	opened: Map<string, true>;
 	/** The agent's own summary, from the last compaction. Of a long one, the end is kept. */
 	summary?: string;
-	/** The user has spoken since that summary. */
+	/** The user has spoken since that summary, or work has gone on. */
 	isSummaryOld?: boolean;
 	/** When each file was last changed. */
 	files: Map<string, number>;
@@ -59,7 +71,9 @@ export type TranscriptSummary = {
 	/** The last failed run and the last green run of each check, however its command was spelled. */
 	checks: {failed: Map<string, CommandRun>; passed: Map<string, CommandRun>};
 	runCount: number;
-	todos: Map<string, Todo>;
+	todos: Map<string, Todo & {isOvertaken?: boolean}>;
+	/** What has happened since a to-do last changed. */
+	sinceTodos: {prompt?: boolean; edit?: boolean; commit?: boolean};
 	damagedLines: number;
 	takenBack: TakenBackTimes;
 };
@@ -67,7 +81,9 @@ export type TranscriptSummary = {
 type EventOfKind<Kind> = Extract<TranscriptEvent, {kind: Kind}>;
 
 /** How many characters are kept of each kind of text. */
-const longest = {reply: 3000, summary: 26_000, todo: 500};
+const longest = {reply: 3000, request: 1000, summary: 26_000, todo: 500};
+
+const mostExchanges = 4;
 
 function keepLatest(runs: Map<string, CommandRun>, key: string, run: CommandRun, pinned?: ReadonlySet<string>): void {
 	// Subagents are read last, so a run that comes later may have ended earlier.
@@ -110,30 +126,66 @@ function addRun(conversation: TranscriptSummary, event: EventOfKind<'command'>, 
 
 	const ending = checksOutcome(run);
 	const {kind, targets} = run.shape;
+	if (!isStart && kind !== 'read') conversation.isSummaryOld = true;
+	if (run.outcome === 'passed' && /\bgit (?:-C \S+ )?commit\b/.test(run.command)) conversation.sinceTodos.commit = true;
 	// A script is known as a check by its failure, and may print nothing when it passes.
 	const counts = ending === 'passed' || (ending === 'failed' && kind === 'check');
 	if (counts && targets.length > 0) keepLatest(conversation.checks[ending], JSON.stringify(targets), run);
+	if (run.passed) keepLatest(conversation.checks.passed, JSON.stringify(run.passed), run);
 }
 
-function addEdit({files}: TranscriptSummary, {path, at}: EventOfKind<'edit'>): void {
-	setNewest(files, path, Math.max(at, files.get(path) ?? 0));
+function addEdit(conversation: TranscriptSummary, {path, at}: EventOfKind<'edit'>): void {
+	setNewest(conversation.files, path, Math.max(at, conversation.files.get(path) ?? 0));
+	conversation.isSummaryOld = true;
+	conversation.sinceTodos.edit = true;
 }
 
-function replaceTodos({todos}: TranscriptSummary, list: readonly Todo[]): void {
-	todos.clear();
+/** An agent often leaves its list as it is, and goes on to finish the work or to do other work. */
+const areTodosOvertaken = ({sinceTodos: {prompt, edit, commit}}: TranscriptSummary) => commit || (prompt && edit);
+
+function replaceTodos(conversation: TranscriptSummary, list: readonly Todo[]): void {
+	conversation.todos.clear();
 	for (const [index, {content, status}] of list.entries())
-		todos.set(`todo ${index}`, {content: clip(content, longest.todo), status});
+		conversation.todos.set(`todo ${index}`, {content: clip(content, longest.todo), status});
+	conversation.sinceTodos = {};
 }
 
-function changeTodo({todos}: TranscriptSummary, change: EventOfKind<'todo'>): void {
+function changeTodo(conversation: TranscriptSummary, change: EventOfKind<'todo'>): void {
+	const {todos} = conversation;
 	const earlier = todos.get(change.id);
+	// A change to a to-do takes its list up again, while a new one starts another.
+	if (!earlier && areTodosOvertaken(conversation)) for (const todo of todos.values()) todo.isOvertaken = true;
 	const content = change.content ?? earlier?.content;
 	const status = change.status ?? earlier?.status ?? 'pending';
 	if (content) todos.set(change.id, {content: clip(content, longest.todo), status});
+	conversation.sinceTodos = {};
+}
+
+function addToExchange({exchanges}: TranscriptSummary, event: TranscriptEvent, turn = 0): void {
+	if (exchanges.at(-1)?.turn !== turn) exchanges.push({turn});
+	if (exchanges.length > mostExchanges) exchanges.shift();
+	const exchange = exchanges.at(-1);
+	if (!exchange) return;
+	if (event.kind === 'reply') Object.assign(exchange, {reply: shorten(event.text.trim(), longest.reply), isOver: true});
+	if (event.kind === 'call') exchange.isOver = false;
+	const isRequest = event.kind === 'prompt' && (!event.withinTurn || event.form === 'mid-turn');
+	const request = isRequest && !parseSignedPrompt(event.text) && withoutFirstLine(event.text).trim();
+	if (request) Object.assign(exchange, {request: clip(request, longest.request), isOver: false});
+}
+
+function addNames({names, opened}: TranscriptSummary, event: TranscriptEvent): void {
+	if (event.kind === 'prompt' || event.kind === 'reply' || event.kind === 'summary') names.add('said', event.text);
+	if (event.kind !== 'call' && event.kind !== 'result') return;
+	names.add(event.kind === 'call' ? 'said' : 'shown', event.texts?.filter(Boolean).join('\n') ?? '');
+	if (event.path) setNewest(opened, event.path, true);
 }
 
 export const startSummary = (pinned: ReadonlySet<string> = new Set()): TranscriptSummary => ({
 	pinned,
+	exchanges: [],
+	names: new RecentNames(),
+	opened: new Map(),
+	sinceTodos: {},
 	files: new Map(),
 	writePeriods: [],
 	running: new Map(),
@@ -148,6 +200,7 @@ export const startSummary = (pinned: ReadonlySet<string> = new Set()): Transcrip
 /** `turn` is absent for the work of a subagent or of an earlier session. */
 export function addEvent(conversation: TranscriptSummary, event: TranscriptEvent, turn?: number): void {
 	if (event.at > 0) conversation.startedAt = Math.min(event.at, conversation.startedAt ?? event.at);
+	conversation.folder ??= event.where?.cwd;
 	if (event.kind === 'call') conversation.lastCallAt = event.at;
 	if (event.kind === 'result') addWritePeriod(conversation, conversation.lastCallAt, event.at);
 	if (event.kind === 'damage') conversation.damagedLines++;
@@ -159,10 +212,26 @@ export function addEvent(conversation: TranscriptSummary, event: TranscriptEvent
 	// A subagent's work counts, but its words and its own to-do list are not the conversation's.
 	if (event.bySubagent) return;
 
-	if (event.kind === 'reply') conversation.lastReply = clip(event.text, longest.reply);
+	addNames(conversation, event);
+	if (['prompt', 'reply', 'call'].includes(event.kind)) addToExchange(conversation, event, turn);
 	if (event.kind === 'summary') conversation.summary = clipStart(event.text, longest.summary);
-	if (event.kind === 'summary' || event.kind === 'prompt') conversation.isSummaryOld = event.kind === 'prompt';
+	if (event.kind === 'summary') conversation.isSummaryOld = false;
+	if (event.kind === 'prompt' && event.form !== 'command') {
+		conversation.isSummaryOld = true;
+		conversation.sinceTodos.prompt = true;
+	}
 	if (event.kind === 'todo-list') replaceTodos(conversation, event.todos);
 }
 
-export const openTodos = ({todos}: TranscriptSummary) => [...todos.values()].filter(({status}) => status !== 'closed');
+/** The to-dos that are not closed: those that still stand, and those that later work may have done. */
+export function listTodos(conversation: TranscriptSummary): {open: Todo[]; overtaken: Todo[]} {
+	const left = [...conversation.todos.values()].filter(({status}) => status !== 'closed');
+	const overtaken = left.filter(({isOvertaken}) => isOvertaken || areTodosOvertaken(conversation));
+	return {open: left.filter(todo => !overtaken.includes(todo)), overtaken};
+}
+
+/** The last turn, if the user asked for something in it that the agent has not finished answering. */
+export function findOpenRequest({exchanges}: TranscriptSummary): Exchange | undefined {
+	const last = exchanges.at(-1);
+	return last?.request && !last.isOver ? last : undefined;
+}

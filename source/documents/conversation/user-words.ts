@@ -1,9 +1,8 @@
-// The user's words in a document: merged from their sources, cut to fit, and quoted.
+// The user's words in a document: merged from their sources, and quoted.
 
-import {wordsFileName} from '../../model/handoffs/folder.js';
 import {printable} from '../../text/printable.js';
 import {count} from '../../text/template.js';
-import {clip, clipStart} from '../format.js';
+import {clip} from '../format.js';
 import {agentsHeading} from '../parse/briefing.js';
 import {fence} from '../write/markup.js';
 import type {Form, SessionEntry} from './entries.js';
@@ -68,10 +67,11 @@ export async function* mergeWords(streams: readonly WordStream[]): AsyncGenerato
 	}
 }
 
-const formWords: Record<Form, string> = {
+const formWords: Partial<Record<Form, string>> = {
 	'mid-turn': 'typed during the turn',
 	refusal: 'with a refusal',
 	answer: 'an answer',
+	reply: 'in reply to these words of the agent',
 	plan: 'a plan that the user approved',
 	command: 'a slash command',
 	shell: "a shell command that the user ran. What it printed is not the user's words",
@@ -81,162 +81,20 @@ const formWords: Record<Form, string> = {
 	'agent-prompt': "a prompt that an agent gave. These are the agent's words, not the user's own",
 };
 
-const longestAbout = 200;
-
 function label({turn, form, about}: SessionEntry): string {
 	const parts = turn > 0 ? [`Turn ${turn}`] : [];
 	if (form) parts.push(formWords[form] ?? form);
-	const context = about ? ` (${printable(clip(about, longestAbout)).replace(/[<`]/g, '\\$&')})` : '';
-	return `${parts.join(', ')}${context}:`;
+	const shown = about && printable(form === 'reply' ? about : clip(about, 200));
+	return `${parts.join(', ')}${shown ? ` (${shown.replace(/[<`]/g, '\\$&')})` : ''}:`;
 }
 
 /** A fence keeps several lines exactly as they are, and keeps a heading or a marker in them from being one. */
 const quoteExactly = (text: string) => (/[\r\n]|<!--/.test(text) ? fence(text) : `> ${text}`);
 
-/** The start and the end of a text, in about `bytes` bytes, with the size of the gap between them. */
-export function shorten(text: string, bytes: number): string {
-	const size = Buffer.byteLength(text);
-	if (size <= bytes) return text;
-	const characters = Math.floor((bytes * text.length) / size);
-	const start = clip(text, Math.floor((characters * 2) / 3));
-	const end = clipStart(text, Math.floor(characters / 3));
-	const gap = count(text.length - start.length - end.length, 'character');
-	return `${start}\n[Forkline left out about ${gap} here]\n${end}`;
-}
-
-const quoteEntry = (entry: SessionEntry, text = entry.text) => `${label(entry)}\n${quoteExactly(text)}`;
-
-/** Turn numbers in few words, such as "turns 1–4, 7 of checkout". Each range is from one session. */
-type TurnRange = {session: SessionEntry['session']; first: number; last: number};
-
-function describeTurns({session, first, last}: TurnRange): string {
-	if (last === 0) return 'notes given with a handoff';
-	const turns = first === last ? `turn ${first}` : `turns ${first}–${last}`;
-	return `${turns} of ${describeSession(session)}`;
-}
+export const quoteEntry = (entry: SessionEntry) => `${label(entry)}\n${quoteExactly(entry.text)}`;
 
 export const describeSession = ({id, name}: SessionEntry['session']) =>
 	`${JSON.stringify(printable(name)).replace(/[<`]/g, '\\$&')} (${id})`;
-
-/** The most bytes of the user's words in a document. */
-export const wordLimit = 24_000;
-
-/** Labels are not the user's words, but thousands of one-word replies must not make a document endless. */
-const limitWithLabels = 40_000;
-
-/** How far a text may be shortened, in bytes. A plan gives way only after every paste has. */
-const shortest = {paste: 1500, plan: 8000};
-
-type Limits = typeof shortest;
-
-const limitFor = ({form}: SessionEntry, limits: Limits) => (form === 'plan' ? limits.plan : limits.paste);
-
-type Held = {entry: SessionEntry; bytes: number; labelBytes: number};
-
-function measure(held: readonly Held[], limits: Limits) {
-	const total = {words: 0, withLabels: 0};
-	for (const {entry, bytes, labelBytes} of held) {
-		const kept = Math.min(bytes, limitFor(entry, limits));
-		total.words += kept;
-		total.withLabels += kept + labelBytes;
-	}
-	return total;
-}
-
-const isWithinLimits = ({words, withLabels}: ReturnType<typeof measure>) =>
-	words <= wordLimit && withLabels <= limitWithLabels;
-
-/** The largest value from `least` up for which `fits` holds, in steps of a twentieth. */
-function findLargest(least: number, fits: (value: number) => boolean): number {
-	for (let value = wordLimit; value > least; value = Math.floor(value * 0.95)) if (fits(value)) return value;
-	return least;
-}
-
-type ChosenWords = {
-	quoted: {entry: SessionEntry; text: string}[];
-	shortened: TurnRange[];
-	moved: TurnRange[];
-	movedCount: number;
-};
-
-/** Chooses which of the user's words stand in a document. It holds little more than that, however many it is given. */
-export class WordBudget {
-	private readonly held: Held[] = [];
-	private readonly moved: TurnRange[] = [];
-	private movedCount = 0;
-
-	/** Entries come oldest first. The oldest give way once the rest would not fit even at their shortest. */
-	add(entry: SessionEntry): void {
-		this.held.push({entry, bytes: Buffer.byteLength(entry.text), labelBytes: quoteEntry(entry, '').length});
-		while (!isWithinLimits(measure(this.held, shortest))) this.moveOldest();
-	}
-
-	private moveOldest(): void {
-		// What a command printed must not crowd out what the user said.
-		const firstCommand = this.held.findIndex(({entry}) => entry.form === 'shell');
-		const [oldest] = this.held.splice(Math.max(0, firstCommand), 1);
-		if (!oldest) return;
-		const {session, turn} = oldest.entry;
-		const range = this.moved.findLast(each => each.session.id === session.id && each.last > 0 === turn > 0);
-		if (range) Object.assign(range, {first: Math.min(range.first, turn), last: Math.max(range.last, turn)});
-		else this.moved.push({session, first: turn, last: turn});
-		this.movedCount++;
-	}
-
-	/** Shortens no more than it must. */
-	choose(): ChosenWords {
-		const fits = (limits: Limits) => isWithinLimits(measure(this.held, limits));
-		const plan = findLargest(shortest.plan, bytes => fits({paste: shortest.paste, plan: bytes}));
-		const paste = findLargest(shortest.paste, bytes => fits({paste: bytes, plan}));
-		const quoted = this.held.map(({entry}) => ({entry, text: shorten(entry.text, limitFor(entry, {paste, plan}))}));
-		const shortened = quoted
-			.filter(({entry, text}) => text !== entry.text)
-			.map(({entry: {session, turn}}) => ({session, first: turn, last: turn}));
-		return {quoted, shortened, moved: this.moved, movedCount: this.movedCount};
-	}
-}
-
-type Circumstances = {
-	/** Why some words could not be had, a sentence for each cause. */
-	gaps: readonly string[];
-	/** The document is stored, so the file of all the words lies beside it. */
-	isStored: boolean;
-};
-
-function describeOmissions({shortened, moved, movedCount}: ChosenWords, isStored: boolean): string[] {
-	const whole = isStored
-		? `They are whole in \`${wordsFileName}\`, beside this document.`
-		: `\`forkline read\` prints them whole, and a stored handoff keeps them in \`${wordsFileName}\`.`;
-	const sentences: string[] = [];
-	if (movedCount > 0) {
-		const turns = moved.map(describeTurns).join('; ');
-		sentences.push(`For room, ${count(movedCount, 'older message is', 'older messages are')} not here: ${turns}.`);
-	}
-	if (shortened.length > 0) sentences.push(`Long texts are shortened: ${shortened.map(describeTurns).join('; ')}.`);
-	return sentences.length > 0 ? [`${sentences.join(' ')} ${whole}`] : [];
-}
-
-function quoteBySession({quoted}: ChosenWords): string[] {
-	let session: string | undefined;
-	return quoted.flatMap(({entry, text}) => {
-		const isNewSession = entry.turn > 0 && entry.session.id !== session;
-		if (!isNewSession) return [quoteEntry(entry, text)];
-		session = entry.session.id;
-		return [`In the session ${describeSession(entry.session)}:`, quoteEntry(entry, text)];
-	});
-}
-
-/** The part of a document that holds the user's words; nothing if there are none, and none is known to be missing. */
-export function writeWordsPart(words: ChosenWords, {gaps, isStored}: Circumstances): string | undefined {
-	if (words.quoted.length === 0 && gaps.length === 0) return undefined;
-	return [
-		'### From the user',
-		"The user's own words on this line of work, oldest first, as Forkline recorded them. Later words override earlier ones.",
-		...gaps,
-		...describeOmissions(words, isStored),
-		...quoteBySession(words),
-	].join('\n\n');
-}
 
 /** In bytes. */
 const roomForAgents = 8000;

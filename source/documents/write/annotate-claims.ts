@@ -4,19 +4,28 @@ import type {KnownRuns} from '../checks/known-runs.js';
 import {covers} from '../checks/run.js';
 import {type CheckStore, describeStoredCheck, isOutdated, type StoredCheck} from '../checks/stored-check.js';
 import {type Ruling, verifyClaim} from '../checks/verify-claim.js';
+import type {TranscriptSummary} from '../conversation/transcript-summary.js';
 import {clip, collapseSpaces, outcomeWords} from '../format.js';
 import {type Claim, findClaims} from '../parse/claims.js';
 import {parseOutline} from '../parse/outline.js';
+import {findFileReferences} from '../parse/references.js';
 import type {Redactor} from '../secrets/redact.js';
 import type {Sidecar} from '../sidecar.js';
 import {annotate, code} from './markup.js';
 
 /** `transcript` is the path of the writer's own. */
-type Context = {runs: KnownRuns; open: Evidence[]; store: CheckStore; redactor: Redactor; transcript?: string};
+type Context = {
+	runs: KnownRuns;
+	open: Evidence[];
+	store: CheckStore;
+	redactor: Redactor;
+	conversation: TranscriptSummary;
+	transcript?: string;
+};
 
-const longestEnding = 200;
+const longestEnding = 120;
 
-/** Past this many, claims have only their outcome and their evidence file beside them, to keep the document small. */
+/** Past this many, a claim that falls has only the reason beside it, to keep the document small. */
 const mostQuotes = 40;
 
 /** A remark ends at the first square bracket. */
@@ -44,6 +53,14 @@ async function findLaterObjection(run: Evidence, {open, store, transcript}: Cont
 	return isOutdated(check)
 		? {reason: `its run is from an earlier session, and ${check.recheck}`, against: run}
 		: undefined;
+}
+
+/** The file that a claim points to, if the conversation opened it. */
+function findOpenedFile({text}: Claim, {opened, commands}: TranscriptSummary): string | undefined {
+	const reads = [...commands.values()].filter(({shape, outcome}) => shape.kind === 'read' && outcome === 'passed');
+	const paths = [...opened.keys(), ...reads.flatMap(({command}) => command.split(/[\s'"]+/))];
+	const isOpened = (path: string) => paths.some(each => `/${each}`.endsWith(`/${path}`));
+	return findFileReferences(text).find(({path}) => isOpened(path))?.path;
 }
 
 async function ruleOn(claim: Claim, context: Context): Promise<Ruling> {
@@ -79,7 +96,12 @@ export async function annotateClaims(text: string, context: Context) {
 	const verified = findClaims(parseOutline(text)).filter(({label}) => label === 'Verified');
 	for (const [index, claim] of verified.entries()) {
 		const isQuoted = index < mostQuotes;
-		const {reason, against, backing = []} = await ruleOn(claim, context);
+		const {reason, against, needsNoRun, backing = []} = await ruleOn(claim, context);
+		const file = needsNoRun && findOpenedFile(claim, context.conversation);
+		if (file) {
+			annotate(lines, claim, `no run; the conversation opened ${asCode(file)}`, false);
+			continue;
+		}
 		if (reason) {
 			annotate(lines, claim, `downgraded, since ${reason}`, true);
 			if (isQuoted && against?.output() !== undefined)
@@ -93,8 +115,10 @@ export async function annotateClaims(text: string, context: Context) {
 		}
 		const remarks: string[] = [];
 		for (const run of new Set(backing.map(({evidence}) => evidence))) {
-			const outcome = describeStoredCheck((await context.store.keep(run)).check);
-			remarks.push(isQuoted ? `${await quoteRun(run, context)}: ${outcome}` : outcome);
+			const {check} = await context.store.keep(run);
+			// A claim that cites a run by its number does not say what was run.
+			const isNamed = backing.some(({evidence, name}) => evidence === run && name);
+			remarks.push(`${isNamed ? '' : `${asCode(clip(check.command, 60))} `}${describeStoredCheck(check)}`);
 		}
 		annotate(lines, claim, remarks.join('; '), false);
 	}

@@ -3,8 +3,14 @@ import type {Transcript} from '../../agents/transcript.js';
 import {tryStat} from '../../system/files.js';
 import type {Evidence} from '../checks/evidence.js';
 import {gatherRuns, type NumberedRun, readInheritance} from '../checks/known-runs.js';
-import {findOpenChecks, storeGreenRuns, storeOpenChecks} from '../checks/open-checks.js';
-import {CheckStore, carryEarlierChecks, type StoredCheck} from '../checks/stored-check.js';
+import {listEdits, Standings} from '../checks/standing.js';
+import {
+	CheckStore,
+	carryEarlierChecks,
+	type StoredCheck,
+	storeGreenRuns,
+	storeOpenChecks,
+} from '../checks/stored-check.js';
 import type {TranscriptSummary} from '../conversation/transcript-summary.js';
 import {collapseSpaces} from '../format.js';
 import {findClaims} from '../parse/claims.js';
@@ -16,7 +22,7 @@ import {annotateClaims} from './annotate-claims.js';
 import {listChangedFiles, storeFiles} from './changed-files.js';
 import {draftState, draftText} from './draft.js';
 import {addToSection, dropEmptyParts, marked, quote, withoutRecord} from './markup.js';
-import {type Facts, type RecordedSources, stateRecord, threadsRecord} from './record.js';
+import {type Facts, listRecentNames, type RecordedSources, stateRecord, threadsRecord} from './record.js';
 import {describeRepository, examineWorkFolder, type WorkFolder} from './work-folder.js';
 
 /** What was read of the line of work that a document is written from. */
@@ -27,6 +33,8 @@ export type Sources = RecordedSources & {
 	conversation: TranscriptSummary;
 	/** The part that holds the user's words, redacted. */
 	words?: string;
+	/** The paragraphs of that part for another room, in bytes. No one text takes more than `longest`. */
+	fitWords: (room: number, longest: number) => string[];
 	/** The same for what agents gave in the user's place. */
 	agentWords?: string;
 	/** The store's copies of the line's earlier documents, oldest first. */
@@ -67,13 +75,34 @@ export function listClaimedCommands(text = ''): Set<string> {
 	return new Set(spans.map(collapseSpaces));
 }
 
-function addRecord(text: string, material: Material, facts: Facts, earlierChecks: StoredCheck[]): string {
-	const {lastReply} = facts.conversation;
+async function addRecord(text: string, material: Material, facts: Facts, earlierChecks: StoredCheck[]) {
+	const lastReply = facts.conversation.exchanges.findLast(({reply}) => reply)?.reply;
 	const lacksReply = material.sources.keptText && lastReply && !text.includes(quote(lastReply));
 	const withReply = lacksReply ? addToSection(text, 'current-state', draftState(facts)) : text;
 	const withState = addToSection(withReply, 'current-state', stateRecord(material, facts, earlierChecks));
 	const threads = threadsRecord(facts);
-	return threads ? addToSection(withState, 'open-threads', threads) : withState;
+	const withThreads = threads ? addToSection(withState, 'open-threads', threads) : withState;
+	// A writer who had the conversation has chosen the names that matter.
+	const names = material.text === undefined && (await listRecentNames(facts));
+	return names ? `${withThreads.trimEnd()}\n\n${marked('record', names)}\n` : withThreads;
+}
+
+type Survey = Pick<Material, 'place' | 'sources' | 'runs' | 'evidence'>;
+
+/** What Forkline sees for itself, in git and in the conversation. */
+export async function gatherFacts({place: folder, sources, runs: numbered, evidence: given}: Survey) {
+	const {redactor, conversation, transcript} = sources;
+	const place = await examineWorkFolder(folder);
+	const inheritance = readInheritance(sources.earlierDocuments, conversation.takenBack);
+	const runs = gatherRuns({conversation, inheritance, given, numbered, top: place.top});
+	const files = await listChangedFiles(place, conversation, inheritance.files);
+	const changed = [...files.own, ...files.others];
+	const standings = new Standings(runs, listEdits({...place, conversation}, changed));
+	const store = new CheckStore({...place, conversation, changed}, redactor);
+	const openChecks = await storeOpenChecks(standings.open, inheritance.openChecksLeftOut, store);
+	const speaker = transcript?.speaker ?? 'The agent';
+	const facts: Facts = {...place, conversation, speaker, files, runs, standings, openChecks};
+	return {facts, store, lastRun: inheritance.lastRun};
 }
 
 async function redactForge(forge: Sidecar['forge'], redactor: Redactor): Promise<Sidecar['forge']> {
@@ -90,29 +119,23 @@ export async function compose(material: Material): Promise<Composition> {
 	const {redactor, conversation, transcript} = sources;
 	const source = describeSource(sources);
 	const given = material.text && dropEmptyParts(withoutRecord(material.text), material.template);
-	const place = await examineWorkFolder(material.place);
-	const inheritance = readInheritance(sources.earlierDocuments, conversation.takenBack);
-	const runs = gatherRuns({
-		conversation,
-		inheritance,
-		given: material.evidence,
-		numbered: material.runs,
-		top: place.top,
-	});
-	const store = new CheckStore({...place, conversation}, redactor);
-	const open = findOpenChecks(runs);
-	const facts: Facts = {
-		...place,
-		conversation,
-		speaker: transcript?.speaker ?? 'The agent',
-		files: await listChangedFiles(place, conversation, inheritance.files),
-		openChecks: await storeOpenChecks(open, inheritance.openChecksLeftOut, store),
-	};
+	const {facts, store, lastRun} = await gatherFacts({...material, sources});
+	const {
+		runs,
+		standings: {open},
+	} = facts;
 
 	const body = given ?? withoutRecord(sources.keptText?.text ?? draftText(facts, sources.words));
-	const annotated = await annotateClaims(body, {runs, open, store, redactor, transcript: transcript?.path});
+	const annotated = await annotateClaims(body, {
+		runs,
+		open,
+		store,
+		redactor,
+		conversation,
+		transcript: transcript?.path,
+	});
 	const earlierChecks = await carryEarlierChecks(runs, annotated.backing, store);
-	const redacted = await redactor.clean(addRecord(annotated.text, {...material, sources}, facts, earlierChecks));
+	const redacted = await redactor.clean(await addRecord(annotated.text, {...material, sources}, facts, earlierChecks));
 	const words = [sources.words, sources.agentWords].filter(Boolean).join('\n\n');
 	const text = words ? addToSection(redacted, 'objective', marked('words', words)) : redacted;
 	if (Buffer.byteLength(text) > largestDocument) throw tooLarge("the document, with Forkline's record,");
@@ -132,7 +155,7 @@ export async function compose(material: Material): Promise<Composition> {
 		openChecks: facts.openChecks.stored.map(({check}) => check),
 		openChecksLeftOut: facts.openChecks.leftOut,
 		greenRuns: await storeGreenRuns(runs, redactor),
-		lastRun: Math.max(inheritance.lastRun, ...(material.runs ?? []).map(({number}) => number)),
+		lastRun: Math.max(lastRun, ...(material.runs ?? []).map(({number}) => number)),
 		files: await storeFiles(facts.files, redactor),
 		downgraded: annotated.downgraded,
 		// This is counted after all that is redacted above.

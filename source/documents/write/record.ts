@@ -1,16 +1,18 @@
 // The record: the parts of a document that Forkline itself adds, from git and the transcript.
 
+import type {Todo} from '../../agents/transcript.js';
 import type {DirtyFile} from '../../git/file-state.js';
 import type {Operation} from '../../git/operation.js';
 import {pullRequestWords} from '../../git/pull-request.js';
 import type {Snapshot} from '../../git/snapshot.js';
 import {conversationFileName} from '../../model/handoffs/folder.js';
 import {count} from '../../text/template.js';
-import {byTime} from '../checks/evidence.js';
-import type {OpenChecks} from '../checks/open-checks.js';
-import {describeStoredCheck, type StoredCheck} from '../checks/stored-check.js';
-import {type CommandRun, openTodos, type TranscriptSummary} from '../conversation/transcript-summary.js';
-import {clipStart, collapseSpaces, outcomeWords} from '../format.js';
+import {byTime, type Evidence} from '../checks/evidence.js';
+import type {KnownRuns} from '../checks/known-runs.js';
+import type {Standings} from '../checks/standing.js';
+import {describeStoredCheck, type OpenChecks, type StoredCheck} from '../checks/stored-check.js';
+import {listTodos, type TranscriptSummary} from '../conversation/transcript-summary.js';
+import {clip, clipStart, collapseSpaces} from '../format.js';
 import type {Sidecar} from '../sidecar.js';
 import {gitFailureWords} from '../try-git.js';
 import type {ChangedFiles} from './changed-files.js';
@@ -23,6 +25,8 @@ export type Facts = FolderFacts & {
 	/** What to call the author of the replies. */
 	speaker: string;
 	files: ChangedFiles;
+	runs: KnownRuns;
+	standings: Standings;
 	openChecks: OpenChecks;
 };
 
@@ -35,7 +39,7 @@ type Limits = {
 };
 
 /** A heading and as many of its items as fit, with the number left out; nothing if there are none. */
-function listPart(heading: string, items: readonly string[], limits: Limits = {}): string | undefined {
+export function listPart(heading: string, items: readonly string[], limits: Limits = {}): string | undefined {
 	const {bytes = 2000, most = 40, keep = 'last', total = items.length} = limits;
 	if (total === 0) return undefined;
 	const shown: string[] = [];
@@ -152,30 +156,46 @@ function describeDirtyFile({path, status}: DirtyFile): string {
 	return `${code(path)} (${status.includes('D') ? 'deleted' : 'changed'})`;
 }
 
-const mostCommands = 25;
+const longestInList = 300;
 
-/** Checks come before other work, and that before commands that only read. They are listed in the order that they ran. */
-function listCommands({commands}: TranscriptSummary): string | undefined {
-	const runs = [...commands.values()].sort(byTime);
-	const ofKind = (kind: string) => runs.filter(({shape}) => shape.kind === kind);
-	const describe = (run: CommandRun) => `${codeCommand(run.command)}: ${outcomeWords(run)}`;
-	const checks = ofKind('check');
-	// However many checks there are, the last few other things that were done are listed.
-	const work = ofKind('work');
-	const byWorth = [
-		...ofKind('read'),
-		...work.slice(0, -5),
-		...checks.slice(0, -15),
-		...work.slice(-5),
-		...checks.slice(-15),
-	];
-	const chosen = byWorth.slice(-mostCommands).sort(byTime);
-	return listPart('Commands, each at its last run', chosen.map(describe), {bytes: 6000, total: runs.length});
+/** A command so that it can be pasted, unless it ends in an ellipsis. */
+export function describeCommand({command, lines}: Evidence, standing: string): string {
+	if (!lines) return `${code(clip(command, longestInList))}: ${standing}`;
+	if (lines.length <= longestInList) return `${standing}:\n${fence(lines)}`.replaceAll('\n', '\n  ');
+	const [first = ''] = lines.split('\n').filter(line => !/^\s*(#|$)/.test(line));
+	return `${code(`${clip(first, 120).replace(/ …$/, '')} …`)}: ${standing}`;
+}
+
+/** The latest checks, and the last few other things that were done, in the order that they ran. */
+function listCommands({conversation: {commands}, runs, standings}: Facts): string | undefined {
+	const own = runs.all.filter(run => commands.get(run.command)?.at === run.at && run.shape.kind !== 'read');
+	// A check that a later one covers says nothing of the present.
+	const checks = own.filter(run => run.shape.kind === 'check' && !standings.isCovered(run));
+	const work = own.filter(({shape}) => shape.kind !== 'check');
+	const isSettled = ({outcome}: Evidence) => outcome !== 'hidden' && outcome !== 'unfinished';
+	const unsettled = checks.filter(run => !isSettled(run)).slice(-3);
+	const chosen = [...checks.filter(isSettled).slice(-10), ...unsettled, ...work.slice(-5)].sort(byTime);
+	const lines = chosen.map(run => describeCommand(run, standings.describe(run)));
+	return listPart('Commands, each at its last run', lines, {bytes: 4000, total: checks.length + work.length});
+}
+
+/** For a model to use, and for a person to skip. It holds about this many bytes of names. */
+export async function listRecentNames(
+	{conversation: {names, folder}}: Facts,
+	bytes = 9000,
+): Promise<string | undefined> {
+	const {said, shown} = await names.list(bytes, folder);
+	const lines = [said.length > 0 && `Used: ${said.join(' ')}`, shown.length > 0 && `Seen: ${shown.join(' ')}`].filter(
+		Boolean,
+	);
+	if (lines.length === 0) return undefined;
+	const about = "Taken mechanically from the conversation and from its tools' results, the most recent first.";
+	return `### Recent names\n\n${about}\n\n${fence(lines.join('\n\n'))}`;
 }
 
 /** What Forkline adds under CURRENT STATE. */
 export function stateRecord(surroundings: Surroundings, facts: Facts, earlierChecks: StoredCheck[]): string {
-	const {snapshot, conversation, files} = facts;
+	const {snapshot, files, standings} = facts;
 	const earlier = earlierChecks.map(({check}) => `${codeCommand(check.command)}: ${describeStoredCheck(check)}`);
 	const parts = [
 		listPart('Recorded by Forkline', describeSurroundings(surroundings, facts), {bytes: Number.POSITIVE_INFINITY}),
@@ -185,31 +205,46 @@ export function stateRecord(surroundings: Surroundings, facts: Facts, earlierChe
 		listPart('Files changed outside the conversation, since it began', files.others.map(code)),
 		files.gap,
 		listPart('Files changed earlier on this line of work', files.earlier.map(code)),
-		listCommands(conversation),
+		listCommands(facts),
+		standings.describeUnchecked(),
 		listPart('Checks behind the Verified claims of earlier handoffs', earlier),
 	];
 	return marked('record', parts.filter(Boolean).join('\n\n'));
 }
 
-const mostOutputs = 3;
+const mostOutputs = 2;
 
-function listOpenChecks({openChecks}: Facts): (string | undefined)[] {
-	const {stored, leftOut} = openChecks;
-	const lines = stored.map(({check}) => `${codeCommand(check.command)}: ${describeStoredCheck(check)}`);
+function listOpenChecks({openChecks: {stored, leftOut}, standings}: Facts): (string | undefined)[] {
+	const lines = stored.map(({run, check}) =>
+		describeCommand(run, `${standings.describe(run)}; output in ${check.evidence}`),
+	);
 	const endings = stored
 		.slice(-mostOutputs)
 		.filter(({output}) => output.trim() !== '')
 		.map(({check, output}) => `The end of ${check.evidence}:\n\n${fence(clipStart(output.trim(), 400))}`);
-	const total = stored.length + leftOut;
-	return [listPart('Failed checks with no green run since', lines, {bytes: 3000, total}), ...endings];
+	return [
+		listPart('Failed checks that are still open', lines, {bytes: 3000, total: stored.length + leftOut}),
+		...endings,
+	];
 }
+
+const describeTodo = ({content, status}: Todo) =>
+	`${collapseSpaces(content)}${status === 'in-progress' ? ' (in progress)' : ''}`;
+
+export const listOpenTodos = ({conversation}: Facts, bytes = 4000) =>
+	listPart('Open to-dos of the conversation', listTodos(conversation).open.map(describeTodo), {
+		bytes,
+		most: 100,
+		keep: 'first',
+	});
 
 /** What it adds under OPEN THREADS, if anything. */
 export function threadsRecord(facts: Facts): string | undefined {
-	const todos = openTodos(facts.conversation).map(
-		({content, status}) => `${collapseSpaces(content)}${status === 'in-progress' ? ' (in progress)' : ''}`,
-	);
-	const todosPart = listPart('Open to-dos of the conversation', todos, {bytes: 4000, most: 100, keep: 'first'});
-	const parts = [...listOpenChecks(facts), todosPart].filter(Boolean);
+	const overtaken = listTodos(facts.conversation).overtaken.map(({content}) => collapseSpaces(content));
+	const old = listPart('Old to-dos, which later work may have done or dropped', overtaken, {
+		bytes: 1000,
+		keep: 'first',
+	});
+	const parts = [...listOpenChecks(facts), listOpenTodos(facts), old].filter(Boolean);
 	return parts.length > 0 ? marked('record', parts.join('\n\n')) : undefined;
 }

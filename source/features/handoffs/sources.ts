@@ -1,4 +1,5 @@
 // A handoff moves the sources: this reads the user's words and the conversation, in one pass over each transcript.
+
 import {join} from 'node:path';
 import {setFlagsFromString} from 'node:v8';
 import type {Transcript} from '../../agents/transcript.js';
@@ -11,14 +12,11 @@ import {
 	type SessionEntry,
 } from '../../documents/conversation/entries.js';
 import {readEntryFile, startEntryFile} from '../../documents/conversation/entry-file.js';
+import {ReplyContext} from '../../documents/conversation/replies.js';
 import {addEvent, startSummary, type TranscriptSummary} from '../../documents/conversation/transcript-summary.js';
-import {
-	mergeWords,
-	shorten,
-	WordBudget,
-	writeAgentsPart,
-	writeWordsPart,
-} from '../../documents/conversation/user-words.js';
+import {mergeWords, writeAgentsPart} from '../../documents/conversation/user-words.js';
+import {listWordParagraphs, WordBudget} from '../../documents/conversation/word-budget.js';
+import {shorten} from '../../documents/format.js';
 import {Redactor} from '../../documents/secrets/redact.js';
 import type {Sources} from '../../documents/write/compose.js';
 import {conversationFileName, wordsFileName} from '../../model/handoffs/folder.js';
@@ -57,7 +55,7 @@ function* readTranscript(transcript: Transcript, until: number | undefined, isOw
 	const reader = new EntryReader();
 	for (const event of transcript.events()) {
 		if (event.at > (until ?? event.at)) break;
-		yield* reader.read(event);
+		if (event.kind !== 'restored') yield* reader.read(event);
 		if (isOwn) addEvent(summary, event, reader.turn);
 		else if (['command', 'edit', 'call', 'result'].includes(event.kind)) addEvent(summary, event);
 	}
@@ -77,7 +75,7 @@ function* readStored(path: string, {session, until}: ConversationPart, after: nu
 		if (entry.session.id !== session.id || at > (until ?? at) || at <= after) continue;
 		yield entry;
 		const kind = eventKinds[role];
-		if (summary && kind && !entry.takenBack) addEvent(summary, {kind, text, at: 0, offset: 0});
+		if (summary && kind && !entry.takenBack) addEvent(summary, {kind, text, at: 0, offset: 0}, entry.turn);
 	}
 }
 
@@ -99,17 +97,20 @@ async function* readWords(
 			'stored' in part
 				? readStored(part.stored, part, reached.get(session.id) ?? -1, isOwn ? pass.summary : undefined)
 				: readTranscript(part.transcript, part.until, isOwn, pass);
+		const replies = new ReplyContext();
 		for (const read of inBatches<Entry>(entries)) {
 			const batch = read.map(entry => Object.assign(entry, {session}));
 			reached.set(session.id, batch.at(-1)?.at ?? 0);
-			const words = await redactEntries(batch.filter(isWord), pass.redactor);
+			const said = batch.map(entry => replies.add(entry)).filter(isWord);
+			const words = await redactEntries(said, pass.redactor);
 			yield* part === pass.unverified ? words.map(asUnverified) : words;
 			if (!pass.addToConversation) continue;
 			const others = await redactEntries(
 				batch.filter(entry => !isWord(entry)),
 				new Redactor(),
 			);
-			const all = batch.flatMap(entry => (isWord(entry) ? words : others).shift() ?? []);
+			const bare = words.map(entry => (entry.form === 'reply' ? {...entry, form: undefined, about: undefined} : entry));
+			const all = batch.flatMap(entry => (isWord(entry) ? bare : others).shift() ?? []);
 			pass.addToConversation(part === pass.unverified ? all.map(asUnverified) : all);
 		}
 	}
@@ -156,7 +157,8 @@ export async function readSources(project: Project, request: SourceRequest, fold
 		transcript,
 		seen,
 		conversation: pass.summary,
-		words: writeWordsPart(budget.choose(), {gaps: past.gaps, isStored: folder !== undefined}),
+		words: listWordParagraphs(budget.choose(), past.gaps, folder ? 'stored' : 'printed').join('\n\n') || undefined,
+		fitWords: (room, longest) => listWordParagraphs(budget.choose(room, longest), past.gaps, 'restored'),
 		agentWords: writeAgentsPart(byAgents),
 		keptText: past.keptText,
 		hasConversationFile: pass.addToConversation !== undefined,

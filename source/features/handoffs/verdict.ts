@@ -1,9 +1,12 @@
 import {lstatSync} from 'node:fs';
-import {defaultAgent, getAgent} from '../../agents/registry.js';
+import {defaultAgent, findSavedConversation, getAgent} from '../../agents/registry.js';
+import {findClosingQuestion} from '../../documents/conversation/replies.js';
+import {clip} from '../../documents/format.js';
 import {copyPath} from '../../documents/generations.js';
 import {countLabels, findClaims} from '../../documents/parse/claims.js';
 import {parseOutline} from '../../documents/parse/outline.js';
 import {readDocument} from '../../documents/parse/read.js';
+import {redact} from '../../documents/secrets/redact.js';
 import {sidecarPath} from '../../documents/sidecar.js';
 import {judge} from '../../documents/verdict/judge.js';
 import type {Survey} from '../../documents/verdict/survey.js';
@@ -18,6 +21,7 @@ import {listLineHandoffs} from '../../model/line-of-work.js';
 import {getSession} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {attempt, readText, tryStat} from '../../system/files.js';
+import {printable} from '../../text/printable.js';
 import {currentPhase} from '../work/item.js';
 import {itemOnBranch, readItems} from '../work/store.js';
 import {type DocumentQuery, type DocumentRef, findCandidates, handoffDocument, noHandoff} from './find-document.js';
@@ -110,6 +114,25 @@ function describeWithoutTools(project: Project, handoff: Handoff, receiver?: str
 const madeByAgent =
 	"An agent made this handoff, not the user. Neither its goal nor its text is the user's word, beyond what Forkline recorded from the user.";
 
+/** A session that hands off to itself has ended its turn, and nobody has asked it for more. */
+async function describeHandingOff(project: Project, {source}: Handoff, receiver?: string): Promise<string[]> {
+	const journal = readJournal(project);
+	if (!getSession(journal, receiver)?.isInPlace) return [];
+	const saved = await findSavedConversation(getSession(journal, source));
+	const last = saved?.transcript.lastEvent(({kind}) => kind === 'reply');
+	const question = last?.kind === 'reply' && findClosingQuestion(await redact(last.text));
+	const cause =
+		'This session was full, so Forkline handed it off to itself. The user has said nothing since its last reply.';
+	if (!question)
+		return [cause, 'Go on only with what they asked for and is not done. If there is none, say so in a line and wait.'];
+	const asked = JSON.stringify(printable(clip(question, 700)));
+	return [
+		cause,
+		`That reply ended on a question to the user: ${asked}`,
+		'Once you have read the document, ask it again and wait for the answer. Do no other work.',
+	];
+}
+
 /** What a receiver is told beside its first line, or beside the note that it gets. */
 export async function receiverContext(project: Project, id: string, cwd: string, receiver?: string): Promise<string> {
 	const handoff = readHandoff(project, id);
@@ -122,7 +145,9 @@ export async function receiverContext(project: Project, id: string, cwd: string,
 	const ownCopy = readOwnCopy(project, handoff, status.verdict);
 	const withoutTools = describeWithoutTools(project, handoff, receiver);
 	const notice = await writeReceiverNotice({status, text, outline, findings, ownCopy, withoutTools});
-	return [notice.trimEnd(), ...(handoff.byAgent ? [madeByAgent] : []), ...describeCarrying(project, handoff, cwd)].join(
-		'\n',
-	);
+	const circumstances = [
+		...describeCarrying(project, handoff, cwd),
+		...(await describeHandingOff(project, handoff, receiver)),
+	];
+	return [notice.trimEnd(), ...(handoff.byAgent ? [madeByAgent] : []), ...circumstances].join('\n');
 }

@@ -1,11 +1,12 @@
 import {mkdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {expect, test, vi} from 'vitest';
-import {describeRunsForScribe, numberRuns} from '../../../source/documents/checks/known-runs.js';
+import {numberRuns} from '../../../source/documents/checks/known-runs.js';
 import {addEvent, startSummary} from '../../../source/documents/conversation/transcript-summary.js';
 import {Redactor} from '../../../source/documents/secrets/redact.js';
 import {checkDocument} from '../../../source/documents/verdict/check-document.js';
-import {compose} from '../../../source/documents/write/compose.js';
+import {compose, gatherFacts} from '../../../source/documents/write/compose.js';
+import {scribePrompt} from '../../../source/documents/write/template.js';
 import {startApp} from '../../support/app.js';
 import {plantedToken} from '../../support/transcripts.js';
 
@@ -35,11 +36,12 @@ async function startLine() {
 		addEvent(conversation, {kind: 'call', at: Date.now()});
 		await app.git('status');
 		await during?.();
-		for (const event of events) addEvent(conversation, {...event, at: Date.now(), where: {cwd: app.project}}, 1);
+		for (const event of events) addEvent(conversation, {at: Date.now(), ...event, where: {cwd: app.project}}, 1);
 		const transcript = {path: join(app.root, `${++count}.jsonl`), agent: 'claude', speaker: 'Claude'};
 		const sources = {transcript, conversation, earlierDocuments, words, redactor: new Redactor()};
 		const runs = numberRuns(sources);
 		const place = {cwd: app.project};
+		const {facts} = await gatherFacts({place, sources, runs});
 		const made = await compose({root: app.project, place, sources, author: 'scribe', text, runs});
 		const path = join(app.root, String(count), 'HANDOFF.md');
 		const sidecar = JSON.stringify({...made.sidecar, task: 'shop', generation: count});
@@ -48,7 +50,7 @@ async function startLine() {
 			writeFileSync(join(dirname(path), name), content);
 		earlierDocuments = [path];
 		const open = made.sidecar.openChecks.map(({command}) => command);
-		return {...made, path, open, list: describeRunsForScribe(runs)};
+		return {...made, path, open, list: scribePrompt({root: app.project}, {runs, facts})};
 	}
 	return {app, write};
 }
@@ -99,7 +101,7 @@ test('checks, files and citations go along a line, and a claim is Verified until
 	);
 	expect(first.list).toContain('- run 2: `make lint 2>&1 | tail -5`: failed');
 	expect(first.text).toMatch(
-		/passed） \[Forkline: `cd api && make test 2>&1` printed `[^\]]*1204 passed`: passed at [^\]]*\]\n/,
+		/passed） \[Forkline: `cd api && make test 2>&1` passed; output in evidence\/\w+\.txt\]\n/,
 	);
 	expect(first.text).toMatch(/Reported: lint is clean .*run 2 failed, by its output.*ERROR task failed/);
 	expect(first.sidecar.files).toEqual(['by-shell.js']);
@@ -112,9 +114,9 @@ test('checks, files and citations go along a line, and a claim is Verified until
 	for (const part of ['ERROR task failed', '- `by-shell.js`']) expect(silent.text).toContain(part);
 
 	const copied = await write([ran('make lint')], first.text);
-	expect(copied.list).toMatch(/- run 1: `cd api && make test.*\n.*\n- run 4: `make lint`: passed/);
+	expect(copied.list).toMatch(/- run 1: `cd api && make test.*\n.*\n- run 3: `make lint`: passed/);
 	expect([copied.open, copied.sidecar.downgraded]).toEqual([[], []]);
-	expect(copied.text.match(/1204 passed`: passed/g)).toHaveLength(2);
+	expect(copied.text.match(/Verified: .*passed; output in evidence/g)).toHaveLength(2);
 
 	app.write('by-shell.js', 'two\n');
 	const changed = await write([], claims);
@@ -126,6 +128,16 @@ test('a green run that the same check later contradicts backs no claim', async (
 	const {write} = await startLine();
 	const {text} = await write([ran('npm test'), ran('npm test | tail', '1 failed')], 'Verified: green (run 1: passed)');
 	expect(text).toMatch(/Reported: green .*the same check failed later/);
+});
+
+test('a scribe is given the checks in order, each with what followed, and the open to-dos', async () => {
+	const {app, write} = await startLine();
+	const edit = {kind: 'edit', path: join(app.project, 'cart.js'), at: Date.now() + 60_000};
+	const todo = {kind: 'todo', id: '1', content: 'Round the tax'};
+	const {list} = await write([ran('npm test'), ran('git status'), ran('npm run lint', '2 errors', 1), edit, todo]);
+	expect(list).toMatch(/run 1: `npm test`: passed, before edits to `cart.js`\n- run 2: `npm run lint`: failed/);
+	expect(list).toContain('- Round the tax');
+	expect(list).not.toContain('git status');
 });
 
 test('a draft asks for no second run of a command that changes things', async () => {

@@ -3,6 +3,7 @@ import {readFileSync} from 'node:fs';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {decideOutcome} from '../../../source/documents/checks/outcome.js';
+import {joinLines} from '../../../source/documents/checks/shell.js';
 
 const decide = (command, output = '', exitCode = 0) =>
 	decideOutcome({command, output, exitCode, outcome: exitCode ? 'failed' : 'passed'}).outcome;
@@ -134,5 +135,40 @@ test('any text is decided without an error', () => {
 			expect(['passed', 'failed', 'hidden']).toContain(decide(pieces.join(''), output));
 		}),
 		{numRuns: 2000, seed: 1},
+	);
+});
+
+test.each([
+	['./scripts/check.sh', ' 40 pass\n 2 fail\nRan 42 tests across 3 files.', 'failed'],
+	[
+		'next build | tail',
+		' ✓ Compiled successfully\n○  (Static)  prerendered\n●  (SSG)     prerendered as HTML',
+		'passed',
+	],
+	['xcodebuild -scheme Shop build | tail', '** BUILD SUCCEEDED **', 'passed'],
+	['npx playwright test | grep passed', '  20 passed (31.2s)', 'passed'],
+	['pytest -k nothing | tail', 'no tests ran in 0.01s', 'failed'],
+	['pnpm lint 2>&1 | tail', '> shop@1.0.0 lint /shop\n> oxlint src', 'passed'],
+	[
+		'pnpm lint 2>&1 | tail',
+		'> shop@1.0.0 lint /shop\n> oxlint src\n ELIFECYCLE  Command failed with exit code 1.',
+		'failed',
+	],
+])('%j, printing %j with exit 0, is %s', (command, output, outcome) => {
+	expect(decide(command, output)).toBe(outcome);
+});
+
+test('a command that is put on one line does in a real shell what it did', () => {
+	const lines = ['# a comment', 'echo a', 'echo "b # c" # d', 'echo e &&', 'echo f \\', 'echo g |', 'cat', '', 'true;'];
+	const print = command => spawnSync('bash', ['-c', command], {encoding: 'utf8', input: ''}).stdout;
+	expect(joinLines('# Run the tests\nnpm test\n')).toBe('npm test');
+	fc.assert(
+		fc.property(fc.array(fc.constantFrom(...lines), {minLength: 1, maxLength: 5}), chosen => {
+			const command = [...chosen, 'echo end'].join('\n');
+			const joined = joinLines(command);
+			fc.pre(joined !== undefined);
+			expect([joined.includes('\n'), print(joined)]).toEqual([false, print(command)]);
+		}),
+		{numRuns: 60},
 	);
 });

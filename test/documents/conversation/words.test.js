@@ -2,7 +2,8 @@ import {join} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {readEntryFile, startEntryFile} from '../../../source/documents/conversation/entry-file.js';
-import {mergeWords, WordBudget, wordLimit, writeWordsPart} from '../../../source/documents/conversation/user-words.js';
+import {mergeWords} from '../../../source/documents/conversation/user-words.js';
+import {listWordParagraphs, WordBudget, wordLimit} from '../../../source/documents/conversation/word-budget.js';
 import {parseOutline} from '../../../source/documents/parse/outline.js';
 import {scratchFolder} from '../../support/scratch.js';
 
@@ -24,13 +25,13 @@ const pieces = [
 ];
 const untidy = fc.array(fc.constantFrom(...pieces), {minLength: 1, maxLength: 12}).map(parts => parts.join(''));
 
-function choose(entries) {
+function choose(entries, room) {
 	const budget = new WordBudget();
 	for (const entry of entries) budget.add(entry);
-	return budget.choose();
+	return budget.choose(room);
 }
 
-const part = entries => writeWordsPart(choose(entries), {gaps: [], isStored: true});
+const part = entries => listWordParagraphs(choose(entries), [], 'stored').join('\n\n');
 
 async function merged(streams) {
 	const texts = [];
@@ -72,14 +73,15 @@ test('whatever the sizes, the words fit, the newest stay, and each of the others
 	fc.assert(
 		fc.property(fc.array(fc.tuple(size, fc.constantFrom('word ', '修复')), {minLength: 1, maxLength: 40}), shapes => {
 			const entries = shapes.map(([times, unit], index) => said(index + 1, unit.repeat(times)));
-			const {quoted, shortened, moved, movedCount} = choose(entries);
-			const bytes = quoted.reduce((sum, {text}) => sum + Buffer.byteLength(text), 0);
-			expect(bytes).toBeLessThanOrEqual(wordLimit + 60 * shortened.length);
-			expect(quoted.map(({entry}) => entry)).toEqual(entries.slice(movedCount));
-			expect(moved).toEqual(movedCount > 0 ? [{session, first: 1, last: movedCount}] : []);
-			const changed = quoted.filter(({entry, text}) => text !== entry.text);
-			expect(shortened.map(({first}) => first)).toEqual(changed.map(({entry}) => entry.turn));
-			if (entries.reduce((sum, {text}) => sum + Buffer.byteLength(text), 0) <= wordLimit) expect(changed).toEqual([]);
+			const {quoted, shortened, leftOut} = choose(entries);
+			expect(quoted.reduce((sum, {text}) => sum + Buffer.byteLength(text), 0)).toBeLessThanOrEqual(wordLimit);
+			const turns = quoted.map(({turn}) => turn);
+			expect([turns, turns.at(-1)]).toEqual([turns.toSorted((one, other) => one - other), entries.length]);
+			expect(quoted.length + (leftOut.get(session.id)?.amount ?? 0)).toBe(entries.length);
+			const changed = quoted.filter(({turn, text}) => text !== entries[turn - 1].text);
+			expect(changed).toHaveLength(shortened);
+			if (entries.reduce((sum, {text}) => sum + Buffer.byteLength(text) + 50, 0) <= wordLimit)
+				expect(changed).toEqual([]);
 		}),
 		{numRuns: 60},
 	);
@@ -88,7 +90,19 @@ test('whatever the sizes, the words fit, the newest stay, and each of the others
 test('a paste is shortened before a plan, and before any message is moved', () => {
 	const plan = `${'step '.repeat(3000)}the last step`;
 	const text = part([said(1, plan, {form: 'plan'}), said(2, 'Use cents.'), said(3, `${'log '.repeat(9000)}the end`)]);
-	for (const kept of [plan, 'Use cents.', 'the end', 'Long texts are shortened: turn 3 of'])
-		expect(text).toContain(kept);
+	for (const kept of [plan, 'Use cents.', 'the end', '1 long text is shortened']) expect(text).toContain(kept);
 	expect(text).not.toContain('not here');
+});
+
+test('a one-line rule from the root is the last thing to go', () => {
+	const rule = 'Keep the v1 API working.';
+	const sizes = fc.array(fc.integer({min: 1, max: 3000}), {minLength: 1, maxLength: 400, size: 'max'});
+	fc.assert(
+		fc.property(sizes, fc.integer({min: 2000, max: wordLimit}), (later, room) => {
+			const entries = later.map((times, index) => said(index + 3, `Then ${'word '.repeat(times)}`));
+			const {quoted} = choose([said(1, 'log '.repeat(900)), said(2, rule), ...entries], room);
+			expect(quoted.map(({text}) => text)).toContain(rule);
+		}),
+		{numRuns: 20},
+	);
 });

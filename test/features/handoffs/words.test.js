@@ -37,14 +37,14 @@ test('words pass along a line through the store, and nothing else passes for the
 	expect(existsSync(dirname(first.path))).toBe(false);
 });
 
-test('past the limit, the oldest words are in a file, by turn; a setting leaves out the conversation', async () => {
+test('past the limit, the whole words are in a file; a setting leaves out the conversation', async () => {
 	const app = await startApp();
 	const long = transcript();
 	for (let turn = 1; turn <= 60; turn++) long.prompt(`Rule ${turn}: ${'be careful '.repeat(60)}`).reply('Noted.');
 	const flags = ['--transcript', app.write('long.jsonl', long.text()), sampleDocument];
 	const {handoff} = await app.json('handoff', 'write', ...flags);
-	expect(app.read(handoff.path)).toMatch(/25 older messages are not here: turns 1–25 of .* in `words.md`/);
-	expect(app.read(handoff.path)).toContain('Rule 26:');
+	expect(app.read(handoff.path)).toMatch(/not here: 7 messages\. 53 long texts are shortened.* in `words.md`/);
+	expect(app.read(handoff.path)).toMatch(/Rule 1:.*Rule 60:/s);
 	expect(app.read(beside(handoff, 'words.md')).match(/^> Rule \d+/gm)).toHaveLength(60);
 
 	await app.json('config', 'set', 'keepConversation', 'false');
