@@ -119,6 +119,7 @@ const forScreen = {
 	setArchived: async () => (await import('./features/handoffs/archive.js')).archiveSome,
 	readChoices: async () => (await import('./features/settings/screen-state.js')).loadChoices,
 	rememberChoices: async () => (await import('./features/settings/screen-state.js')).saveChoices,
+	switchWhenFull: async () => (await import('./features/context/switch.js')).switchWhenFull,
 	addProject: async () => (await import('./features/settings/screen-state.js')).openFolder,
 };
 

@@ -2,6 +2,7 @@
 
 import type {Host} from '../hosts/host.js';
 import type {Answer, AnswerPosition, Question} from '../model/requests/request.js';
+import type {RunStatus} from '../model/sessions/run-status.js';
 import type {Session} from '../model/sessions/session.js';
 import type {Accounts} from './accounts.js';
 import type {Diagnostics} from './diagnostics.js';
@@ -105,6 +106,9 @@ export type Agent = {
 	scribe?: Part<Scribe>;
 	/** Its own way to keep a session alive, for a machine without tmux. */
 	host?: Part<Host>;
+	compaction?: Part<Compaction>;
+	/** Code of Forkline's that runs inside its process, where the agent has loaded that. */
+	mod?: Part<Mod>;
 	promptBox?: Part<PromptBox>;
 	/** Finds in its screen what the user has typed and not sent: empty if nothing, absent if no prompt is in sight. */
 	draft?: Part<{read(screen: string): string | undefined}>;
@@ -134,6 +138,27 @@ export type Queue = {
 	add(session: Session, conversation: string, text: string): Promise<Queued>;
 	/** Whether its user has opened another conversation since that time. The earlier one would answer out of sight. */
 	hasMovedOn(session: Session, since: number): Promise<boolean>;
+};
+
+export type Measured = {store: string; status: RunStatus; session: Session; window?: number; model?: string};
+
+export type Compaction = {
+	/** The size at which a conversation will be compacted, by the agent's own settings; nothing if never, or not known. */
+	findPoint(measured: Measured): number | undefined;
+	/** The most bytes that one hook can give the model. */
+	partSize: number;
+	/** How many hooks of their own follow each compaction. With none, the hook that reports it gives the text. */
+	ownHooks?: number;
+	/** No hook follows a compaction, so each hook that can give text looks for one in the transcript. */
+	isUnreported?: boolean;
+};
+
+export type Mod = {
+	/** The file that the agent must watch for its mod to hear of an order. This makes it. */
+	prepare(store: string, run: string): string;
+	hasLoaded(store: string, status: RunStatus): boolean;
+	/** Clears the conversation unless the user has spoken since its last turn, then submits a prompt. Returns why it did not. */
+	clear(store: string, status: RunStatus, prompt?: string): Promise<string | undefined>;
 };
 
 type PromptBox = {

@@ -28,9 +28,14 @@ export type HookEventData =
 			background: BackgroundTask[];
 			permissionMode?: string;
 			effort?: string;
+			/** The agent's own name for the turn's prompt. */
+			prompt?: string;
+			/** Prompts are scheduled in the conversation, which would end with it. */
+			hasSchedule?: boolean;
 	  }
 	/** A tool has returned, so its dialog is over. */
 	| {kind: 'went-on'}
+	| {kind: 'compacting'}
 	| {kind: 'interrupted'}
 	| {kind: 'failed'; error: string; signedOut: boolean; outOfQuota?: boolean}
 	| {kind: 'changed-folder'}
@@ -63,8 +68,8 @@ export type HookReply = {
 	notice?: string;
 	/** Text for the model. */
 	context?: string;
-	/** A file whose changes are to run the hook that delivers messages. */
-	watch?: string;
+	/** The files whose changes the hook that delivers messages, and the mod, are to hear of. */
+	watch?: string[];
 	/** The reason why the prompt is kept from the model. */
 	block?: string;
 	/** The turn is not to end, but to go on with this text. */

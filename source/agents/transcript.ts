@@ -22,12 +22,17 @@ export type EventData =
 	/** The agent's program, not the user, put this in the conversation. Some notices set the model to work. */
 	| {kind: 'notice'; text: string; startsTurn: boolean}
 	| {kind: 'reply'; text: string}
-	/** The conversation was compacted, and this took the place of what came before. */
+	/** The conversation was compacted, and this took the place of what came before. It is empty if it cannot be read. */
 	| {kind: 'summary'; text: string}
+	/** Forkline gave this to the model after a compaction. */
+	| {kind: 'restored'; text: string}
 	/** The size of the conversation, as the model last saw it or a compaction left it, which model that was, and its window if it is saved. */
 	| {kind: 'usage'; tokens: number; model?: string; window?: number}
-	/** Some tool was called, or returned. What it did follows as one of the events below. */
-	| {kind: 'call' | 'result'}
+	/**
+	 * Some tool was called with these `texts`, or returned them. They are shortened, and `path` is the file that it is
+	 * about. What it did follows as one of the events below.
+	 */
+	| {kind: 'call' | 'result'; texts?: readonly (string | undefined)[]; path?: string}
 	/**
 	 * A shell command. It comes once when it starts, as `unfinished`, and again when it returns.
 	 * `output` is the output, or the end of a long one. Do not keep it.
@@ -109,7 +114,11 @@ export type Charge =
 	/** One reply of the model. It may come again under the same id, with a later count of its output. */
 	| {kind: 'tokens'; id: string; at: number; input: number; output: number; cacheRead: number; cacheWrite: number}
 	/** The agent's own figure for all of the conversation so far. */
-	| {kind: 'cost'; costUsd: number};
+	| {kind: 'cost'; costUsd: number}
+	/** The main conversation was compacted. A copy of it has the same time. */
+	| {kind: 'compaction'; at: number}
+	/** What a hook gave the model. */
+	| {kind: 'context'; text: string};
 
 /** The conversation that another began as a copy of. Nothing that was copied is later than `at`. */
 export type Original = {id: string; at: number};

@@ -1,6 +1,8 @@
 import {settleAttention} from '../features/attention/settle.js';
 import {runAutoclear} from '../features/autoclear/clear.js';
 import {testInSession} from '../features/autoclear/test.js';
+import {handOff} from '../features/context/hand-off.js';
+import {prepareRestoring} from '../features/context/restore-text.js';
 import {runScribe} from '../features/fork/scribe.js';
 import {stopSource} from '../features/fork/stop-source.js';
 import {runCarrier} from '../features/fork/transfer/carrier.js';
@@ -33,6 +35,10 @@ export async function runWorker(order: string): Promise<unknown> {
 			return enqueueMessages(project, work.run);
 		case 'attention':
 			return settleAttention(project, work.session);
+		case 'restore':
+			return prepareRestoring(project, work.run, work.parts);
+		case 'hand-off':
+			return handOff(project, work);
 		case 'past':
 			return importPast(project);
 		case 'stop-source':

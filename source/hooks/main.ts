@@ -2,8 +2,9 @@
 
 import {readFileSync, writeSync} from 'node:fs';
 import type {Agent} from '../agents/agent.js';
-import type {HookEvent} from '../agents/hooks.js';
+import type {HookEvent, HookReply} from '../agents/hooks.js';
 import {getAgent} from '../agents/registry.js';
+import {followCompaction, restorePart, startPreparing} from '../features/context/restore.js';
 import {deliverMessages} from '../features/messages/deliver.js';
 import {isFlagUp, isWakeAsked} from '../model/messages/inbox.js';
 import {diskSpelling} from '../store/project.js';
@@ -26,10 +27,19 @@ async function workInBackground(caller: Caller, agent: Agent, event: HookEvent):
 	const run = status?.run ?? (event.kind === 'started' ? caller.launchRun : undefined) ?? caller.run;
 	const jobs: Promise<void>[] = [];
 	if (event.kind === 'stopped' && status) jobs.push(followStop(project, agent, status, event));
+	if (event.kind === 'started' && event.cause === 'compact' && status) jobs.push(followCompaction(project, status));
 	const hasWork = () => isFlagUp(project.store, run) || isWakeAsked(project.store, run);
 	const isCalled = agent.doorbell && (await waitUntil(hasWork, event.kind === 'started' ? deafTime : 0, 100));
 	if (agent.doorbell && isCalled) jobs.push(deliverMessages({...caller, run}, agent.doorbell));
 	await Promise.all(jobs);
+}
+
+/** Before a compaction, the text is set on its way. After it, each of several hooks gives one part. */
+async function restore({project, status}: Caller, agent: Agent, event: HookEvent, part: number): Promise<HookReply> {
+	const count = (await agent.compaction?.())?.ownHooks;
+	if (!count || status?.conversation !== event.conversation.id) return {};
+	if (event.kind === 'compacting') startPreparing(project, status, count);
+	return event.kind === 'started' ? {context: await restorePart(project, status, part, count)} : {};
 }
 
 /** The request is published first, and waits neither for tmux nor for the journal. */
@@ -42,9 +52,9 @@ async function holdRequest(caller: Caller, agent: Agent, input: string): Promise
 /**
  * Live sessions of earlier builds call this too, so the arguments keep their meaning.
  * The role is `report`, `request` for a report that then waits for an answer, `allow`,
- * `receipt`, or `courier` for the work in the background.
+ * `receipt`, `restore` with the number of its part, or `courier` for the work in the background.
  */
-async function runHook([role, state, settings, _event, agentName]: string[]): Promise<void> {
+async function runHook([role, state, settings, _event, agentName, part]: string[]): Promise<void> {
 	const input = readFileSync(0, 'utf8');
 	if (!state || !settings) return;
 	useHomes(state, settings);
@@ -59,6 +69,8 @@ async function runHook([role, state, settings, _event, agentName]: string[]): Pr
 	event.cwd = diskSpelling(event.cwd);
 	const caller = findCaller(event.projectFolder ?? event.cwd, event.pid);
 	if (role === 'courier') return workInBackground(caller, agent, event);
+	if (role === 'restore')
+		return void writeSync(1, hooks.encode(event, await restore(caller, agent, event, Number(part))));
 	const reply = await report(caller, agent, event);
 	if (role === 'request') return holdRequest(caller, agent, input);
 	writeSync(1, hooks.encode(event, reply));

@@ -37,7 +37,7 @@ function takeFirstLine(project: Project, status: RunStatus, event: Prompted): st
 		session: status.session,
 		place: findPosition(status, event),
 	});
-	writeRunStatus(project.store, {...status, expects: undefined, sighted: owed});
+	writeRunStatus(project.store, {...status, expects: undefined, sighted: owed, isOnFirstLine: true});
 	return owed.handoff;
 }
 
@@ -78,7 +78,13 @@ export async function reportPrompt(
 	if (agent.hasTools && receiveMarker(prompt)) return {block: "Forkline's auto-clear test arrived."};
 
 	// The status comes first: a delivery that saw a receipt while the session was still idle would send into this turn.
-	const turn = {status: 'working', prompted: true, promptedAt: Date.now(), nudging: undefined} as const;
+	const turn = {
+		status: 'working',
+		prompted: true,
+		promptedAt: Date.now(),
+		nudging: undefined,
+		isOnFirstLine: undefined,
+	} as const;
 	const status = changeRunStatus(project.store, before, turn);
 	if (!before.prompted) {
 		record(project, {type: 'session.prompted', session: status.session});

@@ -3,7 +3,8 @@
 import {createHash} from 'node:crypto';
 import type {Agent} from '../agents/agent.js';
 import type {HookEvent, HookEventOf, HookReply} from '../agents/hooks.js';
-import {nudgePastBudget} from '../features/autoclear/budget.js';
+import {nudgePastBudget} from '../features/context/budget.js';
+import {restoreAlone, restoreLate} from '../features/context/restore.js';
 import {nameByPrompt} from '../features/sessions/auto-name.js';
 import {bindConversation} from '../features/sessions/bind.js';
 import {readJournal} from '../model/journal.js';
@@ -12,9 +13,9 @@ import {isAnnounced} from '../model/sessions/announced.js';
 import {changeRunStatus, type RunStatus, runFile, setLeaving, writeRunStatus} from '../model/sessions/run-status.js';
 import {isLaunchedRun} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
-import {contextBudget} from '../store/settings.js';
+import {contextBudget, whenFull} from '../store/settings.js';
 import {settleAttentionLater} from '../store/workers.js';
-import {attempt, readText, writeWhole} from '../system/files.js';
+import {attempt, readText, remove, tryStat, writeWhole} from '../system/files.js';
 import type {Caller} from '../tracker/caller.js';
 import {isUnread, notesFor, startNotice} from '../tracker/notes.js';
 import {endOwnRun} from '../tracker/runs.js';
@@ -42,17 +43,30 @@ function findNoteNotice(project: Project, status: RunStatus, {cause}: HookEventO
 	return session && notesFor(journal, session).some(isUnread) ? startNotice : undefined;
 }
 
-function watchBell({store}: Project, agent: Agent, run: string): HookReply {
+async function watchFiles({store}: Project, agent: Agent, run: string): Promise<HookReply> {
 	if (!agent.doorbell) return {};
 	// This also makes the bell's file, which must exist to be watched.
 	ring(store, run);
-	return {watch: bellPath(store, run)};
+	const orders = (await agent.mod?.())?.prepare(store, run);
+	return {watch: [bellPath(store, run), ...(orders ? [orders] : [])]};
 }
 
 async function reportStart(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'started'>) {
 	const context = agent.hasTools ? findNoteNotice(project, status, event) : undefined;
 	if (context) writeRunStatus(project.store, {...status, noticedAt: Date.now()});
-	return {...watchBell(project, agent, status.run), context};
+	const isOwed = event.cause === 'compact' && !(await agent.compaction?.())?.ownHooks;
+	return {
+		...(await watchFiles(project, agent, status.run)),
+		context: isOwed ? await restoreAlone(project, status) : context,
+	};
+}
+
+/** What a worker has left to be said to the user. */
+function takeNotice({store}: Project, {run}: RunStatus): string | undefined {
+	const path = runFile(store, run, 'notice');
+	const notice = tryStat(path) && readText(path);
+	if (notice) remove(path);
+	return notice;
 }
 
 async function reportAndName(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'prompted'>) {
@@ -60,13 +74,15 @@ async function reportAndName(project: Project, agent: Agent, status: RunStatus, 
 	// A session that was started elsewhere may want the user before anyone has listed it.
 	if (!status.prompted && !reply.block && !reply.notice && !isLaunchedRun(status.run))
 		await nameByPrompt(project, status.session, event.prompt);
-	return reply;
+	if (reply.block) return reply;
+	const notice = [reply.notice, takeNotice(project, status)].filter(Boolean).join('\n');
+	return {notice: notice || undefined, context: reply.context ?? (await restoreLate(project, agent, status))};
 }
 
 async function findNudge(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'stopped'>) {
 	const hasHadLastNudge = status.nudged === 2;
 	const budget = status.nudging || hasHadLastNudge ? undefined : attempt(contextBudget);
-	if (!budget || (budget.share && !event.window)) return undefined;
+	if (!budget || (budget.share && !event.window) || whenFull() === 'handoff') return undefined;
 	return nudgePastBudget(project, agent, status, event, budget);
 }
 
@@ -85,7 +101,13 @@ async function reportStop(project: Project, agent: Agent, before: RunStatus, eve
 	const nudge = await findNudge(project, agent, status, event);
 	// A nudge makes the turn go on.
 	if (nudge) changeRunStatus(project.store, status, {status: 'working', nudged: nudge.level, nudging: true});
-	else changeRunStatus(project.store, status, {status: 'idle', stoppedAt: Date.now(), nudging: undefined});
+	else
+		changeRunStatus(project.store, status, {
+			status: 'idle',
+			stoppedAt: Date.now(),
+			stoppedPrompt: event.prompt,
+			nudging: undefined,
+		});
 	return {context: nudge?.context, notice};
 }
 
@@ -151,6 +173,7 @@ async function findStatus(caller: Caller, agent: Agent, event: HookEvent): Promi
 
 export async function report(caller: Caller, agent: Agent, event: HookEvent): Promise<HookReply> {
 	const {project} = caller;
+	if (event.kind === 'other') return {};
 	if (event.kind === 'leaving') return reportLeaving(caller);
 	if (event.kind === 'prompted' && event.sender) {
 		const refusal = refuseReplay(caller, event.prompt, event.sender);
@@ -158,7 +181,7 @@ export async function report(caller: Caller, agent: Agent, event: HookEvent): Pr
 	}
 	const status = await findStatus(caller, agent, event);
 	// A spare process must watch its bell from its start, for when it becomes a session.
-	if (!status) return event.kind === 'started' ? watchBell(project, agent, caller.run) : {};
+	if (!status) return event.kind === 'started' ? watchFiles(project, agent, caller.run) : {};
 	switch (event.kind) {
 		case 'started':
 			return reportStart(project, agent, status, event);
@@ -167,12 +190,13 @@ export async function report(caller: Caller, agent: Agent, event: HookEvent): Pr
 		case 'stopped':
 			return (agent.doorbell ? reportStop : reportStopAlone)(project, agent, status, event);
 		case 'went-on':
-			return status.status === 'waiting' ? reportChange(project, status, {status: 'working'}) : {};
+			if (status.status === 'waiting') reportChange(project, status, {status: 'working'});
+			return {context: await restoreLate(project, agent, status)};
 		case 'interrupted':
 			return reportChange(project, status, {status: 'idle', isInterrupted: true});
 		case 'changed-folder':
 			// Any other hook on this event replaces the list of watched files.
-			return watchBell(project, agent, status.run);
+			return watchFiles(project, agent, status.run);
 		case 'request':
 			return reportRequest(project, status, event);
 		case 'failed':

@@ -1,10 +1,12 @@
 // What follows the end of a turn. For one that did not fail, this runs in the background, where the agent has such hooks.
+
 import type {Agent} from '../agents/agent.js';
 import type {HookEventOf} from '../agents/hooks.js';
 import {tellAttached} from '../features/attention/tell.js';
 import {recordTurnEnd} from '../features/attention/turn-end.js';
 import {countUsage} from '../features/attention/usage.js';
-import {measureContext} from '../features/autoclear/budget.js';
+import {handOffIfFull, measureContext} from '../features/context/budget.js';
+import {readJournal} from '../model/journal.js';
 import {changeRunStatus, type RunStatus, readRunStatus} from '../model/sessions/run-status.js';
 import type {Project} from '../store/project.js';
 import {settleAttentionLater} from '../store/workers.js';
@@ -20,11 +22,17 @@ async function tellWhenIdle({store}: Project, {run, promptedAt}: RunStatus): Pro
 	await tellAttached();
 }
 
+async function followMeasure(project: Project, status: RunStatus, event: HookEventOf<'stopped'>): Promise<void> {
+	await handOffIfFull(project, status, event);
+	await countUsage(project, status.session);
+	if (readJournal(project).sessions[status.session]?.nearlyFull === 'unseen') await tellWhenIdle(project, status);
+}
+
 export async function followStop(project: Project, agent: Agent, status: RunStatus, event: HookEventOf<'stopped'>) {
 	await Promise.all([
 		recordTurnEnd(project, status, {reply: event.reply}).then(() => tellWhenIdle(project, status)),
 		// The measuring waits until the transcript holds the last reply, which the count needs too.
-		measureContext(project, agent, status, event).then(() => countUsage(project, status.session)),
+		measureContext(project, agent, status, event).then(() => followMeasure(project, status, event)),
 		observe(project, status.session, {permissionMode: event.permissionMode, effort: event.effort}),
 	]);
 }
@@ -44,6 +52,7 @@ export async function endTurn(project: Project, agent: Agent, status: RunStatus,
 	} finally {
 		setIdle();
 	}
+	await handOffIfFull(project, status, event);
 	await tellAttached();
 }
 

@@ -2,6 +2,7 @@ import {statSync} from 'node:fs';
 import {join} from 'node:path';
 import * as z from 'zod/mini';
 import {ForklineError} from '../errors.js';
+import {attempt} from '../system/files.js';
 import {settingsHome} from '../system/home.js';
 import {readUsersJson} from '../system/json-file.js';
 import {refuseNewerFormat} from './project.js';
@@ -29,7 +30,7 @@ export function parseBudget(given: string | number): Budget | undefined {
 
 const budgetSchema = () => z.union([z.string(), z.number()]).check(z.refine(given => parseBudget(given) !== undefined));
 
-function limitInTokens({tokens, share}: Budget, window: number | undefined): number | undefined {
+export function limitInTokens({tokens, share}: Budget, window: number | undefined): number | undefined {
 	if (tokens !== undefined) return tokens;
 	return share && window ? share * window : undefined;
 }
@@ -59,6 +60,11 @@ export const settingRules = {
 	claudeArgs: setting(argv, [], 'a list of arguments, such as ["--model", "opus"]'),
 	editor: setting(argv, [], 'a list of a program and its arguments, such as ["code", "--wait"]'),
 	contextBudget: setting(budgetSchema, 'off', 'off, tokens such as 200k, or a share of the window such as 25%'),
+	whenFull: setting(
+		() => word('compact', 'handoff', 'nothing'),
+		'compact',
+		'compact to restore your words after each compaction, handoff to also have a full session hand off to itself, or nothing',
+	),
 	agents: setting(
 		() => z.record(z.string(), argv().check(z.minLength(1))),
 		{},
@@ -142,6 +148,10 @@ export function readSettings(): Settings {
 	const stored = readStoredSettings();
 	return Object.fromEntries(settingNames.map(name => [name, parseSetting(name, stored[name])])) as Settings;
 }
+
+/** A fault in the settings must not cost the user's words. */
+export const whenFull = () =>
+	attempt(() => parseSetting('whenFull', readStoredSettings().whenFull) as Settings['whenFull']) ?? 'compact';
 
 /** The budget in force, if there is one. */
 export function contextBudget() {

@@ -19,6 +19,14 @@ const jobSchema = z.union([
 	z.object({job: z.literal('courier'), run: id}),
 	z.object({job: z.literal('attention'), session: id}),
 	z.object({job: z.literal('past')}),
+	z.object({job: z.literal('restore'), run: id, parts: z.int()}),
+	z.object({
+		job: z.literal('hand-off'),
+		session: id,
+		promptedAt: z.number(),
+		budget: z.number(),
+		hasSchedule: z.boolean(),
+	}),
 	z.object({job: z.literal('autoclear'), session: id, savedAt: z.number()}),
 	z.object({job: z.literal('autoclear-test'), session: id, askedAt: z.number()}),
 ]);

@@ -1,6 +1,6 @@
 // Each glyph stands above the ASCII character that replaces it.
-const drawn = '─│┌┐└┘├↳❯○●◆◇◌·✓✗…‹›←→↵•▸↰�';
-const plain = '-|++`+|`>o*!+.-vx~<><>$*>^?';
+const drawn = '─│┌┐└┘├↳❯○●◆◇◌·✓✗…‹›←→↵•▸↰↻�';
+const plain = '-|++`+|`>o*!+.-vx~<><>$*>^c?';
 
 /** Swaps each of Forkline's own glyphs for an ASCII character of the same width. */
 export const toAscii = (text: string) =>

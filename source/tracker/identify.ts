@@ -52,6 +52,12 @@ function bind(session: string, run: string, sighting: ProcessSighting, before: F
 	};
 }
 
+/** The handoff that a session is being cleared for. An order to clear holds for well under a minute. */
+function findClearingHandoff(session: Session | undefined): string | undefined {
+	const {handoff, isClearing, outcome, at = 0} = session?.handingOff ?? {};
+	return isClearing && !outcome && isWithin(60_000, at, Date.now()) ? handoff : undefined;
+}
+
 function create(
 	journal: Journal,
 	run: string,
@@ -62,7 +68,9 @@ function create(
 	// The list may still show the title from before the branch, and the right one would then pass for a rename.
 	const isTitleInDoubt = sighting.switchedBy === 'branch' && !sighting.hooked;
 	const title = sighting.title && !isTitleInDoubt ? printable(sighting.title) : undefined;
-	const source = from?.via && {session: from.session.id, via: from.via};
+	const handoff = from?.via === 'branch' ? undefined : findClearingHandoff(from?.session);
+	const via = handoff ? 'handoff' : from?.via;
+	const source = from && via && ({session: from.session.id, via} as const);
 	const isSameTerminal = source && !sighting.origin;
 	const wanted =
 		(isSameTerminal ? undefined : title) ?? (source ? from.session.name : printable(basename(sighting.cwd)));
@@ -75,6 +83,8 @@ function create(
 		args: [...(from?.session.args ?? [])],
 		agent: sighting.agent,
 		source,
+		handoff,
+		isInPlace: handoff ? true : undefined,
 	};
 	return bind(session, run, sighting, [
 		created,

@@ -58,7 +58,21 @@ export async function endRun(project: Project, session: string, run: string, end
 	const leftTurn = holder ? await readLeftTurn(project, holder) : [];
 	record(project, ...leftTurn, {type: 'run.ended', session, run, ...ending});
 	await failQueued(project, run);
-	for (const kind of ['json', 'stderr', 'launch', 'step', 'screen', 'leaving', 'first-prompt'])
+	for (const kind of [
+		'json',
+		'stderr',
+		'launch',
+		'step',
+		'screen',
+		'leaving',
+		'first-prompt',
+		'mod',
+		'order',
+		'restore',
+		'owed',
+		'answered',
+		'notice',
+	])
 		remove(runFile(project.store, run, kind));
 
 	removeInbox(project.store, run);

@@ -20,12 +20,16 @@ export function describeUsage({usage, abridged}: HandoffView): string {
 	return `${count(read, 'token')} in (${count(usage.cacheRead, 'from the cache', 'from the cache')}), ${count(usage.output, 'out', 'out')}${origin}`;
 }
 
-/** A share of the context window if the agent has told its size, else thousands of tokens. */
+/** A share of the point at which it will compact; else of its window; else thousands of tokens. */
 export function contextUse({context}: SessionView): string {
 	if (!context) return '';
-	return context.window
-		? `${Math.round((100 * context.tokens) / context.window)}%`
-		: `${Math.round(context.tokens / 1000)}k`;
+	const full = context.compactsAt ?? context.window;
+	return full ? `${Math.round((100 * context.tokens) / full)}%` : `${Math.round(context.tokens / 1000)}k`;
+}
+
+export function describeCompactions({compactions, restored}: SessionView): string | undefined {
+	if (!compactions) return undefined;
+	return `${count(compactions, 'compaction')}, ${restored ? 'your words restored' : 'no words seen restored'}`;
 }
 
 /** Of an agent that reports no status, Forkline knows only that it runs. */
@@ -38,7 +42,9 @@ export function statusWord({status, agentLacks, cutOff, error}: SessionView): st
 
 /** `done` takes the place of `idle` or `ended` until the turn has been seen. */
 export const wantOrStatusWord = (session: SessionView) =>
-	findWant(session) === 'done' && !session.cutOff ? 'done' : statusWord(session);
+	session.unread && ['done', 'full'].includes(findWant(session) ?? '') && !session.cutOff
+		? 'done'
+		: statusWord(session);
 
 /** Where a running session is, if Forkline cannot attach to it. A launch has no host for its first moment. */
 export function describeOutOfReach({status, host, computer}: SessionView): string | undefined {

@@ -81,6 +81,11 @@ export const wasCutOff = ({ended, hidden, agent}: Session) =>
 /** It reports no status, so a first line may arrive with no receipt. */
 const isUnwatched = (session: Session | undefined) => session !== undefined && !isWatched(session);
 
+function describeHandingOff({handingOff}: Session): string | null {
+	if (!handingOff) return null;
+	return handingOff.outcome ?? (isAlive(handingOff.worker) ? 'handing off to itself' : 'its process was killed');
+}
+
 // These are the objects of `--json`: fields may be added, and never renamed or removed.
 
 export function sessionView(project: Project, session: Session, cache?: RunningCache) {
@@ -130,6 +135,13 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 		successor: session.successor ?? null,
 		claudeArgs: maskFlags(session.args),
 		context: session.context ?? null,
+		/** It is near a compaction, and the user has not looked at it since. */
+		nearlyFull: run !== undefined && session.nearlyFull === 'unseen',
+		/** Null where the conversation has turns that were never counted. */
+		compactions: session.compactions?.count ?? (session.usage || run?.launcher || run?.hooked ? 0 : null),
+		/** The conversation shows the user's words after its last compaction. */
+		restored: session.compactions?.isRestored ?? false,
+		selfHandoff: describeHandingOff(session),
 		autoclear: session.autoclear ? (session.autoclear.outcome ?? 'waiting for the turn to end') : null,
 		hidden: Boolean(session.hidden),
 		failure: session.ended?.reason ? scrubFlags(session.ended.reason, session.args) : null,

@@ -5,6 +5,7 @@ import {checkout, makeWorld} from '../support/world.js';
 import {findCli, refuse} from './arguments.js';
 import {attentionTargets} from './attention.js';
 import {againstBuild} from './builds.js';
+import {compactionTargets} from './compaction.js';
 import {monthsTargets} from './months.js';
 import {readerTargets} from './reader.js';
 import {printHeading} from './report.js';
@@ -13,7 +14,7 @@ import {againstTargets} from './targets.js';
 const {values, positionals} = parseArgs({options: {against: {type: 'string'}}, allowPositionals: true});
 const measures = values.against
 	? againstBuild
-	: {...againstTargets, ...attentionTargets, ...readerTargets, ...monthsTargets};
+	: {...againstTargets, ...attentionTargets, ...compactionTargets, ...readerTargets, ...monthsTargets};
 const clis = [checkout, values.against].filter(Boolean).map(findCli);
 const known = Object.keys(measures);
 const chosen = positionals.length > 0 ? positionals : known;

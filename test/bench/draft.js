@@ -1,15 +1,15 @@
 // npm run bench:draft -- [--against DIR] [MEGABYTES...], where DIR is another built checkout.
 // Forkline's own share of a fork, and of a draft, from large transcripts.
-import {readdirSync, readFileSync} from 'node:fs';
+import {readdirSync} from 'node:fs';
 import {basename, join} from 'node:path';
 import {parseArgs} from 'node:util';
-import {eventually} from '../support/eventually.js';
 import {sampleDocument} from '../support/script.js';
 import {checkout, makeWorld} from '../support/world.js';
 import {findCli, refuse} from './arguments.js';
-import {growTranscript, megabyte} from './large-transcript.js';
-import {inTurn, machine, median, timed} from './measure.js';
+import {growTranscript} from './large-transcript.js';
+import {inTurn, machine, median} from './measure.js';
 import {printHeading, printRow} from './report.js';
+import {watchUsage} from './usage.js';
 
 /** Stands in for Claude Code as a scribe that answers at once. Any other call goes to the real one. */
 function writeInstantScribe(app) {
@@ -34,12 +34,6 @@ esac
 	return app.write(join(app.root, 'scribe'), script, {mode: 0o755});
 }
 
-/** Each Node process that loads this adds a line to the log: its processor time in ms, and its peak memory in kB. */
-const probe = log => `process.on('exit', () => {
-	const {userCPUTime, systemCPUTime, maxRSS} = process.resourceUsage();
-	require('node:fs').appendFileSync(${JSON.stringify(log)}, (userCPUTime + systemCPUTime) / 1000 + ' ' + maxRSS + '\\n');
-});`;
-
 /** A real session, stopped, whose transcript has then been made large. */
 async function prepare(app, megabytes) {
 	// A session keeps the program that it was started with.
@@ -51,20 +45,7 @@ async function prepare(app, megabytes) {
 	const transcript = join(projects, name);
 	growTranscript(transcript, megabytes, {sessionId: basename(name, '.jsonl'), cwd: app.project});
 
-	const log = join(app.root, 'usage');
-	const env = {
-		NODE_OPTIONS: `--require ${app.write(join(app.root, 'probe.cjs'), probe(log))}`,
-	};
-	const readLog = () => readFileSync(log, 'utf8').split('\n').filter(Boolean);
-
-	async function measure(processes, step) {
-		app.write(log, '');
-		const time = await timed(step);
-		await eventually(() => readLog().length >= processes);
-		const rows = readLog().map(row => row.split(' ').map(Number));
-		const processor = rows.reduce((sum, [milliseconds]) => sum + milliseconds, 0);
-		return {time, processor, memory: (Math.max(...rows.map(([, kilobytes]) => kilobytes)) * 1024) / megabyte};
-	}
+	const {env, measure} = watchUsage(app);
 
 	return {
 		// The command waits, and a worker of its own writes the document.

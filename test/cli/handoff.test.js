@@ -109,7 +109,7 @@ test('given evidence backs a claim, is cut to 2 MiB, and outlasts a rewrite', as
 	expect((await app.json('handoff', 'status')).staleChecks).toHaveLength(2);
 	await app.json('handoff', 'write', '--file', handoff.path);
 	const again = app.read(handoff.path);
-	expect(again).toMatch(/Verified: `npm test` \[Forkline: [^\]]*followed by edits to cart\.js\]\n/);
+	expect(again).toMatch(/Verified: `npm test` \[Forkline: [^\]]*before edits to cart\.js; output in /);
 	expect(again).toContain('> Verified: *my* own  words\n');
 	expect(again.match(/Recorded by Forkline/g)).toHaveLength(1);
 });

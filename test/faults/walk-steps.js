@@ -1,6 +1,7 @@
 // The steps of the random walk. Each does something to the current session, and notes what must be true afterwards.
 import {join} from 'node:path';
 import {expect} from 'vitest';
+import {fillTurn, occurrences, rowBecomes, rule, scriptForgetting, waitForSuccessor} from '../support/context.js';
 import {eventually} from '../support/eventually.js';
 import {scriptTheJob} from '../support/script.js';
 
@@ -32,13 +33,18 @@ async function switchConversation(walk, command, via) {
 	await atPrompt(walk, async terminal => {
 		await terminal.say(command);
 		const {id} = await eventually(async () => (await app.sessions()).find(isNext));
-		walk.current = {...current, id, hasTurns: via === 'branch'};
+		walk.current = {...current, id, hasTurns: via === 'branch', hasRule: current.hasRule && via === 'branch'};
 	});
 	current.status = 'ended';
 	walk.rows.push(walk.current);
 }
 
 const readRow = ({app, current}) => app.session(current.id);
+
+/** The first turn's rule lasts until a plain `/clear`. */
+function expectTheRule({app, current}) {
+	expect(occurrences(app.model.requests.at(-1).all, rule)).toBe(current.hasRule ? 1 : 0);
+}
 
 export const steps = {
 	prompt: {applies: isLive, take: walk => haveTurn(walk)},
@@ -166,6 +172,46 @@ export const steps = {
 			const {model} = await app.model.received(text);
 			if (current.model) expect(model).toContain(current.model);
 			current.hasTurns = true;
+		},
+	},
+
+	compact: {
+		applies: current => isLive(current) && current.hasTurns,
+		async take(walk) {
+			const {app, current} = walk;
+			// A summary is made of whole turns, and the restored words would set off the script's earlier replies.
+			await haveTurn(walk);
+			scriptForgetting(app.model);
+			const {compactions} = await readRow(walk);
+			await atPrompt(walk, async terminal => {
+				await terminal.say('/compact');
+				await rowBecomes(app, current.id, {compactions: compactions + 1, restored: true, status: 'idle'});
+			});
+			await haveTurn(walk);
+			expectTheRule(walk);
+		},
+	},
+
+	handOff: {
+		// Claude Code's background shells do not hold a handoff back, and a worktree stays entered.
+		applies: current => isLive(current) && current.hasTurns,
+		async take(walk) {
+			const {app, current} = walk;
+			scriptTheJob(app.model);
+			await app.json('config', 'set', 'whenFull', 'handoff');
+			await atPrompt(walk, async terminal => {
+				await terminal.type('half a thought');
+				await terminal.sees('half a thought');
+				await fillTurn(app, current.id, 340_000);
+				walk.current = {...current, id: (await waitForSuccessor(app, current.id)).id};
+				await terminal.sees(/^❯\shalf a thought/m);
+				await terminal.press('C-u');
+				await terminal.loses('half a thought');
+			});
+			await app.json('config', 'set', 'whenFull', 'compact');
+			current.status = 'ended';
+			walk.rows.push(walk.current);
+			expectTheRule(walk);
 		},
 	},
 

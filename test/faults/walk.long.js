@@ -3,6 +3,7 @@ import {join} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {expect, test} from 'vitest';
 import {startApp} from '../support/app.js';
+import {rule} from '../support/context.js';
 import {eventually} from '../support/eventually.js';
 import {firstLineMark} from '../support/script.js';
 import {isLong, seeded, timeout} from './size.js';
@@ -56,8 +57,8 @@ test.each(Array.from({length: worlds}, (_, index) => index))(
 	async world => {
 		const app = await startApp({host: 'tmux'});
 		const flags = ['--permission-mode', 'acceptEdits', '--claude-arg=--allowedTools=Bash'];
-		const {id} = await app.start('root', 'Begin.', ...flags);
-		const current = {id, cwd: app.project, status: 'idle', host: 'tmux', hasTurns: true};
+		const {id} = await app.start('root', rule, ...flags);
+		const current = {id, cwd: app.project, status: 'idle', host: 'tmux', hasTurns: true, hasRule: true};
 		let serial = 0;
 		const walk = {
 			app,

@@ -65,6 +65,7 @@ test('every operation that the screen has gives a result that survives a JSON ro
 	await call('seen', {session});
 	await call('rememberChoices', {choices: await call('readChoices')});
 	expect((await call('openShell', {session})).args).toContain(cwd);
+	await call('switchWhenFull');
 	await call('addProject', {path: app.project});
 	await call('describeWorktree', {path: cwd});
 	expect(await call('readPullRequest', {path: cwd})).toBeNull();

@@ -15,6 +15,8 @@ export const aSession = (id, more) => ({
 	agent: 'claude',
 	error: null,
 	unread: false,
+	nearlyFull: false,
+	restored: false,
 	activity: null,
 	request: null,
 	usage: null,

@@ -8,6 +8,9 @@ const inputSchema = z.object({
 	...commonFields,
 	session_title: optionalText,
 	tool_name: optionalText,
+	agent_id: optionalText,
+	prompt_id: optionalText,
+	session_crons: z.catch(z.optional(z.array(z.unknown())), undefined),
 	reason: optionalText,
 	error: optionalText,
 	tool_input: z.catch(z.optional(z.object({command: optionalText})), undefined),
@@ -44,8 +47,11 @@ const listBackground = ({background_tasks: tasks = []}: Input) =>
 
 function translate(input: Input): HookEventData {
 	switch (input.hook_event_name) {
+		// A subagent's conversation is compacted by itself.
 		case 'SessionStart':
-			return {kind: 'started', cause: startCause(input)};
+			return input.agent_id ? {kind: 'other'} : {kind: 'started', cause: startCause(input)};
+		case 'PreCompact':
+			return {kind: input.agent_id ? 'other' : 'compacting'};
 		case 'UserPromptSubmit':
 			return {kind: 'prompted', prompt: input.prompt ?? ''};
 		case 'PreToolUse':
@@ -63,6 +69,8 @@ function translate(input: Input): HookEventData {
 				background: listBackground(input),
 				permissionMode: input.permission_mode,
 				effort: input.effort?.level,
+				prompt: input.prompt_id,
+				hasSchedule: Boolean(input.session_crons?.length),
 			};
 		case 'StopFailure':
 			return {
@@ -103,6 +111,6 @@ export function encode({name}: HookEvent, {notice, context, watch, block, allow}
 	// The user's deny rules still win over this.
 	if (allow) return JSON.stringify({hookSpecificOutput: {hookEventName: name, permissionDecision: 'allow'}});
 	if (!context && !watch) return notice ? JSON.stringify({systemMessage: notice}) : '';
-	const forModel = {hookEventName: name, additionalContext: context, watchPaths: watch && [watch]};
+	const forModel = {hookEventName: name, additionalContext: context, watchPaths: watch};
 	return JSON.stringify({systemMessage: notice, hookSpecificOutput: forModel});
 }

@@ -15,6 +15,7 @@ export const codex: Agent = {
 			? {conversation}
 			: undefined;
 	},
+	compaction: () => import('./compaction.js'),
 	draft: () => import('../draft.js'),
 	screen: () => import('./screen.js'),
 	limits: () => import('./permissions.js'),

@@ -9,6 +9,7 @@ export const gemini: Agent = {
 	resumes: true,
 	takesMessagesAtTurnEnd: true,
 	readMarks: variables => (variables.GEMINI_CLI ? {} : undefined),
+	compaction: () => import('./compaction.js'),
 	draft: () => import('../draft.js'),
 	accounts: () => import('./accounts.js'),
 	screen: () => import('./screen.js'),

@@ -84,6 +84,7 @@ export function readTrust(folder: string, environment: Environment): 'trusted' |
 const names = lenient(z.array(z.string()));
 
 const layerSchema = z.object({
+	model: lenient(z.object({compressionThreshold: lenient(z.number())})),
 	general: lenient(z.object({defaultApprovalMode: lenient(z.string())})),
 	tools: lenient(
 		z.object({allowed: names, core: anything, exclude: anything, confirmationRequired: anything, sandbox: anything}),

@@ -47,6 +47,11 @@ export function readWantRecord({
 	want,
 }: Live & {want: Want}): Announced['wants'][number] {
 	const reported = readRunStatus(store, run.id);
-	const since = want === 'needs you' ? reported?.askedAt : reported?.promptedAt;
+	const since = {
+		'needs you': reported?.askedAt,
+		full: session.compactions,
+		failed: reported?.promptedAt,
+		done: reported?.promptedAt,
+	}[want];
 	return {store, session: session.id, name: session.name, occasion: `${want} ${since ?? ''}`};
 }

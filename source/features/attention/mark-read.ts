@@ -10,5 +10,6 @@ export function markRead(project: Project, id: string): void {
 	const reported = session.run && readRunStatus(project.store, session.run.id);
 	// The record of a turn that has just ended may still be on its way.
 	const hasJustEnded = reported?.status === 'idle' && hasOpenTurn(session, reported);
-	if (session.turn?.isUnread || hasJustEnded) record(project, {type: 'session.seen', session: id});
+	if (session.turn?.isUnread || session.nearlyFull === 'unseen' || hasJustEnded)
+		record(project, {type: 'session.seen', session: id});
 }

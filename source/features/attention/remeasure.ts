@@ -3,6 +3,7 @@
 import {join} from 'node:path';
 import {findSavedConversation, getAgent} from '../../agents/registry.js';
 import {readJournal, record} from '../../model/journal.js';
+import {isNearCompaction} from '../../model/sessions/attention.js';
 import {readRunStatus} from '../../model/sessions/run-status.js';
 import {runningSessions, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
@@ -19,7 +20,14 @@ export async function remeasure(project: Project, session: Session): Promise<voi
 	// The first figure comes from a hook, which also knows the window.
 	const {context} = session;
 	if (last && context && tokens !== context.tokens)
-		record(project, {type: 'session.measured', session: session.id, tokens, window: usage?.window ?? context.window});
+		record(project, {
+			type: 'session.measured',
+			session: session.id,
+			tokens,
+			window: usage?.window ?? context.window,
+			compactsAt: context.compactsAt,
+			isNear: session.nearlyFull === 'unseen' && isNearCompaction({...context, tokens}),
+		});
 	await countUsage(project, session.id);
 }
 

@@ -1,10 +1,13 @@
-// Sums a session's tokens. A tally keeps its place in each file, so that every byte is read once.
+// Sums a session's tokens, and counts its compactions. A tally keeps its place in each file, so that every byte is read once.
+
 import {join} from 'node:path';
+import {isDeepStrictEqual} from 'node:util';
 import * as z from 'zod/mini';
 import {getAgent} from '../../agents/registry.js';
 import type {Charge, Original} from '../../agents/transcript.js';
 import {readJournal, record} from '../../model/journal.js';
 import {spendingSchema} from '../../model/sessions/facts.js';
+import {findMarkedParts} from '../../model/sessions/restored.js';
 import {type Session, sessionOfConversation} from '../../model/sessions/session.js';
 import {exclusively, type Project} from '../../store/project.js';
 import {attempt, readJson, tryStat, writeWhole} from '../../system/files.js';
@@ -17,6 +20,8 @@ const tallySchema = z.object({
 	offsets: z.record(z.string(), z.number()),
 	/** The output tokens of each reply that was counted, by its id. A resume or a move may copy replies to a new file. */
 	replies: z.record(z.string(), z.number()),
+	/** For the time of each compaction, the parts of Forkline's text that followed, and how many there were to be. */
+	compactions: z.array(z.object({at: z.number(), parts: z.array(z.number()), total: z.optional(z.number())})),
 	/** Up to this time, its conversation is a copy of another. It is null if it is none, and absent until that is known. */
 	copiedUntil: z.optional(z.nullable(z.number())),
 });
@@ -27,15 +32,33 @@ const emptyTally = (): Tally => ({
 	usage: {input: 0, output: 0, cacheRead: 0, cacheWrite: 0, costUsd: null},
 	offsets: {},
 	replies: {},
+	compactions: [],
 });
 
-function addCharge({usage, replies, copiedUntil}: Tally, charge: Charge): void {
+function addRestored({compactions}: Tally, text: string): void {
+	const last = compactions.at(-1);
+	for (const {part, total} of findMarkedParts(text)) {
+		if (last && !last.parts.includes(part)) last.parts.push(part);
+		if (last) last.total = total;
+	}
+}
+
+function addCharge(tally: Tally, charge: Charge): void {
+	const {usage, replies, copiedUntil, compactions} = tally;
+	if (charge.kind === 'context') {
+		addRestored(tally, charge.text);
+		return;
+	}
 	// What was copied was paid for by its source, whose cost the agent may go on adding to.
 	if (charge.kind === 'cost') {
 		if (!copiedUntil) usage.costUsd = charge.costUsd;
 		return;
 	}
 	if (copiedUntil && charge.at <= copiedUntil) return;
+	if (charge.kind === 'compaction') {
+		if (!compactions.some(({at}) => at === charge.at)) compactions.push({at: charge.at, parts: []});
+		return;
+	}
 	const counted = Object.hasOwn(replies, charge.id) ? replies[charge.id] : undefined;
 	replies[charge.id] = Math.max(counted ?? 0, charge.output);
 	usage.output += Math.max(0, charge.output - (counted ?? 0));
@@ -94,5 +117,9 @@ export function countUsage(project: Project, id: string): Promise<void> {
 		writeWhole(path, JSON.stringify(tally));
 		const isNew = JSON.stringify(tally.usage) !== JSON.stringify(session.usage);
 		if (isNew) record(project, {type: 'session.spent', session: id, usage: tally.usage});
+		const last = tally.compactions.at(-1);
+		const compactions = last && {count: tally.compactions.length, isRestored: last.parts.length >= (last.total ?? 1)};
+		if (compactions && !isDeepStrictEqual(compactions, session.compactions))
+			record(project, {type: 'session.compacted', session: id, ...compactions});
 	});
 }

@@ -5,26 +5,64 @@ import {documentExists} from '../../model/handoffs/handoff.js';
 import {currentHandoffs} from '../../model/handoffs/tasks.js';
 import {changeJournal, type Journal, readJournal, record} from '../../model/journal.js';
 import {askWake, isWakeAsked, ring} from '../../model/messages/inbox.js';
+import {readRunStatus} from '../../model/sessions/run-status.js';
 import {runningSessions, type Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {startWorker} from '../../store/workers.js';
 import {isAlive} from '../../system/process.js';
 import {waitUntil} from '../../system/wait.js';
 import {isUnread, openHolder} from '../../tracker/notes.js';
-import {isActive, type OptIn, readOptIn} from './opt-in.js';
-import {heldBack, longestStopWait, sessionDriver, typeLine, waitForStop} from './type-safely.js';
+import {findMod, isActive, type OptIn, readOptIn, type Template} from './opt-in.js';
+import {builtInTerminal} from './terminals.js';
+import {heldBack, longestStopWait, requireNoNewTurn, sessionDriver, typeLine, waitForStop} from './type-safely.js';
 
 const clearedOutcome = 'cleared';
 
-function requireActive(folder: string): OptIn {
+function requireOn(folder: string): OptIn {
 	const optIn = readOptIn(folder);
-	if (!optIn?.on) {
-		const advice = hint`the user can turn it on there with ${step('autoclear on')}`;
-		throw new ForklineError('autoclear-off', `auto-clear is off in ${folder}`, advice);
+	if (optIn?.on) return optIn;
+	const advice = hint`the user can turn it on there with ${step('autoclear on')}`;
+	throw new ForklineError('autoclear-off', `auto-clear is off in ${folder}`, advice);
+}
+
+/** The commands that type into a session. It throws if that is needed and cannot be done. */
+async function requireTemplate(project: Project, session: Session): Promise<Template> {
+	const optIn = requireOn(session.cwd);
+	if (await findMod(project, session)) return optIn.template;
+	if (!isActive(optIn)) {
+		const cause = 'auto-clear has not been tested since it was last changed';
+		throw new ForklineError('autoclear-untested', cause, hint`run ${step('autoclear test')}`);
 	}
-	if (isActive(optIn)) return optIn;
-	const cause = 'auto-clear has not been tested since it was last changed';
-	throw new ForklineError('autoclear-untested', cause, hint`run ${step('autoclear test')}`);
+	sessionDriver(project, session, optIn.template);
+	return optIn.template;
+}
+
+/** The commands that the user has tested, or else tmux's, where Forkline can read the prompt before it types. */
+export function findTemplate({store}: Project, {cwd, run}: Session): Template | undefined {
+	const optIn = readOptIn(cwd);
+	if (isActive(optIn) && optIn?.template.read) return optIn.template;
+	const isInTmux = run && readRunStatus(store, run.id)?.terminal?.TMUX_PANE;
+	return isInTmux ? builtInTerminal('tmux').template() : undefined;
+}
+
+type Clearing = {since: number; template?: Template; prompt?: string; onClearing: () => void};
+
+/** Clears an idle session that has begun no turn since a time, and gives the fresh conversation a prompt. The mod types nothing. */
+export async function clearInPlace(project: Project, id: string, {since, template, prompt, onClearing}: Clearing) {
+	const session = readSession(project, id);
+	const mod = await findMod(project, session);
+	const driver = mod ? undefined : template && sessionDriver(project, session, template);
+	if (mod) {
+		const status = requireNoNewTurn(project, id, since);
+		onClearing();
+		const refusal = await mod.clear(project.store, status, prompt);
+		if (refusal) throw heldBack(refusal);
+	} else if (driver) await typeLine(project, id, driver, '/clear', since, onClearing);
+	else throw heldBack("Forkline's mod has not loaded in it, and it has no terminal to type into");
+
+	const successor = await waitUntil(() => readSession(project, id).successor, 20_000);
+	if (!successor) throw new ForklineError('held-back', 'no fresh conversation began', 'look at the session');
+	if (driver && prompt) await typeLine(project, successor, driver, prompt, since);
 }
 
 const findUnreadNote = (journal: Journal, saver: Session) =>
@@ -34,7 +72,7 @@ const findUnreadNote = (journal: Journal, saver: Session) =>
 
 /** For a command at a shell: the one session in the folder that has saved a note. */
 export function findSaver(project: Project, folder: string): Session | undefined {
-	requireActive(folder);
+	requireOn(folder);
 	const journal = readJournal(project);
 	const savers = runningSessions(journal).filter(session => session.cwd === folder && findUnreadNote(journal, session));
 	if (savers.length <= 1) return savers[0];
@@ -51,14 +89,12 @@ const noNote = () =>
 
 /** Starts the process that waits for the saver's turn to end, and clears it. */
 export function armAutoclear(project: Project, given: Session | undefined): Promise<Session> {
-	return changeJournal(project, journal => {
+	return changeJournal(project, async journal => {
 		if (!given) throw noNote();
 		const saver = findSession(journal, given.id);
-		const optIn = requireActive(saver.cwd);
+		await requireTemplate(project, saver);
 		const note = findUnreadNote(journal, saver);
 		if (!note) throw noNote();
-		// This refuses a session that cannot be typed into.
-		sessionDriver(project, saver, optIn.template);
 
 		const generation = `${note.id}.${note.generation}`;
 		const last = saver.autoclear;
@@ -97,18 +133,22 @@ export async function runAutoclear(project: Project, id: string, savedAt: number
 	try {
 		const {run} = await waitForStop(project, id, savedAt);
 		// Either may have changed during the wait.
-		const driver = sessionDriver(project, session, requireActive(session.cwd).template);
+		const template = await requireTemplate(project, session);
 		if (!findUnreadNote(readJournal(project), session)) throw heldBack('the note is gone, or has been read');
 
-		await typeLine(project, id, driver, '/clear', savedAt, () => {
-			typed = true;
+		await clearInPlace(project, id, {
+			since: savedAt,
+			template,
+			onClearing: () => {
+				typed = true;
+			},
 		});
-		const successor = await waitUntil(() => readSession(project, id).successor, 20_000);
-		if (!successor) return recordOutcome('/clear was typed, and no fresh conversation began');
 		askWake(project.store, run);
 		recordOutcome(clearedOutcome);
 		await ringUntilAwake(project.store, run);
 	} catch (error) {
+		// A refusal by the mod has cleared nothing, so the note may be tried again.
+		typed &&= !explain(error).message.startsWith('nothing was done');
 		recordOutcome(explain(error).message);
 	}
 }

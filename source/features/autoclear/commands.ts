@@ -8,6 +8,7 @@ import {refuseIfShutOut} from '../../tracker/sandbox.js';
 import {callingSession} from '../../tracker/who-is-calling.js';
 import {lookUpLive} from '../sessions/look-up.js';
 import {armAutoclear, findSaver, waitForAutoclear} from './clear.js';
+import {findMod} from './opt-in.js';
 import {type AutoclearStatus, readAutoclearStatus, requireOptIn, turnOff, turnOn} from './setup.js';
 import {terminalNames} from './terminals.js';
 import {armTest, testInFolder, testInSession} from './test.js';
@@ -17,7 +18,9 @@ const currentFolder = ({project, folder}: Origin) => callingSession(project)?.cw
 
 function describeState({on, active, terminal}: AutoclearStatus): string {
 	if (active) return `active, for ${terminal}`;
-	return on ? `on for ${terminal}, and not active until \`forkline autoclear test\` has passed` : 'off';
+	return on
+		? `on for ${terminal}, and active only in sessions with Forkline's mod until \`forkline autoclear test\` has passed`
+		: 'off';
 }
 
 /** `lines` is the text, which names what the JSON has by its id. */
@@ -86,6 +89,9 @@ export const test = operation({
 		const calling = callingSession(project);
 		const session = input.session === undefined ? calling : await lookUpLive(project, input.session);
 		const optIn = requireOptIn(session?.cwd ?? folder);
+		// The mod needs no test, and background mode has no terminal to try.
+		if (session?.run?.address?.host === 'background' && (await findMod(project, session)))
+			return reportStatus(project, optIn.folder);
 		if (session && session.id === calling?.id) {
 			armTest(project, session);
 			return {
@@ -111,7 +117,7 @@ export const status = operation({
 
 export const now = operation({
 	name: 'autoclear now',
-	summary: "type /clear once the saver's turn has ended",
+	summary: "clear the conversation once the saver's turn has ended",
 	input: z.object({session: option('[session]', 'default: the calling session', {names: 'session'})}),
 	output: () => z.object({session: safe.id, name: safe.line, cleared: safe.flag}),
 	effect: 'writes',
@@ -128,5 +134,5 @@ export const now = operation({
 	text: ({name, cleared}, {address}) =>
 		cleared
 			? `Cleared ${address(name)}; it goes on from the note.`
-			: 'End your turn now. Forkline will then type /clear, and go on from the note.',
+			: 'End your turn now. Forkline will then clear the conversation, and go on from the note.',
 });

@@ -2,8 +2,12 @@
 
 import {join} from 'node:path';
 import * as z from 'zod/mini';
+import type {Mod} from '../../agents/agent.js';
+import {getAgent} from '../../agents/registry.js';
 import {ForklineError} from '../../errors.js';
-import {folderKey} from '../../store/project.js';
+import {readRunStatus} from '../../model/sessions/run-status.js';
+import type {Session} from '../../model/sessions/session.js';
+import {folderKey, type Project} from '../../store/project.js';
 import {readJson, tryStat, writeWhole} from '../../system/files.js';
 import {stateHome} from '../../system/home.js';
 import {readUsersJson} from '../../system/json-file.js';
@@ -61,3 +65,15 @@ export function writeOptIn(optIn: OptIn): void {
 }
 
 export const isActive = (optIn: OptIn | undefined) => optIn?.on === true && optIn.test?.passed === true;
+
+/** A session's mod, if it has loaded. */
+export async function findMod({store}: Project, {agent, run}: Session): Promise<Mod | undefined> {
+	const status = run && readRunStatus(store, run.id);
+	const mod = await getAgent(agent).mod?.();
+	return status && mod?.hasLoaded(store, status) ? mod : undefined;
+}
+
+export async function canAutoclear(project: Project, session: Session): Promise<boolean> {
+	const optIn = readOptIn(session.cwd);
+	return isActive(optIn) || (optIn?.on === true && (await findMod(project, session)) !== undefined);
+}

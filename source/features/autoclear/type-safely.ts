@@ -1,6 +1,6 @@
 // The one place where Forkline types into a session.
 import {getAgent} from '../../agents/registry.js';
-import {ForklineError} from '../../errors.js';
+import {explain, ForklineError} from '../../errors.js';
 import {readSession} from '../../model/find.js';
 import {type RunStatus, readRunStatus} from '../../model/sessions/run-status.js';
 import type {Session} from '../../model/sessions/session.js';
@@ -20,9 +20,11 @@ const settlingTime = 1500;
 export const heldBack = (why: string) =>
 	new ForklineError(
 		'held-back',
-		`nothing was typed, because ${why}`,
+		`nothing was done, because ${why}`,
 		'do it by hand, or try again when the session is idle',
 	);
+
+export const isNewTurn = (error: unknown) => explain(error).message.endsWith('a new turn began');
 
 export function sessionDriver(project: Project, {name, run}: Session, template: Template): TerminalDriver {
 	if (run?.address?.host === 'background') {
@@ -34,7 +36,7 @@ export function sessionDriver(project: Project, {name, run}: Session, template: 
 }
 
 /** The session's status. Throws if the conversation has ended, or has begun a turn since a time. */
-function requireNoNewTurn(project: Project, id: string, since: number): RunStatus {
+export function requireNoNewTurn(project: Project, id: string, since: number): RunStatus {
 	const session = readSession(project, id);
 	const status = session.run && readRunStatus(project.store, session.run.id);
 	const hasEnded = currentActivity(project, session).status === 'ended';
@@ -92,8 +94,11 @@ export async function typeLine(
 	if (!driver.submit) return;
 	// With no screen to watch, a pause keeps the agent from taking the Enter for part of a paste.
 	if (!readPrompt) await pause(300);
-	if (readPrompt && !(await waitUntil(async () => (await readPrompt()) === line, 3000, 50))) {
-		const cause = `${line} was typed, and Enter was not pressed, because the prompt held something else`;
+	if (
+		readPrompt &&
+		!(await waitUntil(async () => (await readPrompt())?.replace(/\s/g, '') === line.replace(/\s/g, ''), 3000, 50))
+	) {
+		const cause = `the line was typed, and Enter was not pressed, because the prompt held something else`;
 		throw new ForklineError('held-back', cause, 'look at the session');
 	}
 	await driver.submit();

@@ -98,7 +98,7 @@ async function describeWorktree(
 function makePlan(project: Project, fork: Fork, source: Source, worktree: ReadyWorktree | undefined): Plan {
 	const plan = {
 		args: fork.args && hideFlags(project, fork.args),
-		agent: storedName(chooseAgent(fork.agent)),
+		agent: fork.isInPlace ? source.agent : storedName(chooseAgent(fork.agent)),
 		stopsRun: fork.stopSource ? source.run?.id : undefined,
 	};
 	if (!worktree) return plan;
@@ -116,7 +116,7 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 	const file = fork.from === undefined ? undefined : readableDocument(fork.from);
 	if (!file) await waitForTranscript(project, source.id);
 	if (!file && !fork.noModel) await prepareScribe(project, readSession(project, source.id));
-	if (!fork.to) await prepareLaunch(agent, project.root, source);
+	if (!fork.to && !fork.isInPlace) await prepareLaunch(agent, project.root, source);
 	const sourcesAgent = getAgent(source.agent);
 	const isScribeUnchecked = !file && !fork.noModel && (fork.to !== undefined || sourcesAgent !== agent);
 	if (isScribeUnchecked) await (await sourcesAgent.launcher()).check();
@@ -132,7 +132,7 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 	// With nothing else to go by, the receiver is named after its source, and numbered when it is opened.
 	const hasOwnSubject = [goal, fork.task, file].some(given => given !== undefined);
 	const {id = newId(), to} = fork;
-	const byAgent = fork.byAgent || !isUser(whoIsCalling());
+	const byAgent = !fork.isInPlace && (fork.byAgent || !isUser(whoIsCalling()));
 	const recordHandoff = (worktree?: ReadyWorktree) =>
 		changeJournal(project, journal => {
 			const name = checkName() ?? (hasOwnSubject ? undefined : source.name);

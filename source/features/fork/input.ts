@@ -40,6 +40,8 @@ export type Fork = z.infer<typeof forkInput> & {
 	id?: string;
 	to?: Identity;
 	byAgent?: boolean;
+	/** Forkline makes it for a session that is full, whose own process is to receive it. */
+	isInPlace?: boolean;
 };
 
 /** A fork that nothing can refuse any more. */

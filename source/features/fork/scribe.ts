@@ -6,10 +6,11 @@ import {execa} from 'execa';
 import {getAgent, type SavedConversation} from '../../agents/registry.js';
 import {type Answer, type OpenScribe, type Scribe, type ScribeRequest, tooLongCode} from '../../agents/scribe.js';
 import type {Transcript} from '../../agents/transcript.js';
-import {describeRunsForScribe, numberRuns} from '../../documents/checks/known-runs.js';
-import {EntryReader} from '../../documents/conversation/entries.js';
+import {numberRuns} from '../../documents/checks/known-runs.js';
+import {EntryReader, isRestored} from '../../documents/conversation/entries.js';
 import {clip} from '../../documents/format.js';
 import {redact} from '../../documents/secrets/redact.js';
+import {gatherFacts} from '../../documents/write/compose.js';
 import {addToSection, withAllSections} from '../../documents/write/markup.js';
 import {hasOwnHeadings, readAnswer} from '../../documents/write/scribe-answer.js';
 import {documentTemplate, projectTemplate, scribePrompt, secondScribePrompt} from '../../documents/write/template.js';
@@ -126,7 +127,7 @@ function abridge(transcript: Transcript): string {
 	const entries: string[] = [];
 	let bytes = 0;
 	for (const event of transcript.events()) {
-		for (const {turn, role, text} of reader.read(event).filter(({takenBack}) => !takenBack)) {
+		for (const {turn, role, text} of reader.read(event).filter(entry => !entry.takenBack && !isRestored(entry))) {
 			const entry = `Turn ${turn}, ${role}:\n> ${clip(text, 25_000).replaceAll('\n', '\n> ')}`;
 			entries.push(entry);
 			bytes += Buffer.byteLength(entry);
@@ -167,14 +168,10 @@ function writeByScribe(project: Project, handoff: Handoff, source: Session, {scr
 			return askForDocument(project, opened, parts.filter(Boolean).join('\n\n')).finally(opened.close);
 		});
 
-	return storeWrittenDocument(project, handoff.id, async sources => {
+	return storeWrittenDocument(project, handoff.id, async (sources, place) => {
 		const runs = numberRuns(sources);
-		const prompt = scribePrompt(project, {
-			goal,
-			byAgent: handoff.byAgent,
-			words: sources.words,
-			runs: describeRunsForScribe(runs),
-		});
+		const {facts} = await gatherFacts({place, sources, runs});
+		const prompt = scribePrompt(project, {goal, byAgent: handoff.byAgent, words: sources.words, runs, facts});
 		const parts = [describeLiveWork(project, source, transcript), prompt];
 		const text = await write(parts, false).catch(async error => {
 			if (errorCode(error) !== tooLongCode) throw error;

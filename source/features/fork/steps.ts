@@ -9,6 +9,7 @@ import {handoffField, operation} from '../../operation.js';
 import * as safe from '../../remote/schemas.js';
 import type {Project} from '../../store/project.js';
 import {handoffView, sessionView} from '../../tracker/views.js';
+import {listWeakPoints} from '../handoffs/check.js';
 import {statusSchema} from '../handoffs/fields.js';
 import {handoffDocument} from '../handoffs/find-document.js';
 import {judgeDocument} from '../handoffs/verdict.js';
@@ -24,13 +25,16 @@ export const judgeHandoff = operation({
 	name: 'judgeHandoff',
 	summary: 'give the verdict for the folder that a receiver would start in, and say whether to ask the user first',
 	input: handoffInput(),
-	output: () => z.object({status: statusSchema(), needsAgreement: safe.flag}),
+	output: () => z.object({status: statusSchema(), needsAgreement: safe.flag, weakPoints: safe.list(safe.line)}),
 	effect: 'reads',
 	offeredTo: ['screen', 'remote'],
 	async run({project}, input) {
 		const handoff = readHandoff(project, input.handoff);
-		const status = await judgeDocument(project, handoffDocument(handoff), receiverFolder(project, handoff));
-		return {status, needsAgreement: documentExists(handoff) && !isSafeToOpen(status.verdict)};
+		const cwd = receiverFolder(project, handoff);
+		const status = await judgeDocument(project, handoffDocument(handoff), cwd);
+		const exists = documentExists(handoff);
+		const weakPoints = exists ? await listWeakPoints(handoff, cwd).catch(() => []) : [];
+		return {status, needsAgreement: exists && !isSafeToOpen(status.verdict), weakPoints};
 	},
 });
 

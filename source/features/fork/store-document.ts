@@ -50,10 +50,14 @@ export function storeDocument(project: Project, id: string, writing: Writing): P
 const hasGrown = ({transcript, seen}: Sources) => transcript && tryStat(transcript.path)?.size !== seen?.bytes;
 
 /** The same, for a writer that needs the sources before it can give its text. */
-export function storeWrittenDocument(project: Project, id: string, write: (sources: Sources) => Promise<Writing>) {
+export function storeWrittenDocument(
+	project: Project,
+	id: string,
+	write: (sources: Sources, place: WorkFolder) => Promise<Writing>,
+) {
 	return withStagingFolder(project, async folder => {
 		const before = await readForkSources(project, id, folder);
-		const writing = await write(before);
+		const writing = await write(before, await findSourcePlace(project, readHandoff(project, id)));
 		// What the user has said in the meantime goes into the record too, though the writer did not see it.
 		const sources = hasGrown(before) ? await readForkSources(project, id, folder, writing.text) : before;
 		await store(project, id, writing, {...sources, seen: before.seen}, folder);

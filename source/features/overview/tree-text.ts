@@ -1,6 +1,7 @@
 // The sessions of one or more machines as one tree, in text or for Mermaid.
 
 import {defaultAgent} from '../../agents/registry.js';
+import {isNearCompaction} from '../../model/sessions/attention.js';
 import {layOut, withSources} from '../../model/sessions/tree.js';
 import {thisMachine} from '../../store/machines.js';
 import {wantsAscii} from '../../store/settings.js';
@@ -9,7 +10,13 @@ import {toAscii} from '../../text/ascii.js';
 import {table} from '../../text/table.js';
 import {age} from '../../text/time.js';
 import {truncate} from '../../text/width.js';
-import {backgroundWords, contextUse, statusWord, wantOrStatusWord} from '../../tracker/view-words.js';
+import {
+	backgroundWords,
+	contextUse,
+	describeCompactions,
+	statusWord,
+	wantOrStatusWord,
+} from '../../tracker/view-words.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
 
 /** `lastKnownAt` is set if its machine gave no answer. */
@@ -95,6 +102,8 @@ export function treeLines(listing: ProjectListing): string[] {
 			describeActivity(session),
 			session.background.length > 0 && `in the background: ${backgroundWords(session)}`,
 			session.failure,
+			describeCompactions(session),
+			session.status !== 'ended' && isNearCompaction(session.context) && 'nearly full',
 		];
 		return [
 			prefix + address(session.machine, session.name),

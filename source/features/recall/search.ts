@@ -3,6 +3,7 @@
 import {closeSync} from 'node:fs';
 import {dirname} from 'node:path';
 import * as z from 'zod/mini';
+import {isRestored} from '../../documents/conversation/entries.js';
 import {explain, usageError} from '../../errors.js';
 import {readJournal} from '../../model/journal.js';
 import {listLineStops} from '../../model/line-of-work.js';
@@ -99,7 +100,7 @@ async function scanByIndex(target: Target, scan: Scan): Promise<void> {
 
 async function scanSource({source}: Target, {words, take, onProgress, pace}: Scan): Promise<void> {
 	let number = 0;
-	for await (const {passages, progress} of readBlocks(source, {pace})) {
+	for await (const {passages, progress} of readBlocks(source, {pace, accepts: passage => !isRestored(passage)})) {
 		const places = findMatchingTexts(foldTogether(passages.map(searchableText)), words);
 		take(
 			places.flatMap(place => passages[place] ?? []),

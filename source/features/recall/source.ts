@@ -52,6 +52,8 @@ export function passagesSchema() {
 				'agent-notes',
 				'agent-prompt',
 				'shell',
+				'reply',
+				'restored',
 			]),
 		),
 		undefined,

@@ -1,4 +1,5 @@
 import {closeSync, openSync, renameSync, type Stats, writeFileSync} from 'node:fs';
+import {isRestored} from '../../documents/conversation/entries.js';
 import {remove} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {
@@ -91,7 +92,7 @@ export async function writeIndex(source: Source, {stat, earlier, onProgress, pac
 		const writer = new IndexWriter(file);
 		const canContinue = earlier && hasOnlyGrown(earlier.source, source.path, stat);
 		const from = canContinue ? writer.continueFrom(earlier) : undefined;
-		for await (const block of readBlocks(source, {from, pace})) {
+		for await (const block of readBlocks(source, {from, pace, accepts: passage => !isRestored(passage)})) {
 			writer.addBlock(block);
 			onProgress(block.progress);
 		}

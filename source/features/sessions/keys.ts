@@ -47,6 +47,13 @@ export const sessionKeys = defineListGroup('Sessions', [
 	},
 	{name: 'rename', keys: ['e'], help: 'Rename this session', command: 'rename', ...onSession({act: openRenameForm})},
 	{
+		name: 'whenFull',
+		keys: ['F'],
+		help: 'Choose whether full sessions hand off to themselves',
+		command: 'config set whenFull',
+		act: () => ({intent: {type: 'switchWhenFull'}}),
+	},
+	{
 		name: 'preview',
 		keys: ['p'],
 		help: "Fill the screen with this session's preview",

@@ -72,7 +72,7 @@ export function fitWants(wanting: readonly Pick<Wanting, 'name' | 'want'>[]): st
 	return texts.map((text, index) => (rest > 0 && index === texts.length - 1 ? `${text} +${rest}` : text));
 }
 
-const styles: Record<Want, string> = {'needs you': '#[bold,reverse]', failed: '#[bold]', done: ''};
+const styles: Record<Want, string> = {'needs you': '#[bold,reverse]', failed: '#[bold]', full: '#[bold]', done: ''};
 
 /** When it draws the line, tmux reads `#[` as a style, and `##` as one `#`. */
 const styleWant = (text: string, want: Want) => `${styles[want]}${text.replaceAll('#', '##')}#[default]`;

@@ -56,6 +56,8 @@ export const sessionFacts = {
 		agent: z.optional(z.string()),
 		/** The start of its first prompt, redacted. */
 		opening: z.optional(z.string()),
+		/** It receives its handoff in the process of its source. */
+		isInPlace: z.optional(z.boolean()),
 		/** Its name is a placeholder, until it has a title or a first prompt. */
 		isUnnamed: z.optional(z.boolean()),
 		/** The id under which another machine asked for it. */
@@ -78,7 +80,25 @@ export const sessionFacts = {
 	'session.renamed': () => ({session: id, name: z.string()}),
 	'session.hidden': () => ({session: id, hidden: z.boolean()}),
 	'session.prompted': () => ({session: id}),
-	'session.measured': () => ({session: id, tokens: z.number(), window: z.optional(z.number())}),
+	/** With `isNear`, it is so near a compaction that the user should be told. */
+	'session.measured': () => ({
+		session: id,
+		tokens: z.number(),
+		window: z.optional(z.number()),
+		compactsAt: z.optional(z.number()),
+		isNear: z.optional(z.boolean()),
+	}),
+	/** How often its conversation has been compacted, and whether that shows the user's words after the last time. */
+	'session.compacted': () => ({session: id, count: z.int(), isRestored: z.boolean()}),
+	/** How far it has come in handing off to itself. After one that `isFinal`, it tries again only once it has compacted. */
+	'session.handing-off': () => ({
+		session: id,
+		worker: processSchema,
+		handoff: z.optional(id),
+		isClearing: z.optional(z.boolean()),
+		outcome: z.optional(z.string()),
+		isFinal: z.optional(z.boolean()),
+	}),
 	'session.nudged': () => ({session: id, level: z.int()}),
 	'session.clearing': () => ({session: id, handover: z.string(), worker: processSchema}),
 	'session.cleared': () => ({session: id, typed: z.boolean(), outcome: z.string()}),

@@ -33,6 +33,10 @@ const runStatusSchema = z.looseObject({
 	/** When its last dialog opened, or the first of several that were open together. */
 	askedAt: z.optional(z.number()),
 	stoppedAt: z.optional(z.number()),
+	/** The agent's own name for the prompt whose turn ended then. */
+	stoppedPrompt: z.optional(z.string()),
+	/** Its present turn began with a first line. */
+	isOnFirstLine: z.optional(z.boolean()),
 	/** When it was last told that a note is waiting. */
 	noticedAt: z.optional(z.number()),
 	nudged: z.optional(z.int()),

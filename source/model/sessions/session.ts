@@ -46,6 +46,7 @@ export type Session = Immutable<{
 	handoff?: string;
 	agent?: string;
 	opening?: string;
+	isInPlace?: boolean;
 	isUnnamed?: boolean;
 	request?: string;
 	/** Its name in its agent, as last seen. */
@@ -65,7 +66,12 @@ export type Session = Immutable<{
 	/** The session that its process moved on to. */
 	successor?: string;
 	/** How much of its context window the last turn used. */
-	context?: {tokens: number; window?: number};
+	context?: {tokens: number; window?: number; compactsAt?: number};
+	/** It has come near a compaction since the last one, and the user has seen that or not. */
+	nearlyFull?: 'unseen' | 'seen';
+	compactions?: {count: number; isRestored: boolean};
+	/** Its last try at handing off to itself. */
+	handingOff?: Omit<Stamped<Extract<SessionFact, {type: 'session.handing-off'}>>, 'type' | 'session'>;
 	turn?: Turn;
 	/** When the user last looked at it. */
 	seenAt?: number;
@@ -142,8 +148,9 @@ function setRun(state: Draft<Sessions>, session: Draft<Session>, run: Run | unde
 	session.successor = undefined;
 }
 
-function markRead({turn}: Draft<Session>): void {
-	if (turn) turn.isUnread = false;
+function markRead(session: Draft<Session>): void {
+	if (session.turn) session.turn.isUnread = false;
+	if (session.nearlyFull) session.nearlyFull = 'seen';
 }
 
 /** The record of a turn's end is written a moment after it, so the user may have looked, or moved on, in between. */
@@ -190,6 +197,12 @@ function applyObservation(session: Draft<Session>, fact: Extract<SessionFact, {t
 		session.conversations.unshift(conversation);
 }
 
+/** After a compaction, a session fills anew. */
+function makeRoom(session: Draft<Session>): void {
+	session.nearlyFull = undefined;
+	if (session.handingOff?.isFinal) session.handingOff.isFinal = false;
+}
+
 /** The name of a session whose first record is lost. */
 export const recoveredName = (id: string) => `recovered-${id}`;
 
@@ -198,7 +211,8 @@ export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFa
 		const {type, session: id, conversation, at, ...given} = fact;
 		const conversations = conversation ? [conversation] : [];
 		// A /clear or a /branch goes on with the account, the model and the mode that its source had.
-		const source = fact.source?.via === 'handoff' ? undefined : fact.source && state.sessions[fact.source.session];
+		const goesOn = fact.source?.via !== 'handoff' || fact.isInPlace;
+		const source = goesOn ? fact.source && state.sessions[fact.source.session] : undefined;
 		const inherited = source?.settings && {settings: {...source.settings}};
 		const account = source?.account && {account: source.account};
 		const title = fact.isUnnamed ? '' : undefined;
@@ -240,8 +254,21 @@ export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFa
 			break;
 		case 'session.measured':
 			// Zero says that the size is not known, as after a compaction that gave none.
-			session.context = fact.tokens > 0 ? {tokens: fact.tokens, window: fact.window} : undefined;
+			session.context =
+				fact.tokens > 0 ? {tokens: fact.tokens, window: fact.window, compactsAt: fact.compactsAt} : undefined;
+			if (fact.isNear) session.nearlyFull ??= 'unseen';
+			else if (session.nearlyFull === 'unseen' && !session.handingOff?.isFinal) session.nearlyFull = undefined;
 			break;
+		case 'session.compacted':
+			if (fact.count > (session.compactions?.count ?? 0)) makeRoom(session);
+			session.compactions = {count: fact.count, isRestored: fact.isRestored};
+			break;
+		case 'session.handing-off': {
+			const {type, session: id, ...handingOff} = fact;
+			session.handingOff = handingOff;
+			if (fact.isFinal) session.nearlyFull = 'unseen';
+			break;
+		}
 		case 'session.nudged':
 			session.nudged = fact.level;
 			break;

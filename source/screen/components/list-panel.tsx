@@ -21,6 +21,7 @@ import {
 	nameEnd,
 	nameUnlistedSource,
 	offerFork,
+	warnOfFilling,
 } from './row-words.js';
 import {marks, type Span} from './theme.js';
 
@@ -71,6 +72,8 @@ function describeActivity(session: SessionView, row: Row, state: ScreenState): S
 	if (problems.length > 0) return {text: problems.join(' · '), tone: 'bad'};
 	const error = session.error?.replace(/^API Error: (\d+ )?/, '');
 	const text = error ?? session.activity ?? session.waitingFor ?? session.failure ?? session.opening ?? '';
+	const warning = !error && session.status === 'idle' && warnOfFilling(session, state);
+	if (warning) return {text: [warning, text].filter(Boolean).join(' · '), tone: 'attention'};
 	const source = nameUnlistedSource(session, state.overview);
 	return {
 		text: [source && `from ${source}`, text].filter(Boolean).join(' · '),
@@ -87,8 +90,10 @@ function sessionCells(session: SessionView, row: Row, state: ScreenState, width:
 		? {text: stateWord(open), tone: marks[open.state].tone}
 		: {text: session.source?.via ?? '', tone: 'faint'};
 	const branch = overview.folders[session.cwd]?.branch ?? '';
+	const gauge =
+		(session.compactions ? `↻${session.compactions} ` : '') + contextUse(session).padStart(session.compactions ? 0 : 4);
 	const columns: [fromWidth: number, Column][] = [
-		[60, {text: contextUse(session).padStart(4), tone: 'faint', width: 4}],
+		[60, {text: gauge, tone: warnOfFilling(session, state) ? 'attention' : 'faint', width: gauge.length}],
 		[100, {...origin, width: wordWidth}],
 		[110, {text: branch, tone: 'faint', width: 14}],
 	];

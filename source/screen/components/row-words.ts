@@ -1,7 +1,7 @@
 // What the screen says of a session's state and of its machine, in its row and in the detail pane.
 import {homedir} from 'node:os';
 import type {Overview} from '../../features/overview/overview.js';
-import {findWant} from '../../model/sessions/attention.js';
+import {findWant, isNearCompaction} from '../../model/sessions/attention.js';
 import {count} from '../../text/template.js';
 import {clock} from '../../text/time.js';
 import {statusWord} from '../../tracker/view-words.js';
@@ -79,6 +79,11 @@ export function listProblems({session, failedMessages}: Row): string[] {
 export function offerFork(session: SessionView, state: ScreenState): string | undefined {
 	if (!session.outOfQuota || !isInTouch(session)) return undefined;
 	return `${keyFor(state, 'fork')} forks to ${findOtherAgent(session, state.overview) ?? 'another agent'}`;
+}
+
+export function warnOfFilling(session: SessionView, state: ScreenState): string | undefined {
+	if (session.status === 'ended' || !isNearCompaction(session.context)) return undefined;
+	return `Nearly full: ${keyFor(state, 'fork')} forks`;
 }
 
 /** Thousands and millions, since a count of tokens is read for its size. */

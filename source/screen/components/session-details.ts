@@ -4,7 +4,7 @@ import type {WorkView} from '../../features/work/item.js';
 import {count} from '../../text/template.js';
 import {clock} from '../../text/time.js';
 import {truncate} from '../../text/width.js';
-import {backgroundWords, contextUse, describeOutOfReach} from '../../tracker/view-words.js';
+import {backgroundWords, contextUse, describeCompactions, describeOutOfReach} from '../../tracker/view-words.js';
 import type {SessionView} from '../../tracker/views.js';
 import {keyFor} from '../keys/keymap.js';
 import {isInTouch} from '../state/machines.js';
@@ -20,6 +20,7 @@ import {
 	nameUnlistedSource,
 	offerFork,
 	shortPath,
+	warnOfFilling,
 } from './row-words.js';
 import type {Tone} from './theme.js';
 
@@ -105,6 +106,9 @@ export function sessionEntries(session: SessionView, row: Row, state: ScreenStat
 		['Status', [describeStatus(session), context].filter(Boolean).join(' · '), describeState(session).mark.tone],
 		...describeAsking(session, state),
 		['No quota', offer && `${offer}, with no model needed`, 'attention'],
+		['Context', warnOfFilling(session, state), 'attention'],
+		['When full', session.selfHandoff],
+		['Compacted', describeCompactions(session)],
 		['Error', session.error, 'bad'],
 		['Trouble', listProblems(row).join(' · '), 'bad'],
 		['Failed', !handoff?.failure && session.failure, 'bad'],

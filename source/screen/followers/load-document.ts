@@ -16,8 +16,16 @@ const restingTime = 100;
 
 async function readVerdict(api: ProjectApi, handoff: string): Promise<DocumentPreview['verdict']> {
 	try {
-		const {status, needsAgreement} = await api.call('judgeHandoff', {handoff});
-		return {word: status.verdict, isSafe: !needsAgreement, reasons: status.reasons, lines: verdictLines(status)};
+		const {status, needsAgreement, weakPoints} = await api.call('judgeHandoff', {handoff});
+		const doubts = weakPoints.length > 0 ? ['Weak points:', ...weakPoints.map(point => `  - ${point}`)] : [];
+		// A verdict is about the repository, and "Go on" would vouch for the text too.
+		const judged = doubts.length > 0 && !needsAgreement ? {...status, advice: 'Mind the weak points above.'} : status;
+		return {
+			word: status.verdict,
+			isSafe: !needsAgreement,
+			reasons: status.reasons,
+			lines: [...doubts, ...verdictLines(judged)],
+		};
 	} catch (error) {
 		const {message} = explain(error);
 		return {word: 'unknown', isSafe: false, reasons: [message], lines: [`Verdict: unknown, since ${message}`]};

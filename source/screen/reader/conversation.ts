@@ -52,7 +52,8 @@ function renderText({role, text, index}: Part): string[] {
 function nameSpeaker({role, form}: Passage, origin: ConversationOrigin): {name: string; tone: Tone} {
 	if (role === 'user' || form === 'shell') return {name: 'You', tone: 'accent'};
 	if (role === 'message') return {name: 'Message', tone: 'attention'};
-	return role === 'summary' ? {name: 'Summary', tone: 'attention'} : {name: origin.speaker, tone: 'good'};
+	if (role !== 'summary') return {name: origin.speaker, tone: 'good'};
+	return {name: form === 'restored' ? 'Forkline' : 'Compaction', tone: 'attention'};
 }
 
 const isAgents = (said?: Speech) => said?.role === 'assistant' || (said?.role === 'command' && said.form !== 'shell');

@@ -1,22 +1,8 @@
-import {rmSync, symlinkSync} from 'node:fs';
-import {join} from 'node:path';
 import {expect, test} from 'vitest';
-import {oldestClaude} from '../../../source/agents/claude/cli.js';
-import {hosts, startApp} from '../../support/app.js';
+import {hosts, startOldestApp} from '../../support/app.js';
 import {doTheMainJob} from '../../support/main-job.js';
-import {outsidePackage} from '../../support/outside-package.js';
 
 const timeout = 600_000;
-
-async function startOldestApp(host) {
-	const folder = await outsidePackage(`@anthropic-ai/claude-code-${process.platform}-${process.arch}`, oldestClaude);
-	const app = await startApp({host});
-	const link = join(app.root, 'bin/claude');
-	rmSync(link);
-	symlinkSync(join(folder, 'claude'), link);
-	expect((await app.run('claude', ['--version'])).stdout).toContain(oldestClaude);
-	return app;
-}
 
 test.each(hosts)('on %s, the main job passes on the oldest Claude Code', {timeout}, async host => {
 	await doTheMainJob(await startOldestApp(host), host === 'tmux' ? ['C-b', 'd'] : ['C-z']);

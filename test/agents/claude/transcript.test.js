@@ -3,7 +3,7 @@ import {join} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {findMarks, openTranscript, readEvents} from '../../../source/agents/claude/transcript/read.js';
-import {addEvent, openTodos, startSummary} from '../../../source/documents/conversation/transcript-summary.js';
+import {addEvent, listTodos, startSummary} from '../../../source/documents/conversation/transcript-summary.js';
 import {abridged, readLines} from '../../../source/system/json-lines.js';
 import {scratchFolder} from '../../support/scratch.js';
 import {transcript} from '../../support/transcripts.js';
@@ -122,7 +122,7 @@ test('the summary sees through compaction, subagents, huge lines and damage', ()
 		['npm test', 1],
 		['make old', 0],
 	]);
-	expect(openTodos(summary).map(({content}) => content)).toEqual(['Open one', 'Task two']);
+	expect(listTodos(summary).open.map(({content}) => content)).toEqual(['Open one', 'Task two']);
 });
 
 test('a message that has arrived is told from one that Claude holds, and from one that it only read about', () => {

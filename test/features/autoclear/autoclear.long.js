@@ -1,7 +1,7 @@
 import {existsSync, mkdirSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
-import {startApp} from '../../support/app.js';
+import {hosts, startApp, startOldestApp} from '../../support/app.js';
 import {expectTheHandover, scriptTheHandover} from '../../support/autoclear.js';
 import {eventually} from '../../support/eventually.js';
 import {callIn, forklineTool} from '../../support/script.js';
@@ -9,8 +9,25 @@ import {callIn, forklineTool} from '../../support/script.js';
 const manual = ['--permission-mode', 'manual'];
 const status = async (app, options = {}) => (await app.json('autoclear', 'status', options)).autoclear;
 
-test('with no key after the first prompt: budget, note, clear, fetch, and a fork in the tree', async () => {
-	const app = await startApp({host: 'tmux'});
+test.each(hosts)('on %s, the mod clears with no test to pass, and keeps a draft', async host => {
+	const app = await startApp({host});
+	scriptTheHandover(app.model);
+	await app.json('config', 'set', 'contextBudget', '50k');
+	await app.json('autoclear', 'on');
+	await app.json('new', '--name=job', ...manual);
+	const terminal = await app.attach('job');
+	const release = app.model.hold('Start the long job');
+	await terminal.say('Start the long job');
+	await app.model.received('Start the long job');
+	await terminal.type('half a thought');
+	await terminal.sees('half a thought');
+	release();
+	await expectTheHandover(app);
+	await terminal.sees('Going on from the note.', /^❯\shalf a thought/m);
+});
+
+test('with no mod, and no key after the first prompt: budget, note, clear, fetch, and a fork in the tree', async () => {
+	const app = await startOldestApp('tmux');
 	scriptTheHandover(app.model, [
 		forklineTool('handover_put', {text: 'Next: add the quince.'}),
 		{tool: 'Bash', input: {command: 'forkline autoclear now'}},
@@ -37,7 +54,7 @@ test('with no key after the first prompt: budget, note, clear, fetch, and a fork
 });
 
 async function armed() {
-	const app = await startApp({host: 'tmux'});
+	const app = await startOldestApp('tmux');
 	await app.start('job', undefined, ...manual);
 	await app.json('autoclear', 'on');
 	await app.json('autoclear', 'test');

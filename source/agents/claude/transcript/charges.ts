@@ -1,4 +1,4 @@
-// The tokens that each reply of the model took, and the cost that Claude Code saves as it exits.
+// The tokens that each reply of the model took, the compactions, and the cost that Claude Code saves as it exits.
 import {readdirSync} from 'node:fs';
 import {join} from 'node:path';
 import * as z from 'zod/mini';
@@ -58,7 +58,22 @@ function makeCharge(id: string, timestamp: string | undefined, usage: z.infer<ty
 	};
 }
 
+const compactionSchema = z.union([
+	z.object({subtype: z.literal('compact_boundary'), timestamp: z.string(), isSidechain: z.optional(z.literal(false))}),
+	z.object({attachment: z.object({type: z.literal('hook_additional_context'), content: z.array(z.string())})}),
+]);
+
+function decodeCompaction(line: Buffer): Charge | undefined {
+	const record = parseJson(abridged(line, 4096), compactionSchema);
+	if (record && 'attachment' in record) return {kind: 'context', text: record.attachment.content.join('\n')};
+	return record && {kind: 'compaction', at: Date.parse(record.timestamp) || 0};
+}
+
 function decodeCharge(line: Buffer): Charge | undefined {
+	if (line.includes('"compact_boundary"') || line.includes('"hook_additional_context"')) {
+		const compaction = decodeCompaction(line);
+		if (compaction) return compaction;
+	}
 	if (!line.includes('"usage"') && !line.includes('"cost-state"')) return undefined;
 	const record = parseJson(abridged(line, 4096), recordSchema);
 	if (record?.type === 'cost-state') return {kind: 'cost', costUsd: record.totalCostUSD};

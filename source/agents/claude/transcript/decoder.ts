@@ -1,3 +1,4 @@
+import {findRestored} from '../../../model/sessions/restored.js';
 import {setNewest} from '../../../system/bounded-map.js';
 import type {RawLine} from '../../../system/json-lines.js';
 import {SeenIds} from '../../../system/seen-ids.js';
@@ -15,7 +16,7 @@ import {
 	type QueueOperation,
 	type SystemRecord,
 } from './records.js';
-import {decodeCall, decodeResult, decodeUserRun, findUserCommand} from './tools.js';
+import {decodeCall, decodeResult, decodeUserRun, describeInput, findUserCommand} from './tools.js';
 
 type Item = {
 	content: string;
@@ -208,10 +209,16 @@ export class Decoder {
 
 	private readEntry(entry: Entry): void {
 		if (entry.type === 'queue-operation') this.queue.apply(entry, this.now.at);
+		else if (entry.type === 'attachment' && entry.attachment.content) this.readContext(entry.attachment.content);
 		else if (entry.type === 'attachment') this.readAttachment(entry);
 		else if (entry.type === 'system') this.readSystemRecord(entry);
 		else if (entry.type === 'user') this.readUserMessage(entry);
 		else this.readReply(entry);
+	}
+
+	/** Hooks answer in any order, and each part starts with its number. */
+	private readContext(texts: readonly string[]): void {
+		for (const text of texts.flatMap(each => findRestored(each) ?? []).sort()) this.add({kind: 'restored', text});
 	}
 
 	private readAttachment({attachment: {prompt, commandMode = '', isMeta, origin}, isSidechain}: Attachment): void {
@@ -237,7 +244,7 @@ export class Decoder {
 		for (const block of listBlocks(entry)) {
 			if (block.type === 'tool_use') {
 				setNewest(this.openCalls, block.id ?? '', block);
-				this.add({kind: 'call'});
+				this.add(describeInput(block));
 				this.add(decodeCall(block));
 			} else if (block.text?.trim() && !entry.isApiErrorMessage) {
 				this.add({kind: 'reply', text: block.text});
@@ -282,7 +289,7 @@ export class Decoder {
 		const id = block.tool_use_id ?? '';
 		const call = this.openCalls.get(id);
 		this.openCalls.delete(id);
-		this.add({kind: 'result'});
+		this.add({kind: 'result', texts: [joinText(block.content)]});
 		if (call) this.add(decodeResult(call, {block, entry, path: this.path, offset: this.now.offset}));
 		for (const words of decodeDialog(call, block, entry)) this.add(words);
 	}

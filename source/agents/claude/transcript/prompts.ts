@@ -112,8 +112,9 @@ function say(form: PromptForm, text: string | undefined, about?: string): EventD
 	return text?.trim() ? [{kind: 'prompt', text, form, about, withinTurn: true}] : [];
 }
 
+/** Claude Code saves a typed answer both as the choice and as its notes. */
 const sayAnswer = (question: string, choice?: string, notes?: string) =>
-	say('answer', [choice, notes].filter(Boolean).join('\n'), question);
+	say('answer', [...new Set([choice, notes].flatMap(text => text?.trim() || []))].join('\n'), question);
 
 function describeCall({name = '', input = {}}: Block): string {
 	if (planTools.has(name)) return 'a plan';
@@ -147,7 +148,10 @@ function findRefusalWords(result: string): string | undefined {
 function decodeRefusal(call: Block | undefined, result: string, {userFeedback}: Message): EventData[] {
 	const words = userFeedback || findRefusalWords(result);
 	if (words && questionsLeft.test(words)) return decodeListedAnswers(words);
-	return say('refusal', words, call && describeCall(call));
+	// The user may yet tell the agent to go ahead with a plan that they have turned down.
+	const plan = planTools.has(call?.name ?? '') && call?.input?.plan;
+	const proposal: EventData[] = plan ? [{kind: 'reply', text: plan}] : [];
+	return [...proposal, ...say('refusal', words, call && describeCall(call))];
 }
 
 const answersStart = /^(?:User has answered your questions|Your questions have been answered|The user answered):\s*"/;
@@ -184,7 +188,8 @@ function decodeAnswers(call: Block | undefined, result: string, {toolUseResult =
 		const choice = [answers[question] ?? []].flat().join(', ');
 		return sayAnswer(question, choice === '(notes only)' ? '' : choice, annotations[question]?.notes);
 	});
-	saved.push(...say('answer', response, call?.input?.questions?.[0]?.question));
+	const isSaid = saved.some(event => event.kind === 'prompt' && event.text === response?.trim());
+	if (!isSaid) saved.push(...say('answer', response, call?.input?.questions?.[0]?.question));
 	return saved.length === 0 && answersStart.test(result) ? decodeWrittenAnswers(call, result) : saved;
 }
 

@@ -1,5 +1,7 @@
 // The format of transcripts is undocumented and changes between releases, so a field of another shape reads as absent.
+
 import * as z from 'zod/mini';
+import {restoredMark} from '../../../model/sessions/restored.js';
 import {attempt} from '../../../system/files.js';
 import {abridged} from '../../../system/json-lines.js';
 
@@ -16,6 +18,13 @@ const inputSchema = z.object({
 	file_path: text,
 	notebook_path: text,
 	url: text,
+	path: text,
+	pattern: text,
+	old_string: text,
+	new_string: text,
+	content: text,
+	prompt: text,
+	query: text,
 	todos: maybe(z.array(z.object({content: z.string(), status: z.string()}))),
 	subject: text,
 	taskId: text,
@@ -76,11 +85,17 @@ const messageSchema = z.object({
 	toolUseResult: maybe(resultSchema),
 });
 
-/** Something that waited in the queue, as it was given to the model within a turn. */
+/** Something that waited in the queue, as it was given to the model within a turn; or the `content` that hooks gave it. */
 const attachmentSchema = z.object({
 	...everyRecord,
 	type: z.literal('attachment'),
-	attachment: z.object({prompt: content, commandMode: text, isMeta: flag, origin}),
+	attachment: z.object({
+		prompt: content,
+		commandMode: text,
+		isMeta: flag,
+		origin,
+		content: maybe(z.array(z.string())),
+	}),
 });
 
 const queueSchema = z.object({
@@ -144,7 +159,8 @@ export function parseEntry(line: string | undefined): Entry | 'damage' | undefin
 	if (!record) return 'damage';
 	if (record.type === 'user' || record.type === 'assistant') return parseMessage(json) ?? 'damage';
 	if (record.type === 'queue-operation') return queueSchema.safeParse(json).data;
-	if (record.attachment?.type === 'queued_command') return attachmentSchema.safeParse(json).data;
+	const isRestored = record.attachment?.type === 'hook_additional_context' && trimmed.includes(restoredMark);
+	if (record.attachment?.type === 'queued_command' || isRestored) return attachmentSchema.safeParse(json).data;
 	if (record.subtype === 'local_command' || record.subtype === 'compact_boundary')
 		return systemSchema.safeParse(json).data;
 	// Some releases relay a subagent's messages inside progress records.

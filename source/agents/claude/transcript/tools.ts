@@ -142,6 +142,12 @@ function decodeTaskChange({input = {}}: Block, {block, entry}: ToolResult): Even
 
 const findCommand = ({name, input}: Block) => (name === 'Bash' ? input?.command : undefined);
 
+export function describeInput({input = {}}: Block): EventData {
+	const {file_path: file, notebook_path: notebook, path, command, url, pattern, query, prompt} = input;
+	const texts = [file, notebook, path, command, url, pattern, query, input.new_string, input.content, input.old_string];
+	return {kind: 'call', texts: [...texts, prompt, input.plan], path: file ?? notebook};
+}
+
 /** What is known as soon as a tool is called. */
 export function decodeCall(call: Block): EventData | undefined {
 	const command = findCommand(call);

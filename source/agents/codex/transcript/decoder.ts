@@ -1,5 +1,6 @@
 import {resolve} from 'node:path';
 import {fileURLToPath} from 'node:url';
+import {findRestored} from '../../../model/sessions/restored.js';
 import {setNewest} from '../../../system/bounded-map.js';
 import {attempt} from '../../../system/files.js';
 import type {EventContext, EventData, TranscriptEvent} from '../../transcript.js';
@@ -25,6 +26,11 @@ import {type Call, decodeCall, type RecordLocation, Runs, spellArguments} from '
 
 type Output = RecordOf<'response_item function_call_output' | 'response_item custom_tool_call_output'>;
 type Changes = RecordOf<'item FileChange'>['changes'];
+
+function decodeContext(given: string): EventData | undefined {
+	const text = findRestored(given);
+	return text ? {kind: 'restored', text} : undefined;
+}
 
 /** Turns the records of one conversation, given in order, into events. */
 export class Decoder {
@@ -63,7 +69,7 @@ export class Decoder {
 		if (record.kind === 'item Plan') this.proposedPlan = record.text;
 		if (reply !== undefined || call) this.noteWork();
 		if (reply?.trim()) return {kind: 'reply', text: reply};
-		if (call) return this.readCall(call);
+		if (call) return this.readCall(call, record.kind === 'response_item custom_tool_call' ? record.input : undefined);
 
 		switch (record.kind) {
 			case 'event_msg task_started':
@@ -82,7 +88,7 @@ export class Decoder {
 			case 'compacted':
 				return decodeSummary(record.message);
 			case 'response_item message':
-				if (record.role !== 'user') return undefined;
+				if (record.role !== 'user') return record.role === 'developer' ? decodeContext(record.content) : undefined;
 				return decodeGoal(record.content) ?? this.runs.readUserMessage(record.content, place);
 			case 'retained_context verified_answer':
 				this.openCalls.delete(record.call_id ?? '');
@@ -121,18 +127,19 @@ export class Decoder {
 		return [first, {kind: 'prompt', text: proposedPlan, form: 'plan', withinTurn: true}];
 	}
 
-	private readCall(call: Call): EventData[] {
+	private readCall(call: Call, input?: string): EventData[] {
 		setNewest(this.openCalls, call.id, call);
 		const starts = call.commands.map((command): EventData => ({kind: 'command', command, outcome: 'unfinished'}));
-		return [{kind: 'call'}, ...starts];
+		return [{kind: 'call', texts: [...call.commands, input]}, ...starts];
 	}
 
 	private readOutput({call_id: id, output}: Output, place: RecordLocation): EventData[] {
 		if (id === undefined) return [];
 		const call = this.openCalls.get(id);
 		this.openCalls.delete(id);
-		if (!call) return [{kind: 'result'}];
-		const decoded: EventData[] = [{kind: 'result'}, ...decodeAnswers(call, output)];
+		const result: EventData = {kind: 'result', texts: [output]};
+		if (!call) return [result];
+		const decoded: EventData[] = [result, ...decodeAnswers(call, output)];
 		const run = this.runs.readResult(call, output, place);
 		if (run) decoded.push(run);
 		if (call.todos && /^(Plan updated|Script completed)/.test(output))

@@ -65,7 +65,7 @@ export const isPlanApproval = (text: string) => text === 'Implement the plan.';
 const summaryPreface = /^Another language model started to solve this problem[^\n]*\n/;
 
 /** OpenAI's own service keeps the summary encrypted, and then there is none to read. */
-export function decodeSummary(message = ''): EventData | undefined {
-	const text = message.replace(summaryPreface, '');
-	return text.trim() === '' ? undefined : {kind: 'summary', text};
-}
+export const decodeSummary = (message = ''): EventData => ({
+	kind: 'summary',
+	text: message.replace(summaryPreface, ''),
+});

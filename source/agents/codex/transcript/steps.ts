@@ -1,5 +1,7 @@
 // The last step of a conversation, and the tokens that its replies took.
+
 import {basename} from 'node:path';
+import {restoredMark} from '../../../model/sessions/restored.js';
 import {tryStat} from '../../../system/files.js';
 import {listEnds, readRawLines, searchEnds} from '../../../system/json-lines.js';
 import type {Charge, Step} from '../../transcript.js';
@@ -74,6 +76,8 @@ export function listChargeFiles(path: string): string[] {
 
 /** Codex repeats its last count when only its rate limits change. The running total tells one reply from the next. */
 function decodeCharge(record: RolloutRecord, thread: string, inheritedTotal?: number): Charge | undefined {
+	if (record.kind === 'response_item message' && record.role === 'developer')
+		return {kind: 'context', text: record.content};
 	if (record.kind !== 'event_msg token_count' || !record.info) return undefined;
 	const {total_token_usage: total, last_token_usage: last} = record.info;
 	if (total.total_tokens === inheritedTotal) return undefined;
@@ -109,10 +113,12 @@ export function readCharges(file: string, from: number, onCharge: (charge: Charg
 	for (const line of readRawLines(file, from)) {
 		const hasLineBreak = line.end < size;
 		if (!hasLineBreak) break;
-		const record = line.bytes?.includes('"token_count"') ? parseRecord(line.bytes, longestString) : undefined;
+		const isTelling = ['"token_count"', '"compacted"', restoredMark].some(sign => line.bytes?.includes(sign));
+		const record = isTelling ? parseRecord(line.bytes, longestString) : undefined;
 		const isOwn = typeof record === 'object' && (record.ordinal ?? firstOwn) >= firstOwn;
 		const charge = isOwn && decodeCharge(record, header?.id ?? '', inheritedTotal);
 		if (charge) onCharge(charge);
+		if (isOwn && record.kind === 'compacted' && firstOwn === 0) onCharge({kind: 'compaction', at: record.at});
 		end = line.end + 1;
 	}
 	return {end};

@@ -1,6 +1,7 @@
+import {findRestored} from '../../../model/sessions/restored.js';
 import {SeenIds} from '../../../system/seen-ids.js';
 import type {EventData, TranscriptEvent} from '../../transcript.js';
-import {decodeUserMessage, isFromModel} from './prompts.js';
+import {decodeUserMessage, isFromModel, listHookContext} from './prompts.js';
 import {type Entry, joinText, type Message, parseTime} from './records.js';
 import {decodeCall, decodeResult, decodeUserRun, hasReturned} from './tools.js';
 
@@ -29,7 +30,12 @@ export class Decoder {
 		if (message.type === 'summary') return place([{kind: 'summary', text: joinText(message.content)}]);
 		if (message.type === 'user') {
 			if (!this.isNew(message.id)) return [];
-			return place([...decodeUserMessage(message), ...decodeUserRun(message)]);
+			const restored = listHookContext(message).flatMap(text => findRestored(text) ?? []);
+			return place([
+				...restored.map((text): EventData => ({kind: 'restored', text})),
+				...decodeUserMessage(message),
+				...decodeUserRun(message),
+			]);
 		}
 		if (!isFromModel(message)) return [];
 

@@ -54,6 +54,14 @@ export function decodeUserMessage({content, displayContent}: Message): UserInput
 	return [{kind: 'prompt', text: typed, form: isCommand ? 'command' : undefined, images}, ...notices];
 }
 
+/** What hooks have added to a prompt, or to a tool's result. */
+export function listHookContext({content}: Message): string[] {
+	const texts = listParts(content).flatMap(
+		({text, functionResponse}) => text ?? functionResponse?.response?.output ?? [],
+	);
+	return texts.flatMap(text => /<hook_context>(.*)<\/hook_context>\s*$/s.exec(text)?.[1] ?? []);
+}
+
 /** Gemini's own words in the model's place are saved as a list of parts, with no model named. */
 export const isFromModel = ({type, model, content}: Message) =>
 	type === 'gemini' && (model !== undefined || typeof content === 'string');

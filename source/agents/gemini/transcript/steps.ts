@@ -3,8 +3,15 @@ import {tryStat} from '../../../system/files.js';
 import {searchEnds} from '../../../system/json-lines.js';
 import type {Charge, Step} from '../../transcript.js';
 import {listSubagentFiles} from './paths.js';
-import {decodeUserMessage, findApiError, findHookRefusal, isFromModel, isInterruption} from './prompts.js';
-import {isWholeJson, joinText, type Message, parseTime, readEntries} from './records.js';
+import {
+	decodeUserMessage,
+	findApiError,
+	findHookRefusal,
+	isFromModel,
+	isInterruption,
+	listHookContext,
+} from './prompts.js';
+import {isWholeJson, joinText, type Message, parseTime} from './records.js';
 import {readOriginalEntries} from './rewinds.js';
 import {describeCall, hasReturned} from './tools.js';
 
@@ -57,11 +64,15 @@ export const listChargeFiles = (path: string) => [...listSubagentFiles(path), pa
 export function readCharges(file: string, from: number, onCharge: (charge: Charge) => void): {end: number} {
 	const size = tryStat(file)?.size ?? 0;
 	let end = from;
-	for (const entry of readEntries(file, from)) {
+	for (const entry of readOriginalEntries(file, from)) {
 		const hasLineBreak = entry.end < size;
 		if (!hasLineBreak) break;
 		end = entry.end + 1;
-		if (entry.kind !== 'message' || !entry.message.tokens) continue;
+		if (entry.kind !== 'message') continue;
+		const {type} = entry.message;
+		if (type === 'summary') onCharge({kind: 'compaction', at: parseTime(entry.message)});
+		if (type === 'user') for (const text of listHookContext(entry.message)) onCharge({kind: 'context', text});
+		if (!entry.message.tokens) continue;
 		const {input, output, cached, thoughts, tool} = entry.message.tokens;
 		// Gemini counts what came from the cache as a part of the input, and thoughts apart from the output.
 		const counts = {input: Math.max(0, input - cached) + tool, output: output + thoughts, cacheRead: cached};

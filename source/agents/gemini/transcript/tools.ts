@@ -153,15 +153,21 @@ const decoders = new Map([
 /** What is known as soon as a tool is called. */
 export function decodeCall(call: Call): EventData[] {
 	const command = findCommand(call);
-	return command ? [{kind: 'call'}, {kind: 'command', command, outcome: 'unfinished'}] : [{kind: 'call'}];
+	const texts = Object.values(call.args).filter(value => typeof value === 'string');
+	const path = z.string().safeParse(call.args.file_path).data;
+	return [
+		{kind: 'call', texts, path},
+		...(command ? [{kind: 'command', command, outcome: 'unfinished'} as const] : []),
+	];
 }
 
 /** What a call turned out to do. `path` and `offset` say where it is saved. */
 export function decodeResult(call: Call, path: string, offset: number): EventData[] {
 	const command = findCommand(call);
-	if (command) return [{kind: 'result'}, decodeRun(command, call, path, offset)];
+	const result: EventData = {kind: 'result', texts: [findResultText(call)]};
+	if (command) return [result, decodeRun(command, call, path, offset)];
 	const decode = call.status === 'success' ? decoders.get(call.name) : undefined;
-	return [{kind: 'result'}, ...(decode?.(call) ?? [])];
+	return [result, ...(decode?.(call) ?? [])];
 }
 
 const fileVerbs = new Map([
