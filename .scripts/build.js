@@ -96,6 +96,12 @@ await Promise.all([
 ]);
 patches.checkAllApplied();
 cpSync('assets', 'dist/assets', {recursive: true, filter: path => !path.includes('pictures')});
+await build({
+	entryPoints: ['source/agents/claude/mod.ts'],
+	format: 'esm',
+	outfile: 'dist/assets/plugin/hooks/mod.js',
+	logLevel: 'warning',
+});
 writeFileSync('dist/package.json', '{"type": "commonjs"}\n');
 writeFileSync('dist/THIRD-PARTY.md', `# Bundled packages\n\n${readLicences(results).join('\n')}`);
 chmodSync('dist/cli.js', 0o755);
