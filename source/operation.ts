@@ -171,7 +171,7 @@ export type Field = {
 	syntax?: string;
 	help?: string;
 	/** What its value names, for completion and to find the machine. A `folder` has a machine only on the screen. */
-	names?: 'session' | 'handoff' | 'archived' | 'folder' | 'machine';
+	names?: 'session' | 'handoff' | 'archived' | 'message' | 'folder' | 'machine';
 	complete?(project: Project): readonly string[];
 	choices?: readonly string[];
 	/** `earlier` is its value so far, for a flag that is repeated. */

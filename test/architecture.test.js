@@ -125,6 +125,7 @@ test('the screen reaches a project only through ProjectApi', () => {
 		'tracker/filter',
 		'tracker/view-words',
 		'features/handoffs/render',
+		'features/review/comment',
 		'model/address',
 		'model/sessions/tree',
 		'model/sessions/status',

@@ -50,6 +50,8 @@ export type Asked = {
 	/** All that an approval would cover, in few words and of any length. It starts with what matters most. */
 	gist: string;
 	questions: Question[] | null;
+	/** What each of the agent's offers not to ask again would do. */
+	lasting: string[];
 	/** The whole request. This may read the file that it would change. */
 	describe(): RequestPart[];
 	/** Nothing, where the agent shows no dialog while its hook waits. */
@@ -159,6 +161,12 @@ export type Mod = {
 	hasLoaded(store: string, status: RunStatus): boolean;
 	/** Clears the conversation unless the user has spoken since its last turn, then submits a prompt. Returns why it did not. */
 	clear(store: string, status: RunStatus, prompt?: string): Promise<string | undefined>;
+	/** Gives an idle session the user's prompt, and says how that stands. However often it is called with one id, it gives it once. */
+	submit(
+		store: string,
+		status: RunStatus,
+		prompt: {id: string; text: string; at: number},
+	): 'waiting' | 'entered' | 'busy' | {failure: string};
 };
 
 type PromptBox = {

@@ -130,8 +130,8 @@ export type Transcripts = {
 	find(conversation: Conversation, account?: Account): string | undefined;
 	open(path: string): Transcript;
 	readOpening(path: string): {cwd: string; prompt: string} | undefined;
-	/** What the end of the transcript says of its conversation. */
-	readState(path: string): {cwd?: string; title?: string; permissionMode?: string; effort?: string};
+	/** What the end of the transcript says of its conversation. A `title` is the user's, and a `subject` the agent's. */
+	readState(path: string): {cwd?: string; title?: string; subject?: string; permissionMode?: string; effort?: string};
 	/** The model that the user changed to, if they did. This may read the whole transcript. */
 	findChosenModel(path: string): string | undefined;
 	/** How a conversation came from the one that its process held before, if its transcript shows that. */
@@ -140,6 +140,8 @@ export type Transcripts = {
 	findOriginal(path: string): Original | undefined;
 	/** Conversations that may have been held in or under some folders, other than the `known` ones. The first is the project's root. */
 	listPast(folders: readonly string[], known: ReadonlySet<string>): PastConversation[];
+	/** The folders that this shell's account has had conversations in. */
+	listFolders?(): string[];
 	/** Without this, a session has no line while it works, and no count of tokens. */
 	steps?: () => Promise<Steps>;
 };

@@ -35,7 +35,7 @@ async function listValues({choices, complete, names}: Field = {}): Promise<reado
 	if (choices) return choices;
 	if (complete) return complete(openProject());
 	if (names === 'machine') return [...readMachines(openProject()).map(({name}) => name), thisMachine];
-	return names && names !== 'folder' ? listNames(openProject(), names) : [];
+	return names && names !== 'folder' && names !== 'message' ? listNames(openProject(), names) : [];
 }
 
 const findOptionWithValue = (command: Command, word: string | undefined) =>

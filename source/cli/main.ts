@@ -1,6 +1,9 @@
 import {usageError} from '../errors.js';
+import {isOutsideProjects, takeSetupOffer} from '../features/overview/first-view.js';
+import {noteKey} from '../model/sessions/presence.js';
 import {openProject} from '../store/project.js';
 import {readSettings, wantsAscii} from '../store/settings.js';
+import {startWorker} from '../store/workers.js';
 import {printError} from './output.js';
 import {start} from './start.js';
 
@@ -13,12 +16,16 @@ async function runScreen(): Promise<void> {
 	const {listProjectApis, openProjectApi} = await import('../screen/project/open.js');
 	await (await import('../features/project/misplaced.js')).joinSplitStores();
 	await loading;
-	const {keys, theme, mouse, notify, hideEnded} = readSettings();
+	const {keys, theme, mouse, notify, hideEnded, notifyCommand} = readSettings();
+	const project = openProject();
+	const opening = {isAtHome: isOutsideProjects(project), offersSetup: takeSetupOffer()};
+	const onKey = notifyCommand.length > 0 ? noteKey : undefined;
 	await showScreen({
-		project: openProjectApi(openProject(), process.cwd()),
+		project: openProjectApi(project, process.cwd()),
 		listProjects: listProjectApis,
+		findMoreProjects: () => startWorker(project, {job: 'projects'}),
 		watchOthers: async (...given) => (await import('../screen/project/other-projects.js')).watchOtherProjects(...given),
-		settings: {keys, theme, mouse, notify, hideEnded, ascii: wantsAscii()},
+		settings: {keys, theme, mouse, notify, hideEnded, ascii: wantsAscii(), ...opening, onKey},
 	});
 }
 

@@ -1,3 +1,4 @@
+import {notifyWhenAway} from '../features/attention/notify-command.js';
 import {settleAttention} from '../features/attention/settle.js';
 import {runAutoclear} from '../features/autoclear/clear.js';
 import {testInSession} from '../features/autoclear/test.js';
@@ -7,7 +8,7 @@ import {runScribe} from '../features/fork/scribe.js';
 import {stopSource} from '../features/fork/stop-source.js';
 import {runCarrier} from '../features/fork/transfer/carrier.js';
 import {enqueueMessages} from '../features/messages/enqueue.js';
-import {importPast} from '../features/sessions/import-past.js';
+import {importOtherProjects, importPast} from '../features/sessions/import-past.js';
 import {readSession} from '../model/find.js';
 import {projectAt} from '../store/project.js';
 import {orderSchema} from '../store/workers.js';
@@ -39,6 +40,10 @@ export async function runWorker(order: string): Promise<unknown> {
 			return prepareRestoring(project, work.run, work.parts);
 		case 'hand-off':
 			return handOff(project, work);
+		case 'notify':
+			return notifyWhenAway(project, work);
+		case 'projects':
+			return importOtherProjects();
 		case 'past':
 			return importPast(project);
 		case 'stop-source':

@@ -32,6 +32,16 @@ async function rankRemotes(folder: string): Promise<string[]> {
 	return [...new Set([chosen, 'origin', cloned, ...all])].filter(name => name !== undefined);
 }
 
+/** The remote that `git push` would choose for a branch. */
+export async function findPushRemote(folder: string, branch: string): Promise<string | undefined> {
+	const names = [`branch.${branch}.pushRemote`, 'remote.pushDefault', `branch.${branch}.remote`];
+	const [all, ...chosen] = await Promise.all([
+		gitLines(folder, ['remote']),
+		...names.map(name => readSetting(folder, name)),
+	]);
+	return [...chosen, ...(await rankRemotes(folder))].find(name => name !== undefined && all.includes(name));
+}
+
 /** The address of the first remote that has one. */
 export async function findRemoteAddress(folder: string): Promise<string | undefined> {
 	for (const remote of await rankRemotes(folder)) {

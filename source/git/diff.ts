@@ -4,7 +4,7 @@ import {join} from 'node:path';
 import {attempt} from '../system/files.js';
 import {decodeText} from '../text/decode.js';
 import {findBranchTip, findDefaultBranch, findRemoteTip, headCommit} from './branches.js';
-import {askGit, gitFailed, gitLines, runGit} from './git.js';
+import {askGit, type GitOverrides, gitFailed, gitLines, runGit} from './git.js';
 import {outsideOwnFolder, readStatus} from './status.js';
 import {readBaseBranch} from './worktrees.js';
 
@@ -194,11 +194,14 @@ const mostCommits = 200;
 const listFlags = ['--raw', '--numstat', '-z', '--find-renames', '--submodule=short'];
 const plainFlags = ['--no-color', '--no-ext-diff', '--no-textconv'];
 
-async function runDiff(top: string, args: string[], leftOut: string[] = []): Promise<FileChange[]> {
+type Variables = GitOverrides['env'];
+
+async function runDiff(top: string, args: string[], env: Variables, leftOut: string[] = []): Promise<FileChange[]> {
 	const paths = [...outsideOwnFolder, ...leftOut.map(path => `:(exclude,literal)${path}`)];
 	const reader = new DiffReader();
 	let complaint = '';
 	const result = await runGit(top, ['diff', ...listFlags, ...plainFlags, ...args, ...paths], {
+		env,
 		onOutput(text, stream) {
 			if (stream === 'stdout') reader.take(text);
 			else complaint = (complaint + text).slice(-4000);
@@ -226,12 +229,12 @@ const listPaths = ({from, path}: FileChange) => (from === null ? [path] : [from,
 
 const byPath = (one: FileChange, other: FileChange) => (one.path < other.path ? -1 : 1);
 
-async function readFileChanges(top: string, ...revisions: string[]): Promise<FileChange[]> {
-	const listed = await runDiff(top, revisions);
+export async function readFileChanges(top: string, revisions: string[], env?: Variables): Promise<FileChange[]> {
+	const listed = await runDiff(top, revisions, env);
 	if (listed.length === 0) return [];
 	const tooLarge = findTooLarge(listed);
 	const leftOut = tooLarge.flatMap(listPaths);
-	const patched = await runDiff(top, ['--patch', ...revisions], leftOut.slice(-mostLeftOut));
+	const patched = await runDiff(top, ['--patch', ...revisions], env, leftOut.slice(-mostLeftOut));
 	const isLeftOut = new Set(leftOut);
 	const unread = tooLarge.map((file): FileChange => ({...file, omitted: 'large'}));
 	return [...patched.filter(({path}) => !isLeftOut.has(path)), ...unread].sort(byPath);
@@ -249,13 +252,13 @@ function readNewFiles(top: string, paths: string[]): FileChange[] {
 	});
 }
 
-/** Each file that git's status calls dirty is among the `files`. A rename is two dirty files. */
-export async function readUncommittedChanges(top: string): Promise<{dirty: number; files: FileChange[]}> {
+/** The files as they are now, against a commit, by default HEAD. Each that git's status calls dirty is among the `files`. A rename is two dirty files. */
+export async function readChangesSince(top: string, start?: string): Promise<{dirty: number; files: FileChange[]}> {
 	const {head, dirty} = await readStatus(top);
-	const tracked = await readFileChanges(top, head ?? (await findEmptyTree(top)));
+	const tracked = await readFileChanges(top, [start ?? head ?? (await findEmptyTree(top))]);
 	const known = new Set(tracked.flatMap(listPaths));
 	const indexOnly = dirty
-		.filter(({status, path}) => status !== '??' && !known.has(path))
+		.filter(({status, path}) => !start && status !== '??' && !known.has(path))
 		.map(({path}): FileChange => ({...namedChange(path, 'M'), omitted: 'index-only'}));
 	const added = readNewFiles(
 		top,
@@ -271,15 +274,14 @@ function parseCommit(line: string): Commit {
 	return {id, at: Number(seconds) * 1000, subject: words.join(' ')};
 }
 
-/** What the branch has committed since it left its base, with the newest of its commits; nothing if it has none. */
-export async function readBranchChanges(top: string) {
+/** Where the branch left its base, with the newest of its commits; nothing if it has none. */
+export async function readBranchCommits(top: string) {
 	const range = await findBranchRange(top);
 	if (!range || range.start === range.head) return undefined;
 	const {base, start, head} = range;
-	const [log, [total], files] = await Promise.all([
+	const [log, [total]] = await Promise.all([
 		gitLines(top, ['log', `--max-count=${mostCommits}`, '--format=%h %ct %s', `${start}..${head}`, '--']),
 		gitLines(top, ['rev-list', '--count', `${start}..${head}`, '--']),
-		readFileChanges(top, start, head),
 	]);
-	return {base, commits: log.map(parseCommit), commitCount: Number(total), files};
+	return {base, start, commits: log.map(parseCommit), commitCount: Number(total)};
 }

@@ -9,8 +9,9 @@ import {describeIfTooOld} from './versions.js';
 
 const timeout = 4000;
 
-/** Only commands that read are ever run. */
-type ReadingCommand = ['pr' | 'issue', 'list' | 'view' | 'checks', ...string[]] | ['--version'];
+/** Of these, only `pr create` writes. */
+type GhCommand =
+	['pr' | 'issue', 'list' | 'view' | 'checks' | 'create', ...string[]] | ['api' | '--version', ...string[]];
 
 const plainOutput = {
 	GH_PROMPT_DISABLED: '1',
@@ -22,11 +23,11 @@ const plainOutput = {
 
 const signedOutExitCode = 4;
 
-export async function runGh(cwd: string, args: ReadingCommand): Promise<RunResult> {
+export async function runGh(cwd: string, args: GhCommand, limit = timeout): Promise<RunResult> {
 	const program = findExecutable('gh');
 	if (!program) return {ok: false, kind: 'not-started', reason: 'gh is not installed', stdout: '', stderr: ''};
 	const env = {...gitEnvironment(), ...plainOutput};
-	return run(program, args, {action: args.slice(0, 2).join(' '), cwd, env, timeout});
+	return run(program, args, {action: args.slice(0, args[0] === 'api' ? 1 : 2).join(' '), cwd, env, timeout: limit});
 }
 
 /** It costs a process, so it is asked only after a sign of an old gh. */
@@ -36,9 +37,13 @@ async function describeGhIfTooOld(): Promise<string | undefined> {
 }
 
 /** gh's own words are not kept: they may hold a URL with credentials. */
-async function describeGhFailure({kind, exitCode, stderr, reason}: RunFailure, otherwise = 'gh failed') {
+export async function describeGhFailure(
+	{kind, exitCode, stderr, reason}: RunFailure,
+	otherwise = 'gh failed',
+	limit = timeout,
+) {
 	if (kind === 'not-started') return findExecutable('gh') ? `${otherwise}: ${reason}` : reason;
-	if (kind === 'timed-out') return `gh gave no answer within ${timeout / 1000} s`;
+	if (kind === 'timed-out') return `gh gave no answer within ${limit / 1000} s`;
 	if (/unknown (flag|command|JSON field)/i.test(stderr)) return (await describeGhIfTooOld()) ?? otherwise;
 	if (/git remotes/i.test(stderr)) return 'the repository has no remote that gh knows';
 	if (exitCode === signedOutExitCode || /auth login|HTTP 401|401 Unauthorized/.test(stderr)) return 'gh is signed out';
@@ -46,14 +51,15 @@ async function describeGhFailure({kind, exitCode, stderr, reason}: RunFailure, o
 }
 
 /** `otherwise` is the reason for a failure that has no known cause. */
-async function askGh<Value>(
+export async function askGh<Value>(
 	cwd: string,
-	args: ReadingCommand,
+	args: GhCommand,
 	schema: z.ZodMiniType<Value>,
 	otherwise = 'gh failed',
+	limit = timeout,
 ): Promise<Result<Value>> {
-	const result = await runGh(cwd, args);
-	if (!result.ok) return fail(await describeGhFailure(result, otherwise));
+	const result = await runGh(cwd, args, limit);
+	if (!result.ok) return fail(await describeGhFailure(result, otherwise, limit));
 	const value = parseJson(result.value, schema);
 	return value === undefined ? fail(otherwise) : succeed(value);
 }
@@ -191,4 +197,15 @@ async function findIssue(cwd: string, ticket: string | undefined): Promise<Forge
 export async function askForge(cwd: string, branch: string | undefined, ticket?: string): Promise<Forge> {
 	const [ofBranch, ofTicket] = await Promise.all([findPullRequest(cwd, branch), findIssue(cwd, ticket)]);
 	return {pr: ofBranch.pr, issue: ofTicket.issue, unavailable: ofBranch.unavailable ?? ofTicket.unavailable};
+}
+
+/** Whether a pull request was merged with exactly this commit at its head. In doubt, it was not. */
+export async function wasMergedOnForge(cwd: string, branch: string, tip: string): Promise<boolean> {
+	const flags = [`--head=${branch}`, '--state=merged', '--json=state,headRefOid'];
+	const listed = await askGh(
+		cwd,
+		['pr', 'list', ...flags],
+		z.array(z.object({state: z.string(), headRefOid: z.string()})),
+	);
+	return listed.ok && listed.value.some(({state, headRefOid}) => state === 'MERGED' && headRefOid === tip);
 }

@@ -1,11 +1,13 @@
 // Runs the commands that change a repository or a worktree, and may take minutes.
 // Short ones do not go through simple-git: it waits 50 ms after a git that prints nothing, so 5 ms become 59.
+
 import {spawn} from 'node:child_process';
 import {closeSync, openSync} from 'node:fs';
 import {type SimpleGitOptions, simpleGit} from 'simple-git';
-import {errorCode, explain} from '../errors.js';
+import {errorCode, explain, ForklineError} from '../errors.js';
 import {logChild} from '../system/debug-log.js';
-import {attempt} from '../system/files.js';
+import {readOutputEnd} from '../system/file-ends.js';
+import {attempt, remove} from '../system/files.js';
 import {gitEnvironment, gitFailed, longTimeout, noOptionalLocks} from './git.js';
 
 /** simple-git passes on only the variables and settings that it is told of. These are the user's own, as in their shell. */
@@ -104,3 +106,25 @@ export async function runAtLength(program: string, args: string[], options: Long
 	logEnd(failure && `it ${failure}`);
 	return failure;
 }
+
+/** Runs a git command with the user's hooks and credentials, and with no terminal to ask at. It throws with the end of its output. */
+export async function runGitAtLength(cwd: string, args: [string, ...string[]], log: string): Promise<void> {
+	const env = {...gitEnvironment(), GIT_TERMINAL_PROMPT: '0'};
+	const failure = await runAtLength('git', args, {
+		action: args[0],
+		cwd,
+		env,
+		log,
+		signal: AbortSignal.timeout(longTimeout),
+	});
+	const output = readOutputEnd(log, 8).map(withoutCredentials);
+	remove(log);
+	if (failure)
+		throw new ForklineError(
+			'git-failed',
+			[`git ${args[0]} ${failure}`, ...output].join('\n'),
+			'mend that, or run it in a shell',
+		);
+}
+
+export const withoutCredentials = (text: string) => text.replace(/(https?:\/\/)[^/\s]*@/g, '$1');

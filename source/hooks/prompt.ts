@@ -4,11 +4,12 @@ import type {Agent} from '../agents/agent.js';
 import type {HookEvent, HookEventOf, HookReply} from '../agents/hooks.js';
 import {receiveMarker} from '../features/autoclear/test-marker.js';
 import {receiverContext} from '../features/handoffs/verdict.js';
-import {recordSeenMessages, takeBatch} from '../features/messages/receipts.js';
+import {findLineIds, recordSeenMessages, takeBatch} from '../features/messages/receipts.js';
 import {holdsFirstLine} from '../model/handoffs/first-line.js';
 import {record} from '../model/journal.js';
 import {envelope, findMarkedIds} from '../model/messages/envelope.js';
 import {hasUnanswered, isFlagUp, ring} from '../model/messages/inbox.js';
+import {isLine} from '../model/messages/message.js';
 import {isAnnounced} from '../model/sessions/announced.js';
 import {changeRunStatus, type RunStatus, writeRunStatus} from '../model/sessions/run-status.js';
 import type {PromptPosition} from '../model/sighting.js';
@@ -41,12 +42,16 @@ function takeFirstLine(project: Project, status: RunStatus, event: Prompted): st
 	return owed.handoff;
 }
 
-/** Records the sightings of the messages in the prompt. Returns their text, since the agent's screen does not show it. */
+/** Records the sightings of the messages in the prompt. Returns the text that the agent's screen does not show, which for a line is empty. */
 async function takeMessages(project: Project, status: RunStatus, event: Prompted): Promise<string | undefined> {
-	const ids = findMarkedIds(event.prompt);
+	const lines = isFlagUp(project.store, status.run) ? findLineIds(project, status.run, event.prompt) : [];
+	const ids = lines.length > 0 ? lines : findMarkedIds(event.prompt);
 	if (ids.length === 0) return undefined;
 	const messages = await recordSeenMessages(project, status.session, findPosition(status, event), ids);
-	return messages.map(({from, text}) => printable(`Message from ${from.name}: ${text}`)).join('\n');
+	return messages
+		.filter(each => !isLine(each))
+		.map(({from, text}) => printable(`Message from ${from.name}: ${text}`))
+		.join('\n');
 }
 
 function startConfirming(project: Project, session: string): void {
@@ -92,7 +97,8 @@ export async function reportPrompt(
 	if (isAnnounced(status.session)) settleAttentionLater(project, status.session);
 	const handoff = takeFirstLine(project, status, event);
 	const notice = await takeMessages(project, status, event);
-	if (handoff || notice || hasUnanswered(project.store, status.run)) startConfirming(project, status.session);
+	if (handoff || notice !== undefined || hasUnanswered(project.store, status.run))
+		startConfirming(project, status.session);
 	// A delivery must be waiting when this turn ends, since no hook fires if the turn is interrupted.
 	if (isFlagUp(project.store, status.run)) callWhileFlagged(project, agent, status);
 	if (!handoff) return {notice};

@@ -7,6 +7,7 @@ import {type NotifySetting, startAnnouncing} from './effects/announce.js';
 import {perform} from './effects/perform.js';
 import {performInRemoteTerminal} from './effects/remote-terminal.js';
 import {followChoices} from './followers/choices.js';
+import {followFiles} from './followers/files.js';
 import type {Screen} from './followers/follower.js';
 import {followSelection} from './followers/preview.js';
 import {followProjects, type ProjectSources, projectTitle} from './followers/projects.js';
@@ -20,7 +21,7 @@ import {failureNotice} from './state/dialogs.js';
 import type {Intent} from './state/intent.js';
 import {findIntentMachine, waitFor} from './state/machines.js';
 import {actsOnRow, hasRowChanged, reactionTime, rowChangedNotice} from './state/stale.js';
-import {browse, type Notice, type ScreenState, type StatePatch} from './state/state.js';
+import {browse, type Mode, type Notice, type ScreenState, type StatePatch} from './state/state.js';
 import {terminalSize} from './terminal/canvas.js';
 import type {Key} from './terminal/key-parser.js';
 import {takeTerminal} from './terminal/terminal.js';
@@ -62,6 +63,10 @@ type ScreenSettings = {
 	mouse: boolean;
 	ascii: boolean;
 	hideEnded: boolean;
+	/** It was opened outside any project. */
+	isAtHome?: boolean;
+	offersSetup?: boolean;
+	onKey?: () => void;
 };
 
 /** Shows how a slow step stands, such as a new worktree's set-up, above the footer. */
@@ -91,6 +96,8 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 		size: terminalSize(),
 		now: Date.now(),
 		overview,
+		view: settings.isAtHome ? 'projects' : 'sessions',
+		offersSetup: settings.offersSetup,
 		keymap: buildKeymap(settings.keys),
 		filter: {hideEnded: settings.hideEnded},
 	});
@@ -124,7 +131,9 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 	const selection = followSelection({getState, findApi: projects.findApi, onPreview: preview => update({preview})});
 
 	const screen = {getState, update, findApi: projects.findApi};
-	const followers = [followReading, followPullRequest, followRequest, followChoices].map(follow => follow(screen));
+	const followers = [followReading, followPullRequest, followRequest, followChoices, followFiles].map(follow =>
+		follow(screen),
+	);
 
 	function update(patch: StatePatch): void {
 		const before = state;
@@ -140,6 +149,7 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 
 	function onKey(key: Key): void {
 		selection.noteKey();
+		settings.onKey?.();
 		const step = applyKey(state, key);
 		const isTooSoon = performance.now() - rowChangedAt < reactionTime;
 		if (isTooSoon && actsOnRow(step.intent)) update({mode: browse, notice: rowChangedNotice});
@@ -150,7 +160,8 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 	function showOutcome(patch: StatePatch): void {
 		const isQuestion = ['menu', 'form', 'request'].includes(patch.mode?.kind ?? '');
 		const isInDialog = state.mode.kind !== 'browse' && state.mode.kind !== 'preview';
-		if (patch.mode && isInDialog) {
+		const isDiff = (mode?: Mode) => mode?.kind === 'reader' && mode.review !== undefined;
+		if (patch.mode && isInDialog && !(isDiff(patch.mode) && isDiff(state.mode))) {
 			update({...patch, mode: state.mode, notice: {text: 'Another dialog was open, so nothing was done'}});
 			return;
 		}
@@ -217,11 +228,12 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 			const outcome =
 				mode?.kind === 'reaching'
 					? await performInRemoteTerminal(api, terminal, intent, screen, mode)
-					: await perform(api, terminal, intent);
+					: await perform(api, terminal, intent, projects.listApis(askedIn));
 			if (intent.type === 'attach') announcer.skipThePast();
 			const changes = await projects.readChanges();
 			showOutcome({...endWait(), ...changes, ...outcome});
-			if (intent.type === 'attach') selection.restart();
+			if (intent.type === 'publishBranch' && intent.agreed) update({pushedAt: Date.now()});
+			if (intent.type === 'attach' || intent.type === 'land-worktree') selection.restart();
 		} catch (error) {
 			const notice = failureNotice(error);
 			// A refused form opens again, so that what was typed into it is not lost.
@@ -233,6 +245,7 @@ export async function showScreen({settings, ...sources}: ProjectSources & {setti
 
 	selection.restartIfChanged();
 	for (const onFrame of followers) onFrame();
+	if (settings.isAtHome) projects.onProjectsViewOpened();
 	// This settles only if drawing fails.
 	await ink.waitUntilExit();
 }

@@ -75,6 +75,7 @@ export const settingRules = {
 		'bell',
 		'bell, desktop or off: how you are told that a session wants you',
 	),
+	notifyCommand: setting(argv, [], 'a program and its arguments, run when a session wants you and nobody is looking'),
 	keys: setting(
 		() => z.record(z.string(), z.union([z.string(), argv()])),
 		{},

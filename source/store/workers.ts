@@ -18,7 +18,9 @@ const jobSchema = z.union([
 	z.object({job: z.literal('receipts'), session: id}),
 	z.object({job: z.literal('courier'), run: id}),
 	z.object({job: z.literal('attention'), session: id}),
+	z.object({job: z.literal('notify'), session: id, occasion: z.string()}),
 	z.object({job: z.literal('past')}),
+	z.object({job: z.literal('projects')}),
 	z.object({job: z.literal('restore'), run: id, parts: z.int()}),
 	z.object({
 		job: z.literal('hand-off'),

@@ -1,13 +1,23 @@
 // A courier is the process that hands a run's messages to its agent: one of the agent's hooks, or a worker.
+
+import * as z from 'zod/mini';
 import {getAgent} from '../agents/registry.js';
 import {deliveryLock, ring} from '../model/messages/inbox.js';
 import {queuedFor} from '../model/messages/message.js';
 import {changeMessages, readMessages, recordMessages} from '../model/messages/message-log.js';
-import {readRunStatus} from '../model/sessions/run-status.js';
+import {readRunStatus, runFile} from '../model/sessions/run-status.js';
 import type {Session} from '../model/sessions/session.js';
 import type {Project} from '../store/project.js';
 import {startWorker} from '../store/workers.js';
+import {readJson} from '../system/files.js';
 import {tryLock} from '../system/lock.js';
+
+/** A line goes by the agent's own queue, or by a mod that has said that it has loaded. */
+export function takesLines({store}: Project, {agent, run}: Session): boolean {
+	if (!run || getAgent(agent).queue) return run !== undefined;
+	const report = readJson(runFile(store, run.id, 'mod'), z.object({isStopped: z.optional(z.boolean())}));
+	return report !== undefined && !report.isStopped;
+}
 
 /** Says of a run's messages that an interruption holds them up, or no longer does. Returns whether it does. */
 export function noteInterruption(project: Project, session: Session, run: string): boolean {

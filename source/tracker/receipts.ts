@@ -5,7 +5,7 @@ import type {PromptResult} from '../agents/transcript.js';
 import {firstLine, holdsFirstLine} from '../model/handoffs/first-line.js';
 import {firstLineDelivered, getHandoff, type Handoff} from '../model/handoffs/handoff.js';
 import {changeJournal, readJournal, record} from '../model/journal.js';
-import {messageMark} from '../model/messages/envelope.js';
+import {isPromptOf, messageMark} from '../model/messages/envelope.js';
 import {type Message, type MessageFact, queuedMessages} from '../model/messages/message.js';
 import {changeMessages, readMessages, recordMessages} from '../model/messages/message-log.js';
 import {readRunStatus} from '../model/sessions/run-status.js';
@@ -107,8 +107,11 @@ async function findOutcome(project: Project, message: Message): Promise<MessageF
 	if (!session || !sighting) return undefined;
 	// A block from before it was handed over is another message's.
 	const since = Math.max(sighting.since, message.claimedAt ?? 0);
-	const judged = await judgeSighting(project, session, {...sighting, since}, text =>
-		text.includes(messageMark(message)),
+	const judged = await judgeSighting(
+		project,
+		session,
+		{...sighting, since},
+		text => text.includes(messageMark(message)) || isPromptOf(message, text),
 	);
 	if (!judged || (message.state !== 'queued' && !undoesFailure(judged))) return undefined;
 	if (judged.kind === 'delivered') return {type: 'message.delivered', message: id, to};

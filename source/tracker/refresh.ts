@@ -2,7 +2,7 @@ import {getAgent} from '../agents/registry.js';
 import {explain} from '../errors.js';
 import {readJournal} from '../model/journal.js';
 import {rangLately} from '../model/messages/inbox.js';
-import {queuedMessages} from '../model/messages/message.js';
+import {movingMessages} from '../model/messages/message.js';
 import {failQueued, readMessages} from '../model/messages/message-log.js';
 import {dropDeadRequests} from '../model/requests/request.js';
 import {computerOfRun, localSessions, sessionOfRun} from '../model/sessions/session.js';
@@ -33,7 +33,7 @@ export const readListingFailure = (project: Project) => readRunningCache(project
 
 /** Mends what a killed sender or hook can leave: a message with no ring, or with no session to go to. */
 export async function recoverMessages(project: Project): Promise<void> {
-	const waiting = queuedMessages(readMessages(project));
+	const waiting = movingMessages(readMessages(project));
 	const overdue = waiting.filter(message => !isWithin(1000, message.claimedAt ?? message.queuedAt, Date.now()));
 	for (const run of new Set(overdue.map(message => message.run))) {
 		const session = sessionOfRun(readJournal(project), run);
@@ -51,7 +51,7 @@ export async function isRefreshDue(project: Project): Promise<boolean> {
 	const running = localSessions(readJournal(project));
 	if (running.some(({run}) => run && isUnsettled(run))) return true;
 	if (running.some(session => mayChangeUnseen(project, session))) return true;
-	if (readMessages(project).queued.length > 0) return true;
+	if (movingMessages(readMessages(project)).length > 0) return true;
 	const cache = readRunningCache(project);
 	return isRunningCacheDue(cache, cache?.changeToken === undefined, running);
 }

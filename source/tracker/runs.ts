@@ -72,6 +72,7 @@ export async function endRun(project: Project, session: string, run: string, end
 		'owed',
 		'answered',
 		'notice',
+		'notified',
 	])
 		remove(runFile(project.store, run, kind));
 

@@ -41,6 +41,8 @@ export function readTurnView(project: Project, session: Session, present: Activi
 		unread,
 		error: error ?? null,
 		outOfQuota: Boolean(present.outOfQuota || (!isBusy && turn?.outOfQuota)),
+		resets: (!isBusy && turn?.resets) || null,
+		asks: (!isBusy && turn?.asks && turn.line) || null,
 		activity: chooseLine() ?? null,
 		interrupted: status !== 'working' && Boolean(turn?.isCut),
 	};

@@ -41,10 +41,11 @@ export function statusWord({status, agentLacks, cutOff, error}: SessionView): st
 }
 
 /** `done` takes the place of `idle` or `ended` until the turn has been seen. */
-export const wantOrStatusWord = (session: SessionView) =>
-	session.unread && ['done', 'full'].includes(findWant(session) ?? '') && !session.cutOff
-		? 'done'
-		: statusWord(session);
+export function wantOrStatusWord(session: SessionView): string {
+	const want = session.cutOff ? undefined : findWant(session);
+	if (want === 'asked you') return want;
+	return session.unread && (want === 'done' || want === 'full') ? 'done' : statusWord(session);
+}
 
 /** Where a running session is, if Forkline cannot attach to it. A launch has no host for its first moment. */
 export function describeOutOfReach({status, host, computer}: SessionView): string | undefined {

@@ -13,7 +13,7 @@ import {readFailureNote, readProgress, readRetrying} from '../model/handoffs/scr
 import {findTransferFailure, isTransferring, readTransfer} from '../model/handoffs/transfer.js';
 import {type Journal, readJournal} from '../model/journal.js';
 import {findPrevious} from '../model/line-of-work.js';
-import type {Message} from '../model/messages/message.js';
+import {type Message, queuedMessages} from '../model/messages/message.js';
 import {readMessages} from '../model/messages/message-log.js';
 import {readRequestView} from '../model/requests/request.js';
 import type {Source} from '../model/sessions/facts.js';
@@ -22,6 +22,7 @@ import {maskFlags, scrubFlags} from '../store/hidden-flags.js';
 import type {Project} from '../store/project.js';
 import {tryStat} from '../system/files.js';
 import {isAlive} from '../system/process.js';
+import {takesLines} from './courier.js';
 import {type RunningCache, readRunningCache} from './running-cache.js';
 import {currentActivity} from './runs.js';
 import {readTurnView} from './turns.js';
@@ -86,6 +87,14 @@ function describeHandingOff({handingOff}: Session): string | null {
 	return handingOff.outcome ?? (isAlive(handingOff.worker) ? 'handing off to itself' : 'its process was killed');
 }
 
+function nameAccount({account}: Session): string | null {
+	if (!account) return null;
+	return (
+		Object.entries(account.variables).find(([name, value]) => value && /_(CONFIG_DIR|HOME)$/.test(name))?.[1] ??
+		'default'
+	);
+}
+
 // These are the objects of `--json`: fields may be added, and never renamed or removed.
 
 export function sessionView(project: Project, session: Session, cache?: RunningCache) {
@@ -93,11 +102,13 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 	const {status, waitingFor, background = [], at} = present;
 	const run = status === 'ended' ? undefined : session.run;
 	const request = run ? readRequestView(project, session) : null;
-	const {unread, error, outOfQuota, activity, interrupted} = readTurnView(project, session, present, request?.id);
+	const turn = readTurnView(project, session, present, request?.id);
+	const {unread, error, outOfQuota, resets, asks, activity, interrupted} = turn;
 	const agent = getAgent(session.agent);
 	const computer = computerOfRun(run);
 	const agentLacks = listLacks(session);
 	const isReachable = !agentLacks.includes('messages') && !(agent.takesMessagesAtTurnEnd && status === 'idle');
+	const takesMessages = Boolean(run && !computer && isReachable && (run.hooked || !run.bound));
 	return {
 		id: session.id,
 		name: session.name,
@@ -112,6 +123,10 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 		error,
 		/** Its last turn failed on a usage limit. */
 		outOfQuota,
+		/** When that limit ends, in the agent's words. */
+		resets,
+		/** The question that its last turn ended on, until the user replies or dismisses it. */
+		asks,
 		/** It finished or failed a turn that the user has not seen. */
 		unread,
 		/** One line: what it does, asks or last said, or its error. */
@@ -127,10 +142,16 @@ export function sessionView(project: Project, session: Session, cache?: RunningC
 		/** The other computer that it runs on, where the home folder is shared. Its status is the last that it reported. */
 		computer: computer ?? null,
 		agent: agent.name,
+		/** The config folder that holds its sign-in, or `default`; null if that is not known. */
+		account: nameAccount(session),
 		agentLacks,
-		takesMessages: Boolean(run && !computer && isReachable && (run.hooked || !run.bound)),
+		takesMessages,
+		/** A line can reach it as the user's own prompt. */
+		takesLines: takesMessages && takesLines(project, session),
 		cutOff: wasCutOff(session),
 		opening: session.opening ?? null,
+		/** The branch that a past conversation ended on. Any other session is on its folder's. */
+		branch: session.branch ?? null,
 		handoff: session.handoff ?? null,
 		successor: session.successor ?? null,
 		claudeArgs: maskFlags(session.args),
@@ -227,7 +248,9 @@ export const messageView = (message: Message) => ({
 	text: message.text,
 	state: message.state,
 	from: message.from.name,
-	reason: message.reason ?? null,
+	asUser: message.from.asUser === true,
+	paused: message.state === 'queued' && message.pause !== undefined,
+	reason: message.reason ?? (message.state === 'queued' ? message.pause : undefined) ?? null,
 	hookOnly: Boolean(message.hookOnly),
 	queuedAt: message.queuedAt,
 	settledAt: message.settledAt ?? null,
@@ -260,7 +283,11 @@ export function listHandoffs(project: Project, journal = readJournal(project)): 
 	return keptHandoffs(journal).map(handoff => handoffView(project, journal, handoff));
 }
 
+/** Oldest first, but the queued ones in the order in which they will go. */
 export function listMessages(project: Project): MessageView[] {
-	const messages = Object.values(readMessages(project).messages);
-	return messages.map(message => remember(messageViews, message, () => messageView(message)));
+	const state = readMessages(project);
+	const queue = queuedMessages(state);
+	return Object.values(state.messages)
+		.map(message => (message.state === 'queued' && queue.shift()) || message)
+		.map(message => remember(messageViews, message, () => messageView(message)));
 }

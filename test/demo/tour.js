@@ -72,6 +72,6 @@ async function answerRequest(app, screen, show) {
 	await screen.sees('1-9 pick');
 	await show('c shows the whole request');
 	await pick(screen, 1);
-	await screen.sees('Answered docs', /docs +done/);
+	await screen.sees('Answered docs', /docs +asked you/);
 	await show('The answer went through a hook, with no key typed into Claude', {reply: 'Shall I move'});
 }

@@ -2,7 +2,7 @@ import {execFileSync} from 'node:child_process';
 import {chmodSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {readBranchChanges, readUncommittedChanges} from '../../source/git/diff.js';
+import {readBranchCommits, readChangesSince} from '../../source/git/diff.js';
 import {scratchFolder} from '../support/scratch.js';
 
 function makeRepository(files) {
@@ -42,7 +42,7 @@ test('each file gets its own hunks, whatever its name and whatever happened to i
 	write('picture', Buffer.from([0, 1, 2]));
 	write('fresh', 'one\ntwo\n');
 
-	const {dirty, files} = await readUncommittedChanges(top);
+	const {dirty, files} = await readChangesSince(top);
 	const byPath = Object.fromEntries(files.map(file => [file.path, file]));
 	for (const name of [...odd, 'z-last'])
 		expect(byPath[name], name).toMatchObject({
@@ -66,13 +66,16 @@ test('each file gets its own hunks, whatever its name and whatever happened to i
 
 test("a branch's commits come newest first, even if they undo each other", async () => {
 	const {top, git, write, commit} = makeRepository({cart: 'one\n'});
-	expect(await readBranchChanges(top)).toBeUndefined();
+	expect(await readBranchCommits(top)).toBeUndefined();
 	git('switch', '-c', 'side');
 	write('cart', 'two\n');
 	commit('Try two');
-	expect((await readBranchChanges(top)).files).toMatchObject([{path: 'cart', added: 1}]);
+	expect((await readChangesSince(top, (await readBranchCommits(top)).start)).files).toMatchObject([
+		{path: 'cart', added: 1},
+	]);
 	write('cart', 'one\n');
 	commit('Go back');
 	const commits = [{subject: 'Go back'}, {subject: 'Try two'}];
-	expect(await readBranchChanges(top)).toMatchObject({base: 'main', commitCount: 2, commits, files: []});
+	expect(await readBranchCommits(top)).toMatchObject({base: 'main', commitCount: 2, commits});
+	expect((await readChangesSince(top, 'main')).files).toEqual([]);
 });

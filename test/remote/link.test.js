@@ -33,7 +33,7 @@ test('a far project is watched, read and shown through a real sshd, and runs on 
 
 	// Real answers fit their schemas.
 	far.write('cart.js', 'changed\n');
-	expect((await api.call('readChanges', {session: id})).uncommitted[0].lines).toContain('+changed');
+	expect((await api.call('readChanges', {session: id})).files[0].lines).toContain('+changed');
 	expect((await api.call('captureScreen', {session: id})).join('\n')).toContain('Round the tax.');
 	const pieces = [];
 	const leftOpen = piece => (pieces.push(piece) < 2 ? undefined : new Promise(() => undefined));

@@ -125,7 +125,7 @@ describe('messages', () => {
 
 	test('an ended row whose process went on leads to the live conversation', () => {
 		const state = screenOf([aSession('after'), aSession('before', {...ended, successor: 'after'})]);
-		expect(submit(select(state, 'before'), 'mhello').to).toEqual([{id: 'after', name: 'after'}]);
+		expect(submit(select(state, 'before'), 'mhello').to).toEqual([{id: 'after', name: 'after', takesLines: true}]);
 	});
 
 	test('marks are refused in the view of all projects', () => {

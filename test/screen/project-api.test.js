@@ -52,7 +52,11 @@ test('every operation that the screen has gives a result that survives a JSON ro
 	await eventually(async () => (await call('readLastReply', {session})) === 'Done.');
 	const scratch = app.write(join(cwd, 'scratch.txt'), 'a new line\n');
 	expect(await call('countDirtyFiles', {session})).toBe(1);
-	expect((await call('readChanges', {session})).uncommitted).toMatchObject([{path: 'scratch.txt', added: 1}]);
+	expect((await call('readChanges', {session})).files).toMatchObject([{path: 'scratch.txt', added: 1}]);
+	await call('saveComment', {session});
+	expect(await call('surveyBranch', {path: cwd})).toMatchObject({uncommitted: ['new scratch.txt']});
+	expect(await call('listUnlanded')).toMatchObject([{branch: 'side'}]);
+	expect(await call('listFiles', {session})).toContain('scratch.txt');
 	const reading = new AbortController();
 	const pieces = [];
 	const onPiece = piece => (piece.type === 'caught-up' ? reading.abort() : pieces.push(expectJson(piece, piece.type)));
@@ -99,6 +103,7 @@ test('every operation that the screen has gives a result that survives a JSON ro
 	await call('send', {session, text: 'keep busy'});
 	await app.model.received('keep busy');
 	const {message} = await call('send', {session, text: 'never mind'});
+	await call('changeMessage', {message: message.id, text: 'leave it'});
 	await call('cancel', {target: message.id});
 
 	await call('stop', {session});
@@ -111,7 +116,19 @@ test('every operation that the screen has gives a result that survives a JSON ro
 	await call('forget', {session, agreed: handoffs.map(({id}) => id)});
 
 	// The screen's own stories call these, which need a dialog, work to land or a second machine.
-	const elsewhere = ['readRequest', 'answerRequest', 'checkAnswer', 'worktree land', 'open', 'retry'];
+	const elsewhere = [
+		'readRequest',
+		'answerRequest',
+		'checkAnswer',
+		'worktree land',
+		'open',
+		'retry',
+		'setup',
+		'sendReview',
+		'commitWork',
+		'publishBranch',
+		'deleteLanded',
+	];
 	const offered = await Promise.all(Object.keys(operations).map(name => findOperation(name, 'screen')));
 	expect([...called, ...elsewhere].sort()).toEqual(offered.flatMap(each => each?.name ?? []).sort());
 	const overview = expectJson(await api.overview(), 'overview');

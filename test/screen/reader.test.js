@@ -180,13 +180,14 @@ test('a diff lists its files and commits, and steps by file and hunk', () => {
 		base: 'main',
 		commitCount: 1,
 		commits: [{id: 'abc1234', at: now, subject: 'Add tax'}],
-		files: [{...file('b'), status: 'R', from: 'old\u001b'}],
 	};
-	const mode = openDiff({name: 'checkout', dirty: 1, uncommitted: [file('a')], branch}, now);
-	const start = stateWith({}, {size, mode});
-	expect(drawFrame(start)).toMatch(/1 dirty file, \+24 -0.*M \+24 -0 +a.*abc1234 now Add tax.*R \+24 -0 +old� → b/s);
-	const tops = [']', ']]', '}}', ']]{', ']]}['].map(keys => firstRow(after(start, keys)));
-	expect(tops).toEqual(['a  not committed', 'old� → b  renamed · committed', '@@ a 2 @@', '@@ a 2 @@', tops[1]]);
+	const files = [file('a'), {...file('b'), status: 'R', from: 'old\u001b'}];
+	const changes = {name: 'checkout', dirty: 1, scope: 'branch', scopes: ['branch'], files, branch, comments: []};
+	const start = stateWith({}, {size, mode: openDiff('checkout', changes, now)});
+	expect(drawFrame(start)).toMatch(/1 dirty file, \+48 -0.*abc1234 now Add tax.*M \+24 -0 +a.*R \+24 -0 +old� → b/s);
+	const atCursor = keys => /❯\s*([^│]*?) *│/.exec(drawFrame(after(start, keys)))[1];
+	const lines = [']', ']]', '}}', ']]{', ']]}['].map(atCursor);
+	expect(lines).toEqual(['a', 'old� → b  renamed', '@@ a 2 @@', '@@ a 2 @@', lines[1]]);
 });
 
 test('find goes on from the names into the matches, and comes back to them', () => {

@@ -15,6 +15,7 @@ const aRequest = (texts, questions = null) => ({
 	tool: 'Shell',
 	summary: 'it',
 	questions,
+	lasting: [],
 	lines: texts.map(text => ({kind: 'text', text})),
 });
 const numbered = amount => Array.from({length: amount}, (_, index) => `step ${index}.`);

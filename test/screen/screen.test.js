@@ -97,7 +97,7 @@ test('edit first, keep, open later, rename, stop, resume and hide, all by keys',
 });
 
 test.each(['q', 'ctrl+c', 'SIGTERM', 'SIGINT', 'SIGHUP'])('the terminal is restored after %s', async way => {
-	const app = await startApp({git: false});
+	const app = await startApp();
 	const script =
 		'before=$(stty -g); sh -c \'echo $$ > pid; exec "$@"\' - "$@"; [ "$before" = "$(stty -g)" ] && echo same modes; read -r _';
 	const screen = await app.terminal(['sh', '-c', script, '-', process.execPath, app.cli]);

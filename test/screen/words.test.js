@@ -25,7 +25,23 @@ describe('help', () => {
 	test('opens with the keys of a usual day, a line each, and then a heading', () => {
 		const lines = drawAfter(withSession(), '?').split('\n');
 		const firstWords = lines.slice(2, 17).map(line => line.slice(2).split(' ')[0]);
-		expect(firstWords).toEqual(['A', 'n', 'enter', 'w', 'c', 'f', 'm', 'a', 'x', '/', 'tab', 'space', 'q', '', 'Tidy']);
+		expect(firstWords).toEqual([
+			'A',
+			'n',
+			'enter',
+			'w',
+			'c',
+			'f',
+			'm',
+			'a',
+			'x',
+			'/',
+			'tab',
+			'space',
+			'q',
+			'',
+			'Answer',
+		]);
 	});
 
 	test('lists every key once', () => {

@@ -14,8 +14,6 @@ const stateIn = (kind, status) =>
 
 test.each([
 	['W', 'main', 'ended', 'spike is in the main checkout, so it has no worktree to remove'],
-	['L', 'main', 'idle', 'spike is in the main checkout, so it has no worktree to land'],
-	['L', 'other', 'idle', 'Forkline did not make the worktree of spike, so it will not land it'],
 	['L', null, 'ended', 'The folder of spike is gone'],
 	['L', 'ours', 'working', 'spike is working. Wait for it, or press x to stop it'],
 	['L', 'ours', 'waiting', 'spike needs you, so its work may be unfinished'],

@@ -1,5 +1,5 @@
 import {createServer} from 'node:http';
-import {dirname} from 'node:path';
+import {dirname, join} from 'node:path';
 import {json} from 'node:stream/consumers';
 import {onTestFinished} from 'vitest';
 import {which} from './programs.js';
@@ -19,7 +19,23 @@ function describePull({checks, ...pull}, start = 0) {
 	};
 }
 
-function answer(pulls, query, variables = {}) {
+const repository = {
+	id: 'R_1',
+	name: 'cart',
+	owner: {login: 'shop'},
+	viewerPermission: 'WRITE',
+	defaultBranchRef: {name: 'main'},
+};
+
+function answer({pulls, threads}, query, variables = {}) {
+	if (query.includes('createPullRequest(')) {
+		pulls.push({...variables.input, number: pulls.length + 1, state: 'OPEN', checks: []});
+		return {createPullRequest: {pullRequest: describePull(pulls.at(-1))}};
+	}
+	if (query.includes('reviewThreads('))
+		return {resource: {reviewThreads: {totalCount: threads.length, nodes: threads}}};
+	if (query.includes('RepositoryInfo')) return {repository};
+	if (query.includes('RepositoryNetwork')) return {viewer: {login: 'shop'}, repo_000: repository};
 	if (query.includes('PullRequestStatusChecks')) {
 		const pull = pulls.find(({number}) => `PR_${number}` === variables.id);
 		return {node: describePull(pull, Number(variables.endCursor ?? 0))};
@@ -39,18 +55,19 @@ function answer(pulls, query, variables = {}) {
 }
 
 /** A scripted GitHub API for the real `gh`, which speaks plain HTTP to github.localhost, here through a loopback proxy. */
-export async function startForge(app) {
-	const forge = {queries: [], pulls: [], silent: false};
+export async function startForge(app, onEnd = onTestFinished) {
+	const forge = {queries: [], pulls: [], threads: [], log: '', silent: false};
 	const server = createServer(async (request, response) => {
+		if (request.url.endsWith('/logs')) return response.end(forge.log);
 		const {query, variables} = await json(request);
 		forge.queries.push(query);
 		if (forge.silent) return;
 		if (!request.headers.authorization) return response.writeHead(401).end();
-		const data = answer(forge.pulls, query, variables ?? {});
+		const data = answer(forge, query, variables ?? {});
 		response.writeHead(200, {'content-type': 'application/json'}).end(JSON.stringify({data}));
 	});
 	await new Promise(resolve => server.listen(0, '127.0.0.1', resolve));
-	onTestFinished(() => {
+	onEnd(() => {
 		server.closeAllConnections();
 		server.close();
 	});
@@ -66,6 +83,15 @@ export async function startForge(app) {
 		PATH: `${app.env.PATH}:${dirname(which('gh'))}`,
 	});
 	return forge;
+}
+
+/** Pushes to the forge's remote go to a bare repository, which this returns. */
+export async function takePushes(app) {
+	const bare = join(app.root, 'forge.git');
+	await app.git('init', '--bare', bare);
+	await app.git('remote', 'set-url', '--push', 'origin', bare);
+	await app.git('push', 'origin', 'main');
+	return bare;
 }
 
 export const checkRun = (conclusion, {name = 'unit', workflow = 'CI', run = 1, minute = 0} = {}) => [

@@ -99,7 +99,11 @@ export async function startModel() {
 		events.emit('request');
 		const reply = await answer(request);
 		if (!reply.status) return stream(response, body, reply, ++serial);
-		response.writeHead(reply.status, {'content-type': 'application/json', 'x-should-retry': `${!!reply.retry}`});
+		response.writeHead(reply.status, {
+			'content-type': 'application/json',
+			'x-should-retry': `${!!reply.retry}`,
+			...reply.headers,
+		});
 		response.end(JSON.stringify({type: 'error', error: {type: 'invalid_request_error', message: reply.error}}));
 	});
 	await new Promise(resolve => server.listen(0, '127.0.0.1', resolve));

@@ -1,5 +1,6 @@
 import {basename} from 'node:path';
 import * as z from 'zod/mini';
+import {isReviewPath} from '../../model/reviews.js';
 import {parseJson} from '../../system/files.js';
 import {withKeychainAdvice} from '../../system/keychain.js';
 import {commonFields, type HookEvent, type HookEventData, type HookReply, optionalText} from '../hooks.js';
@@ -13,7 +14,7 @@ const inputSchema = z.object({
 	session_crons: z.catch(z.optional(z.array(z.unknown())), undefined),
 	reason: optionalText,
 	error: optionalText,
-	tool_input: z.catch(z.optional(z.object({command: optionalText})), undefined),
+	tool_input: z.catch(z.optional(z.object({command: optionalText, file_path: optionalText})), undefined),
 	last_assistant_message: optionalText,
 	permission_mode: optionalText,
 	effort: z.catch(z.optional(z.object({level: z.string()})), undefined),
@@ -34,7 +35,7 @@ export const allowedTools =
 
 function isOwnTool({tool_name: tool = '', tool_input: input}: Input): boolean {
 	if (tool === 'Bash') return input?.command?.trim() === 'forkline autoclear now';
-	return allowedTools.test(tool);
+	return tool === 'Read' ? isReviewPath(input?.file_path ?? '') : allowedTools.test(tool);
 }
 
 function endedBy({reason}: Input) {

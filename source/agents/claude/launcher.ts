@@ -10,7 +10,7 @@ import {claudePath} from './executable.js';
 import {applySettings, mergeFlags, takeFlags} from './flags.js';
 import {autoclearRule, pluginPath} from './plugin.js';
 import {forbidsSideloading} from './policy.js';
-import {loadAnchoredSettings, readRule} from './settings.js';
+import {loadAnchoredSettings, readRule, stateRule} from './settings.js';
 
 export {readFlagSettings} from './flags.js';
 
@@ -34,7 +34,7 @@ function writeRunSettings({project, session, run, document}: LaunchRequest, sett
 		worktree: {bgIsolation: 'none'},
 		...own,
 		env: {...own.env, FORKLINE_RUN: join(basename(project.store), run)},
-		permissions: {...own.permissions, allow},
+		permissions: {...own.permissions, allow, deny: [...(own.permissions?.deny ?? []), stateRule()]},
 	};
 	const path = runFile(project.store, run, 'settings');
 	writeWhole(path, JSON.stringify(settings));

@@ -1,12 +1,14 @@
 import {chmodSync, cpSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {build} from '../../build.js';
+import {projectsFolder} from '../../store/project.js';
 import {runtimePath} from '../../store/runtime.js';
 import {installFolder, readAsset} from '../../system/assets.js';
 import {remove, writeWhole} from '../../system/files.js';
 import {settingsHome, stateHome} from '../../system/home.js';
 import {fill, quoteForShell} from '../../text/template.js';
 import {allowedTools} from './hooks.js';
+import {toPattern} from './settings.js';
 
 const folderName = (forReceiver: boolean) => (forReceiver ? 'receiver-plugin' : 'plugin');
 
@@ -40,6 +42,7 @@ const pluginValues = (quote: (value: string) => string) => ({
 	runtime: quote(runtimePath('current')),
 	state: quote(stateHome()),
 	settings: quote(settingsHome()),
+	reviewRule: quote(`Read(/${toPattern(projectsFolder())}/*/reviews/*.md)`),
 	build: quote(build),
 	allowedTools: quote(allowedTools.source),
 });

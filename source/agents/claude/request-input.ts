@@ -11,6 +11,7 @@ export const requestInputSchema = z.object({
 	transcript_path: z.string(),
 	tool_name: z.string(),
 	tool_input: z.record(z.string(), z.unknown()),
+	permission_suggestions: z.catch(z.optional(z.array(z.unknown())), undefined),
 	/** These two are there if a subagent asks. */
 	agent_id: z.optional(z.string()),
 	agent_type: z.optional(z.string()),

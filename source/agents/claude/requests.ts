@@ -17,6 +17,7 @@ import {
 	requestInputSchema,
 	writeGist,
 } from './request-input.js';
+import {listSuggestions} from './suggestions.js';
 
 const maybe = <T>(schema: z.ZodMiniType<T>) => z.catch(z.optional(schema), undefined);
 const text = maybe(z.string());
@@ -168,7 +169,8 @@ function decide(input: RequestInput, answer: Answer) {
 		]);
 		return {behavior: 'allow', updatedInput: {...input.tool_input, answers: Object.fromEntries(pairs)}};
 	}
-	if (input.tool_name !== planTool) return {behavior: 'allow'};
+	const lasting = listSuggestions(input)[answer.lasting ?? -1];
+	if (input.tool_name !== planTool) return {behavior: 'allow', updatedPermissions: lasting && [lasting.update]};
 	return {behavior: 'allow', updatedInput: input.tool_input, updatedPermissions: [manualMode]};
 }
 
@@ -182,6 +184,7 @@ export function decode(text: string): Asked | undefined {
 		tool: input.tool_name,
 		gist: writeGist(input),
 		questions,
+		lasting: listSuggestions(input).map(({words}) => words),
 		describe: () => describeRequest(input),
 		findDialog: pid => findDialog(input, pid),
 		encode: answer =>

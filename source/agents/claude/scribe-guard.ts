@@ -59,7 +59,14 @@ async function checkRefusalsHold(scribe: ScribeProcess): Promise<boolean> {
 }
 
 const hooksSchema = z.object({
-	hooks: z.array(z.object({event: z.string(), matcher: z.nullish(z.string()), disabled: z.optional(z.boolean())})),
+	hooks: z.array(
+		z.object({
+			event: z.string(),
+			matcher: z.nullish(z.string()),
+			pluginName: z.nullish(z.string()),
+			disabled: z.optional(z.boolean()),
+		}),
+	),
 	/** Of settings files that a headless Claude Code leaves out without a word. */
 	errors: z.optional(z.array(z.unknown())),
 });
@@ -69,7 +76,10 @@ export async function checkReadsAreAsLimited(scribe: ScribeProcess): Promise<boo
 	const listing = hooksSchema.safeParse(await scribe.inquire('get_hooks_listing')).data;
 	if (!listing || listing.errors?.length) return false;
 	const onTools = listing.hooks.filter(({event, disabled}) => disabled && /^(Pre|Post)ToolUse$/.test(event));
-	return !onTools.some(({matcher}) => matchesAny(matcher, readingTools));
+	// Forkline's own hook on reading only ever allows.
+	return !onTools.some(
+		({matcher, pluginName}) => !pluginName?.startsWith('forkline@') && matchesAny(matcher, readingTools),
+	);
 }
 
 /** Claude Code lists its tools at the start of a turn. This is a turn that calls no model. */

@@ -7,6 +7,7 @@ import {ForklineError} from '../../errors.js';
 import {findCheckout} from '../../git/checkout.js';
 import {maskFlags, revealFlags} from '../../store/hidden-flags.js';
 import {attempt, listFolder, parseJson, readJson, writeWhole} from '../../system/files.js';
+import {stateHome} from '../../system/home.js';
 import {decodeText} from '../../text/decode.js';
 import type {Setup} from '../diagnostics.js';
 import {pickFlags, takeFlags} from './flags.js';
@@ -16,7 +17,7 @@ const rulesSchema = z.optional(z.array(z.string()));
 
 const settingsSchema = z.looseObject({
 	env: z.optional(z.record(z.string(), z.unknown())),
-	permissions: z.optional(z.looseObject({allow: rulesSchema, ask: rulesSchema})),
+	permissions: z.optional(z.looseObject({allow: rulesSchema, ask: rulesSchema, deny: rulesSchema})),
 	sandbox: z.optional(z.looseObject({})),
 });
 
@@ -36,11 +37,14 @@ export function loadSettingsFlag(value: string | undefined, cwd: string): Claude
 	);
 }
 
-/** An allow rule for one file, or for all under a folder. Rules are gitignore patterns, so a path is escaped. */
-export function readRule(path: string, under = false): string {
-	const pattern = path.replace(/[\\*?[\]]/g, '\\$&');
-	return `Read(/${pattern.replace(/[\\()]/g, '\\$&')}${under ? '/**' : ''})`;
-}
+/** Rules are gitignore patterns, so a path is escaped. */
+export const toPattern = (path: string) => path.replace(/[\\*?[\]]/g, '\\$&').replace(/[\\()]/g, '\\$&');
+
+/** An allow rule for one file, or for all under a folder. */
+export const readRule = (path: string, under = false) => `Read(/${toPattern(path)}${under ? '/**' : ''})`;
+
+/** A deny rule for each launch. A session that could edit the state folder could forge a line of the user's. */
+export const stateRule = () => `Edit(/${toPattern(stateHome())}/**)`;
 
 /** Puts the whole environment in a settings file, and keeps what it held for `takeEnvironmentOut`. */
 export function putEnvironmentIn(path: string, environment: Record<string, string>): void {
@@ -117,8 +121,6 @@ export const restrictingFlags =
 
 const lenientRulesSchema = z.catch(z.optional(z.array(z.string())), undefined);
 
-export const toPattern = (path: string) => path.replace(/[\\*?[\]]/g, '\\$&').replace(/[\\()]/g, '\\$&');
-
 /** A rule's `/path` starts at the folder of its settings file, so it is made absolute before the rule leaves that file. */
 export function anchorRules(rules: unknown, folder: string): string[] | undefined {
 	const pattern = toPattern(folder);
@@ -143,7 +145,9 @@ export function loadAnchoredSettings(value: string | undefined, cwd: string): Cl
 export function pickRestrictions(flags: readonly string[], cwd: string): string[] {
 	const value = takeFlags(pickFlags(flags, ['--settings']), ['--settings']).values.get('--settings');
 	const {permissions, sandbox} = attempt(() => loadAnchoredSettings(value, cwd)) ?? {};
-	const {deny, ask, disableBypassPermissionsMode} = permissions ?? {};
+	const {ask, disableBypassPermissionsMode} = permissions ?? {};
+	const others = permissions?.deny?.filter(rule => rule !== stateRule());
+	const deny = others?.length ? others : undefined;
 	const limits = {permissions: {deny, ask, disableBypassPermissionsMode}, sandbox};
 	const hasLimits = deny || ask || disableBypassPermissionsMode || sandbox;
 	return [...pickFlags(flags, restrictingFlags), ...(hasLimits ? ['--settings', JSON.stringify(limits)] : [])];

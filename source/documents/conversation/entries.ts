@@ -1,7 +1,9 @@
 // A conversation as people read it: what was said and run, by turn, with none of the transcript's boilerplate.
+
 import type {PromptForm, TranscriptEvent} from '../../agents/transcript.js';
 import {withoutFirstLine} from '../../model/handoffs/first-line.js';
 import {parseEnvelopes, parseSignedPrompt} from '../../model/messages/envelope.js';
+import {readComments} from '../../model/reviews.js';
 import {withoutColours} from '../../text/printable.js';
 import {count} from '../../text/template.js';
 import {decideOutcome} from '../checks/outcome.js';
@@ -12,7 +14,8 @@ import type {Redactor} from '../secrets/redact.js';
 export const roles = ['user', 'assistant', 'command', 'summary', 'message'] as const;
 
 /** How the user's words came, if not as a prompt. The two that start with `agent` are an agent's, and have the role `message`. `shell` is a `command` that the user ran. A `reply` leans on the agent's last words. `restored` is Forkline's, after a `summary`. */
-export type Form = PromptForm | 'reply' | 'restored' | 'shell' | 'message' | 'notes' | 'agent-notes' | 'agent-prompt';
+export type Form =
+	PromptForm | 'reply' | 'comment' | 'restored' | 'shell' | 'message' | 'notes' | 'agent-notes' | 'agent-prompt';
 
 export type Entry = {
 	/** A turn is a prompt and all that follows from it. Turns count from 1; notes belong to none, and have 0. */
@@ -86,6 +89,12 @@ function readContents(event: TranscriptEvent): Content[] {
 	}
 }
 
+/** A line that points to a review stands for its comments. */
+function withComments(content: Content): Content[] {
+	const comments = content.role === 'user' ? readComments(content.text) : undefined;
+	return comments?.map(({place, text}) => ({role: 'user', form: 'comment', about: place, text})) ?? [content];
+}
+
 const startsTurn = (event: TranscriptEvent) =>
 	(event.kind === 'prompt' && !event.withinTurn) || (event.kind === 'notice' && event.startsTurn);
 
@@ -103,7 +112,7 @@ export class EntryReader {
 			this.turn++;
 			this.turnOffset = event.offset;
 		}
-		const contents = readContents(event);
+		const contents = readContents(event).flatMap(withComments);
 		if (contents.length > 0 && this.turn === 0) this.turn = 1;
 		const {at, takenBack} = event;
 		return contents.map(({role, text, form, about}) => ({turn: this.turn, role, at, text, form, about, takenBack}));

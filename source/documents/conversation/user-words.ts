@@ -71,6 +71,7 @@ const formWords: Partial<Record<Form, string>> = {
 	'mid-turn': 'typed during the turn',
 	refusal: 'with a refusal',
 	answer: 'an answer',
+	comment: 'a review comment',
 	reply: 'in reply to these words of the agent',
 	plan: 'a plan that the user approved',
 	command: 'a slash command',

@@ -88,7 +88,9 @@ async function updateStatusLines(attachedTo: Address | undefined) {
 	const live = listAllLive();
 
 	// The user may have come to a session by tmux's own keys.
-	const inSight = live.filter(each => (each.session.unread || each.session.nearlyFull) && isShown(each, audience));
+	const inSight = live.filter(
+		each => (each.session.unread || each.session.nearlyFull || each.session.asks) && isShown(each, audience),
+	);
 	for (const {project, session} of inSight) markRead(project, session.id);
 	const queue = queueUp(live.filter(each => !inSight.includes(each)));
 	const remote = readRemoteWants().sort((one, other) => one.since - other.since);

@@ -49,6 +49,7 @@ export function readWantRecord({
 	const reported = readRunStatus(store, run.id);
 	const since = {
 		'needs you': reported?.askedAt,
+		'asked you': reported?.promptedAt,
 		full: session.compactions,
 		failed: reported?.promptedAt,
 		done: reported?.promptedAt,

@@ -12,7 +12,7 @@ import type {Project} from '../../store/project.js';
 import {attempt, tryStat} from '../../system/files.js';
 import {unlessDiskRefuses} from '../../tracker/refresh.js';
 import {loadSteps} from '../../tracker/turns.js';
-import {makeClosingLine, makeOpeningLine} from './summary-line.js';
+import {makeOpeningLine, readEnding} from './summary-line.js';
 import {recordTurnEnd} from './turn-end.js';
 
 /** A prompt is saved with a time up to this long before its hook has reported it. */
@@ -21,7 +21,7 @@ const hookAllowance = 1000;
 async function describeStep({kind, text}: Pick<Step, 'kind' | 'text'>): Promise<string | undefined> {
 	if (kind === 'interruption') return 'Interrupted';
 	if (!text) return undefined;
-	if (kind === 'reply') return makeClosingLine(text);
+	if (kind === 'reply') return (await readEnding(text)).line;
 	if (kind !== 'prompt') return makeOpeningLine(text);
 	const signed = parseSignedPrompt(text);
 	return makeOpeningLine(signed ? `An agent: ${signed.text}` : `You: ${text}`);

@@ -1,5 +1,6 @@
 // Makes the one line that stands for a text: redacted first, so that no cut can leave part of a secret.
 
+import {findClosingQuestion} from '../../documents/conversation/replies.js';
 import {findEnvValues} from '../../documents/secrets/env-values.js';
 import {findByPattern} from '../../documents/secrets/patterns.js';
 import {redact} from '../../documents/secrets/redact.js';
@@ -44,17 +45,46 @@ function listProseLines(text: string): string[] {
 const splitSentences = (line: string) => line.split(/(?<=[.!?])\s+(?=[^\p{Ll}])|(?<=[。！？])/u);
 const isQuestion = (sentence: string) => /[?？]["')_*]*$/.test(sentence);
 
-/** A closing question may be followed by this many lines, such as its options. */
-const linesAfterQuestion = 5;
-
 /** A last line of up to this length is shown whole. */
 const shortLine = 60;
 
-/** The closing question of a reply, or else its last sentence. */
-export async function makeClosingLine(text: string): Promise<string> {
+/** What an agent says to be polite, when nothing waits for the user. */
+const courtesy =
+	/^(?:(?:just|please|and|but|otherwise,?) )?(?:let me know|feel free|(?:i['’]m )?happy to|hope (?:this|that)|say the word)\b|^if you .*, (?:just )?(?:let me know|say so)|\b(?:anything|something) else\b|\b(?:how|what)(?: else)? can i (?:help|do for you)/i;
+const request = /\b(?:(?:let me know|tell me) (?:which|whether)|please (?:confirm|choose|pick|clarify|decide))\b/i;
+const addressesUser = /\b(?:you|your|i|me|we|us|which|or|ok|okay)\b/i;
+
+/** A question that more text follows may be one that the agent answers itself, as in "Why did it fail? Because…". */
+function findQuestion(text: string, last: string): string | undefined {
+	if (request.test(last)) return last;
+	const lines = listProseLines(findClosingQuestion(text) ?? '');
+	const sentences = lines.flatMap(splitSentences).filter(each => !courtesy.test(each));
+	const question = sentences.findLast(isQuestion);
+	if (question === undefined || /["”]$/.test(question)) return undefined;
+	return question === sentences.at(-1) || addressesUser.test(question) || /[^\p{ASCII}]{4}/u.test(question)
+		? question
+		: undefined;
+}
+
+/** The closing question of a reply, or else its last sentence that says something. */
+export async function readEnding(text: string): Promise<{line: string; asks: boolean}> {
 	const end = text.length > longestScan ? text.slice(-longestScan).replace(/^\S{1,2048}/, '') : text;
-	const lines = listProseLines(await redactIfNeeded(withoutColours(end))).slice(-1 - linesAfterQuestion);
-	const question = lines.flatMap(splitSentences).findLast(isQuestion);
-	const last = lines.at(-1) ?? '';
-	return fitOnLine(question ?? (last.length <= shortLine ? last : (splitSentences(last).at(-1) ?? '')));
+	const clean = await redactIfNeeded(withoutColours(end));
+	const lines = listProseLines(clean).slice(-6).map(splitSentences);
+	const saying = lines.map(line => line.filter(each => request.test(each) || !courtesy.test(each)));
+	const last = saying.findLast(line => line.length > 0) ?? lines.at(-1) ?? [];
+	const question = findQuestion(clean, last.at(-1) ?? '');
+	const whole = last.join(' ');
+	return {
+		line: fitOnLine(question ?? (whole.length <= shortLine ? whole : (last.at(-1) ?? ''))),
+		asks: question !== undefined,
+	};
+}
+
+/** When a usage limit ends, if its error says so. */
+export function findReset(error: string): string | undefined {
+	const time = /\b(?:resets?|try again) ((?:(?:at|in|on|after) )?[^\n·∙.]*?\d[^\n·∙]*?)(?:\.\s|\.?$| ?[·∙])/im.exec(
+		error,
+	)?.[1];
+	return time && fitOnLine(time).slice(0, 60);
 }

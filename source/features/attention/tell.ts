@@ -5,14 +5,18 @@ import {readAnnounced} from '../../model/sessions/announced.js';
 import {queueUp} from '../../model/sessions/attention.js';
 import type {Address} from '../../model/sessions/facts.js';
 import type {Project} from '../../store/project.js';
+import {readStoredSettings} from '../../store/settings.js';
+import {attempt} from '../../system/files.js';
 import {unlessDiskRefuses} from '../../tracker/refresh.js';
 import {announceWants} from './announce.js';
 import {listLive, readWantRecord} from './live.js';
 import {markRead} from './mark-read.js';
+import {startNotifying} from './notify-command.js';
 
 export async function tellAttached(attachedTo?: Address): Promise<void> {
-	if (!attachedTo && !readAnnounced()) return;
-	await announceWants(attachedTo).catch(() => undefined);
+	if (attachedTo || readAnnounced()) await announceWants(attachedTo).catch(() => undefined);
+	const hasCommand = attempt(() => readStoredSettings().notifyCommand) !== undefined;
+	if (hasCommand && !attachedTo) await startNotifying().catch(() => undefined);
 }
 
 /** For what no hook reports, such as a session that was killed, hidden or renamed, or that waits at its start. */

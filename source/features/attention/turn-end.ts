@@ -5,7 +5,7 @@ import {readJournal, record} from '../../model/journal.js';
 import type {Address} from '../../model/sessions/facts.js';
 import type {RunStatus} from '../../model/sessions/run-status.js';
 import type {Project} from '../../store/project.js';
-import {makeClosingLine, makeOpeningLine} from './summary-line.js';
+import {findReset, makeOpeningLine, readEnding} from './summary-line.js';
 
 /** Whether a terminal is known to show the session at this address. */
 async function isOnScreen(address: Address | undefined): Promise<boolean> {
@@ -23,11 +23,13 @@ export async function recordTurnEnd(project: Project, status: RunStatus, ending:
 	const [isSeen, error, said] = await Promise.all([
 		isOnScreen(address),
 		ending.error && makeOpeningLine(ending.error),
-		ending.reply && makeClosingLine(ending.reply),
+		ending.reply ? readEnding(ending.reply) : undefined,
 	]);
 	const {session, promptedAt} = status;
-	const line = error || said || undefined;
+	const line = error || said?.line || undefined;
+	const asks = said?.asks || undefined;
+	const resets = outOfQuota ? findReset(ending.error ?? '') : undefined;
 	// The session may have been forgotten meanwhile.
 	if (readJournal(project).forgotten[session]) return;
-	record(project, {type: 'turn.ended', session, promptedAt, endedAt, line, error, outOfQuota, isSeen});
+	record(project, {type: 'turn.ended', session, promptedAt, endedAt, line, error, asks, outOfQuota, resets, isSeen});
 }

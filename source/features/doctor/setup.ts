@@ -21,7 +21,7 @@ export const setup = operation({
 	summary: 'install the plugin for sessions that are started without Forkline',
 	input: z.object({...Object.fromEntries(agentFlags), remove: toggle('--remove', 'undo that')}),
 	effect: 'writes',
-	offeredTo: ['shell'],
+	offeredTo: ['shell', 'screen'],
 	needsNoProject: true,
 	async run(context, {remove = false, ...flags}) {
 		if (isSandboxed()) refuseIfShutOut(context.project);
@@ -33,4 +33,5 @@ export const setup = operation({
 		changes.length > 0
 			? changes
 			: `The plugin is ${installed ? 'installed already' : 'not installed'}; nothing changed.`,
+	notice: () => 'The plugin is installed',
 });

@@ -1,7 +1,7 @@
 import {relative} from 'node:path';
 import {chooseAgent, findSavedConversation, getAgent, storedName} from '../../agents/registry.js';
 import {redact} from '../../documents/secrets/redact.js';
-import {usageError} from '../../errors.js';
+import {ForklineError, usageError} from '../../errors.js';
 import {findBranchTip} from '../../git/branches.js';
 import {readBranch} from '../../git/checkout.js';
 import type {ReadyWorktree, WorktreeRequest} from '../../git/make-worktree.js';
@@ -94,11 +94,25 @@ async function describeWorktree(
 	return {root, cwd: root, branch, from, subfolder: relative(lost.folder, source.cwd)};
 }
 
+/** Only the user decides who pays. */
+function findOtherAccount(project: Project, {accountOf, agent, byAgent, to}: Fork): Session | undefined {
+	if (accountOf === undefined) return undefined;
+	if (byAgent || !isUser(whoIsCalling()))
+		throw new ForklineError('too-free', 'only the user can choose another account', 'leave out `--account-of`');
+	const holder = readSession(project, accountOf);
+	if (holder.account && !to && getAgent(holder.agent) === chooseAgent(agent)) return holder;
+	throw usageError(
+		`"${holder.name}" has no known account for this receiver`,
+		'name a session of the same agent and machine',
+	);
+}
+
 /** What is to happen once the document exists. */
 function makePlan(project: Project, fork: Fork, source: Source, worktree: ReadyWorktree | undefined): Plan {
 	const plan = {
 		args: fork.args && hideFlags(project, fork.args),
 		agent: fork.isInPlace ? source.agent : storedName(chooseAgent(fork.agent)),
+		accountOf: findOtherAccount(project, fork)?.id,
 		stopsRun: fork.stopSource ? source.run?.id : undefined,
 	};
 	if (!worktree) return plan;
@@ -116,7 +130,7 @@ async function createHandoff(project: Project, fork: Fork): Promise<Handoff> {
 	const file = fork.from === undefined ? undefined : readableDocument(fork.from);
 	if (!file) await waitForTranscript(project, source.id);
 	if (!file && !fork.noModel) await prepareScribe(project, readSession(project, source.id));
-	if (!fork.to && !fork.isInPlace) await prepareLaunch(agent, project.root, source);
+	if (!fork.to && !fork.isInPlace) await prepareLaunch(agent, project.root, findOtherAccount(project, fork) ?? source);
 	const sourcesAgent = getAgent(source.agent);
 	const isScribeUnchecked = !file && !fork.noModel && (fork.to !== undefined || sourcesAgent !== agent);
 	if (isScribeUnchecked) await (await sourcesAgent.launcher()).check();

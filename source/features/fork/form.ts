@@ -10,7 +10,7 @@ import {
 } from '../../screen/state/field.js';
 import {findChoices, openForm, prefill} from '../../screen/state/form.js';
 import type {Intent} from '../../screen/state/intent.js';
-import {findOtherAgent, here, listMachines} from '../../screen/state/machines.js';
+import {findOtherAgent, here, listMachines, listOtherAccounts} from '../../screen/state/machines.js';
 import type {ScreenState, StatePatch} from '../../screen/state/state.js';
 import type {Choices} from '../../store/form-choices.js';
 import type {SessionView} from '../../tracker/views.js';
@@ -64,7 +64,7 @@ function readRoute({machine: from}: SessionView, chosen: string): Route | undefi
 	return from === null && to === null ? undefined : {from, to};
 }
 
-function readForm(source: SessionView, value: ReadValue): Extract<Intent, {type: 'fork'}> {
+function readForm(source: SessionView, value: ReadValue, accounts: SessionView[]): Extract<Intent, {type: 'fork'}> {
 	const from = unlessBlank(value('file'));
 	if (value('document') === documents.file && !from) throw usageError('no file is named', 'type its path under File');
 	return {
@@ -80,6 +80,7 @@ function readForm(source: SessionView, value: ReadValue): Extract<Intent, {type:
 			worktree: unlessBlank(value('worktree')),
 			withChanges: value('changes') === changes.copy,
 			agent: unlessBlank(value('agent')),
+			accountOf: accounts.find(({account}) => account === value('account'))?.id,
 			stopSource: value('source') === sources.stop,
 			edit: value('document') === documents.edit,
 			open: value('receiver') === receivers.open,
@@ -116,8 +117,8 @@ const listFields = (source: SessionView, hasScribe: boolean, agents: string[], m
 ];
 
 /** A source whose quota is gone can neither write the document nor go on, whatever was chosen last time. */
-function avoidQuota(fields: Field[], agent: string | undefined): Field[] {
-	const values: Record<string, string | undefined> = {document: documents.draft, agent};
+function avoidQuota(fields: Field[], agent: string | undefined, account: string | undefined): Field[] {
+	const values: Record<string, string | undefined> = {document: documents.draft, agent, account};
 	return fields.map(field => {
 		const value = values[field.name];
 		return value === undefined ? field : {...field, value, remembered: undefined};
@@ -136,13 +137,21 @@ function writeNote({agent, agentLacks, outOfQuota}: SessionView, otherAgent: str
 export function openForkForm(source: SessionView, state: ScreenState): StatePatch {
 	const {agents} = state.overview;
 	const hasScribe = !source.agentLacks.includes('scribe');
-	const otherAgent = source.outOfQuota ? findOtherAgent(source, state.overview) : undefined;
-	const usual = prefillChoices(listFields(source, hasScribe, agents, listMachines(state)), state);
-	const fields = source.outOfQuota ? avoidQuota(usual, otherAgent) : usual;
+	const accounts = listOtherAccounts(source, state.overview);
+	const names = accounts.flatMap(({account}) => account ?? []);
+	const [account] = names;
+	const otherAgent = account ? source.agent : findOtherAgent(source, state.overview);
+	const accountField: Field = {
+		...choiceField('account', 'Account', ['the same', ...names]),
+		appliesIf: value =>
+			names.length > 0 && ['', source.agent].includes(value('agent')) && ['', here].includes(value('machine')),
+	};
+	const usual = prefillChoices([...listFields(source, hasScribe, agents, listMachines(state)), accountField], state);
+	const fields = source.outOfQuota ? avoidQuota(usual, otherAgent, account) : usual;
 	return openForm({
 		title: `Fork ${source.name}: what is the next session for?`,
-		note: writeNote(source, otherAgent),
+		note: writeNote(source, account ? `the account ${account}` : otherAgent),
 		fields,
-		submit: value => ({...readForm(source, value), remember: findChangedChoices(fields, value, agents)}),
+		submit: value => ({...readForm(source, value, accounts), remember: findChangedChoices(fields, value, agents)}),
 	});
 }

@@ -26,6 +26,9 @@ export const forkInput = z.object({
 	worktree: option('--worktree <branch>', "the receiver works in this branch's worktree, made if need be"),
 	withChanges: toggle('--with-changes', "copy the source's uncommitted changes to that worktree"),
 	...receiverFields(),
+	accountOf: option('--account-of <session>', "the receiver runs on this session's account, not on its source's", {
+		conflicts: 'machine',
+	}),
 	open: field(z.boolean(), {syntax: '--no-open', help: 'keep the handoff to open later'}),
 	stopSource: toggle('--stop-source', 'stop the source after the receipt'),
 	...agentFlagFields(),

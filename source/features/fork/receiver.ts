@@ -141,6 +141,10 @@ async function limitLikeSource({origin}: Handoff, agent: Agent, flags: string[],
 	return limit && limits ? limits.tighten(flags, limit, cwd) : {flags, mode: undefined};
 }
 
+function findOtherAccount(journal: Journal, {plan}: Handoff, agent: Agent): Session | undefined {
+	return plan.agent === storedName(agent) ? getSession(journal, plan.accountOf) : undefined;
+}
+
 /** Records a new receiver with its run, and returns its id. Call it under the journal's lock. */
 async function createReceiver(project: Project, handoff: Handoff, agent: Agent, opening: Opening): Promise<string> {
 	const journal = readJournal(project);
@@ -155,7 +159,8 @@ async function createReceiver(project: Project, handoff: Handoff, agent: Agent, 
 	const limited = await limitLikeSource(handoff, agent, launcher.chooseFlags(kin?.args ?? [], ...given), cwd);
 	const inherited = kin?.settings ?? {permissionMode: limited.mode};
 	const settings = inheritSettings(inherited, launcher.readFlagSettings(given.flat()));
-	const account = source && findAccountHolder(journal, source, agent)?.account;
+	const other = findOtherAccount(journal, handoff, agent)?.account;
+	const account = other ?? (source && findAccountHolder(journal, source, agent)?.account);
 	const {flags, mode} = await confineStart(agent, {cwd, account, args: limited.flags, mode: settings.permissionMode});
 	const usualName = handoff.plan.name ?? handoff.task;
 	record(
@@ -171,6 +176,7 @@ async function createReceiver(project: Project, handoff: Handoff, agent: Agent, 
 			handoff: handoff.id,
 		},
 		{type: 'session.observed', session, ...settings, permissionMode: mode},
+		...(other ? [{type: 'session.signed-in', session, account: other} as const] : []),
 		runStarted(session),
 	);
 	return session;
@@ -208,7 +214,11 @@ export async function openHandoff(project: Project, id: string, opening: Opening
 	if (source) await readCurrentSettings(project, source.id);
 	const agent = chooseReceiversAgent(readJournal(project), handoff, opening);
 	await checkGivenFlags(agent, opening.args ?? [], receiverFolder(project, handoff));
-	const host = await prepareLaunch(agent, receiverFolder(project, handoff), source);
+	const host = await prepareLaunch(
+		agent,
+		receiverFolder(project, handoff),
+		findOtherAccount(readJournal(project), handoff, agent) ?? source,
+	);
 	if (handoff.origin) await placeWork(project, id);
 	const owed = findOwedReceiver(readJournal(project), handoff, agent);
 	// It is not stopped for a caller who may not start it again.

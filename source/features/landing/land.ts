@@ -36,7 +36,15 @@ const planSchema = () =>
 		conflicts: names(),
 		possibleConflicts: names(),
 		ignored: names(),
-		sessions: safe.list(z.object({id: safe.id, name: safe.line, takesMessages: safe.flag, hasBackground: safe.flag})),
+		sessions: safe.list(
+			z.object({
+				id: safe.id,
+				name: safe.line,
+				takesMessages: safe.flag,
+				takesLines: safe.flag,
+				hasBackground: safe.flag,
+			}),
+		),
 		baseSessions: names(),
 		stamp: safe.text,
 	});
@@ -84,6 +92,8 @@ export const land = operation({
 		worktree: argument('<branch>', undefined, {names: 'folder'}),
 		squash: toggle('--squash', 'make one commit of its work'),
 		keep: toggle('--keep', 'keep the worktree, and its idle session'),
+		/** On the screen, the branch may go with its worktree. */
+		deletesBranch: z.optional(z.boolean()),
 		yes: yesField(),
 		machine: machineField(),
 		/** The stamp of the plan that was shown. */
@@ -92,12 +102,15 @@ export const land = operation({
 	output: () => z.union([z.object({plan: planSchema()}), z.object({landing: landingSchema()})]),
 	effect: 'destroys',
 	offeredTo: ['shell', 'screen', 'remote'],
-	async run({project, caller}, {worktree, squash = false, keep = false, agreed: stamp}): Promise<Outcome> {
+	async run(
+		{project, caller},
+		{worktree, squash = false, keep = false, deletesBranch, agreed: stamp},
+	): Promise<Outcome> {
 		const path = readWorktreeName(caller, worktree);
 		if (stamp === undefined) return {plan: await planLanding(project, path, keep)};
 		try {
 			const mayAsk = caller.via === 'shell' && process.stdin.isTTY;
-			return {landing: await landWorktree(project, {path, stamp, squash, keep, mayAsk})};
+			return {landing: await landWorktree(project, {path, stamp, squash, keep, deletesBranch, mayAsk})};
 		} catch (error) {
 			if (!(error instanceof MergeConflict)) throw error;
 			return {plan: {...(await planLanding(project, path, true)), conflicts: error.files}};

@@ -6,7 +6,7 @@ import {explain, ForklineError} from '../../errors.js';
 import {findBranchTip} from '../../git/branches.js';
 import {readBranch, worktreeFolders} from '../../git/checkout.js';
 import {digest} from '../../git/file-state.js';
-import {findGitPath} from '../../git/git.js';
+import {findGitPath, gitOutput} from '../../git/git.js';
 import {addWorktree, discardWorktree} from '../../git/make-worktree.js';
 import {mergeInCheckout} from '../../git/merge.js';
 import {removeWorktree, type Worktree} from '../../git/worktrees.js';
@@ -25,7 +25,14 @@ import {type LandingPlan, makePlan, refuseUnlessIdle, refuseUnsavedWork} from '.
 export type ShownPlan = LandingPlan & {stamp: string};
 
 /** `mayAsk` says that the user is at this process's terminal. */
-export type LandingRequest = {path: string; stamp: string; squash: boolean; keep: boolean; mayAsk?: boolean};
+export type LandingRequest = {
+	path: string;
+	stamp: string;
+	squash: boolean;
+	keep: boolean;
+	deletesBranch?: boolean;
+	mayAsk?: boolean;
+};
 
 export type Landing = {
 	worktree: Worktree;
@@ -141,12 +148,20 @@ async function carryOut(project: Project, request: LandingRequest, signal: Abort
 	if (request.keep) return landing;
 	try {
 		await removeLanded(project, plan, stopped);
-		return {...landing, removed: true, ignored};
 	} catch (error) {
 		return {...landing, keptBecause: explain(error).message};
 	}
+	if (request.deletesBranch) await deleteBranch(project.root, plan.branch, plan.tip);
+	return {...landing, removed: true, ignored};
 }
 
 /** Carries out the plan that has this stamp, if it still holds. It never pushes. */
 export const landWorktree = (project: Project, request: LandingRequest) =>
 	withLandingLock(project, () => withInterruption(signal => carryOut(project, request, signal)));
+
+/** Git refuses a branch that is checked out anywhere. */
+export async function deleteBranch(root: string, branch: string, tip: string | undefined): Promise<void> {
+	if ((await findBranchTip(root, branch)) !== tip)
+		throw new ForklineError('plan-changed', `${branch} has changed meanwhile, so it was kept`, 'try again');
+	await gitOutput(root, ['branch', '--delete', '--force', '--', branch]);
+}

@@ -91,7 +91,7 @@ export type LandingPlan = {
 	/** The ignored files and folders that go with the worktree. */
 	ignored: string[];
 	/** The idle sessions in the worktree. */
-	sessions: {id: string; name: string; takesMessages: boolean; hasBackground: boolean}[];
+	sessions: {id: string; name: string; takesMessages: boolean; takesLines: boolean; hasBackground: boolean}[];
 	/** The names of the sessions in the base's checkout, whose files will change. */
 	baseSessions: string[];
 };
@@ -112,8 +112,8 @@ async function findEnds({path, branch}: Worktree) {
 }
 
 function describeSession(project: Project, session: Session): LandingPlan['sessions'][number] {
-	const {id, name, takesMessages, background} = sessionView(project, session);
-	return {id, name, takesMessages, hasBackground: background.length > 0};
+	const {id, name, takesMessages, takesLines, background} = sessionView(project, session);
+	return {id, name, takesMessages, takesLines, hasBackground: background.length > 0};
 }
 
 /** It throws for all that refuses a landing, but for a conflict, which is in the plan. Call it under the landing's lock. */

@@ -1,4 +1,5 @@
 // Runs in a session's background hook, when its bell has rung.
+
 import type {Doorbell} from '../../agents/agent.js';
 import {findSavedConversation} from '../../agents/registry.js';
 import {readJournal} from '../../model/journal.js';
@@ -11,9 +12,8 @@ import {
 	setHandedOver,
 	wasHandedOver,
 } from '../../model/messages/inbox.js';
-import {type Message, type MessageFact, queuedFor} from '../../model/messages/message.js';
+import {isLine, type Message, type MessageFact, queuedFor} from '../../model/messages/message.js';
 import {changeMessages, readMessages, recordMessages} from '../../model/messages/message-log.js';
-import {readRunStatus} from '../../model/sessions/run-status.js';
 import {type Session, sessionOfRun} from '../../model/sessions/session.js';
 import {attempt} from '../../system/files.js';
 import {tryLock} from '../../system/lock.js';
@@ -24,7 +24,7 @@ import type {Caller} from '../../tracker/caller.js';
 import {startNotice} from '../../tracker/notes.js';
 import {confirmMessages} from '../../tracker/receipts.js';
 import {refreshRunning} from '../../tracker/refresh.js';
-import {currentActivity} from '../../tracker/runs.js';
+import {canTakeMessage, followLine, settlePauses, submitNextLine} from './lines.js';
 
 /** After a session has been idle for this many seconds with no receipt for a batch, its transcript is asked. */
 const receiptAllowance = 8;
@@ -72,22 +72,17 @@ async function settleBatch({project, run, pid}: Caller, session: Session, batch:
 	return !overdue && !batch.some(each => isLeftBehind(each, pid)) && [...traces.values()].includes('held');
 }
 
-function claimBatch({project, run, pid}: Caller): Promise<Message[]> {
+/** Nothing, if a line is next. */
+function claimBatch({project, run, pid}: Caller): Promise<Message[] | undefined> {
 	return changeMessages(project, state => {
-		const batch = nextBatch(queuedFor(state, run));
+		const queued = queuedFor(state, run);
+		const batch = nextBatch(queued);
+		if (batch.some(isLine) || queued.some(({claimedAt}) => claimedAt !== undefined)) return undefined;
 		setHandedOver(project.store, run, false);
 		recordMessages(project, ...batch.map(({id}) => ({type: 'message.claimed', message: id, pid}) as const));
-		if (batch.length === 0) lowerFlag(project.store, run);
+		if (queued.length === 0) lowerFlag(project.store, run);
 		return batch;
 	});
-}
-
-function canTakeMessage({project, run}: Caller, session: Session): boolean {
-	if (currentActivity(project, session).status !== 'idle') return false;
-	// A receiver starts with its first line, so a message must not get ahead of that.
-	const status = readRunStatus(project.store, run);
-	const awaitsFirstLine = status?.expects && !status.prompted && isWithin(5000, status.at, Date.now());
-	return !awaitsFirstLine;
 }
 
 /**
@@ -104,10 +99,17 @@ async function waitForBatch(caller: Caller): Promise<string[]> {
 		// The conversation may have moved to another process, whose own hook takes over.
 		if (!session || (session.run?.bound && session.run.process?.pid !== pid)) break;
 		const queued = queuedFor(readMessages(project), run);
-		const unconfirmed = queued.filter(message => message.claimedAt !== undefined);
-		const isReady = canTakeMessage(caller, session);
-		if (queued.length === 0 || (isReady && unconfirmed.length === 0)) return (await claimBatch(caller)).map(envelope);
+		const claimed = queued.filter(message => message.claimedAt !== undefined);
+		const line = claimed.find(each => isLine(each) && !each.sighting);
+		if (line) await followLine(project, session, line);
+		const isReady = canTakeMessage(project, session);
+		if (queued.length === 0 || (isReady && claimed.length === 0 && (await settlePauses(project, session, run)))) {
+			const batch = await claimBatch(caller);
+			if (batch) return batch.map(envelope);
+			await submitNextLine(project, session, run);
+		}
 
+		const unconfirmed = claimed.filter(each => !isLine(each));
 		const allowance = unconfirmed.some(each => isLeftBehind(each, pid)) ? 1 : receiptAllowance;
 		if (!isReady) {
 			idleSince = process.uptime();

@@ -1,4 +1,5 @@
 // The worker that hands messages to an agent with a queue of its own. Nothing can be taken back from that queue.
+
 import type {Queue, Queued} from '../../agents/agent.js';
 import {findSavedConversation, getAgent, isWatched} from '../../agents/registry.js';
 import {explain} from '../../errors.js';
@@ -16,6 +17,7 @@ import {isAtRest, paceCorrections} from '../../tracker/correct-status.js';
 import {explainMove, noteInterruption} from '../../tracker/courier.js';
 import {confirmMessages} from '../../tracker/receipts.js';
 import {currentActivity, settleRuns} from '../../tracker/runs.js';
+import {settlePauses} from './lines.js';
 
 /** How many seconds an idle agent may leave a batch in its queue. */
 const takingAllowance = 35;
@@ -96,8 +98,11 @@ async function deliverQueued(project: Project, run: string): Promise<void> {
 		} else if (currentActivity(project, session).status !== 'idle') {
 			idleSince = process.uptime();
 		} else if (unconfirmed.length === 0) {
+			const isKnown = await settlePauses(project, session, run);
+			// The hook of the next prompt starts another courier for lines that are paused.
+			if (isKnown && nextBatch(queuedFor(readMessages(project), run)).length === 0) return;
 			// The agent would run it behind a dialog.
-			if (await isAtRest(project, session)) await handOver(project, session, run, queue);
+			if (isKnown && (await isAtRest(project, session))) await handOver(project, session, run, queue);
 			idleSince = process.uptime();
 		} else if (process.uptime() - idleSince > takingAllowance) {
 			await giveUp(project, session, unconfirmed);

@@ -40,6 +40,8 @@ function outgoingView(message: Outgoing, machine: string): RemoteMessageView {
 		text,
 		state: standing?.state ?? 'unknown',
 		from: from.name,
+		asUser: from.asUser === true,
+		paused: false,
 		reason: standing ? standing.reason : doubt,
 		hookOnly: standing?.hookOnly ?? false,
 		queuedAt: writtenAt,

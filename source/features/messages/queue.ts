@@ -6,7 +6,7 @@ import {ForklineError, usageError} from '../../errors.js';
 import {hint, step} from '../../hints.js';
 import {match, readSession} from '../../model/find.js';
 import {raiseFlag} from '../../model/messages/inbox.js';
-import {checkMessageText, checkRate, type Message, type Sender} from '../../model/messages/message.js';
+import {checkMessageText, checkRate, type Message, queuedFor, type Sender} from '../../model/messages/message.js';
 import {changeMessages, readMessages, recordMessages} from '../../model/messages/message-log.js';
 import {readRunStatus} from '../../model/sessions/run-status.js';
 import type {Session} from '../../model/sessions/session.js';
@@ -15,11 +15,12 @@ import {attempt} from '../../system/files.js';
 import {newId} from '../../system/ids.js';
 import {waitUntil} from '../../system/wait.js';
 import {correctStatus, paceCorrections} from '../../tracker/correct-status.js';
-import {callCourier, explainMove} from '../../tracker/courier.js';
+import {callCourier, explainMove, takesLines} from '../../tracker/courier.js';
 import {confirmMessages} from '../../tracker/receipts.js';
 import {recoverMessages} from '../../tracker/refresh.js';
 import {currentActivity, settleRuns} from '../../tracker/runs.js';
 import {adviseGoingTo, lookUpLive, requireHooks, requireRun} from '../sessions/look-up.js';
+import {canTakeMessage, findAnsweredTurn, settlePauses, submitNextLine} from './lines.js';
 
 const otherWay = 'attach, and say it there';
 
@@ -53,7 +54,7 @@ function findObstacle(project: Project, session: Session): string | undefined {
 }
 
 /** The session that a message for `query` goes to, and its run. Throws if it can take none. */
-async function findAddressee(project: Project, query: string) {
+async function findAddressee(project: Project, query: string, {asUser}: Sender) {
 	const found = await lookUpLive(project, query);
 	if (!takesMessages(getAgent(found.agent))) {
 		throw new ForklineError(
@@ -70,7 +71,22 @@ async function findAddressee(project: Project, query: string) {
 	if (!isWatched(session)) await refuseUnwatched(session);
 	const obstacle = findObstacle(project, session) ?? (await explainMove(project, session, run.id));
 	if (obstacle) throw new ForklineError('no-messages', obstacle, `${otherWay}; Forkline never types a message`);
+	if (asUser && !takesLines(project, session)) {
+		const cause = `"${session.name}" cannot be given a prompt from outside, since it was interrupted or runs without Forkline's mod`;
+		throw new ForklineError('no-lines', cause, `${otherWay}; or send it as a notification`);
+	}
 	return {session, run};
+}
+
+/** A line for an idle session is handed over at once. The message is safe by now, and what fails here is made up for. */
+async function setOnItsWay(project: Project, id: string, run: string): Promise<void> {
+	const session = readSession(project, id);
+	async function submit(): Promise<void> {
+		const isReady = getAgent(session.agent).mod && canTakeMessage(project, session);
+		if (isReady && (await settlePauses(project, session, run))) await submitNextLine(project, session, run);
+	}
+	await submit().catch(() => undefined);
+	attempt(() => callCourier(project, session, run));
 }
 
 function readMessage(project: Project, id: string): Message {
@@ -93,14 +109,14 @@ export async function sendMessage(
 ): Promise<Message> {
 	checkMessageText(text);
 	await refuseSecrets(text, 'the message');
-	const {session, run} = await findAddressee(project, query);
+	const {session, run} = await findAddressee(project, query, from);
+	const answers = from.asUser ? findAnsweredTurn(project, session) : undefined;
 	await changeMessages(project, state => {
 		checkRate(state, from, run.id, Date.now());
 		raiseFlag(project.store, run.id);
-		recordMessages(project, {type: 'message.queued', message, to: session.id, run: run.id, from, text});
+		recordMessages(project, {type: 'message.queued', message, to: session.id, run: run.id, from, text, answers});
 	});
-	// The message is safe by now, and a ring that fails is made up for.
-	attempt(() => callCourier(project, session, run.id));
+	await setOnItsWay(project, session.id, run.id);
 	return readMessage(project, message);
 }
 
@@ -110,19 +126,21 @@ export function requireOwnMessage(from: Sender, by: Sender): void {
 	throw usageError('a session can retry only its own messages', 'send a new message');
 }
 
-/** Queues a failed message again. One that is on its way or has arrived is left as it is, so none arrives twice. */
+/** Queues a failed message again, or lets paused lines go on. One that is on its way or has arrived is left as it is, so none arrives twice. */
 export async function retryMessage(project: Project, id: string, by: Sender): Promise<Message> {
 	await confirmMessages(project, [readMessage(project, id)]);
 	const message = readMessage(project, id);
-	if (message.state !== 'failed') return message;
+	if (message.state !== 'failed' && !(message.state === 'queued' && message.pause)) return message;
 	requireOwnMessage(message.from, by);
-	const {session, run} = await findAddressee(project, message.to);
+	const {session, run} = await findAddressee(project, message.to, message.from);
+	const answers = findAnsweredTurn(project, session);
 	await changeMessages(project, state => {
 		checkRate(state, by, run.id, Date.now());
 		raiseFlag(project.store, run.id);
-		recordMessages(project, {type: 'message.requeued', message: id, to: session.id, run: run.id});
+		const again = {type: 'message.requeued', message: id, to: session.id, run: run.id, answers} as const;
+		recordMessages(project, message.state === 'failed' ? again : {type: 'message.paused', message: id, answers});
 	});
-	attempt(() => callCourier(project, session, run.id));
+	await setOnItsWay(project, session.id, run.id);
 	return readMessage(project, id);
 }
 
@@ -135,18 +153,35 @@ export function matchMessage(project: Project, query: string): Message | undefin
 	});
 }
 
+/** Call it under the lock. */
+function requireWaiting(project: Project, id: string, verb: string): Message {
+	const message = readMessage(project, id);
+	if (message.state === 'queued' && message.claimedAt === undefined) return message;
+	const cause = {failed: 'has failed', delivered: 'was delivered', queued: 'is on its way into the session'}[
+		message.state
+	];
+	throw new ForklineError('not-queued', `that message ${cause}, so it cannot be ${verb}`, 'send another to correct it');
+}
+
 export async function withdrawMessage(project: Project, id: string): Promise<Message> {
 	await changeMessages(project, () => {
-		const {state, claimedAt} = readMessage(project, id);
-		if (state !== 'queued' || claimedAt !== undefined) {
-			const cause = {failed: 'has failed', delivered: 'was delivered', queued: 'is on its way into the session'}[state];
-			throw new ForklineError(
-				'not-queued',
-				`that message ${cause}, so it cannot be withdrawn`,
-				'send another to correct it',
-			);
-		}
+		requireWaiting(project, id, 'withdrawn');
 		recordMessages(project, {type: 'message.failed', message: id, reason: 'withdrawn'});
+	});
+	return readMessage(project, id);
+}
+
+/** Gives a waiting message of the user's other words, or moves it one place in its session's queue. */
+export async function changeMessage(project: Project, id: string, {text, step}: {text?: string; step?: number}) {
+	if (text !== undefined) checkMessageText(text);
+	await refuseSecrets(text ?? '', 'the message');
+	await changeMessages(project, state => {
+		const {from, run} = requireWaiting(project, id, 'changed');
+		if (from.model) throw usageError(`that message is from ${from.name}`, 'withdraw it, and send one of your own');
+		if (text !== undefined) recordMessages(project, {type: 'message.edited', message: id, text});
+		const waiting = queuedFor(state, run).filter(({claimedAt}) => claimedAt === undefined);
+		const other = step && waiting[waiting.findIndex(each => each.id === id) + step];
+		if (other) recordMessages(project, {type: 'message.swapped', message: id, other: other.id});
 	});
 	return readMessage(project, id);
 }

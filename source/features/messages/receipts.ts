@@ -1,9 +1,15 @@
-import {nextBatch} from '../../model/messages/envelope.js';
+import {isPromptOf, nextBatch} from '../../model/messages/envelope.js';
 import {lowerFlag} from '../../model/messages/inbox.js';
 import {type Message, queuedFor} from '../../model/messages/message.js';
-import {changeMessages, recordMessages} from '../../model/messages/message-log.js';
+import {changeMessages, readMessages, recordMessages} from '../../model/messages/message-log.js';
 import type {PromptPosition} from '../../model/sighting.js';
 import type {Project} from '../../store/project.js';
+
+/** The line that a prompt is, if one is on its way. */
+export const findLineIds = (project: Project, run: string, prompt: string) =>
+	queuedFor(readMessages(project), run)
+		.filter(each => each.claimedAt !== undefined && !each.sighting && isPromptOf(each, prompt))
+		.map(({id}) => id);
 
 /** Records that a hook has seen messages, and returns them. Only one that was handed to this run, or left in the agent's queue, can arrive in it. */
 export function recordSeenMessages(

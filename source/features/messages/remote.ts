@@ -4,9 +4,8 @@ import * as z from 'zod/mini';
 import {type Failure, toFailure, usageError} from '../../errors.js';
 import {matchHandoff, readSession} from '../../model/find.js';
 import {readJournal} from '../../model/journal.js';
-import {checkMessageText, type Message, type Sender} from '../../model/messages/message.js';
+import {checkMessageText, type Message, type Sender, senderSchema} from '../../model/messages/message.js';
 import {changeMessages, readMessages, recordMessages} from '../../model/messages/message-log.js';
-import {senderSchema} from '../../model/messages/outbox.js';
 import {operation} from '../../operation.js';
 import * as safe from '../../remote/schemas.js';
 import {type Identity, readMachines} from '../../store/machines.js';
@@ -25,7 +24,7 @@ export function nameRemoteSender(project: Project, peer: Identity, from: Sender)
 	const machine = readMachines(project).find(({id}) => id === peer.id)?.name ?? peer.label;
 	const session = /^session "(.*)"$/s.exec(from.name)?.[1];
 	const plain = (text: string) => printable(text).replaceAll(']', ')');
-	if (!from.model) return {name: plain(`${from.name} on ${machine}`)};
+	if (!from.model) return {name: plain(`${from.name} on ${machine}`), asUser: from.asUser};
 	const name = session === undefined ? `another agent on ${machine}` : `session "${machine}:${session}"`;
 	return {name: plain(name), session: from.session, model: true};
 }

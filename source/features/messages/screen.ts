@@ -9,9 +9,9 @@ export async function send(api: ProjectApi, {to, text}: IntentNamed<'send'>): Pr
 	const errors: unknown[] = [];
 	// They go out together, so that a slow machine holds up no other's.
 	const sendings = await Promise.all(
-		to.map(async ({id, name}, index): Promise<Sending> => {
+		to.map(async ({id, name, takesLines}, index): Promise<Sending> => {
 			try {
-				const {message} = await api.call('send', {session: id, text});
+				const {message} = await api.call('send', {session: id, text, asUser: takesLines});
 				return {to: name, message: qualify(message.machine, message.id)};
 			} catch (error) {
 				errors[index] = error;

@@ -15,6 +15,7 @@ import {attempt, makeFolder, remove} from '../../system/files.js';
 import {splitWords} from '../../text/case-fold.js';
 import {joinLines} from '../../text/printable.js';
 import {count} from '../../text/template.js';
+import {listUnknownProjects} from '../sessions/import-past.js';
 import {lookUpSession} from '../sessions/look-up.js';
 import {type Index, indexFolder, isUnchanged, openIndex, readPart, readPassages, readTable} from './index-file.js';
 import {findMatchingTexts, foldTogether, listGrams, mayHold} from './matching.js';
@@ -223,7 +224,7 @@ async function chooseScopes({project, caller}: Origin, line: string | undefined,
 		return [{project, line: listLineStops(readJournal(project), session)}];
 	}
 	// Another machine knows this one as a part of one project.
-	const known = inAll && !caller.peer ? allProjects() : [];
+	const known = inAll && !caller.peer ? [...allProjects(), ...(await listUnknownProjects())] : [];
 	// This project may have past conversations and no store yet.
 	return [project, ...known.filter(({root}) => root !== project.root)].map(each => ({project: each}));
 }

@@ -49,6 +49,7 @@ export function passagesSchema() {
 				'answer',
 				'mid-turn',
 				'refusal',
+				'comment',
 				'agent-notes',
 				'agent-prompt',
 				'shell',

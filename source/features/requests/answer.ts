@@ -22,7 +22,10 @@ const defaultWait = 5;
 
 function wholeRequestSchema() {
 	const kind = z.enum(['label', 'note', 'text', 'added', 'removed', 'kept']);
-	return z.extend(safe.request, {lines: safe.list(z.object({kind, text: safe.asked}), 200_000)});
+	return z.extend(safe.request, {
+		lines: safe.list(z.object({kind, text: safe.asked}), 200_000),
+		lasting: z._default(safe.list(safe.asked, 6), []),
+	});
 }
 
 const stateSchema = () => z.enum(['given', 'sent', 'answered', 'late']);
@@ -98,7 +101,7 @@ export const answer = operation({
 	},
 	text(output, {input, address}) {
 		const name = address(output.session.name);
-		if ('answer' in output) return describeOutcome(name, findKind(input) ?? 'allow', output.answer.state);
+		if ('answer' in output) return describeOutcome(name, {kind: findKind(input) ?? 'allow'}, output.answer.state);
 		const typed = address(quoteForShell(sessionArgument(output.session)));
 		return output.requests.flatMap(request => ['', ...writeRequest(request, name, typed)]).slice(1);
 	},

@@ -14,9 +14,11 @@ import {browse, type RequestDialog, type ScreenState, type StatePatch} from '../
 import type {Key} from '../../screen/terminal/key-parser.js';
 import {describeOutOfReach} from '../../tracker/view-words.js';
 import type {SessionView} from '../../tracker/views.js';
+import {openMessageForm, whyNotMessage} from '../messages/keys.js';
 
-function whyNotAnswer(session: SessionView): string | undefined {
-	const {request, status, name, computer} = session;
+function whyNotAnswer(session: SessionView, state: ScreenState): string | undefined {
+	const {request, status, name, computer, asks} = session;
+	if (asks) return whyNotMessage({session}, state);
 	if (request && !computer) return undefined;
 	if (!request && status !== 'waiting') return `${name} asks nothing`;
 	return `This dialog can be answered only ${describeOutOfReach(session) ?? 'in the session. Attach to it'}`;
@@ -31,8 +33,24 @@ export const requestKeys = defineListGroup('Answer', [
 		footer: 'answer',
 		...onSession({
 			whyNot: whyNotAnswer,
-			act: ({id, name, request}) =>
-				request ? {intent: {type: 'show-request', session: id, name, request: request.id}} : {},
+			act: (session, state) => {
+				const {id, name, request} = session;
+				return request
+					? {intent: {type: 'show-request', session: id, name, request: request.id}}
+					: openMessageForm({session}, {...state, starting: undefined});
+			},
+		}),
+	},
+	{
+		name: 'dismiss',
+		keys: ['z'],
+		help: 'Dismiss its question, or mark its turn as read',
+		command: 'seen',
+		footer: ({session}) => (session?.asks ? 'dismiss' : ''),
+		...onSession({
+			whyNot: ({name, asks, unread, nearlyFull}) =>
+				asks || unread || nearlyFull ? undefined : `${name} has nothing to dismiss`,
+			act: ({id}) => ({intent: {type: 'seen', session: id}}),
 		}),
 	},
 ]);
@@ -102,8 +120,9 @@ function takePick(dialog: RequestDialog): StatePatch {
 	const choice = pickedChoice(dialog);
 	switch (choice?.does) {
 		case 'allow':
+			return send(dialog, {kind: 'allow', lasting: choice.lasting});
 		case 'deny':
-			return send(dialog, {kind: choice.does});
+			return send(dialog, {kind: 'deny'});
 		case 'choose':
 			return answerQuestion(dialog, isOnBox(dialog) ? listTicked(dialog) : [choice.label]);
 		case 'write':

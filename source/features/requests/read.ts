@@ -48,7 +48,7 @@ export function listLines(part: RequestPart): RequestLine[] {
 }
 
 /** A request with all that it asks for. */
-export type WholeRequest = RequestView & {lines: RequestLine[]};
+export type WholeRequest = RequestView & {lines: RequestLine[]; lasting: string[]};
 
 export const requestGone = (session: Session, id: string) =>
 	new ForklineError(
@@ -88,5 +88,5 @@ export async function readWholeRequest(
 	const input = readRequestInput(project.store, request);
 	const asked = input && (await getAgent(session.agent).requests?.())?.decode(input);
 	if (!asked) throw requestGone(session, request.id);
-	return {...requestView(request), lines: asked.describe().flatMap(listLines)};
+	return {...requestView(request), lines: asked.describe().flatMap(listLines), lasting: asked.lasting};
 }

@@ -14,5 +14,5 @@ export async function performOnRequest(api: ProjectApi, intent: RequestIntent): 
 		return {mode: openPage({session, name, request: whole}), notice: undefined};
 	}
 	const state = await api.call('answerRequest', intent);
-	return {notice: noticeOutcome({session, name, request, kind: intent.answer.kind}, state)};
+	return {notice: noticeOutcome({session, name, request, answer: intent.answer}, state)};
 }

@@ -31,8 +31,12 @@ export const warnOfHidden = (texts: readonly string[]): string | undefined =>
 
 const verbs: Record<Answer['kind'], string> = {allow: 'allowed once', deny: 'denied', choose: 'your choice was taken'};
 
-export function describeOutcome(name: string, kind: Answer['kind'], state: AnswerState): string {
-	if (state === 'answered') return `Answered ${name}: ${verbs[kind]}`;
+export function describeOutcome(
+	name: string,
+	{kind, lasting}: {kind: Answer['kind']; lasting?: number},
+	state: AnswerState,
+): string {
+	if (state === 'answered') return `Answered ${name}: ${lasting === undefined ? verbs[kind] : 'allowed from now on'}`;
 	if (state === 'late') return `The request of ${name} was settled in the session first, so your answer did nothing`;
 	if (state === 'given') return `Left the answer for ${name}, which has not taken it yet`;
 	const when = kind === 'allow' ? 'will show it when the tool ends' : 'does not show it yet';

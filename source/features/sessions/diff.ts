@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import {ForklineError} from '../../errors.js';
 import {findCheckout} from '../../git/checkout.js';
-import {readBranchChanges, readBranchPatch, readUncommittedChanges, readUncommittedPatch} from '../../git/diff.js';
+import {readBranchPatch, readUncommittedPatch} from '../../git/diff.js';
 import {countDirtyFiles} from '../../git/status.js';
 import {hint, step} from '../../hints.js';
 import {readSessionQuickly} from '../../model/find.js';
@@ -14,7 +14,7 @@ import {lookUpSession} from './look-up.js';
 
 const findWorktree = ({cwd}: Session) => (tryStat(cwd) ? findCheckout(cwd)?.top : undefined);
 
-function requireWorktree(session: Session): string {
+export function requireWorktree(session: Session): string {
 	const top = findWorktree(session);
 	if (top) return top;
 	if (!tryStat(session.cwd))
@@ -52,43 +52,6 @@ export const diff = operation({
 		]
 			.join('\n')
 			.split('\n'),
-});
-
-function changesSchema() {
-	const many = 200_000;
-	const file = z.object({
-		path: safe.line,
-		from: safe.orNull(safe.line),
-		status: safe.line,
-		modes: safe.orNull(safe.list(safe.line, 10)),
-		added: safe.orNull(safe.amount),
-		removed: safe.orNull(safe.amount),
-		lines: safe.list(safe.text, many),
-		omitted: safe.orNull(z.enum(['unread', 'binary', 'large', 'index-only'])),
-	});
-	const commits = safe.list(z.object({id: safe.line, at: safe.time, subject: safe.line}));
-	const branch = z.object({base: safe.line, commits, commitCount: safe.amount, files: safe.list(file, many)});
-	return z.object({
-		name: safe.line,
-		dirty: safe.amount,
-		uncommitted: safe.list(file, many),
-		branch: safe.orNull(branch),
-	});
-}
-
-export const showChanges = operation({
-	name: 'readChanges',
-	summary: "give a session's changes file by file, with its branch's commits and the count of dirty files",
-	input: z.object({session: sessionField()}),
-	output: changesSchema,
-	effect: 'reads',
-	offeredTo: ['screen', 'remote'],
-	async run({project}, input) {
-		const session = readSessionQuickly(project, input.session);
-		const top = requireWorktree(session);
-		const [{dirty, files}, branch] = await Promise.all([readUncommittedChanges(top), readBranchChanges(top)]);
-		return {name: session.name, dirty, uncommitted: files, branch: branch ?? null};
-	},
 });
 
 export const countDirty = operation({

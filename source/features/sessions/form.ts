@@ -1,4 +1,5 @@
 import {basename} from 'node:path';
+import {worktreeKey} from '../../screen/keys/form.js';
 import {choiceField, multiLineField, textField, unlessBlank} from '../../screen/state/field.js';
 import {findChoices, openForm, prefill} from '../../screen/state/form.js';
 import {here, listMachines} from '../../screen/state/machines.js';
@@ -16,6 +17,8 @@ function keepLastingFlags(args: string[]): string {
 	});
 	return kept.join(' ');
 }
+
+const folders = {same: 'this folder', own: 'a new worktree'};
 
 export function openNewSessionForm(state: ScreenState): StatePatch {
 	const project = selectedRow(state)?.project;
@@ -38,7 +41,13 @@ export function openNewSessionForm(state: ScreenState): StatePatch {
 			textField('worktree', 'Worktree', 'optional: a branch to work on, in a folder of its own'),
 			{...agentField, appliesIf: () => agents.length > 1},
 			{...choiceField('machine', 'Machine', [here, ...machines]), appliesIf: () => machines.length > 0},
+			{
+				...choiceField('folder', 'Works in', Object.values(folders)),
+				toggleKey: worktreeKey,
+				appliesIf: value => value('worktree').trim() === '',
+			},
 		],
+		filesOf: {},
 		submit(value) {
 			const model = unlessBlank(value('model'));
 			const args = model ? ['--model', model] : splitWords(value('flags'));
@@ -50,6 +59,7 @@ export function openNewSessionForm(state: ScreenState): StatePatch {
 				prompt: unlessBlank(value('prompt')),
 				args,
 				worktree: unlessBlank(value('worktree')),
+				isolated: value('folder') === folders.own || undefined,
 				agent,
 				machine: machines.find(name => name === value('machine')),
 				remember: {

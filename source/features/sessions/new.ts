@@ -1,6 +1,8 @@
 import * as z from 'zod/mini';
 import {chooseAgent, storedName} from '../../agents/registry.js';
 import {ForklineError, usageError} from '../../errors.js';
+import {isInRepository} from '../../git/checkout.js';
+import {gitLines} from '../../git/git.js';
 import {hint, runStep, step} from '../../hints.js';
 import {changeJournal, readJournal, record} from '../../model/journal.js';
 import {signPrompt} from '../../model/messages/envelope.js';
@@ -11,7 +13,7 @@ import * as safe from '../../remote/schemas.js';
 import {hideFlags} from '../../store/hidden-flags.js';
 import {oneAtATime, type Project} from '../../store/project.js';
 import {newId} from '../../system/ids.js';
-import {shortSlug} from '../../text/slug.js';
+import {shortSlug, unusedName} from '../../text/slug.js';
 import {settleRuns} from '../../tracker/runs.js';
 import {sessionView} from '../../tracker/views.js';
 import {shellSender} from '../../tracker/who-is-calling.js';
@@ -33,6 +35,8 @@ export type NewSession = {
 	name?: string;
 	args?: string[];
 	worktree?: string;
+	/** It gets a worktree on a new branch, which is named after it. */
+	isolated?: boolean;
 	agent?: string;
 	/** Another machine gives the same id again if it had no answer. */
 	request?: string;
@@ -53,6 +57,14 @@ async function startInFolder(project: Project, request: NewSession, start: (cwd:
 	return withReadyWorktree(project, {root: project.root, cwd, branch}, worktree => start(worktree.cwd));
 }
 
+/** A branch of that name on a remote would be checked out, and not made anew. */
+async function nameBranch({root}: Project, wanted: string): Promise<string> {
+	if (!isInRepository(root)) return wanted;
+	const references = await gitLines(root, ['for-each-ref', '--format=%(refname)', 'refs/heads', 'refs/remotes']);
+	const taken = new Set(references.map(each => each.replace(/^refs\/(?:heads|remotes\/[^/]+)\/([^/]+).*/, '$1')));
+	return unusedName(wanted, name => taken.has(name));
+}
+
 async function startNew(project: Project, request: NewSession): Promise<Session> {
 	const {prompt, name: givenName, worktree} = request;
 	checkPrompt(prompt);
@@ -65,7 +77,9 @@ async function startNew(project: Project, request: NewSession): Promise<Session>
 	const opening = prompt ? await redactOpening(prompt) : undefined;
 	const usualName = shortSlug(opening ?? worktree ?? '') || 'session';
 	const id = newId();
-	return startInFolder(project, request, async cwd => {
+	const branch =
+		worktree ?? (request.isolated ? await nameBranch(project, shortSlug(givenName ?? '') || usualName) : undefined);
+	return startInFolder(project, {...request, worktree: branch}, async cwd => {
 		const {flags, mode: permissionMode} = await confineStart(agent, {cwd, args: chosen});
 		await changeJournal(project, journal => {
 			const name = givenName === undefined ? freeName(journal, usualName) : chosenName(journal, givenName);
@@ -109,6 +123,7 @@ export const start = operation({
 		name: option('--name <name>', 'its name'),
 		agent: option('--agent <agent>', 'the agent that it runs: claude, codex, gemini or one from the `agents` setting'),
 		worktree: option('--worktree <branch>', "work in this branch's worktree, made if need be"),
+		isolated: z.optional(z.boolean()),
 		machine: machineField("start it on the named machine, in the project's folder there"),
 		...agentFlagFields(),
 	}),

@@ -65,20 +65,20 @@ export async function attach(api: ProjectApi, terminal: Terminal, id: string): P
 	);
 }
 
-export async function resumeAll(api: ProjectApi): Promise<StatePatch> {
-	const {sessions} = await api.overview();
-	const elsewhere = sessions.flatMap(session => (session.cutOff && isInTouch(session) ? (session.machine ?? []) : []));
+export async function resumeAll(apis: ProjectApi[]): Promise<StatePatch> {
 	const resumed: StartView[] = [];
 	const failures: Omit<NotResumed, 'session'>[] = [];
-	async function resumeOn(machine: string | null): Promise<void> {
+	async function resumeOn(api: ProjectApi, machine: string | null): Promise<void> {
 		const output = await api.call('resume', {all: true}, {machine});
 		if ('start' in output) return;
 		resumed.push(...output.starts.map(start => ({...start, name: qualify(machine, start.name)})));
 		failures.push(...output.failures);
 	}
-	await Promise.all(
-		[null, ...new Set(elsewhere)].map(machine => resumeOn(machine).catch(error => failures.push(toFailure(error)))),
-	);
+	for (const api of apis) {
+		const cutOff = (await api.listSessions({refresh: true})).filter(session => session.cutOff && isInTouch(session));
+		const machines = [...new Set(cutOff.map(({machine}) => machine))];
+		await Promise.all(machines.map(machine => resumeOn(api, machine).catch(error => failures.push(toFailure(error)))));
+	}
 	const upCount = resumed.filter(({state}) => state === 'up').length;
 	const notUp = resumed.filter(({state}) => state !== 'up').map(start => describeStart('Resumed', start));
 	const text = [`Resumed ${count(upCount, 'session')}`, ...notUp].join('; ');

@@ -21,7 +21,8 @@ function whyNotRemove(session: SessionView, state: ScreenState): string | undefi
 
 function whyNotLand(session: SessionView, state: ScreenState): string | undefined {
 	const {name, status} = session;
-	const noWorktree = whyNoWorktree(session, state, 'land');
+	// In any checkout, work can be committed and a branch pushed.
+	const noWorktree = state.pullRequest?.kind === null ? whyNoWorktree(session, state, 'land') : undefined;
 	if (noWorktree || status === 'idle' || status === 'ended') return noWorktree;
 	if (status === 'waiting') return `${name} needs you, so its work may be unfinished`;
 	return `${name} is ${status}. Wait for it, or press ${findKeys(state).stop} to stop it`;
@@ -31,13 +32,13 @@ export const worktreeKeys = defineListGroup('Worktrees', [
 	{
 		name: 'land',
 		keys: ['L'],
-		help: "Land this session's worktree in its base",
+		help: 'Finish its work: commit it, land it, or open a pull request',
 		command: 'worktree land',
 		...onSession({
 			whyNot: whyNotLand,
-			act: ({cwd}) => ({
+			act: ({cwd, id, name, takesMessages, takesLines}) => ({
 				...say('Working out the landing…'),
-				intent: {type: 'land-worktree', path: cwd},
+				intent: {type: 'land-worktree', path: cwd, owner: takesMessages ? {id, name, takesLines} : undefined},
 			}),
 		}),
 	},

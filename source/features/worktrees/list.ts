@@ -1,8 +1,11 @@
 import * as z from 'zod/mini';
-import {isInRepository, readBranch} from '../../git/checkout.js';
-import {listWorktrees, readBaseBranch, readWorktreeKind} from '../../git/worktrees.js';
+import {isInRepository, listWorktreeRecords, readBranch} from '../../git/checkout.js';
+import {countDirtyFiles} from '../../git/status.js';
+import {listUnmergedCommits} from '../../git/unsaved-work.js';
+import {listWorktrees, readBaseBranch, readMark, readWorktreeKind} from '../../git/worktrees.js';
 import {field, machineField, operation} from '../../operation.js';
 import * as safe from '../../remote/schemas.js';
+import {tryStat} from '../../system/files.js';
 import {table} from '../../text/table.js';
 
 export const worktreeSchema = () => z.object({path: safe.line, branch: safe.orNull(safe.line), ours: safe.flag});
@@ -41,5 +44,23 @@ export const describe = operation({
 		const kind = readWorktreeKind(path) ?? null;
 		const base = kind === 'ours' ? readBaseBranch(path) : undefined;
 		return {kind, branch: readBranch(path) ?? null, base: base ?? null};
+	},
+});
+
+export const unlanded = operation({
+	name: 'listUnlanded',
+	summary: 'list the worktrees that Forkline made and that hold work which their base lacks',
+	input: z.object({}),
+	effect: 'reads',
+	offeredTo: ['screen'],
+	async run({project: {root}}) {
+		const found: {path: string; branch: string}[] = [];
+		// A project with no such worktree costs no process.
+		for (const {folder: path} of listWorktreeRecords(root).filter(({record}) => readMark(record))) {
+			const branch = tryStat(path) && readBranch(path);
+			if (branch && ((await countDirtyFiles(path)) || (await listUnmergedCommits(root, path)).length > 0))
+				found.push({path, branch});
+		}
+		return found;
 	},
 });

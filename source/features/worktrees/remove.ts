@@ -5,7 +5,9 @@ import * as z from 'zod/mini';
 import type {Agent} from '../../agents/agent.js';
 import {builtInAgents} from '../../agents/registry.js';
 import {explain, ForklineError} from '../../errors.js';
+import {findBranchTip, hasRemote} from '../../git/branches.js';
 import {findCheckout, findTopFolder} from '../../git/checkout.js';
+import {wasMergedOnForge} from '../../git/github.js';
 import {refuseIfBeingSetUp} from '../../git/provision.js';
 import {findUnsavedFiles, findWorkInGit, listUnmergedCommits, nameFiles} from '../../git/unsaved-work.js';
 import {findRecord, listWorktrees, readWorktreeKind, removeWorktree, type Worktree} from '../../git/worktrees.js';
@@ -108,8 +110,17 @@ export async function refuseIfPinned(path: string): Promise<void> {
 		throw new ForklineError('git-failed', `${path} is locked`, 'run `git worktree unlock` on it, then try again');
 }
 
-async function refuseUnmerged(project: Project, {path, branch}: Worktree): Promise<void> {
-	const commits = await listUnmergedCommits(project.root, path);
+/** A squash on the forge is not seen here until the next fetch, so the forge is asked too. */
+export async function listUnlanded({root}: Project, {path, branch}: Worktree): Promise<string[]> {
+	const commits = await listUnmergedCommits(root, path);
+	const tip = commits.length > 0 && branch && (await findBranchTip(path, branch));
+	const isPushed = tip && (await hasRemote(path));
+	return isPushed && (await wasMergedOnForge(path, branch, tip)) ? [] : commits;
+}
+
+async function refuseUnmerged(project: Project, worktree: Worktree): Promise<void> {
+	const {path, branch} = worktree;
+	const commits = await listUnlanded(project, worktree);
 	if (commits.length === 0) return;
 	const advice = branch
 		? hint`land it with ${step('worktree land', {name: branch, '--machine': false}, {onScreen: '%'})}`
@@ -130,10 +141,14 @@ export function refuseUnnamed(path: string, ignored: string[], named: readonly s
 type Removable = Worktree & {ignored: string[]};
 
 /** The worktree that a branch or a path names. It throws unless that worktree may be removed. */
-export async function removableWorktree(project: Project, query: string): Promise<Removable> {
+export async function removableWorktree(
+	project: Project,
+	query: string,
+	checkSession?: (session: Session) => void,
+): Promise<Removable> {
 	const worktree = await findOwnWorktree(project, query, 'remove');
 	const {path} = worktree;
-	await refuseIfInUse(project, path);
+	await refuseIfInUse(project, path, checkSession);
 	await refuseIfPinned(path);
 	const {uncommitted, irreplaceable, ignored} = await findUnsavedFiles(path);
 	const files = [...uncommitted, ...irreplaceable];

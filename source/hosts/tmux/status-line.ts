@@ -72,7 +72,13 @@ export function fitWants(wanting: readonly Pick<Wanting, 'name' | 'want'>[]): st
 	return texts.map((text, index) => (rest > 0 && index === texts.length - 1 ? `${text} +${rest}` : text));
 }
 
-const styles: Record<Want, string> = {'needs you': '#[bold,reverse]', failed: '#[bold]', full: '#[bold]', done: ''};
+const styles: Record<Want, string> = {
+	'needs you': '#[bold,reverse]',
+	'asked you': '#[bold]',
+	failed: '#[bold]',
+	full: '#[bold]',
+	done: '',
+};
 
 /** When it draws the line, tmux reads `#[` as a style, and `##` as one `#`. */
 const styleWant = (text: string, want: Want) => `${styles[want]}${text.replaceAll('#', '##')}#[default]`;
@@ -95,7 +101,7 @@ function listValues(panes: string[], queue: readonly Wanting[], agents: readonly
 			[paneOption(slot), other?.pane ? `<${other.pane}>` : ''],
 		];
 	});
-	const unread = queue.find(each => isHere(each) && each.want !== 'needs you');
+	const unread = queue.find(each => isHere(each) && each.want !== 'needs you' && each.want !== 'asked you');
 	return [...slotValues, [nextOption, others.some(({pane}) => pane) ? 'on' : ''], [unreadOption, unread?.pane ?? '']];
 }
 

@@ -17,6 +17,8 @@ const planSchema = z.object({
 	/** The worktree that the receiver is to work in, and the branch that the fork made for it. */
 	cwd: z.optional(z.string()),
 	madeBranch: z.optional(z.string()),
+	/** The session whose account the receiver is to run on, if not its source's. */
+	accountOf: z.optional(id),
 	agent: z.optional(z.string()),
 });
 

@@ -9,10 +9,24 @@ import {count} from '../../text/template.js';
 import {isWithin, minute} from '../../text/time.js';
 import {type Sighting, sightingSchema} from '../sighting.js';
 
-const senderSchema = z.object({name: z.string(), session: z.optional(id), model: z.optional(z.boolean())});
+/** With `asUser`, the message is a line: the user's own prompt, which gets a turn to itself. */
+export const senderSchema = z.object({
+	name: z.string(),
+	session: z.optional(id),
+	model: z.optional(z.boolean()),
+	asUser: z.optional(z.boolean()),
+});
+
+/** The turn, by the time of its prompt, that had ended when the user sent a line. */
+const answers = () => z.optional(z.number());
 
 export const messageFacts = {
-	'message.queued': () => ({message: id, to: id, run: id, from: senderSchema, text: z.string()}),
+	'message.queued': () => ({message: id, to: id, run: id, from: senderSchema, text: z.string(), answers: answers()}),
+	'message.edited': () => ({message: id, text: z.string()}),
+	/** It and the `other` take each other's place in the queue. */
+	'message.swapped': () => ({message: id, other: id}),
+	/** Why a line waits for the user; with no `reason`, it no longer does. */
+	'message.paused': () => ({message: id, reason: z.optional(z.string()), answers: answers()}),
 	'message.claimed': () => ({message: id, pid: z.optional(z.int())}),
 	/** It is in the agent's own queue, or may be; or, with no `conversation`, the agent has refused it. */
 	'message.enqueued': () => ({message: id, conversation: z.optional(z.string())}),
@@ -24,7 +38,7 @@ export const messageFacts = {
 	'message.seen': () => ({message: id, to: id, place: sightingSchema}),
 	/** The hook saw it, and the conversation cannot be read to confirm it. */
 	'message.presumed': () => ({message: id, to: id}),
-	'message.requeued': () => ({message: id, to: id, run: id}),
+	'message.requeued': () => ({message: id, to: id, run: id, answers: answers()}),
 };
 
 export type MessageFact = FactOf<typeof messageFacts>;
@@ -39,6 +53,8 @@ export type Message = Immutable<{
 	text: string;
 	state: 'queued' | 'delivered' | 'failed';
 	queuedAt: number;
+	answers?: number;
+	pause?: string;
 	/** When it was handed to the agent. From then on it cannot be withdrawn. */
 	claimedAt?: number;
 	/** The agent's process that it was handed to. */
@@ -61,7 +77,7 @@ export type Message = Immutable<{
 export type Messages = {readonly messages: Readonly<Record<string, Message>>; readonly queued: readonly string[]};
 
 function changeMessage(message: Draft<Message>, fact: Stamped<MessageFact>): void {
-	const unsettled = {state: 'queued', settledAt: undefined, reason: undefined};
+	const unsettled = {state: 'queued', settledAt: undefined, reason: undefined, pause: undefined};
 	if (fact.type === 'message.delivered' || fact.type === 'message.presumed') {
 		const settledAt = message.sighting?.at ?? fact.at;
 		Object.assign(message, {state: 'delivered', to: fact.to, settledAt, reason: undefined, sighting: undefined});
@@ -72,13 +88,17 @@ function changeMessage(message: Draft<Message>, fact: Stamped<MessageFact>): voi
 		message.enqueuedIn = undefined;
 	} else if (fact.type === 'message.enqueued') {
 		message.enqueuedIn = fact.conversation;
+	} else if (fact.type === 'message.edited') {
+		message.text = fact.text;
+	} else if (fact.type === 'message.paused') {
+		Object.assign(message, {pause: fact.reason, answers: fact.answers ?? message.answers});
 	} else if (fact.type === 'message.delayed') {
 		if (message.state === 'queued') message.reason = fact.reason;
 	} else if (message.state === 'failed') {
 		if (fact.type !== 'message.requeued') return;
 		const isKept = message.isKept && message.to === fact.to;
 		Object.assign(message, unsettled, {to: fact.to, run: fact.run, isKept, claimedAt: undefined, sighting: undefined});
-		message.isRetried = true;
+		Object.assign(message, {isRetried: true, answers: fact.answers});
 	} else if (fact.type === 'message.failed') {
 		Object.assign(message, {state: 'failed', settledAt: fact.at, reason: fact.reason});
 		if (fact.isKept) message.isKept = true;
@@ -93,9 +113,15 @@ export function applyMessageFact(state: Draft<Messages>, fact: Stamped<MessageFa
 	const message = state.messages[fact.message];
 	if (fact.type === 'message.queued') {
 		if (message) return;
-		const {message: id, to, run, from, text, at} = fact;
-		state.messages[id] = {id, to, run, from, text, state: 'queued', queuedAt: at};
+		const {message: id, to, run, from, text, answers, at} = fact;
+		state.messages[id] = {id, to, run, from, text, answers, state: 'queued', queuedAt: at};
 		state.queued.push(id);
+		return;
+	}
+	if (fact.type === 'message.swapped') {
+		const pair = [fact.message, fact.other];
+		if (pair.every(each => state.queued.includes(each)))
+			state.queued = state.queued.map(each => (pair.includes(each) ? (pair[1 - pair.indexOf(each)] ?? each) : each));
 		return;
 	}
 	// A receipt is the last word, even after the message was given up on.
@@ -108,6 +134,12 @@ export function applyMessageFact(state: Draft<Messages>, fact: Stamped<MessageFa
 }
 
 export const queuedMessages = (state: Messages) => state.queued.flatMap(queued => state.messages[queued] ?? []);
+
+/** A paused line waits for the user, so no process need watch it. */
+export const movingMessages = (state: Messages) => queuedMessages(state).filter(({pause}) => !pause);
+
+/** One whose text is in the conversation already needs only a reminder. */
+export const isLine = ({from, isKept}: Message) => from.asUser === true && !isKept;
 
 export const queuedFor = (state: Messages, run: string) => queuedMessages(state).filter(message => message.run === run);
 

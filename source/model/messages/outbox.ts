@@ -8,8 +8,7 @@ import type {Project} from '../../store/project.js';
 import {idSchema as id} from '../../system/ids.js';
 import {isAlive, type Process, processSchema} from '../../system/process.js';
 import {isWithin, minute} from '../../text/time.js';
-
-export const senderSchema = z.object({name: z.string(), session: z.optional(id), model: z.optional(z.boolean())});
+import {senderSchema} from './message.js';
 
 /** `to` is the session as the sender named it, and `machine` the id of its machine. */
 const draftSchema = z.object({machine: id, to: z.string(), from: senderSchema, text: z.string()});
@@ -96,7 +95,8 @@ function mayBeRepeated({isAnswered, process, standing, heardAt = 0}: Outgoing, n
 
 /** The message that a sender means who has had no answer, and sends the same words again. */
 export function findRepeated(outbox: readonly Outgoing[], draft: MessageDraft, now: number): Outgoing | undefined {
-	const isSameSender = ({from}: Outgoing) => from.session === draft.from.session && from.model === draft.from.model;
+	const isSameSender = ({from}: Outgoing) =>
+		(['session', 'model', 'asUser'] as const).every(field => from[field] === draft.from[field]);
 	const isSameAddressee = ({machine, to, standing}: Outgoing) =>
 		machine === draft.machine && [to, standing?.session?.id, standing?.session?.name].includes(draft.to);
 	return outbox.findLast(

@@ -22,7 +22,8 @@ export type Question = z.infer<typeof questionSchema>;
 
 /** `choices` has a list for each question: the labels that were chosen, or the user's own words. */
 export const answerSchema = z.discriminatedUnion('kind', [
-	z.object({kind: z.literal('allow')}),
+	/** `lasting` is the index of one of the agent's own offers not to ask again. */
+	z.object({kind: z.literal('allow'), lasting: z.optional(z.int())}),
 	z.object({kind: z.literal('deny'), reason: z.optional(z.string())}),
 	z.object({kind: z.literal('choose'), choices: z.array(z.array(z.string()))}),
 ]);

@@ -1,20 +1,22 @@
 import type {Status} from './status.js';
 /** Why a session wants the user, in the order of the queue. */
-export const wants = ['needs you', 'failed', 'full', 'done'] as const;
+export const wants = ['needs you', 'asked you', 'failed', 'full', 'done'] as const;
 export type Want = (typeof wants)[number];
 
 type Facts = {
 	status: Status;
 	error: string | null;
 	unread: boolean;
+	asks: string | null;
 	nearlyFull: boolean;
 	hidden: boolean;
 	changedAt: number;
 };
 
-export function findWant({status, error, unread, nearlyFull, hidden}: Facts): Want | undefined {
+export function findWant({status, error, unread, asks, nearlyFull, hidden}: Facts): Want | undefined {
 	if (hidden) return undefined;
 	if (status === 'waiting') return 'needs you';
+	if (asks) return 'asked you';
 	if (unread && error) return 'failed';
 	if (nearlyFull && status === 'idle') return 'full';
 	return unread ? 'done' : undefined;

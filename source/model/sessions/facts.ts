@@ -56,6 +56,8 @@ export const sessionFacts = {
 		agent: z.optional(z.string()),
 		/** The start of its first prompt, redacted. */
 		opening: z.optional(z.string()),
+		/** The branch that a past conversation ended on. */
+		branch: z.optional(z.string()),
 		/** It receives its handoff in the process of its source. */
 		isInPlace: z.optional(z.boolean()),
 		/** Its name is a placeholder, until it has a title or a first prompt. */
@@ -103,15 +105,18 @@ export const sessionFacts = {
 	'session.clearing': () => ({session: id, handover: z.string(), worker: processSchema}),
 	'session.cleared': () => ({session: id, typed: z.boolean(), outcome: z.string()}),
 	'session.spent': () => ({session: id, usage: spendingSchema}),
-	'session.seen': () => ({session: id}),
-	/** `line` is the end of what it said, or its error. A turn is known by the time of its prompt. */
+	'session.seen': () => ({session: id, dismisses: z.optional(z.boolean())}),
+	/** `line` is the end of what it said, or its error. If it `asks`, that is a question. A turn is known by the time of its prompt. */
 	'turn.ended': () => ({
 		session: id,
 		promptedAt: z.optional(z.number()),
 		endedAt: z.number(),
 		line: z.optional(z.string()),
 		error: z.optional(z.string()),
+		asks: z.optional(z.boolean()),
 		outOfQuota: z.optional(z.boolean()),
+		/** When the usage limit ends, in the agent's words. */
+		resets: z.optional(z.string()),
 		isSeen: z.boolean(),
 	}),
 	/** The process went, and no hook had reported the end of its last turn. One that `isCut` was still going on. */

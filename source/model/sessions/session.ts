@@ -28,7 +28,10 @@ export type Turn = {
 	promptedAt?: number;
 	line?: string;
 	error?: string;
+	/** Its line is a question, which the user has not dismissed. */
+	asks?: boolean;
 	outOfQuota?: boolean;
+	resets?: string;
 	isUnread?: boolean;
 	isCut?: boolean;
 };
@@ -46,6 +49,8 @@ export type Session = Immutable<{
 	handoff?: string;
 	agent?: string;
 	opening?: string;
+	/** Of a past conversation, until it runs again. */
+	branch?: string;
 	isInPlace?: boolean;
 	isUnnamed?: boolean;
 	request?: string;
@@ -144,22 +149,25 @@ function setRun(state: Draft<Sessions>, session: Draft<Session>, run: Run | unde
 	session.run = run;
 	if (!run) return;
 	state.runs[run.id] = session.id;
+	if (session.branch) session.branch = undefined;
 	session.ended = undefined;
 	session.successor = undefined;
 }
 
-function markRead(session: Draft<Session>): void {
+function markRead(session: Draft<Session>, dismisses = false): void {
+	if (session.turn?.asks && dismisses) session.turn.asks = false;
 	if (session.turn) session.turn.isUnread = false;
 	if (session.nearlyFull) session.nearlyFull = 'seen';
 }
 
 /** The record of a turn's end is written a moment after it, so the user may have looked, or moved on, in between. */
 function endTurn(session: Draft<Session>, fact: Stamped<Extract<SessionFact, {type: 'turn.ended'}>>): void {
-	const {promptedAt, endedAt, line, error, outOfQuota, isSeen, at} = fact;
+	const {promptedAt, endedAt, line, error, outOfQuota, resets, isSeen, at} = fact;
 	const {seenAt = 0, ended, successor} = session;
 	const wasSeenSince = seenAt >= endedAt && seenAt <= at;
 	const isLeft = ended?.by === 'user' || successor !== undefined;
-	session.turn = {promptedAt, line, error, outOfQuota, isUnread: !(isSeen || wasSeenSince || isLeft)};
+	const asks = fact.asks && !isLeft;
+	session.turn = {promptedAt, line, error, asks, outOfQuota, resets, isUnread: !(isSeen || wasSeenSince || isLeft)};
 }
 
 function bindRun(
@@ -175,7 +183,7 @@ function bindRun(
 		setRun(state, holder, undefined);
 		holder.changedAt = fact.at;
 		if (same) holder.successor = session.id;
-		if (same) markRead(holder);
+		if (same) markRead(holder, true);
 	}
 	const hooked = fact.hooked || (same && run.hooked);
 	setRun(state, session, {...run, address: run.address ?? fact.address, process: fact.process, bound: true, hooked});
@@ -283,7 +291,7 @@ export function applySessionFact(state: Draft<Sessions>, fact: Stamped<SessionFa
 			break;
 		case 'session.seen':
 			session.seenAt = fact.at;
-			markRead(session);
+			markRead(session, fact.dismisses);
 			break;
 		case 'turn.ended':
 			endTurn(session, fact);

@@ -6,7 +6,7 @@ import {type Row, sessionName} from '../state/rows.js';
 import type {ScreenState} from '../state/state.js';
 import {wrap} from '../state/wrap.js';
 import {documentLines, handoffEntries} from './handoff-details.js';
-import {describeMessage, type Entry, outOfTouchEntries, shortPath} from './row-words.js';
+import {describeMessage, describeProject, type Entry, outOfTouchEntries, shortPath} from './row-words.js';
 import {sessionEntries} from './session-details.js';
 import type {Span} from './theme.js';
 
@@ -27,10 +27,15 @@ const messageEntries = (message: MessageView, {overview, now}: ScreenState): Ent
 const labelWidth = 11;
 
 function rowEntries(row: Row, state: ScreenState): Entry[] {
-	const {session, handoff, message, project} = row;
+	const {session, handoff, message, project, summary} = row;
 	if (session) return sessionEntries(session, row, state);
 	if (handoff) return handoffEntries(handoff, state);
-	return message ? messageEntries(message, state) : [['Folder', project && shortPath(project.root)]];
+	if (message) return messageEntries(message, state);
+	return [
+		['Folder', project && shortPath(project.root)],
+		['Open', summary && describeProject(summary)],
+		['Not landed', summary?.unlanded?.map(({branch}) => branch).join(', ')],
+	];
 }
 
 /** At most `room` lines. An entry that is cut short says so. */

@@ -5,6 +5,7 @@ import {fit, textWidth, truncate} from '../../text/width.js';
 import {nameKeysInHint} from '../keys/hint-keys.js';
 import {type Field, layOutField} from '../state/field.js';
 import {labelColumns, listShownFields, valueColumns} from '../state/form.js';
+import {listCompletions} from '../state/mention.js';
 import {choosePlacement} from '../state/panes.js';
 import {bodyHeight, type Form, type ScreenState, selectedRow} from '../state/state.js';
 import {wrap, wrapError} from '../state/wrap.js';
@@ -86,7 +87,12 @@ function listProblemLines(state: ScreenState, {error}: Form): Span[][] {
 /** The lines inside a form's frame, at most `height`. The focused field and an error are the last to give way. */
 function drawFormLines(state: ScreenState, form: Form, height: number): ReactNode[] {
 	const {columns} = state.size;
-	const problem = listProblemLines(state, form).slice(0, height - 1);
+	const files = listCompletions(form).map((path, index): Span[] => [
+		index === (form.pick ?? 0)
+			? {text: `  ❯ ${printable(path)}`, tone: 'strong'}
+			: {text: `    ${printable(path)}`, tone: 'faint'},
+	]);
+	const problem = [...listProblemLines(state, form), ...files].slice(0, height - 1);
 	const note = wrapInTone(form.note, columns - 4, 'attention').slice(0, Math.min(3, height - problem.length - 1));
 	const room = height - problem.length - note.length;
 

@@ -4,6 +4,7 @@ import {stateWord} from '../../features/handoffs/keys.js';
 import {findWant} from '../../model/sessions/attention.js';
 import {statusWords} from '../../model/sessions/status.js';
 import {printable} from '../../text/printable.js';
+import {count} from '../../text/template.js';
 import {age} from '../../text/time.js';
 import {fit, textWidth, truncate} from '../../text/width.js';
 import {contextUse} from '../../tracker/view-words.js';
@@ -16,6 +17,8 @@ import {Line, Lines, Panel} from './panel.js';
 import {
 	describeLastKnown,
 	describeMessage,
+	describeProject,
+	describeQueue,
 	describeState,
 	listProblems,
 	nameEnd,
@@ -51,7 +54,7 @@ const factColumn = (holds: boolean, label: string): Column => ({
 function handoffCells(handoff: HandoffView, {view}: ScreenState, width: number): Cells {
 	const mark = handoff.failure ? marks.failed : marks[handoff.state];
 	const cells = {mark, name: handoff.task, since: handoff.createdAt, faint: handoff.archived};
-	if (view === 'sessions') {
+	if (view !== 'handoffs') {
 		const outcome = handoff.failure ? `failed: ${handoff.failure}` : stateWord(handoff);
 		const kind = `${handoff.note ? 'note' : 'handoff'}${handoff.sentTo ? ` to ${nameEnd(handoff.sentTo)}` : ''}`;
 		const text = handoff.scribe ? 'writing handoff' : (handoff.carrying ?? `${kind} ${outcome}`);
@@ -67,7 +70,8 @@ function handoffCells(handoff: HandoffView, {view}: ScreenState, width: number):
 
 function describeActivity(session: SessionView, row: Row, state: ScreenState): Span {
 	const offer = offerFork(session, state);
-	if (offer) return {text: `Usage limit: ${offer}`, tone: 'attention'};
+	if (offer)
+		return {text: session.resets ? `Resets ${session.resets}: ${offer}` : `Usage limit: ${offer}`, tone: 'attention'};
 	const problems = listProblems(row);
 	if (problems.length > 0) return {text: problems.join(' · '), tone: 'bad'};
 	const error = session.error?.replace(/^API Error: (\d+ )?/, '');
@@ -76,7 +80,7 @@ function describeActivity(session: SessionView, row: Row, state: ScreenState): S
 	if (warning) return {text: [warning, text].filter(Boolean).join(' · '), tone: 'attention'};
 	const source = nameUnlistedSource(session, state.overview);
 	return {
-		text: [source && `from ${source}`, text].filter(Boolean).join(' · '),
+		text: [describeQueue(row), source && `from ${source}`, text].filter(Boolean).join(' · '),
 		tone: findWant(session) || session.status === 'working' ? 'plain' : 'faint',
 	};
 }
@@ -89,7 +93,7 @@ function sessionCells(session: SessionView, row: Row, state: ScreenState, width:
 	const origin: Span = open
 		? {text: stateWord(open), tone: marks[open.state].tone}
 		: {text: session.source?.via ?? '', tone: 'faint'};
-	const branch = overview.folders[session.cwd]?.branch ?? '';
+	const branch = session.branch ?? overview.folders[session.cwd]?.branch ?? '';
 	const gauge =
 		(session.compactions ? `↻${session.compactions} ` : '') + contextUse(session).padStart(session.compactions ? 0 : 4);
 	const columns: [fromWidth: number, Column][] = [
@@ -110,10 +114,16 @@ function sessionCells(session: SessionView, row: Row, state: ScreenState, width:
 }
 
 function rowCells(row: Row, state: ScreenState, width: number): Cells {
-	const {session, handoff, message, project} = row;
+	const {session, handoff, message, project, summary} = row;
 	if (session) return sessionCells(session, row, state, width);
 	if (handoff) return handoffCells(handoff, state, width);
-	if (!message) return {mark: {text: '▸', tone: 'accent'}, name: basename(project?.root ?? ''), columns: []};
+	if (!message) {
+		const {sessions = []} = summary ?? {};
+		const open = summary && describeProject(summary);
+		const saying: Span = open ? {text: open} : {text: count(sessions.length, 'session'), tone: 'faint'};
+		const since = sessions.reduce((last, {changedAt}) => Math.max(last, changedAt), 0) || undefined;
+		return {mark: {text: '▸', tone: 'accent'}, name: basename(project?.root ?? ''), saying, columns: [], since};
+	}
 	const {mark, word} = describeMessage(message);
 	return {
 		mark,
@@ -145,7 +155,7 @@ const describeFolds = ({earlier, folded}: Row) =>
 const nameWidths = new WeakMap<Row[], {all: number; live: number}>();
 
 function measureName(row: Row): number {
-	const name = row.session?.name ?? row.handoff?.task ?? '';
+	const name = row.session?.name ?? row.handoff?.task ?? basename(row.project?.root ?? '');
 	return textWidth(`${row.prefix}${name.slice(0, 100)}${row.session?.hidden ? ' (hidden)' : ''}${describeFolds(row)}`);
 }
 
@@ -219,6 +229,7 @@ function explainEmptyList(state: ScreenState): string[] {
 			'No handoffs.',
 			`Press ${key('fork')} on a session to make one. Press ${key('showAll')} to see the archived.`,
 		];
+	if (view === 'projects') return [];
 	if (view === 'messages') return ['No messages.', `Press ${key('message')} on a session to send it one line.`];
 	if (view === 'sessions' && overview.sessions.length > 0)
 		return [

@@ -8,6 +8,7 @@ import {nameKeysInHint} from '../keys/hint-keys.js';
 import {keyFor} from '../keys/keymap.js';
 import {findLiveSession, findSession, listMarked} from '../state/addressee.js';
 import {isInTouch} from '../state/machines.js';
+import {readQueue} from '../state/queue.js';
 import {sessionName} from '../state/rows.js';
 import {type Notice, type ScreenState, type Sending, selectedRow} from '../state/state.js';
 import {wrap, wrapError} from '../state/wrap.js';
@@ -117,7 +118,8 @@ const oneLine = ({size}: ScreenState, text: string, tone?: Tone): Span[] => [
 
 /** Warnings that last as long as their cause. They show whenever there is no notice. */
 function warningLines(state: ScreenState): Span[][] {
-	const {listingFailure, sessions} = state.overview;
+	const {listingFailure} = state.overview;
+	const sessions = (state.view === 'projects' ? state.projects : [state.overview]).flatMap(each => each.sessions);
 	const lines: Span[][] = [];
 	if (listingFailure) {
 		lines.push(
@@ -136,7 +138,15 @@ function warningLines(state: ScreenState): Span[][] {
 		const amount = count(cutOff, 'session was', 'sessions were');
 		lines.push(oneLine(state, `${amount} cut off. Press ${keyFor(state, 'resumeAll')} to resume`, 'attention'));
 	}
-	return lines.length > 0 ? lines : [[]];
+	if (lines.length > 0 || !state.offersSetup || state.mode.kind !== 'browse' || readQueue(state).length > 0)
+		return lines.length > 0 ? lines : [[]];
+	return [
+		oneLine(
+			state,
+			`Press ${keyFor(state, 'setup')} to give Forkline's plugin to sessions that you start yourself`,
+			'faint',
+		),
+	];
 }
 
 function failureLines({text, hint = ''}: {text: string; hint?: string}, width: number): Span[][] {

@@ -1,7 +1,16 @@
 import {Box, Text} from 'ink';
 import {truncate} from '../../text/width.js';
 import {type Blocks, type Position, walkBlocks} from '../reader/blocks.js';
-import {listRows, listVisible, measurePage, outlineWidth, type Page, renderBlock} from '../reader/layout.js';
+import {
+	comparePositions,
+	findCursor,
+	listRows,
+	listVisible,
+	measurePage,
+	outlineWidth,
+	type Page,
+	renderBlock,
+} from '../reader/layout.js';
 import {findReadSession} from '../reader/reader.js';
 import {findRanges, highlight} from '../reader/search.js';
 import type {Field} from '../state/field.js';
@@ -18,6 +27,16 @@ function drawRow({search}: Reader, page: Page, position: Position): Span[] {
 	const hit = search?.hit;
 	const current = hit?.block === position.block && hit.line === position.line ? hit.start : undefined;
 	return [{text: (block.gutter ?? '') + ' '.repeat(row.indent) + highlight(row, ranges, current)}];
+}
+
+/** The column before a diff's rows: the cursor, and the range that leads to it. */
+function drawMargin({review}: Reader, cursor: Position, position: Position): Span[] {
+	if (!review) return [];
+	const line = {...position, row: 0};
+	const isInRange = comparePositions(line, cursor) * comparePositions(line, review.anchor ?? cursor) <= 0;
+	return [
+		{text: comparePositions(position, cursor) === 0 ? '❯' : isInRange && review.anchor ? '*' : ' ', tone: 'strong'},
+	];
 }
 
 function findLastLabel(blocks: Blocks): string | undefined {
@@ -40,23 +59,24 @@ function describePosition(reader: Reader, visible: Position[], state: ScreenStat
 	if (loading) return loading.percent > 0 ? `reading ${loading.percent}%` : 'reading…';
 	if (source?.kind === 'conversation') return describeTurn(reader, visible, state);
 	const first = visible[0]?.block ?? 0;
-	if (outline) return blocks.at(first)?.label ?? '';
+	if (outline) return blocks.at(findCursor(reader, visible).block)?.label ?? '';
 	const end = (visible.at(-1)?.block ?? 0) + 1;
 	return first > 0 || end < blocks.length ? `${end}/${blocks.length}` : '';
 }
 
 function Prompt({field, reader, width}: {field: Field; reader: Reader; width: number}) {
-	const isMissing = reader.search && !reader.search.hit;
+	const isSearch = field.name === 'text';
+	const isMissing = isSearch && reader.search && !reader.search.hit;
 	const outcome = reader.loading ? '  still reading' : '  no match';
 	return (
 		<Text wrap="truncate">
-			Search <FieldValue field={field} focused width={Math.max(4, width - 23)} />
+			{field.label} <FieldValue field={field} focused width={Math.max(4, width - (isSearch ? 23 : 9))} />
 			{isMissing && <Text dimColor>{outcome}</Text>}
 		</Text>
 	);
 }
 
-/** A diff's files, with the one at the top of the page marked. */
+/** A diff's files, with the one under the cursor marked. */
 function Outline({entries, current, ...box}: {entries: string[]; current?: number; width: number; height: number}) {
 	const centred = (current ?? 0) - Math.floor(box.height / 2);
 	const top = Math.max(0, Math.min(centred, entries.length - box.height));
@@ -75,11 +95,12 @@ type Props = {state: ScreenState; reader: Reader; field?: Field; width: number; 
 export function ReaderPanel({state, reader, field, width, height}: Props) {
 	const page = {...measurePage(reader, state), height: field ? height - 1 : height};
 	const visible = listVisible(page, reader.top);
-	const lines = visible.map(position => drawRow(reader, page, position));
+	const cursor = findCursor(reader, visible);
+	const lines = visible.map(position => [...drawMargin(reader, cursor, position), ...drawRow(reader, page, position)]);
 	while (field && lines.length < page.height) lines.push([]);
 	const side = outlineWidth(reader, width);
 	const note = truncate(describePosition(reader, visible, state), Math.floor(page.width / 2));
-	const current = reader.blocks.at(visible[0]?.block ?? 0)?.entry;
+	const current = reader.blocks.at(cursor.block)?.entry;
 	return (
 		<Box>
 			{side > 0 && <Outline entries={reader.outline ?? []} current={current} width={side} height={height} />}

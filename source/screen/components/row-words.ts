@@ -1,13 +1,16 @@
 // What the screen says of a session's state and of its machine, in its row and in the detail pane.
+
 import {homedir} from 'node:os';
 import type {Overview} from '../../features/overview/overview.js';
-import {findWant, isNearCompaction} from '../../model/sessions/attention.js';
+import {findWant, isNearCompaction, queueUp} from '../../model/sessions/attention.js';
 import {count} from '../../text/template.js';
 import {clock} from '../../text/time.js';
 import {statusWord} from '../../tracker/view-words.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
 import {keyFor} from '../keys/keymap.js';
-import {describeAge, findOtherAgent, findOutOfTouch, isInTouch} from '../state/machines.js';
+import type {ProjectSummary} from '../project/other-projects.js';
+import {describeAge, findOtherAgent, findOutOfTouch, isInTouch, listOtherAccounts} from '../state/machines.js';
+import {countWants} from '../state/queue.js';
 import type {Row} from '../state/rows.js';
 import type {ScreenState} from '../state/state.js';
 import {marks, type Span, type Tone} from './theme.js';
@@ -75,10 +78,15 @@ export function listProblems({session, failedMessages}: Row): string[] {
 	];
 }
 
+export function describeQueue({queue}: Row): string | undefined {
+	return queue && `${queue.length} ${queue.some(({paused}) => paused) ? 'paused' : 'queued'}`;
+}
+
 /** The way on for a session that has failed on a usage limit. */
 export function offerFork(session: SessionView, state: ScreenState): string | undefined {
 	if (!session.outOfQuota || !isInTouch(session)) return undefined;
-	return `${keyFor(state, 'fork')} forks to ${findOtherAgent(session, state.overview) ?? 'another agent'}`;
+	const hasAccount = listOtherAccounts(session, state.overview).length > 0;
+	return `${keyFor(state, 'fork')} forks to ${hasAccount ? 'another account' : (findOtherAgent(session, state.overview) ?? 'another agent')}`;
 }
 
 export function warnOfFilling(session: SessionView, state: ScreenState): string | undefined {
@@ -121,4 +129,18 @@ export function describeLineTokens(session: SessionView, {sessions, handoffs}: O
 	const scribes = handoffs.flatMap(({id, usage}) => (received.has(id) && usage) || []);
 	const tokens = describeTokens([...line.map(({usage}) => usage), ...scribes]);
 	return [count(line.length, 'session'), tokens].filter(Boolean).join(': ');
+}
+
+/** What waits for the user in a project. */
+export function describeProject({sessions, ready = [], unlanded = []}: ProjectSummary): string {
+	const cutOff = sessions.filter(each => each.cutOff).length;
+	const wanting = queueUp(sessions.filter(each => !each.cutOff).map(session => ({session})));
+	return [
+		cutOff > 0 && `${cutOff} cut off`,
+		...countWants(wanting).map(({text}) => text),
+		ready.length > 0 && `${count(ready.length, 'handoff')} ready`,
+		unlanded.length > 0 && `${count(unlanded.length, 'branch', 'branches')} not landed`,
+	]
+		.filter(Boolean)
+		.join(' · ');
 }

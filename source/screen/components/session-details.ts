@@ -91,6 +91,19 @@ function describeAsking(session: SessionView, state: ScreenState): Entry[] {
 	];
 }
 
+function queueEntries({queue = []}: Row, state: ScreenState): Entry[] {
+	if (queue.length === 0) return [];
+	const pause = queue.find(({paused}) => paused)?.reason;
+	return [
+		[
+			'Queue',
+			`${pause ?? count(queue.length, 'message')}; ${keyFor(state, 'queue')} changes it`,
+			pause ? 'attention' : 'faint',
+		],
+		...queue.slice(0, 3).map(({text}, index): Entry => ['', `${index + 1}. ${truncate(text, 60)}`]),
+	];
+}
+
 export function sessionEntries(session: SessionView, row: Row, state: ScreenState): Entry[] {
 	const {source, status} = session;
 	const {handoff} = row;
@@ -105,7 +118,13 @@ export function sessionEntries(session: SessionView, row: Row, state: ScreenStat
 	return [
 		['Status', [describeStatus(session), context].filter(Boolean).join(' · '), describeState(session).mark.tone],
 		...describeAsking(session, state),
-		['No quota', offer && `${offer}, with no model needed`, 'attention'],
+		['Asks', session.asks, 'attention'],
+		...queueEntries(row, state),
+		[
+			'No quota',
+			offer && `${session.resets ? `resets ${session.resets}; ` : ''}${offer}, with no model needed`,
+			'attention',
+		],
 		['Context', warnOfFilling(session, state), 'attention'],
 		['When full', session.selfHandoff],
 		['Compacted', describeCompactions(session)],
@@ -116,7 +135,7 @@ export function sessionEntries(session: SessionView, row: Row, state: ScreenStat
 		['Background', backgroundWords(session)],
 		['Last reply', status !== 'waiting' && lastReply && truncate(lastReply, 200)],
 		...(handoff ? factEntries(handoff, state, session) : []),
-		['Branch', !isFolderGone && [branch, describeDirty(dirty)].filter(Boolean).join(', ')],
+		['Branch', session.branch ?? (!isFolderGone && [branch, describeDirty(dirty)].filter(Boolean).join(', '))],
 		...worktreeEntries(session, state),
 		['Tokens', describeTokens([session.usage])],
 		['In all', describeLineTokens(session, state.overview)],

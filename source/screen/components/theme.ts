@@ -44,6 +44,7 @@ export const marks: Record<Status | HandoffView['state'] | MessageView['state'] 
 	working: {text: '●', tone: 'busy'},
 	waiting: {text: '◆', tone: 'attention'},
 	'needs you': {text: '◆', tone: 'attention'},
+	'asked you': {text: '?', tone: 'attention'},
 	full: {text: '◆', tone: 'attention'},
 	done: {text: '✓', tone: 'accent'},
 	idle: {text: '○', tone: 'good'},

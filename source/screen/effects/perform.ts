@@ -12,6 +12,7 @@ import {
 } from '../../features/handoffs/screen.js';
 import {send} from '../../features/messages/screen.js';
 import {isRequestIntent, performOnRequest} from '../../features/requests/screen.js';
+import {sendReview, showDiff} from '../../features/review/screen.js';
 import {attach, hide, resume, resumeAll, startSession, stop} from '../../features/sessions/screen.js';
 import {isWorktreeIntent, performOnWorktree} from '../../features/worktrees/screen.js';
 import {addressOn, qualify, splitMachine} from '../../model/address.js';
@@ -19,7 +20,6 @@ import {listFields, type Operation} from '../../operation.js';
 import {operations} from '../../operations.js';
 import {copyText} from '../../system/clipboard.js';
 import type {ProjectApi} from '../project/api.js';
-import {showDiff} from '../reader/diff.js';
 import {askQuestion} from '../state/dialogs.js';
 import type {Intent, OperationIntent} from '../state/intent.js';
 import {type StatePatch, say} from '../state/state.js';
@@ -49,8 +49,8 @@ async function performOperation(api: ProjectApi, intent: OperationIntent): Promi
 	return {...say(text), ...(declared.effect === 'destroys' && {undo: undefined})};
 }
 
-/** Carries out an intent, and returns what the screen should show of it. */
-export async function perform(api: ProjectApi, terminal: Terminal, intent: Intent): Promise<StatePatch> {
+/** Carries out an intent, and returns what the screen should show of it. `all` are the projects in sight. */
+export async function perform(api: ProjectApi, terminal: Terminal, intent: Intent, all = [api]): Promise<StatePatch> {
 	if (isWorktreeIntent(intent)) return performOnWorktree(api, intent);
 	if (isRequestIntent(intent)) return performOnRequest(api, intent);
 	switch (intent.type) {
@@ -70,12 +70,14 @@ export async function perform(api: ProjectApi, terminal: Terminal, intent: Inten
 		}
 		case 'diff':
 			return showDiff(api, intent);
+		case 'sendReview':
+			return sendReview(api, intent);
 		case 'attach':
 			return attach(api, terminal, intent.session);
 		case 'resume':
 			return resume(api, intent.session);
 		case 'resume-all':
-			return resumeAll(api);
+			return resumeAll(all);
 		case 'stop':
 			return stop(api, intent);
 		case 'hide':

@@ -121,7 +121,7 @@ async function loadConversation(task: LoadTask, source: ConversationSource): Pro
 	const pieces = new ConversationLoader(task, source);
 	task.signal.addEventListener('abort', () => pieces.close());
 	// Reading works on a disk that cannot record it.
-	const markSeen = () => api.call('seen', {session}).catch(() => null);
+	const markSeen = () => api.call('seen', {session, keepsQuestion: true}).catch(() => null);
 
 	let seen = describeSession(task.getState());
 	// An agent may save its last words a moment after its status has changed.

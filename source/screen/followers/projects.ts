@@ -1,11 +1,13 @@
 import {basename} from 'node:path';
+import {setImmediate as nextTurn} from 'node:timers/promises';
 import {isDeepStrictEqual} from 'node:util';
 import {ForklineError} from '../../errors.js';
 import type {Overview} from '../../features/overview/overview.js';
+import {attempt} from '../../system/files.js';
 import {pause} from '../../system/wait.js';
 import {minute} from '../../text/time.js';
 import type {ProjectApi, ProjectEvent} from '../project/api.js';
-import type {ProjectSessions} from '../project/other-projects.js';
+import type {ProjectSessions, ProjectSummary} from '../project/other-projects.js';
 import {failureNotice} from '../state/dialogs.js';
 import {type ScreenState, type StatePatch, selectedRow} from '../state/state.js';
 
@@ -14,6 +16,8 @@ export type ProjectSources = {
 	project: ProjectApi;
 	/** Every project that the Projects view shows. */
 	listProjects: () => Promise<ProjectApi[]>;
+	/** Has those that Forkline has never opened join that list, by and by. */
+	findMoreProjects?: () => void;
 	/** Follows the sessions that run or want the user in every project but one. Resolves with a way to stop. */
 	watchOthers: (except: string, onChange: (projects: ProjectSessions[]) => void) => Promise<() => void>;
 };
@@ -37,12 +41,16 @@ function findChanges(state: ScreenState, fresh: Fresh): StatePatch | undefined {
 }
 
 /** Keeps the state in step with the current project, with who wants the user elsewhere, and with all projects while that view is open. */
-export function followProjects({project, listProjects, watchOthers}: ProjectSources, {getState, update}: ScreenStore) {
+export function followProjects(sources: ProjectSources, {getState, update}: ScreenStore) {
+	const {project, listProjects, findMoreProjects, watchOthers} = sources;
 	let current = project;
 	let listed: ProjectApi[] = [];
 	let stopWatching = current.watch(onEvent);
 	let othersWatch: Promise<() => void> | undefined;
 	let isPolling = false;
+	let hasLookedForMore = false;
+	let isReadingSoon = false;
+	const unlanded = new Map<string, ProjectSummary['unlanded']>();
 
 	const showsProjects = () => getState().view === 'projects';
 	const showFailure = (error: unknown) => update({notice: failureNotice(error)});
@@ -56,22 +64,58 @@ export function followProjects({project, listProjects, watchOthers}: ProjectSour
 	function followOthers(): void {
 		const {id} = current;
 		void othersWatch?.then(stop => stop());
-		othersWatch = watchOthers(id, elsewhere => id === current.id && show({elsewhere}));
+		othersWatch = watchOthers(id, elsewhere => {
+			if (id === current.id) show({elsewhere});
+			showProjectsSoon();
+		});
 	}
 
-	async function readProjects(): Promise<ScreenState['projects']> {
+	async function summarise(api: ProjectApi, refresh = false): Promise<ProjectSummary> {
+		const {id, root} = api;
+		// A store that cannot be read is reported when the user goes to its project.
+		const sessions = await api.listSessions({refresh}).catch(() => []);
+		return {
+			project: {id, root},
+			sessions,
+			machines: api.listMachines(),
+			ready: attempt(api.listReady),
+			unlanded: unlanded.get(id),
+		};
+	}
+
+	async function readProjects(most?: number): Promise<ScreenState['projects']> {
 		if (!showsProjects()) return [];
-		listed = await listProjects();
-		return Promise.all(
-			listed.map(async api => ({
-				project: {id: api.id, root: api.root},
-				sessions: await api.listSessions(),
-				machines: api.listMachines(),
-			})),
-		);
+		const all = await listProjects();
+		listed = all.some(({id}) => id === current.id) ? all : [...all, current];
+		return Promise.all(listed.slice(0, most).map(api => summarise(api)));
 	}
 
-	const showProjects = () => readProjects().then(projects => show({projects}), showFailure);
+	/** Many changes at once, as when the other projects are first read, cost one reading. */
+	function showProjectsSoon(): void {
+		if (!showsProjects() || isReadingSoon) return;
+		isReadingSoon = true;
+		setTimeout(() => {
+			isReadingSoon = false;
+			void showProjects();
+		}, 100);
+	}
+
+	async function showOne(api: ProjectApi, refresh: boolean): Promise<void> {
+		const fresh = await summarise(api, refresh);
+		show({projects: getState().projects.map(each => (each.project.id === api.id ? fresh : each))});
+	}
+
+	/** This asks git, so it is done when the view opens and after an action, and not all the time. */
+	async function lookAtBranches(): Promise<void> {
+		for (const api of listed) {
+			const found = await api.call('listUnlanded', {}).catch(() => []);
+			if (isDeepStrictEqual(found, unlanded.get(api.id) ?? [])) continue;
+			unlanded.set(api.id, found);
+			await showOne(api, false);
+		}
+	}
+
+	const showProjects = (most?: number) => readProjects(most).then(projects => show({projects}), showFailure);
 
 	function onEvent(event: ProjectEvent): void {
 		if (event.type === 'problem') {
@@ -80,15 +124,23 @@ export function followProjects({project, listProjects, watchOthers}: ProjectSour
 		}
 		show({overview: event.overview, title: projectTitle(current, event.overview)});
 		if (!othersWatch) followOthers();
-		if (showsProjects()) void showProjects();
+		if (showsProjects()) void showOne(current, false);
 	}
 
+	/** All else is announced by a write. A kill is not, so the projects in which something ran are looked at. */
 	async function pollWhileShown(): Promise<void> {
 		isPolling = true;
-		while (showsProjects()) {
-			await pause(1000);
-			for (const api of listed) await api.listSessions({refresh: true}).catch(showFailure);
-			await showProjects();
+		// The latest projects fill the first frame.
+		if (getState().projects.length === 0) await showProjects(8).then(() => nextTurn());
+		await showProjects();
+		if (!hasLookedForMore) attempt(() => findMoreProjects?.());
+		hasLookedForMore = true;
+		for (let isFirst = true; showsProjects(); isFirst = false) {
+			const running = getState().projects.filter(({sessions}) => sessions.some(({status}) => status !== 'ended'));
+			for (const api of listed.filter(({id}) => isFirst || running.some(({project}) => project.id === id)))
+				await showOne(api, true);
+			if (isFirst) await lookAtBranches();
+			await pause(2000);
 		}
 		isPolling = false;
 	}
@@ -99,6 +151,9 @@ export function followProjects({project, listProjects, watchOthers}: ProjectSour
 			const api = findListed(state);
 			return api && api.id !== current.id ? api : current;
 		},
+
+		/** The projects that a key for a whole project acts on: in the Projects view, all. */
+		listApis: ({view}: ScreenState) => (view === 'projects' ? listed : [current]),
 
 		/** Goes to a project, by default that of the selected row. Returns what the screen must forget of the last one. */
 		async switchTo(state: ScreenState, id = selectedRow(state)?.project?.id): Promise<StatePatch> {
@@ -116,13 +171,13 @@ export function followProjects({project, listProjects, watchOthers}: ProjectSour
 		},
 
 		onProjectsViewOpened(): void {
-			void showProjects();
-			if (!isPolling) void pollWhileShown();
+			void (isPolling ? showProjects() : pollWhileShown());
 		},
 
 		/** What an action has changed, to be shown in the same frame as its outcome. */
 		async readChanges(): Promise<StatePatch | undefined> {
 			const projects = await readProjects();
+			if (showsProjects()) void lookAtBranches();
 			const overview = await current.overview();
 			return findChanges(getState(), {overview, title: projectTitle(current, overview), projects});
 		},

@@ -20,9 +20,9 @@ const mostRepeats = 30;
 const hasPendingChecks = ({answer}: ForgeAnswer) => answer?.pr?.checks === 'pending' && !answer.unknown;
 
 /** A turn that has ended since may have pushed, or opened a pull request. */
-function isOutdated(known: ForgeAnswer, {status, changedAt}: SessionView): boolean {
+function isOutdated(known: ForgeAnswer, {status, changedAt}: SessionView, pushedAt = 0): boolean {
 	const age = Date.now() - known.at;
-	if (status === 'idle' && changedAt > known.at) return true;
+	if (pushedAt > known.at || (status === 'idle' && changedAt > known.at)) return true;
 	return age >= (hasPendingChecks(known) || known.answer?.unknown ? pendingInterval : 5 * minute);
 }
 
@@ -30,7 +30,13 @@ function isOutdated(known: ForgeAnswer, {status, changedAt}: SessionView): boole
 function describeSelection(state: ScreenState): string {
 	const session = selectedRow(state)?.session;
 	if (!session || !isInTouch(session)) return '';
-	return JSON.stringify([session.id, session.cwd, session.status, state.overview.folders[session.cwd]?.branch]);
+	return JSON.stringify([
+		session.id,
+		session.cwd,
+		session.status,
+		state.overview.folders[session.cwd]?.branch,
+		state.pushedAt,
+	]);
 }
 
 /** Keeps what is known of the selected session's worktree and pull request up to date. */
@@ -75,7 +81,7 @@ export const followPullRequest: Follower = screen => {
 		if (selection !== followed) return;
 		const known = answers.get(key);
 		show(known);
-		if (!worktree.branch || (known && !isOutdated(known, session))) return;
+		if (!worktree.branch || (known && !isOutdated(known, session, state.pushedAt))) return;
 		schedule(restBeforeGh, async () => {
 			if (!asking.has(key)) asking.set(key, ask(api, session, key));
 			const forge = await asking.get(key);

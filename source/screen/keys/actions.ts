@@ -3,11 +3,19 @@
 import {usageError} from '../../errors.js';
 import {openForkForm} from '../../features/fork/form.js';
 import {describeOpening, openHandoff, toggleArchived} from '../../features/handoffs/keys.js';
-import {openMessageForm, toggleMark, whyNotMark, whyNotMessage} from '../../features/messages/keys.js';
+import {
+	listUndelivered,
+	openMessageForm,
+	openMessageMenu,
+	openQueue,
+	toggleMark,
+	whyNotMark,
+	whyNotMessage,
+} from '../../features/messages/keys.js';
 import {openNewSessionForm} from '../../features/sessions/form.js';
 import {whyNotAttach, whyNotResume} from '../../features/sessions/keys.js';
 import type {SessionView} from '../../tracker/views.js';
-import {listMarked} from '../state/addressee.js';
+import {findLiveSession, listMarked} from '../state/addressee.js';
 import {askQuestion, menuItem, openMenu} from '../state/dialogs.js';
 import {textField, unlessBlank} from '../state/field.js';
 import {openForm} from '../state/form.js';
@@ -24,7 +32,8 @@ function openEndedMenu(session: SessionView, state: ScreenState): StatePatch {
 	return openMenu(`${session.name} has ended`, lines, cannotResume ? [fork] : [resume, fork]);
 }
 
-function enterRow({session, handoff}: Selection, state: ScreenState): StatePatch {
+function enterRow({session, handoff, message}: Selection, state: ScreenState): StatePatch {
+	if (message) return openMessageMenu(message);
 	if (session?.status === 'ended') return openEndedMenu(session, state);
 	if (session) return {intent: {type: 'attach', session: session.id}};
 	if (handoff) return openHandoff(handoff, state);
@@ -37,7 +46,8 @@ function nameEnterAction({session}: Selection): string {
 	return whyNotResume(session) ? 'open' : 'resume';
 }
 
-function describeEnter({session, handoff}: Selection): string {
+function describeEnter({session, handoff, message}: Selection): string {
+	if (message) return 'Change this message, or send it again';
 	if (!session) return handoff ? describeOpening(handoff) : 'Go to this project';
 	if (session.status !== 'ended') return 'Attach to this session';
 	return whyNotResume(session) ? 'Fork this ended session' : 'Resume or fork this ended session';
@@ -51,9 +61,9 @@ export const everydayKeys = defineListGroup('Start, fork and message', [
 		helpOnRow: describeEnter,
 		command: 'attach, open, retry',
 		footer: nameEnterAction,
-		whyNot: ({session, handoff, project}) =>
-			session || handoff || project
-				? (whyOutOfTouch(session ?? handoff) ?? (session && whyNotAttach(session)))
+		whyNot: ({session, handoff, project, message}) =>
+			session || handoff || project || (message && message.state !== 'delivered')
+				? (whyOutOfTouch(session ?? handoff ?? message) ?? (session && whyNotAttach(session)))
 				: 'Select a session, a handoff or a project first',
 		act: enterRow,
 	},
@@ -76,11 +86,11 @@ export const everydayKeys = defineListGroup('Start, fork and message', [
 	{
 		name: 'message',
 		keys: ['m'],
-		help: 'Send a message to a session, or to those marked',
+		help: 'Reply to a session, or to those marked',
 		helpOnRow: (_, state) =>
 			`Send a message to ${listMarked(state).length > 0 ? 'the marked sessions' : 'this session'}`,
-		command: 'send',
-		footer: 'message',
+		command: 'send --as-user',
+		footer: ({session}) => (session?.asks ? 'reply' : 'message'),
 		whyNot: whyNotMessage,
 		act: openMessageForm,
 	},
@@ -199,7 +209,22 @@ const openAddProjectForm = () =>
 		},
 	});
 
-export const startingKeys = defineListGroup('Mark, and go elsewhere', [
+export const startingKeys = defineListGroup('Queue, mark, and go elsewhere', [
+	{
+		name: 'queue',
+		keys: ['M'],
+		help: "Edit, reorder or withdraw this session's queued messages",
+		command: 'messages, cancel, retry',
+		...onSession({
+			whyNot(session, state) {
+				if (state.view === 'projects') return "Go to its project to see a session's queue";
+				return listUndelivered(state, findLiveSession(state, session)).length > 0
+					? undefined
+					: 'Nothing is queued for it';
+			},
+			act: openQueue,
+		}),
+	},
 	{
 		name: 'mark',
 		keys: ['*'],
@@ -217,4 +242,22 @@ export const startingKeys = defineListGroup('Mark, and go elsewhere', [
 		act: ({session}) => ({intent: {type: 'shell', session: session?.id}}),
 	},
 	{name: 'addProject', keys: ['+'], help: 'Add a project, and go to it', act: openAddProjectForm},
+	{
+		name: 'setup',
+		keys: ['I'],
+		help: 'Install the plugin for sessions that you start yourself',
+		command: 'setup',
+		act: () => ({
+			...askQuestion({
+				title: "Install Forkline's plugin?",
+				lines: [
+					'Sessions that you start yourself then take messages, and keep your words when they compact.',
+					'`forkline setup --remove` undoes it.',
+				],
+				yes: 'Install it',
+				intent: {type: 'setup'},
+			}),
+			offersSetup: false,
+		}),
+	},
 ]);

@@ -6,7 +6,7 @@ function moveCursor(menu: Menu, step: number): StatePatch {
 	return {mode: {...menu, index: (menu.index + step + length) % length}};
 }
 
-const closeWith = (item?: MenuItem): StatePatch => ({mode: browse, ...item?.patch});
+const closeWith = ({back = browse}: Menu, item?: MenuItem): StatePatch => ({mode: back, ...item?.patch});
 
 const findItem = ({items}: Menu, key: string) => items.find(item => item.key === key);
 
@@ -22,13 +22,13 @@ export const menuKeys = defineGroup<Menu>({
 			act: menu => moveCursor(menu, 1),
 		},
 		{keys: ['k', 'up', 'shift+tab'], help: 'Move up', act: menu => moveCursor(menu, -1)},
-		{keys: ['enter'], help: 'Choose the item', footer: 'choose', act: ({items, index}) => closeWith(items[index])},
-		{keys: ['escape', 'ctrl+c'], help: 'Go back', footer: 'back', footerKeys: 'esc', act: () => closeWith()},
-		{keys: ['q'], help: 'Go back, unless an item has this key', act: menu => closeWith(findItem(menu, 'q'))},
+		{keys: ['enter'], help: 'Choose the item', footer: 'choose', act: menu => closeWith(menu, menu.items[menu.index])},
+		{keys: ['escape', 'ctrl+c'], help: 'Go back', footer: 'back', footerKeys: 'esc', act: menu => closeWith(menu)},
+		{keys: ['q'], help: 'Go back, unless an item has this key', act: menu => closeWith(menu, findItem(menu, 'q'))},
 	],
 	onOtherKey(menu, {name}) {
 		const item = findItem(menu, name);
-		return item ? closeWith(item) : {};
+		return item ? closeWith(menu, item) : {};
 	},
 });
 

@@ -14,6 +14,7 @@ import {
 	wordStart,
 } from '../state/field.js';
 import {listShownFields, readValue, replaceField, valueColumns} from '../state/form.js';
+import {complete, listCompletions} from '../state/mention.js';
 import {browse, type Form, type ScreenState, type StatePatch} from '../state/state.js';
 import {type Binding, defineGroup} from './binding.js';
 
@@ -135,6 +136,30 @@ function defineToggle(key: string, help: string): Binding<Form> {
 
 export const reviewKey = 'ctrl+r';
 export const stopSourceKey = 'ctrl+x';
+export const worktreeKey = 'ctrl+t';
+
+function pickFile(form: Form, step: number): StatePatch {
+	const {length} = listCompletions(form);
+	return {mode: {...form, pick: ((form.pick ?? 0) + step + length) % length}};
+}
+
+export const mentionKeys = defineGroup<Form>({
+	title: 'After @ in a prompt or a message',
+	findTarget: ({mode}) => (mode.kind === 'form' && listCompletions(mode).length > 0 ? mode : undefined),
+	bindings: [
+		{
+			keys: ['tab'],
+			help: 'Complete the file',
+			footer: 'complete',
+			act(form) {
+				const field = form.fields[form.focus];
+				return field ? {mode: replaceField(form, complete(form, field))} : {};
+			},
+		},
+		{keys: ['down'], help: 'Pick the next file', act: form => pickFile(form, 1)},
+		{keys: ['up'], help: 'Pick the file before', act: form => pickFile(form, -1)},
+	],
+});
 
 export const formKeys = defineGroup<Form>({
 	title: 'In a form',
@@ -163,6 +188,14 @@ export const formKeys = defineGroup<Form>({
 			whyNot: ({fields, focus}) => (fields[focus]?.takesLineBreaks ? undefined : 'This field takes only one line'),
 			act: breakLine,
 		},
+		{
+			keys: ['ctrl+o'],
+			help: 'In a message that would be only a notification: attach instead',
+			footer: 'attach instead',
+			whyNot: ({attachesTo}) => (attachesTo ? undefined : 'This form has no such choice'),
+			act: ({attachesTo = ''}) => ({mode: browse, intent: {type: 'attach', session: attachesTo}}),
+		},
+		defineToggle(worktreeKey, 'In a new session: work in a new worktree, or not'),
 		defineToggle(reviewKey, 'In a fork: review the handoff first, or not'),
 		defineToggle(stopSourceKey, 'In a fork: stop the old session, or not'),
 	],

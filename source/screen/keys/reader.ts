@@ -3,6 +3,7 @@
 import {openForkForm} from '../../features/fork/form.js';
 import {editHandoff, openHandoff, whyNotEdit} from '../../features/handoffs/keys.js';
 import {findDialogKeys} from '../../features/recall/keys.js';
+import {commentKeys, diffKeys} from '../../features/review/keys.js';
 import {whyNotAttach, whyNotResume} from '../../features/sessions/keys.js';
 import {foldText} from '../../text/case-fold.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
@@ -42,13 +43,6 @@ export const readingKeys = defineListGroup('Read and search', [
 				allProjects: view === 'projects',
 			},
 		}),
-	},
-	{
-		name: 'diff',
-		keys: ['D'],
-		help: "Show this session's changes, committed or not",
-		command: 'diff --committed',
-		...onSession({act: ({id}) => ({intent: {type: 'diff', session: id}})}),
 	},
 ]);
 
@@ -100,10 +94,7 @@ const openPrompt = (reader: Reader): StatePatch => ({
 
 const isPlain = ({source, outline}: Reader) => !source && !outline;
 
-function namePart({source, outline}: Reader): string {
-	if (outline) return 'file';
-	return source?.kind === 'conversation' ? 'turn' : '';
-}
+const namePart = ({source}: Reader) => (source?.kind === 'conversation' ? 'turn' : '');
 
 const readerKeys = defineGroup<Reader>({
 	title: 'In a conversation, a document, a diff or the help',
@@ -169,7 +160,7 @@ function searchAsTyped(patch: StatePatch | undefined, state: ScreenState): State
 
 const ownKeys = defineGroup<ReaderPrompt>({
 	title: 'While searching in what you read',
-	findTarget: ({mode}) => (mode.kind === 'reader-prompt' ? mode : undefined),
+	findTarget: ({mode}) => (mode.kind === 'reader-prompt' && !mode.comment ? mode : undefined),
 	bindings: [
 		{keys: ['enter'], help: 'Stay at the match', footer: 'done', act: ({reader}) => ({mode: reader})},
 		{
@@ -241,20 +232,12 @@ const documentKeys = defineGroup<HandoffView>({
 	],
 });
 
-const diffKeys = defineGroup<Reader>({
-	title: 'In a diff',
-	findTarget: ({mode}) => (mode.kind === 'reader' && mode.outline ? mode : undefined),
-	bindings: [
-		{keys: ['}'], help: 'Go to the next hunk', footer: 'hunk', footerKeys: '{ }', act: byStops('hunk', 1)},
-		{keys: ['{'], help: 'Go to the hunk before', act: byStops('hunk', -1)},
-	],
-});
-
 export const readingDialogGroups = [
 	findDialogKeys,
 	conversationKeys,
 	documentKeys,
 	diffKeys,
+	commentKeys,
 	readerKeys,
 	readerPromptKeys,
 ];

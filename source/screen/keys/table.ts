@@ -1,5 +1,6 @@
 import {handoffKeys} from '../../features/handoffs/keys.js';
 import {requestDialogGroups, requestKeys} from '../../features/requests/keys.js';
+import {reviewKeys} from '../../features/review/keys.js';
 import {sessionKeys} from '../../features/sessions/keys.js';
 import {worktreeKeys} from '../../features/worktrees/keys.js';
 import type {ScreenState, StatePatch} from '../state/state.js';
@@ -7,7 +8,7 @@ import type {Key} from '../terminal/key-parser.js';
 import {everydayKeys, startingKeys, tidyKeys} from './actions.js';
 import {currentKeys, type KeyGroup} from './binding.js';
 import {menuKeys, previewKeys, reachingKeys} from './dialogs.js';
-import {choiceKeys, formKeys, textFieldKeys} from './form.js';
+import {choiceKeys, formKeys, mentionKeys, textFieldKeys} from './form.js';
 import {defineScreenKeys} from './help.js';
 import {filterKeys, navigationKeys} from './navigation.js';
 import {readingDialogGroups, readingKeys} from './reader.js';
@@ -19,6 +20,7 @@ export const listGroups: KeyGroup[] = [
 	sessionKeys,
 	handoffKeys,
 	readingKeys,
+	reviewKeys,
 	worktreeKeys,
 	startingKeys,
 	filterKeys,
@@ -27,6 +29,7 @@ export const listGroups: KeyGroup[] = [
 ];
 
 export const dialogGroups = [
+	mentionKeys,
 	formKeys,
 	choiceKeys,
 	...requestDialogGroups,

@@ -3,7 +3,7 @@ import type {MachineView, MaybeStale, Overview} from '../../features/overview/ov
 import type {ProjectEvent} from '../../features/overview/watch.js';
 import type {Listener} from '../../operation.js';
 import type {Input, OperationName, Output, Piece} from '../../operations.js';
-import type {SessionView} from '../../tracker/views.js';
+import type {HandoffView, SessionView} from '../../tracker/views.js';
 
 export type {WorkView} from '../../features/work/item.js';
 export type {HandoffView, MessageView, SessionView} from '../../tracker/views.js';
@@ -23,6 +23,8 @@ export type ProjectApi = ProjectRef & {
 	watch(onEvent: (event: ProjectEvent) => void): () => void;
 	/** With `refresh`, it first looks which of this machine's sessions still run. */
 	listSessions(options?: {refresh?: boolean}): Promise<SessionView[]>;
+	/** This machine's handoffs that have a document, and no receiver yet. */
+	listReady(): HandoffView[];
 	listMachines(): MachineView[];
 	/** A call goes to the machine of what its input names, or else to `machine`. Its output has that machine's own ids. */
 	call<Name extends OperationName>(

@@ -3,12 +3,13 @@ import {explain} from '../../errors.js';
 import {listOutgoing} from '../../features/messages/outbox.js';
 import {type Agents, listAgents, readOverview} from '../../features/overview/overview.js';
 import {watchProject} from '../../features/overview/watch.js';
-import {readJournal} from '../../model/journal.js';
+import {keptHandoffs} from '../../model/find.js';
+import {journalPath, readJournal} from '../../model/journal.js';
 import {readMachines, readOwnId} from '../../store/machines.js';
 import {allProjects, type Project} from '../../store/project.js';
-import {attempt} from '../../system/files.js';
+import {attempt, tryStat} from '../../system/files.js';
 import {refresh} from '../../tracker/refresh.js';
-import {listSessions} from '../../tracker/views.js';
+import {handoffView, listSessions} from '../../tracker/views.js';
 import type {Overview, ProjectApi, ProjectEvent} from './api.js';
 import {joinOverviews, machineView, qualifyMessage} from './join.js';
 import {findMachines} from './machines.js';
@@ -66,6 +67,14 @@ export function openProjectApi(project: Project, folder = project.root): Project
 		overview,
 		listMachines: () => machines.list().map(machineView),
 
+		listReady() {
+			const journal = readJournal(project);
+			const unopened = keptHandoffs(journal).filter(
+				({receivers, archivedAt, sent}) => receivers.length === 0 && !archivedAt && !sent,
+			);
+			return unopened.map(each => handoffView(project, journal, each)).filter(({state}) => state === 'ready');
+		},
+
 		async listSessions(options) {
 			// Listing the processes starts a child, so a project with nothing running is passed over.
 			if (options?.refresh && Object.keys(readJournal(project).runs).length > 0) await refresh(project);
@@ -94,4 +103,8 @@ export function openProjectApi(project: Project, folder = project.root): Project
 	};
 }
 
-export const listProjectApis = async () => allProjects().map(project => openProjectApi(project));
+/** The one that changed last comes first. */
+export async function listProjectApis(): Promise<ProjectApi[]> {
+	const timed = allProjects().map(project => ({project, at: tryStat(journalPath(project))?.mtimeMs ?? 0}));
+	return timed.sort((one, other) => other.at - one.at).map(({project}) => openProjectApi(project));
+}

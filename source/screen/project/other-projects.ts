@@ -7,12 +7,15 @@ import {findWant} from '../../model/sessions/attention.js';
 import {allProjects, type Project, projectsFolder, readMarker} from '../../store/project.js';
 import {attempt, listFolder, makeFolder} from '../../system/files.js';
 import {isRefreshDue, refresh} from '../../tracker/refresh.js';
-import {listSessions, type SessionView} from '../../tracker/views.js';
+import {type HandoffView, listSessions, type SessionView} from '../../tracker/views.js';
 import type {MachineView, ProjectRef} from './api.js';
 import {listRemoteItems} from './join.js';
 import {findMachines} from './machines.js';
 
 export type ProjectSessions = {project: ProjectRef; sessions: SessionView[]; machines?: MachineView[]};
+
+/** For the Projects view: also the handoffs that are ready to open, and the worktrees whose work has not landed. */
+export type ProjectSummary = ProjectSessions & {ready?: HandoffView[]; unlanded?: {path: string; branch: string}[]};
 
 /** No hook reports an interrupt or a dismissed dialog, so a session that works or waits is asked after this often. */
 const checkInterval = 2000;

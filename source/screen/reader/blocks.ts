@@ -1,4 +1,6 @@
 import {stripVTControlCharacters} from 'node:util';
+import type {Comment} from '../../features/review/comment.js';
+import type {FileChange} from '../../git/diff.js';
 
 /** What `]` and `}` step to: a turn, a file or a heading, and a hunk. */
 export type Stop = 'part' | 'hunk';
@@ -16,6 +18,9 @@ export type Block = {
 	label?: string;
 	/** Its entry in the reader's `outline`. */
 	entry?: number;
+	/** Its lines are those of a file's patch, from an index on; or it is a comment on some. */
+	patch?: {file: FileChange; first: number};
+	comment?: Comment;
 	/** Tells it again after more has been loaded around it. */
 	key?: string;
 };

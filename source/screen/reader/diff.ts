@@ -1,15 +1,13 @@
-// How a session's changes look in the reader: the lists of files and commits, then each file's hunks.
+// How a session's changes look in the reader: the lists of commits and files, then each file's hunks and comments.
 
+import {type Comment, describePlace, findLastLine, keepPresent} from '../../features/review/comment.js';
 import type {FileChange} from '../../git/diff.js';
-import {qualify, splitMachine} from '../../model/address.js';
 import type {Output} from '../../operations.js';
 import {printable} from '../../text/printable.js';
 import {count} from '../../text/template.js';
 import {age} from '../../text/time.js';
 import {styleSpan, type Tone} from '../components/theme.js';
-import type {ProjectApi} from '../project/api.js';
-import type {IntentNamed} from '../state/intent.js';
-import {type Reader, type StatePatch, say} from '../state/state.js';
+import type {Reader} from '../state/state.js';
 import {type Block, firstPosition, lineBlock} from './blocks.js';
 
 type Changes = Output<'readChanges'>;
@@ -65,25 +63,74 @@ function renderPatchLine(line: string): string {
 	return paint(printable(cut.replaceAll('\t', '    ')), signTones[line.charAt(0)] ?? 'plain');
 }
 
-function hunkBlocks({lines}: FileChange): Block[] {
-	const runs: string[][] = [];
-	for (const line of lines) {
-		const last = runs.at(-1);
-		if (last && last.length < linesOfBlock && !line.startsWith('@@')) last.push(line);
-		else runs.push([line]);
-	}
-	return runs.map(run => ({
-		text: run.join('\n'),
-		render: () => run.map(renderPatchLine),
-		stop: run[0]?.startsWith('@@') ? 'hunk' : undefined,
-	}));
+const numbered = new WeakMap<FileChange, {old: number; now: number}[]>();
+
+/** For each line of a patch, its number in the old file and in the present one; where it is not there, that of the next. */
+export function numberLines(file: FileChange) {
+	let [old, now] = [0, 0];
+	const numbers =
+		numbered.get(file) ??
+		file.lines.map(line => {
+			const hunk = line.startsWith('@@') && /^@@ -(\d+)\S* \+(\d+)/.exec(line);
+			if (hunk) [old, now] = [Number(hunk[1]), Number(hunk[2])];
+			return {old: /^[- ]/.test(line) ? old++ : old, now: /^[+ ]/.test(line) ? now++ : now};
+		});
+	numbered.set(file, numbers);
+	return numbers;
 }
 
-function fileBlocks(file: FileChange, where: string): Block[] {
-	const facts = [statusWords[file.status], file.modes && `mode ${file.modes.join(' → ')}`, where].filter(Boolean);
+function patchBlock(file: FileChange, first: number, end: number): Block {
+	const lines = file.lines.slice(first, end);
+	function render(): string[] {
+		const numbers = numberLines(file);
+		const digits = String(Math.max(...Object.values(numbers.at(-1) ?? {}))).length;
+		return lines.map((line, index) => {
+			const number = /^[-+ ]/.test(line) ? numbers[first + index]?.[line.startsWith('-') ? 'old' : 'now'] : undefined;
+			return `${paint(String(number ?? '').padStart(digits), 'faint')} ${renderPatchLine(line)}`;
+		});
+	}
+	return {text: lines.join('\n'), render, patch: {file, first}, stop: lines[0]?.startsWith('@@') ? 'hunk' : undefined};
+}
+
+const commentBlock = (comment: Comment, isAtItsCode: boolean): Block =>
+	lineBlock(paint(printable(isAtItsCode ? comment.text : `${describePlace(comment)}: ${comment.text}`), 'attention'), {
+		comment,
+		gutter: paint('│ ', 'attention'),
+	});
+
+/** The index of the line of the patch that a comment stands under; -1 if the patch does not show its code. */
+function findCommented(file: FileChange, comment: Comment): number {
+	const numbers = numberLines(file);
+	const last = comment.quote.at(-1) ?? '';
+	const isRemoved = last.startsWith('-') && !comment.isOutdated;
+	const line = isRemoved ? comment.line + keepPresent(comment.quote).length : findLastLine(comment);
+	return file.lines.findLastIndex(
+		(text, index) => numbers[index]?.now === line && (isRemoved ? text === last : /^[+ ]/.test(text)),
+	);
+}
+
+function hunkBlocks(file: FileChange, comments: Comment[]): Block[] {
+	const places = comments.map(comment => findCommented(file, comment));
+	const listAt = (index: number) =>
+		comments
+			.filter((_, each) => places[each] === index)
+			.map(each => commentBlock(each, index >= 0 && !each.isOutdated));
+	const blocks = listAt(-1);
+	let first = 0;
+	for (const index of file.lines.keys()) {
+		const next = file.lines[index + 1] ?? '@@';
+		if (!next.startsWith('@@') && index + 1 - first < linesOfBlock && !places.includes(index)) continue;
+		blocks.push(patchBlock(file, first, index + 1), ...listAt(index));
+		first = index + 1;
+	}
+	return blocks;
+}
+
+function fileBlocks(file: FileChange, comments: Comment[]): Block[] {
+	const facts = [statusWords[file.status], file.modes && `mode ${file.modes.join(' → ')}`].filter(Boolean);
 	const heading = `${paint(nameFile(file), 'strong')}  ${paint(facts.join(' · '), 'faint')}`;
-	const body = file.omitted ? [note(omissions[file.omitted])] : hunkBlocks(file);
-	return [lineBlock(heading, {stop: 'part'}), ...body, blank];
+	const omission = file.omitted ? [note(omissions[file.omitted])] : [];
+	return [lineBlock(heading, {stop: 'part'}), ...omission, ...hunkBlocks(file, comments), blank];
 }
 
 const indented = (line: string) => lineBlock(line, {gutter: '  '});
@@ -96,58 +143,42 @@ function listBlocks(files: FileChange[]): Block[] {
 	});
 }
 
-function summariseUncommitted({dirty, uncommitted}: Changes): Block[] {
-	if (uncommitted.length === 0) return [];
-	const heading = `Not committed: ${count(dirty, 'dirty file')}, ${describeTotals(uncommitted)}`;
-	return [note(heading, 'strong'), ...listBlocks(uncommitted), blank];
-}
-
-function summariseBranch({branch}: Changes, now: number): Block[] {
-	if (!branch) return [];
-	const {base, commits, commitCount, files} = branch;
-	const amounts = [count(commitCount, 'commit'), count(files.length, 'file'), describeTotals(files)];
+function listCommits({branch}: Changes, now: number): Block[] {
+	const {commits = [], commitCount = 0} = branch ?? {};
 	const log = commits.map(
 		({id, at, subject}) => `${paint(`${id} ${age(at, now).padStart(3)}`, 'faint')} ${printable(subject)}`,
 	);
 	if (commitCount > commits.length)
 		log.push(paint(`and ${count(commitCount - commits.length, 'older commit')}`, 'faint'));
-	return [
-		note(`Committed since ${base}: ${amounts.join(', ')}`, 'strong'),
-		...log.map(indented),
-		...listBlocks(files),
-		blank,
-	];
+	return log.map(indented);
 }
 
-export function openDiff(changes: Changes, now: number): Reader {
-	const committed = changes.branch?.files ?? [];
-	const uncommitted = changes.uncommitted.filter(({omitted}, index) => omitted !== 'unread' || index < mostUnread);
-	const files = [...uncommitted, ...committed];
+function summarise({scope, branch, dirty, files}: Changes): string {
+	const dirtyFiles = count(dirty, 'dirty file');
+	const heading = {
+		branch: `Since ${branch?.base}: ${count(branch?.commitCount ?? 0, 'commit')}${dirty > 0 ? ` and ${dirtyFiles}` : ''}`,
+		uncommitted: `Not committed: ${dirtyFiles}`,
+		unreviewed: `Since your last review: ${count(files.length, 'file')}`,
+	};
+	return `${heading[scope]}, ${describeTotals(files)}`;
+}
+
+export function openDiff(session: string, changes: Changes, now: number): Reader {
+	const {comments} = changes;
+	const files = changes.files.filter(({omitted}, index) => omitted !== 'unread' || index < mostUnread);
 	const bodies = files.flatMap((file, entry) => {
-		const where = entry < uncommitted.length ? 'not committed' : 'committed';
 		const label = `${printable(file.path)} · ${entry + 1}/${files.length}`;
-		return fileBlocks(file, where).map(block => ({...block, label, entry}));
+		const own = comments.filter(({path}) => path === file.path);
+		return fileBlocks(file, own).map(block => ({...block, label, entry}));
 	});
+	const elsewhere = comments.filter(({path}) => !files.some(file => file.path === path));
+	const top = [note(summarise(changes), 'strong'), ...listCommits(changes, now), ...listBlocks(changes.files)];
 	return {
 		kind: 'reader',
-		title: `Changes of ${changes.name}`,
-		blocks: [...summariseUncommitted(changes), ...summariseBranch(changes, now), ...bodies],
+		title: `Changes of ${changes.name}${comments.length > 0 ? ` · ${count(comments.length, 'comment')}` : ''}`,
+		blocks: [...top, ...elsewhere.map(each => commentBlock(each, false)), blank, ...bodies],
 		outline: listFiles(files),
+		review: {session, changes, cursor: firstPosition},
 		top: firstPosition,
-	};
-}
-
-/** Shows a session's changes, and gives the detail pane the count of dirty files that was seen with them. */
-export async function showDiff(api: ProjectApi, {session}: IntentNamed<'diff'>): Promise<StatePatch> {
-	const [changes, screen, lastReply] = await Promise.all([
-		api.call('readChanges', {session}),
-		api.call('captureScreen', {session}).catch(() => null),
-		api.call('readLastReply', {session}).catch(() => null),
-	]);
-	const preview = {session, screen, lastReply, dirty: changes.dirty};
-	if (changes.uncommitted.length === 0 && !changes.branch) return {preview, ...say('No changes')};
-	return {
-		preview,
-		mode: openDiff({...changes, name: qualify(splitMachine(session).machine, changes.name)}, Date.now()),
 	};
 }

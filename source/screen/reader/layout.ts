@@ -2,7 +2,7 @@
 import {stripVTControlCharacters} from 'node:util';
 import {bodyHeight, type Reader, type ScreenState} from '../state/state.js';
 import {wrapStyled} from '../state/wrap.js';
-import {type Block, type Blocks, type Position, type Stop, walkBlocks} from './blocks.js';
+import {type Block, type Blocks, firstPosition, type Position, type Stop, walkBlocks} from './blocks.js';
 
 /** `start` is where `text` starts in its line's unstyled text. `indent` goes before it. */
 export type WrappedRow = {indent: number; text: string; start: number};
@@ -16,7 +16,11 @@ export const outlineWidth = ({outline}: Reader, columns: number) =>
 
 export function measurePage(reader: Reader, state: Pick<ScreenState, 'size'>): Page {
 	const {columns} = state.size;
-	return {blocks: reader.blocks, width: columns - outlineWidth(reader, columns) - 4, height: bodyHeight(state)};
+	return {
+		blocks: reader.blocks,
+		width: columns - outlineWidth(reader, columns) - (reader.review ? 5 : 4),
+		height: bodyHeight(state),
+	};
 }
 
 const rendered = new WeakMap<Block, string[]>();
@@ -84,14 +88,14 @@ export function move(page: Page, from: Position, rows: number): Position {
 	return position;
 }
 
-const compare = (one: Position, other: Position) =>
+export const comparePositions = (one: Position, other: Position) =>
 	one.block - other.block || one.line - other.line || one.row - other.row;
 
 const findLastTop = (page: Page) => move(page, {block: page.blocks.length, line: 0, row: 0}, -page.height);
 
 /** A top from which the last row is in sight is the end. */
 export const settleTop = (page: Page, position: Position): Reader['top'] =>
-	compare(position, findLastTop(page)) >= 0 ? 'end' : position;
+	comparePositions(position, findLastTop(page)) >= 0 ? 'end' : position;
 
 export function findTop(page: Page, top: Reader['top']): Position {
 	if (top === 'end' || settleTop(page, top) === 'end') return findLastTop(page);
@@ -110,7 +114,20 @@ export function listVisible(page: Page, top: Reader['top']): Position[] {
 export function findStop({blocks}: Page, from: Position, stop: Stop, direction: 1 | -1): Position | undefined {
 	for (const {index, block} of walkBlocks(blocks, from.block, direction, {stop})) {
 		const position = {block: index, line: 0, row: 0};
-		if (block.stop === stop && direction * compare(position, from) > 0) return position;
+		if (block.stop === stop && direction * comparePositions(position, from) > 0) return position;
 	}
 	return undefined;
+}
+
+/** The start of the next line, or of the one before. */
+export function stepLine(page: Page, from: Position, direction: 1 | -1): Position {
+	const next =
+		direction > 0 ? stepDown(page, {...from, row: listRows(page, from).length - 1}) : stepUp(page, {...from, row: 0});
+	return {...(next ?? from), row: 0};
+}
+
+/** A diff's cursor is always in sight: where scrolling has left it behind, it is on the first line. */
+export function findCursor({review}: Reader, visible: Position[]): Position {
+	const found = visible.find(({block, line}) => block === review?.cursor.block && line === review.cursor.line);
+	return {...(found ?? visible[0] ?? firstPosition), row: 0};
 }

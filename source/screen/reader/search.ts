@@ -102,8 +102,9 @@ export function showHit(reader: Reader, page: Page, hit: Hit | undefined): Reade
 	const isInSight = clear.some(
 		each => each.block === position.block && each.line === position.line && each.row === position.row,
 	);
-	if (isInSight) return {...reader, search};
-	return {...reader, search, top: settleTop(page, move(page, position, -Math.floor(page.height / 3)))};
+	const review = reader.review && {...reader.review, cursor: {...position, row: 0}};
+	if (isInSight) return {...reader, search, review};
+	return {...reader, search, review, top: settleTop(page, move(page, position, -Math.floor(page.height / 3)))};
 }
 
 /** Where a search starts when no hit is in sight: before the first row, or after the last if it goes up. */

@@ -16,6 +16,7 @@ export const readValue = (form: Form, name: string) => findValue(listShownFields
 export const replaceField = (form: Form, changed: Field): Form => ({
 	...form,
 	error: undefined,
+	pick: undefined,
 	fields: form.fields.map(field => (field.name === changed.name ? changed : field)),
 });
 

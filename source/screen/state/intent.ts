@@ -5,21 +5,30 @@ import type {Answer} from '../../model/requests/request.js';
 import type {Input, OperationName} from '../../operations.js';
 import type {Choices} from '../../store/form-choices.js';
 
+type Addressee = {id: string; name: string; takesLines: boolean};
+
 /** `remember` has the choices that the form is to open with from now on. */
 type StartingIntent =
 	| (Input<'new'> & {type: 'new'; args: string[]; remember?: Choices})
 	| {type: 'fork'; fork: Input<'fork'>; sourceName: string; route?: Route; remember?: Choices}
-	| {type: 'send'; to: {id: string; name: string}[]; text: string}
+	| {type: 'send'; to: Addressee[]; text: string}
 	| {type: 'shell'; session?: string}
 	| {type: 'add-project'; path: string};
 
 /** What the user has agreed to: the plan with this stamp, carried out in this way. */
-type LandingChoice = {stamp: string; squash: boolean; keep: boolean};
+type LandingChoice = {stamp: string; squash: boolean; keep: boolean; deletesBranch?: boolean};
 
 export type WorktreeIntent =
 	// `agreed` are the ignored files and folders that were named before the yes.
 	| {type: 'remove-worktree'; path: string; agreed?: string[]}
-	| {type: 'land-worktree'; path: string; choice?: LandingChoice};
+	// `owner` is the session that can be asked to commit. With `commit`, the work is committed first.
+	| {
+			type: 'land-worktree';
+			path: string;
+			owner?: Addressee;
+			commit?: {message: string; files: string[]};
+			choice?: LandingChoice;
+	  };
 
 /** `name` is the session's. */
 type Named = {session: string; name: string; request: string};
@@ -28,7 +37,8 @@ export type RequestIntent = (Named & {type: 'show-request'}) | (Named & {type: '
 
 type HandledIntent =
 	| StartingIntent
-	| {type: 'diff'; session: string}
+	| ({type: 'diff'} & Input<'readChanges'>)
+	| {type: 'sendReview'; session: string}
 	| WorktreeIntent
 	| RequestIntent
 	| {type: 'quit' | 'suspend' | 'archive-consumed' | 'list-prunable' | 'resume-all'}

@@ -38,6 +38,15 @@ export function findOtherAgent({agent, machine}: SessionView, overview: Overview
 	return installed?.installedAgents.find(name => name !== agent);
 }
 
+/** For each other account of a session's agent on this machine, the newest session that has run on it. */
+export function listOtherAccounts({agent, machine, account}: SessionView, {sessions}: Overview): SessionView[] {
+	const others = sessions.filter(
+		each => !each.machine && each.agent === agent && each.account && each.account !== account,
+	);
+	const newest = new Map(others.map(each => [each.account, each]));
+	return machine || !account ? [] : [...newest.values()].filter(({outOfQuota}) => !outOfQuota);
+}
+
 /** A remote session's name, id and folder start with its machine's name and a colon. */
 export const withoutMachine = ({machine}: SessionView, text: string) =>
 	machine ? text.slice(machine.length + 1) : text;

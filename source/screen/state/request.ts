@@ -21,7 +21,7 @@ export const openPage = ({session, name, request}: Kept, earlier: string[][] = [
 
 export const currentQuestion = ({request, earlier}: RequestDialog) => request.questions?.[earlier.length];
 
-type Choice = {does: 'allow' | 'choose' | 'write' | 'deny' | 'explain'; label: string};
+type Choice = {does: 'allow' | 'choose' | 'write' | 'deny' | 'explain'; label: string; lasting?: number};
 
 /** A question's options come first, so an option has the same index here as in its question. */
 export function listChoices(dialog: RequestDialog): Choice[] {
@@ -31,6 +31,9 @@ export function listChoices(dialog: RequestDialog): Choice[] {
 			{does: 'allow', label: 'Allow once'},
 			{does: 'deny', label: 'Deny'},
 			{does: 'explain', label: 'Deny, and say why'},
+			...dialog.request.lasting.map(
+				(words, lasting): Choice => ({does: 'allow', label: `Allow, and ${words}`, lasting}),
+			),
 		];
 	}
 	return [
@@ -50,12 +53,12 @@ export const isRequestGone = ({session, request}: RequestDialog, {overview}: Scr
 	overview.sessions.find(({id}) => id === session)?.request?.id !== request.id;
 
 /** The notice of an answer that its conversation has yet to show. */
-export type AnswerNotice = Notice & {awaits: {session: string; name: string; request: string; kind: Answer['kind']}};
+export type AnswerNotice = Notice & {awaits: {session: string; name: string; request: string; answer: Answer}};
 
 export const isAnswerNotice = (notice: Notice | undefined): notice is AnswerNotice =>
 	notice !== undefined && 'awaits' in notice;
 
 export function noticeOutcome(awaits: AnswerNotice['awaits'], state: AnswerState): Notice | AnswerNotice {
-	const text = describeOutcome(awaits.name, awaits.kind, state);
+	const text = describeOutcome(awaits.name, awaits.answer, state);
 	return state === 'answered' || state === 'late' ? {text, failed: state === 'late'} : {text, awaits};
 }

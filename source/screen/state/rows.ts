@@ -4,7 +4,7 @@ import {layOut, withSources} from '../../model/sessions/tree.js';
 import {type Filter, matchScore, sessionScore} from '../../tracker/filter.js';
 import type {HandoffView, MessageView, SessionView} from '../../tracker/views.js';
 import type {ProjectRef} from '../project/api.js';
-import type {ProjectSessions} from '../project/other-projects.js';
+import type {ProjectSummary} from '../project/other-projects.js';
 
 /** A receiver's row has both its session and the handoff that it came from. */
 type RowItem = {
@@ -16,6 +16,8 @@ type RowItem = {
 	message?: MessageView;
 	/** In the view of all projects. */
 	project?: ProjectRef;
+	/** On a project's own row. */
+	summary?: ProjectSummary;
 	/** How well it fits the filter. At 0 it is drawn only as the source of one that does. */
 	fit: number;
 	/** The ended sessions before it on its line, which it stands for. */
@@ -24,6 +26,8 @@ type RowItem = {
 	lineEnd?: string;
 	/** The messages to it that have failed since the last one that arrived. */
 	failedMessages?: number;
+	/** The messages that wait for it, in order. */
+	queue?: MessageView[];
 };
 
 export type Row = RowItem & {prefix: string; folded: number; hasForks: boolean};
@@ -42,7 +46,7 @@ export type RowInputs = {
 	showAll: boolean;
 	filter: Filter;
 	/** Every project's sessions, while that view is open. */
-	projects: ProjectSessions[];
+	projects: ProjectSummary[];
 };
 
 export const rowInputs: (keyof RowInputs)[] = [
@@ -73,6 +77,9 @@ function sessionItems(
 ): RowItem[] {
 	const byId = new Map(handoffs.map(handoff => [handoff.id, handoff]));
 	const failures = countFailedMessages(overview.messages);
+	const queues = new Map<string, MessageView[]>();
+	for (const each of overview.messages)
+		if (each.state === 'queued') queues.set(each.to, [...(queues.get(each.to) ?? []), each]);
 	return sessions.map(session => {
 		const handoff = session.handoff ? byId.get(session.handoff) : undefined;
 		const fit =
@@ -80,7 +87,16 @@ function sessionItems(
 				? 0
 				: sessionScore(filter, session, handoff?.goal, overview.folders[session.cwd]?.branch);
 		const {id, source, createdAt} = session;
-		return {id, parent: source?.session, createdAt, session, handoff, fit, failedMessages: failures.get(id)};
+		return {
+			id,
+			parent: source?.session,
+			createdAt,
+			session,
+			handoff,
+			fit,
+			failedMessages: failures.get(id),
+			queue: queues.get(id),
+		};
 	});
 }
 
@@ -101,18 +117,37 @@ function treeItems(state: RowInputs): RowItem[] {
 	];
 }
 
-/** Each project with the sessions that run in it, or that a filter asks for. */
+/** The sessions that the user has more to do with. Of a branch that has not landed, that is the last one on it. */
+function listOpenSessions({sessions, unlanded = []}: ProjectSummary): SessionView[] {
+	const last = unlanded.map(({path}) => sessions.findLast(({cwd}) => `${cwd}/`.startsWith(`${path}/`)));
+	return sessions.filter(session => !isPast({session}) || last.includes(session));
+}
+
+/** Each project with what is open in it, or what a filter asks for. */
 function projectItems(state: RowInputs): RowItem[] {
-	const filter = {...state.filter, hideEnded: !state.filter.text};
-	return state.projects.flatMap(({project, sessions}) => [
-		{
-			id: project.id,
-			createdAt: sessions.at(-1)?.createdAt,
-			project,
-			fit: filter.status ? 0 : textFit(filter, project.root),
-		},
-		...sessionItems({...state, filter}, sessions, []).map(item => ({...item, parent: project.id, project})),
-	]);
+	const filter = {...state.filter, hideEnded: false};
+	const groups = state.projects.map((summary): RowItem[] => {
+		const {project, sessions, ready = []} = summary;
+		const shown = filter.text || filter.status ? sessions : listOpenSessions(summary);
+		const handoffs = filter.status
+			? []
+			: ready.map(handoff => ({id: handoff.id, handoff, fit: textFit(filter, handoff.task, handoff.goal)}));
+		return [
+			{
+				id: project.id,
+				createdAt: sessions.at(-1)?.createdAt,
+				project,
+				summary,
+				fit: filter.status ? 0 : textFit(filter, project.root),
+			},
+			...[...sessionItems({...state, filter}, shown, []), ...handoffs].map(item => ({
+				...item,
+				parent: project.id,
+				project,
+			})),
+		];
+	});
+	return groups.flat();
 }
 
 const messageItems = ({overview, filter}: RowInputs): RowItem[] =>
@@ -130,7 +165,7 @@ export function buildRows(state: RowInputs): Row[] {
 	const shown = withSources(items, ({fit}) => fit > 0);
 	// A fold must not hide what is looked for.
 	const isLooking = Boolean(state.filter.text || state.filter.status);
-	const folded = isLooking ? shown : foldLines(shown, state.unfolded);
+	const folded = isLooking || state.view === 'projects' ? shown : foldLines(shown, state.unfolded);
 	const groups = state.view === 'sessions' || state.view === 'projects' ? splitByActivity(folded) : [folded];
 	return groups
 		.flatMap(group => layOut(group, isLooking ? undefined : state.folds))
@@ -141,9 +176,13 @@ export const sessionName = ({sessions}: Overview, id: string | null | undefined)
 	sessions.findLast(session => session.id === id)?.name ?? 'unknown';
 
 /** It has ended, and the user has nothing more to do with it. */
-const isPast = ({session}: RowItem) => session?.status === 'ended' && !session.cutOff && !findWant(session);
+const isPast = ({session}: Pick<RowItem, 'session'>) =>
+	session?.status === 'ended' && !session.cutOff && !findWant(session);
 
-const isActive = (item: RowItem) => (item.session ? !isPast(item) : Boolean(item.handoff?.scribe));
+const isActive = (item: RowItem) =>
+	item.session
+		? !isPast(item)
+		: Boolean(item.handoff?.scribe || (item.project && item.handoff) || item.summary?.unlanded?.length);
 
 /** The only fork of each item that has exactly one. */
 function findOnlyForks(items: readonly RowItem[]): Map<string, RowItem | undefined> {

@@ -2,6 +2,7 @@
 
 import type {Match} from '../../features/recall/ranking.js';
 import type {WholeRequest} from '../../features/requests/read.js';
+import type {Comment} from '../../features/review/comment.js';
 import type {Hint} from '../../hints.js';
 import type {Output} from '../../operations.js';
 import type {Choices} from '../../store/form-choices.js';
@@ -24,6 +25,13 @@ export type Form = {
 	submit: (value: ReadValue) => Intent;
 	/** Submitting it uses up the marks. */
 	clearsMarks?: boolean;
+	/** The session that a key attaches to, in place of the form. */
+	attachesTo?: string;
+	/** `@` completes a file of this session's folder, or with none of the folder in which sessions start. */
+	filesOf?: {session?: string};
+	/** Those files, once they have been listed; and which of those that fit is picked. */
+	files?: string[];
+	pick?: number;
 	error?: Notice;
 };
 
@@ -65,6 +73,8 @@ export type Reader = {
 	source?: Source;
 	/** The files of a diff, for a list beside it. */
 	outline?: string[];
+	/** In a diff. A range of lines runs from the `anchor` to the cursor. */
+	review?: {session: string; changes: Output<'readChanges'>; cursor: Position; anchor?: Position};
 	/** How far loading has come, until all is there. */
 	loading?: {percent: number};
 	/** Where to go once all is there. */
@@ -76,8 +86,8 @@ export type Reader = {
 	back?: StatePatch;
 };
 
-/** A search is being typed. */
-export type ReaderPrompt = {kind: 'reader-prompt'; field: Field; reader: Reader};
+/** A search is being typed, or the text of a comment. */
+export type ReaderPrompt = {kind: 'reader-prompt'; field: Field; reader: Reader; comment?: Comment};
 
 /** The modes in which something is read or looked for. */
 export type ReadingMode = Reader | ReaderPrompt | Find;
@@ -119,7 +129,8 @@ export type PullRequestPreview = Output<'describeWorktree'> & {
 
 export type MenuItem = {label: string; key?: string; patch: StatePatch};
 
-export type Menu = {kind: 'menu'; title: string; lines: string[]; items: MenuItem[]; index: number};
+/** `back` is what leaving leads to, if not the list. */
+export type Menu = {kind: 'menu'; title: string; lines: string[]; items: MenuItem[]; index: number; back?: Mode};
 
 /** While `reaching`, the screen waits to give the terminal to another machine, and then goes back to `from`. */
 export type Mode =
@@ -162,10 +173,14 @@ export type ScreenState = RowInputs & {
 	preview?: SessionPreview;
 	document?: DocumentPreview;
 	pullRequest?: PullRequestPreview;
+	/** What the forge said before this is out of date. */
+	pushedAt?: number;
 	/** What the forms keep between two uses, and the sessions that are marked. */
 	starting?: FormsState;
 	/** The user's own keys, by the name of their binding. */
 	keymap: Readonly<Record<string, string[]>>;
+	/** This is the first launch, and the plugin is not installed. */
+	offersSetup?: boolean;
 	notice?: Notice;
 	undo?: Intent;
 	/** The verdicts that were asked for, by handoff. */

@@ -19,9 +19,9 @@ test('while attached, the status line names who else wants the user, the bell ri
 	expect(await statusLine(terminal)).not.toContain('Next');
 
 	// A turn that ends in sight is seen.
-	app.model.on('Add a test.', {text: 'Added. Shall I commit?'});
+	app.model.on('Add a test.', {text: 'Added. It passes.'});
 	await app.json('send', 'cart', 'Add a test.');
-	await becomes(app, 'cart', {unread: false, activity: 'Shall I commit?'});
+	await becomes(app, 'cart', {unread: false, activity: 'Added. It passes.'});
 
 	app.model.on('Migrate.', {tool: 'Bash', input: {command: 'touch migrated'}}, {text: 'Migrated.'});
 	await app.json('new', '--name=db', '--permission-mode', 'manual', 'Migrate.', {cwd: api});

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {makeClosingLine, makeOpeningLine} from '../../../source/features/attention/summary-line.js';
+import {findReset, makeOpeningLine, readEnding} from '../../../source/features/attention/summary-line.js';
 import {hasControl} from '../../../source/text/printable.js';
+
+const makeClosingLine = async reply => (await readEnding(reply)).line;
 
 test.each([
 	['Done.', 'Done.'],
@@ -17,6 +19,32 @@ test.each([
 	['修好了。要提交吗？', '要提交吗？'],
 ])('the closing line of %j', async (reply, line) => {
 	expect(await makeClosingLine(reply)).toBe(line);
+});
+
+test.each([
+	['Should I use a temporary folder or a mutex?', 'Should I use a temporary folder or a mutex?', true],
+	["Want me to fix this? It's a small change.", 'Want me to fix this?', true],
+	['Both work. Let me know which you prefer.', 'Let me know which you prefer.', true],
+	['Shall I push? Let me know if not.', 'Shall I push?', true],
+	['Refunds work now.\n\nLet me know if you want more tests.', 'Refunds work now.', false],
+	['Refunds work now. Let me know if you want more tests?', 'Refunds work now.', false],
+	['Refunds work now. Is there anything else I can do?', 'Refunds work now.', false],
+	['Why did it fail? The lock was stale.', 'Why did it fail? The lock was stale.', false],
+	['## What changed?\n\n- the cart\n- the tax', 'the tax', false],
+	['The button now reads "Are you sure?"', 'The button now reads "Are you sure?"', false],
+	['Let me know if you need more.', 'Let me know if you need more.', false],
+])('%j ends on %j, and asks: %s', async (reply, line, asks) => {
+	expect(await readEnding(reply)).toEqual({line, asks});
+});
+
+test.each([
+	["You've hit your limit · resets 3pm (Europe/Oslo)", '3pm (Europe/Oslo)'],
+	["You've hit your weekly limit · resets Jan 4, 9:30am (UTC) · /upgrade", 'Jan 4, 9:30am (UTC)'],
+	["You've hit your usage limit. Upgrade, or try again at 3:05 PM.", 'at 3:05 PM'],
+	['Your quota will reset after 2h10m5s.', 'after 2h10m5s'],
+	['Rate limited. Please try again later. (429)', undefined],
+])('%j resets %s', (error, time) => {
+	expect(findReset(error)).toBe(time);
 });
 
 test('a short secret is redacted too', async () => {

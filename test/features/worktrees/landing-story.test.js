@@ -41,5 +41,6 @@ test('on the screen, a conflict is told to the session, and its worktree then la
 	await screen.sees(/Landed spike in main as \w+; stopped spike; removed its worktree/);
 	expect([existsSync(cwd), app.read('cart.js')]).toEqual([false, 'theirs\n']);
 	expect(await app.git('log', '-1', '--format=%s')).toBe('Count the total');
-	expect(forge.queries.filter(query => query.includes('pullRequests(')).length).toBeLessThan(4);
+	// Each L asks once whether the branch was merged there.
+	expect(forge.queries.filter(query => query.includes('pullRequests(')).length).toBeLessThan(6);
 });

@@ -78,3 +78,15 @@ export function listPast(folders: readonly string[], known: ReadonlySet<string>)
 	}
 	return [...found.values()];
 }
+
+/** One conversation tells which folder a folder of transcripts is of. */
+export function listFolders(): string[] {
+	const projects = join(claudeHome(), 'projects');
+	return listFolder(projects).flatMap(name => {
+		for (const file of listFolder(join(projects, name)).filter(each => transcriptName.test(each))) {
+			const opening = attempt(() => readOpening(join(projects, name, file)));
+			if (opening) return opening.cwd;
+		}
+		return [];
+	});
+}

@@ -5,7 +5,7 @@ import {type Block, joinText, type Message} from './records.js';
 export type UserInput = Extract<EventData, {kind: 'prompt' | 'notice' | 'summary'}>;
 
 /** What a record says of who wrote its text. Older releases say nothing. */
-type Authorship = {isMeta?: boolean; origin?: {kind?: string}};
+type Authorship = {isMeta?: boolean; origin?: {kind?: string; name?: string; asUser?: boolean}};
 
 const originsOfTheUser = new Set(['human', 'user', 'sdk', 'unclassified']);
 
@@ -81,6 +81,9 @@ function decodeCommand(text: string, name: string): UserInput | undefined {
 
 /** What a text in the user's place is. A notice keeps its whole text, since Forkline's messages arrive in notices. */
 export function decodeUserText(text: string, {isMeta, origin}: Authorship): UserInput {
+	// Forkline's mod submits only what the user has said, and a first line.
+	if (origin?.kind === 'plugin' && origin.name === 'forkline' && origin.asUser)
+		return {kind: 'prompt', text: text.replace(/^\u2060/, '')};
 	const words = dropTrailingReminders(dropLeadingContext(text));
 	const bare = words.trim();
 	const isTyped = origin?.kind === 'human';

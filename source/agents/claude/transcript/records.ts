@@ -10,7 +10,7 @@ export const text = maybe(z.string());
 export const flag = maybe(z.boolean());
 const number = maybe(z.number());
 const content = maybe(z.union([z.string(), z.array(z.object({type: text, text}))]));
-const origin = maybe(z.object({kind: text}));
+const origin = maybe(z.object({kind: text, name: text, asUser: maybe(z.boolean())}));
 
 const inputSchema = z.object({
 	command: text,

@@ -17,6 +17,7 @@ const marks = {
 	mode: '"permissionMode":"',
 	folder: '{"type":"relocated",',
 	title: '{"type":"custom-title",',
+	subject: '{"type":"ai-title",',
 };
 
 /** The offset of the last `mark` between two offsets. */
@@ -108,5 +109,6 @@ export function readState(transcript: string) {
 		effort: findEffort(transcript, Math.max(0, size - stateLength), size),
 		cwd: readLast(marks.folder, 'relocatedCwd'),
 		title: readLast(marks.title, 'customTitle'),
+		subject: readLast(marks.subject, 'aiTitle'),
 	};
 }

@@ -116,3 +116,5 @@ export function listPast(folders: readonly string[], known: ReadonlySet<string>)
 		return opening ? {id, transcript: path, ...opening, at: Math.floor(tryStat(path)?.mtimeMs ?? 0)} : [];
 	});
 }
+
+export const listFolders = () => listRollouts(findHome()).flatMap(({path}) => readHeaderStart(path)?.cwd ?? []);
