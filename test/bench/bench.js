@@ -6,6 +6,7 @@ import {findCli, refuse} from './arguments.js';
 import {attentionTargets} from './attention.js';
 import {againstBuild} from './builds.js';
 import {compactionTargets} from './compaction.js';
+import {dayTargets} from './day.js';
 import {monthsTargets} from './months.js';
 import {readerTargets} from './reader.js';
 import {printHeading} from './report.js';
@@ -14,7 +15,7 @@ import {againstTargets} from './targets.js';
 const {values, positionals} = parseArgs({options: {against: {type: 'string'}}, allowPositionals: true});
 const measures = values.against
 	? againstBuild
-	: {...againstTargets, ...attentionTargets, ...compactionTargets, ...readerTargets, ...monthsTargets};
+	: {...againstTargets, ...attentionTargets, ...compactionTargets, ...readerTargets, ...dayTargets, ...monthsTargets};
 const clis = [checkout, values.against].filter(Boolean).map(findCli);
 const known = Object.keys(measures);
 const chosen = positionals.length > 0 ? positionals : known;

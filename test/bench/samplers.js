@@ -69,7 +69,7 @@ export async function sampleStopHook(app, {pid, claudeSessionId}) {
 	const settings = join(app.env.HOME, '.config/forkline');
 	const args = [join(app.state, 'runtime/current/hook.cjs'), 'report', app.state, settings, 'Stop'];
 	const liveFolder = join(storeOf(app), 'live');
-	const statusFiles = ['--exclude=running-*.json', '--exclude=*.step'];
+	const statusFiles = ['--exclude=running-*.json', '--exclude=*.step', '--exclude=*.mod'];
 	const {stdout: liveFile} = await app.run('grep', ['-l', claudeSessionId, '-r', liveFolder, ...statusFiles]);
 	const [, project, run] = /([^/]+)\/live\/(\w+)/.exec(liveFile);
 	const env = {CLAUDE_PID: String(pid), FORKLINE_RUN: `${project}/${run}`};
