@@ -91,8 +91,9 @@ export async function redactTargets(targets: Target[], redactor: Redactor): Prom
 
 /** One short line: how it ended, whether the code has changed since, and where its output is. */
 export function describeStoredCheck(check: Check): string {
-	const edits = isOutdated(check) ? `, before edits to ${check.recheck?.slice(editsStart.length)}` : '';
-	return `${outcomeWords(check)}${edits}; output in ${check.evidence}`;
+	const doubt = check.recheck ? `; recheck: ${check.recheck}` : '';
+	const since = isOutdated(check) ? `, before edits to ${check.recheck?.slice(editsStart.length)}` : doubt;
+	return `${outcomeWords(check)}${since}; output in ${check.evidence}`;
 }
 
 export class CheckStore {

@@ -1,4 +1,4 @@
-// What Forkline adds to a document: its parts between marker comments, and remarks such as "[Forkline: passed at …]".
+// What Forkline adds to a document: its parts between marker comments, and remarks such as "[Forkline: passed; …]".
 import {findCodeRanges, type Range, type Token} from './markdown.js';
 
 /** Earlier releases put the user's notes between `notes` markers. */
