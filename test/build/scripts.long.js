@@ -7,7 +7,7 @@ import {checkout} from '../support/world.js';
 test('the demo does the whole job, and says that the model is scripted', async () => {
 	const app = await startApp({git: false});
 	const {stdout} = await app.run(process.execPath, [join(checkout, 'test/demo/demo.js')]);
-	expect(stdout).toMatch(/The model is scripted[\s\S]*Handoff +delivered[\s\S]*delivered, archived/);
+	expect(stdout).toMatch(/GitHub are scripted.*Handoff +delivered.*delivered, archived.*R resumes it all/s);
 });
 
 test("npm start prefers the user's Claude Code to the development copy", async () => {

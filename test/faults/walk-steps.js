@@ -33,7 +33,7 @@ async function switchConversation(walk, command, via) {
 	await atPrompt(walk, async terminal => {
 		await terminal.say(command);
 		const {id} = await eventually(async () => (await app.sessions()).find(isNext));
-		walk.current = {...current, id, hasTurns: via === 'branch', hasRule: current.hasRule && via === 'branch'};
+		walk.current = {...current, id, hasTurns: via === 'branch'};
 	});
 	current.status = 'ended';
 	walk.rows.push(walk.current);
@@ -41,9 +41,9 @@ async function switchConversation(walk, command, via) {
 
 const readRow = ({app, current}) => app.session(current.id);
 
-/** The first turn's rule lasts until a plain `/clear`. */
-function expectTheRule({app, current}) {
-	expect(occurrences(app.model.requests.at(-1).all, rule)).toBe(current.hasRule ? 1 : 0);
+/** The first turn's rule holds for the whole line of work. */
+function expectTheRule({app}) {
+	expect(occurrences(app.model.requests.at(-1).all, rule)).toBe(1);
 }
 
 export const steps = {

@@ -58,7 +58,7 @@ test.each(Array.from({length: worlds}, (_, index) => index))(
 		const app = await startApp({host: 'tmux'});
 		const flags = ['--permission-mode', 'acceptEdits', '--claude-arg=--allowedTools=Bash'];
 		const {id} = await app.start('root', rule, ...flags);
-		const current = {id, cwd: app.project, status: 'idle', host: 'tmux', hasTurns: true, hasRule: true};
+		const current = {id, cwd: app.project, status: 'idle', host: 'tmux', hasTurns: true};
 		let serial = 0;
 		const walk = {
 			app,

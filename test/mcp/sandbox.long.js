@@ -5,6 +5,6 @@ test('the skills work in the sandbox on the background host', async () => {
 	await useSkillsInSandbox({host: 'background'});
 });
 
-test('a sandboxed command that can write to the store ends no session', async () => {
+test('a store inside the project is closed to a sandboxed command too, which ends no session', async () => {
 	await useSkillsInSandbox({host: 'tmux', storeInProject: true});
 });

@@ -36,7 +36,7 @@ test('a decision is read, followed, found from another project, and its handoff 
 	await app.commit('tax.js', 'export const rate = 19;\n', 'Add the tax rate');
 	app.write('cart.js', 'a new line\n');
 	await screen.type('D');
-	await screen.sees('Not committed: 1 dirty file', 'Add the tax rate', '+a new line');
+	await screen.sees('1 commit and 1 dirty file', 'Add the tax rate', '+a new line');
 	await screen.resize(200, 50);
 	await screen.sees('Files');
 	await screen.resize(80, 24);

@@ -36,8 +36,9 @@ test.each(hosts)('on %s, no key that is pressed before a dialog shows can answer
 			await screen.sees(/checkout +needs you/);
 			await press();
 			await screen.loses('┌ Sessions');
-			// The terminal is never blank while it passes keys on.
-			if (host === 'background' && around.length === 0) expect(await screen.text()).toContain(question);
+			// The terminal is never blank while it passes keys on. Claude Code has a line of its own for a slow attach.
+			if (host === 'background' && around.length === 0)
+				expect(await screen.text()).toMatch(/Do you want to proceed|Attaching…/);
 			await findUnanswered(screen);
 			await screen.press(host === 'tmux' ? 'F12' : 'C-z');
 		}

@@ -45,9 +45,7 @@ export async function useSkillsInSandbox({host, storeInProject = false}) {
 	const output = await callIn(app, 'checkout', {tool: 'Bash', input: {command}});
 	expect(output).toContain('each status is the last one known');
 	expect(output).toContain('"status":"working"');
-	expect(output.match(/runs in a sandbox.*\nhint: .*MCP tools.*excludedCommands/g)).toHaveLength(
-		storeInProject ? 3 : 4,
-	);
+	expect(output.match(/runs in a sandbox.*\nhint: .*MCP tools.*excludedCommands/g)).toHaveLength(4);
 	expect(readJournal()).not.toMatch(/run\.ended|handoff\.created/);
 
 	const terminal = await app.attach('checkout');

@@ -83,7 +83,8 @@ test("a person's shell and screen are theirs, whatever they inherited", async ()
 	await screen.sees('cart');
 	await screen.press('m');
 	await screen.say('Use cents.');
-	expect((await app.model.received('Use cents.')).last).toContain("from the user, at Forkline's screen] Use cents.");
+	expect((await app.model.received('Use cents.')).last).toBe('Use cents.');
+	expect(await app.messages()).toMatchObject([{from: "the user, at Forkline's screen", asUser: true}]);
 });
 
 test('with no /proc, `ps` gives the same ancestors and their variables', async () => {

@@ -74,7 +74,11 @@ test.each(['paginated', 'legacy'])('a %s rollout of the real Codex gives words, 
 	expect([...transcripts.open(path).findMarks(marks)]).toEqual([[marks[0], 'arrived']]);
 	const outputs = new Map();
 	const steps = await transcripts.steps();
-	steps.readCharges(path, 0, ({id, output}) => outputs.set(id, Math.max(output, outputs.get(id) ?? 0)));
+	steps.readCharges(
+		path,
+		0,
+		({kind, id, output}) => kind === 'tokens' && outputs.set(id, Math.max(output, outputs.get(id) ?? 0)),
+	);
 	const [, total] = [...app.read(path).matchAll(/"total_token_usage":\{[^}]*"output_tokens":(\d+)/g)].at(-1);
 	expect([...outputs.values()].reduce((sum, each) => sum + each)).toBe(Number(total));
 });

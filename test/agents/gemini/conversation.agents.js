@@ -48,6 +48,8 @@ test("a draft has the user's words, runs, edits and to-dos, through a compressio
 	await app.session('cart', 'idle');
 	await sayToGemini(terminal, '/compress');
 	await terminal.sees(/compressed from/);
+	// The restored words would set off the script's earlier replies.
+	model.on('Look closely', {text: 'Done.'});
 	await sayToGemini(terminal, '/review the cart');
 	await model.received('Look closely at the cart');
 	await app.session('cart', 'idle');
@@ -65,7 +67,7 @@ test("a draft has the user's words, runs, edits and to-dos, through a compressio
 		'Keep whole cents',
 	]);
 	expect(said('assistant')).toEqual(['Done.', 'Refunds are added.', 'Done.', 'Done.']);
-	expect(said('summary')).toHaveLength(1);
+	expect(said('summary')).toEqual([expect.any(String), expect.stringContaining('Forkline restores this')]);
 	expect(said('command')).toEqual([
 		expect.stringMatching(/4\]\n[^$]*\n\d+$/),
 		expect.stringMatching(/3\]\n1 test failed$/),

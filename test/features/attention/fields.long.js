@@ -22,7 +22,7 @@ test('a session says what it does, what it said and what it used, through a kill
 	await becomes(app, 'tax', {unread: true, activity: 'Half-up or half-even?', error: null});
 	const calls = app.model.requests.length;
 	await usageBecomes(app, 'tax', {input: 100 * calls, output: 10 * calls, costUsd: null});
-	expect((await app.forkline(['list'])).stdout).toMatch(/tax .* done .*Half-up or half-even\?/);
+	expect((await app.forkline(['list'])).stdout).toMatch(/tax .* asked you .*Half-up or half-even\?/);
 	expect((await app.json('seen', 'tax')).session.unread).toBe(false);
 
 	app.model.on('Run the tests.', {tool: 'Bash', input: {command: `tail -f cart.js # ${token}`}});

@@ -16,7 +16,7 @@ test('Gemini gets the words back with the prompt after a compression', {timeout:
 		model.on(prompt, {text: `Answered: ${prompt}`});
 		await sayToGemini(terminal, prompt);
 		await terminal.sees(`Answered: ${prompt}`);
-		expect(occurrences(model.requests.at(-1).all, `> ${rule}`)).toBe(1);
+		expect(occurrences(model.requests.at(-1).all, rule)).toBe(1);
 		await rowBecomes(app, 'cart', {compactions: 1, restored: true, status: 'idle'});
 	}
 	const {turns} = await app.json('read', 'cart');

@@ -32,9 +32,7 @@ test("a scribe's false claims are downgraded, and a planted token is nowhere in 
 
 	const {handoff} = await app.json('fork', source.id, '--goal', `finish with ${plantedToken}`, '--wait');
 	const document = app.read(handoff.path);
-	expect(document).toMatch(
-		/- Verified: `sh good.sh` passes \[Forkline: `sh good.sh` printed `3 passed, with <redacted token>`: passed at \S+, output in evidence\/\w+\.txt\]/,
-	);
+	expect(document).toMatch(/- Verified: `sh good.sh` passes \[Forkline: passed; output in evidence\/\w+\.txt\]/);
 	expect(document).toMatch(/- Reported: `sh bad.sh` passes .*failed with exit code 1/);
 	expect(document).toMatch(/- Reported: `npm test` passes .*no run/);
 	for (const part of [
