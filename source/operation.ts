@@ -82,6 +82,11 @@ export type Shell<Input, Output, Piece = never> = Source<Input> & {
 	show(output: Output): Promise<void>;
 	/** Puts the output's question, if it has one, and runs the operation again on a yes. */
 	ask(output: Output): Promise<Output>;
+	/** The same shell for another operation of this machine, which a flag has chosen. */
+	turnTo<OtherInput, OtherOutput>(
+		other: Operation<OtherInput, OtherOutput, never>,
+		input: OtherInput,
+	): Shell<OtherInput, OtherOutput>;
 	confirm(question: string): Promise<boolean>;
 	/** Prints the object under `--json`, and else the lines. */
 	print(json: object, lines: () => Lines | Promise<Lines>): Promise<void>;

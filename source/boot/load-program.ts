@@ -71,7 +71,7 @@ function loadProgram({program, stateFolder, kind, savesCache}: Start): Program {
 }
 
 /** These have a code cache each. The others borrow that of `worker`, so that a command that only reads writes nothing. */
-const commonCommands = ['screen', 'list', 'new', 'open', 'send', 'fork', 'search', 'mcp', 'worker'];
+const commonCommands = ['screen', 'list', 'handoffs', 'new', 'open', 'send', 'fork', 'search', 'mcp', 'worker'];
 
 function findCommandName(args: string[]): string {
 	if (args.length === 0) return 'screen';

@@ -111,6 +111,7 @@ function makeShell(context: Context, command: Operation, given: Values): Shell<u
 			return canAsk();
 		},
 		run,
+		turnTo: (other, values) => makeShell(context, other as Operation, values as Values) as never,
 		confirm: question => confirm(machine ? `On ${machine.name}: ${question}` : question),
 		lendTerminal,
 		write: writePiece,

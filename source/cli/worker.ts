@@ -9,6 +9,7 @@ import {stopSource} from '../features/fork/stop-source.js';
 import {runCarrier} from '../features/fork/transfer/carrier.js';
 import {enqueueMessages} from '../features/messages/enqueue.js';
 import {importOtherProjects, importPast} from '../features/sessions/import-past.js';
+import {lookAtNamedRemotes} from '../features/share/look.js';
 import {readSession} from '../model/find.js';
 import {projectAt} from '../store/project.js';
 import {orderSchema} from '../store/workers.js';
@@ -44,6 +45,8 @@ export async function runWorker(order: string): Promise<unknown> {
 			return notifyWhenAway(project, work);
 		case 'projects':
 			return importOtherProjects();
+		case 'shares':
+			return lookAtNamedRemotes(project);
 		case 'past':
 			return importPast(project);
 		case 'stop-source':

@@ -63,7 +63,9 @@ export type GitArguments = readonly [command: string, ...rest: string[]];
 const runOptions = (action: string) => ({action, env: {...gitEnvironment(), LANGUAGE: 'en'}, timeout: gitTimeout});
 
 /** Variables, settings, standard input and a time limit for one call alone. */
-export type GitOverrides = Pick<RunOptions, 'env' | 'input' | 'timeout' | 'onOutput'> & {settings?: string[]};
+export type GitOverrides = Pick<RunOptions, 'env' | 'input' | 'timeout' | 'onOutput' | 'output' | 'detached'> & {
+	settings?: string[];
+};
 
 export function runGit(folder: string, args: GitArguments, overrides: GitOverrides = {}): Promise<RunResult> {
 	const options = runOptions(args[0]);
@@ -115,8 +117,13 @@ export function gitFailed(command: string, folder: string, {reason, kind}: Failu
 export const splitLines = (output: string, separator = '\n') => output.split(separator).filter(Boolean);
 
 /** The lines that a command prints. It throws if the command fails. */
-export async function gitLines(folder: string, args: GitArguments, separator = '\n'): Promise<string[]> {
-	const result = await runGit(folder, args);
+export async function gitLines(
+	folder: string,
+	args: GitArguments,
+	separator = '\n',
+	overrides?: GitOverrides,
+): Promise<string[]> {
+	const result = await runGit(folder, args, overrides);
 	if (!result.ok) throw gitFailed(args[0], folder, result);
 	return splitLines(result.value, separator);
 }

@@ -28,7 +28,7 @@ export async function listSampleCommits(top: string, head: string): Promise<stri
 	return history.filter((_, index) => index < 500 || index % 200 === 0 || index === history.length - 1);
 }
 
-const describeRange = (tips: string[], known: readonly string[]) =>
+export const describeRange = (tips: string[], known: readonly string[]) =>
 	[...tips, ...known.map(commit => `^${commit}`), ''].join('\n');
 
 /** The paths that are changed by the commits which the other repository lacks. */
@@ -71,12 +71,20 @@ async function writeTrees(top: string, dirty: readonly ChangedFile[], scratch: G
 	return {index, files: await gitOutput(top, ['write-tree'], scratch)};
 }
 
-/** New objects and the index go in `folder`, and the repository's own are read from where they are. */
+export type Scratch = {env: {GIT_OBJECT_DIRECTORY: string}};
+
+/** With this, new objects go in `folder`, and the repository's own are read from where they are. */
+export async function keepObjectsApart(top: string, folder: string): Promise<Scratch> {
+	const objects = join(folder, 'objects');
+	for (const name of ['info', 'pack']) makeFolder(join(objects, name));
+	writeFileSync(join(objects, 'info/alternates'), `${await findGitPath(top, 'objects')}\n`);
+	return {env: {GIT_OBJECT_DIRECTORY: objects}};
+}
+
+/** The same, with a copy of the index. */
 async function prepareScratch(top: string, folder: string): Promise<GitOverrides> {
-	const [objects, index] = await Promise.all([findGitPath(top, 'objects'), findGitPath(top, 'index')]);
-	const env = {GIT_OBJECT_DIRECTORY: join(folder, 'objects'), GIT_INDEX_FILE: join(folder, 'index')};
-	makeFolder(join(env.GIT_OBJECT_DIRECTORY, 'info'));
-	writeFileSync(join(env.GIT_OBJECT_DIRECTORY, 'info/alternates'), `${objects}\n`);
+	const [apart, index] = await Promise.all([keepObjectsApart(top, folder), findGitPath(top, 'index')]);
+	const env = {...apart.env, GIT_INDEX_FILE: join(folder, 'index')};
 	const stat = tryStat(index);
 	if (stat) {
 		copyFileSync(index, env.GIT_INDEX_FILE);
@@ -129,12 +137,22 @@ export async function installPack(top: string, pack: string, isPrivate: boolean)
 	for (const path of [installed, indexOfPack(installed)]) chmodSync(path, isOwn ? 0o400 : 0o444);
 }
 
-type Changes = {index: string; files: string};
+/** Lets git read a checked pack, which stays out of the repository. */
+export function lendPack(pack: string, {env}: Scratch): void {
+	const lent = join(env.GIT_OBJECT_DIRECTORY, 'pack/pack-lent.pack');
+	copyFileSync(pack, lent);
+	copyFileSync(indexOfPack(pack), indexOfPack(lent));
+}
+
+export type Changes = {index: string; files: string};
 
 /** Throws unless the repository has the commit and the trees, with all that they lead to. */
-export async function checkWhole(top: string, head: string, changes?: Changes): Promise<void> {
+export async function checkWhole(top: string, head: string, changes?: Changes, scratch?: Scratch): Promise<void> {
 	const tips = [`${head}^{commit}`, ...Object.values(changes ?? {}).map(tree => `${tree}^{tree}`)];
-	await gitOutput(top, ['rev-list', '--objects', '--quiet', ...tips, '--not', '--all', '--'], {timeout: longTimeout});
+	await gitOutput(top, ['rev-list', '--objects', '--quiet', ...tips, '--not', '--all', '--'], {
+		...scratch,
+		timeout: longTimeout,
+	});
 }
 
 type Contents = {

@@ -2,7 +2,7 @@ import {ForklineError, usageError} from '../errors.js';
 import {hint, type Step, step} from '../hints.js';
 import {splitAddress} from '../store/machines.js';
 import type {Project} from '../store/project.js';
-import {firstLineDelivered, type Handoff} from './handoffs/handoff.js';
+import {documentExists, firstLineDelivered, type Handoff} from './handoffs/handoff.js';
 import {type Journal, readJournal} from './journal.js';
 import {getSession, type Session, sessionOfConversation} from './sessions/session.js';
 
@@ -67,7 +67,11 @@ const handoffs: Kind<Handoff> = {
 	areStages: all => all.every(({task}) => task === all[0]?.task) && all.slice(0, -1).every(firstLineDelivered),
 };
 
-export const keptHandoffs = (journal: Journal) => Object.values(journal.handoffs).filter(handoff => !handoff.pruned);
+const isCheckedOutNoMore = (handoff: Handoff) =>
+	handoff.isCommitted && handoff.receivers.length === 0 && !documentExists(handoff);
+
+export const keptHandoffs = (journal: Journal) =>
+	Object.values(journal.handoffs).filter(handoff => !handoff.pruned && !isCheckedOutNoMore(handoff));
 
 export const findSession = (journal: Journal, text: string) =>
 	(text.length === 36 && sessionOfConversation(journal, text)) || find(journal.sessions, text, sessions);

@@ -21,6 +21,7 @@ const jobSchema = z.union([
 	z.object({job: z.literal('notify'), session: id, occasion: z.string()}),
 	z.object({job: z.literal('past')}),
 	z.object({job: z.literal('projects')}),
+	z.object({job: z.literal('shares')}),
 	z.object({job: z.literal('restore'), run: id, parts: z.int()}),
 	z.object({
 		job: z.literal('hand-off'),

@@ -2,6 +2,7 @@
 import {type SpawnOptions, spawn, spawnSync} from 'node:child_process';
 import {errorCode} from '../errors.js';
 import {logChild} from './debug-log.js';
+import {attempt} from './files.js';
 
 /** What came of asking another program. A caller must look at `ok` before it can reach the value. */
 export type Result<Value> = {ok: true; value: Value} | {ok: false; reason: string};
@@ -21,6 +22,10 @@ export type RunOptions = {
 	timeout?: number;
 	/** For a program that leaves a process behind, which would hold its output open. */
 	ignoreOutput?: boolean;
+	/** An open file that takes its standard output, byte for byte. */
+	output?: number;
+	/** It gets no terminal, so that neither it nor a child of its own can ask anything there. */
+	detached?: boolean;
 	/** Gets what the child prints, as it comes. The result then holds none of it. */
 	onOutput?: (text: string, stream: 'stdout' | 'stderr') => void;
 };
@@ -67,9 +72,9 @@ function toResult(problem: Problem | undefined, stdout: string, errorOutput: str
 	return {ok: false, kind, exitCode, reason, stdout, stderr};
 }
 
-function toSpawnOptions({cwd, env, input, ignoreOutput}: RunOptions): SpawnOptions {
-	const output = ignoreOutput ? 'ignore' : 'pipe';
-	return {cwd, env, stdio: [input === undefined ? 'ignore' : 'pipe', output, output]};
+function toSpawnOptions({cwd, env, input, ignoreOutput, output, detached}: RunOptions): SpawnOptions {
+	const usual = ignoreOutput ? 'ignore' : 'pipe';
+	return {cwd, env, detached, stdio: [input === undefined ? 'ignore' : 'pipe', output ?? usual, usual]};
 }
 
 /** Runs a program to its end. It never rejects: a failure is a value. */
@@ -105,6 +110,7 @@ export function run(program: string, args: readonly string[], options: RunOption
 			// A child that exits without reading its input is judged by its exit code.
 			child.stdin?.on('error', () => undefined).end(input);
 			timer = setTimeout(() => {
+				if (options.detached) attempt(() => child.pid && process.kill(-child.pid, 'SIGKILL'));
 				child.kill('SIGKILL');
 				child.stdout?.destroy();
 				child.stderr?.destroy();

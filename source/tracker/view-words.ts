@@ -70,3 +70,12 @@ export function deliveryWords({firstLineDelivered, hookOnly, unconfirmed}: Hando
 	if (firstLineDelivered) return 'first line delivered';
 	return unconfirmed ? 'delivery unconfirmed' : 'not delivered';
 }
+
+export const nameTakers = (takers: readonly {name: string}[]) =>
+	takers.length > 0 ? `taken by ${[...new Set(takers.map(({name}) => name))].join(', ')}` : undefined;
+
+export function describeSharing({shared, takenBy}: HandoffView): string | undefined {
+	return (
+		nameTakers(takenBy) ?? (shared ? `${shared.confirmed ? '' : 'perhaps '}shared on ${shared.remote}` : undefined)
+	);
+}

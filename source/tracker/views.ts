@@ -7,6 +7,7 @@ import {
 	firstLineDelivered,
 	type Handoff,
 	handoffState,
+	listPushedShares,
 } from '../model/handoffs/handoff.js';
 import {nameMachine, type Receiving} from '../model/handoffs/remote.js';
 import {readFailureNote, readProgress, readRetrying} from '../model/handoffs/scribe-progress.js';
@@ -201,12 +202,18 @@ export function handoffView(project: Project, journal: Journal, handoff: Handoff
 	const delivered = firstLineDelivered(handoff);
 	const {worker, hookOnly = []} = handoff;
 	const conversation = conversationPath(handoff.path);
+	const share = listPushedShares(handoff).at(-1);
 	const scribing = worker !== undefined && !worker.wrote && isAlive(worker.process);
 	return {
 		id: handoff.id,
 		task: handoff.task,
 		machine: null as string | null,
 		...transferView(project, handoff),
+		/** Its newest share on a remote. One that is not `confirmed` was pushed, and the remote has not been read since. */
+		shared: share ? {id: share.id, remote: share.remote, confirmed: share.state === 'shared'} : null,
+		/** Git's name for whoever shared it with this project. */
+		sharedBy: handoff.origin?.share ? handoff.origin.machine.label : null,
+		takenBy: Object.values(handoff.takers ?? {}).map(({name, at}) => ({name, at})),
 		path: handoff.path,
 		source: handoff.source ?? null,
 		previous: findPrevious(journal, handoff)?.id ?? null,

@@ -70,6 +70,7 @@ test('every operation that the screen has gives a result that survives a JSON ro
 	await call('rememberChoices', {choices: await call('readChoices')});
 	expect((await call('openShell', {session})).args).toContain(cwd);
 	await call('switchWhenFull');
+	expect(await call('listRemotes')).toEqual({all: [], named: []});
 	await call('addProject', {path: app.project});
 	await call('describeWorktree', {path: cwd});
 	expect(await call('readPullRequest', {path: cwd})).toBeNull();
@@ -128,6 +129,10 @@ test('every operation that the screen has gives a result that survives a JSON ro
 		'commitWork',
 		'publishBranch',
 		'deleteLanded',
+		'share',
+		'unshare',
+		'listShared',
+		'acceptShare',
 	];
 	const offered = await Promise.all(Object.keys(operations).map(name => findOperation(name, 'screen')));
 	expect([...called, ...elsewhere].sort()).toEqual(offered.flatMap(each => each?.name ?? []).sort());

@@ -10,8 +10,8 @@ import {decideOutcome} from '../checks/outcome.js';
 import {clip, clipStart, outcomeWords} from '../format.js';
 import type {Redactor} from '../secrets/redact.js';
 
-/** A `message` is from another session. A `summary` is the agent's own, at a compaction. */
-export const roles = ['user', 'assistant', 'command', 'summary', 'message'] as const;
+/** A `message` is from another session. A `summary` is the agent's own, at a compaction. A `teammate` was the user where a shared handoff came from. */
+export const roles = ['user', 'assistant', 'command', 'summary', 'message', 'teammate'] as const;
 
 /** How the user's words came, if not as a prompt. The two that start with `agent` are an agent's, and have the role `message`. `shell` is a `command` that the user ran. A `reply` leans on the agent's last words. `restored` is Forkline's, after a `summary`. */
 export type Form =
@@ -26,6 +26,8 @@ export type Entry = {
 	form?: Form;
 	/** What the words answer: a question, or a tool that was refused. */
 	about?: string;
+	/** The teammate's name. */
+	by?: string;
 	/** The user took it back, so it is no word of theirs and no evidence. */
 	takenBack?: boolean;
 };
@@ -34,7 +36,7 @@ export type Entry = {
 export type SessionEntry = Entry & {session: {id: string; name: string}};
 
 /** The user's words, and the commands that they ran, which their words may speak of. */
-export const isFromUser = ({role, form}: Entry) => role === 'user' || form === 'shell';
+export const isFromUser = ({role, form}: Entry) => role === 'user' || (form === 'shell' && role !== 'teammate');
 
 /** It only repeats the conversation, so it is shown to a reader, and is neither stored nor searched. */
 export const isRestored = ({form}: Pick<Entry, 'form'>) => form === 'restored';

@@ -10,14 +10,16 @@ import {type Form, roles, type SessionEntry} from './entries.js';
 
 const versionLine = /^<!-- forkline:entries v(\d+) -->/;
 const headingLine = /^## Turn (\d+) · (\w+)(?: \(([\w-]+)\))? · (\S+) · (\S+) (.*)$/;
+const byStart = 'By: ';
 const aboutStart = 'About: ';
 const takenBackLine = 'Taken back by the user. It no longer stands.';
 const quoteStart = '> ';
 
-function formatEntry({turn, role, form, at, session, about, text, takenBack}: SessionEntry): string {
+function formatEntry({turn, role, form, at, session, by, about, text, takenBack}: SessionEntry): string {
 	const who = form ? `${role} (${form})` : role;
 	const lines = [`## Turn ${turn} · ${who} · ${new Date(at).toISOString()} · ${session.id} ${printable(session.name)}`];
 	if (takenBack) lines.push(takenBackLine);
+	if (by) lines.push(byStart + printable(by));
 	if (about) lines.push(aboutStart + printable(about));
 	lines.push(quoteStart + text.replaceAll('\n', `\n${quoteStart}`));
 	return `\n${lines.join('\n')}\n`;
@@ -50,6 +52,8 @@ export function* readEntryFile(path: string): Generator<SessionEntry> {
 			quoted.push(line.slice(quoteStart.length));
 		} else if (heading && line.startsWith(aboutStart)) {
 			heading.about = line.slice(aboutStart.length);
+		} else if (heading && line.startsWith(byStart)) {
+			heading.by = line.slice(byStart.length);
 		} else if (heading && line === takenBackLine) {
 			heading.takenBack = true;
 		} else if (line.startsWith('## ')) {

@@ -3,7 +3,7 @@ import {wordsFileName} from '../../model/handoffs/folder.js';
 import {count} from '../../text/template.js';
 import {clipStart, shorten} from '../format.js';
 import type {SessionEntry} from './entries.js';
-import {describeSession, quoteEntry} from './user-words.js';
+import {describeSession, introduceTeammate, quoteEntry, userIntroduction} from './user-words.js';
 
 /** The most bytes that the user's words take in a document, with their labels. */
 export const wordLimit = 26_000;
@@ -139,7 +139,7 @@ function describeOmissions({shortened, leftOut}: ChosenWords, medium: Medium): s
 	return sentences.length > 0 ? [`${sentences.join(' ')} ${wholeWords[medium]}`] : [];
 }
 
-function quoteBySession({quoted}: ChosenWords): string[] {
+function quoteBySession(quoted: SessionEntry[]): string[] {
 	let session: string | undefined;
 	return quoted.map(entry => {
 		const isNewSession = entry.turn > 0 && entry.session.id !== '-' && entry.session.id !== session;
@@ -152,10 +152,11 @@ function quoteBySession({quoted}: ChosenWords): string[] {
 /** The paragraphs that hold the user's words. `gaps` say why some could not be had; with neither, there are none. */
 export function listWordParagraphs(words: ChosenWords, gaps: readonly string[], medium: Medium): string[] {
 	if (words.quoted.length === 0 && gaps.length === 0) return [];
+	const saidBy = (name?: string) => quoteBySession(words.quoted.filter(({by}) => by === name));
+	const teammates = [...new Set(words.quoted.flatMap(({by}) => by ?? []))];
+	const own = [...gaps, ...describeOmissions(words, medium), ...saidBy()];
 	return [
-		"### From the user\n\nThe user's own words on this line of work, oldest first, as Forkline recorded them. Later words override earlier ones.",
-		...gaps,
-		...describeOmissions(words, medium),
-		...quoteBySession(words),
+		...(own.length > 0 ? [userIntroduction, ...own] : []),
+		...teammates.flatMap(name => [introduceTeammate(name), ...saidBy(name)]),
 	];
 }

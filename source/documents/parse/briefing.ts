@@ -11,11 +11,20 @@ const room = 6000;
 /** Between the same markers, what follows this heading is not the user's. */
 export const agentsHeading = 'From an agent';
 
-/** The blocks of the user's words, and those of the agents'. */
-function splitWordBlocks(outline: readonly Block[]): {user: Block[]; agents: Block[]} {
-	const blocks = outline.filter(({own}) => own === 'words' || own === 'notes');
-	const start = blocks.findIndex(({kind, quoted, text}) => kind === 'heading' && !quoted && text === agentsHeading);
-	return start < 0 ? {user: blocks, agents: []} : {user: blocks.slice(0, start), agents: blocks.slice(start + 1)};
+/** Nor is what follows one that starts with this. */
+export const teammateHeading = 'From the teammate';
+
+/** The blocks of the user's words, of teammates' and of agents'. */
+function splitWordBlocks(outline: readonly Block[]): Record<'user' | 'teammates' | 'agents', Block[]> {
+	const parts = {user: [], teammates: [], agents: []} as ReturnType<typeof splitWordBlocks>;
+	let part = parts.user;
+	for (const block of outline.filter(({own}) => own === 'words' || own === 'notes')) {
+		const heading = block.kind === 'heading' && !block.quoted ? block.text : '';
+		if (heading.startsWith(teammateHeading)) part = parts.teammates;
+		if (heading === agentsHeading) part = parts.agents;
+		else part.push(block);
+	}
+	return parts;
 }
 
 /** A paragraph of Forkline's with what is quoted under it. With a quotation, it is one message. */
@@ -134,8 +143,10 @@ export function extractBriefing(outline: readonly Block[]) {
 	const under = (...names: (Section | undefined)[]) => body.filter(({section}) => names.includes(section));
 	const action = joinBlocks(findFirstAction(outline)).replace(listMarker, '');
 
-	const fromAgents = joinBlocks(splitWordBlocks(outline).agents);
+	const {agents, teammates} = splitWordBlocks(outline);
+	const [fromAgents, fromTeammates] = [joinBlocks(agents), joinBlocks(teammates)];
 	return {
+		...(fromTeammates ? {fromTeammates} : {}),
 		...(fromAgents ? {fromAgents} : {}),
 		context: joinBlocks(under(undefined, 'objective', 'key-decisions', 'constraints').filter(isAccount)),
 		state: joinBlocks(under('current-state').filter(isAccount)),

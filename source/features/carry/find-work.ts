@@ -47,7 +47,7 @@ export async function findWork(project: Project, place: WorkToCarry, withChanges
 	const top = findCheckout(place.cwd)?.top;
 	const status = top === undefined ? undefined : await readFullStatus(top);
 	if (top === undefined || !status?.head) {
-		const cause = `work goes to another machine by git, and ${place.cwd} is in no repository with a commit`;
+		const cause = `work is carried by git, and ${place.cwd} is in no repository with a commit`;
 		throw new ForklineError('no-commits', cause, 'commit the work, and clone the repository on the other machine');
 	}
 	const isOtherWorktree = ({path}: ChangedFile) => tryStat(join(top, path, '.git')) && !isInnerRepository(top, path);

@@ -132,39 +132,45 @@ function describePrivacy({top, dirty}: FoundWork): Pick<Past['work'], 'modes' | 
 	};
 }
 
-export async function packParcel(
+/** A parcel's files, of which some are written in `folder`, and the rest of its manifest. */
+export async function gatherParcel(
 	project: Project,
 	handoff: Handoff,
+	found: FoundWork,
 	{known, withChanges}: PackOptions,
-): Promise<Manifest> {
-	const found = await findWork(project, locateHandoffWork(handoff), withChanges);
+	folder: string,
+): Promise<{files: FileToSend[]; about: Omit<Manifest, 'sum' | 'files'>}> {
 	const {top, head, dirty, bases, subfolder} = found;
 	await refusePointers(found, known, withChanges);
 	await keepAnyEdits(project, [handoff]);
 	const limits = await readLimits(project, handoff);
 	const journal = readJournal(project);
+	makeFolder(folder);
+	const files = await gatherFiles(project, handoff, folder);
+	const {pack, changes} = await writePack({top, head, known, dirty: withChanges ? dirty : []}, folder);
+	const largeFiles = changes ? await listUnchangedLargeFiles(top, handoff.path) : [];
+	const privacy = changes && describePrivacy(found);
+	const hasSidecar = files.some(({name}) => name === 'handoff.json');
+	const past = {
+		root: project.root,
+		worktree: top,
+		sum: sumFile(handoff.path),
+		hasSidecar,
+		wasDistrusted: (await findDistrust(project, handoff, hasSidecar)) !== undefined,
+		...describeLine(journal, handoff),
+		limits,
+		work: {head, changes, ...privacy, leftBehind: withChanges ? 0 : dirty.length, largeFiles, bases, subfolder},
+	};
+	return {
+		files: pack ? [...files, {name: packName, path: pack}] : files,
+		about: {v: 1, outline: outlineHandoff(journal, handoff), generation: handoff.generation ?? 1, past},
+	};
+}
+
+export async function packParcel(project: Project, handoff: Handoff, options: PackOptions): Promise<Manifest> {
+	const found = await findWork(project, locateHandoffWork(handoff), options.withChanges);
 	return withStagingFolder(project, async folder => {
-		makeFolder(folder);
-		const files = await gatherFiles(project, handoff, folder);
-		const {pack, changes} = await writePack({top, head, known, dirty: withChanges ? dirty : []}, folder);
-		const largeFiles = changes ? await listUnchangedLargeFiles(top, handoff.path) : [];
-		const privacy = changes && describePrivacy(found);
-		const hasSidecar = files.some(({name}) => name === 'handoff.json');
-		return {
-			v: 1,
-			...writeParcel(project, handoff.id, pack ? [...files, {name: packName, path: pack}] : files, folder),
-			outline: outlineHandoff(journal, handoff),
-			generation: handoff.generation ?? 1,
-			past: {
-				root: project.root,
-				worktree: top,
-				sum: sumFile(handoff.path),
-				hasSidecar,
-				wasDistrusted: (await findDistrust(project, handoff, hasSidecar)) !== undefined,
-				...describeLine(journal, handoff),
-				limits,
-				work: {head, changes, ...privacy, leftBehind: withChanges ? 0 : dirty.length, largeFiles, bases, subfolder},
-			},
-		};
+		const {files, about} = await gatherParcel(project, handoff, found, options, folder);
+		return {...about, ...writeParcel(project, handoff.id, files, folder)};
 	});
 }

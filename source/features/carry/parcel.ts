@@ -2,6 +2,7 @@
 import {createHash} from 'node:crypto';
 import {appendFileSync, closeSync, constants, fdatasyncSync, openSync, renameSync, writeSync} from 'node:fs';
 import {dirname, join} from 'node:path';
+import {errorCode} from '../../errors.js';
 import type {Project} from '../../store/project.js';
 import {listFolder, makeFolder, readRange, remove, tryStat} from '../../system/files.js';
 import {badParcel, checkFiles, largestParcel, type Manifest, measureParcel, pieceSize} from './manifest.js';
@@ -20,26 +21,31 @@ export function removeParcels(project: Project, handoff: string, keptSum = ''): 
 	}
 }
 
-function* readPieces(path: string, start = 0, end = tryStat(path)?.size ?? 0): Generator<Buffer> {
+export function* readPieces(path: string, start = 0, end = tryStat(path)?.size ?? 0): Generator<Buffer> {
 	for (let at = start; at < end; at += pieceSize) yield readRange(path, at, Math.min(end, at + pieceSize));
 }
 
-export function sumFile(path: string): string {
+export function sumFile(path: string, start = 0): string {
 	const hash = createHash('sha256');
-	for (const piece of readPieces(path)) hash.update(piece);
+	for (const piece of readPieces(path, start)) hash.update(piece);
 	return hash.digest('hex');
+}
+
+/** Writes the files one after another at `joined`. */
+export function joinFiles(toSend: FileToSend[], joined: string): Pick<Manifest, 'sum' | 'files'> {
+	const measured = toSend.map(file => ({...file, size: tryStat(file.path)?.size ?? 0}));
+	const files = measured.map(({name, size}) => ({name, size}));
+	checkFiles(files);
+	for (const {path, size} of measured) {
+		for (const piece of readPieces(path, 0, size)) appendFileSync(joined, piece, {mode: 0o600});
+	}
+	return {sum: sumFile(joined), files};
 }
 
 /** Joins the files in `folder`, and moves the result to its place. */
 export function writeParcel(project: Project, handoff: string, toSend: FileToSend[], folder: string) {
-	const measured = toSend.map(file => ({...file, size: tryStat(file.path)?.size ?? 0}));
-	const files = measured.map(({name, size}) => ({name, size}));
-	checkFiles(files);
 	const joined = join(folder, 'parcel');
-	for (const {path, size} of measured) {
-		for (const piece of readPieces(path, 0, size)) appendFileSync(joined, piece, {mode: 0o600});
-	}
-	const sum = sumFile(joined);
+	const {sum, files} = joinFiles(toSend, joined);
 	removeParcels(project, handoff, sum);
 	renameSync(joined, parcelPath(project, {handoff, sum}));
 	return {sum, files};
@@ -84,17 +90,25 @@ function writeDurably(path: string, pieces: Iterable<Buffer>): void {
 	}
 }
 
-/** Writes a parcel's files in a new folder. One that does not have its sum is thrown away. */
-export function splitParcel(project: Project, handoff: string, {sum, files}: Manifest, folder: string): void {
+/** Writes the files that were joined, from an offset on, in a new folder. */
+export function splitFiles(path: string, offset: number, {sum, files}: Manifest, folder: string): void {
 	checkFiles(files);
-	const path = parcelPath(project, {handoff, sum});
-	if (tryStat(path)?.size !== measureParcel(files) || sumFile(path) !== sum) {
-		remove(path);
+	if (tryStat(path)?.size !== offset + measureParcel(files) || sumFile(path, offset) !== sum)
 		throw badParcel('it does not have the size and the sum that its sender gave');
-	}
-	let start = 0;
+	let start = offset;
 	for (const {name, size} of files) {
 		writeDurably(join(folder, name), readPieces(path, start, start + size));
 		start += size;
+	}
+}
+
+/** A parcel that does not have its sum is thrown away. */
+export function splitParcel(project: Project, handoff: string, manifest: Manifest, folder: string): void {
+	const path = parcelPath(project, {handoff, sum: manifest.sum});
+	try {
+		splitFiles(path, 0, manifest, folder);
+	} catch (error) {
+		if (errorCode(error) === 'bad-parcel') remove(path);
+		throw error;
 	}
 }

@@ -7,7 +7,7 @@ import {copyPath, placeCopy} from '../../documents/generations.js';
 import {readSidecar} from '../../documents/sidecar.js';
 import {ForklineError} from '../../errors.js';
 import {checkPack} from '../../git/pack.js';
-import {conversationPath, newDocumentPath} from '../../model/handoffs/folder.js';
+import {conversationFileName, newDocumentPath} from '../../model/handoffs/folder.js';
 import {documentExists, getHandoff, type Handoff} from '../../model/handoffs/handoff.js';
 import {isInnerPath, type Origin, originSchema} from '../../model/handoffs/remote.js';
 import type {TransferOptions} from '../../model/handoffs/transfer.js';
@@ -23,7 +23,13 @@ import {badParcel, documentName, type Manifest, type Outline, packName} from './
 import {removeParcels, splitParcel} from './parcel.js';
 
 /** `from` is the source's machine, and `peer` the machine that asks, if that is not this one. */
-export type Sending = {handoff: string; from: Identity; peer?: Identity; wishes: TransferOptions};
+export type Sending = {
+	handoff: string;
+	from: Identity;
+	peer?: Identity;
+	wishes: TransferOptions;
+	share?: Origin['share'];
+};
 
 /** One of this project's own remote machines has no say here: it is this machine that asks things of it. */
 export const isUnasked = (project: Project, peer: Identity | undefined) =>
@@ -38,14 +44,14 @@ export function findArriving(journal: Journal, {handoff: id, from}: Sending): Ha
 }
 
 function describeComing(project: Project, sending: Sending, origin: Partial<Origin>, usualName?: string): Fact {
-	const {handoff, from: machine, peer, wishes} = sending;
+	const {handoff, from: machine, peer, wishes, share} = sending;
 	const name = usualName === undefined ? undefined : printable(usualName);
 	if (isUnasked(project, peer))
 		return {type: 'handoff.came', handoff, origin: {...origin, machine, isUnasked: true}, plan: {name}};
 	return {
 		type: 'handoff.came',
 		handoff,
-		origin: {...origin, machine, isUnasked: undefined, wantedBranch: wishes.worktree},
+		origin: {...origin, machine, share, isUnasked: undefined, wantedBranch: wishes.worktree},
 		plan: {
 			name: wishes.name ?? name,
 			args: wishes.args && hideFlags(project, wishes.args),
@@ -94,14 +100,24 @@ function storeArrival(project: Project, journal: Journal, sending: Sending, mani
 	record(project, ...creation, coming, {type: 'handoff.written', handoff, generation});
 }
 
+/** Checks a parcel's files, which are in `folder`. */
+export async function checkFolder({root}: Project, manifest: Manifest, folder: string): Promise<void> {
+	checkSidecar(join(folder, documentName), manifest);
+	if (tryStat(join(folder, packName))) await checkPack(root, join(folder, packName));
+}
+
+/** Moves checked files into the store. */
+export async function keepFolder(project: Project, sending: Sending, manifest: Manifest, folder: string) {
+	if (!readSettings().keepConversation)
+		[conversationFileName, 'earlier'].map(name => join(folder, name)).forEach(remove);
+	await changeJournal(project, journal => storeArrival(project, journal, sending, manifest, folder));
+}
+
 async function takeIn(project: Project, sending: Sending, manifest: Manifest): Promise<void> {
 	await withStagingFolder(project, async folder => {
-		const [document, pack] = [join(folder, documentName), join(folder, packName)];
 		splitParcel(project, sending.handoff, manifest, folder);
-		checkSidecar(document, manifest);
-		if (tryStat(pack)) await checkPack(project.root, pack);
-		if (!readSettings().keepConversation) [conversationPath(document), join(folder, 'earlier')].forEach(remove);
-		await changeJournal(project, journal => storeArrival(project, journal, sending, manifest, folder));
+		await checkFolder(project, manifest, folder);
+		await keepFolder(project, sending, manifest, folder);
 	});
 }
 

@@ -135,7 +135,7 @@ export function forgetLines({handoffs, messages, kept}: ForgetPlan): string[] {
 		...(messages > 0 ? [`  ${count(messages, 'message')} to or from it`] : []),
 		...(paths.length > 0 ? listUnder(`its ${count(paths.length, 'handoff')}`, paths) : []),
 		'This does not touch:',
-		'  copies on other machines',
+		'  copies on other machines, or that you have shared',
 		...listUnder("the agent's own transcript", kept.transcripts),
 		...listUnder('later handoffs that quote it', kept.documents),
 		...(kept.branches.length > 0 ? listUnder('its branches, which start with a copy of it', kept.branches) : []),

@@ -39,7 +39,7 @@ export async function setArchived(project: Project, ids: readonly string[], arch
 function archiveHandoff(project: Project, query: string, force = false): Promise<Handoff[]> {
 	const handoff = readHandoff(project, query);
 	const state = currentState(handoff);
-	if (state !== 'consumed' && !force && handoff.archivedAt === undefined) {
+	if (state !== 'consumed' && !handoff.takers && !force && handoff.archivedAt === undefined) {
 		throw new ForklineError(
 			'not-consumed',
 			`"${handoff.task}" is ${state}, not consumed`,
@@ -90,7 +90,13 @@ export const archive = operation({
 			await (handoff === undefined ? archiveConsumed(project) : archiveHandoff(project, handoff, force)),
 		);
 	},
-	text: ({handoffs}) => nameHandoffs('Archived', handoffs, 'No consumed handoffs to archive.'),
+	text: ({handoffs}) =>
+		[
+			nameHandoffs('Archived', handoffs, 'No consumed handoffs to archive.'),
+			handoffs.flatMap(({id, task, shared}) =>
+				shared ? `${task} is still shared on ${shared.remote}. To take it off, run \`forkline unshare ${id}\`.` : [],
+			),
+		].flat(),
 });
 
 export const unarchive = operation({

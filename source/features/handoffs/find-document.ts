@@ -1,11 +1,12 @@
 // Finds the document that a command is about: by its handoff, its task, its branch or its path.
 
 import {accessSync, constants, realpathSync} from 'node:fs';
-import {basename, dirname, extname, join, resolve} from 'node:path';
+import {basename, dirname, extname, join, relative, resolve} from 'node:path';
 import {largestDocument, tooLarge} from '../../documents/parse/read.js';
 import {readSidecar} from '../../documents/sidecar.js';
 import {ForklineError} from '../../errors.js';
 import {findTopFolder, readBranch} from '../../git/checkout.js';
+import {gitLines} from '../../git/git.js';
 import {hint, step} from '../../hints.js';
 import {findHandoff, keptHandoffs, readHandoff} from '../../model/find.js';
 import {handoffsFolder, refuseLinks} from '../../model/handoffs/folder.js';
@@ -98,6 +99,32 @@ function listUnknownDocuments(project: Project, journal: Journal): DocumentRef[]
 	const folders = listFolder(handoffsFolder(project)).map(name => join(handoffsFolder(project), name));
 	const paths = folders.filter(folder => !known.has(folder)).map(folder => join(folder, 'HANDOFF.md'));
 	return paths.filter(tryStat).map(describeFile).sort(oldestFirst);
+}
+
+/** Records the handoff folders that came with a commit, so that they are listed, and open by their names. */
+export async function adoptCommitted(project: Project): Promise<void> {
+	const isPlain = (path: string) => attempt(() => refuseLinks(project, path) ?? true);
+	const listUnknown = (journal: Journal) => listUnknownDocuments(project, journal).filter(({path}) => isPlain(path));
+	if (listUnknown(readJournal(project)).length === 0) return;
+	const {root} = project;
+	const tracked = await gitLines(root, ['ls-files', '-z', '--', '.forkline/handoffs'], '\0').catch((): string[] => []);
+	const listCommitted = (journal: Journal) =>
+		listUnknown(journal).filter(({path}) => tracked.includes(relative(root, path)));
+	if (listCommitted(readJournal(project)).length === 0) return;
+	await changeJournal(project, journal => {
+		for (const {task, path, branch} of listCommitted(journal))
+			record(project, {
+				type: 'handoff.created',
+				handoff: newId(),
+				task,
+				path,
+				branch,
+				cwd: root,
+				stored: false,
+				isCommitted: true,
+				plan: {},
+			});
+	});
 }
 
 const wasWritten = ({stored, generation, path}: Handoff) => !stored || Boolean(generation || tryStat(path));

@@ -9,8 +9,19 @@ import type {HandoffView} from '../../tracker/views.js';
 /** The commands and `--json` say "consumed" of a handoff that the screen calls delivered. */
 export const stateWord = ({state}: HandoffView) => (state === 'consumed' ? 'delivered' : state);
 
-export function toggleArchived({id, task, state, archived}: HandoffView): StatePatch {
+export function toggleArchived({id, task, state, archived, shared, machine}: HandoffView): StatePatch {
 	const intent: Intent = {type: 'archive', handoffs: [id], archived: !archived};
+	if (!archived && shared && !machine) {
+		return openMenu(
+			`Archive ${task}?`,
+			[`It is shared on ${shared.remote}. Copies cannot be recalled.`],
+			[
+				{key: 'y', ...menuItem('Archive it, and leave it shared', intent)},
+				{key: 'u', ...menuItem(`Archive it, and take it off ${shared.remote}`, {...intent, unshares: true})},
+				{key: 'n', label: 'No', patch: {}},
+			],
+		);
+	}
 	if (archived || state === 'consumed') return {intent};
 	const lines = [
 		state === 'missing' ? 'Its document is missing.' : 'Forkline has not seen it delivered. Archiving deletes nothing.',

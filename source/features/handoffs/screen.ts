@@ -75,13 +75,22 @@ function reportArchived(copies: HandoffView[], archived: boolean): StatePatch {
 	const last = copies.at(-1);
 	if (!last) return say('No delivered handoffs to archive');
 	const what = ids.length === 1 ? qualify(last.machine, last.task) : count(ids.length, 'handoff');
+	const shared = copies.find(each => each.shared)?.shared;
 	return archived
-		? say(`Archived ${what}`, {type: 'archive', handoffs: ids, archived: false})
+		? say(`Archived ${what}${shared ? `, still shared on ${shared.remote}` : ''}`, {
+				type: 'archive',
+				handoffs: ids,
+				archived: false,
+			})
 		: say(`Brought back ${what}`);
 }
 
 /** An id stands for every copy that can be reached. */
-export async function archive(api: ProjectApi, {handoffs, archived}: IntentNamed<'archive'>): Promise<StatePatch> {
+export async function archive(
+	api: ProjectApi,
+	{handoffs, archived, unshares}: IntentNamed<'archive'>,
+): Promise<StatePatch> {
+	for (const handoff of unshares ? handoffs : []) await api.call('unshare', {handoff});
 	const changed = await Promise.all(
 		listReachable(api).map(machine => api.call('setArchived', {handoffs, archived}, {machine})),
 	);

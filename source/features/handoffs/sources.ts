@@ -81,7 +81,7 @@ function* readStored(path: string, {session, until}: ConversationPart, after: nu
 
 /** What was said in the user's place: by the user, or by an agent that started the session or passed on notes. */
 const isByAgent = ({form}: Entry) => form === 'agent-notes' || form === 'agent-prompt';
-const isWord = (entry: Entry) => isFromUser(entry) || isByAgent(entry);
+const isWord = (entry: Entry) => isFromUser(entry) || isByAgent(entry) || entry.role === 'teammate';
 
 /** Yields the words of some conversations, redacted, and writes those conversations as it goes. */
 async function* readWords(

@@ -10,6 +10,7 @@ import {isRefreshDue} from '../../tracker/refresh.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
 import {noteSteps} from '../attention/steps.js';
 import {tellAttachedIfChanged} from '../attention/tell.js';
+import {adoptCommitted} from '../handoffs/find-document.js';
 import {movedFrom} from '../project/misplaced.js';
 import {catchUp} from '../sessions/catch-up.js';
 import type {Overview} from './overview.js';
@@ -97,6 +98,7 @@ export function watchProject(project: Project, readOverview: () => Overview, onE
 		if (refreshing) return;
 		refreshing = true;
 		await catchUp(project).catch(sendProblem);
+		await adoptCommitted(project).catch(sendProblem);
 		await tellAttachedIfChanged(project).catch(sendProblem);
 		refreshing = false;
 	}

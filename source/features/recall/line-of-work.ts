@@ -12,7 +12,7 @@ import {makeSnippet} from './ranking.js';
 import {noSuchTurn, openConversation, outlineConversation, readConversation} from './read.js';
 import {search} from './search.js';
 import type {Passage} from './source.js';
-import {caution, describeOrigin, matchLines, passageLines} from './text.js';
+import {caution, describeOrigin, matchLines, nameRole, passageLines} from './text.js';
 
 /** In bytes, which keeps a page well under what an agent accepts from a tool, in any script. */
 const pageSize = 16_000;
@@ -115,8 +115,8 @@ async function readStop(project: Project, stop: LineStop, {turn, skip = 0}: Reca
 	return [`The session ${nameSession(stop.session)}.`, ...origin, ...page.finish()];
 }
 
-const openingLine = ({turn, role, text, takenBack}: Passage) =>
-	`> Turn ${turn}, ${role}${takenBack ? ', taken back' : ''}: ${printable(makeSnippet(text, ''))}`;
+const openingLine = ({turn, role, by, text, takenBack}: Passage) =>
+	`> Turn ${turn}, ${nameRole({role, by})}${takenBack ? ', taken back' : ''}: ${printable(makeSnippet(text, ''))}`;
 
 async function listLine(project: Project, line: readonly LineStop[], {skip = 0}: RecallInput): Promise<string[]> {
 	const conversations = await findConversations(project, readJournal(project), line);

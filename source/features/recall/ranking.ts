@@ -30,7 +30,7 @@ export function makeSnippet(text: string, word: string): string {
 }
 
 /** `text` is one line around the match. A document belongs to no turn, and has 0. */
-export type Match = Pick<Passage, 'turn' | 'role' | 'at' | 'text' | 'takenBack'> & {
+export type Match = Pick<Passage, 'turn' | 'role' | 'at' | 'text' | 'takenBack' | 'by'> & {
 	session: string | null;
 	sessionName: string | null;
 	handoff: string | null;
@@ -57,9 +57,9 @@ function isRepeat(one: Ranked, other: Ranked): boolean {
 /** A copy is younger than its source, whichever Forkline met first. */
 const startOf = ({session, trunk}: Target) => (session?.id === trunk ? 0 : (session?.createdAt ?? 0));
 
-function toMatch({passage: {turn, role, at, text, takenBack}, target: {session, handoff, project}}: Ranked): Match {
+function toMatch({passage: {turn, role, by, at, text, takenBack}, target: {session, handoff, project}}: Ranked): Match {
 	const names = {sessionName: session?.name ?? null, handoff: handoff?.id ?? null, project: project.root};
-	return {session: session?.id ?? null, turn, role, at, text, takenBack, ...names};
+	return {session: session?.id ?? null, turn, role, by, at, text, takenBack, ...names};
 }
 
 /** Holds the newest matches that are not given out yet: no more than are wanted, and one to show that there are more. */

@@ -56,7 +56,9 @@ function* readTranscript(transcript: Transcript, from = beginning): Generator<Re
 function* readHandoff({path, at, wordsPath, notesAfter}: Source & {kind: 'document'}): Generator<ReadItem> {
 	for (const {session, ...entry} of tryStat(wordsPath) ? readEntryFile(wordsPath) : []) {
 		if (entry.turn > 0 || entry.at <= notesAfter) continue;
-		yield {passage: {...entry, at: Math.min(entry.at, at), role: entry.form === 'agent-notes' ? 'handoff' : 'user'}};
+		yield {
+			passage: {...entry, at: Math.min(entry.at, at), role: entry.form === 'agent-notes' ? 'handoff' : entry.role},
+		};
 	}
 	yield {passage: {turn: 0, role: 'handoff', at, text: withoutRecord(readDocument(path))}};
 }

@@ -120,8 +120,8 @@ export async function outlineConversation(
 	return outline;
 }
 
-const passageJson = ({turn, role, at, text, form, about, takenBack}: Passage) =>
-	printableJson({turn, role, at, text, form: form ?? null, about: about ?? null, takenBack});
+const passageJson = ({turn, role, by, at, text, form, about, takenBack}: Passage) =>
+	printableJson({turn, role, by, at, text, form: form ?? null, about: about ?? null, takenBack});
 
 /** What an agent reads, the user has not seen. */
 async function markSeenByUser(project: Project, session: string): Promise<void> {

@@ -35,7 +35,8 @@ export const saidFields = () => ({
 	at: safe.time,
 	text: safe.text,
 	takenBack: z.optional(safe.flag),
-	role: z.enum(['message', 'handoff', 'summary', 'user', 'command', 'assistant']),
+	role: z.enum(['message', 'handoff', 'summary', 'user', 'command', 'assistant', 'teammate']),
+	by: z.optional(safe.line),
 });
 
 export function passagesSchema() {

@@ -27,6 +27,16 @@ const usageSchema = z.object({input: z.number(), output: z.number(), cacheRead: 
 
 const fileStateSchema = z.object({path: z.string(), fingerprint: z.string(), detail: z.optional(z.string())});
 
+/** With no `remote`, it is a file. `stamp` is a digest of what it holds. It is `unknown` from its push until the remote has been read back. */
+const shareSchema = z.object({
+	id,
+	remote: z.optional(z.string()),
+	stamp: z.string(),
+	state: z.enum(['unknown', 'shared', 'removed']),
+});
+
+export type Share = z.infer<typeof shareSchema>;
+
 export const handoffFacts = {
 	'handoff.created': () => ({
 		handoff: id,
@@ -47,6 +57,8 @@ export const handoffFacts = {
 		lineage: z.optional(id),
 		/** It was saved, not forked: it is offered at `SessionStart`, and its receipt is a `handover_get`. */
 		note: z.optional(z.boolean()),
+		/** It came with a commit, and is listed only while its folder is checked out. */
+		isCommitted: z.optional(z.boolean()),
 		plan: planSchema,
 	}),
 	'handoff.scribing': () => ({handoff: id, worker: processSchema}),
@@ -79,6 +91,10 @@ export const handoffFacts = {
 		branch: z.string(),
 		largeFiles: z.array(fileStateSchema),
 	}),
+	/** How one sharing of it stands. */
+	'handoff.shared': () => ({handoff: id, share: shareSchema}),
+	/** Someone has taken a share of it. `receipt` tells one taker from another. */
+	'handoff.taken': () => ({handoff: id, receipt: z.string(), taker: z.object({name: z.string(), at: z.number()})}),
 	'handoff.archived': () => ({handoff: id, archived: z.boolean()}),
 	'handoff.pruned': () => ({handoff: id}),
 };
@@ -116,6 +132,9 @@ export type Handoff = Immutable<
 		largeFiles?: PlacedFile[];
 		/** The machine that it was last sent to, and what that has said of it. */
 		sent?: {to: Identity; arrival?: Arrival; failure?: string};
+		/** By their ids, oldest first. `at` is when its state was recorded. */
+		shares?: Record<string, Share & {at: number}>;
+		takers?: Record<string, {name: string; at: number}>;
 		archivedAt?: number;
 		pruned?: boolean;
 	}
@@ -136,6 +155,12 @@ export function documentExists({path}: Pick<Handoff, 'path'>): boolean {
 
 /** The second fact. */
 export const firstLineDelivered = (handoff: Handoff) => Object.keys(handoff.receipts).length > 0;
+
+/** Those that are on a remote, or may be. */
+export const listPushedShares = ({shares = {}}: Handoff) =>
+	Object.values(shares).flatMap(({remote, ...share}) =>
+		remote && share.state !== 'removed' ? {...share, remote} : [],
+	);
 
 type Receiver = {id: string; run?: {id: string}; ended?: {run: string}};
 
@@ -244,6 +269,12 @@ export function applyHandoffFact(state: Draft<Handoffs>, fact: Stamped<HandoffFa
 		case 'handoff.placed':
 			Object.assign(handoff, {cwd: fact.cwd, branch: fact.branch, largeFiles: fact.largeFiles});
 			handoff.plan = {...handoff.plan, cwd: fact.cwd, madeBranch: fact.branch};
+			break;
+		case 'handoff.shared':
+			handoff.shares = {...handoff.shares, [fact.share.id]: {...fact.share, at: fact.at}};
+			break;
+		case 'handoff.taken':
+			handoff.takers = {...handoff.takers, [fact.receipt]: fact.taker};
 			break;
 		case 'handoff.archived':
 			handoff.archivedAt = fact.archived ? fact.at : undefined;

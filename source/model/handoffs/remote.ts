@@ -76,6 +76,8 @@ export const pastSchema = z.lazy(() =>
 /** Where a handoff comes from. It has a `past` once it has arrived. */
 export const originSchema = z.object({
 	machine: identitySchema,
+	/** Someone shared it. The `machine` is then the share's id and their name, and `sum` is that of its parcel. */
+	share: z.optional(z.object({sum: sumSchema})),
 	source: z.optional(remoteSessionSchema),
 	/** This machine did not ask for it. */
 	isUnasked: z.optional(z.boolean()),

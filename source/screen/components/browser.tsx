@@ -53,8 +53,8 @@ export function Preview({state, ...panel}: PreviewProps) {
 	);
 }
 
-const rowName = ({session, handoff, message}: Row) =>
-	session?.name ?? handoff?.task ?? (message ? 'Message' : 'Project');
+const rowName = ({session, handoff, message, offer}: Row) =>
+	session?.name ?? (handoff ?? offer)?.task ?? (message ? 'Message' : 'Project');
 
 type Props = {state: ScreenState; row: Row};
 

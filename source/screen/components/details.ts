@@ -1,7 +1,10 @@
+import {describeOfferState} from '../../features/share/text.js';
+import type {OfferView} from '../../model/handoffs/offers.js';
 import {clock} from '../../text/time.js';
 import {truncate} from '../../text/width.js';
 import {hookOnlyWords} from '../../tracker/view-words.js';
 import type {MessageView} from '../../tracker/views.js';
+import {keyFor} from '../keys/keymap.js';
 import {type Row, sessionName} from '../state/rows.js';
 import type {ScreenState} from '../state/state.js';
 import {wrap} from '../state/wrap.js';
@@ -24,10 +27,20 @@ const messageEntries = (message: MessageView, {overview, now}: ScreenState): Ent
 	['Text', message.text],
 ];
 
+const offerEntries = (offer: OfferView, state: ScreenState): Entry[] => [
+	['Handoff', `untrusted; ${keyFor(state, 'enter')} shows what it holds`],
+	['From', `${offer.sender}, ${clock(offer.sharedAt, state.now)}, on ${offer.remote}`],
+	['State', describeOfferState(offer), 'attention'],
+	['Goal', offer.goal],
+	['Last look', offer.problem, 'bad'],
+	['Id', offer.id, 'faint'],
+];
+
 const labelWidth = 11;
 
 function rowEntries(row: Row, state: ScreenState): Entry[] {
 	const {session, handoff, message, project, summary} = row;
+	if (row.offer) return offerEntries(row.offer, state);
 	if (session) return sessionEntries(session, row, state);
 	if (handoff) return handoffEntries(handoff, state);
 	if (message) return messageEntries(message, state);

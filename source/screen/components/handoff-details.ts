@@ -6,7 +6,7 @@ import type {Overview} from '../../features/overview/overview.js';
 import {printable} from '../../text/printable.js';
 import {clock} from '../../text/time.js';
 import {truncate} from '../../text/width.js';
-import {describeUsage, handoffProgress, hookOnlyWords} from '../../tracker/view-words.js';
+import {describeSharing, describeUsage, handoffProgress, hookOnlyWords} from '../../tracker/view-words.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
 import {keyFor} from '../keys/keymap.js';
 import {wrapLine} from '../reader/layout.js';
@@ -47,6 +47,7 @@ export function factEntries(handoff: HandoffView, {now, verdicts}: ScreenState, 
 	const judged = verdicts[handoff.id];
 	return [
 		['Handoff', `${stateWord(handoff)}${handoff.archived ? ', archived' : ''}`, marks[handoff.state].tone],
+		['Shared', describeSharing(handoff) ?? (handoff.sharedBy && `by ${handoff.sharedBy}`)],
 		...deliveryEntries(handoff, now, receiver),
 		// A handoff's own row has its verdict with its document.
 		['Verdict', receiver && judged && `${judged.verdict}, at ${clock(judged.at, now)}`],

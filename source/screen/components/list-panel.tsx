@@ -1,13 +1,14 @@
 import {basename} from 'node:path';
 import {memo} from 'react';
 import {stateWord} from '../../features/handoffs/keys.js';
+import {describeOfferState} from '../../features/share/text.js';
 import {findWant} from '../../model/sessions/attention.js';
 import {statusWords} from '../../model/sessions/status.js';
 import {printable} from '../../text/printable.js';
 import {count} from '../../text/template.js';
 import {age} from '../../text/time.js';
 import {fit, textWidth, truncate} from '../../text/width.js';
-import {contextUse} from '../../tracker/view-words.js';
+import {contextUse, describeSharing} from '../../tracker/view-words.js';
 import type {HandoffView, SessionView} from '../../tracker/views.js';
 import {keyFor} from '../keys/keymap.js';
 import {type Row, sessionName, type View} from '../state/rows.js';
@@ -55,7 +56,7 @@ function handoffCells(handoff: HandoffView, {view}: ScreenState, width: number):
 	const mark = handoff.failure ? marks.failed : marks[handoff.state];
 	const cells = {mark, name: handoff.task, since: handoff.createdAt, faint: handoff.archived};
 	if (view !== 'handoffs') {
-		const outcome = handoff.failure ? `failed: ${handoff.failure}` : stateWord(handoff);
+		const outcome = handoff.failure ? `failed: ${handoff.failure}` : (describeSharing(handoff) ?? stateWord(handoff));
 		const kind = `${handoff.note ? 'note' : 'handoff'}${handoff.sentTo ? ` to ${nameEnd(handoff.sentTo)}` : ''}`;
 		const text = handoff.scribe ? 'writing handoff' : (handoff.carrying ?? `${kind} ${outcome}`);
 		return {...cells, saying: {text, tone: mark.tone}, columns: []};
@@ -114,7 +115,12 @@ function sessionCells(session: SessionView, row: Row, state: ScreenState, width:
 }
 
 function rowCells(row: Row, state: ScreenState, width: number): Cells {
-	const {session, handoff, message, project, summary} = row;
+	const {session, handoff, message, project, summary, offer} = row;
+	if (offer) {
+		const text = [`from ${offer.sender}`, describeOfferState(offer), offer.goal].filter(Boolean).join(' · ');
+		const mark = offer.fault ? marks.failed : marks.ready;
+		return {mark, name: offer.task, saying: {text}, columns: [], since: offer.sharedAt};
+	}
 	if (session) return sessionCells(session, row, state, width);
 	if (handoff) return handoffCells(handoff, state, width);
 	if (!message) {
@@ -155,7 +161,7 @@ const describeFolds = ({earlier, folded}: Row) =>
 const nameWidths = new WeakMap<Row[], {all: number; live: number}>();
 
 function measureName(row: Row): number {
-	const name = row.session?.name ?? row.handoff?.task ?? basename(row.project?.root ?? '');
+	const name = row.session?.name ?? (row.handoff ?? row.offer)?.task ?? basename(row.project?.root ?? '');
 	return textWidth(`${row.prefix}${name.slice(0, 100)}${row.session?.hidden ? ' (hidden)' : ''}${describeFolds(row)}`);
 }
 

@@ -14,6 +14,7 @@ import {send} from '../../features/messages/screen.js';
 import {isRequestIntent, performOnRequest} from '../../features/requests/screen.js';
 import {sendReview, showDiff} from '../../features/review/screen.js';
 import {attach, hide, resume, resumeAll, startSession, stop} from '../../features/sessions/screen.js';
+import {chooseRemote, openShareForm, sendShare, takeShare} from '../../features/share/screen.js';
 import {isWorktreeIntent, performOnWorktree} from '../../features/worktrees/screen.js';
 import {addressOn, qualify, splitMachine} from '../../model/address.js';
 import {listFields, type Operation} from '../../operation.js';
@@ -114,6 +115,15 @@ export async function perform(api: ProjectApi, terminal: Terminal, intent: Inten
 			return askToPrune(api);
 		case 'prune':
 			return prune(api, intent.handoffs);
+
+		case 'begin-share':
+			return openShareForm(api, intent);
+		case 'send-share':
+			return sendShare(api, terminal, intent);
+		case 'choose-remote':
+			return chooseRemote(api);
+		case 'take-share':
+			return takeShare(api, intent);
 
 		case 'withdraw':
 			await api.call('cancel', {target: intent.message});

@@ -14,6 +14,7 @@ import {
 } from '../../features/messages/keys.js';
 import {openNewSessionForm} from '../../features/sessions/form.js';
 import {whyNotAttach, whyNotResume} from '../../features/sessions/keys.js';
+import {inspectOffer} from '../../features/share/keys.js';
 import type {SessionView} from '../../tracker/views.js';
 import {findLiveSession, listMarked} from '../state/addressee.js';
 import {askQuestion, menuItem, openMenu} from '../state/dialogs.js';
@@ -32,7 +33,8 @@ function openEndedMenu(session: SessionView, state: ScreenState): StatePatch {
 	return openMenu(`${session.name} has ended`, lines, cannotResume ? [fork] : [resume, fork]);
 }
 
-function enterRow({session, handoff, message}: Selection, state: ScreenState): StatePatch {
+function enterRow({session, handoff, message, offer}: Selection, state: ScreenState): StatePatch {
+	if (offer) return inspectOffer(offer, state);
 	if (message) return openMessageMenu(message);
 	if (session?.status === 'ended') return openEndedMenu(session, state);
 	if (session) return {intent: {type: 'attach', session: session.id}};
@@ -46,7 +48,8 @@ function nameEnterAction({session}: Selection): string {
 	return whyNotResume(session) ? 'open' : 'resume';
 }
 
-function describeEnter({session, handoff, message}: Selection): string {
+function describeEnter({session, handoff, message, offer}: Selection): string {
+	if (offer) return 'See what this shared handoff holds, and open it';
 	if (message) return 'Change this message, or send it again';
 	if (!session) return handoff ? describeOpening(handoff) : 'Go to this project';
 	if (session.status !== 'ended') return 'Attach to this session';
@@ -61,8 +64,8 @@ export const everydayKeys = defineListGroup('Start, fork and message', [
 		helpOnRow: describeEnter,
 		command: 'attach, open, retry',
 		footer: nameEnterAction,
-		whyNot: ({session, handoff, project, message}) =>
-			session || handoff || project || (message && message.state !== 'delivered')
+		whyNot: ({session, handoff, project, message, offer}) =>
+			session || handoff || offer || project || (message && message.state !== 'delivered')
 				? (whyOutOfTouch(session ?? handoff ?? message) ?? (session && whyNotAttach(session)))
 				: 'Select a session, a handoff or a project first',
 		act: enterRow,

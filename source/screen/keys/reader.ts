@@ -133,7 +133,7 @@ const readerKeys = defineGroup<Reader>({
 		{
 			keys: ['escape', 'ctrl+c', 'q', '?', 'enter'],
 			help: 'Go back',
-			footer: ({back}) => (back ? 'matches' : 'back'),
+			footer: ({back}) => (back && back.mode?.kind !== 'menu' ? 'matches' : 'back'),
 			footerKeys: 'esc',
 			act: ({back}) => back ?? {mode: browse},
 		},

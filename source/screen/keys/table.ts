@@ -2,6 +2,7 @@ import {handoffKeys} from '../../features/handoffs/keys.js';
 import {requestDialogGroups, requestKeys} from '../../features/requests/keys.js';
 import {reviewKeys} from '../../features/review/keys.js';
 import {sessionKeys} from '../../features/sessions/keys.js';
+import {shareKeys} from '../../features/share/keys.js';
 import {worktreeKeys} from '../../features/worktrees/keys.js';
 import type {ScreenState, StatePatch} from '../state/state.js';
 import type {Key} from '../terminal/key-parser.js';
@@ -22,6 +23,7 @@ export const listGroups: KeyGroup[] = [
 	readingKeys,
 	reviewKeys,
 	worktreeKeys,
+	shareKeys,
 	startingKeys,
 	filterKeys,
 	navigationKeys,

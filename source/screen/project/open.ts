@@ -4,6 +4,7 @@ import {listOutgoing} from '../../features/messages/outbox.js';
 import {type Agents, listAgents, readOverview} from '../../features/overview/overview.js';
 import {watchProject} from '../../features/overview/watch.js';
 import {keptHandoffs} from '../../model/find.js';
+import {listIncoming, lookNowAndThen} from '../../model/handoffs/offers.js';
 import {journalPath, readJournal} from '../../model/journal.js';
 import {readMachines, readOwnId} from '../../store/machines.js';
 import {allProjects, type Project} from '../../store/project.js';
@@ -40,7 +41,7 @@ export function openProjectApi(project: Project, folder = project.root): Project
 
 	function readLocal(recentOnly = false): Overview {
 		agents ??= listAgents();
-		return {...readOverview({project, folder}, recentOnly), ...agents};
+		return {...readOverview({project, folder}, recentOnly), ...agents, offers: recentOnly ? [] : listIncoming(project)};
 	}
 
 	function join(local: Overview): Overview {
@@ -87,9 +88,10 @@ export function openProjectApi(project: Project, folder = project.root): Project
 					if (problem) onEvent({type: 'problem', ...problem});
 					else if (latest) onEvent({type: 'overview', overview: join(latest)});
 				}),
-				watchProject(project, readLocal, event =>
-					onEvent(event.type === 'overview' ? {...event, overview: join(event.overview)} : event),
-				),
+				watchProject(project, readLocal, event => {
+					onEvent(event.type === 'overview' ? {...event, overview: join(event.overview)} : event);
+					lookNowAndThen(project);
+				}),
 			];
 			process.nextTick(reportDamage, project, onEvent);
 			return () => {

@@ -49,7 +49,8 @@ function renderText({role, text, index}: Part): string[] {
 	return role === 'command' ? renderCommand(lines) : lines;
 }
 
-function nameSpeaker({role, form}: Passage, origin: ConversationOrigin): {name: string; tone: Tone} {
+function nameSpeaker({role, form, by}: Passage, origin: ConversationOrigin): {name: string; tone: Tone} {
+	if (by) return {name: printable(by), tone: 'attention'};
 	if (role === 'user' || form === 'shell') return {name: 'You', tone: 'accent'};
 	if (role === 'message') return {name: 'Message', tone: 'attention'};
 	if (role !== 'summary') return {name: origin.speaker, tone: 'good'};

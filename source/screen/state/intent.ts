@@ -4,6 +4,7 @@ import type {Route} from '../../features/fork/input.js';
 import type {Answer} from '../../model/requests/request.js';
 import type {Input, OperationName} from '../../operations.js';
 import type {Choices} from '../../store/form-choices.js';
+import type {HandoffView, SessionView} from '../../tracker/views.js';
 
 type Addressee = {id: string; name: string; takesLines: boolean};
 
@@ -41,7 +42,7 @@ type HandledIntent =
 	| {type: 'sendReview'; session: string}
 	| WorktreeIntent
 	| RequestIntent
-	| {type: 'quit' | 'suspend' | 'archive-consumed' | 'list-prunable' | 'resume-all'}
+	| {type: 'quit' | 'suspend' | 'archive-consumed' | 'list-prunable' | 'resume-all' | 'choose-remote'}
 	/** With no `project`, it is the selected row's. `session` is then selected there. */
 	| {type: 'switch-project'; project?: string; session?: string}
 	| {type: 'attach' | 'resume'; session: string}
@@ -57,7 +58,10 @@ type HandledIntent =
 	| {type: 'edit'; handoff: string; open: boolean; across?: boolean}
 	/** Takes a handoff to another machine. With no `route`, it goes on along the one that it has. */
 	| {type: 'carry'; handoff: string; route?: Route; open?: boolean}
-	| {type: 'archive'; handoffs: string[]; archived: boolean}
+	| {type: 'archive'; handoffs: string[]; archived: boolean; unshares?: boolean}
+	| {type: 'begin-share'; source?: SessionView; document?: HandoffView}
+	| {type: 'send-share'; input: Input<'share'>}
+	| {type: 'take-share'; input: Input<'acceptShare'>; agents: string[]}
 	| {type: 'prune'; handoffs: string[]}
 	| {type: 'withdraw'; message: string};
 

@@ -1,4 +1,5 @@
 import type {Overview} from '../../features/overview/overview.js';
+import type {OfferView} from '../../model/handoffs/offers.js';
 import {findWant} from '../../model/sessions/attention.js';
 import {layOut, withSources} from '../../model/sessions/tree.js';
 import {type Filter, matchScore, sessionScore} from '../../tracker/filter.js';
@@ -14,6 +15,7 @@ type RowItem = {
 	session?: SessionView;
 	handoff?: HandoffView;
 	message?: MessageView;
+	offer?: OfferView;
 	/** In the view of all projects. */
 	project?: ProjectRef;
 	/** On a project's own row. */
@@ -100,6 +102,17 @@ function sessionItems(
 	});
 }
 
+const offerItems = ({overview: {offers = []}, filter}: RowInputs): RowItem[] =>
+	offers.map(offer => ({
+		id: `${offer.id} ${offer.remote}`,
+		createdAt: offer.sharedAt,
+		offer,
+		fit: filter.status ? 0 : textFit(filter, offer.task, offer.goal, offer.sender),
+	}));
+
+/** The Handoffs view has the rest. */
+const mostOffersInTree = 5;
+
 function treeItems(state: RowInputs): RowItem[] {
 	const {overview, filter} = state;
 	const unopened = overview.handoffs.filter(
@@ -114,6 +127,9 @@ function treeItems(state: RowInputs): RowItem[] {
 			handoff,
 			fit: textFit(filter, handoff.task, handoff.goal),
 		})),
+		...offerItems(state)
+			.filter(({fit}) => fit > 0)
+			.slice(-mostOffersInTree),
 	];
 }
 
@@ -153,10 +169,12 @@ function projectItems(state: RowInputs): RowItem[] {
 const messageItems = ({overview, filter}: RowInputs): RowItem[] =>
 	overview.messages.map(message => ({id: message.id, message, fit: textFit(filter, message.text, message.from)}));
 
-const handoffItems = ({overview, filter, showAll}: RowInputs): RowItem[] =>
-	overview.handoffs
-		.filter(handoff => showAll || !handoff.archived)
-		.map(handoff => ({id: handoff.id, handoff, fit: textFit(filter, handoff.task, handoff.goal)}));
+const handoffItems = (state: RowInputs): RowItem[] => [
+	...state.overview.handoffs
+		.filter(handoff => state.showAll || !handoff.archived)
+		.map(handoff => ({id: handoff.id, handoff, fit: textFit(state.filter, handoff.task, handoff.goal)})),
+	...offerItems(state),
+];
 
 const itemsByView = {sessions: treeItems, handoffs: handoffItems, messages: messageItems, projects: projectItems};
 

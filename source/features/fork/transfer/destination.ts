@@ -28,7 +28,7 @@ import {prepareLaunch} from '../../sessions/launch.js';
 import {openHandoff, refuseArchived} from '../receiver.js';
 import {waitForHandoff} from '../wait.js';
 
-async function checkReceiverOptions(
+export async function checkReceiverOptions(
 	project: Project,
 	{agent: name, args = [], ...options}: TransferOptions,
 ): Promise<void> {

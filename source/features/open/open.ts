@@ -3,17 +3,21 @@ import {usageError} from '../../errors.js';
 import {matchHandoff} from '../../model/find.js';
 import {readTransfer} from '../../model/handoffs/transfer.js';
 import {readJournal} from '../../model/journal.js';
-import {argument, operation, option, toggle, waitFields} from '../../operation.js';
+import {argument, operation, option, toggle, waitFields, yesField} from '../../operation.js';
 import {readMachines} from '../../store/machines.js';
 import type {Project} from '../../store/project.js';
 import {attempt} from '../../system/files.js';
-import {handoffToOpen} from '../handoffs/find-document.js';
+import {resolveTypedPath} from '../../system/home.js';
+import {finishFork} from '../fork/finish.js';
+import {findRoute, receiverFields, type Started} from '../fork/input.js';
+import {openHandoff} from '../fork/receiver.js';
+import {openAcross} from '../fork/transfer/start.js';
+import {adoptCommitted, handoffToOpen} from '../handoffs/find-document.js';
 import {agentFlagFields, listAgentFlags} from '../sessions/agent-flags.js';
+import {accept} from '../share/accept.js';
+import {isSharedFile} from '../share/format.js';
+import {describeReceipt} from '../share/text.js';
 import {withSetupProgress} from '../worktrees/setup-progress.js';
-import {finishFork} from './finish.js';
-import {findRoute, receiverFields, type Started} from './input.js';
-import {openHandoff} from './receiver.js';
-import {openAcross} from './transfer/start.js';
 
 /** The machine that a handoff of this one was forked to, while it has no receipt there and the project has that machine. */
 function findPlannedMachine(project: Project, query: string): string | undefined {
@@ -30,7 +34,11 @@ export const open = operation({
 		target: argument('<handoff-or-file>', undefined, {names: 'handoff'}),
 		name: option('--name <name>', "the receiver's name"),
 		...receiverFields(),
-		worktree: option('--worktree <branch>', "with --machine, the new branch's name"),
+		remote: option('--remote <name>', 'take it from this git remote, where someone has shared it', {
+			conflicts: 'machine',
+		}),
+		yes: yesField('take a shared handoff without being shown it first'),
+		worktree: option('--worktree <branch>', "with --machine or for a shared handoff, the new branch's name"),
 		withChanges: toggle('--with-changes', 'with --machine, carry the uncommitted changes too'),
 		...agentFlagFields(),
 		...waitFields(),
@@ -41,6 +49,7 @@ export const open = operation({
 		const {project, folder} = context;
 		const {target, name, agent, worktree, withChanges} = input;
 		const opening = {name, agent, args: listAgentFlags(input)};
+		await adoptCommitted(project);
 		const {route, name: handoff} = findRoute(project, target, input.machine ?? findPlannedMachine(project, target));
 		if ((worktree !== undefined || withChanges) && route?.from === route?.to)
 			throw usageError(
@@ -59,5 +68,21 @@ export const open = operation({
 		const how = {...opening, again: Object.keys(receipts).length > 0, evenIfArchived: archivedAt !== undefined};
 		return {id, task, receiver: (await withSetupProgress(context, () => openHandoff(project, id, how))).id};
 	},
-	shell: async shell => finishFork(shell, await shell.run(), {...shell.input, open: true}),
+	async shell(shell) {
+		const {context, input} = shell;
+		const isShared = input.remote !== undefined || isSharedFile(resolveTypedPath(context.folder, input.target));
+		if (!isShared) return finishFork(shell, await shell.run(), {...input, open: true});
+		if (input.machine !== undefined || input.withChanges)
+			throw usageError(
+				'a shared handoff opens on this machine, with the work that it holds',
+				'leave out `--machine` and `--with-changes`',
+			);
+		const shared = shell.turnTo(accept, {...input, args: listAgentFlags(input)});
+		const taking = await shared.ask(await shared.run());
+		const {id, remote, sender, takenBy, receiptProblem, opened} = taking;
+		const share = {id, remote, sender, takenBy, receiptSent: remote !== null && !receiptProblem};
+		describeReceipt(taking).forEach(context.remark);
+		const print: typeof shell.print = (json, lines) => shell.print({...json, share}, lines);
+		if (opened) await finishFork({...shell, print}, opened, {...input, open: true});
+	},
 });

@@ -1,18 +1,22 @@
 import * as z from 'zod/mini';
-import {machineField, operation, toggle} from '../../operation.js';
+import {machineField, operation, option, toggle} from '../../operation.js';
 import * as safe from '../../remote/schemas.js';
 import {table} from '../../text/table.js';
-import {refresh} from '../../tracker/refresh.js';
-import {deliveryWords, handoffProgress} from '../../tracker/view-words.js';
+import {refresh, unlessDiskRefuses} from '../../tracker/refresh.js';
+import {deliveryWords, describeSharing, handoffProgress} from '../../tracker/view-words.js';
 import {type HandoffView, listHandoffs} from '../../tracker/views.js';
+import {addVerdicts} from '../handoffs/check.js';
+import {statusSchema} from '../handoffs/fields.js';
+import {adoptCommitted} from '../handoffs/find-document.js';
+import {labelCounts, writtenAgo} from '../handoffs/text.js';
 import {describeMisplaced} from '../project/misplaced.js';
-import {addVerdicts} from './check.js';
-import {statusSchema} from './fields.js';
-import {labelCounts, writtenAgo} from './text.js';
+import {listShared} from '../share/look.js';
 
 const describeState = ({state, archived}: HandoffView) => (archived ? `${state}, archived` : state);
 
-function describeEdge({sentTo, cameFrom}: HandoffView): string {
+function describeEdge(handoff: HandoffView): string {
+	const {sentTo, cameFrom} = handoff;
+	if (describeSharing(handoff)) return `, ${describeSharing(handoff)}`;
 	if (sentTo) return `, to ${sentTo.machine}`;
 	return cameFrom ? `, from ${cameFrom.machine}` : '';
 }
@@ -55,14 +59,18 @@ export const listAll = operation({
 	summary: 'list handoffs, each with its two facts',
 	input: z.object({
 		machine: machineField(),
-		all: toggle('--all', 'include archived handoffs'),
-		verdicts: toggle('--verdicts', "show each one's verdict, age, branch and counts of facts"),
+		remote: option('--remote <name>', 'list those that are shared on this git remote, which the screen then follows', {
+			conflicts: 'machine',
+		}),
+		all: toggle('--all', 'include archived handoffs, or with --remote replaced ones'),
+		verdicts: toggle('--verdicts', "show each one's verdict, age, branch and counts of facts", {conflicts: 'remote'}),
 	}),
 	output: () => z.object({handoffs: safe.list(z.union([judgedSchema(), safe.handoff]), 20_000)}),
 	effect: 'reads',
 	offeredTo: ['shell', 'remote'],
 	async run({project, folder}, {all, verdicts}): Promise<{handoffs: (HandoffView | Judged)[]}> {
 		await refresh(project);
+		await unlessDiskRefuses(() => adoptCommitted(project));
 		const handoffs = listHandoffs(project).filter(handoff => all || !handoff.archived);
 		return {handoffs: verdicts ? await addVerdicts(project, handoffs, folder) : handoffs};
 	},
@@ -71,4 +79,10 @@ export const listAll = operation({
 			handoffs.map(handoff => ('verdict' in handoff ? judgedRow(handoff) : row(handoff))),
 			describeNone(machine),
 		),
+	async shell(shell) {
+		const {remote, all} = shell.input;
+		if (remote === undefined) return shell.show(await shell.run());
+		const shared = shell.turnTo(listShared, {remote, all});
+		await shared.show(await shared.run());
+	},
 });
