@@ -10,12 +10,21 @@ import {dayTargets} from './day.js';
 import {monthsTargets} from './months.js';
 import {readerTargets} from './reader.js';
 import {printHeading} from './report.js';
+import {shareTargets} from './shares.js';
 import {againstTargets} from './targets.js';
 
 const {values, positionals} = parseArgs({options: {against: {type: 'string'}}, allowPositionals: true});
 const measures = values.against
 	? againstBuild
-	: {...againstTargets, ...attentionTargets, ...compactionTargets, ...readerTargets, ...dayTargets, ...monthsTargets};
+	: {
+			...againstTargets,
+			...attentionTargets,
+			...compactionTargets,
+			...readerTargets,
+			...dayTargets,
+			...shareTargets,
+			...monthsTargets,
+		};
 const clis = [checkout, values.against].filter(Boolean).map(findCli);
 const known = Object.keys(measures);
 const chosen = positionals.length > 0 ? positionals : known;
