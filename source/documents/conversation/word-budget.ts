@@ -25,11 +25,12 @@ function findWorth({form, text}: SessionEntry, bytes: number): number {
 	return bytes < 16 ? 1 : 4;
 }
 
+/** A teammate's words give way to the user's of the same kind. */
 function hold(entry: SessionEntry, length: number, worth?: number): Held {
 	const bytes = Buffer.byteLength(entry.text);
 	const aboutBytes = entry.form === 'reply' ? Buffer.byteLength(entry.about ?? '') : 0;
 	const rest = Buffer.byteLength(quoteEntry(entry)) - bytes - aboutBytes + 2;
-	return {entry, length, bytes, aboutBytes, rest, worth: worth ?? findWorth(entry, bytes)};
+	return {entry, length, bytes, aboutBytes, rest, worth: worth ?? findWorth(entry, bytes) - (entry.by ? 0.5 : 0)};
 }
 
 /** What a text may take when an ordinary one may take `cap`. A plan gets more, and a command's output less. */

@@ -3,6 +3,7 @@
 import {join} from 'node:path';
 import {errorCode, explain, ForklineError} from '../../errors.js';
 import {gitLines} from '../../git/git.js';
+import {isShallow} from '../../git/history.js';
 import {extractFile, readSigner} from '../../git/loose-commits.js';
 import {keepObjectsApart, type Scratch} from '../../git/pack.js';
 import {fetchRefs, listRemoteRefs, parseRefs, type Remote} from '../../git/transport.js';
@@ -73,9 +74,10 @@ async function fetchBases({root}: Project, remote: Remote | undefined, bases: re
 			[...parseRefs(await listRemoteRefs(remote, 'refs/heads/')).keys()].filter(ref => ref.startsWith('refs/heads/')),
 		);
 	if (remote && (await hasAll())) return;
-	const next = remote
+	const usual = remote
 		? 'ask its sender to run `git fetch`, and share it again'
 		: 'run `git fetch`, and see that this is a clone of the same project';
+	const next = (await isShallow(root)) ? 'this clone is shallow: run `git fetch --unshallow`' : usual;
 	throw new ForklineError(
 		'wrong-repository',
 		`its work stands on commits that ${remote ? `neither this clone nor ${remote.name} has` : 'this clone lacks'}`,

@@ -4,6 +4,7 @@ import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {startApp} from '../../support/app.js';
 import {addCodex} from '../../support/codex.js';
+import {rowBecomes, scriptForgetting} from '../../support/context.js';
 import {eventually} from '../../support/eventually.js';
 import {cloneInto} from '../../support/far.js';
 import {callIn, sampleDocument} from '../../support/script.js';
@@ -227,4 +228,36 @@ test('a handoff folder that someone committed is listed while it is checked out,
 	expect((await bob.json('handoffs', '--verdicts')).handoffs).toMatchObject([{task: 'refunds', verdict: 'untrusted'}]);
 	await bob.json('open', 'refunds', '--wait');
 	await bob.model.received(({all}) => all.includes('is untrusted'));
+});
+
+test("the document can be edited first, and after a compaction the sender's words come back under their name", async () => {
+	const {ada, join: joinTeam} = await startTeam();
+	await ada.start('cart', rules.ada);
+	await ada.json('config', 'set', 'editor', JSON.stringify(['sed', '-i', '1i An added line.']));
+	const {handoff} = await ada.json('share', 'cart', '--goal=refunds', '--remote=origin', '--edit', '--yes');
+	const screen = await ada.screen();
+	await screen.sees('shared on origin');
+	await screen.type('jH');
+	await screen.sees('Share it again');
+	await screen.type('\r');
+	await screen.sees('Uncommitted work');
+	await screen.type('\r');
+	await screen.sees('Share refunds?');
+	await screen.type('i');
+	await screen.sees('It replaces your earlier share');
+	await screen.type('y');
+	await screen.sees('Your teammate runs');
+
+	const bob = await joinTeam('Bob');
+	const {session, handoff: taken} = await bob.json('open', 'refunds', '--remote=origin', '--yes', '--wait');
+	expect([taken.id === handoff.id, bob.read(taken.path).match(/^An added line/gm).length]).toEqual([false, 2]);
+	await bob.session(session.id, 'idle');
+	scriptForgetting(bob.model);
+	const terminal = await bob.attach('refunds');
+	await terminal.say('/compact');
+	await rowBecomes(bob, session.id, {restored: true, status: 'idle'});
+	await terminal.say('Go on.');
+	const {all} = await bob.model.received(({last}) => last.includes('Go on.') && last.includes('Forkline restores'));
+	expect(all).toMatch(/From the teammate "Ada".*"Ada", Turn 1:\n> Never touch go\.mod/s);
+	expect(all).not.toContain('### From the user');
 });
