@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import {listAgentNames} from '../../agents/registry.js';
 import {readBranch} from '../../git/checkout.js';
-import type {OfferView} from '../../model/handoffs/offers.js';
+import type {listIncoming} from '../../model/handoffs/offers.js';
 import {journalLog, journalPath} from '../../model/journal.js';
 import {findWant} from '../../model/sessions/attention.js';
 import {type Origin, operation} from '../../operation.js';
@@ -54,7 +54,7 @@ export type Overview = {
 	/** The other machines whose items have been joined to the lists. */
 	machines?: MachineView[];
 	/** What others have shared on this machine's remotes, and has not been taken here. */
-	offers?: OfferView[];
+	incoming?: ReturnType<typeof listIncoming>;
 };
 
 export type Agents = Pick<Overview, 'agents' | 'installedAgents'>;
@@ -113,7 +113,7 @@ export function overviewSchema() {
 			z.object({name: safe.line, finishedAt: safe.orNull(safe.time), evidence: safe.orNull(safe.text)}),
 		),
 	});
-	return safe.schemaOf<Omit<Overview, 'machines' | 'offers'>>()(
+	return safe.schemaOf<Omit<Overview, 'machines' | 'incoming'>>()(
 		z.object({
 			branch: safe.orNull(safe.line),
 			sessions: safe.list(safe.session, mostRows),
@@ -163,7 +163,7 @@ export const overview = operation({
 	output: overviewSchema,
 	effect: 'reads',
 	offeredTo: ['remote'],
-	async run(context, {recentOnly = false, catchUp: extent}): Promise<Omit<Overview, 'machines' | 'offers'>> {
+	async run(context, {recentOnly = false, catchUp: extent}): Promise<Omit<Overview, 'machines' | 'incoming'>> {
 		if (extent) await catchUp(context.project);
 		if (extent === 'past') await importPast(context.project);
 		const whole = {...readOverview(context, recentOnly), ...listAgents()};

@@ -90,7 +90,7 @@ export async function sendShare(
 	const {edit, ...input} = intent.input;
 	const edited = edit && (await editDocument(api, terminal, {type: 'edit', handoff: input.handoff, open: false}));
 	const sharing = await api.call('share', input);
-	if (sharing.share) return say(`Shared on ${sharing.remote}. Your teammate runs: ${sharing.share.command}`);
+	if (sharing.share) return say(`Shared. Your teammate runs: ${sharing.share.command}`);
 	const again = {...input, handoff: sharing.handoff.id, goal: undefined, noModel: undefined};
 	const preview = previewSharing(sharing);
 	const choices: MenuItem[] = [

@@ -99,16 +99,16 @@ export function viewOffers(journal: Journal, remote: string, offers: readonly Of
 	}));
 }
 
-/** A `problem` is why the remote could not be read at the last try. */
-export type OfferView = ReturnType<typeof viewOffers>[number] & {problem?: string};
+export type OfferView = ReturnType<typeof viewOffers>[number];
 
-/** The shares that wait for this project. */
-export function listIncoming(project: Project): OfferView[] {
-	return [...(attempt(() => readLooks(project)) ?? [])].flatMap(([remote, {offers, problem}]) =>
-		viewOffers(readJournal(project), remote, offers).flatMap(offer =>
-			offer.handoff || offer.replacedBy ? [] : {...offer, problem},
-		),
-	);
+/** The shares that wait for this project, and why a remote could not be read at the last try. */
+export function listIncoming(project: Project): {offers: OfferView[]; problems: string[]} {
+	const looks = [...(attempt(() => readLooks(project)) ?? [])];
+	const all = looks.flatMap(([remote, {offers}]) => viewOffers(readJournal(project), remote, offers));
+	return {
+		offers: all.filter(({handoff, replacedBy}) => !handoff && !replacedBy),
+		problems: looks.flatMap(([, {problem}]) => problem ?? []),
+	};
 }
 
 const lookInterval = 5 * minute;

@@ -32,7 +32,6 @@ const offerEntries = (offer: OfferView, state: ScreenState): Entry[] => [
 	['From', `${offer.sender}, ${clock(offer.sharedAt, state.now)}, on ${offer.remote}`],
 	['State', describeOfferState(offer), 'attention'],
 	['Goal', offer.goal],
-	['Last look', offer.problem, 'bad'],
 	['Id', offer.id, 'faint'],
 ];
 

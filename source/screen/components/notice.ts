@@ -128,6 +128,9 @@ function warningLines(state: ScreenState): Span[][] {
 		);
 	}
 	for (const text of describeLostMachines(state.overview)) lines.push(oneLine(state, text, 'attention'));
+	const [problem] = state.overview.incoming?.problems ?? [];
+	if (problem && (state.view === 'handoffs' || selectedRow(state)?.offer))
+		lines.push(oneLine(state, `What is shared may have changed: ${problem}`, 'attention'));
 	const marked = listMarked(state).length;
 	if (marked > 0 && state.mode.kind === 'browse' && state.view !== 'projects') {
 		const keys = `Press ${keyFor(state, 'message')} to send one line to all, or ${keyFor(state, 'clear')} to unmark`;

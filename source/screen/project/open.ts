@@ -41,7 +41,11 @@ export function openProjectApi(project: Project, folder = project.root): Project
 
 	function readLocal(recentOnly = false): Overview {
 		agents ??= listAgents();
-		return {...readOverview({project, folder}, recentOnly), ...agents, offers: recentOnly ? [] : listIncoming(project)};
+		return {
+			...readOverview({project, folder}, recentOnly),
+			...agents,
+			incoming: recentOnly ? undefined : listIncoming(project),
+		};
 	}
 
 	function join(local: Overview): Overview {

@@ -102,8 +102,8 @@ function sessionItems(
 	});
 }
 
-const offerItems = ({overview: {offers = []}, filter}: RowInputs): RowItem[] =>
-	offers.map(offer => ({
+const offerItems = ({overview: {incoming}, filter}: RowInputs): RowItem[] =>
+	(incoming?.offers ?? []).map(offer => ({
 		id: `${offer.id} ${offer.remote}`,
 		createdAt: offer.sharedAt,
 		offer,

@@ -176,7 +176,7 @@ test('a refused push, a dead remote, and bad cards each get a cause, and a list 
 		'core.askPass',
 		bob.write(join(bob.root, 'ask'), `#!/bin/sh\ntouch ${asked}\n`, {mode: 0o755}),
 	);
-	await (await bob.screen()).sees('from Ada', 'Last look');
+	await (await bob.screen()).sees('from Ada', 'may have changed: git ls-remote was refused');
 	expect(existsSync(asked)).toBe(false);
 	server.stop();
 	expect((await ada.refusal(...share)).code).toBe('unreachable');
