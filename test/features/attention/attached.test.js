@@ -12,6 +12,11 @@ test('while attached, the status line names who else wants the user, the bell ri
 	app.write(join(app.env.HOME, '.claude.json'), JSON.stringify({hasCompletedOnboarding: true, projects}));
 	const odd = '#[x]#{a},%H';
 	await app.start('cart');
+	// A start that is slow wants the user too, so these come before the bells are counted.
+	await app.json('new', '--name=db', '--permission-mode', 'manual', {cwd: api});
+	await app.json('new', `--name=${odd}`);
+	await becomes(app, 'db', {status: 'idle'}, {cwd: api});
+	await becomes(app, odd, {status: 'idle'});
 	await becomes(app, 'cart', {unread: true, activity: 'Done.'});
 	const terminal = await app.terminal([process.execPath, app.cli, 'attach', 'cart'], {columns: 80, rows: 24});
 	await terminal.sees('Back to Forkline: F12');
@@ -24,10 +29,10 @@ test('while attached, the status line names who else wants the user, the bell ri
 	await becomes(app, 'cart', {unread: false, activity: 'Added. It passes.'});
 
 	app.model.on('Migrate.', {tool: 'Bash', input: {command: 'touch migrated'}}, {text: 'Migrated.'});
-	await app.json('new', '--name=db', '--permission-mode', 'manual', 'Migrate.', {cwd: api});
+	await app.json('send', 'db', 'Migrate.', {cwd: api});
 	await terminal.sees(/ api\/db needs you +Next: ctrl\+q n {2}Back: ctrl\+q q/);
 	await eventually(() => bells() === 1);
-	await app.json('new', `--name=${odd}`, 'Say hello.');
+	await app.json('send', odd, 'Say hello.');
 	await terminal.sees(` api/db needs you  ${odd} done `);
 	await eventually(() => bells() === 2);
 
