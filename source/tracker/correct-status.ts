@@ -75,11 +75,12 @@ async function noteScreenAtRest({store}: Project, session: Session, screen: Scre
 	if (text === undefined) return undefined;
 	const shown = screen.read(text, session);
 	const known = readScreenNote(store, reported.run);
-	const wasOpen = known?.status === 'waiting' && known.at > reported.at;
-	if (shown?.kind === 'dialog' && !wasOpen) {
+	// A look that overlapped the turn's last hook may have noted `working` after it.
+	const noted = known && known.at > reported.at ? known.status : 'idle';
+	if (shown?.kind === 'dialog' && noted !== 'waiting') {
 		const outOfQuota = shown.outOfQuota ?? reported.outOfQuota;
 		writeScreenNote(store, reported.run, {v: 1, at, status: 'waiting', waitingFor: shown.waitingFor, outOfQuota});
-	} else if (shown?.kind !== 'dialog' && wasOpen) {
+	} else if (shown?.kind !== 'dialog' && noted !== 'idle') {
 		writeScreenNote(store, reported.run, {v: 1, at, status: 'idle'});
 	}
 	return shown;

@@ -1,5 +1,6 @@
 import {expect, test} from 'vitest';
 import {startApp} from '../../support/app.js';
+import {filesUnder, storeOf} from '../../support/files.js';
 import {addGemini, geminiPrompt, sayToGemini} from '../../support/gemini.js';
 
 test('a dialog between turns needs you, and takes no message', {timeout: 400_000}, async () => {
@@ -19,5 +20,10 @@ test('a dialog between turns needs you, and takes no message', {timeout: 400_000
 		await terminal.press('Escape');
 		await terminal.sees(geminiPrompt);
 	}
+	await app.session('shop', 'idle');
+
+	// A look at the screen that began just before a turn's last hook may be noted after it.
+	const note = filesUnder(storeOf(app)).find(path => path.endsWith('.screen'));
+	app.write(note, JSON.stringify({v: 1, at: Date.now(), status: 'working'}));
 	await app.session('shop', 'idle');
 });
