@@ -144,9 +144,10 @@ test('first connections may race, a shared one may hang, and the state folder ma
 test('a silent link ends a watch and an attach, leaves the terminal sane, and does not hold up the list', async () => {
 	const near = await startApp({host: 'tmux'});
 	const far = await addFar(near);
-	far.write(join(far.env.HOME, '.profile'), `ps -o ppid= -p $PPID >${far.root}/sshd-pid\n`, {flag: 'a'});
+	far.write(join(far.env.HOME, '.profile'), `ps -o ppid= -p $PPID >>${far.root}/sshd-pids\n`, {flag: 'a'});
 	const {pid} = await far.start('tax');
 	const events = openAdded(near).watch();
+	await eventually(() => events.length > 0);
 	const terminal = await near.terminal([which('bash'), '--norc']);
 	await terminal.type(`node ${near.cli} attach box:tax; stty -a | tr ' ' '\\n' | grep -x -e echo -e icanon\r`);
 	await terminal.sees(/^❯/m);
@@ -154,13 +155,13 @@ test('a silent link ends a watch and an attach, leaves the terminal sane, and do
 	expect(await modes()).toMatch(/^1 1 1/);
 
 	// The far end of the pipes stops, as a network does when a laptop is shut.
-	const server = Number(far.read(join(far.root, 'sshd-pid')));
-	process.kill(server, 'SIGSTOP');
+	const servers = new Set(far.read(join(far.root, 'sshd-pids')).match(/\d+/g).map(Number));
+	for (const server of servers) process.kill(server, 'SIGSTOP');
 	expect((await listOne(near)).problem.message).toContain('no answer within 8 s');
 	expect(await eventually(() => events.find(({isLost}) => isLost))).toMatchObject({code: 'unreachable'});
 	await terminal.sees('link to box was lost', /^icanon\necho$/m);
 	expect(await modes()).toBe('0 0 0 1');
-	process.kill(server, 'SIGKILL');
+	for (const server of servers) process.kill(server, 'SIGKILL');
 	expect(await far.sessions()).toMatchObject([{pid, status: 'idle'}]);
 });
 

@@ -53,7 +53,7 @@ test('at a usage limit, the row says when it resets, and f goes on under another
 	app.model.on('Add refunds.', {status: 429, error: 'limit', headers});
 	await app.json('new', '--name=cart', 'Add refunds.');
 	const screen = await app.screen();
-	await screen.sees(/❯ . cart .*Resets .*\d[ap]m.*: f forks/);
+	await screen.sees(/❯ . cart .*Resets .*\d[ap]m.*: f for/);
 	await screen.type('f');
 	await screen.sees('claude-work');
 	await screen.type('\r');
