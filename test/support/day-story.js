@@ -59,7 +59,7 @@ async function forkTwice({model}, screen) {
 	await screen.sees(/In all +3 sessions/);
 	await look(screen, 'line');
 	await screen.type('t');
-	await screen.sees('I have read the handoff.');
+	await screen.sees('] turn', 'I have read the handoff.');
 	await screen.type('q');
 	await screen.sees(/refunds-ui ↰2 +idle/);
 }

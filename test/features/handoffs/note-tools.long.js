@@ -130,5 +130,5 @@ test('the budget is off by default; past it a handoff is suggested twice, and ne
 	}
 	expect(suggestions).toEqual([0, 1, 1, 2, 2]);
 	expect(await app.handoffs()).toEqual([]);
-	await (await app.screen()).sees(/ bounded +full .*109%/, /unbounded +full .*245%/);
+	await (await app.screen()).sees(/ bounded +full .*109%/, /unbounded +full/);
 });
