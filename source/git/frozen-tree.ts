@@ -1,10 +1,11 @@
 // Keeps a worktree's files as they are now, to compare with later. The index and the objects that this takes lie in a
 // folder of their own, so the repository gains nothing.
-import {copyFileSync, lstatSync, utimesSync} from 'node:fs';
+import {lstatSync} from 'node:fs';
 import {join} from 'node:path';
-import {attempt, makeFolder, readText, remove, tryStat, writeWhole} from '../system/files.js';
+import {attempt, makeFolder, readText, remove, writeWhole} from '../system/files.js';
 import {type FileChange, readFileChanges} from './diff.js';
 import {findGitPath, gitLines, gitOutput} from './git.js';
+import {copyIndex} from './pack.js';
 import {outsideOwnFolder} from './status.js';
 
 /** A folder of generated files may not be ignored yet. */
@@ -22,13 +23,8 @@ export const readFrozenTree = (folder: string) => readText(join(folder, 'tree'))
 export async function freezeTree(top: string, folder: string): Promise<string> {
 	remove(folder);
 	makeFolder(folder);
-	const [index, copy] = [await findGitPath(top, 'index'), join(folder, 'index')];
-	const stat = tryStat(index);
-	if (stat) {
-		copyFileSync(index, copy);
-		// By the index's time, git knows which files may have changed within the same second.
-		utimesSync(copy, stat.atime, stat.mtime);
-	}
+	const copy = join(folder, 'index');
+	await copyIndex(top, copy);
 	const options = {
 		env: {...(await useObjects(top, folder)), GIT_INDEX_FILE: copy},
 		settings: ['core.splitIndex=false'],

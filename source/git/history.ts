@@ -141,4 +141,4 @@ export const listProjectFiles = (top: string) =>
 
 /** The full hashes of the commits that these hashes name. One that names no commit is left out. */
 export const listKnownCommits = (top: string, hashes: readonly string[]) =>
-	gitLines(top, ['rev-list', '--no-walk', '--ignore-missing', ...hashes, '--']);
+	gitLines(top, ['rev-list', '--no-walk', '--ignore-missing', '--stdin'], '\n', {input: [...hashes, ''].join('\n')});

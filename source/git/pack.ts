@@ -81,16 +81,19 @@ export async function keepObjectsApart(top: string, folder: string): Promise<Scr
 	return {env: {GIT_OBJECT_DIRECTORY: objects}};
 }
 
-/** The same, with a copy of the index. */
-async function prepareScratch(top: string, folder: string): Promise<GitOverrides> {
-	const [apart, index] = await Promise.all([keepObjectsApart(top, folder), findGitPath(top, 'index')]);
-	const env = {...apart.env, GIT_INDEX_FILE: join(folder, 'index')};
+export async function copyIndex(top: string, copy: string): Promise<void> {
+	const index = await findGitPath(top, 'index');
 	const stat = tryStat(index);
-	if (stat) {
-		copyFileSync(index, env.GIT_INDEX_FILE);
-		// Git tells by the index's time which files may have changed unseen.
-		utimesSync(env.GIT_INDEX_FILE, stat.atime, stat.mtime);
-	}
+	if (!stat) return;
+	copyFileSync(index, copy);
+	// Git tells by the index's time which files may have changed unseen.
+	utimesSync(copy, stat.atime, stat.mtime);
+}
+
+/** New objects and the index go in `folder`. */
+async function prepareScratch(top: string, folder: string): Promise<GitOverrides> {
+	const env = {...(await keepObjectsApart(top, folder)).env, GIT_INDEX_FILE: join(folder, 'index')};
+	await copyIndex(top, env.GIT_INDEX_FILE);
 	return {env, settings: ['core.splitIndex=false', 'pack.packSizeLimit=0', withoutHooks], timeout: longTimeout};
 }
 

@@ -21,7 +21,7 @@ export type Remote = {top: string; name: string; asks: 'terminal' | 'window' | '
 
 export const listRemotes = (top: string) => gitLines(top, ['remote']);
 
-export async function listPushAddresses({top, name}: Remote): Promise<string[]> {
+export async function listPushAddresses({top, name}: Pick<Remote, 'top' | 'name'>): Promise<string[]> {
 	return (await gitLines(top, ['remote', 'get-url', '--push', '--all', '--', name])).map(withoutCredentials);
 }
 

@@ -6,12 +6,6 @@ import {type Changes, describeRange, type Scratch} from './pack.js';
 /** `bases` are the commits that the work stands on, and that are not sent. */
 export type Unpushed = {head: string; bases: readonly string[]; changes?: Changes};
 
-/** Those of the commits that the repository has. */
-export const listCommitsHere = (top: string, commits: readonly string[]) =>
-	gitLines(top, ['rev-list', '--no-walk', '--ignore-missing', '--stdin'], '\n', {
-		input: describeRange([...commits], []),
-	});
-
 /** The newest commits of a history that are reached from any of the `tips`. */
 export async function findBases(top: string, head: string, tips: readonly string[]): Promise<string[]> {
 	const walked = await gitLines(top, ['rev-list', '--boundary', '--stdin'], '\n', {input: describeRange([head], tips)});

@@ -7,10 +7,11 @@ import {findTopFolder, isInRepository} from '../../git/checkout.js';
 import {askedTimeout} from '../../git/feedback.js';
 import {gitLines, gitOutput} from '../../git/git.js';
 import {askForge, describeGhFailure, runGh} from '../../git/github.js';
-import {runGitAtLength, withoutCredentials} from '../../git/long-commands.js';
+import {runGitAtLength} from '../../git/long-commands.js';
 import {readOperation} from '../../git/operation.js';
 import {readProvided} from '../../git/provided-files.js';
 import {outsideOwnFolder, readStatus} from '../../git/status.js';
+import {listPushAddresses} from '../../git/transport.js';
 import {findRecord, readBaseBranch, readWorktreeKind, removeWorktree} from '../../git/worktrees.js';
 import {operation} from '../../operation.js';
 import * as safe from '../../remote/schemas.js';
@@ -110,10 +111,10 @@ async function planPush(top: string) {
 	const {pr, unavailable} = await askForge(top, branch);
 	if (unavailable && !pr)
 		throw new ForklineError('gh-failed', `${unavailable}, so nothing was pushed`, 'run `gh auth status`');
-	const addresses = await gitLines(top, ['remote', 'get-url', '--push', '--all', '--', remote]);
+	const addresses = await listPushAddresses({top, name: remote});
 	const commits = await gitLines(top, ['log', '--format=%h %s', head, '--not', `--remotes=${remote}`, '--']);
 	const pull = pr?.state === 'OPEN' ? pr.url : null;
-	return {branch, tip: head, base, remote, address: withoutCredentials(addresses.join(', ')), commits, pull};
+	return {branch, tip: head, base, remote, address: addresses.join(', '), commits, pull};
 }
 
 export const publish = operation({

@@ -16,7 +16,8 @@ const describeState = ({state, archived}: HandoffView) => (archived ? `${state},
 
 function describeEdge(handoff: HandoffView): string {
 	const {sentTo, cameFrom} = handoff;
-	if (describeSharing(handoff)) return `, ${describeSharing(handoff)}`;
+	const sharing = describeSharing(handoff);
+	if (sharing) return `, ${sharing}`;
 	if (sentTo) return `, to ${sentTo.machine}`;
 	return cameFrom ? `, from ${cameFrom.machine}` : '';
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import {isInRepository} from '../../git/checkout.js';
-import {gitLines} from '../../git/git.js';
+import {listProjectFiles} from '../../git/history.js';
 import {readSessionQuickly} from '../../model/find.js';
 import {operation, option} from '../../operation.js';
 import * as safe from '../../remote/schemas.js';
@@ -18,11 +18,7 @@ export const listFiles = operation({
 	async run({project, folder}, {session}) {
 		const cwd = session === undefined ? folder : readSessionQuickly(project, session).cwd;
 		if (!isInRepository(cwd)) return listFolder(cwd).slice(0, mostFiles);
-		const files = await gitLines(
-			cwd,
-			['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--deduplicate'],
-			'\0',
-		);
-		return files.slice(0, mostFiles);
+		// A file in conflict is listed once for each side.
+		return [...new Set(await listProjectFiles(cwd))].slice(0, mostFiles);
 	},
 });

@@ -3,11 +3,10 @@
 import {join} from 'node:path';
 import {errorCode, explain, ForklineError} from '../../errors.js';
 import {gitLines} from '../../git/git.js';
-import {isShallow} from '../../git/history.js';
+import {isShallow, listKnownCommits} from '../../git/history.js';
 import {extractFile, readSigner} from '../../git/loose-commits.js';
 import {keepObjectsApart, type Scratch} from '../../git/pack.js';
 import {fetchRefs, listRemoteRefs, parseRefs, type Remote} from '../../git/transport.js';
-import {listCommitsHere} from '../../git/unpushed.js';
 import {hint, step} from '../../hints.js';
 import {match} from '../../model/find.js';
 import {mapOwnShares, type Offer, viewOffers} from '../../model/handoffs/offers.js';
@@ -66,7 +65,7 @@ async function download(project: Project, remote: Remote, query: string, scratch
 
 /** The commits that the work stands on are fetched from the remote's branches, with no ref. */
 async function fetchBases({root}: Project, remote: Remote | undefined, bases: readonly string[]): Promise<void> {
-	const hasAll = async () => (await listCommitsHere(root, bases)).length === new Set(bases).size;
+	const hasAll = async () => (await listKnownCommits(root, bases)).length === new Set(bases).size;
 	if (await hasAll()) return;
 	if (remote)
 		await fetchRefs(
@@ -89,7 +88,7 @@ async function fetchBases({root}: Project, remote: Remote | undefined, bases: re
 async function refuseOtherProject({root}: Project, {manifest, bases, scratch}: Unpacked): Promise<void> {
 	if (bases.length > 0) return;
 	const history = await gitLines(root, ['rev-list', manifest.past.work.head, '--'], '\n', scratch);
-	if ((await listCommitsHere(root, history)).length > 0) return;
+	if ((await listKnownCommits(root, history)).length > 0) return;
 	throw new ForklineError(
 		'wrong-repository',
 		`${root} has no commit of the work's history`,

@@ -2,9 +2,10 @@
 import {createHash} from 'node:crypto';
 import {join} from 'node:path';
 import {readDocument} from '../../documents/parse/read.js';
+import {listKnownCommits} from '../../git/history.js';
 import {keepObjectsApart} from '../../git/pack.js';
 import {listRemoteRefs, parseRefs, type Remote} from '../../git/transport.js';
-import {findBases, listCommitsHere, listFetchedTips} from '../../git/unpushed.js';
+import {findBases, listFetchedTips} from '../../git/unpushed.js';
 import {wordsFileName} from '../../model/handoffs/folder.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import type {Project} from '../../store/project.js';
@@ -22,7 +23,7 @@ async function listPushedTips(top: string, remote: Remote | undefined): Promise<
 	const fetched = await listFetchedTips(top, remote?.name);
 	if (!remote) return fetched.map(({tip}) => tip);
 	const branches = parseRefs(await listRemoteRefs(remote, 'refs/heads/'));
-	const here = new Set(await listCommitsHere(top, [...branches.values()]));
+	const here = new Set(await listKnownCommits(top, [...branches.values()]));
 	const hasMovedOn = (branch: string) =>
 		branches.has(`refs/heads/${branch}`) && !here.has(branches.get(`refs/heads/${branch}`) ?? '');
 	return [...here, ...fetched.flatMap(({branch, tip}) => (hasMovedOn(branch) ? tip : []))];

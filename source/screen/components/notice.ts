@@ -141,8 +141,8 @@ function warningLines(state: ScreenState): Span[][] {
 		const amount = count(cutOff, 'session was', 'sessions were');
 		lines.push(oneLine(state, `${amount} cut off. Press ${keyFor(state, 'resumeAll')} to resume`, 'attention'));
 	}
-	if (lines.length > 0 || !state.offersSetup || state.mode.kind !== 'browse' || readQueue(state).length > 0)
-		return lines.length > 0 ? lines : [[]];
+	if (lines.length > 0) return lines;
+	if (!state.offersSetup || state.mode.kind !== 'browse' || readQueue(state).length > 0) return [[]];
 	return [
 		oneLine(
 			state,
