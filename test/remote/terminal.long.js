@@ -62,7 +62,7 @@ test('a far shell outlives a ctrl+c, and a far editor changes the far document',
 	await far.start('tax');
 	const shell = await show(await api.openTerminal('shellTicket', {session: 'tax'}));
 	await shell.sees('A shell in');
-	await shell.type('echo sle""eping; sleep 100\r');
+	await shell.type(`sh -c 'echo sle""eping; exec sleep 100'\r`);
 	await shell.sees('sleeping');
 	await shell.press('C-c');
 	await shell.type('echo "in $PWD"; exit\r');

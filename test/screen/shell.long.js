@@ -15,7 +15,8 @@ test("a shell opens in the session's own folder, and the screen comes back howev
 		await outer.sees('┌ Sessions', /side +idle/);
 		await outer.type('!');
 		await outer.loses('┌ Sessions');
-		await outer.type(`pwd > where; echo round $((${round}+1)); sleep 60\r`);
+		// The process that is to be interrupted speaks itself, so that it is there for the signal.
+		await outer.type(`pwd > where; sh -c 'echo round $((${round}+1)); exec sleep 60'\r`);
 		await outer.sees(`round ${round + 1}`);
 		await outer.press('C-c');
 		await outer.type(`echo again $((${round}+1))\r`);

@@ -97,7 +97,8 @@ test('a session that moves to the background leaves no request behind', async ()
 	const request = await requestOf(app, 'tax');
 	const {pid} = await app.session('tax');
 	await terminal.press('Enter');
-	await eventually(async () => (await app.session('tax')).pid !== pid, terminal.text);
+	// Between the two processes it has none.
+	await eventually(async () => ((await app.session('tax')).pid ?? pid) !== pid, terminal.text);
 	await eventually(() => !filesUnder(storeOf(app)).some(path => path.includes(request.id)));
 	expect((await app.refusal(...answer(request, '--allow'))).code).toBe('request-gone');
 	expect(existsSync(join(app.project, 'never'))).toBe(false);
