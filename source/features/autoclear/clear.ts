@@ -14,7 +14,7 @@ import {waitUntil} from '../../system/wait.js';
 import {isUnread, openHolder} from '../../tracker/notes.js';
 import {findMod, isActive, type OptIn, readOptIn, type Template} from './opt-in.js';
 import {builtInTerminal} from './terminals.js';
-import {heldBack, longestStopWait, requireNoNewTurn, sessionDriver, typeLine, waitForStop} from './type-safely.js';
+import {HeldBack, longestStopWait, requireNoNewTurn, sessionDriver, typeLine, waitForStop} from './type-safely.js';
 
 const clearedOutcome = 'cleared';
 
@@ -56,9 +56,9 @@ export async function clearInPlace(project: Project, id: string, {since, templat
 		const status = requireNoNewTurn(project, id, since);
 		onClearing();
 		const refusal = await mod.clear(project.store, status, prompt);
-		if (refusal) throw heldBack(refusal);
+		if (refusal) throw new HeldBack(refusal);
 	} else if (driver) await typeLine(project, id, driver, '/clear', since, onClearing);
-	else throw heldBack("Forkline's mod has not loaded in it, and it has no terminal to type into");
+	else throw new HeldBack("Forkline's mod has not loaded in it, and it has no terminal to type into");
 
 	const successor = await waitUntil(() => readSession(project, id).successor, 20_000);
 	if (!successor) throw new ForklineError('held-back', 'no fresh conversation began', 'look at the session');
@@ -134,7 +134,7 @@ export async function runAutoclear(project: Project, id: string, savedAt: number
 		const {run} = await waitForStop(project, id, savedAt);
 		// Either may have changed during the wait.
 		const template = await requireTemplate(project, session);
-		if (!findUnreadNote(readJournal(project), session)) throw heldBack('the note is gone, or has been read');
+		if (!findUnreadNote(readJournal(project), session)) throw new HeldBack('the note is gone, or has been read');
 
 		await clearInPlace(project, id, {
 			since: savedAt,
@@ -148,7 +148,7 @@ export async function runAutoclear(project: Project, id: string, savedAt: number
 		await ringUntilAwake(project.store, run);
 	} catch (error) {
 		// A refusal by the mod has cleared nothing, so the note may be tried again.
-		typed &&= !explain(error).message.startsWith('nothing was done');
+		typed &&= !(error instanceof HeldBack);
 		recordOutcome(explain(error).message);
 	}
 }

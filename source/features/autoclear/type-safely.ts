@@ -1,6 +1,6 @@
 // The one place where Forkline types into a session.
 import {getAgent} from '../../agents/registry.js';
-import {explain, ForklineError} from '../../errors.js';
+import {ForklineError} from '../../errors.js';
 import {readSession} from '../../model/find.js';
 import {type RunStatus, readRunStatus} from '../../model/sessions/run-status.js';
 import type {Session} from '../../model/sessions/session.js';
@@ -17,14 +17,14 @@ export const longestStopWait = 2 * minute;
 /** How long a session's screen goes on changing after its turn has ended, in milliseconds. */
 const settlingTime = 1500;
 
-export const heldBack = (why: string) =>
-	new ForklineError(
-		'held-back',
-		`nothing was done, because ${why}`,
-		'do it by hand, or try again when the session is idle',
-	);
+/** The session was left as it is. */
+export class HeldBack extends ForklineError {
+	constructor(readonly why: string) {
+		super('held-back', `nothing was done, because ${why}`, 'do it by hand, or try again when the session is idle');
+	}
+}
 
-export const isNewTurn = (error: unknown) => explain(error).message.endsWith('a new turn began');
+export const isNewTurn = (error: unknown) => error instanceof HeldBack && error.why === 'a new turn began';
 
 export function sessionDriver(project: Project, {name, run}: Session, template: Template): TerminalDriver {
 	if (run?.address?.host === 'background') {
@@ -40,8 +40,8 @@ export function requireNoNewTurn(project: Project, id: string, since: number): R
 	const session = readSession(project, id);
 	const status = session.run && readRunStatus(project.store, session.run.id);
 	const hasEnded = currentActivity(project, session).status === 'ended';
-	if (status?.session !== id || hasEnded) throw heldBack('the conversation has ended');
-	if ((status.promptedAt ?? 0) > since) throw heldBack('a new turn began');
+	if (status?.session !== id || hasEnded) throw new HeldBack('the conversation has ended');
+	if ((status.promptedAt ?? 0) > since) throw new HeldBack('a new turn began');
 	return status;
 }
 
@@ -52,7 +52,7 @@ export async function waitForStop(project: Project, id: string, since: number, l
 		return (status.stoppedAt ?? 0) > since ? status : undefined;
 	};
 	const stopped = await waitUntil(readStopped, limit, 100);
-	if (!stopped) throw heldBack('the turn did not end within two minutes');
+	if (!stopped) throw new HeldBack('the turn did not end within two minutes');
 	await pause(settlingTime);
 	return stopped;
 }
@@ -61,13 +61,13 @@ async function requireIdle(project: Project, id: string, since: number): Promise
 	await refreshRunning(project, true);
 	requireNoNewTurn(project, id, since);
 	const {status} = currentActivity(project, readSession(project, id));
-	if (status !== 'idle') throw heldBack(status === 'waiting' ? 'a dialog is open' : 'a new turn began');
+	if (status !== 'idle') throw new HeldBack(status === 'waiting' ? 'a dialog is open' : 'a new turn began');
 }
 
 /** Makes a function that reads what is typed at the session's prompt; nothing if the terminal cannot be read. */
 async function promptReader(session: Session, {read}: TerminalDriver) {
 	const promptBox = await getAgent(session.agent).promptBox?.();
-	if (!promptBox) throw heldBack('Forkline cannot see the prompt of this agent');
+	if (!promptBox) throw new HeldBack('Forkline cannot see the prompt of this agent');
 	return read && (async () => promptBox.typedAtPrompt(await read()));
 }
 
@@ -83,10 +83,10 @@ export async function typeLine(
 	await requireIdle(project, id, since);
 	const readPrompt = await promptReader(readSession(project, id), driver);
 	const listingFailure = readListingFailure(project);
-	if (!readPrompt && listingFailure) throw heldBack(`an open dialog could not be ruled out: ${listingFailure}`);
+	if (!readPrompt && listingFailure) throw new HeldBack(`an open dialog could not be ruled out: ${listingFailure}`);
 	const draft = readPrompt ? await readPrompt() : '';
-	if (draft === undefined) throw heldBack('a dialog is open, or the prompt is out of sight');
-	if (draft !== '') throw heldBack('the user has a draft');
+	if (draft === undefined) throw new HeldBack('a dialog is open, or the prompt is out of sight');
+	if (draft !== '') throw new HeldBack('the user has a draft');
 	requireNoNewTurn(project, id, since);
 
 	onTyping();
