@@ -159,6 +159,8 @@ export type Mod = {
 	/** The file that the agent must watch for its mod to hear of an order. This makes it. */
 	prepare(store: string, run: string): string;
 	hasLoaded(store: string, status: RunStatus): boolean;
+	/** Waits for its figures of the turn that has just ended, if it has loaded. */
+	waitForMeasure(store: string, status: RunStatus): Promise<void>;
 	/** Clears the conversation unless the user has spoken since its last turn, then submits a prompt. Returns why it did not. */
 	clear(store: string, status: RunStatus, prompt?: string): Promise<string | undefined>;
 	/** Gives an idle session the user's prompt, and says how that stands. However often it is called with one id, it gives it once. */

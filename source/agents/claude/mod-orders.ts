@@ -15,6 +15,7 @@ const makeReportSchema = (): z.ZodMiniType<Report> =>
 	z.object({
 		conversation: z.string(),
 		compactsAt: z.nullish(z.number()),
+		measuredAt: z.optional(z.number()),
 		answers: z.optional(z.record(z.string(), z.nullable(z.string()))),
 	});
 
@@ -27,6 +28,14 @@ export function readReport(store: string, {run, conversation}: RunStatus): Repor
 }
 
 export const hasLoaded = (store: string, status: RunStatus) => readReport(store, status) !== undefined;
+
+/** A turn can move the point of compaction, as another model does, or a large first request. The mod reports after the hooks have begun. */
+export async function waitForMeasure(store: string, status: RunStatus): Promise<void> {
+	await waitUntil(() => {
+		const report = readReport(store, status);
+		return !report || (report.measuredAt ?? 0) >= (status.promptedAt ?? 0);
+	}, 5000);
+}
 
 /** The file is written in place, since a watch may not follow a rename. */
 function writeOrder(store: string, run: string, text: string, flag = 'w'): string {

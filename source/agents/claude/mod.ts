@@ -9,6 +9,7 @@ export type Order = {id: string; conversation: string; until: number; clears?: {
 export type Report = {
 	conversation: string;
 	compactsAt?: number | null;
+	measuredAt?: number;
 	answers?: Record<string, string | null>;
 	/** The user has pressed Stop. Claude Code takes no prompt from a mod until they have sent one themselves. */
 	isStopped?: boolean;
@@ -59,7 +60,7 @@ async function tell($: Engine, news: Partial<Report>): Promise<void> {
 
 async function measure($: Engine): Promise<void> {
 	const {breakdown} = (await $.session.usage({breakdown: 'summary'})).context;
-	if (breakdown) await tell($, {compactsAt: breakdown.autoCompactThreshold ?? null});
+	if (breakdown) await tell($, {compactsAt: breakdown.autoCompactThreshold ?? null, measuredAt: Date.now()});
 }
 
 /** A command waits for a turn's end, so it must never be given during one. */
@@ -115,12 +116,13 @@ export function register(on: On): void {
 			void tell($, {isStopped: false}).catch(ignore);
 		return next(event);
 	});
-	on('classic.FileChanged', ($, event, next) => {
+	on('classic.FileChanged', async ($, event, next) => {
+		// Claude Code takes no command or prompt while this hook runs, and the user's own hooks run inside `next`.
+		const result = await next(event);
 		if (orderFile.test(event.file_path)) {
 			orderPath = event.file_path;
-			// Claude Code runs no command from inside a hook.
 			$.clock.after(1, () => void obey($, event.file_path).catch(ignore));
 		}
-		return next(event);
+		return result;
 	});
 }

@@ -34,6 +34,7 @@ async function readUsage(agent: Agent, {promptedAt = 0}: RunStatus, {conversatio
 }
 
 export async function measureContext(project: Project, agent: Agent, status: RunStatus, event: Stopped): Promise<void> {
+	await (await agent.mod?.())?.waitForMeasure(project.store, status);
 	const usage = await readUsage(agent, status, event);
 	const session = readJournal(project).sessions[status.session];
 	if (!usage?.tokens || !session) return;

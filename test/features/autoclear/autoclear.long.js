@@ -14,6 +14,9 @@ test.each(hosts)('on %s, the mod clears with no test to pass, and keeps a draft'
 	scriptTheHandover(app.model);
 	await app.json('config', 'set', 'contextBudget', '50k');
 	await app.json('autoclear', 'on');
+	// Claude Code refuses a mod's command while any hook still holds the event that brought the order.
+	const hooks = {FileChanged: [{hooks: [{type: 'command', command: 'sleep 1'}]}]};
+	app.write(join(app.env.HOME, '.claude/settings.json'), JSON.stringify({hooks}));
 	await app.json('new', '--name=job', ...manual);
 	const terminal = await app.attach('job');
 	const release = app.model.hold('Start the long job');

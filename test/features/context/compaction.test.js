@@ -82,3 +82,11 @@ test('the gauge is a share of the point of compaction, and near it the session w
 	await screen.sees(/cart +done +Nearly full.* 93%/);
 	expect(await app.session(id)).toMatchObject({nearlyFull: false, compactions: 0});
 });
+
+test('the point of compaction is the one that the mod reports for the turn that has just ended', async () => {
+	const app = await startApp({host: 'tmux'});
+	// A large first request moves the point up from 367,000.
+	app.model.on('Read it all.', {text: 'Read.', tokens: 700_000});
+	const {id} = await app.start('cart', 'Read it all.');
+	await rowBecomes(app, id, {context: {tokens: 700_010, compactsAt: 967_000}, nearlyFull: false});
+});

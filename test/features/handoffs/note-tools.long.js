@@ -130,5 +130,6 @@ test('the budget is off by default; past it a handoff is suggested twice, and ne
 	}
 	expect(suggestions).toEqual([0, 1, 1, 2, 2]);
 	expect(await app.handoffs()).toEqual([]);
-	await (await app.screen()).sees(/ bounded +full .*109%/, /unbounded +full/);
+	// A large first request moves Claude Code's point of compaction up, here to 967,000.
+	await (await app.screen()).sees(/ bounded +full .*109%/, /unbounded +full .* 93%/);
 });

@@ -94,3 +94,12 @@ test('no line runs as a command or disturbs a draft, and a failed or interrupted
 	await terminal.press('Enter');
 	await eventually(async () => (await app.messages()).find(({id}) => id === message.id).state === 'delivered');
 });
+
+test("a line arrives though a slow hook of the user's hears of the mod's order too", async () => {
+	const app = await startApp({host: 'tmux'});
+	const hooks = {FileChanged: [{hooks: [{type: 'command', command: 'sleep 1'}]}]};
+	app.write(`${app.env.HOME}/.claude/settings.json`, JSON.stringify({hooks}));
+	await app.start('cart');
+	await say(app, 'Go on.', '--wait');
+	expect(await listStates(app)).toEqual([['Go on.', 'delivered']]);
+});
