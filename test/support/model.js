@@ -1,7 +1,7 @@
 import {EventEmitter} from 'node:events';
 import {createServer} from 'node:http';
 import {json} from 'node:stream/consumers';
-import {scribeMark} from './script.js';
+import {forklineTool, scribeMark} from './script.js';
 
 const blocksOf = message =>
 	typeof message.content === 'string' ? [{type: 'text', text: message.content}] : message.content;
@@ -35,6 +35,16 @@ function describe(body, headers) {
 		last: textOf(fresh),
 		result: results.length > 0 ? results.map(textOfBlock).join('\n') : undefined,
 	};
+}
+
+/**
+ * Claude Code may begin a turn before Forkline's MCP server has connected, and a script is quicker than any model.
+ * This is the call to make again, if the last one came too early.
+ */
+function findEarlyCall({body, result}) {
+	if (!result?.includes(`No such tool available: ${forklineTool('').tool}`)) return undefined;
+	const {name, input} = blocksOf(body.messages.findLast(({role}) => role === 'assistant')).at(-1);
+	return {tool: name, input};
 }
 
 /** Each block of a reply, as its start and its content. */
@@ -95,6 +105,9 @@ export async function startModel() {
 		// Requests with no tools are Claude Code's own, such as for a title, or those of a scribe that may not read.
 		if (request.tools.length === 0 && !request.last.includes(scribeMark))
 			return stream(response, body, {text: 'Untitled'}, ++serial);
+		// A scribe is never given those tools.
+		const early = !request.all.includes(scribeMark) && findEarlyCall(request);
+		if (early) return stream(response, body, early, ++serial);
 		requests.push(request);
 		events.emit('request');
 		const reply = await answer(request);
