@@ -86,8 +86,10 @@ test('a scribe is told of a command that still runs, and says when it retries', 
 	await eventually(() => existsSync(join(app.project, 'started')));
 	await eventually(async () => (await app.forkline(['read', 'checkout'])).stdout.includes('Migrate.'));
 
-	let isOverloaded = true;
-	app.model.rule(({last}) => last.includes(scribeMark) && isOverloaded && {status: 529, error: 'Busy', retry: true});
+	// Claude Code gives up at the third such answer, so the second try is held.
+	const release = app.model.hold(scribeMark);
+	const errors = [{status: 529, error: 'Busy', retry: true}];
+	app.model.rule(({last}) => last.includes(scribeMark) && errors.shift());
 	const {handoff} = await app.json('fork', 'checkout', '--no-open');
 	const {all, last} = await app.model.received(scribeMark);
 	expect.soft(all).not.toContain('Tool call interrupted');
@@ -96,6 +98,6 @@ test('a scribe is told of a command that still runs, and says when it retries', 
 
 	const {scribe} = await app.handoff(handoff.id, each => each.scribe?.retrying);
 	expect(scribe.retrying).toMatch(/^529 \w+.*, try \d+ of 10$/);
-	isOverloaded = false;
+	release();
 	await app.handoff(handoff.id, 'ready');
 });
