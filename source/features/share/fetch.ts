@@ -31,11 +31,13 @@ export async function listOthers({takers}: Offer): Promise<Taking['takenBy']> {
 async function download(project: Project, remote: Remote, query: string, scratch: Scratch, path: string) {
 	const {offers, refs} = await look(project, remote);
 	const listing = step('handoffs', {'--remote': remote.name});
-	const view = match(viewOffers(readJournal(project), remote.name, offers), query, {
+	const journal = readJournal(project);
+	const own = mapOwnShares(journal);
+	const view = match(viewOffers(journal, remote.name, offers), query, {
 		noun: 'shared handoff',
 		listing,
 		getName: ({task}) => task,
-		isPutAway: ({replacedBy, id}) => replacedBy !== null || mapOwnShares(readJournal(project)).has(id),
+		isPutAway: ({replacedBy, id}) => replacedBy !== null || own.has(id),
 	});
 	const offer = offers.find(({id}) => id === view?.id);
 	if (!view || !offer)
