@@ -34,7 +34,7 @@ test('a message that Claude holds through a long stall is not sent again', async
 	await eventually(() => transcripts().match(/"enqueue"/g).length > 1);
 	endStall();
 	expect(arrivals(await app.model.received('] second'))).toEqual(['first', 'second']);
-	expect((await app.messages()).find(({id}) => id === message.id).state).toBe('delivered');
+	await eventually(async () => (await app.messages()).find(({id}) => id === message.id).state === 'delivered');
 });
 
 test('a message that was given up on, and arrives after all, is called delivered', async () => {
@@ -44,5 +44,8 @@ test('a message that was given up on, and arrives after all, is called delivered
 	expect(await app.messages()).toMatchObject([{state: 'failed'}]);
 	endStall();
 	await app.model.received('] first');
-	expect(await app.messages()).toMatchObject([{state: 'delivered', reason: null}]);
+	// Only the answer undoes a failure, and a worker finds that in the transcript.
+	await eventually(
+		async () => expect(await app.messages()).toMatchObject([{state: 'delivered', reason: null}]) ?? true,
+	);
 });

@@ -1,5 +1,6 @@
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
+import {tryLock} from '../../../source/system/lock.js';
 import {startApp} from '../../support/app.js';
 import {eventually} from '../../support/eventually.js';
 import {becomes, countBells, statusLine} from './story.js';
@@ -37,11 +38,16 @@ test('while attached, the status line names who else wants the user, the bell ri
 	await eventually(() => bells() === 2);
 
 	// Keys that are typed on the way, and until there is a pause, answer nothing.
+	// The step cannot end without this lock, so the keys come on the way however slow this test is.
+	const release = await eventually(() => tryLock(join(app.state, 'locks', 'announced')));
+	const pressedAt = performance.now();
 	await terminal.press('F9');
 	await terminal.sees('touch migrated');
 	await terminal.press('1', 'Enter');
+	release();
 	await terminal.sees(`shop/${odd} done`);
 	await eventually(async () => !(await app.tmux('list-panes', '-aF', '#{pane_input_off}')).includes('1'));
+	expect(performance.now() - pressedAt).toBeGreaterThan(700);
 	expect((await app.json('list', {cwd: api})).sessions[0].status).toBe('waiting');
 
 	await terminal.press('F9');

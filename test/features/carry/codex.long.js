@@ -4,7 +4,7 @@ import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {startApp} from '../../support/app.js';
 import {firstRequestOn} from '../../support/carry.js';
-import {addCodex, shellCall, usageLimit} from '../../support/codex.js';
+import {addCodex, row, shellCall, usageLimit} from '../../support/codex.js';
 import {eventually} from '../../support/eventually.js';
 import {connect, startFar} from '../../support/far.js';
 import {look} from '../../support/far-screen.js';
@@ -87,6 +87,7 @@ test('a Codex receiver there is no freer than its source here', {timeout}, async
 	const fork = ['fork', 'cart', '--machine=box', '--agent=codex', '--task=strict'];
 	const {handoff} = await near.json(...fork);
 	await near.handoff(handoff.id, ({sentTo}) => sentTo.session);
+	await row(far, 'strict', ({waitingFor}) => waitingFor?.includes('hooks'));
 	const late = await near.refusal('retry', 'strict', '--wait', '--timeout=8');
 	expect(late).toMatchObject({message: expect.stringContaining('hooks'), hint: expect.stringContaining('attach box:')});
 	await trustHooksFromAfar(near, 'box:strict');
@@ -107,7 +108,8 @@ test('a Codex receiver there is no freer than its source here', {timeout}, async
 
 	const other = await near.json('open', 'box:strict', '--agent=claude', '--name=other', '--wait');
 	expect(other.session).toMatchObject({machine: 'box', agent: 'claude', claudeArgs: [], cwd: session.cwd});
-	expect((await far.session('other', 'idle')).permissionMode).not.toContain('read-only');
+	const observed = await row(far, 'other', ({status, permissionMode}) => status === 'idle' && permissionMode);
+	expect(observed.permissionMode).not.toContain('read-only');
 });
 
 test('from the screen, a session that is out of quota goes on in a Codex there', {timeout}, async () => {

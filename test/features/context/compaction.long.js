@@ -48,7 +48,9 @@ test('if the text cannot be made in time, the session goes on, and gets it with 
 	const app = await startApp({host: 'tmux'});
 	const {id} = await app.start('cart', rule, ...smallWindow);
 	const store = join(app.state, 'projects', readdirSync(join(app.state, 'projects'))[0]);
-	const run = readdirSync(join(store, 'live'))[0].split('.')[0];
+	const run = readdirSync(join(store, 'live'))
+		.find(name => /^\w{8}\.json$/.test(name))
+		.split('.')[0];
 	// This is what a worker that is stuck on a slow disk holds.
 	const release = tryLock(join(store, 'locks', `restore-${run}`));
 	const {terminal, request} = await compact(app, id);
@@ -93,6 +95,8 @@ test('Codex gets the words back after each compaction, and its gauge follows its
 		await say(terminal, `Fill ${compactions}.`);
 		await rowBecomes(app, 'cart', {status: 'idle', context: {tokens: 120_010}});
 		await say(terminal, `Go on ${compactions}.`);
+		// Codex compacts before its hook reports the prompt, so the row can be idle and restored before this request.
+		await model.received(({all}) => all.includes(`Go on ${compactions}.`));
 		await rowBecomes(app, 'cart', {compactions, restored: true, status: 'idle'});
 		const {all} = model.requests.at(-1);
 		expect([occurrences(all, '[Forkline restores'), occurrences(all, `> ${rule}`)]).toEqual([1, 1]);
