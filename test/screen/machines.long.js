@@ -132,6 +132,8 @@ test('a far session that wants the user is counted and found from another projec
 	await far.json('send', 'schema', 'Migrate the schema.');
 	await screen.sees('shop/box:schema needs you');
 	await look(screen);
+	// Else tmux shows the answer for less than a second.
+	await near.tmux('set-option', '-g', 'display-time', '0');
 	await screen.press('F9');
 	await screen.sees('box:schema needs you. To reach another machine, go back to Forkline.');
 	await screen.press('F12');
@@ -190,10 +192,14 @@ test('after a sleep, a link that has gone silent is not believed, and is made an
 	await screen.sees(/✓ box:schema +done/);
 	const sleepers = [await findKeeper(screen), findProcesses(far, 'cutter.js')[0].pid];
 	for (const pid of sleepers) process.kill(pid, 'SIGSTOP');
+	// The new link waits at the far login until the loss of the old one has been seen.
+	const seen = join(far.root, 'seen');
+	far.write(join(far.env.HOME, '.profile'), `until [ -e ${seen} ]; do sleep 0.1; done\n`, {flag: 'a'});
 	// Only a jump of the clock tells a process that it has slept.
 	await setTimeout(16_000);
 	process.kill(sleepers[0], 'SIGCONT');
 	await screen.sees(/\? box:schema +done +as of under 1m ago/);
+	far.write(seen, '');
 	await screen.sees(/✓ box:schema +done/);
 });
 

@@ -87,7 +87,7 @@ test('edit first, keep, open later, rename, stop, resume and hide, all by keys',
 	await screen.type('-tax\r');
 	await screen.sees('Renamed to checkout-tax');
 	await screen.type('xy');
-	await screen.sees(/checkout-tax +ended/);
+	await screen.sees('Stopped checkout-tax', /checkout-tax +ended/);
 	await screen.type('r');
 	await screen.sees(/checkout-tax +(idle|done)/);
 	await screen.type('d');

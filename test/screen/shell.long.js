@@ -20,7 +20,8 @@ test("a shell opens in the session's own folder, and the screen comes back howev
 		await outer.sees(`round ${round + 1}`);
 		await outer.press('C-c');
 		await outer.type(`echo again $((${round}+1))\r`);
-		await outer.sees(`again ${round + 1}`);
+		// A ctrl+d is lost if it comes before bash has taken the terminal back and shown its prompt.
+		await outer.sees(new RegExp(`again ${round + 1}\\n.`));
 		expect(app.read(join(cwd, 'where')).trim()).toBe(cwd);
 		await outer.type(ending);
 	}

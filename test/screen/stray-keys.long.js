@@ -1,16 +1,19 @@
 import {existsSync} from 'node:fs';
 import {join} from 'node:path';
-import {setTimeout} from 'node:timers/promises';
 import {expect, test} from 'vitest';
 import {hosts, startApp} from '../support/app.js';
 
 const question = 'Do you want to proceed?';
 
-/** Presses Enter and holds it as a keyboard does: one key, a delay, then repeats. */
+/**
+ * Presses Enter and holds it as a keyboard does: one key, a delay, then repeats. tmux keeps the time, since a process
+ * for each key could leave a gap that counts as letting go.
+ */
 async function holdEnter(terminal) {
-	await terminal.type('\r');
-	await setTimeout(400);
-	for (let repeat = 0; repeat < 20; repeat++) await terminal.type('\r');
+	const pane = await terminal.format('#{pane_id}');
+	const delays = ['0.4', ...Array(19).fill('0.05')];
+	const repeats = delays.flatMap(delay => [';', 'run-shell', '-d', delay, ';', 'send-keys', '-t', pane, 'Enter']);
+	await terminal.press('Enter', ...repeats);
 }
 
 test.each(hosts)('on %s, no key that is pressed before a dialog shows can answer it', async host => {

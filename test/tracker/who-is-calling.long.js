@@ -40,8 +40,11 @@ test('a session is known however its command hides', async () => {
 		`(${bare} nohup sh -c '${probe('nested')}' >/dev/null)`,
 		orphan('perl -MPOSIX -e "setsid; exec @ARGV"', 'marked'),
 		orphan(`${bare} perl -MPOSIX -e "setsid; exec @ARGV"`, 'detached'),
+		// A detached process is known only beside a session whose process has been recorded.
+		`until [ -e ${app.root}/recorded ]; do sleep 0.1; done`,
 		`touch ${app.root}/go`,
 	]);
+	app.write(join(app.root, 'recorded'), '');
 	expect(await whose('bare')).toBe('planner');
 	expect(await whose('nested')).toBe('planner');
 	expect(await whose('marked')).toBe('planner');
