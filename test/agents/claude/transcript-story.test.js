@@ -41,7 +41,8 @@ test('all that the user says to real Claude Code is in a draft, once and in orde
 	release();
 
 	await claude.sees('Do you want to proceed?');
-	await pressUntil('Down', /❯ \d\. No/);
+	// One Down too many would wrap round to the first choice.
+	await pressUntil('End', /❯ \d\. No/);
 	await claude.press('Tab');
 	await claude.sees(/No, /);
 	await claude.say('Not before review');

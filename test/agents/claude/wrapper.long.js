@@ -1,6 +1,7 @@
 import {realpathSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
+import {findProcess} from '../../../source/system/process.js';
 import {hosts, startApp} from '../../support/app.js';
 
 test.each(hosts)('on %s, Claude works behind a wrapper that prints and does not exec', async host => {
@@ -13,8 +14,10 @@ test.each(hosts)('on %s, Claude works behind a wrapper that prints and does not 
 	await app.json('send', 'checkout', 'use whole cents', '--wait');
 	await app.session('checkout', 'idle');
 	expect((await app.json('fork', 'checkout', '--wait')).handoff.state).toBe('consumed');
+	expect(findProcess(pid)).toBeDefined();
 	await app.json('stop', 'checkout');
-	expect(() => process.kill(pid, 0)).toThrow();
+	// The wrapper may go first, and leave a zombie that still takes a signal.
+	expect(findProcess(pid)).toBeUndefined();
 	expect(await app.sessions()).toHaveLength(2);
 	expect((await app.json('doctor')).checks.filter(({status}) => status !== 'ok')).toEqual([]);
 });

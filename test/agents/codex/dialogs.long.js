@@ -40,6 +40,8 @@ test('a dialog after a turn needs you and holds messages back, and /delete ends 
 	await terminal.press('Escape');
 	await codex.model.received('Mind the cents.');
 	await row(app, 'shop', ({status, activity}) => status === 'idle' && activity === 'Done.');
+	// The hook says idle before the turn is over, and until then Codex refuses the command.
+	await terminal.sees(/Mind the cents\..*Worked for/s);
 
 	await say(terminal, '/delete');
 	await terminal.sees('Delete this session?');

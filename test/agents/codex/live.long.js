@@ -78,7 +78,8 @@ test('a message waits out an interruption, and none is doubled by a stop and a r
 	await say(terminal, 'Enough.');
 	await message(app, held.id, ({state}) => state === 'delivered');
 
-	// A process that is paused leaves the message in Codex's queue.
+	// A process that is paused leaves the message in Codex's queue. The hook says idle before the turn is over.
+	await terminal.sees(/First\..*Worked for/s);
 	const {pid} = await row(app, 'shop', ({status}) => status === 'idle');
 	process.kill(pid, 'SIGSTOP');
 	const {message: left} = await app.json('send', 'shop', 'Second.');

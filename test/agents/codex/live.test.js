@@ -16,7 +16,9 @@ test('a Codex session has true status, takes a message, is resumed, and is forke
 	const config = app.read(codex.configPath);
 
 	expect(await app.refusal('new', '--agent', 'codex', '--permission-mode', 'plan')).toMatchObject({exitCode: 2});
-	model.on('Add refunds', escalatedCall('until [ -e go ]; do sleep 0.1; done'), {text: 'Refunds are in.'});
+	// Codex waits only ten seconds for a command, so the reply waits too.
+	const replyAfterGo = () => eventually(() => existsSync(join(app.project, 'go')) && {text: 'Refunds are in.'});
+	model.on('Add refunds', escalatedCall('until [ -e go ]; do sleep 0.1; done'), replyAfterGo);
 	const {start} = await app.json('new', '--agent', 'codex', '--name', 'shop', '--model', 'gpt-6-sol', 'Add refunds');
 	expect(start).toMatchObject({state: 'held', dialog: "a start-up dialog: review of Forkline's hooks"});
 	expect(await app.session('shop', 'waiting')).toMatchObject({agent: 'codex', waitingFor: start.dialog});

@@ -17,7 +17,10 @@ const planMode = {collaborationMode: {mode: 'plan', settings: {model: 'gpt-5.5'}
 const answer = () => ({answers: {way: {answers: ['Even']}}});
 
 function scriptWork(model) {
-	const poll = ({all}) => ({tool: 'write_stdin', input: {session_id: Number(/ID (\d+)/.exec(all)[1]), chars: 'y\n'}});
+	const poll = ({all}) => ({
+		tool: 'write_stdin',
+		input: {session_id: Number(/ID (\d+)/.exec(all)[1]), chars: 'y\n', yield_time_ms: 30_000},
+	});
 	model.on(
 		'Never use floats.',
 		run('echo "Process exited with code 0"; exit 3'),
