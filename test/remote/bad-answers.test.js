@@ -1,4 +1,4 @@
-import {mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {fileURLToPath} from 'node:url';
 import fc from 'fast-check';
@@ -37,7 +37,11 @@ function scriptFar(first = {}) {
 	mkdirSync(join(root, 'bin'));
 	writeFileSync(join(root, 'bin/ssh'), `#!/bin/sh\n[ "$1" = -G ] || exec ${program} "$@"\n`, {mode: 0o755});
 	useEnvironment({PATH: join(root, 'bin'), HOME: root, FAR_PLAN: join(root, 'plan')});
-	const plan = replies => writeFileSync(join(root, 'plan'), JSON.stringify({open: opened(), ...replies}));
+	// The far side reads the plan for each request, also for a stop that nobody waits for, so it must always be whole.
+	function plan(replies) {
+		writeFileSync(join(root, 'plan.next'), JSON.stringify({open: opened(), ...replies}));
+		renameSync(join(root, 'plan.next'), join(root, 'plan'));
+	}
 	plan(first);
 	return {root, plan, api: openApi(machine), asked: () => readFileSync(join(root, 'plan.asked'), 'utf8')};
 }

@@ -14,6 +14,10 @@ async function reach(gate) {
 	rmSync(`${gate}.reached`);
 }
 
+/** A landing that was cut off holds its lock until its process has ended, and another one does not wait for that. */
+const mayLandAgain = app =>
+	eventually(async () => (await app.refusal('worktree', 'land', 'spike')).code === 'not-confirmed');
+
 const chooseSetup = (app, script) =>
 	app.json('config', 'set', 'worktreeSetup', JSON.stringify({[app.project]: ['sh', '-c', script]}));
 
@@ -110,7 +114,8 @@ test('at a shell, a landing refuses a working session, survives interruptions, a
 	});
 	const describeBase = async () => [
 		await app.git('rev-parse', 'HEAD'),
-		await app.git('status', '--porcelain'),
+		// A plain status locks the index, which would fail the git that is taking the merge back.
+		await app.git('--no-optional-locks', 'status', '--porcelain'),
 		existsSync(join(app.project, '.git/MERGE_HEAD')),
 	];
 	for (const flags of [[], ['--squash']]) {
@@ -134,6 +139,7 @@ test('at a shell, a landing refuses a working session, survives interruptions, a
 	await reach(gate);
 	await screen.close();
 	await eventually(async () => (await describeBase()).join() === [start, '', false].join());
+	await mayLandAgain(app);
 
 	const killed = app.forkline(['worktree', 'land', 'spike', '--yes']);
 	await reach(gate);
@@ -142,7 +148,7 @@ test('at a shell, a landing refuses a working session, survives interruptions, a
 	expect(await app.refusal('worktree', 'land', 'spike', '--yes')).toMatchObject({code: 'busy'});
 	process.kill(-Number(app.read(`${gate}.pid`)), 'SIGKILL');
 	rmSync(hook);
-	await eventually(async () => (await app.refusal('worktree', 'land', 'spike')).code === 'not-confirmed');
+	await mayLandAgain(app);
 	expect(await describeBase()).toEqual([start, '', false]);
 
 	const shell = await landAtShell();
@@ -186,6 +192,7 @@ test('what goes is named at a shell and on the screen, and nothing is lost to a 
 		await terminal.close();
 		await eventually(() => app.read('cart.js') !== edit && !existsSync(join(app.project, '.git/forkline-merge.json')));
 		expect([await app.git('show', 'stash:cart.js'), await app.git('status', '--porcelain')]).toEqual([edit, '']);
+		await mayLandAgain(app);
 	};
 	await screen.type('L');
 	await screen.sees('Land spike?', 'build/, dist/, node_modules/');

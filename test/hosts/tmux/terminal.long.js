@@ -82,6 +82,8 @@ test('a session that was started without any of this gets it at attach', async (
 	await app.start('checkout');
 	await app.tmux('set-option', '-u', '@forkline');
 	await app.run('tmux', ['-C', 'attach-session', '-c', '/']);
+	// A message then stays until the next key, and not for 750 ms.
+	await app.tmux('set-option', '-g', 'display-time', '0');
 	const terminal = await app.attach('checkout');
 	await terminal.press('C-z');
 	await terminal.sees('The session keeps running');
