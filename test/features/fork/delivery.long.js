@@ -1,7 +1,9 @@
+import {join} from 'node:path';
 import {describe, expect, test} from 'vitest';
 import {findProcess} from '../../../source/system/process.js';
 import {hosts, startApp} from '../../support/app.js';
 import {eventually} from '../../support/eventually.js';
+import {storeOf} from '../../support/files.js';
 import {firstLineMark, sampleDocument, scribeMark} from '../../support/script.js';
 import {blockThenRetry} from './blocked-story.js';
 import {addUserHook, blocks, countIn} from './user-hooks.js';
@@ -64,9 +66,12 @@ test('a first request that fails leaves the source alive, and a failed message i
 	expect(countIn(await app.model.received('A later one'), 'Round half up')).toBe(1);
 	await eventually(async () => (await app.messages()).every(({state}) => state === 'delivered'));
 
+	const known = app.model.requests.length;
 	const {handoff} = await app.json('retry', 'refunds', '--wait');
 	expect(handoff).toMatchObject({state: 'consumed', sourceStop: expect.stringContaining('new work')});
 	expect(handoff.receivers).toHaveLength(1);
+	// A receipt may come before the request does.
+	await eventually(() => app.model.requests.length > known);
 	expect(countIn(app.model.requests.at(-1), firstLineMark)).toBe(1);
 });
 
@@ -78,6 +83,8 @@ test('Esc while a hook runs is no delivery', async () => {
 	const {handoff} = await app.json(...draft, '--stop-source');
 	const terminal = await app.attach('refunds');
 	await app.session('refunds', 'working');
+	// Esc ends Forkline's hook too, which must have seen the line by then.
+	await eventually(() => app.read(join(storeOf(app), 'journal.jsonl')).includes('handoff.seen'));
 	await terminal.press('Escape');
 	expect(await app.handoff(handoff.id, ({failure}) => failure)).toMatchObject({state: 'ready'});
 	setHook();

@@ -1,7 +1,9 @@
 import {existsSync, realpathSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
+import {findProcess} from '../../../source/system/process.js';
 import {startApp} from '../../support/app.js';
+import {eventually} from '../../support/eventually.js';
 import {forkForScribe, madeUpKey} from '../../support/scribe.js';
 import {scribeMark} from '../../support/script.js';
 import {login} from '../../support/world.js';
@@ -10,7 +12,9 @@ import {login} from '../../support/world.js';
 async function holdPastConversation(app, env) {
 	const terminal = await app.terminal(['claude', 'Begin the work.'], {env});
 	await terminal.sees('Done.');
+	const pid = Number(await terminal.format('#{pane_pid}'));
 	await terminal.close();
+	await eventually(() => !findProcess(pid));
 	await app.screen();
 	return (await app.session('begin-the-work', 'ended')).id;
 }

@@ -2,6 +2,7 @@ import {existsSync} from 'node:fs';
 import {join} from 'node:path';
 import {describe, expect, test} from 'vitest';
 import {hosts, startApp} from '../../support/app.js';
+import {eventually} from '../../support/eventually.js';
 import {storeOf} from '../../support/files.js';
 import {callIn, firstLineMark, forklineTool} from '../../support/script.js';
 import {plantedToken} from '../../support/transcripts.js';
@@ -75,7 +76,8 @@ test('setup gives a plain claude the plugin, twice over, with no hook twice; --r
 	expect((await app.json('setup')).changes).toEqual([]);
 
 	const terminal = await app.terminal(['claude', '--name', 'plain', ...manual], {env: {FORKLINE_HOME: undefined}});
-	await app.session('plain', 'idle');
+	// Claude Code may list it before its first hook has run.
+	await eventually(async () => (await app.session('plain', 'idle')).takesMessages);
 	await app.json('send', 'plain', 'hello there', '--wait');
 	await app.session('plain', 'idle');
 	app.model.on(

@@ -2,6 +2,7 @@ import {readFileSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {startApp} from '../../support/app.js';
+import {eventually} from '../../support/eventually.js';
 import {filesUnder} from '../../support/files.js';
 import {callIn, forklineTool} from '../../support/script.js';
 import {transcript} from '../../support/transcripts.js';
@@ -13,6 +14,8 @@ test("a receiver finds its source's failing run after Claude's transcripts are d
 	app.model.on('Check the Straße', {tool: 'Bash', input: {command: 'node check.js'}}, {text: 'It fails.'});
 	const flags = ['--permission-mode=manual', '--claude-arg=--allowedTools=Bash'];
 	const source = await app.start('checkout', 'Check the Straße totals.', ...flags);
+	// The last reply is written a moment after the turn's end.
+	await eventually(async () => (await app.json('read', 'checkout')).turns.at(-1).text === 'It fails.');
 	const live = await app.json('read', 'checkout');
 	expect(live.turns.map(({turn, role}) => `${turn} ${role}`)).toEqual(['1 user', '1 command', '1 assistant']);
 

@@ -9,6 +9,8 @@ import {allowParallelCalls} from './parallel-calls.js';
 import {allWithdrawn, bash, manual, question, requestOf, storeOf, toldOf} from './story.js';
 
 const answer = (request, ...flags) => ['answer', 'tax', '--request', request.id, ...flags];
+/** By default, an answer that the conversation has not shown within 5 s is only `sent`. */
+const confirm = async (app, ...args) => (await app.json(...answer(...args), '--timeout=40')).answer.state;
 const start = (app, flags = manual, options = {}) => app.json('new', '--name=tax', ...flags, '--', 'Begin.', options);
 const delegate = job => ({tool: 'Agent', input: {description: 'Help', prompt: job, subagent_type: 'general-purpose'}});
 
@@ -24,6 +26,7 @@ test.each(hosts)('a slow command is sent, then answered, and a stop leaves no re
 	await screen.sees('enter allow');
 	await screen.press('Enter');
 	await screen.sees('Sent to tax');
+	await eventually(() => existsSync(join(app.project, 'began')));
 	expect(await app.session('tax')).toMatchObject({status: 'working', request: null});
 	app.write('go', '');
 	await screen.sees('Answered tax');
@@ -52,7 +55,7 @@ test("a plan goes on in manual mode, and reasons and choices are kept as the use
 		request = await requestOf(app, 'tax', request);
 		expect(request.tool).toBe(tool);
 		await app.json('answer', 'tax');
-		expect((await app.json(...answer(request, ...flags))).answer.state).toBe('answered');
+		expect(await confirm(app, request, ...flags)).toBe('answered');
 	}
 	await answerNext('AskUserQuestion', '--deny', '--reason', 'Ask again.');
 	await answerNext('AskUserQuestion', '--other', 'To even');
@@ -83,7 +86,7 @@ test('a request outlasts a draft and a prompt that is queued behind it', async (
 	const {changedAt} = await app.session('tax', 'waiting');
 	await terminal.press('Enter');
 	await eventually(async () => (await app.session('tax', 'waiting')).changedAt > changedAt);
-	expect((await app.json(...answer(request, '--allow'))).answer.state).toBe('answered');
+	expect(await confirm(app, request, '--allow')).toBe('answered');
 });
 
 test('a session that moves to the background leaves no request behind', async () => {
@@ -150,7 +153,7 @@ test("a foreground subagent's request is answered from Forkline", async () => {
 	const request = await requestOf(app, 'tax');
 	await app.attach('tax', 'Do you want to proceed?');
 	expect((await app.forkline(['answer', 'tax'])).stdout).toContain('A subagent asks: general-purpose');
-	expect((await app.json(...answer(request, '--allow'))).answer.state).toBe('answered');
+	expect(await confirm(app, request, '--allow')).toBe('answered');
 	expect(app.read('helped')).toBe('');
 });
 

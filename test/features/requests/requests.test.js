@@ -29,7 +29,7 @@ test('requests are answered from the tree and from a shell, and the first answer
 
 	const write = await requestOf(app, 'tax');
 	expect(write).toEqual({id: write.id, tool: 'Write', summary: 'tax.js: rate = 0.2;‹U+202E›↵', questions: null});
-	const answer = (request, ...flags) => ['answer', 'tax', '--request', request.id, ...flags];
+	const answer = (request, ...flags) => ['answer', 'tax', '--request', request.id, '--timeout=40', ...flags];
 	expect((await app.refusal(...answer(write, '--allow'))).code).toBe('unseen');
 	expect((await app.refusal(...answer(write, '--deny'), {env: {CLAUDECODE: '1'}})).code).toBe('inside-session');
 	expect((await app.forkline(['answer', 'tax'])).stdout).toContain('Wants to create tax.js\n+ rate = 0.2;‹U+202E›');
