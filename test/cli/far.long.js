@@ -45,6 +45,7 @@ test('every other command on a far session or handoff', {timeout}, async () => {
 	expect(await preview.text('-e')).toMatch(/\[[\d;]*3\d[\d;]*m/);
 
 	// What an agent reads, the user has not seen.
+	await eventually(async () => (await far.session('tax')).unread);
 	await near.json('read', 'box:tax', {env: {CLAUDECODE: '1'}});
 	expect((await far.session('tax')).unread).toBe(true);
 	expect((await near.json('seen', 'box:tax')).session).toMatchObject({unread: false, machine: 'box'});
@@ -151,7 +152,12 @@ test("a model's message stays a model's, and one that was not sent is kept", {ti
 	const request = await far.model.received('Kept.');
 	expect(arrivals(request)).toEqual([...lines.slice(0, 10), 'Theirs.', 'Kept.']);
 	expect(request.all).toMatch(/from session "\S+:planner"\] line 0/);
-	expect((await near.messages()).filter(({machine, state}) => machine && state === 'delivered')).toHaveLength(11);
+	// A machine that is slow to answer leaves its messages as they were last known.
+	const settled = await eventually(async () => {
+		const messages = await near.messages();
+		return messages.every(({state}) => state !== 'queued') && messages;
+	});
+	expect(settled.filter(({machine, state}) => machine && state === 'delivered')).toHaveLength(11);
 });
 
 test('a line that goes to another machine and back is one tree', {timeout}, async () => {

@@ -21,7 +21,8 @@ test('commands work on a session of another machine, which stays listed when the
 	await far.session('tax', 'idle');
 	expect([far.project, far.env.HOME].some(folder => existsSync(join(folder, 'pwned')))).toBe(false);
 
-	// What is printed is what the command prints there.
+	// What is printed is what the command prints there. The reply may reach the transcript after the turn has ended.
+	await eventually(async () => (await far.forkline(['read', 'tax'])).stdout.includes('Done.'));
 	far.write('cart.js', 'export const red = "\u001b[31m";\n');
 	expect(await text('diff', 'box:tax')).toBe((await far.forkline(['diff', 'tax'])).stdout);
 	expect(await near.json('read', 'box:tax')).toEqual({...(await far.json('read', 'tax')), machine: 'box'});

@@ -13,7 +13,7 @@ const varying = [
 	[/-tmp-fl-\w+/g, 'ROOT'],
 	[/\d{4}-\d\d-\d\d([T ][\d:.]+Z?)?/g, 'DATE'],
 	[/\b\d\d:\d\d\b/g, 'TIME'],
-	[/\b(?=[a-f]*\d)[0-9a-f]{7,64}\b/g, 'HEX'],
+	[/\b[0-9a-f]{7,64}\b/g, 'HEX'],
 	[/\b(just now|now|\d+m( ago)?)\b/g, 'AGE'],
 	[/at a shell on [\w.-]+/g, 'at a shell on HOST'],
 	[/^! Searched .*\n/gm, ''],
@@ -54,6 +54,13 @@ function startRecord(app) {
 	};
 }
 
+/** A background hook records a turn's line and its usage, in either order, after the session has become idle. */
+const waitForTurnRecord = (app, name) =>
+	eventually(async () => {
+		const session = await app.session(name, 'idle');
+		return session.unread && session.usage && session;
+	});
+
 /** A day's commands, on what is in `there`. `at` makes an address of a name, and `on` is the flag that chooses a machine. */
 async function spendDay({run, json, both}, there, at, on) {
 	await both('handoffs', ...on);
@@ -61,8 +68,7 @@ async function spendDay({run, json, both}, there, at, on) {
 	await both('prune', ...on);
 	await run('new', ...on, '--name', 'cart', '--worktree', 'side', 'Mind the cents.');
 	await there.model.received('Mind the cents.');
-	const {cwd} = await there.session('cart', 'idle');
-	await eventually(async () => (await there.session('cart')).usage);
+	const {cwd} = await waitForTurnRecord(there, 'cart');
 	await both('seen', at('cart'));
 	await both('list', ...(on.length > 0 ? ['--all-machines'] : []));
 	await both('rename', at('cart'), 'cart');
@@ -100,7 +106,7 @@ async function spendDay({run, json, both}, there, at, on) {
 	await run('archive', '--force', at('taxes'));
 	await json('unarchive', at('taxes'));
 	await run('open', at('taxes'), '--wait');
-	await there.session('taxes', 'idle');
+	await waitForTurnRecord(there, 'taxes');
 	await json('retry', at('taxes'));
 	await json('handoff', 'pickup', '--done', at('taxes'));
 	await both('prune', ...on);

@@ -81,6 +81,7 @@ test('a `new` that had no answer starts no second session when it is run again',
 	await killed;
 	setUp.open();
 	expect((await near.json(...start('four'))).session.name).toBe('four');
+	await eventually(() => listLines().includes('four'));
 	expect(listLines()).toEqual(['one', 'one', 'two', 'three', 'four']);
 
 	const screen = await near.screen({columns: 120, rows: 36});
@@ -116,7 +117,7 @@ test('a fork goes on after its worker or the far Forkline has been killed', {tim
 		const forking = ['fork', 'cart', '--machine=box', '--agent=quick', '--with-changes', `--task=${task}`, ...flags];
 		return (await near.json(...forking)).handoff;
 	}
-	const killWorker = () => process.kill(findProcesses(near, '"job":"carry"')[0].pid, 'SIGKILL');
+	const killWorker = ({id}) => process.kill(findProcesses(near, `"job":"carry","handoff":"${id}"`)[0].pid, 'SIGKILL');
 	async function expectRetryToFinish({id, task}) {
 		await near.handoff(id, ({failure}) => /was ended|was lost/.test(failure));
 		setUp.open();
@@ -133,13 +134,13 @@ test('a fork goes on after its worker or the far Forkline has been killed', {tim
 	const finishWriting = near.model.hold(scribeMark);
 	const writing = await fork('writing');
 	await near.model.received(scribeMark);
-	killWorker();
+	killWorker(writing);
 	finishWriting({text: sampleDocument});
 	await expectRetryToFinish(writing);
 
 	const placing = await fork('placing');
 	await setUp.reached();
-	killWorker();
+	killWorker(placing);
 	await expectRetryToFinish(placing);
 
 	const serving = await fork('serving');

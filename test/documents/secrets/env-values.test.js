@@ -1,16 +1,10 @@
 import {execFileSync} from 'node:child_process';
-import {readdirSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {startApp} from '../../support/app.js';
-import {storeOf} from '../../support/files.js';
+import {eventually} from '../../support/eventually.js';
+import {filesHolding, storeOf} from '../../support/files.js';
 import {callIn, forklineTool} from '../../support/script.js';
-
-const readAll = folder =>
-	readdirSync(folder, {recursive: true, withFileTypes: true})
-		.filter(entry => entry.isFile())
-		.map(entry => readFileSync(join(entry.parentPath ?? entry.path, entry.name), 'utf8'))
-		.join('\n');
 
 test("what a project's .env files hold under secrets' names is redacted in any words", async () => {
 	const app = await startApp();
@@ -42,6 +36,8 @@ test('such a value is in nothing that is stored, shown to a session or sent, eve
 	app.write('.env', 'DB_PASSWORD=quincejam\n');
 	app.model.on('Log in with', {text: 'I got in with quincejam, but not with medlartart.'});
 	await app.start('checkout', 'Log in with quincejam now.');
+	// The reply may reach the transcript after the turn has ended.
+	await eventually(async () => (await app.json('search', 'got')).matches.length > 0);
 	expect(JSON.stringify(await app.json('search', 'got'))).toContain('[redacted token], but not with medlartart');
 
 	app.write('api/.env', 'API_SECRET=medlartart\n');
@@ -54,6 +50,7 @@ test('such a value is in nothing that is stored, shown to a session or sent, eve
 	await app.json('fork', 'checkout', '--no-model');
 	const [{path}] = await app.handoffs();
 	expect(app.read(path)).toContain('Log in with [redacted token] now.');
-	expect(readAll(join(app.project, '.forkline'))).not.toMatch(/quincejam|medlartart/);
-	expect(readAll(storeOf(app))).not.toContain('quincejam');
+	for (const value of ['quincejam', 'medlartart'])
+		expect(filesHolding(join(app.project, '.forkline'), value)).toEqual([]);
+	expect(filesHolding(storeOf(app), 'quincejam')).toEqual([]);
 });
