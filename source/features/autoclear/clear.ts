@@ -98,7 +98,7 @@ export function armAutoclear(project: Project, given: Session | undefined): Prom
 
 		const generation = `${note.id}.${note.generation}`;
 		const last = saver.autoclear;
-		if (last && (isAlive(last.worker) || (last.handover === generation && last.typed))) {
+		if (last && ((!last.outcome && isAlive(last.worker)) || (last.handover === generation && last.typed))) {
 			throw new ForklineError(
 				'once',
 				'auto-clear has already been started for this note',
