@@ -5,7 +5,7 @@ import type {HookEventOf} from '../../agents/hooks.js';
 import {getHandoff} from '../../model/handoffs/handoff.js';
 import {changeJournal, readJournal, record} from '../../model/journal.js';
 import {isNearCompaction} from '../../model/sessions/attention.js';
-import type {RunStatus} from '../../model/sessions/run-status.js';
+import {type RunStatus, readRunStatus} from '../../model/sessions/run-status.js';
 import type {Session} from '../../model/sessions/session.js';
 import type {Project} from '../../store/project.js';
 import {budgetLevel, contextBudget, limitInTokens, whenFull} from '../../store/settings.js';
@@ -19,23 +19,41 @@ import {canAutoclear} from '../autoclear/opt-in.js';
 type Stopped = HookEventOf<'stopped'>;
 type Budget = Parameters<typeof budgetLevel>[0];
 
+/** In milliseconds: how long a hook waits for the transcript, which is written a moment after the hook starts. */
+const patience = {holdingTurn: 1500, inBackground: 10_000};
+
 /** The size of the context at the end of this turn. */
-async function readUsage(agent: Agent, {promptedAt = 0}: RunStatus, {conversation, reply}: Stopped) {
+async function readUsage(
+	{store}: Project,
+	agent: Agent,
+	{run, promptedAt = 0}: RunStatus,
+	{conversation, reply}: Stopped,
+	limit: number,
+) {
 	if (!agent.transcripts || !conversation.transcript) return undefined;
 	const transcript = (await agent.transcripts()).open(conversation.transcript);
 	const endsWith = (text: string) => {
 		const last = transcript.lastEvent(({kind}) => kind === 'reply' || kind === 'call' || kind === 'result');
 		return last?.kind === 'reply' && last.at >= promptedAt && text.includes(last.text.trim().slice(0, 100));
 	};
-	// The transcript is written a moment after the hook starts.
-	if (reply) await waitUntil(() => endsWith(reply), 1500, 40);
+	const hasGoneOn = () => {
+		const present = readRunStatus(store, run);
+		return !present || (present.promptedAt ?? 0) > promptedAt;
+	};
+	if (reply) await waitUntil(() => endsWith(reply) || hasGoneOn(), limit, 40);
 	const usage = transcript.lastEvent(({kind}) => kind === 'usage');
 	return usage?.kind === 'usage' ? usage : undefined;
 }
 
 export async function measureContext(project: Project, agent: Agent, status: RunStatus, event: Stopped): Promise<void> {
 	await (await agent.mod?.())?.waitForMeasure(project.store, status);
-	const usage = await readUsage(agent, status, event);
+	const usage = await readUsage(
+		project,
+		agent,
+		status,
+		event,
+		agent.doorbell ? patience.inBackground : patience.holdingTurn,
+	);
 	const session = readJournal(project).sessions[status.session];
 	if (!usage?.tokens || !session) return;
 	const {tokens, model} = usage;
@@ -62,7 +80,7 @@ export async function nudgePastBudget(
 	event: Stopped,
 	budget: Budget,
 ) {
-	const tokens = (await readUsage(agent, status, event))?.tokens ?? 0;
+	const tokens = (await readUsage(project, agent, status, event, patience.holdingTurn))?.tokens ?? 0;
 	const level = budgetLevel(budget, tokens, event.window);
 	if (level <= (status.nudged ?? 0)) return undefined;
 	const session = readJournal(project).sessions[status.session];
