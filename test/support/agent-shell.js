@@ -16,7 +16,7 @@ export function addErrand(app) {
 		const output = join(app.root, `errand-${++serial}.out`);
 		app.write(
 			script,
-			`#!/bin/sh\nPATH=$PATH:${app.root}/bin\n{ ${text}\n} >${output}.part 2>&1\nmv ${output}.part ${output}\n`,
+			`#!/bin/sh\nPATH=$PATH:${app.root}/bin\n{ ${text}\n} >${output}.part 2>&1\nexec mv ${output}.part ${output}\n`,
 		);
 		await ask(`errand number ${serial}.`);
 		return eventually(() => app.read(output) || ' ', undefined, 90_000);
