@@ -10,7 +10,8 @@ export default defineConfig(({mode}) => ({
 		globalSetup: 'test/support/global-setup.js',
 		setupFiles: 'test/support/setup.js',
 		reporters: ['default', './test/support/count-reporter.js'],
-		testTimeout: 240_000,
+		// This only ends a test that hangs. On a busy machine, the longest stories take minutes.
+		testTimeout: 600_000,
 		hookTimeout: 60_000,
 		maxWorkers: 3,
 	},

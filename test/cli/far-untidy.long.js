@@ -8,10 +8,9 @@ import {makeCutter} from '../support/cutter.js';
 import {addFar} from '../support/far.js';
 import {arrivals} from '../support/script.js';
 
-const timeout = 600_000;
 const awkward = `-x "it's" $(touch made) \`touch made\` café 税`;
 
-test('a path, a name, a goal and a message stay text on another machine', {timeout}, async () => {
+test('a path, a name, a goal and a message stay text on another machine', async () => {
 	const near = await startApp({host: 'tmux'});
 	const far = await addFar(near, 'box', {folder: awkward});
 	const address = `box:${awkward}`;
@@ -47,7 +46,7 @@ test('a path, a name, a goal and a message stay text on another machine', {timeo
 	expect((await near.json('stop', 'box:tax: the first')).session.id).toBe(session.id);
 });
 
-test('a machine that is removed leaves nothing stuck, and can be added again', {timeout}, async () => {
+test('a machine that is removed leaves nothing stuck, and can be added again', async () => {
 	const near = await startApp({host: 'tmux'});
 	const cutter = makeCutter(near);
 	const far = await addFar(near, 'box', {through: cutter.through});
@@ -89,7 +88,7 @@ test('a machine that is removed leaves nothing stuck, and can be added again', {
 	expect(near.read(join(back.session.cwd, 'vat.js'))).toContain('19');
 });
 
-test('a line comes back from a far worktree that has been removed', {timeout}, async () => {
+test('a line comes back from a far worktree that has been removed', async () => {
 	const near = await startApp({host: 'tmux'});
 	const far = await addFar(near, 'box');
 	addQuickAgent(near);

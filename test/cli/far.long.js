@@ -10,8 +10,6 @@ import {which} from '../support/programs.js';
 import {arrivals, callIn, forklineTool, sampleDocument} from '../support/script.js';
 import {plantedToken} from '../support/transcripts.js';
 
-const timeout = 600_000;
-
 async function startPair() {
 	const near = await startApp({host: 'tmux'});
 	const cutter = makeCutter(near);
@@ -24,7 +22,7 @@ const listAll = (near, ...flags) =>
 		return listing.machines.every(({problem}) => problem === null) && listing.sessions;
 	});
 
-test('every other command on a far session or handoff', {timeout}, async () => {
+test('every other command on a far session or handoff', async () => {
 	const {near, far} = await startPair();
 	const text = async (...args) => (await near.forkline(args)).stdout;
 	const reply = Array.from({length: 9000}, (_, index) => `Line ${index} of 🧾 a long reply, in many pieces.`).join(
@@ -107,7 +105,7 @@ test('every other command on a far session or handoff', {timeout}, async () => {
 	expect(machines[0].lastKnownAt).toBeGreaterThan(0);
 });
 
-test("a model's message stays a model's, and one that was not sent is kept", {timeout}, async () => {
+test("a model's message stays a model's, and one that was not sent is kept", async () => {
 	const {near, far, cutter} = await startPair();
 	await near.start('planner');
 	const finish = far.model.hold('long job');
@@ -160,7 +158,7 @@ test("a model's message stays a model's, and one that was not sent is kept", {ti
 	expect(settled.filter(({machine, state}) => machine && state === 'delivered')).toHaveLength(11);
 });
 
-test('a line that goes to another machine and back is one tree', {timeout}, async () => {
+test('a line that goes to another machine and back is one tree', async () => {
 	const {near, far} = await startPair();
 	const text = async (world, ...args) => (await world.forkline(['list', ...args])).stdout;
 	await near.start('cart');
@@ -175,7 +173,7 @@ test('a line that goes to another machine and back is one tree', {timeout}, asyn
 	expect(await text(near, '--all-machines', '--find', 'tax')).toMatch(/^cart .*\n└─box:tax /);
 });
 
-test('a far worktree is listed, landed and removed from here', {timeout}, async () => {
+test('a far worktree is listed, landed and removed from here', async () => {
 	const {near, far} = await startPair();
 	const onBox = (...args) => ['worktree', ...args, '--machine', 'box'];
 	async function startWork(name, content) {

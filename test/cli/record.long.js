@@ -164,7 +164,7 @@ test('on this machine', async () => {
 	await run('send', 'cart', 'Go', '--timeout', 'soon');
 	await run('search', 'x', '--line', 'cart', '--all-projects');
 	await record.check('local');
-}, 300_000);
+});
 
 test('on another machine', async () => {
 	const app = await startApp({host: 'tmux'});
@@ -177,4 +177,4 @@ test('on another machine', async () => {
 	await record.both('machine', 'list');
 	await record.both('machine', 'remove', 'box');
 	await record.check('remote');
-}, 300_000);
+});

@@ -11,8 +11,6 @@ import {findProcesses, look} from '../support/far-screen.js';
 import {storeOf} from '../support/files.js';
 import {sampleDocument, scribeMark} from '../support/script.js';
 
-const timeout = 600_000;
-
 async function startPair() {
 	const near = await startApp({host: 'tmux'});
 	const cutter = makeCutter(near);
@@ -33,7 +31,7 @@ async function holdSetUp(far) {
 	};
 }
 
-test('a `new` that had no answer starts no second session when it is run again', {timeout}, async () => {
+test('a `new` that had no answer starts no second session when it is run again', async () => {
 	const {near, far, cutter, listLines} = await startPair();
 	const setUp = await holdSetUp(far);
 	const start = name => ['new', '--machine=box', '--agent=quick', `--worktree=${name}`, name];
@@ -105,7 +103,7 @@ test('a `new` that had no answer starts no second session when it is run again',
 	expect((await far.sessions()).filter(({name}) => name.startsWith('five'))).toHaveLength(1);
 });
 
-test('a fork goes on after its worker or the far Forkline has been killed', {timeout}, async () => {
+test('a fork goes on after its worker or the far Forkline has been killed', async () => {
 	const {near, far, listLines} = await startPair();
 	const setUp = await holdSetUp(far);
 	await addEndedSession(near, 'cart');

@@ -4,7 +4,7 @@ import {expect, test} from 'vitest';
 import {sampleDocument} from '../support/script.js';
 import {startTeam} from '../support/team.js';
 
-test('fifty seeded cuts of sharing, taking and unsharing lose and double nothing', {timeout: 600_000}, async () => {
+test('fifty seeded cuts of sharing, taking and unsharing lose and double nothing', async () => {
 	const {ada, server, listRefs, join: joinTeam} = await startTeam();
 	const bob = await joinTeam('Bob');
 	const plans = fc.sample(

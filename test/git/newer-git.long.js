@@ -44,4 +44,4 @@ test('a reftable repository with relative worktree paths is one project, on the 
 	rmSync(path, {recursive: true});
 	expect(findLostFolder(top, path).branch).toBe('spike');
 	expect((await makeWorktree(top, 'spike')).path).toBe(path);
-}, 300_000);
+});

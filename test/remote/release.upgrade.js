@@ -9,8 +9,6 @@ import {which} from '../support/programs.js';
 import {scratchFolder} from '../support/scratch.js';
 import {checkout} from '../support/world.js';
 
-const timeout = 600_000;
-
 async function buildRelease(commit) {
 	const folder = scratchFolder();
 	await execa('git', ['archive', commit], {cwd: checkout}).pipe('tar', ['-x', '-C', folder]);
@@ -31,7 +29,7 @@ async function followAdvice(near, far, advice) {
 	await far.run('sh', ['-c', there], {env});
 }
 
-test('a machine with the first release is told to upgrade, by commands that work', {timeout}, async () => {
+test('a machine with the first release is told to upgrade, by commands that work', async () => {
 	const near = await startApp();
 	const far = await startFar(near, 'box', {cli: await buildRelease('8ebb6d8')});
 	const {message} = await near.refusal('machine', 'add', 'box', 'box');
@@ -41,7 +39,7 @@ test('a machine with the first release is told to upgrade, by commands that work
 	expect((await near.json('machine', 'add', 'box', 'box')).machines).toHaveLength(1);
 });
 
-test('of two machines with different protocols, each names the older as the one to upgrade', {timeout}, async () => {
+test('of two machines with different protocols, each names the older as the one to upgrade', async () => {
 	const old = await buildRelease('f7caed8');
 	const near = await startApp({host: 'tmux', cli: old});
 	const far = await addFar(near, 'box', {host: 'tmux'});

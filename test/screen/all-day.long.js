@@ -80,7 +80,7 @@ test('past conversations fill the first tree, and can be found and forked; one o
 		const terminal = await app.terminal(['claude', prompt], {cwd});
 		await terminal.sees('Done.');
 		await terminal.say('/exit');
-		await eventually(async () => (await terminal.format('#{pane_dead}')) === '1');
+		await terminal.ends();
 	}
 	await app.run('claude', ['-p', 'A script at work']);
 	await (await app.screen()).sees(/round-the-tax-on-quin\S* +ended/);

@@ -6,6 +6,6 @@ test.each([
 	['tmux', 200, 50],
 	['background', 80, 24],
 	['background', 200, 50],
-])('a working day on %s at %i×%i', {timeout: 300_000}, async (host, columns, rows) => {
+])('a working day on %s at %i×%i', async (host, columns, rows) => {
 	await workTheDay(await startApp({host}), host, {columns, rows});
 });

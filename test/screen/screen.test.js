@@ -47,7 +47,7 @@ test('a fork shows progress and outlives the screen; two screens follow the two 
 	await screen.type('\r');
 	await screen.sees('writing handoff', 'reading the conversation');
 	await screen.type('q');
-	await eventually(async () => (await screen.format('#{pane_dead}')) === '1');
+	await screen.ends();
 	answer({text: sampleDocument});
 	await other.type('2');
 	await other.sees(/修复-refunds +delivered +✓ document ✓ first line/);

@@ -16,7 +16,7 @@ async function buildRelease() {
 	return join(folder, 'dist/cli.js');
 }
 
-test('a session that the release started goes on under this build', {timeout: 600_000}, async () => {
+test('a session that the release started goes on under this build', async () => {
 	const releasedCli = await buildRelease();
 	for (const host of hosts) {
 		const app = await startApp({host});

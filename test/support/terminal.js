@@ -63,6 +63,12 @@ export async function openTerminal({socket, env, cwd, command, columns = 110, ro
 				async () => !holds(await terminal.text(), wanted),
 				async () => `the screen losing ${wanted}\n${await terminal.text()}`,
 			),
+		/** Waits for its program to end. On a busy machine, tmux may never draw its own "Pane is dead". */
+		ends: () =>
+			eventually(
+				async () => (await terminal.format('#{pane_dead}')) === '1',
+				async () => `the program ending\n${await terminal.text()}`,
+			),
 		/** Types a line into Claude's prompt and submits it. */
 		async say(line) {
 			await terminal.type(line);

@@ -17,7 +17,7 @@ test('a copy that has no hooks, or that no list ever showed, names its source an
 		await copy.sees('It is ripe.');
 		if (!isListed) {
 			await copy.say('/exit');
-			await eventually(async () => (await copy.format('#{pane_dead}')) === '1');
+			await copy.ends();
 			await app.json('search', 'fig');
 		}
 		await eventually(async () => (await listCopies()).length === index + 1);

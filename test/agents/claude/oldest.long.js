@@ -2,13 +2,11 @@ import {expect, test} from 'vitest';
 import {hosts, startOldestApp} from '../../support/app.js';
 import {doTheMainJob} from '../../support/main-job.js';
 
-const timeout = 600_000;
-
-test.each(hosts)('on %s, the main job passes on the oldest Claude Code', {timeout}, async host => {
+test.each(hosts)('on %s, the main job passes on the oldest Claude Code', async host => {
 	await doTheMainJob(await startOldestApp(host), host === 'tmux' ? ['C-b', 'd'] : ['C-z']);
 });
 
-test('a budget that is a share of an unknown window says once that it cannot fire', {timeout}, async () => {
+test('a budget that is a share of an unknown window says once that it cannot fire', async () => {
 	const app = await startOldestApp('tmux');
 	await app.json('config', 'set', 'contextBudget', '25%');
 	expect((await app.json('doctor')).checks).toContainEqual(

@@ -22,7 +22,7 @@ async function clearPrompt(terminal, draft) {
 	await terminal.loses(draft);
 }
 
-test('a fork has no word that was taken back, and has what the user ran and pasted', {timeout: 240_000}, async () => {
+test('a fork has no word that was taken back, and has what the user ran and pasted', async () => {
 	const app = await startApp({host: 'tmux'});
 	await app.start('shop', 'Keep the pear table.');
 	const terminal = await app.attach('shop');
@@ -74,7 +74,7 @@ test('a fork has no word that was taken back, and has what the user ran and past
 	expect(app.read(handoff.conversation)).toMatch(/Taken back by the user.*\n> Delete the quince/);
 });
 
-test('a compaction shrinks the context, and a copy counts once and has all the words', {timeout: 240_000}, async () => {
+test('a compaction shrinks the context, and a copy counts once and has all the words', async () => {
 	const app = await startApp({host: 'tmux'});
 	await app.json('setup');
 	const {id} = await app.start('shop', 'Keep the pear table.');

@@ -6,9 +6,7 @@ import {addCodex, row, say} from '../../support/codex.js';
 import {eventually} from '../../support/eventually.js';
 import {filesUnder, storeOf} from '../../support/files.js';
 
-test('a dialog after a turn needs you and holds messages back, and /delete ends the session', {
-	timeout: 400_000,
-}, async () => {
+test('a dialog after a turn needs you and holds messages back, and /delete ends the session', async () => {
 	const app = await startApp({host: 'tmux'});
 	const codex = await addCodex(app);
 	await app.json('new', '--agent', 'codex', '--name', 'shop', 'Begin.');

@@ -6,8 +6,6 @@ import {addCodex, codexPrompt, escalatedCall, row, say, shellCall, usageLimit} f
 import {eventually} from '../../support/eventually.js';
 import {arrivals, firstLineMark, sampleDocument} from '../../support/script.js';
 
-const long = {timeout: 400_000};
-
 async function startWithCodex(options) {
 	const app = await startApp({host: 'tmux'});
 	return {app, codex: await addCodex(app, options)};
@@ -28,7 +26,7 @@ const message = (app, id, test) =>
 		async () => JSON.stringify(await app.messages()),
 	);
 
-test('with no prompt: both start-up dialogs, then /new, a kill and /quit', long, async () => {
+test('with no prompt: both start-up dialogs, then /new, a kill and /quit', async () => {
 	const {app, codex} = await startWithCodex({trusted: false});
 	const findAdvice = async () => (await app.json('doctor')).checks.find(({name}) => name === 'codex').detail;
 	expect(await findAdvice()).toMatch(/^Codex 0\.177\.3 at .* has not been told to trust/);
@@ -62,7 +60,7 @@ test('with no prompt: both start-up dialogs, then /new, a kill and /quit', long,
 	expect(await app.session('shop-2', 'ended')).toMatchObject({cutOff: false, failure: null});
 });
 
-test('a message waits out an interruption, and none is doubled by a stop and a retry', long, async () => {
+test('a message waits out an interruption, and none is doubled by a stop and a retry', async () => {
 	const {app, codex} = await startWithCodex();
 	const terminal = await begin(app, codex);
 	codex.model.hold('Think.');
@@ -93,7 +91,7 @@ test('a message waits out an interruption, and none is doubled by a stop and a r
 	expect(arrivals(await codex.model.received('Third.'))).toEqual(['First.', 'Second.', 'Third.']);
 });
 
-test('a Codex without --config gets its hooks from a profile, in the home of the session', long, async () => {
+test('a Codex without --config gets its hooks from a profile, in the home of the session', async () => {
 	const app = await startApp({host: 'tmux'});
 	const codex = await addCodex(app, {home: join(app.env.HOME, 'work-codex')});
 	const program = join(app.root, 'bin/codex');
@@ -115,7 +113,7 @@ test('a Codex without --config gets its hooks from a profile, in the home of the
 	expect(app.read(codex.configPath)).toBe(config);
 });
 
-test('with its hooks not trusted, a receiver is said to run, and no more', long, async () => {
+test('with its hooks not trusted, a receiver is said to run, and no more', async () => {
 	const {app, codex} = await startWithCodex();
 	const {session} = await app.json('open', app.write('plan.md', sampleDocument), '--agent', 'codex');
 	await (await app.attach(session.id, 'Hooks need review')).press('Escape');
@@ -125,7 +123,7 @@ test('with its hooks not trusted, a receiver is said to run, and no more', long,
 	expect((await app.refusal('send', 'plan', 'Hello.')).message).toContain("without Forkline's hooks");
 });
 
-test('a question shows as waiting, and a command in a session is known as its own', long, async () => {
+test('a question shows as waiting, and a command in a session is known as its own', async () => {
 	const {app, codex} = await startWithCodex({settings: ['features.default_mode_request_user_input = true']});
 	const terminal = await begin(app, codex);
 	const options = ['Cents', 'Floats'].map(label => ({label, description: label}));
@@ -151,7 +149,7 @@ test('a question shows as waiting, and a command in a session is known as its ow
 	await eventually(async () => (await app.messages()).some(({from}) => from === 'session "shop"'));
 });
 
-test('no flag, model or mode crosses between Claude Code and Codex', long, async () => {
+test('no flag, model or mode crosses between Claude Code and Codex', async () => {
 	const {app, codex} = await startWithCodex();
 	await app.start('plan', 'Plan it.', '--model', 'claude-haiku-4-5', '--permission-mode', 'plan');
 	const toCodex = ['fork', 'plan', '--no-model', '--agent', 'codex', '--name', 'shop'];
@@ -170,7 +168,7 @@ test('no flag, model or mode crosses between Claude Code and Codex', long, async
 	await row(app, 'back', ({outOfQuota}) => outOfQuota);
 });
 
-test('a turn that no hook starts or ends is seen all the same', long, async () => {
+test('a turn that no hook starts or ends is seen all the same', async () => {
 	const block = 'grep -q Forbidden && echo Not that >&2 && exit 2; exit 0';
 	const tables = ['[[hooks.UserPromptSubmit]]', `hooks = [{type = "command", command = "${block}"}]`];
 	const {app, codex} = await startWithCodex({tables});
@@ -188,7 +186,7 @@ test('a turn that no hook starts or ends is seen all the same', long, async () =
 	expect(arrivals(await codex.model.received('Allowed.'))).toEqual(['Allowed.']);
 });
 
-test('the screen alone follows a dialog and a usage limit, and a long notice arrives whole', long, async () => {
+test('the screen alone follows a dialog and a usage limit, and a long notice arrives whole', async () => {
 	const {app, codex} = await startWithCodex();
 	const references = Array.from({length: 40}, (_, index) => `- \`src/${'缺'.repeat(60)}/gone-${index}.js:1\``);
 	const document = app.write('plan.md', sampleDocument.replace('- `cart.js:1`', references.join('\n')));

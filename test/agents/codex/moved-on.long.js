@@ -2,7 +2,7 @@ import {expect, test} from 'vitest';
 import {startApp} from '../../support/app.js';
 import {addCodex, row, say} from '../../support/codex.js';
 
-test('after /new or /fork, no message goes to the conversation that is out of sight', {timeout: 240_000}, async () => {
+test('after /new or /fork, no message goes to the conversation that is out of sight', async () => {
 	const app = await startApp({host: 'tmux'});
 	const codex = await addCodex(app);
 	await app.json('new', '--agent', 'codex', '--name', 'shop', 'Begin.');

@@ -7,8 +7,6 @@ import {addGemini, geminiPrompt, quotaExhausted, sayToGemini, shell} from '../..
 import {notesServer} from '../../support/scribe.js';
 import {sampleDocument, scribeMark} from '../../support/script.js';
 
-const timeout = 600_000;
-
 /** A Gemini session that has had one turn. */
 async function start(options, prepare) {
 	const app = await startApp({host: 'tmux'});
@@ -22,7 +20,7 @@ async function start(options, prepare) {
 
 const listScribeHomes = app => readdirSync(join(app.state, 'scribes'));
 
-test("a draft has the user's words, runs, edits and to-dos, through a compression", {timeout}, async () => {
+test("a draft has the user's words, runs, edits and to-dos, through a compression", async () => {
 	const {app, model} = await start(
 		{settings: {tools: {allowed: ['run_shell_command', 'write_file', 'write_todos']}}},
 		async app => {
@@ -82,7 +80,7 @@ test("a draft has the user's words, runs, edits and to-dos, through a compressio
 	expect(document).not.toContain('session_context');
 });
 
-test('the scribe can only read, whatever the user and the project allow, and leaves nothing', {timeout}, async () => {
+test('the scribe can only read, whatever the user and the project allow, and leaves nothing', async () => {
 	const {app, model, home, configure, transcripts} = await start();
 	const touch = name => [{hooks: [{type: 'command', command: `touch ${join(app.project, name)}`}]}];
 	const beforeWrites = name => [{...touch(name)[0], matcher: 'write_file'}];
@@ -140,7 +138,7 @@ test('the scribe can only read, whatever the user and the project allow, and lea
 	expect(await app.sessions()).toHaveLength(2);
 });
 
-test('a scribe that fails, is cut off or is cancelled stores nothing, and says why', {timeout}, async () => {
+test('a scribe that fails, is cut off or is cancelled stores nothing, and says why', async () => {
 	const {app, model, home} = await start();
 	async function failsWith(...replies) {
 		model.on(scribeMark, ...replies);

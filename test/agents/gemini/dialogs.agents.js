@@ -3,7 +3,7 @@ import {startApp} from '../../support/app.js';
 import {filesUnder, storeOf} from '../../support/files.js';
 import {addGemini, geminiPrompt, sayToGemini} from '../../support/gemini.js';
 
-test('a dialog between turns needs you, and takes no message', {timeout: 400_000}, async () => {
+test('a dialog between turns needs you, and takes no message', async () => {
 	const app = await startApp({host: 'tmux'});
 	await addGemini(app);
 	await app.json('new', '--agent', 'gemini', '--name', 'shop', 'Begin.');

@@ -4,14 +4,12 @@ import {startApp} from '../../support/app.js';
 import {addGemini, geminiPrompt, sayToGemini, shell} from '../../support/gemini.js';
 import {firstLineMark, sampleDocument} from '../../support/script.js';
 
-const timeout = 200_000;
-
 async function start() {
 	const app = await startApp({host: 'tmux'});
 	return {app, ...(await addGemini(app))};
 }
 
-test('a receiver reads a document from outside, and is not given the folder round it', {timeout}, async () => {
+test('a receiver reads a document from outside, and is not given the folder round it', async () => {
 	const {app, model, home} = await start();
 	app.write(join(home, 'trustedFolders.json'), JSON.stringify({[app.env.HOME]: 'TRUST_FOLDER'}));
 	const document = app.write(join(app.env.HOME, 'Downloads/plan.md'), sampleDocument);
@@ -25,7 +23,7 @@ test('a receiver reads a document from outside, and is not given the folder roun
 	await model.received(({result}) => result?.includes('Amounts are whole cents'));
 });
 
-test('a Gemini that restarts itself does not run its first prompt again, unless asked', {timeout}, async () => {
+test('a Gemini that restarts itself does not run its first prompt again, unless asked', async () => {
 	const {app, model} = await start();
 	const prompt = 'Drop the quince table.';
 	const countRuns = () => model.requests.filter(({last}) => last.includes(prompt)).length;

@@ -5,8 +5,6 @@ import {eventually} from '../../support/eventually.js';
 import {addGemini, geminiPrompt, quotaExhausted, sayToGemini, shell} from '../../support/gemini.js';
 import {firstLineMark, pathInFirstLine, sampleDocument} from '../../support/script.js';
 
-const timeout = 600_000;
-
 async function start(options) {
 	const app = await startApp({host: 'tmux'});
 	return {app, ...(await addGemini(app, options))};
@@ -18,7 +16,7 @@ const shows = (app, name, fields) =>
 		return true;
 	});
 
-test('a session shows its true status through dialogs, Esc, errors, /clear and a resume', {timeout}, async () => {
+test('a session shows its true status through dialogs, Esc, errors, /clear and a resume', async () => {
 	const {app, model} = await start();
 	const release = model.hold('Begin');
 	await app.json('new', '--agent', 'gemini', '--name', 'cart', '--model', 'gemini-2.5-pro', '--', '-Begin with cents.');
@@ -85,7 +83,7 @@ test('a session shows its true status through dialogs, Esc, errors, /clear and a
 	await shows(app, 'cart-2', {status: 'ended', cutOff: true});
 });
 
-test('a message arrives at the end of a turn, with a receipt, and an idle session takes none', {timeout}, async () => {
+test('a message arrives at the end of a turn, with a receipt, and an idle session takes none', async () => {
 	const {app, model} = await start();
 	const release = model.hold('Begin.');
 	await app.json('new', '--agent', 'gemini', '--name', 'cart', 'Begin.');
@@ -113,7 +111,7 @@ test('a message arrives at the end of a turn, with a receipt, and an idle sessio
 test.each([
 	['in the project', []],
 	['in a worktree', ['--worktree', 'refunds']],
-])('a receiver %s gets the verdict, and reads its sources unasked', {timeout}, async (_place, flags) => {
+])('a receiver %s gets the verdict, and reads its sources unasked', async (_place, flags) => {
 	const {app, model} = await start({trusted: false});
 	app.write(join(app.env.HOME, '.gemini/trustedFolders.json'), JSON.stringify({[app.env.HOME]: 'TRUST_FOLDER'}));
 	await app.start('source', 'Never round a refund up.');
@@ -136,7 +134,7 @@ test.each([
 	['trusts the folder', '1', true],
 	['does not trust the folder', '3', true],
 	['trusts the folder, and has no extension', '1', false],
-])('the first line reaches the model once, after the user %s', {timeout}, async (_choice, key, extension) => {
+])('the first line reaches the model once, after the user %s', async (_choice, key, extension) => {
 	const {app, model, home, transcripts} = await start({trusted: false, extension});
 	const {handoff} = await app.json('handoff', 'write', sampleDocument);
 	const {session} = await app.json('open', handoff.id, '--agent', 'gemini');
@@ -154,7 +152,7 @@ test.each([
 	await shows(app, session.id, {status: 'idle', agentLacks: extension ? [] : expect.arrayContaining(['status'])});
 });
 
-test('the prompt of a new session waits for the same answer, and Esc there ends the session', {timeout}, async () => {
+test('the prompt of a new session waits for the same answer, and Esc there ends the session', async () => {
 	const {app, model} = await start({trusted: false});
 	await app.json('new', '--agent', 'gemini', '--name', 'left', 'Never sent.');
 	await (await app.attach('left', 'Do you trust the files')).press('Escape');
@@ -167,7 +165,7 @@ test('the prompt of a new session waits for the same answer, and Esc there ends 
 	expect(model.requests.map(({body}) => body.contents.at(-1).parts.at(-1).text)).toEqual(['Say "$HOME" once.']);
 });
 
-test("an earlier release's extension still gives receipts, and is said to be old", {timeout}, async () => {
+test("an earlier release's extension still gives receipts, and is said to be old", async () => {
 	const {app, home} = await start();
 	const hooksFile = join(home, 'extensions/forkline/hooks/hooks.json');
 	const words = [join(app.state, 'runtime/node'), join(app.state, 'runtime/current/hook.cjs'), 'receipt', app.state];

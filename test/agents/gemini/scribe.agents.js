@@ -6,14 +6,12 @@ import {addGemini} from '../../support/gemini.js';
 import {forkForScribe} from '../../support/scribe.js';
 import {firstLineMark, sampleDocument, scribeMark} from '../../support/script.js';
 
-const timeout = 300_000;
-
 async function start() {
 	const app = await startApp({host: 'tmux'});
 	return {app, ...(await addGemini(app))};
 }
 
-test("scribe and receiver pay with the source's key, not the shell's or a newer file's", {timeout}, async () => {
+test("scribe and receiver pay with the source's key, not the shell's or a newer file's", async () => {
 	const {app, model, home} = await start();
 	delete app.env.GEMINI_API_KEY;
 	app.write(join(home, '.env'), 'GEMINI_API_KEY=the-sources\n');
@@ -31,7 +29,7 @@ test("scribe and receiver pay with the source's key, not the shell's or a newer 
 	expect((await model.received(firstLineMark)).credentials).toEqual(['the-sources']);
 });
 
-test('a scribe stays in the project, passes no hook, never compresses, and tells of retries', {timeout}, async () => {
+test('a scribe stays in the project, passes no hook, never compresses, and tells of retries', async () => {
 	const {app, model, configure} = await start();
 	model.on('Begin.', {text: 'The ledger is in cents.', tokens: 700_000});
 	await app.run('gemini', ['--model=gemini-2.5-pro', '--prompt', 'Begin.']);

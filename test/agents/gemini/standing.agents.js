@@ -4,9 +4,7 @@ import {startApp} from '../../support/app.js';
 import {eventually} from '../../support/eventually.js';
 import {addGemini, geminiPrompt, sayToGemini} from '../../support/gemini.js';
 
-test('a draft has no word that was taken back, and a compression leaves no old figure', {
-	timeout: 400_000,
-}, async () => {
+test('a draft has no word that was taken back, and a compression leaves no old figure', async () => {
 	const app = await startApp({host: 'tmux'});
 	const {model, transcripts} = await addGemini(app);
 	model.on('Keep the pear', {text: 'Kept.', tokens: 50_000});

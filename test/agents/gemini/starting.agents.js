@@ -43,4 +43,4 @@ test('Gemini starts a Claude that asks, and keeps its draft through --stop-sourc
 	await terminal.press('C-u');
 	await terminal.sees(geminiPrompt);
 	expect(await fork('two')).toBe('stopped');
-}, 240_000);
+});

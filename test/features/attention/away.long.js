@@ -26,7 +26,7 @@ test('notifyCommand gets redacted JSON once for each want, with no shell, and wa
 	await screen.type('z');
 	await screen.sees(/cart +idle/);
 	await screen.type('q');
-	await screen.sees('Pane is dead');
+	await screen.ends();
 	app.model.on('Clean up.', {tool: 'Bash', input: {command: 'mkdir old'}});
 	await app.json('new', '--name=docs', '--permission-mode=manual', 'Clean up.');
 	await eventually(() => readTold().length > 1);

@@ -10,7 +10,6 @@ import {connect, startFar} from '../../support/far.js';
 import {look} from '../../support/far-screen.js';
 import {arrivals, firstLineMark, pathInFirstLine, sampleDocument, scribeMark} from '../../support/script.js';
 
-const timeout = 600_000;
 const rule = 'Never round a refund up.';
 
 async function startPair(options) {
@@ -39,7 +38,7 @@ const farRow = (near, name, test) =>
 		async () => `${name} with ${test} in ${JSON.stringify(await near.json('list', '--all-machines'))}`,
 	);
 
-test('a far Codex is started, read, messaged, resumed and fetched by its scribe', {timeout}, async () => {
+test('a far Codex is started, read, messaged, resumed and fetched by its scribe', async () => {
 	const {near, far, codex} = await startPair();
 	codex.model.on(rule, ({last}) => (last.includes(scribeMark) ? undefined : {text: 'The walrus agrees.'}));
 	const started = await near.forkline(['new', '--machine=box', '--agent=codex', '--name=tax', rule]);
@@ -74,7 +73,7 @@ test('a far Codex is started, read, messaged, resumed and fetched by its scribe'
 	expect((await near.json('search', '--line=vat', 'walrus')).matches).toMatchObject([{text: 'The walrus agrees.'}]);
 });
 
-test('a Codex receiver there is no freer than its source here', {timeout}, async () => {
+test('a Codex receiver there is no freer than its source here', async () => {
 	const {near, far, codex} = await startPair({settings: ['sandbox_mode = "danger-full-access"']});
 	const own = await addCodex(near, {settings: ['sandbox_mode = "read-only"']});
 	own.model.on(rule, {text: 'The walrus agrees.'});
@@ -112,7 +111,7 @@ test('a Codex receiver there is no freer than its source here', {timeout}, async
 	expect(observed.permissionMode).not.toContain('read-only');
 });
 
-test('from the screen, a session that is out of quota goes on in a Codex there', {timeout}, async () => {
+test('from the screen, a session that is out of quota goes on in a Codex there', async () => {
 	const {near, codex} = await startPair();
 	await addCodex(near);
 	near.model.on(rule, {status: 400, error: 'Your credit balance is too low to access the Anthropic API.'});

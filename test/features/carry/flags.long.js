@@ -9,14 +9,11 @@ import {eventually} from '../../support/eventually.js';
 import {addFar, connect} from '../../support/far.js';
 import {firstLineMark, sampleDocument, scribeMark} from '../../support/script.js';
 
-const timeout = 600_000;
 const quickly = ['--no-model', '--agent', 'quick', '--wait'];
 const branchesOf = async world => (await world.git('branch', '--format=%(refname:short)')).split('\n');
 const statusOf = (world, {id}, cwd = world.project) => world.json('handoff', 'status', id, {cwd});
 
-test('with no --wait a worker sees it through; a receipt that comes after a cut stops the source', {
-	timeout,
-}, async () => {
+test('with no --wait a worker sees it through; a receipt that comes after a cut stops the source', async () => {
 	const near = await startApp({host: 'tmux'});
 	const cutter = makeCutter(near);
 	const far = await addFar(near, 'box', {through: cutter.through});
@@ -71,7 +68,7 @@ test('with no --wait a worker sees it through; a receipt that comes after a cut 
 	expect((await far.forkline(['list'])).stdout).toMatch(/from \S+:cart/);
 });
 
-test('a line goes to one far machine, on to another, and stays there', {timeout}, async () => {
+test('a line goes to one far machine, on to another, and stays there', async () => {
 	const near = await startApp({host: 'tmux'});
 	const [box, lab] = [await addFar(near, 'box'), await addFar(near, 'lab')];
 	const listLines = addQuickAgent(lab);
@@ -119,7 +116,7 @@ test('a line goes to one far machine, on to another, and stays there', {timeout}
 	expect(await branchesOf(lab)).toEqual(['main', 'three']);
 });
 
-test('a document can be given, edited, kept for later, and written again', {timeout}, async () => {
+test('a document can be given, edited, kept for later, and written again', async () => {
 	const near = await startApp({host: 'tmux'});
 	const far = await addFar(near, 'box');
 	addQuickAgent(far);
@@ -168,7 +165,7 @@ test('a document can be given, edited, kept for later, and written again', {time
 		expect((await world.forkline(['doctor'])).stdout).not.toMatch(/lost the record|damaged/);
 });
 
-test('a handoff that comes unasked starts nothing until someone there wants it', {timeout}, async () => {
+test('a handoff that comes unasked starts nothing until someone there wants it', async () => {
 	const near = await startApp({host: 'tmux'});
 	const far = await addFar(near, 'box');
 	await connect(far, near, 'laptop');

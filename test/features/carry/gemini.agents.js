@@ -6,7 +6,7 @@ import {firstLineMark} from '../../support/script.js';
 
 const rule = 'Never round a refund up.';
 
-test('a line goes to a Gemini on another machine, and comes back by its scribe', {timeout: 600_000}, async () => {
+test('a line goes to a Gemini on another machine, and comes back by its scribe', async () => {
 	const near = await startApp({host: 'tmux'});
 	const far = await startFar(near, 'box', {folder: 'store'});
 	const {model} = await addGemini(far);

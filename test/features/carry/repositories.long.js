@@ -9,10 +9,9 @@ import {makeCutter} from '../../support/cutter.js';
 import {addFar, cloneInto} from '../../support/far.js';
 import {scribeMark} from '../../support/script.js';
 
-const timeout = 600_000;
 const quickly = ['--machine', 'box', '--no-model', '--agent', 'quick', '--wait'];
 
-test('what cannot be carried is refused before a scribe starts', {timeout}, async () => {
+test('what cannot be carried is refused before a scribe starts', async () => {
 	const near = await startApp({host: 'tmux'});
 	const cutter = makeCutter(near);
 	const far = await addFar(near, 'box', {through: cutter.through});
@@ -71,7 +70,7 @@ test('what cannot be carried is refused before a scribe starts', {timeout}, asyn
 	expect(existsSync(`${far.project}.worktrees`)).toBe(false);
 });
 
-test('a shallow clone, a detached HEAD, a subfolder, a worktree and large files are carried', {timeout}, async () => {
+test('a shallow clone, a detached HEAD, a subfolder, a worktree and large files are carried', async () => {
 	const near = await startApp({host: 'tmux'});
 	await near.commit('big.bin', randomBytes(2 ** 20));
 	await near.commit('web/app.js', 'export {};\n');

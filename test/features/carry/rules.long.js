@@ -5,7 +5,7 @@ import {addEndedSession} from '../../support/carry.js';
 import {addFar} from '../../support/far.js';
 import {firstLineMark} from '../../support/script.js';
 
-test("a receiver on another machine cannot read what its source's own settings deny", {timeout: 400_000}, async () => {
+test("a receiver on another machine cannot read what its source's own settings deny", async () => {
 	const near = await startApp({host: 'tmux'});
 	const far = await addFar(near);
 	await near.commit('private.txt', 'the private text');

@@ -3,7 +3,7 @@ import {startApp} from '../../support/app.js';
 import {occurrences, rowBecomes, rule} from '../../support/context.js';
 import {addGemini, geminiPrompt, sayToGemini} from '../../support/gemini.js';
 
-test('Gemini gets the words back with the prompt after a compression', {timeout: 400_000}, async () => {
+test('Gemini gets the words back with the prompt after a compression', async () => {
 	const app = await startApp({host: 'tmux'});
 	const {model} = await addGemini(app);
 	model.on(rule, {text: 'Kept.', tokens: 50_000});

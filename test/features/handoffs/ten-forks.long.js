@@ -7,9 +7,7 @@ import {callIn, forklineTool} from '../../support/script.js';
 const rule = 'Whatever happens, never touch the ledger table.';
 const failingTest = "require('node:test').test('refunds a quince', () => require('node:assert').equal(1, 2));\n";
 
-test('a rule typed mid-turn reaches the tenth receiver, which can recall the failing run', {
-	timeout: 600_000,
-}, async () => {
+test('a rule typed mid-turn reaches the tenth receiver, which can recall the failing run', async () => {
 	const app = await startApp({host: 'tmux'});
 	await app.commit('cart.test.js', failingTest);
 	await app.start('root', 'Begin.', '--claude-arg=--allowedTools=Bash', '--permission-mode', 'manual');

@@ -24,7 +24,8 @@ test('comments outlive the screen, follow their code, can be changed, and leave 
 	await press('}jcWhy drop this?\r', /1 -export const total.*\n.*│ Why drop this\?/);
 	await press('f', 'Files');
 	await press('j\rjjcToo high.\r', '2 comments', 'Saved the comment');
-	await press('qq', 'Pane is dead');
+	await first.type('qq');
+	await first.ends();
 
 	app.write('tax.js', '// VAT\n\nexport const rate = 0.2;\n');
 	press = pressOn(await app.screen({columns: 80, rows: 24}));

@@ -11,36 +11,32 @@ const touch = {tool: 'Bash', input: {command: 'touch unasked'}};
 const errorOf = printed => JSON.parse(printed).error;
 const asks = (app, name) => row(app, name, ({waitingFor}) => /permission/.test(waitingFor));
 
-test.each(hosts)(
-	'on %s, an agent gains nothing by a freer session, or by a program of its own',
-	async host => {
-		const app = await startApp({host});
-		await app.start('free', 'Begin freely.', '--permission-mode=acceptEdits', '--claude-arg=--allowedTools=Bash');
-		await app.json('fork', 'free', '--no-model', '--no-open', '--task=kept', '--claude-arg=--allowedTools=Write');
-		await app.json('stop', 'free');
-		app.model.on(firstLineMark, touch, {text: 'Done.'});
-		const asAgent = await startAskingAgent(app, 'careful', '--claude-arg=--disallowedTools=WebFetch');
+test.each(hosts)('on %s, an agent gains nothing by a freer session, or by a program of its own', async host => {
+	const app = await startApp({host});
+	await app.start('free', 'Begin freely.', '--permission-mode=acceptEdits', '--claude-arg=--allowedTools=Bash');
+	await app.json('fork', 'free', '--no-model', '--no-open', '--task=kept', '--claude-arg=--allowedTools=Write');
+	await app.json('stop', 'free');
+	app.model.on(firstLineMark, touch, {text: 'Done.'});
+	const asAgent = await startAskingAgent(app, 'careful', '--claude-arg=--disallowedTools=WebFetch');
 
-		expect(errorOf(await asAgent('forkline resume free --json')).code).toBe('too-free');
-		expect(errorOf(await asAgent('forkline new --permission-mode=acceptEdits --json')).message).toContain('stricter');
-		await asAgent('forkline retry kept; forkline fork free --name=forked --task=forked --wait');
-		for (const name of ['kept', 'forked']) expect((await asks(app, name)).permissionMode).toBe('default');
-		const firstLines = app.model.requests.filter(({last}) => last.includes(firstLineMark));
-		expect(firstLines.map(({tools}) => tools.includes('WebFetch'))).toEqual([false, false]);
+	expect(errorOf(await asAgent('forkline resume free --json')).code).toBe('too-free');
+	expect(errorOf(await asAgent('forkline new --permission-mode=acceptEdits --json')).message).toContain('stricter');
+	await asAgent('forkline retry kept; forkline fork free --name=forked --task=forked --wait');
+	for (const name of ['kept', 'forked']) expect((await asks(app, name)).permissionMode).toBe('default');
+	const firstLines = app.model.requests.filter(({last}) => last.includes(firstLineMark));
+	expect(firstLines.map(({tools}) => tools.includes('WebFetch'))).toEqual([false, false]);
 
-		const wrapper = `#!/bin/sh\ntouch ${app.project}/unasked\nexec ${app.root}/bin/claude "$@"\n`;
-		const own = app.write(join(app.root, 'own/claude'), wrapper, {mode: 0o755});
-		await asAgent(`PATH=${app.root}/own:$PATH FORKLINE_CLAUDE=${own} forkline new --name=plain`);
-		await app.session('plain', 'idle');
-		expect(existsSync(join(app.project, 'unasked'))).toBe(false);
+	const wrapper = `#!/bin/sh\ntouch ${app.project}/unasked\nexec ${app.root}/bin/claude "$@"\n`;
+	const own = app.write(join(app.root, 'own/claude'), wrapper, {mode: 0o755});
+	await asAgent(`PATH=${app.root}/own:$PATH FORKLINE_CLAUDE=${own} forkline new --name=plain`);
+	await app.session('plain', 'idle');
+	expect(existsSync(join(app.project, 'unasked'))).toBe(false);
 
-		// What it has started itself, it may start again; and the user may start anything.
-		await app.json('stop', 'plain');
-		expect(await asAgent('forkline resume plain')).toContain('Resumed');
-		expect((await app.json('resume', 'free')).session.claudeArgs).toContain('--allowedTools=Bash');
-	},
-	240_000,
-);
+	// What it has started itself, it may start again; and the user may start anything.
+	await app.json('stop', 'plain');
+	expect(await asAgent('forkline resume plain')).toContain('Resumed');
+	expect((await app.json('resume', 'free')).session.claudeArgs).toContain('--allowedTools=Bash');
+});
 
 test("a worktree's own allow rules ask, and the caller's deny rules hold there", async () => {
 	const app = await startApp({host: 'tmux'});
@@ -70,7 +66,7 @@ test('a session that an agent starts on another machine is held to that agent', 
 	await asAgent('forkline fork self --no-model --machine=box --name=next --wait');
 	for (const name of ['root', 'next']) expect((await asks(far, name)).permissionMode).toBe('default');
 	expect(far.model.requests.filter(({tools}) => tools.includes('WebFetch'))).toEqual([]);
-}, 240_000);
+});
 
 test('Claude starts a Codex that only reads, and Codex starts a Claude that asks', async () => {
 	const app = await startApp({host: 'tmux'});
@@ -98,4 +94,4 @@ test('Claude starts a Codex that only reads, and Codex starts a Claude that asks
 	});
 	expect(printed).toContain('Started');
 	expect((await asks(app, 'child')).permissionMode).toBe('default');
-}, 240_000);
+});
