@@ -8,7 +8,7 @@ import {ensureProgram, which} from '../../support/programs.js';
 beforeAll(() => {
 	ensureProgram('kitty');
 	ensureProgram('Xvfb', 'xvfb');
-});
+}, 600_000);
 
 test('auto-clear in a real kitty: a draft is seen, and the handover goes through', async () => {
 	const app = await startApp();
