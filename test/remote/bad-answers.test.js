@@ -1,4 +1,4 @@
-import {mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync} from 'node:fs';
+import {mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {fileURLToPath} from 'node:url';
 import fc from 'fast-check';
@@ -10,6 +10,7 @@ import {runStep} from '../../source/hints.js';
 import {splitLines} from '../../source/remote/protocol.js';
 import {checkRemote, line, screenRow, text} from '../../source/remote/schemas.js';
 import {ownIdentity} from '../../source/store/machines.js';
+import {writeWhole} from '../../source/system/files.js';
 import {eventually} from '../support/eventually.js';
 import {openApi, useEnvironment} from '../support/far-api.js';
 import {aSession} from '../support/views.js';
@@ -38,10 +39,7 @@ function scriptFar(first = {}) {
 	writeFileSync(join(root, 'bin/ssh'), `#!/bin/sh\n[ "$1" = -G ] || exec ${program} "$@"\n`, {mode: 0o755});
 	useEnvironment({PATH: join(root, 'bin'), HOME: root, FAR_PLAN: join(root, 'plan')});
 	// The far side reads the plan for each request, also for a stop that nobody waits for, so it must always be whole.
-	function plan(replies) {
-		writeFileSync(join(root, 'plan.next'), JSON.stringify({open: opened(), ...replies}));
-		renameSync(join(root, 'plan.next'), join(root, 'plan'));
-	}
+	const plan = replies => writeWhole(join(root, 'plan'), JSON.stringify({open: opened(), ...replies}));
 	plan(first);
 	return {root, plan, api: openApi(machine), asked: () => readFileSync(join(root, 'plan.asked'), 'utf8')};
 }
