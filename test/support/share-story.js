@@ -62,6 +62,7 @@ export async function shareThereAndBack({ada, join: joinTeam, listRefs}) {
 	]);
 	const [taken] = await bob.handoffs();
 	expect([taken.sharedBy, taken.conversation]).toEqual(['Ada', null]);
+	expect(bob.read(taken.path)).toContain('The conversation is not kept with this copy');
 	expect(readWords(bob.read(taken.path))).toEqual({'From the teammate "Ada"': [rules.ada, 'Add refunds']});
 
 	await bob.json('send', 'add-refunds', '--as-user', '--wait', rules.bob);

@@ -1,6 +1,8 @@
 // Fits the user's words into a room. Long texts are shortened first, and a one-line rule is the last thing to go.
+
 import {wordsFileName} from '../../model/handoffs/folder.js';
 import {count} from '../../text/template.js';
+import {besideDocument} from '../beside.js';
 import {clipStart, shorten} from '../format.js';
 import type {SessionEntry} from './entries.js';
 import {describeSession, introduceTeammate, quoteEntry, userIntroduction} from './user-words.js';
@@ -122,7 +124,7 @@ export class WordBudget {
 
 /** Where the whole words can be had. */
 const wholeWords = {
-	stored: `They are whole in \`${wordsFileName}\`, beside this document.`,
+	stored: besideDocument.words,
 	printed: `\`forkline read\` prints them whole, and a stored handoff keeps them in \`${wordsFileName}\`.`,
 	restored: 'They can be recalled whole.',
 };

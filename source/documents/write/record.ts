@@ -5,8 +5,8 @@ import type {DirtyFile} from '../../git/file-state.js';
 import type {Operation} from '../../git/operation.js';
 import {pullRequestWords} from '../../git/pull-request.js';
 import type {Snapshot} from '../../git/snapshot.js';
-import {conversationFileName} from '../../model/handoffs/folder.js';
 import {count} from '../../text/template.js';
+import {besideDocument} from '../beside.js';
 import {byTime, type Evidence} from '../checks/evidence.js';
 import type {KnownRuns} from '../checks/known-runs.js';
 import type {Standings} from '../checks/standing.js';
@@ -139,8 +139,7 @@ function describeSurroundings({root, work, forge, sources}: Surroundings, facts:
 		lines.push(
 			`The handoff before this one: ${sources.previous.task} (${sources.previous.id}), at ${code(sources.previous.path)}`,
 		);
-	if (sources.hasConversationFile)
-		lines.push(`The conversation, by turn: ${code(conversationFileName)}, beside this document`);
+	if (sources.hasConversationFile) lines.push(besideDocument.conversation);
 	if (sources.keptText) {
 		const {handoff, writtenAt} = sources.keptText;
 		lines.push(

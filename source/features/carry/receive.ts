@@ -3,6 +3,7 @@
 import {renameSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {chooseAgent, storedName} from '../../agents/registry.js';
+import {noteMissing} from '../../documents/beside.js';
 import {copyPath, placeCopy} from '../../documents/generations.js';
 import {readSidecar} from '../../documents/sidecar.js';
 import {ForklineError} from '../../errors.js';
@@ -108,8 +109,10 @@ export async function checkFolder({root}: Project, manifest: Manifest, folder: s
 
 /** Moves checked files into the store. */
 export async function keepFolder(project: Project, sending: Sending, manifest: Manifest, folder: string) {
-	if (!readSettings().keepConversation)
+	if (!readSettings().keepConversation) {
 		[conversationFileName, 'earlier'].map(name => join(folder, name)).forEach(remove);
+		noteMissing(join(folder, documentName), 'conversation');
+	}
 	await changeJournal(project, journal => storeArrival(project, journal, sending, manifest, folder));
 }
 

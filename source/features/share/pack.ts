@@ -1,6 +1,7 @@
 // Makes the files that leave, in a folder of their own, so that the preview and the scan see what is sent.
 import {createHash} from 'node:crypto';
 import {join} from 'node:path';
+import {noteMissing} from '../../documents/beside.js';
 import {readDocument} from '../../documents/parse/read.js';
 import {listKnownCommits} from '../../git/history.js';
 import {keepObjectsApart} from '../../git/pack.js';
@@ -46,7 +47,12 @@ export async function packShare(project: Project, handoff: Handoff, wishes: Wish
 		if (name === documentName) writeWhole(join(folder, name), readDocument(path));
 		else copyWhole(path, join(folder, name));
 	}
-	if (!withConversation && chosen.some(({name}) => name === wordsFileName)) keepQuotedWords(join(folder, documentName));
+	if (!withConversation) {
+		const document = join(folder, documentName);
+		if (chosen.some(({name}) => name === wordsFileName)) keepQuotedWords(document);
+		noteMissing(document, 'conversation');
+		noteMissing(document, 'words');
+	}
 	const files = chosen.map(({name}) => ({name, path: join(folder, name)}));
 	const parcel = join(staging, 'parcel');
 	const manifest = {...gathered.about, ...joinFiles(files, parcel)};

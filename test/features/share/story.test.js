@@ -21,3 +21,15 @@ test('a file of format 1 opens whole', async () => {
 	expect(readWords(app.read(handoff.path))).toEqual({'From the teammate "Ada"': [rules.ada, 'Add refunds']});
 	expect(app.read(handoff.conversation)).toContain('> Done.');
 });
+
+test('a receiver who keeps no conversations is not pointed at one', async () => {
+	const {ada, join: joinTeam} = await startTeam();
+	await ada.start('cart', rules.ada);
+	const file = join(ada.root, 'cart.forkline');
+	await ada.json('share', 'cart', '--no-model', '--with-conversation', '--file', file, '--yes');
+	const bob = await joinTeam('Bob');
+	await bob.json('config', 'set', 'keepConversation', 'false');
+	const {handoff} = await bob.json('open', file, '--yes');
+	expect(handoff.conversation).toBeNull();
+	expect(bob.read(handoff.path)).toContain('The conversation is not kept with this copy');
+});
