@@ -149,7 +149,7 @@ const patterns: Pattern[] = [
 	},
 	passwordFlag(String.raw`(?:mysql|mariadb)[\w-]{0,6}|7za?|(?:un)?rar`, '-p'),
 	passwordFlag(
-		'(?:docker|podman|az|oc|cf|registry|skopeo|oras) login|sshpass|mongo(?:sh|dump|restore|export|import)?|cqlsh|twine|ssh-keygen -y',
+		'(?:docker|podman|az|oc|cf|registry|skopeo|oras) login|sshpass|mongo(?:sh|dump|restore|export|import)?|cqlsh|cypher-shell|twine|ssh-keygen -y',
 		'-p ?',
 	),
 	passwordFlag('sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool|ssh-keygen|security import', '-P ?'),
@@ -159,14 +159,19 @@ const patterns: Pattern[] = [
 	passwordFlag('ssh-keygen', '-N '),
 	passwordFlag('openssl', '(?:-k |-pass(?:in|out|word)? pass:)'),
 	passwordFlag('htpasswd', String.raw`-\w{0,3}b\w{0,3} (?:-\w{1,4} )?(?:\S{0,99}[./]\S{0,99} )?\S{1,99} `),
-	passwordFlag('vault', String.raw`login (?![\w-]{1,40}=)`),
+	passwordFlag('vault|cargo', String.raw`login (?![\w-]{1,40}=)`),
+	passwordFlag('az keyvault secret set', '--value '),
+	passwordFlag('pulumi config set', String.raw`--secret [\w:.]{1,99} `),
+	passwordFlag('composer config', String.raw`(?:github-oauth|gitlab-token|bearer|http-basic\S{1,99} )\S{1,99} `),
+	passwordFlag('bundle config', String.raw`[\w-]{1,60}\.[\w.-]{1,99} [\w.@-]{1,99}:(?!//)`),
+	passwordFlag('mc alias set', String.raw`https?:\S{1,200} \S{1,99} `),
 	passwordFlag('net user', String.raw`\w{1,40} (?!/)`),
 	passwordFlag('rabbitmqctl', String.raw`(?:add_user|change_password) \S{1,99} `),
 	// A password that is piped to the program that wants it.
 	{
 		kind: 'password',
 		pattern: new RegExp(
-			String.raw`\b(?:echo|printf)(?: -n| ['"]?%s['"]?)? ${argument}["']? ?\|[^\n|]{0,200}?(?:--password-stdin|--with-token|chpasswd|sudo -S|passwd --stdin|secrets? (?:put|create|set))`,
+			String.raw`\b(?:echo|printf)(?: -n| ['"]?%s['"]?)? ${argument}["']? ?\|[^\n|]{0,200}?(?:--password-stdin|--with-token|chpasswd|sudo -S|passwd --stdin|secrets? (?:put|create|set)|env add \w{0,60}(?:SECRET|TOKEN|KEY|PASSWORD))`,
 			'dg',
 		),
 		unless: isNoValue,
@@ -187,7 +192,7 @@ const patterns: Pattern[] = [
 	{
 		kind: 'password',
 		pattern:
-			/(?:auth ?[=:] ?[([]|(?:auth|credentials?|login|authenticate|authentication|UserPassword)\(|(?:getConnection|mysqli(?:_connect)?|new PDO)\([^,\n]{1,200}, ?) ?(["'])[^"'\n]{0,99}\1, ?(["'])(?<secret>[^\n]{4,200}?)\2/dgi,
+			/(?:auth ?[=:] ?[([]|(?:auth|credentials?|login|authenticate|authentication|UserPassword|WiFi\.begin)\(|(?:getConnection|mysqli(?:_connect)?|new PDO)\([^,\n]{1,200}, ?) ?(["'])[^"'\n]{0,99}\1, ?(["'])(?<secret>[^\n]{4,200}?)\2/dgi,
 		unless: isNoValue,
 	},
 	{

@@ -25,6 +25,7 @@ test('every ordinary form loses its secret, but for the few that are known', asy
 		'SLACK_WEBHOOK=https://chat.example.com/hooks/«T»',
 		'A temporary password is generated for root@localhost: «P»',
 		'ALGOLIA_ADMIN=«H»',
+		'https://api.telegram.org/bot123456789:«T»/getMe',
 	]);
 	expect(page).toContain(`${forms.length - missed.length} of ${forms.length}`);
 });
