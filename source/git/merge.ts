@@ -33,17 +33,21 @@ const writeMergeNote = (checkout: string, note: MergeNote) =>
 
 const removeMergeNote = (checkout: string) => remove(findNote(checkout));
 
-/** Git holds this lock while it writes a checkout's files, and must not be ended then. */
-function waitForIndex(checkout: string): void {
+/** Git holds this lock while it writes a checkout's files, and must not be ended then. Returns whether it is free. */
+function waitForIndex(checkout: string): boolean {
 	const lock = join(findRecord(checkout), 'index.lock');
 	const sleeper = new Int32Array(new SharedArrayBuffer(4));
 	for (let waited = 0; waited < 10_000 && tryStat(lock); waited += 20) Atomics.wait(sleeper, 0, 0, 20);
+	return !tryStat(lock);
 }
 
+/** An editor runs `git status` as the merged files appear, and that takes the index's lock for a moment. */
 function readGit(checkout: string, args: [string, ...string[]], input?: string): string {
-	const result = runGitSync(checkout, args, input);
-	if (!result.ok) throw gitFailed(args[0], checkout, result);
-	return result.value;
+	for (let tries = 1; ; tries++) {
+		const result = runGitSync(checkout, args, input);
+		if (result.ok) return result.value;
+		if (tries === 3 || !waitForIndex(checkout)) throw gitFailed(args[0], checkout, result);
+	}
 }
 
 /** Compares the files, or with `--cached` the index, with a tree. */

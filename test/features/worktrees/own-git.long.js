@@ -48,6 +48,19 @@ test('a git that has no `merge-tree --write-tree` lands it too', async () => {
 	expect(shop.read('cart.js')).toBe('ours\ntheirs\n');
 });
 
+test("a merge is taken back though an editor's `git status` holds the index just then", async () => {
+	const shop = await makeClash();
+	addDriver(shop, 'exit 1');
+	const [git, lock, met] = [which('git'), join(shop.top, '.git/index.lock'), join(shop.home, 'met')];
+	const whileLocked = `touch '${met}' '${lock}'; '${git}' "$@"; code=$?; rm '${lock}'; exit $code`;
+	const script = `#!/bin/sh\ncase "$*" in *reset*) [ -e '${met}' ] || { ${whileLocked}; };; esac\nexec '${git}' "$@"\n`;
+	write(shop.home, 'bin/git', script, {mode: 0o755});
+	vi.stubEnv('PATH', `${shop.home}/bin:${process.env.PATH}`);
+	const before = shop.describeAll();
+	await expect(shop.land('spike')).rejects.toMatchObject({code: 'conflict'});
+	expect([existsSync(met), shop.describeAll()]).toEqual([true, before]);
+});
+
 test.each([false, true])('a conflict of the real merge is named and taken back (squash: %s)', async squash => {
 	const shop = await makeClash();
 	addDriver(shop, 'exit 1');
