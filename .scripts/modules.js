@@ -15,7 +15,7 @@ const importLine = /^var (\w+) = require\("([^"]+)"\);$/gm;
 const exportList = /^var (\w+) = \{\};\n(?:__export\(\1, \{\n([^}]*)\}\);\n)?module\.exports = __toCommonJS\(\1\);$/m;
 
 /** A constant of the file that is a schema, or a pattern that needs Unicode's tables. Both are slow to make. */
-const slowConstant = /^const (\w+) = ((?:z\.|\/.*\\p\{).*(?:\n[ })\]].*)*);$/gm;
+const slowConstant = /^const (\w+) = ((?:z\.|(?:\/|new RegExp\().*\\p\{).*(?:\n[ })\]].*)*);$/gm;
 
 /** Exports become plain values, which are quicker to make and to read than esbuild's getters. */
 function exportValues(code, path) {

@@ -57,6 +57,12 @@ test("a file's schema is made once, when it is first used, and a local name may 
 	expect(usedExports).toEqual(new Map([['zod/mini', new Set(['literal', 'object', 'string'])]]));
 });
 
+test("a pattern that needs Unicode's tables is made at its first use, also where esbuild rewrites it", async () => {
+	const {main} = await runFiles({'main.ts': 'export const emoji = /\\p{Extended_Pictographic}/u;'});
+	expect(Object.getOwnPropertyDescriptor(main, 'emoji')).not.toHaveProperty('value');
+	expect(main.emoji.test('🙂')).toBe(true);
+});
+
 test('an export that could change later is refused', async () => {
 	await expect(runFiles({'main.ts': 'export let count = 0;'})).rejects.toThrow('main.js exports the variable count');
 });
