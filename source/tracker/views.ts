@@ -14,7 +14,7 @@ import {readFailureNote, readProgress, readRetrying} from '../model/handoffs/scr
 import {findTransferFailure, isTransferring, readTransfer} from '../model/handoffs/transfer.js';
 import {type Journal, readJournal} from '../model/journal.js';
 import {findPrevious} from '../model/line-of-work.js';
-import {type Message, queuedMessages} from '../model/messages/message.js';
+import {type Message, type Messages, queuedMessages} from '../model/messages/message.js';
 import {readMessages} from '../model/messages/message-log.js';
 import {readRequestView} from '../model/requests/request.js';
 import type {Source} from '../model/sessions/facts.js';
@@ -270,6 +270,7 @@ export type MessageView = ReturnType<typeof messageView>;
 // The screen asks often. A record that has not changed is the same object, so its view is made once.
 const endedViews = new WeakMap<Session, SessionView>();
 const messageViews = new WeakMap<Message, MessageView>();
+const messageLists = new WeakMap<Messages, MessageView[]>();
 
 function remember<Key extends object, View>(views: WeakMap<Key, View>, key: Key, make: () => View): View {
 	const view = views.get(key) ?? make();
@@ -294,7 +295,9 @@ export function listHandoffs(project: Project, journal = readJournal(project)): 
 export function listMessages(project: Project): MessageView[] {
 	const state = readMessages(project);
 	const queue = queuedMessages(state);
-	return Object.values(state.messages)
-		.map(message => (message.state === 'queued' && queue.shift()) || message)
-		.map(message => remember(messageViews, message, () => messageView(message)));
+	return remember(messageLists, state, () =>
+		Object.values(state.messages)
+			.map(message => (message.state === 'queued' && queue.shift()) || message)
+			.map(message => remember(messageViews, message, () => messageView(message))),
+	);
 }

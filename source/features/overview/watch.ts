@@ -35,11 +35,14 @@ function importPastUnlessMoved(project: Project, onEvent: Listener): void {
 	startWorker(project, {job: 'past'});
 }
 
+/** The documents of this many of the newest handoffs are looked for at each check, and the others at each poll. */
+const newestDocuments = 50;
+
 /** A scribe's progress, a transfer's and a deleted document are not written to the folders that are watched. */
-const mayBeOutdated = (handoff: HandoffView) =>
+const mayBeOutdated = (handoff: HandoffView, index: number, {length}: HandoffView[]) =>
 	handoff.scribe !== null ||
 	handoff.carrying !== null ||
-	(!handoff.archived && documentExists(handoff) !== handoff.documentExists);
+	(index >= length - newestDocuments && !handoff.archived && documentExists(handoff) !== handoff.documentExists);
 
 const isInTurn = ({status}: SessionView) => status === 'working' || status === 'waiting';
 
