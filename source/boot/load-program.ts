@@ -20,11 +20,20 @@ function removeOtherBuilds(folder: string): void {
 	}
 }
 
+/** V8 drops code that has not run during five full collections. A cache that lacks it would slow every later start. */
+const mostCollections = 3;
+
 /** Saving waits until the program has run, so that the cache holds every function that was called. */
 function saveCacheLater(stateFolder: string, cacheFile: string, script: Script): void {
+	const {GCProfiler}: typeof import('node:v8') = require('node:v8');
+	const collections = new GCProfiler();
+	collections.start();
+
 	function save(): void {
 		clearTimeout(timer);
 		process.off('exit', save);
+		const full = collections.stop().statistics.filter(({gcType}) => gcType === 'MarkSweepCompact');
+		if (full.length > mostCollections) return;
 		// A cache is no reason to create the state folder.
 		if (!tryStat(stateFolder)) return;
 		attempt(() => {
