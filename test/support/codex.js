@@ -18,6 +18,14 @@ export async function say(terminal, line) {
 	await terminal.press('Enter');
 }
 
+/** Trusts Forkline's hooks, or answers with other keys. Codex draws the dialog first, and then throws away the keys that wait. */
+export async function answerHookReview(terminal, keys = ['Up', 'Enter']) {
+	await terminal.sees('Hooks need review');
+	await terminal.pressUntil('End', /› 3\. Continue/);
+	await terminal.press(...keys);
+	await terminal.loses('Hooks need review');
+}
+
 /** Waits until the session with this name passes a test. */
 export const row = (world, name, test) =>
 	eventually(
@@ -69,10 +77,7 @@ export async function addCodex(world, {trusted = true, settings = [], tables = [
 		/** Answers the dialog that Codex shows until Forkline's hooks are trusted. Returns the attached terminal. */
 		async trustHooks(session) {
 			const terminal = await world.attach(session, 'Hooks need review');
-			await terminal.press('Down');
-			await terminal.sees(/› 2\. Trust/);
-			await terminal.press('Enter');
-			await terminal.loses('Hooks need review');
+			await answerHookReview(terminal);
 			return terminal;
 		},
 	};

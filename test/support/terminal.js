@@ -1,3 +1,4 @@
+import {setTimeout} from 'node:timers/promises';
 import {execa} from 'execa';
 import {eventually} from './eventually.js';
 
@@ -62,6 +63,17 @@ export async function openTerminal({socket, env, cwd, command, columns = 110, ro
 			eventually(
 				async () => !holds(await terminal.text(), wanted),
 				async () => `the screen losing ${wanted}\n${await terminal.text()}`,
+			),
+		/** An agent's dialog drops the keys that come as it opens, and gives no sign of when it takes them. One key too many must do no harm. */
+		pressUntil: (key, wanted) =>
+			eventually(
+				async () => {
+					if (holds(await terminal.text(), wanted)) return true;
+					await terminal.press(key);
+					await setTimeout(150);
+					return false;
+				},
+				async () => `${key} bringing ${wanted}\n${await terminal.text()}`,
 			),
 		/** Waits for its program to end. On a busy machine, tmux may never draw its own "Pane is dead". */
 		ends: () =>

@@ -1,6 +1,5 @@
 import {readdirSync} from 'node:fs';
 import {join} from 'node:path';
-import {setTimeout} from 'node:timers/promises';
 import {expect, test} from 'vitest';
 import {startApp} from '../../support/app.js';
 import {eventually} from '../../support/eventually.js';
@@ -10,15 +9,6 @@ test('all that the user says to real Claude Code is in a draft, once and in orde
 	app.write('.claude/commands/ship.md', 'The body of a skill: $ARGUMENTS');
 	const claude = await app.terminal(['claude', '--permission-mode', 'manual'], {rows: 50});
 	await claude.sees(/^❯/m);
-
-	/** A dialog ignores keys for a moment after it opens, so the key is pressed until it has its effect. */
-	const pressUntil = (key, wanted) =>
-		eventually(async () => {
-			if (wanted.test(await claude.text())) return true;
-			await claude.press(key);
-			await setTimeout(150);
-			return false;
-		}, claude.text);
 
 	let release;
 	const typed = new Promise(resolve => {
@@ -42,13 +32,13 @@ test('all that the user says to real Claude Code is in a draft, once and in orde
 
 	await claude.sees('Do you want to proceed?');
 	// One Down too many would wrap round to the first choice.
-	await pressUntil('End', /❯ \d\. No/);
+	await claude.pressUntil('End', /❯ \d\. No/);
 	await claude.press('Tab');
 	await claude.sees(/No, /);
 	await claude.say('Not before review');
 
 	await claude.sees('Half even');
-	await pressUntil('Enter', /Rounding is settled/);
+	await claude.pressUntil('Enter', /Rounding is settled/);
 
 	after('The body of a skill', {text: 'It is shipped.'});
 	await claude.say('/ship when a <b');
@@ -63,7 +53,7 @@ test('all that the user says to real Claude Code is in a draft, once and in orde
 	);
 	await claude.say('/plan Plan the tax');
 	await claude.sees('Would you like to proceed?');
-	await pressUntil('Enter', /I follow the plan/);
+	await claude.pressUntil('Enter', /I follow the plan/);
 
 	await claude.say('/compact keep the rules');
 	await claude.sees('Compacted');

@@ -2,7 +2,16 @@ import {readdirSync, readlinkSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {startApp} from '../../support/app.js';
-import {addCodex, codexPrompt, escalatedCall, row, say, shellCall, usageLimit} from '../../support/codex.js';
+import {
+	addCodex,
+	answerHookReview,
+	codexPrompt,
+	escalatedCall,
+	row,
+	say,
+	shellCall,
+	usageLimit,
+} from '../../support/codex.js';
 import {eventually} from '../../support/eventually.js';
 import {arrivals, firstLineMark, sampleDocument} from '../../support/script.js';
 
@@ -32,7 +41,9 @@ test('with no prompt: both start-up dialogs, then /new, a kill and /quit', async
 	expect(await findAdvice()).toMatch(/^Codex 0\.177\.3 at .* has not been told to trust/);
 	const {start} = await app.json('new', '--agent', 'codex', '--name', 'shop');
 	expect(start).toMatchObject({state: 'held', dialog: 'a start-up dialog: folder trust'});
-	await (await app.attach('shop', 'Trust this folder')).press('Enter');
+	const asking = await app.attach('shop', 'Trust this folder');
+	await asking.pressUntil('Down', /› 2\./);
+	await asking.press('Up', 'Enter');
 	await row(app, 'shop', ({waitingFor}) => waitingFor?.includes('hooks'));
 	const terminal = await codex.trustHooks('shop');
 	await app.session('shop', 'idle');
@@ -116,7 +127,7 @@ test('a Codex without --config gets its hooks from a profile, in the home of the
 test('with its hooks not trusted, a receiver is said to run, and no more', async () => {
 	const {app, codex} = await startWithCodex();
 	const {session} = await app.json('open', app.write('plan.md', sampleDocument), '--agent', 'codex');
-	await (await app.attach(session.id, 'Hooks need review')).press('Escape');
+	await answerHookReview(await app.attach(session.id, 'Hooks need review'), ['Escape']);
 	await codex.model.received(firstLineMark);
 	await row(app, 'plan', ({agentLacks}) => agentLacks.includes('status'));
 	expect(await app.handoffs()).toMatchObject([{state: 'ready', unconfirmed: true}]);

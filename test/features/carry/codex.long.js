@@ -4,7 +4,7 @@ import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {startApp} from '../../support/app.js';
 import {firstRequestOn} from '../../support/carry.js';
-import {addCodex, row, shellCall, usageLimit} from '../../support/codex.js';
+import {addCodex, answerHookReview, row, shellCall, usageLimit} from '../../support/codex.js';
 import {eventually} from '../../support/eventually.js';
 import {connect, startFar} from '../../support/far.js';
 import {look} from '../../support/far-screen.js';
@@ -25,10 +25,7 @@ async function startPair(options) {
 
 async function trustHooksFromAfar(near, address) {
 	const terminal = await near.attach(address, 'Hooks need review');
-	await terminal.press('Down');
-	await terminal.sees(/› 2\. Trust/);
-	await terminal.press('Enter');
-	await terminal.loses('Hooks need review');
+	await answerHookReview(terminal);
 	await terminal.close();
 }
 
@@ -131,9 +128,7 @@ test('from the screen, a session that is out of quota goes on in a Codex there',
 	await look(screen);
 	await screen.type('\r');
 	await screen.sees('Hooks need review', 'Back to Forkline');
-	await screen.press('Down');
-	await screen.sees(/› 2\. Trust/);
-	await screen.press('Enter');
+	await answerHookReview(screen);
 	await codex.model.received(({result}) => result?.includes(rule));
 	await screen.press('F12');
 	await screen.sees('┌ Sessions', /Handoff +delivered/);
