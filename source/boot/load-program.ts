@@ -20,7 +20,7 @@ function removeOtherBuilds(folder: string): void {
 	}
 }
 
-/** V8 drops code that has not run during five full collections. A cache that lacks it would slow every later start. */
+/** V8 drops code that has not run during five full collections. A cache that lacks it would slow every later start, so this keeps a margin. */
 const mostCollections = 3;
 
 /** Saving waits until the program has run, so that the cache holds every function that was called. */

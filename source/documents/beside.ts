@@ -16,12 +16,12 @@ const notBeside = {
 };
 
 /** Each line keeps its number, and a quotation its words. */
-export function noteMissing(document: string, part: keyof typeof besideDocument): void {
+export function noteMissing(document: string, ...parts: (keyof typeof besideDocument)[]): void {
 	const text = readDocument(document);
 	const lines = text.split('\n');
 	for (const {own, kind, quoted, start} of parseOutline(text)) {
 		const line = own && kind === 'text' && !quoted && lines[start];
-		if (line) lines[start] = line.replace(besideDocument[part], notBeside[part]);
+		if (line) lines[start] = parts.reduce((noted, part) => noted.replace(besideDocument[part], notBeside[part]), line);
 	}
 	const noted = lines.join('\n');
 	if (noted !== text) writeWhole(document, noted, {durable: true});

@@ -294,10 +294,10 @@ export function listHandoffs(project: Project, journal = readJournal(project)): 
 /** Oldest first, but the queued ones in the order in which they will go. */
 export function listMessages(project: Project): MessageView[] {
 	const state = readMessages(project);
-	const queue = queuedMessages(state);
-	return remember(messageLists, state, () =>
-		Object.values(state.messages)
+	return remember(messageLists, state, () => {
+		const queue = queuedMessages(state);
+		return Object.values(state.messages)
 			.map(message => (message.state === 'queued' && queue.shift()) || message)
-			.map(message => remember(messageViews, message, () => messageView(message))),
-	);
+			.map(message => remember(messageViews, message, () => messageView(message)));
+	});
 }

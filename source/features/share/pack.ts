@@ -50,8 +50,7 @@ export async function packShare(project: Project, handoff: Handoff, wishes: Wish
 	if (!withConversation) {
 		const document = join(folder, documentName);
 		if (chosen.some(({name}) => name === wordsFileName)) keepQuotedWords(document);
-		noteMissing(document, 'conversation');
-		noteMissing(document, 'words');
+		noteMissing(document, 'conversation', 'words');
 	}
 	const files = chosen.map(({name}) => ({name, path: join(folder, name)}));
 	const parcel = join(staging, 'parcel');
