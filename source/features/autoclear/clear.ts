@@ -14,7 +14,15 @@ import {waitUntil} from '../../system/wait.js';
 import {isUnread, openHolder} from '../../tracker/notes.js';
 import {findMod, isActive, type OptIn, readOptIn, type Template} from './opt-in.js';
 import {builtInTerminal} from './terminals.js';
-import {HeldBack, longestStopWait, requireNoNewTurn, sessionDriver, typeLine, waitForStop} from './type-safely.js';
+import {
+	HeldBack,
+	longestStopWait,
+	requireNoNewTurn,
+	sessionDriver,
+	typeLine,
+	waitForClearing,
+	waitForStop,
+} from './type-safely.js';
 
 const clearedOutcome = 'cleared';
 
@@ -62,7 +70,9 @@ export async function clearInPlace(project: Project, id: string, {since, templat
 
 	const successor = await waitUntil(() => readSession(project, id).successor, 20_000);
 	if (!successor) throw new ForklineError('held-back', 'no fresh conversation began', 'look at the session');
-	if (driver && prompt) await typeLine(project, successor, driver, prompt, since);
+	if (!driver || !prompt) return;
+	await waitForClearing(project, successor, since);
+	await typeLine(project, successor, driver, prompt, since);
 }
 
 const findUnreadNote = (journal: Journal, saver: Session) =>

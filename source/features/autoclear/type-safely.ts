@@ -57,10 +57,19 @@ export async function waitForStop(project: Project, id: string, since: number, l
 	return stopped;
 }
 
-async function requireIdle(project: Project, id: string, since: number): Promise<void> {
+async function askStatus(project: Project, id: string, since: number) {
 	await refreshRunning(project, true);
 	requireNoNewTurn(project, id, since);
-	const {status} = currentActivity(project, readSession(project, id));
+	return currentActivity(project, readSession(project, id)).status;
+}
+
+/** Claude Code is busy with `/clear` until the last hook of the fresh conversation's start has ended. That is no turn. */
+export async function waitForClearing(project: Project, fresh: string, since: number): Promise<void> {
+	await waitUntil(async () => (await askStatus(project, fresh, since)) !== 'working', longestStopWait, 500);
+}
+
+async function requireIdle(project: Project, id: string, since: number): Promise<void> {
+	const status = await askStatus(project, id, since);
 	if (status !== 'idle') throw new HeldBack(status === 'waiting' ? 'a dialog is open' : 'a new turn began');
 }
 

@@ -15,7 +15,7 @@ import {slug} from '../../text/slug.js';
 import {handoffView} from '../../tracker/views.js';
 import {tellAttached} from '../attention/tell.js';
 import {clearInPlace, findTemplate} from '../autoclear/clear.js';
-import {isNewTurn, requireNoNewTurn} from '../autoclear/type-safely.js';
+import {HeldBack, isNewTurn, requireNoNewTurn} from '../autoclear/type-safely.js';
 import {startFork} from '../fork/create.js';
 
 async function beganPast(session: Session, budget: number): Promise<boolean> {
@@ -57,6 +57,21 @@ async function takeSteps(project: Project, session: Session, job: Job, note: (pr
 	return 'handed off to itself';
 }
 
+/** What the row says, and what the user is told at their next prompt. A turn that came before the clearing is no failure. */
+function describeFailure(project: Project, id: string, {handoff, isClearing}: Progress, error: unknown) {
+	const cause = error instanceof HeldBack ? error.why : explain(error).message;
+	if (isClearing && readSession(project, id).successor) {
+		const outcome = `cleared, and its first line was not sent: ${cause}`;
+		const step = `Paste the line from \`forkline copy --first-line ${handoff}\`.`;
+		return {outcome, notice: `this session was full and was ${outcome}. ${step}`};
+	}
+	if (isNewTurn(error)) return undefined;
+	const isReady = handoff !== undefined && documentExists(readHandoff(project, handoff));
+	const outcome = isReady ? `its handoff is ready to open; not cleared: ${cause}` : `no handoff: ${cause}`;
+	const step = isReady ? ` Run \`forkline open ${handoff}\`.` : '';
+	return {outcome, notice: `this session is full, and ${outcome}.${step}`};
+}
+
 /** The worker's side of `handOffIfFull`. */
 export async function handOff(project: Project, job: Job): Promise<void> {
 	// Taking the lock waits for the record that names this process.
@@ -69,17 +84,12 @@ export async function handOff(project: Project, job: Job): Promise<void> {
 	try {
 		note({outcome: await takeSteps(project, session, job, note)});
 	} catch (error) {
-		const {message} = explain(error);
-		if (isNewTurn(error)) return note({outcome: 'not cleared, since a new turn began'});
-		const isReady = progress.handoff !== undefined && documentExists(readHandoff(project, progress.handoff));
-		const outcome = isReady ? `its handoff is ready to open; not cleared: ${message}` : `no handoff: ${message}`;
+		const failure = describeFailure(project, session.id, progress, error);
+		if (!failure) return note({outcome: 'not cleared, since a new turn began'});
+		const {outcome, notice} = failure;
 		note({outcome, isFinal: true});
-		const how = isReady ? ` Run \`forkline open ${progress.handoff}\`.` : '';
 		if (session.run && readRunStatus(project.store, session.run.id))
-			writeWhole(
-				runFile(project.store, session.run.id, 'notice'),
-				`Forkline: this session is full, and ${outcome}.${how}`,
-			);
+			writeWhole(runFile(project.store, session.run.id, 'notice'), `Forkline: ${notice}`);
 		await tellAttached();
 	}
 }

@@ -1,6 +1,10 @@
+import {renameSync} from 'node:fs';
+import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {startApp, startOldestApp} from '../../support/app.js';
 import {fillTurn, rowBecomes, rule, smallWindow, waitForSuccessor} from '../../support/context.js';
+import {eventually} from '../../support/eventually.js';
+import {filesUnder, storeOf} from '../../support/files.js';
 import {firstLineMark, scribeMark, scriptTheJob} from '../../support/script.js';
 
 async function begin(starting = startApp({host: 'tmux'})) {
@@ -51,12 +55,46 @@ test('a fresh conversation that is already past the budget does not loop', async
 	expect([(await app.handoffs()).length, (await app.sessions()).length]).toEqual([1, 2]);
 });
 
-test('with no mod, it types into tmux', async () => {
-	const {app, id, pid} = await begin(startOldestApp('tmux'));
-	await fillTurn(app, id, 60_000);
+/** With no mod, and a hook of the user's that keeps `/clear` running. `meanwhile` comes before Forkline looks at the fresh conversation. */
+async function clearSlowly(meanwhile) {
+	const app = await startOldestApp('tmux');
+	const waitFor = name => `until [ -e ${app.root}/${name} ]; do sleep 0.1; done`;
+	const hooks = {SessionStart: [{matcher: 'clear', hooks: [{type: 'command', command: waitFor('finish')}]}]};
+	app.write(join(app.env.HOME, '.claude/settings.json'), JSON.stringify({hooks}));
+	const tmux = join(app.root, 'bin/tmux');
+	renameSync(tmux, `${tmux}-real`);
+	const holdAfterEnter = `#!/bin/sh\ncase "$*" in *send-keys*Enter) "$0-real" "$@"; ${waitFor('look')};; *) exec "$0-real" "$@";; esac`;
+	app.write(tmux, holdAfterEnter, {mode: 0o755});
+
+	const session = await begin(app);
+	await fillTurn(app, session.id, 60_000);
+	const {id} = await app.session('cart-2');
+	const reports = () => filesUnder(join(storeOf(app), 'live')).filter(path => path.endsWith('.json'));
+	await eventually(() => reports().some(path => JSON.parse(app.read(path)).session === id));
+	const terminal = await app.attach('cart-2');
+	await meanwhile?.(terminal);
+	app.write(join(app.root, 'look'), '');
+	await app.session('cart-2', 'working');
+	app.write(join(app.root, 'finish'), '');
+	return {...session, terminal};
+}
+
+test('with no mod, it types into tmux, and waits for the clearing to end', async () => {
+	const {app, id, pid} = await clearSlowly();
 	const successor = await waitForSuccessor(app, id);
 	expect(successor.pid).toBe(pid);
 	await app.handoff(successor.handoff, 'consumed');
+});
+
+test('with no mod, a draft in the fresh conversation holds the first line back, and the user is told', async () => {
+	const {app, id, terminal} = await clearSlowly(async terminal => {
+		await terminal.type('half a thought');
+		await terminal.sees('half a thought');
+	});
+	await rowBecomes(app, id, {selfHandoff: 'cleared, and its first line was not sent: the user has a draft'});
+	const [handoff] = await app.handoffs();
+	await terminal.press('Enter');
+	await terminal.sees(new RegExp(`--first-line\\s+${handoff.id}`));
 });
 
 test('with no mod and no terminal, the handoff is left ready and the user is told', async () => {
