@@ -8,6 +8,8 @@ export type Ancestor = {
 	/** With no /proc they are split at spaces, since `ps` does not quote them. */
 	args: string[];
 	hasTerminal: boolean;
+	/** The process that last called `setsid` above it, or itself. Only /proc tells. */
+	leader?: number;
 	/** It only tells which of two processes is the older. */
 	startOrder: number;
 };
@@ -24,6 +26,7 @@ function readByProc(pid: number | 'self'): Ancestor | undefined {
 		pid: Number.parseInt(stat, 10),
 		parent: Number(fields[1]),
 		args: (readText(`/proc/${pid}/cmdline`) ?? '').split('\0').filter(Boolean),
+		leader: Number(fields[3]),
 		hasTerminal: fields[4] !== '0',
 		startOrder: Number(fields[19]),
 	};
@@ -43,17 +46,17 @@ function listByPs(): Map<number, Ancestor> {
 	return new Map(processes.map(each => [each.pid, each]));
 }
 
-/** This process, its parent, and so on as far as can be seen; and a way to look at any other process. */
-export function readAncestry(): {chain: Ancestor[]; find(pid: number): Ancestor | undefined} {
+/** This process, its parent, and so on as far as can be seen; and a way to get the same for any other process. */
+export function readAncestry(): {chain: Ancestor[]; trace(pid: number): Ancestor[]} {
 	const table = hasProc() ? undefined : listByPs();
 	const find = (pid: number) => (table ? table.get(pid) : readByProc(pid));
-	const chain = new Map<number, Ancestor>();
-	let next = table ? table.get(process.pid) : readByProc('self');
-	while (next && !chain.has(next.pid)) {
-		chain.set(next.pid, next);
-		next = next.parent > 0 ? find(next.parent) : undefined;
+	function climb(first: Ancestor | undefined): Ancestor[] {
+		const chain = new Map<number, Ancestor>();
+		for (let next = first; next && !chain.has(next.pid); next = next.parent > 0 ? find(next.parent) : undefined)
+			chain.set(next.pid, next);
+		return [...chain.values()];
 	}
-	return {chain: [...chain.values()], find};
+	return {chain: climb(table ? table.get(process.pid) : readByProc('self')), trace: pid => climb(find(pid))};
 }
 
 /** `ps` prints the variables after the arguments, and unquoted, so a value ends at its first space. */

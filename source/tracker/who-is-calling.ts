@@ -118,12 +118,15 @@ function findMarks(chain: Ancestor[]): Marks | undefined {
 	return undefined;
 }
 
-/** The oldest process of a command that the system has adopted, as after `setsid -f` or `nohup … &`. */
-function findOrphan(chain: Ancestor[]): Ancestor | undefined {
+/** Whether an agent may have left this command behind, as by `setsid -f` or `nohup … &`. Each is given with its ancestors. */
+function mayBeOrphan(chain: Ancestor[], [agent, ...above]: Ancestor[]): boolean {
 	const isWrapper = (each: Ancestor) => isShell(each) || /^(timeout|xargs|time)$/.test(nameProgram(each.args[0]));
 	const index = chain.findIndex((each, place) => place > 0 && !isWrapper(each));
-	const starter = chain[index];
-	return starter?.pid === 1 || nameProgram(starter?.args[0]) === 'systemd' ? chain[index - 1] : undefined;
+	const [oldest, parent] = [chain[index - 1], chain[index]];
+	if (!agent || !oldest || !parent || oldest.startOrder < agent.startOrder) return false;
+	if (parent.pid === 1 || nameProgram(parent.args[0]) === 'systemd') return true;
+	// On Linux any process may adopt the orphans below it. A child of its own would have its leader.
+	return oldest.leader !== parent.leader && above.some(({pid}) => pid === parent.pid);
 }
 
 let principal: Who | undefined;
@@ -134,7 +137,7 @@ export function actFor(who: Who): void {
 }
 
 function identify(live: Live[]): Who {
-	const {chain, find} = readAncestry();
+	const {chain, trace} = readAncestry();
 	const above = findAncestorAgent(chain.slice(1), live);
 	if (above?.session) return {kind: 'session', ...above, agent: getAgent(above.session.agent).name};
 
@@ -150,12 +153,9 @@ function identify(live: Live[]): Who {
 
 	if (principal) return principal;
 	if (chain[0]?.hasTerminal) return {kind: 'person'};
-	const orphan = findOrphan(chain);
-	const isOlder = ({session: {run}}: Live) => {
-		const running = orphan && run?.process && isAliveHere(run.process) ? find(run.process.pid) : undefined;
-		return orphan && running && running.startOrder <= orphan.startOrder;
-	};
-	return {kind: live.some(isOlder) ? 'detached' : 'shell'};
+	const mayHaveLeftIt = ({session: {run}}: Live) =>
+		run?.process && isAliveHere(run.process) && mayBeOrphan(chain, trace(run.process.pid));
+	return {kind: live.some(mayHaveLeftIt) ? 'detached' : 'shell'};
 }
 
 /** A worker has outlived whoever asked for its job, so what it needs to know of them is recorded when they ask. */

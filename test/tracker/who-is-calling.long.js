@@ -54,6 +54,24 @@ test('a session is known however its command hides', async () => {
 	expect(await whose('script')).toBe('user');
 });
 
+// Only on Linux can another process than the first adopt orphans, as `tini -s` does.
+test.runIf(process.platform === 'linux')(
+	"a session's detached command is not the user's, whoever adopts it",
+	async () => {
+		const {app, bare, probe, whose} = await startProbing();
+		const command = `sh -c 'until [ -e ${app.root}/go ]; do sleep 0.1; done; ${probe('detached')}; :'`;
+		const script = `(${bare} perl -MPOSIX -e "setsid; exec @ARGV" ${command} &)\nexec sleep 300`;
+		const start = ['node', app.cli, 'new', '--agent=script', app.write(join(app.root, 'planner.sh'), script)];
+		const becomeSubreaper = `syscall(${{x64: 157, arm64: 167}[process.arch]}, 36, 1) == 0 or die`;
+		const adopt = `${becomeSubreaper}; system @ARGV; open my $go, '>', '${app.root}/go'; 1 while wait > 0`;
+		void app.run('perl', ['-e', adopt, ...start], {reject: false});
+		expect(await whose('detached')).toBe('an agent');
+
+		await app.run('sh', ['-c', probe('script')]);
+		expect(await whose('script')).toBe('user');
+	},
+);
+
 test("an agent of another project, or one that is not tracked, is an agent; one with another home is none of this store's", async () => {
 	const {app, bare, probe, startSession, whose} = await startProbing();
 	const other = join(app.env.HOME, 'other');
@@ -96,13 +114,13 @@ test('with no /proc, `ps` gives the same ancestors and their variables', async (
 	vi.doMock('../../source/system/files.js', () => ({readText: () => undefined}));
 	onTestFinished(() => vi.doUnmock('../../source/system/files.js'));
 	const {readAncestry, readStartVariables} = await import('../../source/system/ancestry.js');
-	const {chain, find} = readAncestry();
+	const {chain, trace} = readAncestry();
 	const outline = processes => processes.map(({pid, parent, hasTerminal}) => ({pid, parent, hasTerminal}));
 	expect(outline(chain)).toEqual(outline(byProc));
-	expect(chain[0].startOrder).toBeGreaterThanOrEqual(find(process.ppid).startOrder);
+	expect(chain[0].startOrder).toBeGreaterThanOrEqual(trace(process.ppid)[0].startOrder);
 
 	const {execa} = await import('execa');
 	const child = execa('sleep', ['30'], {env: {CLAUDE_PID: '7'}, extendEnv: false, reject: false});
 	onTestFinished(() => void child.kill());
-	expect(readStartVariables(readAncestry().find(child.pid))).toEqual({CLAUDE_PID: '7'});
+	expect(readStartVariables(readAncestry().trace(child.pid)[0])).toEqual({CLAUDE_PID: '7'});
 });
