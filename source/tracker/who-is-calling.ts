@@ -118,15 +118,19 @@ function findMarks(chain: Ancestor[]): Marks | undefined {
 	return undefined;
 }
 
-/** Whether an agent may have left this command behind, as by `setsid -f` or `nohup … &`. Each is given with its ancestors. */
-function mayBeOrphan(chain: Ancestor[], [agent, ...above]: Ancestor[]): boolean {
+/** Whether an agent may have left this command behind, as by `setsid -f` or `nohup … &`. */
+function mayBeOrphan({chain, trace}: ReturnType<typeof readAncestry>, live: Live[]): boolean {
 	const isWrapper = (each: Ancestor) => isShell(each) || /^(timeout|xargs|time)$/.test(nameProgram(each.args[0]));
 	const index = chain.findIndex((each, place) => place > 0 && !isWrapper(each));
 	const [oldest, parent] = [chain[index - 1], chain[index]];
-	if (!agent || !oldest || !parent || oldest.startOrder < agent.startOrder) return false;
-	if (parent.pid === 1 || nameProgram(parent.args[0]) === 'systemd') return true;
+	if (!oldest || !parent) return false;
+	const isSystem = parent.pid === 1 || nameProgram(parent.args[0]) === 'systemd';
 	// On Linux any process may adopt the orphans below it. A child of its own would have its leader.
-	return oldest.leader !== parent.leader && above.some(({pid}) => pid === parent.pid);
+	if (!isSystem && oldest.leader === parent.leader) return false;
+	return live.some(({session: {run}}) => {
+		const [agent, ...above] = run?.process && isAliveHere(run.process) ? trace(run.process.pid) : [];
+		return agent && agent.startOrder <= oldest.startOrder && (isSystem || above.some(({pid}) => pid === parent.pid));
+	});
 }
 
 let principal: Who | undefined;
@@ -137,7 +141,8 @@ export function actFor(who: Who): void {
 }
 
 function identify(live: Live[]): Who {
-	const {chain, trace} = readAncestry();
+	const ancestry = readAncestry();
+	const {chain} = ancestry;
 	const above = findAncestorAgent(chain.slice(1), live);
 	if (above?.session) return {kind: 'session', ...above, agent: getAgent(above.session.agent).name};
 
@@ -153,9 +158,7 @@ function identify(live: Live[]): Who {
 
 	if (principal) return principal;
 	if (chain[0]?.hasTerminal) return {kind: 'person'};
-	const mayHaveLeftIt = ({session: {run}}: Live) =>
-		run?.process && isAliveHere(run.process) && mayBeOrphan(chain, trace(run.process.pid));
-	return {kind: live.some(mayHaveLeftIt) ? 'detached' : 'shell'};
+	return {kind: mayBeOrphan(ancestry, live) ? 'detached' : 'shell'};
 }
 
 /** A worker has outlived whoever asked for its job, so what it needs to know of them is recorded when they ask. */
