@@ -4,6 +4,9 @@ import {eventually} from './eventually.js';
 
 let serial = 0;
 
+/** The server lasts until its world closes: one that exits with its last terminal turns the next one away. */
+const serverOptions = {'exit-empty': 'off', 'remain-on-exit': 'on', status: 'off'};
+
 /** A real terminal: a pane of a tmux server that the program under test knows nothing of. */
 export async function openTerminal({socket, env, cwd, command, columns = 110, rows = 30}) {
 	const name = `terminal-${++serial}`;
@@ -17,24 +20,9 @@ export async function openTerminal({socket, env, cwd, command, columns = 110, ro
 	const variables = Object.entries(env)
 		.filter(([, value]) => value !== undefined)
 		.map(([key, value]) => `${key}=${value}`);
-	await tmux([
-		...['set-option', '-g', 'remain-on-exit', 'on', ';', 'set-option', '-g', 'status', 'off', ';'],
-		...[
-			'new-session',
-			'-d',
-			'-s',
-			name,
-			'-x',
-			String(columns),
-			'-y',
-			String(rows),
-			'--',
-			'env',
-			'-i',
-			...variables,
-			...command,
-		],
-	]);
+	const settings = Object.entries(serverOptions).flatMap(option => ['set-option', '-g', ...option, ';']);
+	const place = ['-s', name, '-x', String(columns), '-y', String(rows)];
+	await tmux([...settings, 'new-session', '-d', ...place, '--', 'env', '-i', ...variables, ...command]);
 	const target = ['-t', `=${name}:`];
 	const paste = async (text, flags) => {
 		await tmux(['load-buffer', '-b', name, '-', ';', 'paste-buffer', '-d', '-r', ...flags, '-b', name, ...target], {
