@@ -45,7 +45,8 @@ const knownDialogs: [RegExp, string][] = [
 export function findStartDialog(screen: string): string | undefined {
 	if (!dialogKeys.test(screen)) return undefined;
 	const subject = knownDialogs.find(([words]) => words.test(screen))?.[1];
-	return subject ? `a start-up dialog: ${subject}` : 'a start-up dialog';
+	// With hooks off, a dialog of the first turn can be the first thing seen.
+	return subject ? `a start-up dialog: ${subject}` : 'a dialog';
 }
 
 export const hidesWindow = (version: string) => !isOlder('2.1.214', version);

@@ -113,7 +113,8 @@ async function waitForStart(project: Project, launched: Session, cancel?: AbortS
 			? await lookWithoutHooks(session, session.run, hasHooks && elapsedSince(began) < hookAllowance)
 			: await lookAtScreen(project, session, session.run);
 		nextLook = elapsedSince(began) + lookInterval;
-		return sign;
+		// A look can be slow. Once a hook has come, the start is over, and a dialog belongs to the first turn.
+		return sign && readSession(project, launched.id).run?.bound ? {state: 'up'} : sign;
 	}
 
 	const sign = (await waitUntil(findSign, longestWait)) ?? {state: 'silent'};

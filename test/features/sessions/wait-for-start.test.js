@@ -1,4 +1,4 @@
-import {rmSync} from 'node:fs';
+import {renameSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {hosts, startApp} from '../../support/app.js';
@@ -39,4 +39,20 @@ test('an agent that has exited before tmux names its process did not start, and 
 		message: expect.stringMatching(/ls: .*option/),
 	});
 	expect((await app.run('grep', ['-rlF', 'plum-7788-quince', app.state], {reject: false})).stdout).toBe('');
+});
+
+test('a question that comes during a slow look at the screen is not taken for a start-up dialog', async () => {
+	const app = await startApp({host: 'tmux'});
+	const options = ['Half-up', 'Half-even'].map(label => ({label, description: label}));
+	const questions = [{question: 'How is tax rounded?', header: 'Tax', multiSelect: false, options}];
+	app.model.on('Round the tax', {tool: 'AskUserQuestion', input: {questions}});
+	const wrap = (program, when, first) => {
+		const path = join(app.root, 'bin', program);
+		renameSync(path, `${path}-real`);
+		app.write(path, `#!/bin/sh\ncase "$*" in *'${when}'*) ${first};; esac\nexec "$0-real" "$@"\n`, {mode: 0o755});
+	};
+	const looking = join(app.root, 'looking');
+	wrap('claude', 'Round the tax', `until [ -e ${looking} ]; do sleep 0.05; done`);
+	wrap('tmux', 'capture-pane', `touch ${looking}; until "$0-real" "$@" | grep -q Half-even; do sleep 0.05; done`);
+	expect((await app.json('new', '--name=tax', 'Round the tax.')).start).toMatchObject({state: 'up', dialog: null});
 });
