@@ -1,5 +1,5 @@
 // Takes a session's text out of every file that Forkline keeps.
-import {readdirSync, renameSync} from 'node:fs';
+import {readdirSync, renameSync, truncateSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import {readEntryFile, startEntryFile} from '../../documents/conversation/entry-file.js';
 import {copyPath, keptGenerations, removeStoredFiles} from '../../documents/generations.js';
@@ -7,6 +7,7 @@ import {keptHandoffs} from '../../model/find.js';
 import {conversationPath, handoffsFolder, wordsPath} from '../../model/handoffs/folder.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import {journalLog, readJournal} from '../../model/journal.js';
+import {runFile} from '../../model/sessions/run-status.js';
 import {dropFlags} from '../../store/hidden-flags.js';
 import {type Piece, rewriteLog} from '../../store/log-repair.js';
 import {allProjects, type Project} from '../../store/project.js';
@@ -115,12 +116,17 @@ function readRecords(project: Project, {id, handoffs}: Erased): string[] {
 	return lines.filter(line => marks.some(mark => line.includes(mark)));
 }
 
-/** The runs that held the session, and hold no other now. */
-function listRuns(project: Project, id: string, records: readonly string[]): string[] {
-	const runs = records
-		.filter(line => line.includes(`"session":"${id}"`))
-		.flatMap(line => /"run":"(\w+)"/.exec(line)?.[1] ?? []);
-	return runs.filter(run => !readJournal(project).runs[run]);
+/** The runs that held the session. */
+const listRuns = (id: string, records: readonly string[]) =>
+	records.filter(line => line.includes(`"session":"${id}"`)).flatMap(line => /"run":"(\w+)"/.exec(line)?.[1] ?? []);
+
+/**
+ * A run goes on after `/clear`, and still has the last step, dialog and line of the session that it left. Each is
+ * written again if it is needed. They are emptied in place, since the agent watches one of them.
+ */
+function eraseInRun(store: string, run: string): void {
+	for (const path of ['step', 'screen', 'order'].map(kind => runFile(store, run, kind)))
+		if (tryStat(path)) truncateSync(path);
 }
 
 /** What a killed writer or scribe has left, if it is of the session. */
@@ -145,8 +151,9 @@ function eraseInStore(store: string, erased: Erased, runs: readonly string[]): v
 	const caches = stored.filter(path => /\.(index|sessions|rest|tmp)$/.test(path));
 	for (const path of caches) remove(path);
 	// Each computer's list of running processes has the session's title. A store may still hold one called `census`.
-	const lists = listFolder(join(store, 'live')).filter(name => /^(running|census)[-.]/.test(name));
-	for (const name of lists) remove(join(store, 'live', name));
+	// What was prepared for a later session's compaction has its words, and is made again if it is needed.
+	const copies = listFolder(join(store, 'live')).filter(name => /^(running|census)[-.]|\.restore$/.test(name));
+	for (const name of copies) remove(join(store, 'live', name));
 	// A snapshot that a killed writer left half made has a name of its own.
 	for (const name of listFolder(store).filter(each => /\.snapshot\..*\.tmp$/.test(each))) remove(join(store, name));
 	for (const log of ['messages.jsonl', 'outbox.jsonl', 'answers.jsonl'].map(name => join(store, name)))
@@ -158,7 +165,9 @@ function eraseInStore(store: string, erased: Erased, runs: readonly string[]): v
 export function erase(project: Project, erased: Erased): void {
 	const {id, conversations, handoffs} = erased;
 	const records = readRecords(project, erased);
-	const runs = listRuns(project, id, records);
+	const held = listRuns(id, records);
+	const runs = held.filter(run => !readJournal(project).runs[run]);
+	for (const run of held) eraseInRun(project.store, run);
 	// The folder of one that was pruned may be another handoff's by now.
 	const taken = new Set(
 		Object.values(readJournal(project).handoffs).flatMap(each => (each.stored && !each.pruned ? each.path : [])),

@@ -2,11 +2,13 @@ import {appendFileSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
+import {writePrepared} from '../../../source/features/context/restore.js';
 import {forgetSession, planForgetting} from '../../../source/features/forget/forget.js';
 import {journalLog, journalPath, readJournal, record} from '../../../source/model/journal.js';
 import {messageLog, messageLogPath, readMessages, recordMessages} from '../../../source/model/messages/message-log.js';
 import {newId} from '../../../source/system/ids.js';
 import {startApp} from '../../support/app.js';
+import {eventually} from '../../support/eventually.js';
 import {filesHolding, storeOf} from '../../support/files.js';
 import {transcript} from '../../support/transcripts.js';
 import {lastWeek, makeProject} from '../recall/project.js';
@@ -66,7 +68,16 @@ test('a forgotten session leaves no text, is not found again, and the line of wo
 
 test('X forgets a session after one question, and its process goes on after /clear', async () => {
 	const app = await startApp({host: 'tmux'});
-	await app.start('first', 'Plant the quince.', '--claude-arg=--append-system-prompt=style=quince');
+	await app.start('first', 'Begin.', '--claude-arg=--append-system-prompt=style=quince');
+	// The process keeps the last line that it was sent, and the step that a list showed in mid-turn.
+	const release = app.model.hold('Plant the quince.');
+	await app.json('send', 'first', '--as-user', '--wait', 'Plant the quince.');
+	await eventually(async () => {
+		await app.sessions();
+		return filesHolding(app.state, 'Plant the quince').some(path => path.endsWith('.step'));
+	});
+	release();
+	await app.session('first', 'idle');
 	await (await app.attach('first')).say('/clear');
 	const {id} = await app.session('first-2', 'idle');
 	const screen = await app.screen();
@@ -80,7 +91,8 @@ test('X forgets a session after one question, and its process goes on after /cle
 	// The flag is also that of the session which goes on.
 	expect(filesHolding(app.state, 'Plant the quince')).toEqual([]);
 	expect(await app.sessions()).toMatchObject([{id, status: 'idle', host: 'tmux'}]);
-	expect((await app.json('send', id, 'Still there?', '--wait')).message.state).toBe('delivered');
+	expect((await app.json('send', id, '--as-user', 'Still there?', '--wait')).message.state).toBe('delivered');
+	expect((await app.json('send', id, 'And now?', '--wait')).message.state).toBe('delivered');
 	expect(filesHolding(app.state, 'style=quince')).not.toEqual([]);
 	await app.json('stop', id);
 	await app.json('forget', id, '--yes');
@@ -117,6 +129,14 @@ test('whatever a session has said, forgetting it changes nothing of the others, 
 		}),
 		{numRuns: 20},
 	);
+});
+
+test("words that were prepared for a later session's compaction are forgotten too", async () => {
+	const {project, add} = makeProject();
+	const {id} = add(newId(), said('quince'));
+	writePrepared(project, newId(), {moment: 'a compaction that was cut off', count: 1, parts: ['> quince']});
+	await forgetSession(project, id, []);
+	expect(filesHolding(project.store, 'quince')).toEqual([]);
 });
 
 test('a fork made after the question is not deleted unseen', async () => {
