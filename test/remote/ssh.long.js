@@ -20,6 +20,12 @@ async function endConnections(near, mark = '[mux]') {
 	await eventually(async () => (await findProcesses(near, mark)).length === 0);
 }
 
+/** A terminal that closes hangs up on the command in it, and with it on the ProxyCommand that it started. */
+async function closeOnceAdded(shell) {
+	await shell.sees(/Added box.*\nbash-[\d.]+[$#]/s);
+	await shell.close();
+}
+
 /** A jump host can only lead to a port. This one is on loopback, and lasts as long as the test. */
 async function listen(world) {
 	const [program, ...args] = [...sshdCommand(), '-i', '-e', '-f', join(world.root, 'ssh/sshd_config')];
@@ -95,8 +101,7 @@ test('each jump host has its key checked, and only `machine add` at a terminal m
 		await terminal.sees(new RegExp(`(passphrase.*){${count}}`, 's'));
 		await terminal.type('quince jam\r');
 	}
-	await terminal.sees('Added box');
-	await terminal.close();
+	await closeOnceAdded(terminal);
 	expect(await listOne(near)).toMatchObject({reachable: true});
 });
 
@@ -109,8 +114,7 @@ test('a machine that wants a secret says so, and is reached once the user has si
 	await shell.type(`node ${near.cli} machine add box box\r`);
 	await shell.sees('passphrase');
 	await shell.type('quince jam\r');
-	await shell.sees('Added box');
-	await shell.close();
+	await closeOnceAdded(shell);
 	expect(await listOne(near)).toMatchObject({reachable: true});
 	await endConnections(near, 'ControlPersist=8h');
 	expect((await listOne(near)).problem.code).toBe('needs-sign-in');
