@@ -46,9 +46,9 @@ test("the launching shell's variables reach the session and its new panes, and n
 	await again.say('Which pane is this?');
 	await app.model.received('Which pane is this?');
 	await app.json('stop', 'checkout');
-	const panes = (await app.tmux('list-panes', '-a', '-F', '#{pane_pid}')).split('\n');
-	expect(panes).toHaveLength(2);
-	expect(panes).not.toContain(String(pid));
+	const listPanes = async () => (await app.tmux('list-panes', '-a', '-F', '#{pane_pid}')).split('\n');
+	await eventually(async () => !(await listPanes()).includes(String(pid)));
+	expect(await listPanes()).toHaveLength(2);
 });
 
 test('the key leads back after a step to another session, and from inside another server', async () => {
