@@ -38,8 +38,10 @@ async function findLastKey(sockets: string[]): Promise<number> {
 export async function notifyWhenAway(project: Project, {session: id, occasion}: {session: string; occasion: string}) {
 	const find = () =>
 		queueUp(listLive(project)).find(each => each.session.id === id && readWantRecord(each).occasion === occasion);
-	// A dialog's request, and a turn's last words, are published a moment after its status.
-	await waitUntil(() => !find() || find()?.session.request || find()?.session.activity, 2000, 100);
+	// A dialog's request, and a turn's last words, are published a moment after its status. Some dialogs have no request.
+	const isReady = (wanting = find()) =>
+		!wanting || (wanting.want === 'needs you' ? wanting.session.request : wanting.session.activity);
+	await waitUntil(isReady, 5000, 100);
 	for (let wanting = find(); wanting; wanting = find()) {
 		const {address} = wanting.run;
 		const sockets = new Set([

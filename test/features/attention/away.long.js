@@ -1,6 +1,11 @@
-import {existsSync} from 'node:fs';
+import {existsSync, renameSync} from 'node:fs';
 import {join} from 'node:path';
-import {expect, test} from 'vitest';
+import {setImmediate} from 'node:timers/promises';
+import {expect, onTestFinished, test, vi} from 'vitest';
+import {listLive, readWantRecord} from '../../../source/features/attention/live.js';
+import {notifyWhenAway} from '../../../source/features/attention/notify-command.js';
+import {requestsFolder} from '../../../source/model/requests/request.js';
+import {openProject} from '../../../source/store/project.js';
 import {addAccount} from '../../support/accounts.js';
 import {startApp} from '../../support/app.js';
 import {eventually} from '../../support/eventually.js';
@@ -35,6 +40,27 @@ test('notifyCommand gets redacted JSON once for each want, with no shell, and wa
 			.map(({title, text}) => `${title}: ${text}`)
 			.slice(1),
 	).toEqual(['docs needs you: Bash: mkdir old']);
+});
+
+test('notifyCommand is told what a dialog asks, though its request comes after its status', async () => {
+	const app = await startApp({host: 'tmux'});
+	app.model.on('Clean up.', {tool: 'Bash', input: {command: 'mkdir old'}});
+	await app.json('new', '--name=docs', '--permission-mode=manual', 'Clean up.');
+	await eventually(async () => (await app.session('docs')).activity === 'Bash: mkdir old');
+	const file = join(app.root, 'told');
+	await app.json('config', 'set', 'notifyCommand', JSON.stringify(['tee', file]));
+	onTestFinished(() => vi.unstubAllEnvs());
+	vi.stubEnv('HOME', app.env.HOME);
+	for (const name of ['FORKLINE_HOME', 'XDG_STATE_HOME', 'XDG_CONFIG_HOME']) vi.stubEnv(name, undefined);
+	const project = openProject(app.project);
+	const requests = requestsFolder(project.store);
+
+	renameSync(requests, `${requests}-late`);
+	const told = notifyWhenAway(project, readWantRecord({...listLive(project)[0], want: 'needs you'}));
+	await setImmediate();
+	renameSync(`${requests}-late`, requests);
+	await told;
+	expect(JSON.parse(app.read(file)).text).toBe('Bash: mkdir old');
 });
 
 test('at a usage limit, the row says when it resets, and f goes on under another account with no model', async () => {
