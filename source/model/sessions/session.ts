@@ -26,6 +26,7 @@ export type Run = Immutable<{
 /** The last turn that the journal knows of. A live session may have begun another since. */
 export type Turn = {
 	promptedAt?: number;
+	endedAt?: number;
 	line?: string;
 	error?: string;
 	/** Its line is a question, which the user has not dismissed. */
@@ -163,11 +164,15 @@ function markRead(session: Draft<Session>, dismisses = false): void {
 /** The record of a turn's end is written a moment after it, so the user may have looked, or moved on, in between. */
 function endTurn(session: Draft<Session>, fact: Stamped<Extract<SessionFact, {type: 'turn.ended'}>>): void {
 	const {promptedAt, endedAt, line, error, outOfQuota, resets, isSeen, at} = fact;
+	// The hooks of two quick turns run side by side. A time after `at` is from before the clock was set back.
+	const lastEnd = session.turn?.endedAt ?? 0;
+	if (lastEnd > endedAt && lastEnd <= at) return;
 	const {seenAt = 0, ended, successor} = session;
 	const wasSeenSince = seenAt >= endedAt && seenAt <= at;
 	const isLeft = ended?.by === 'user' || successor !== undefined;
 	const asks = fact.asks && !isLeft;
-	session.turn = {promptedAt, line, error, asks, outOfQuota, resets, isUnread: !(isSeen || wasSeenSince || isLeft)};
+	const isUnread = !(isSeen || wasSeenSince || isLeft);
+	session.turn = {promptedAt, endedAt, line, error, asks, outOfQuota, resets, isUnread};
 }
 
 function bindRun(

@@ -38,6 +38,17 @@ test.each([
 	expect(Boolean(fold(facts).turn?.isUnread)).toBe(isUnread);
 });
 
+const next = {...ended, promptedAt: 200, endedAt: 300, at: 310, line: 'Which one?', asks: true};
+
+test.each([
+	['in order', [ended, next], 'Which one?'],
+	['out of order', [next, {...ended, at: 320}], 'Which one?'],
+	['out of order, by a hook that read the later prompt', [next, {...ended, promptedAt: 200, at: 320}], 'Which one?'],
+	['on both sides of a clock that was set back', [next, ended], 'Done.'],
+])('the later of two turns stands when they are recorded %s', (_, facts, line) => {
+	expect(fold(facts).turn.line).toBe(line);
+});
+
 test('a new prompt ends what the last turn said, and a resume does not', () => {
 	const cut = fold([{type: 'turn.left', isCut: true}, exit('lost'), bound]);
 	expect(findLastTurn(cut, {}).isCut).toBe(true);
