@@ -24,6 +24,7 @@ import type {Project} from '../../../store/project.js';
 import {startWorker} from '../../../store/workers.js';
 import {newId} from '../../../system/ids.js';
 import {thisProcess} from '../../../system/process.js';
+import {waitUntil} from '../../../system/wait.js';
 import {isUser, whoIsCalling} from '../../../tracker/who-is-calling.js';
 import {expectHandoff} from '../../carry/receive.js';
 import {checkChoices, redactWords} from '../create.js';
@@ -218,6 +219,10 @@ async function askDestination(origin: Origin, {source, destination}: Ends, surve
 	return {wishes, arrival, willBeHeld, receiptsBefore: arrival.receipts.length};
 }
 
+/** For a handoff that is written. Its worker has nothing left to move or open, and would not hear of a new wish. */
+const isWindingUp = (transfer: Transfer | undefined) =>
+	transfer && isTransferring(transfer) && !transfer.open && (transfer.from === transfer.to || transfer.isHandedOver);
+
 export async function openAcross(origin: Origin, order: OpenOrder): Promise<Started> {
 	const {from, to, handoff, name, args, agent, withChanges} = order;
 	const opening = {name, args, agent};
@@ -225,6 +230,7 @@ export async function openAcross(origin: Origin, order: OpenOrder): Promise<Star
 	const {source, isCarried} = ends;
 	const survey = await source.call(surveySource, {handoff, isCarried, withChanges});
 	const {id} = survey;
+	if (survey.sum !== null) await waitUntil(() => !isWindingUp(readTransfer(origin.project, id)), 10_000);
 	const earlier = findTransferTo(origin, id, order);
 	if (earlier) {
 		const wishes = addOptions(earlier, order);
