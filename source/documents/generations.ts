@@ -83,7 +83,7 @@ export function dropOldAttachments(project: Project, copy: string, {path}: Hando
 	for (const file of listAttachments(path)) if (!tryStat(besideOther(file, path, copy))) remove(file);
 }
 
-const generationsKept = 5;
+export const generationsKept = 5;
 
 /** Keeps the last five generations of a task, and the last of each handoff: that is the one that was delivered. */
 export function dropOldCopies(project: Project, lineage: readonly Handoff[], newest: number): void {

@@ -21,6 +21,24 @@ test('20 writers at once get 20 generations', {timeout}, async () => {
 	]);
 });
 
+test('a writer whose earlier generation is dropped as it reads goes on from the newest', async () => {
+	const app = await startApp();
+	await app.json('handoff', 'write', 'The first.', '--notes=Keep the quince.');
+	// Five other writers get in as it opens the words of the first generation.
+	const overtaker = app.write(
+		join(app.root, 'overtake.cjs'),
+		`const fs = require('node:fs'); const open = fs.openSync; let left = 5; delete process.env.NODE_OPTIONS;
+		const write = () => require('node:child_process').execFileSync(process.execPath, [process.argv[1], 'handoff', 'write', 'Fast.']);
+		fs.openSync = (...args) => {
+			while (String(args[0]).endsWith('/1/words.md') && left-- > 0) write();
+			return open(...args);
+		};`,
+	);
+	const slow = await app.json('handoff', 'write', 'Slow.', {env: {NODE_OPTIONS: `--require ${overtaker}`}});
+	expect(slow.generation).toBe(7);
+	expect(app.read(slow.handoff.path)).toContain('Keep the quince.');
+});
+
 test('10 launches at once are 10 sessions, each with its own prompt', {timeout}, async () => {
 	const app = await startApp();
 	const started = await Promise.all(times(10, index => app.json('new', `Do the same five words, job ${index}.`)));

@@ -3,13 +3,21 @@ import * as z from 'zod/mini';
 import {findSavedConversation} from '../../agents/registry.js';
 import type {Transcript} from '../../agents/transcript.js';
 import {type Evidence, readGivenEvidence} from '../../documents/checks/evidence.js';
+import {generationsKept} from '../../documents/generations.js';
 import {documentText, largestDocument, readDocument, tooLarge} from '../../documents/parse/read.js';
 import {compose, listClaimedCommands} from '../../documents/write/compose.js';
 import {projectTemplate} from '../../documents/write/template.js';
-import {ForklineError, usageError} from '../../errors.js';
+import {explain, ForklineError, usageError} from '../../errors.js';
 import {findCheckout, readBranch} from '../../git/checkout.js';
 import {qualify} from '../../model/address.js';
-import {latestOfTask, namedTask, type TaskName, taskSlug, tasksOnBranch} from '../../model/handoffs/tasks.js';
+import {
+	lastGeneration,
+	latestOfTask,
+	namedTask,
+	type TaskName,
+	taskSlug,
+	tasksOnBranch,
+} from '../../model/handoffs/tasks.js';
 import {changeJournal, type Journal, readJournal} from '../../model/journal.js';
 import type {Session} from '../../model/sessions/session.js';
 import {type Origin, operation, option, toggle} from '../../operation.js';
@@ -65,6 +73,8 @@ export async function writeHandoff(project: Project, writing: Writing): Promise<
 		throw new ForklineError('bad-document', 'the document is empty', 'give its text, `--file FILE`, or pipe it in');
 	const journal = readJournal(project);
 	const {task} = chooseTask(project, journal, writing);
+	const readGeneration = (state = readJournal(project)) => lastGeneration(state, latestOfTask(state, task));
+	const before = readGeneration(journal);
 	const request = {
 		session: source,
 		transcript: writing.transcript ?? (await findSavedConversation(source))?.transcript,
@@ -73,7 +83,7 @@ export async function writeHandoff(project: Project, writing: Writing): Promise<
 		earlierGeneration: writing.replace ? undefined : latestOfTask(journal, task),
 		claimedCommands: listClaimedCommands(text),
 	};
-	return withStagingFolder(project, async folder => {
+	const written = withStagingFolder(project, async folder => {
 		const sources = await readSources(project, request, folder);
 		const work = await readWorkState(project, {cwd});
 		const composition = await compose({
@@ -90,6 +100,11 @@ export async function writeHandoff(project: Project, writing: Writing): Promise<
 		return changeJournal(project, locked =>
 			storeForTask(project, chooseTask(project, locked, writing), writing, composition, folder),
 		);
+	});
+	return written.catch(error => {
+		// Faster writers may have dropped the generation that this one was reading.
+		if (explain(error).code !== 'not-found' || readGeneration() < before + generationsKept) throw error;
+		return writeHandoff(project, writing);
 	});
 }
 
