@@ -73,14 +73,14 @@ export async function writeHandoff(project: Project, writing: Writing): Promise<
 		throw new ForklineError('bad-document', 'the document is empty', 'give its text, `--file FILE`, or pipe it in');
 	const journal = readJournal(project);
 	const {task} = chooseTask(project, journal, writing);
-	const readGeneration = (state = readJournal(project)) => lastGeneration(state, latestOfTask(state, task));
-	const before = readGeneration(journal);
+	const latest = latestOfTask(journal, task);
+	const before = lastGeneration(journal, latest);
 	const request = {
 		session: source,
 		transcript: writing.transcript ?? (await findSavedConversation(source))?.transcript,
 		isUnverified: writing.byAgent && writing.transcript && !isOfSession(journal, writing.transcript),
 		notes: {texts: [writing.notes], byAgent: writing.byAgent, at: Date.now()},
-		earlierGeneration: writing.replace ? undefined : latestOfTask(journal, task),
+		earlierGeneration: writing.replace ? undefined : latest,
 		claimedCommands: listClaimedCommands(text),
 	};
 	const written = withStagingFolder(project, async folder => {
@@ -103,7 +103,9 @@ export async function writeHandoff(project: Project, writing: Writing): Promise<
 	});
 	return written.catch(error => {
 		// Faster writers may have dropped the generation that this one was reading.
-		if (explain(error).code !== 'not-found' || readGeneration() < before + generationsKept) throw error;
+		if (explain(error).code !== 'not-found') throw error;
+		const now = readJournal(project);
+		if (lastGeneration(now, latestOfTask(now, task)) < before + generationsKept) throw error;
 		return writeHandoff(project, writing);
 	});
 }

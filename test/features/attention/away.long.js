@@ -1,7 +1,7 @@
 import {existsSync, renameSync} from 'node:fs';
 import {join} from 'node:path';
 import {setImmediate} from 'node:timers/promises';
-import {expect, onTestFinished, test, vi} from 'vitest';
+import {expect, test} from 'vitest';
 import {listLive, readWantRecord} from '../../../source/features/attention/live.js';
 import {notifyWhenAway} from '../../../source/features/attention/notify-command.js';
 import {requestsFolder} from '../../../source/model/requests/request.js';
@@ -9,6 +9,7 @@ import {openProject} from '../../../source/store/project.js';
 import {addAccount} from '../../support/accounts.js';
 import {startApp} from '../../support/app.js';
 import {eventually} from '../../support/eventually.js';
+import {useEnvironment} from '../../support/far-api.js';
 import {firstLineMark, scribeMark} from '../../support/script.js';
 import {plantedToken} from '../../support/transcripts.js';
 
@@ -49,9 +50,7 @@ test('notifyCommand is told what a dialog asks, though its request comes after i
 	await eventually(async () => (await app.session('docs')).activity === 'Bash: mkdir old');
 	const file = join(app.root, 'told');
 	await app.json('config', 'set', 'notifyCommand', JSON.stringify(['tee', file]));
-	onTestFinished(() => vi.unstubAllEnvs());
-	vi.stubEnv('HOME', app.env.HOME);
-	for (const name of ['FORKLINE_HOME', 'XDG_STATE_HOME', 'XDG_CONFIG_HOME']) vi.stubEnv(name, undefined);
+	useEnvironment(app.env);
 	const project = openProject(app.project);
 	const requests = requestsFolder(project.store);
 
