@@ -4,7 +4,8 @@ import type {Shown} from '../agent.js';
 /** The dialog of a usage limit opens in the middle of a turn, with no hook and no line in the transcript. */
 export const isReadMidTurn = true;
 
-const spinner = /\(esc to cancel, \d/;
+/** The row above the prompt's rule. A long phrase pushes out its timer, and the hint may be drawn over its start. */
+const spinner = /\(esc to cancel, \d|^( [⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏] |\? for shortcuts *\S).*\n(\? for shortcuts *\n)?─/m;
 const emptyPrompt = /^ *[>*!] +Type your (message|shell command)/m;
 
 /** A dialog takes the place of the prompt. It has a choice, names its keys, or is a box that ends the screen. */

@@ -48,3 +48,14 @@ test('a dialog is known by its own box, and not by one that a tool has printed',
 	expect(read(box('Allow?') + prompt, bound)).toBeUndefined();
 	expect(read(prompt, {run: {}})).toEqual({kind: 'idle'});
 });
+
+test.each([
+	[' ⠙ Executing Hook: Run the linter on each fi', 'working'],
+	[' ⠙ Executing Hook: Run the linter on each fi\n? for shortcuts', 'working'],
+	['? for shortcutsok: Run the linter on each fi', 'working'],
+	['? for shortcuts', 'idle'],
+	[' ⠙ fetching packages\n✦ Done.\n                              ? for shortcuts', 'idle'],
+])('with %j above the prompt, the screen shows %s', (rows, kind) => {
+	const screen = `${rows}\n${'─'.repeat(45)}\n Shift+Tab to accept edits\n >   Type your message or @path/to/file\n`;
+	expect(read(screen, {run: {}})).toEqual({kind});
+});
