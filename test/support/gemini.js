@@ -3,7 +3,6 @@ import {existsSync, readdirSync, symlinkSync} from 'node:fs';
 import {createServer} from 'node:http';
 import {join} from 'node:path';
 import {json} from 'node:stream/consumers';
-import {setTimeout} from 'node:timers/promises';
 import {onTestFinished} from 'vitest';
 import {eventually} from './eventually.js';
 import {fetchGemini} from './outside-package.js';
@@ -12,23 +11,30 @@ import {firstLineMark, pathInFirstLine, sampleDocument, scribeMark} from './scri
 /** What Gemini's screen shows when it takes a prompt. */
 export const geminiPrompt = 'Type your message';
 
-/** Types a line at Gemini's prompt, and submits it. Gemini takes an Enter that closely follows text for a new line. */
-export async function sayToGemini(terminal, line, shownAfter = geminiPrompt) {
+/** The column at which the text of Gemini's input begins. */
+const inputColumn = 3;
+
+/**
+ * Submits a line at Gemini's prompt, once the last turn and its hooks are over: until then, a command is refused.
+ * Moving the cursor proves that the screen is not behind. It also ends the two states in which Enter does not submit:
+ * right after text it is a line break, and during a suggestion it takes that.
+ */
+export async function sayToGemini(terminal, line) {
+	const cursorReaches = offset =>
+		eventually(async () => Number(await terminal.format('#{cursor_x}')) === inputColumn + offset, terminal.text);
 	await terminal.press('C-u');
 	await terminal.sees(geminiPrompt);
 	await terminal.type(line);
-	await terminal.loses(geminiPrompt);
-	await terminal.sees(line);
-	await terminal.press('End');
-	await setTimeout(100);
-	await terminal.press('Enter');
-	if (!line.startsWith('/')) return;
-	// After a command, Enter may only take Gemini's suggestion. A second Enter that comes too soon runs the command twice.
-	const isTaken = async () => {
+	await cursorReaches(line.length);
+	await terminal.press('Home');
+	await cursorReaches(0);
+	await eventually(async () => {
 		const screen = await terminal.text();
-		return !screen.includes(line) || screen.includes(shownAfter);
-	};
-	await eventually(isTaken, undefined, 8000).catch(() => terminal.press('Enter'));
+		return screen.includes(`> ${line}`) && !/^ [⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏] /m.test(screen);
+	}, terminal.text);
+	await terminal.press('End');
+	await cursorReaches(line.length);
+	await terminal.press('Enter');
 }
 
 export const shell = command => ({tool: 'run_shell_command', input: {command}});

@@ -13,7 +13,7 @@ test('a dialog between turns needs you, and takes no message', async () => {
 		['/privacy', 'Press Esc to exit'],
 	]) {
 		await app.session('shop', 'idle');
-		await sayToGemini(terminal, command, title);
+		await sayToGemini(terminal, command);
 		await terminal.sees(title);
 		expect(await app.session('shop')).toMatchObject({status: 'waiting', waitingFor: 'a dialog'});
 		expect(await app.refusal('send', 'shop', 'Hello.')).toMatchObject({code: 'no-messages'});

@@ -31,7 +31,7 @@ test('a Gemini that restarts itself does not run its first prompt again, unless 
 	await model.received(prompt);
 	await app.session('shop', 'idle');
 	const terminal = await app.attach('shop', geminiPrompt);
-	await sayToGemini(terminal, '/settings', 'Vim Mode');
+	await sayToGemini(terminal, '/settings');
 	await terminal.sees('Vim Mode');
 	await terminal.type('Hide Window Title');
 	await terminal.sees(/● Hide Window Title/);

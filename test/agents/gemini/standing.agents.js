@@ -18,7 +18,7 @@ test('a draft has no word that was taken back, and a compression leaves no old f
 	model.on('Delete the quince', {text: 'It is gone.', tokens: 90_000});
 	await sayToGemini(terminal, 'Delete the quince table.');
 	await contextBecomes({tokens: 90_010});
-	await sayToGemini(terminal, '/rewind', 'Stay at current position');
+	await sayToGemini(terminal, '/rewind');
 	await terminal.sees('Stay at current position');
 	await terminal.press('Up');
 	await terminal.sees('● Delete the quince');
