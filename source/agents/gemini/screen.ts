@@ -5,7 +5,7 @@ import type {Shown} from '../agent.js';
 export const isReadMidTurn = true;
 
 /** The row above the prompt's rule. A long phrase pushes out its timer, and the hint may be drawn over its start. */
-const spinner = /\(esc to cancel, \d|^( [⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏] |\? for shortcuts *\S).*\n(\? for shortcuts *\n)?─/m;
+const spinner = /\(esc to cancel, \d|^( [⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏] |\? for shortcuts *\S).*\n\s*(\? for shortcuts\s+)?─/m;
 const emptyPrompt = /^ *[>*!] +Type your (message|shell command)/m;
 
 /** A dialog takes the place of the prompt. It has a choice, names its keys, or is a box that ends the screen. */

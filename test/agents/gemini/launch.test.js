@@ -50,7 +50,7 @@ test('a dialog is known by its own box, and not by one that a tool has printed',
 });
 
 test.each([
-	[' ⠙ Executing Hook: Run the linter on each fi', 'working'],
+	[' ⠙ Executing Hook: Run the linter on each fi\n', 'working'],
 	[' ⠙ Executing Hook: Run the linter on each fi\n? for shortcuts', 'working'],
 	['? for shortcutsok: Run the linter on each fi', 'working'],
 	['? for shortcuts', 'idle'],
