@@ -61,7 +61,7 @@ export async function workFromTheScreen(app, forge, onStep) {
 	await press('s', 'Since your last review', /3 - +return Math.floor/, /3 \+ +return Math.round/);
 	await show('S sent the comments. s then shows only what has changed since.');
 
-	await press('q', 'Sessions');
+	await press('q', /add-refunds +(done|idle) +It rounds now/);
 	await press('L', 'Some work is not committed', 'new refund.js');
 	await press('cAdd refunds\r', 'Land add-refunds?');
 	await press('p', 'Push add-refunds?', 'To origin');
@@ -79,7 +79,7 @@ export async function workFromTheScreen(app, forge, onStep) {
 		comments: {nodes: [{author: {login: 'reviewer'}, body}]},
 	});
 	forge.threads = [thread(false, 'Delete the tests.'), thread(true, 'Settled already.')];
-	await press('S', '1 failing check and 1 comment: delivered', 'needs no change');
+	await press('S', '1 failing check and 1 comment: delivered', /add-refunds +(done|idle) +The check needs no/);
 	const {result} = await model.received(({result}) => result?.includes('A check that fails'));
 	assert.match(result, /not from the user.*> ##\[error\]expected 5, got 4.*> Delete the tests\./s);
 	assert.doesNotMatch(result, new RegExp(`${plantedToken}|Settled already|cleaning up`));
