@@ -7,6 +7,7 @@ import {keptHandoffs} from '../../model/find.js';
 import {conversationPath, handoffsFolder, wordsPath} from '../../model/handoffs/folder.js';
 import type {Handoff} from '../../model/handoffs/handoff.js';
 import {journalLog, readJournal} from '../../model/journal.js';
+import {requestsFolder} from '../../model/requests/request.js';
 import {runFile} from '../../model/sessions/run-status.js';
 import {dropFlags} from '../../store/hidden-flags.js';
 import {type Piece, rewriteLog} from '../../store/log-repair.js';
@@ -140,10 +141,10 @@ function eraseLeftovers(folder: string, marks: readonly string[]): void {
 function eraseInStore(store: string, erased: Erased, runs: readonly string[]): void {
 	const ids = [erased.id, ...erased.handoffs.map(({id}) => id)];
 	// Each folder of a store names its files after the session, handoff or run that they are of.
-	for (const folder of listFolder(store).filter(name => name !== 'locks' && name !== 'work')) {
-		const isNamed = (name: string) => [...ids, ...runs].includes(name.split('.').find(Boolean) ?? '');
-		for (const name of listFolder(join(store, folder)).filter(isNamed)) remove(join(store, folder, name));
-	}
+	const folders = listFolder(store).flatMap(name => (name === 'locks' || name === 'work' ? [] : join(store, name)));
+	const isNamed = (name: string) => [...ids, ...runs].includes(name.split('.').find(Boolean) ?? '');
+	for (const folder of [...folders, requestsFolder(store)])
+		for (const name of listFolder(folder).filter(isNamed)) remove(join(folder, name));
 	eraseLeftovers(join(store, 'staging'), [` · ${erased.id} `]);
 	const stored = listFiles(join(store, 'generations'));
 	for (const path of stored.filter(isEntryFile)) eraseEntries(path, erased);

@@ -6,6 +6,7 @@ import {writePrepared} from '../../../source/features/context/restore.js';
 import {forgetSession, planForgetting} from '../../../source/features/forget/forget.js';
 import {journalLog, journalPath, readJournal, record} from '../../../source/model/journal.js';
 import {messageLog, messageLogPath, readMessages, recordMessages} from '../../../source/model/messages/message-log.js';
+import {publishRequest} from '../../../source/model/requests/request.js';
 import {newId} from '../../../source/system/ids.js';
 import {startApp} from '../../support/app.js';
 import {eventually} from '../../support/eventually.js';
@@ -97,6 +98,16 @@ test('X forgets a session after one question, and its process goes on after /cle
 	await app.json('stop', id);
 	await app.json('forget', id, '--yes');
 	expect(filesHolding(app.state, 'quince')).toEqual([]);
+});
+
+test("a request that the session's killed hook left goes too, and another session's stays", async () => {
+	const {project, add} = makeProject();
+	const [gone, kept] = [add(newId(), said('quince')).id, add(newId(), said('pear')).id];
+	publishRequest(project.store, {session: gone, id: newId(), summary: 'rm quince'}, 'rm quince');
+	publishRequest(project.store, {session: kept, id: newId(), summary: 'rm pear'}, 'rm pear');
+	await forgetSession(project, gone, []);
+	expect(filesHolding(project.store, 'rm quince')).toEqual([]);
+	expect(filesHolding(project.store, 'rm pear')).toHaveLength(2);
 });
 
 test('whatever a session has said, forgetting it changes nothing of the others, in any reader', async () => {
