@@ -103,6 +103,19 @@ test('a `new` that had no answer starts no second session when it is run again',
 	expect((await far.sessions()).filter(({name}) => name.startsWith('five'))).toHaveLength(1);
 });
 
+test('a retry opens a kept fork whose worktree is still being set up', async () => {
+	const {near, far, listLines} = await startPair();
+	const setUp = await holdSetUp(far);
+	await addEndedSession(near, 'cart');
+	const {handoff} = await near.json('fork', 'cart', '--machine=box', '--agent=quick', '--no-open');
+	await setUp.reached();
+	const retrying = near.json('retry', handoff.id, '--wait', '--timeout=120');
+	await eventually(() => JSON.parse(near.read(join(storeOf(near), 'trips', `${handoff.id}.json`))).open);
+	setUp.open();
+	expect((await retrying).handoff.state).toBe('consumed');
+	expect(listLines()).toHaveLength(1);
+});
+
 test('a fork goes on after its worker or the far Forkline has been killed', async () => {
 	const {near, far, listLines} = await startPair();
 	const setUp = await holdSetUp(far);

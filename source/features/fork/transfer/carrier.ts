@@ -55,6 +55,8 @@ export async function waitForDocument(source: End, handoff: string, say: (step: 
 	}
 }
 
+const isOwn = ({worker}: Transfer) => worker?.process.pid === process.pid;
+
 class Carrier {
 	private noted = '';
 
@@ -65,9 +67,8 @@ class Carrier {
 	) {}
 
 	/** A worker whose place a retry has taken changes nothing. */
-	private async change(patch: Partial<Transfer>): Promise<void> {
-		const isOwn = (transfer?: Transfer) => transfer?.worker?.process.pid === process.pid;
-		const apply = (transfer?: Transfer) => (transfer && isOwn(transfer) ? {...transfer, ...patch} : undefined);
+	private async change(patch: Partial<Transfer>, isStillRight = (_now: Transfer) => true): Promise<void> {
+		const apply = (now?: Transfer) => (now && isOwn(now) && isStillRight(now) ? {...now, ...patch} : undefined);
 		this.transfer = (await changeTransfer(this.project, this.transfer.id, apply)) ?? this.transfer;
 	}
 
@@ -124,17 +125,26 @@ class Carrier {
 		}
 	}
 
-	private async carry(): Promise<void> {
-		const {source, destination, isCarried} = this.ends;
-		const {id: handoff, receiptsBefore} = this.transfer;
-		await waitForDocument(source, handoff, step => this.begin(step));
-		if (isCarried) await this.handOver();
+	private async openAndLeave(): Promise<void> {
+		const {destination} = this.ends;
 		await this.begin(`opening on ${destination.name}`);
-		const opening = this.transfer.open ? (this.transfer.opening ?? {}) : undefined;
+		const {id: handoff, receiptsBefore, open} = this.transfer;
+		const opening = open ? (this.transfer.opening ?? {}) : undefined;
 		const arrival = await destination.call(openArrival, {handoff, opening, receiptsBefore});
-		if (await this.note(arrival)) return;
-		if (arrival.isHeld) throw heldError(handoff, destination.name);
-		if (opening) await this.awaitReceipt();
+		if (!(await this.note(arrival))) {
+			if (arrival.isHeld) throw heldError(handoff, destination.name);
+			if (open) await this.awaitReceipt();
+		}
+		// An `open` or a retry that finds this worker alive leaves the opening to it, up to the moment that it goes.
+		const isAskedAgain = (now: Transfer) => isOwn(now) && now.open && !open;
+		await this.change({step: undefined, worker: undefined}, now => !isAskedAgain(now));
+		if (isAskedAgain(this.transfer)) await this.openAndLeave();
+	}
+
+	private async carry(): Promise<void> {
+		await waitForDocument(this.ends.source, this.transfer.id, step => this.begin(step));
+		if (this.ends.isCarried) await this.handOver();
+		await this.openAndLeave();
 	}
 
 	/** It starts nothing. A machine that is out of reach is asked again another time. */
@@ -169,19 +179,14 @@ class Carrier {
 
 	async run(): Promise<void> {
 		if (this.transfer.worker?.onlyAsks) return this.askForReceipt().catch(() => undefined);
-		try {
-			await this.carry();
-			await this.change({step: undefined, worker: undefined});
-		} catch (error) {
-			await this.fail(error);
-		}
+		await this.carry().catch(error => this.fail(error));
 	}
 }
 
 export async function runCarrier(project: Project, id: string): Promise<void> {
 	// Taking the lock waits for the transfer to name this process. If it does not, its starter was killed first.
 	const transfer = await changeTransfer(project, id, () => undefined);
-	if (transfer?.worker?.process.pid !== process.pid) return;
+	if (!transfer || !isOwn(transfer)) return;
 	const remotes = openRemotes('shell');
 	const ends = openEnds({project, folder: project.root, caller: {via: 'shell'}, remotes}, transfer);
 	await new Carrier(project, transfer, ends).run().finally(remotes.close);

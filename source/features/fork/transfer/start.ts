@@ -219,7 +219,7 @@ async function askDestination(origin: Origin, {source, destination}: Ends, surve
 	return {wishes, arrival, willBeHeld, receiptsBefore: arrival.receipts.length};
 }
 
-/** For a handoff that is written. Its worker has nothing left to move or open, and would not hear of a new wish. */
+/** For a handoff that is written. Its worker has nothing left to move or open, and soon frees it to go elsewhere. */
 const isWindingUp = (transfer: Transfer | undefined) =>
 	transfer && isTransferring(transfer) && !transfer.open && (transfer.from === transfer.to || transfer.isHandedOver);
 
